@@ -1,0 +1,63 @@
+#include "base/error.hpp"
+#include "checks/registry.hpp"
+#include "cli/hook.hpp"
+#include "git/message.hpp"
+#include "report/terminal.hpp"
+
+namespace gatehouse::cli {
+namespace {
+
+/// git overwrites its own file at the next commit, so a refused message is copied beside it.
+std::string save_for_reuse(const fs::path& file, std::string_view message, const git::Cleanup& cleanup,
+                           const git::Invocation& invocation) {
+  const fs::path copy = fs::absolute(file).lexically_normal().replace_filename("GATEHOUSE_REFUSED_MSG");
+  write_file(copy, message);
+  // The editor's usual cleanup would drop a line such as "#12 is fixed".
+  const bool needs_scissors = contains(concat('\n', message), '\n' + cleanup.comment_prefix);
+  return concat("Your message is saved. To edit it and try again: git commit",
+                invocation.commits_all ? " -a" : "", invocation.amends ? " --amend" : "",
+                needs_scissors ? " --cleanup=scissors" : "", " -e -F ", printable(shell_quote(copy.native())),
+                '\n');
+}
+
+Report judge_message(const std::string& called_as, const fs::path& file, const std::string& message) {
+  require_sane_size(message);
+  // git starts hooks at the root of the working tree, so there is no need to ask it where that is.
+  const Policy policy =
+      working_policy(fs::exists(".git") ? fs::path(".") : git::Repository::discover().root());
+  Report report = run_rules(Change::of_message(message, true), policy, message_rules(),
+                            hook_context(called_as, policy, "commit"));
+  for (const Result& result : report.results) {
+    if (result.rewritten_message && !report.refuses()) {
+      Replacement(file, *result.rewritten_message, fs::status(file).permissions()).commit();
+    }
+  }
+  return report;
+}
+
+ExitCode commit_msg(const Strings& arguments) {
+  const auto text = arguments.size() == 2 ? read_file(arguments[1], most_message_file_bytes) : std::nullopt;
+  if (!text) {
+    throw UsageError(
+        "this hook takes the message file from git; to judge a file yourself, use `gatehouse message`");
+  }
+  const auto invocation = git::Invocation::of_ancestor();
+  const auto cleanup = git::Cleanup::in_hook(*text, invocation);
+  const std::string message = cleanup.apply(*text);
+  if (trim(message).empty()) {
+    return ExitCode::passed;  // git abandons the commit, and says so better than a rule could.
+  }
+  const ExitCode code = explain_errors(
+      [&] { return conclude_hook(judge_message(arguments[0], arguments[1], message), "commit"); });
+  if (code != ExitCode::passed) {
+    print(stderr, save_for_reuse(arguments[1], message, cleanup, invocation.value_or(git::Invocation())));
+  }
+  return code;
+}
+
+}  // namespace
+}  // namespace gatehouse::cli
+
+int main(int argc, char** argv) {
+  return gatehouse::cli::run_main(argc, argv, gatehouse::cli::commit_msg);
+}

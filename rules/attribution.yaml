@@ -1,0 +1,250 @@
+# How credit to an AI tool is recognised. All patterns are RE2, matched on bytes in any letter case.
+# A list of patterns means any one of them, and {term} stands for an entry of `terms` or of the tool.
+
+terms:
+  # Trailer keys that say who or what made the change.
+  authorship-key:
+    - (?:co-?)?(?:auth?ored|developed|written|generated|created|made|built|produced|coded|drafted|implemented)-(?:by|with|using|via)
+    - (?:ai-)?(?:assisted|helped|aided|powered|edited|paired|pair-programmed)-(?:by|with)
+    - co-?authors?|signed-off-by|generator
+  # Trailer keys that give other credit.
+  credit-key:
+    - '{authorship-key}'
+    - (?:(?:reviewed|acked|nacked|tested|reported|suggested|approved|mentored|requested|inspired|found|noticed|spotted|debugged|bisected|diagnosed|analy[sz]ed|verified|contributed|committed|submitted|sponsored|and)-)+by
+    - (?:original(?:ly)?|based-on)(?:-\w+)?-by|patch-by|thanks-to|on-behalf-of
+  # A trailer's value that says no tool was used.
+  denial: ['(?:none|no|not|false|never|n/?a|0|human)\b.*', '-*']
+  # Mailboxes that no person has.
+  robot-address: ['(?:no-?reply|bot|agent|assistant|(?:[\w.]+-)(?:bot|agent))@.*']
+
+  vendor: ["(?:anthropic|openai|github|google|microsoft|jetbrains|sourcegraph|aws|amazon|alibaba|xai)(?:'s)?[\\s/-]+"]
+  # What may follow a tool's name and still be part of it.
+  product: [ai, agent, assistant, bot, cli, ide, code, coder, coding, chat, app, desktop, extension]
+  edition:
+    - '{product}'
+    - v?\d+(?:\.\d+)*[a-z]?
+    - pro|max|mini|nano|turbo|flash|lite|ultra|plus|high|medium|low|xhigh|preview|latest|thinking|instruct
+    - opus|sonnet|haiku|codex|cloud|web|background|swe|review|reviewer|autofix|workspace|composer|cascade
+  tail: ['(?:[\s-]+{edition}\b)*']
+  # In prose a `word` must be spelled as the product spells it: "cursor" and "AMP" are no tools.
+  tool: ['(?:{vendor})?(?:{name}|(?-i:{word})){tail}']
+
+  made: ['(?:co-?)?(?:authored|written|developed)', generated, created, made, built, produced, drafted, implemented,
+         assisted, prepared, '(?:vibe[ -]?)?coded', 'pair[ -]programmed']
+  adverb: [\w+ly, also, all, in part, first, auto]
+  help: ['(?:(?:the|some|a little|a lot of)\s+)?(?:help|assistance|aid)\s+(?:of|from|by)']
+  made-by: ['(?:{adverb}[\s-]+)*{made}\s+(?:{adverb}\s+)*(?:\S{1,8}\s+(?:by|using)|with|by|using|via|in collaboration with)\s+(?:{help}\s+)?(?:the\s+)?']
+  change: [pr, mr, pull\s+request, merge\s+request, commit, patch, patchset, series, 'changes?', changeset, diff, fix,
+           code, work, implementation, port, 'refactor(?:ing)?', '(?:commit\s+)?message', description, summary]
+  # Emoji, bullets and the like, but no quotation mark.
+  ornament: ['(?::\w+:|#\d+|[^a-z0-9\n"''`])*']
+  line-start: ['(?:^|\n){ornament}']
+  sentence-start: ['(?:{line-start}|[.!?]\s+{ornament}|\b(?:note|disclosure|disclaimer):\s+)']
+  clause-end: ['(?:[.!]*\s*(?:$|\n)|[.!,;:]\s|\s*[()\]<\x80-\xff]|\s+-+\s)']
+  # Another noun after the name makes it a thing that the change deals with: "built with Copilot support".
+  name-end: ['(?:{clause-end}|\s+(?:for|via|and|then|but|under|with|using|from|as|after|based|following|in|to|on behalf|(?:on|at) \S*\d)\b)']
+  # Every phrase below holds one of these.
+  phrase-cue: ['{made}', '{help}', wrote, helped, used, -by, -with, '(?:summary|description|review)\s+by']
+
+# Tried on each paragraph, without Markdown markup and quotations. The group is the credit.
+phrases:
+  - '{sentence-start}({made-by}{tool}){name-end}'
+  - '{sentence-start}((?:this\s+)?{change}\s+{made-by}{tool}){name-end}'
+  - '\b((?:this|these)\s+(?:(?:\w+\s+)?{change}\s+)?(?:was|were|is|are|has\s+been|have\s+been)\s+(?:\w+(?:ed|en),?\s+(?:and\s+)?)*{made-by}{tool}){name-end}'
+  - '{sentence-start}((?:\w+\s+of\s+)?(?:the\s+)?(?:\w+\s+)?(?:{change}|tests)\s+(?:was|were)\s+{made-by}{tool}){name-end}'
+  - '(?:\(|\[|,\s+|\s-+\s+)((?:{adverb}\s+)?(?:(?:co-?)?(?:authored|written)|generated|assisted|implemented|made)\s+(?:by|with)\s+{tool})[.!]*(?:$|\n|[)\]]|\s+\()'
+  - '\b(with\s+{help}\s+{tool}){name-end}'
+  - '{line-start}((?:summary|description|review)\s+by\s+{tool}){clause-end}'
+  - '\b({tool}\s+(?:wrote|generated|authored|drafted|helped\s+(?:me\s+)?(?:to\s+)?(?:write|with))\s+(?:\w+\s+of\s+)?this(?:\s+{change}\b|{clause-end}))'
+  - '\b((?:i|we)\s+used\s+{tool}\s+to\s+(?:help\s+)?(?:write|generate|draft|implement)\s+(?:\w+\s+of\s+)?(?:this|the\s+{change}))\b'
+  - '\b(this\s+{change}\s+(?:was|is)\s+(?:{adverb}\s+)?{tool}-(?:generated|assisted|written))\b'
+  # A trailer that lost its line break.
+  - '\S[ \t]*\b({authorship-key}:[^\n<]{1,60}<{address}>)'
+
+# A tool is looked for only in a message that has a word starting with one of its `cues`.
+#   name     what only this tool is called      word     a name that it shares with people or plain words
+#   model    counts in trailers, not in prose   bot      its GitHub account, without "[bot]"
+#   address  its exact addresses                link     its conversations, not its documentation
+#   key      trailers that only it writes       marker   what it leaves in generated text
+tools:
+  Claude:
+    cues: [claude, anthropic, opus, sonnet]
+    name: ['claude[\s(:-]+(?:code|opus|sonnet|haiku|(?:[a-z]+[ -])?\d[\d.]*)', claude\.ai, anthropic claude]
+    word: ['(?i:claude)']
+    model: ['(?:opus|sonnet)[ -]\d']
+    bot: [claude, claude-code, anthropic-code-agent]
+    address: ['(?:no-?reply|claude|claude-code)@anthropic\.com', '(?:\d+\+)?claude@users\.noreply\.github\.com']
+    link: ['claude\.(?:ai|com)/(?:code/session_|(?:chat|share)/)\w']
+    key: ['claude(?:-code)?-(?:session|conversation|chat|model)(?:-\w+)?']
+  Copilot:
+    cues: [copilot]
+    name: [copilot]
+    bot: ['copilot(?:-[\w-]+)?']
+    address: ['(?:\d+\+)?copilot@users\.noreply\.github\.com', copilot@github\.com]
+    link: ['github\.com/copilot/(?:share|c|tasks)/\w']
+    key: ['copilot-(?:session|conversation|chat)(?:-\w+)?']
+    marker: [START COPILOT CODING AGENT]
+  Cursor:
+    cues: [cursor, bugbot]
+    name: ['(?:cursor\s+)?bugbot', cursoragent]
+    word: [Cursor]
+    bot: [cursor]
+    address: ['(?:cursoragent|agent|noreply)@cursor\.(?:com|sh)', '(?:\d+\+)?cursoragent@users\.noreply\.github\.com']
+    link: ['cursor\.com/(?:agents|background-agent)(?:\?\w+=|/)bc-']
+    key: ['cursor-(?:session|conversation|agent)(?:-\w+)?']
+    marker: ['CURSOR_(?:SUMMARY|AGENT)']
+  Codex or ChatGPT:
+    cues: [codex, chatgpt, gpt, openai]
+    name: [codex, chatgpt, 'gpt-?[4-9](?:\.\d+)?o?']
+    model: [gpt-oss, 'gpt-?3\.5']
+    bot: [chatgpt-codex-connector, codex, openai-code-agent]
+    address: ['(?:codex|chatgpt|no-?reply)@openai\.com', '(?:\d+\+)?codex@users\.noreply\.github\.com']
+    link: ['(?:chatgpt\.com|chat\.openai\.com)/(?:share|c|s|codex/(?:cloud/)?tasks)/\w']
+    key: ['codex-(?:session|thread|task|conversation)(?:-\w+)?']
+  Gemini:
+    cues: [gemini, antigravity]
+    name: ['gemini[\s-]+(?:code[\s-]assist|cli|\d[\d.]*)', antigravity]
+    word: [Gemini]
+    bot: [gemini-code-assist, gemini-cli]
+    address: ['gemini(?:-cli|-code-assist)?@google\.com', '(?:\d+\+)?gemini-cli@users\.noreply\.github\.com']
+    link: ['(?:gemini\.google\.com|g\.co/gemini)/(?:share|app)/\w']
+    key: ['gemini-(?:session|conversation)(?:-\w+)?']
+  Jules:
+    cues: [jules]
+    name: ['google[\s-]+(?:labs[\s-]+)?jules']
+    word: [Jules]
+    bot: [google-labs-jules]
+    link: ['jules\.google(?:\.com)?/(?:task|session)/\w']
+  Devin:
+    cues: [devin]
+    word: [Devin]
+    bot: [devin-ai-integration]
+    address: ['devin@(?:cognition|devin)\.ai']
+    link: ['app\.devin\.ai/(?:sessions|review)/\w']
+    key: ['devin-(?:session|run)(?:-\w+)?']
+    marker: [devin-review-badge]
+  Amp:
+    cues: [amp]
+    name: [ampcode]
+    word: [Amp]
+    address: [amp@ampcode\.com]
+    link: [ampcode\.com/threads/T-\w]
+    key: ['amp-thread(?:-\w+)?']
+  aider:
+    cues: [aider]
+    name: [aider]
+    address: ['(?:aider|noreply)@aider\.chat']
+  OpenHands:
+    cues: [openhands, opendevin]
+    name: ['openhands(?:-gpt)?', opendevin]
+    bot: [openhands-ai]
+    address: ['(?:openhands|opendevin)@all-hands\.dev']
+    link: [app\.all-hands\.dev/conversations/\w]
+  opencode:
+    cues: [opencode, opncd]
+    name: [opencode]
+    bot: [opencode, opencode-agent]
+    address: ['(?:noreply|opencode)@(?:opencode\.ai|sst\.dev)']
+    link: ['(?:opencode\.ai|opncd\.ai)/(?:s|share)/\w']
+  Crush:
+    cues: [crush]
+    word: [Crush]
+    address: [crush@charm\.land]
+  Warp:
+    cues: [warp, oz]
+    name: [warp\.dev, '(?-i:Warp)\s+(?:ai|agent)']
+    address: ['(?:oz-)?agent@warp\.dev']
+    link: ['(?:app|oz)\.warp\.dev/(?:conversation|session|runs)/\w']
+  Replit:
+    cues: [replit]
+    name: ['replit\s+(?:agent|assistant|ai)']
+    address: [agent@replit\.com]
+    key: ['replit-(?:commit|task)-[\w-]+']
+  Qwen Code:
+    cues: [qwen]
+    name: ['qwen[\s-]?coder?']
+    model: ['qwen[\d.]*']
+    address: [qwen-coder@alibabacloud\.com]
+  Cline:
+    cues: [cline]
+    word: [Cline]
+    address: ['(?:cline|noreply)@cline\.bot']
+  Roo Code or Kilo Code:
+    cues: [roo, kilo]
+    name: ['(?:roo|kilo)\s?code', roomote]
+    bot: [roomote, kiloconnect, kilo-code-bot]
+    address: [roomote@roocode\.com]
+  Windsurf:
+    cues: [windsurf, codeium]
+    name: [windsurf, codeium]
+    bot: [windsurf-bot]
+    address: ['(?:cascade|noreply)@(?:windsurf\.(?:ai|com)|codeium\.com)']
+  Kiro or Amazon Q:
+    cues: [kiro, amazon]
+    name: ['amazon\s+q(?:\s+developer)?']
+    word: [Kiro]
+    bot: [amazon-q-developer, kiro-agent]
+    address: ['(?:\d+\+)?kiro-agent@users\.noreply\.github\.com']
+  Junie:
+    cues: [junie]
+    word: [Junie]
+    bot: [jetbrains-junie]
+    address: [junie@jetbrains\.com]
+  Kimi:
+    cues: [kimi]
+    word: [Kimi]
+    model: ['kimi[ -]k\d']
+    address: ['(?:kimi|noreply)@moonshot\.(?:ai|cn)']
+  Droid:
+    cues: [droid]
+    name: [factory\s+droid]
+    word: [Droid]
+    bot: [factory-droid]
+  Goose:
+    cues: [goose]
+    word: [Goose]
+  Augment:
+    cues: [augment, auggie]
+    name: ['augment\s?code']
+    word: [Auggie]
+    bot: [augmentcode]
+  Mistral Vibe:
+    cues: [mistral, devstral, codestral]
+    name: [mistral\s+vibe]
+    model: [devstral, codestral]
+    address: [vibe@mistral\.ai]
+  Grok:
+    cues: [grok]
+    word: [Grok]
+    link: [grok\.com/share/\w]
+  Lovable:
+    cues: [lovable, gpt]
+    word: [Lovable]
+    bot: [lovable-dev, gpt-engineer-app]
+  CodeRabbit:
+    cues: [coderabbit]
+    name: ['coderabbit(?:\.?ai)?']
+    bot: [coderabbitai]
+    address: [noreply@coderabbit\.ai]
+    marker: ['auto-generated comment:[\w\s]+by\s+coderabbit\.ai']
+  a review bot:
+    cues: [greptile, sourcery, ellipsis, cubic, qodo, codeant, sweep, tabnine]
+    name: [greptile, sourcery, qodo, tabnine]
+    word: [Ellipsis, cubic]
+    bot: [greptile-apps, sourcery-ai, ellipsis-dev, cubic-dev-ai, 'qodo-[\w-]+', codeant-ai, sweep-ai]
+    marker: [ELLIPSIS_HIDDEN, greptile_comment, auto-generated description by cubic]
+  a language model:
+    cues: [deepseek, glm, minimax, llama]
+    model: ['deepseek(?:-[rv]\d)?', 'glm-?\d[\d.]*', minimax-m\d, 'llama[ -]?\d[\d.]*']
+    link: ['chat\.deepseek\.com/(?:share|a/chat)/\w']
+  an AI tool:
+    cues: [ai, llm, agent, assisted, entire]
+    name: ['(?:an\s+)?(?:ai|llm)[\s-]+(?:coding\s+)?(?:assistant|agent|tool)s?', generative\s+ai]
+    word: ['(?:an\s+)?(?:AI|LLM)']
+    # The AGENT:MODEL form of Assisted-by.
+    model: ['[a-z][\w-]*:[a-z][\w.-]*-[\w.-]*\d[\w.-]*']
+    link: ['github\.com/[\w.-]+/[\w.-]+/sessions/\w{8}-']
+    key:
+      - (?:ai|llm)-(?:assisted|assistance|assistant|generated|authored|usage|used|tools?|agent|disclosure|co-?author)(?:-\w+)?
+      - agent-(?:logs|signature|session|transcript)(?:-\w+)?
+      - entire-(?:checkpoint|session)

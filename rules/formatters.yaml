@@ -1,0 +1,102 @@
+# The built-in formatters. docs/formatters.md explains the keys.
+# Where two could format a file, the earlier one does.
+
+clang-format:
+  command: [clang-format, --style=file, -i]
+  files: ['*.c', '*.h', '*.cc', '*.hh', '*.cpp', '*.hpp', '*.cxx', '*.hxx', '*.cppm', '*.cu', '*.cuh']
+  config: [{file: .clang-format}, {file: _clang-format}]
+  reads: [.clang-format-ignore]
+  search: &python-environments [.venv/bin]
+  version-arguments: [--version]
+  install: apt install clang-format
+
+# Before ruff, as a project that configures both uses ruff only to lint.
+black:
+  # black honours `exclude` only for files that it finds itself.
+  command: [black, --quiet, --workers=1, .]
+  input: folder
+  files: ['*.py', '*.pyi']
+  config: [{file: pyproject.toml, contains: '(?m)^\s*\[tool\.black\]'}]
+  search: *python-environments
+  version-arguments: [--version]
+  install: pip install black
+
+ruff:
+  command: [ruff, format, --no-cache, --force-exclude, --quiet]
+  files: ['*.py', '*.pyi']
+  config: [{file: ruff.toml}, {file: .ruff.toml}, {file: pyproject.toml, contains: '(?m)^\s*\[tool\.ruff[.\]]'}]
+  follows: '(?m)^\s*extend\s*=\s*["'']([^"'']+)'
+  search: *python-environments
+  version-arguments: [--version]
+  install: pip install ruff
+
+rustfmt:
+  # Given a file, rustfmt would go on to every module that it declares.
+  command: [rustfmt]
+  input: stdin
+  files: ['*.rs']
+  config: [{file: rustfmt.toml}, {file: .rustfmt.toml}]
+  reads: [rust-toolchain.toml, rust-toolchain]
+  option-from: {option: --edition, file: Cargo.toml, pattern: '(?m)^\s*edition\s*=\s*["''](\d+)'}
+  version-arguments: [--version]
+  proxy: 'true'
+  install: rustup component add rustfmt
+
+gofmt:
+  command: [gofmt, -w]
+  files: ['*.go', '!vendor/', '!testdata/']
+  config: [{file: go.mod}]
+  install: apt install golang-go
+
+swift-format:
+  command: [swift-format, format, --in-place]
+  files: ['*.swift']
+  config: [{file: .swift-format}]
+  reads: [.swift-format-ignore]
+  version-arguments: [--version]
+  install: it comes with the Swift 6 toolchain
+
+shfmt:
+  # shfmt honours `ignore = true` only for files that it finds itself.
+  command: [shfmt, -w, .]
+  input: folder
+  files: ['*.sh', '*.bash']
+  config:
+    - file: .editorconfig
+      contains: '(?m)^\s*(shell_variant|binary_next_line|switch_case_indent|space_redirects|function_next_line)\b'
+  version-arguments: [--version]
+  install: apt install shfmt
+
+prettier:
+  command: [prettier, --write, --ignore-unknown]
+  files: ['*.js', '*.jsx', '*.mjs', '*.cjs', '*.ts', '*.tsx', '*.mts', '*.cts', '*.vue', '*.css', '*.scss', '*.less',
+          '*.html', '*.json', '*.md', '*.yaml', '*.yml', '!package-lock.json', '!pnpm-lock.yaml']
+  config:
+    - {file: .prettierrc}
+    - {file: .prettierrc.json}
+    - {file: .prettierrc.json5}
+    - {file: .prettierrc.yaml}
+    - {file: .prettierrc.yml}
+    - {file: .prettierrc.toml}
+    - {file: .prettierrc.js}
+    - {file: .prettierrc.cjs}
+    - {file: .prettierrc.mjs}
+    - {file: .prettierrc.ts}
+    - {file: prettier.config.js}
+    - {file: prettier.config.cjs}
+    - {file: prettier.config.mjs}
+    - {file: prettier.config.ts}
+    - {file: package.json, contains: '"prettier"\s*:\s*(\{|"[@.])'}
+  reads: [.prettierignore, .editorconfig]
+  follows: '(?:require\(|from |"prettier"\s*:\s*)["''](\.\.?/[^"'']+)'
+  search: [node_modules/.bin]
+  link: [node_modules]
+  version-arguments: [--version]
+  install: npm install --save-dev prettier
+
+nixfmt:
+  command: [nixfmt]
+  files: ['*.nix']
+  config: [{file: flake.nix, contains: '\bnixfmt\b'}]
+  version-arguments: [--version]
+  install: nix profile install nixpkgs#nixfmt

@@ -1,0 +1,58 @@
+# Lower layers first. A layer is split in two where that keeps a library out of a hook that does not need it.
+
+gatehouse_library(base LAYER base
+  SOURCES environment.cpp files.cpp glob.cpp hash.cpp interrupt.cpp parallel.cpp pattern.cpp process.cpp text.cpp
+  EXTERNAL ${GATEHOUSE_RE2} Threads::Threads)
+target_include_directories(gatehouse_base SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+
+gatehouse_library(git LAYER git
+  SOURCES checkout.cpp config.cpp history.cpp index.cpp invocation.cpp message.cpp repository.cpp tree.cpp
+  USES base)
+gatehouse_library(git_content LAYER git SOURCES content.cpp USES base EXTERNAL PkgConfig::libgit2)
+
+gatehouse_library(yaml LAYER policy SOURCES node.cpp yaml.cpp USES base EXTERNAL ${GATEHOUSE_YAML})
+add_executable(pack-rules policy/pack_rules.cpp)
+target_link_libraries(pack-rules PRIVATE gatehouse_yaml)
+set(rules_folder ${PROJECT_SOURCE_DIR}/rules)
+file(GLOB_RECURSE rule_names CONFIGURE_DEPENDS RELATIVE ${rules_folder} ${rules_folder}/*.yaml)
+list(TRANSFORM rule_names PREPEND ${rules_folder}/ OUTPUT_VARIABLE rule_files)
+set(packed_rules ${CMAKE_CURRENT_BINARY_DIR}/packed_rules.cpp)
+add_custom_command(OUTPUT ${packed_rules}
+  COMMAND pack-rules ${packed_rules} ${rules_folder} ${rule_names}
+  DEPENDS pack-rules ${rule_files}
+  VERBATIM)
+gatehouse_library(policy LAYER policy SOURCES builtin.cpp policy.cpp schema.cpp ${packed_rules} USES yaml git)
+
+gatehouse_library(engine LAYER engine
+  SOURCES cache.cpp change.cpp gate_run.cpp gates.cpp machine.cpp push.cpp result.cpp rule.cpp snapshot.cpp
+  USES policy)
+gatehouse_library(fix LAYER engine SOURCES fix.cpp USES engine git_content)
+
+gatehouse_library(message_checks LAYER checks
+  SOURCES message_rules.cpp message_parts.cpp banned_terms.cpp signature.cpp signoff.cpp subject.cpp
+          attribution/examiner.cpp attribution/lexicon.cpp attribution/prose.cpp attribution/rule.cpp
+          attribution/trailers.cpp
+  USES engine)
+gatehouse_library(checks LAYER checks
+  SOURCES all_rules.cpp
+          format/batch.cpp format/edits.cpp format/formatter.cpp format/program.cpp format/rule.cpp
+          format/workbench.cpp
+  USES message_checks git_content)
+
+gatehouse_library(report LAYER report
+  SOURCES json.cpp terminal.cpp text.cpp
+  USES engine
+  EXTERNAL nlohmann_json::nlohmann_json)
+
+gatehouse_library(setup LAYER setup
+  SOURCES doctor.cpp hook_scripts.cpp init.cpp install.cpp own_folder.cpp redirect.cpp
+  USES checks)
+
+gatehouse_library(entry LAYER cli SOURCES entry.cpp hook.cpp USES report)
+gatehouse_library(commands LAYER cli
+  SOURCES cache.cpp commands.cpp judging.cpp rules.cpp setting_up.cpp
+  USES entry setup fix)
+gatehouse_program(gatehouse SOURCES cli/gatehouse_main.cpp USES commands EXTERNAL CLI11::CLI11)
+
+set_source_files_properties(engine/cache.cpp cli/gatehouse_main.cpp
+  PROPERTIES COMPILE_DEFINITIONS GATEHOUSE_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+
+namespace gatehouse {
+
+/// A variable of this process; empty if unset.
+std::string_view variable(const char* name);
+
+/// The variables that a child process gets.
+class Environment {
+ public:
+  static Environment current();
+  /// Without what git exports to a hook: with it, a child's own git calls would write to the user's
+  /// repository.
+  static Environment without_git();
+
+  std::optional<std::string_view> get(std::string_view name) const;
+  Environment& set(std::string_view name, std::string_view value);
+  /// "NAME=value" for each variable.
+  const Strings& entries() const { return entries_; }
+
+  /// Looks `name` up on PATH, unless it holds a slash.
+  std::optional<fs::path> find_program(std::string_view name) const;
+
+ private:
+  Strings entries_;
+};
+
+bool is_executable(const fs::path& path);
+
+/// Text that changes whenever the file behind `path` is replaced or edited. It does not read the file.
+std::string file_identity(const fs::path& path);
+
+}  // namespace gatehouse

@@ -1,0 +1,167 @@
+#include "base/files.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <chrono>
+#include <cstdlib>
+#include <thread>
+
+#include "base/error.hpp"
+#include "base/interrupt.hpp"
+#include "base/text.hpp"
+
+namespace gatehouse {
+namespace {
+
+File open_for_writing(const fs::path& path, int flags) {
+  const auto open = [&] { return File(::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666)); };
+  File file = open();
+  if (!file.is_open() && errno == ENOENT) {
+    fs::create_directories(path.parent_path());
+    file = open();
+  }
+  if (!file.is_open()) {
+    throw_system_error(concat("cannot write ", path.native()));
+  }
+  return file;
+}
+
+std::string read_all(int descriptor, std::string_view name, size_t limit) {
+  std::string content;
+  std::array<char, 16384> buffer;
+  while (content.size() <= limit) {
+    const ssize_t count = ::read(descriptor, buffer.data(), buffer.size());
+    throw_if_interrupted();
+    if (count < 0) {
+      throw_system_error(concat("cannot read ", name));
+    }
+    if (count == 0) {
+      break;
+    }
+    content.append(buffer.data(), static_cast<size_t>(count));
+  }
+  return content;
+}
+
+}  // namespace
+
+void throw_system_error(std::string_view action) {
+  const int code = errno;
+  const bool full = code == ENOSPC || code == EDQUOT;
+  throw Blocked(concat(action, ": ", std::generic_category().message(code),
+                       full ? "; free some space and try again" : ""));
+}
+
+File File::create(const fs::path& path) {
+  return open_for_writing(path, O_TRUNC);
+}
+
+void File::close() {
+  if (is_open()) {
+    ::close(std::exchange(descriptor_, -1));
+  }
+}
+
+void File::write(std::string_view bytes, const fs::path& name) const {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
+    if (count < 0) {
+      throw_system_error(concat("cannot write ", name.native()));
+    }
+    bytes.remove_prefix(static_cast<size_t>(count));
+  }
+}
+
+std::optional<std::string> read_file(const fs::path& path, size_t limit) {
+  const File file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file.is_open()) {
+    if (errno == ENOENT || errno == ENOTDIR) {
+      return std::nullopt;
+    }
+    throw_system_error(concat("cannot read ", path.native()));
+  }
+  return read_all(file.descriptor(), path.native(), limit);
+}
+
+std::string read_standard_input(size_t limit) {
+  return read_all(STDIN_FILENO, "standard input", limit);
+}
+
+void write_file(const fs::path& path, std::string_view content) {
+  File::create(path).write(content, path);
+}
+
+Replacement::Replacement(fs::path path, std::string_view content, fs::perms permissions)
+    : path_(std::move(path)) {
+  std::string name = fs::path(path_).replace_filename(".gatehouse-XXXXXX");
+  const File file(::mkstemp(name.data()));
+  if (!file.is_open()) {
+    throw_system_error(concat("cannot write ", path_.native()));
+  }
+  draft_ = name;
+  try {
+    file.write(content, path_);
+    fs::permissions(draft_, permissions);
+  } catch (...) {
+    ::unlink(draft_.c_str());
+    throw;
+  }
+}
+
+Replacement::~Replacement() {
+  if (!draft_.empty()) {
+    ::unlink(draft_.c_str());
+  }
+}
+
+void Replacement::commit() {
+  fs::rename(draft_, path_);
+  draft_.clear();
+}
+
+TemporaryFolder::TemporaryFolder() {
+  std::string name = fs::absolute(fs::temp_directory_path()) / "gatehouse-XXXXXX";
+  if (::mkdtemp(name.data()) == nullptr) {
+    throw_system_error(concat("cannot create ", name));
+  }
+  path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+File lock_file(const fs::path& path, const std::function<void()>& waiting) {
+  File file = open_for_writing(path, 0);
+  while (::flock(file.descriptor(), LOCK_EX | LOCK_NB) != 0) {
+    if (errno != EWOULDBLOCK) {
+      throw_system_error(concat("cannot lock ", path.native()));
+    }
+    throw_if_interrupted();
+    waiting();
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  }
+  return file;
+}
+
+void remove_tree(const fs::path& path) {
+  if (fs::is_directory(fs::symlink_status(path))) {
+    fs::permissions(path, fs::perms::owner_all, fs::perm_options::add);
+    for (const auto& entry : fs::directory_iterator(path)) {
+      remove_tree(entry.path());
+    }
+  }
+  fs::remove(path);
+}
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+  const fs::path relative = fs::weakly_canonical(path).lexically_relative(fs::weakly_canonical(folder));
+  return !relative.empty() && *relative.begin() != "..";
+}
+
+}  // namespace gatehouse

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace gatehouse {
+
+namespace fs = std::filesystem;
+
+/// Throws Blocked with `action` and the system's word for errno.
+[[noreturn]] void throw_system_error(std::string_view action);
+
+/// An open file descriptor.
+class File {
+ public:
+  File() = default;
+  explicit File(int descriptor) : descriptor_(descriptor) {}
+  File(File&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
+  File& operator=(File&& other) noexcept {
+    std::swap(descriptor_, other.descriptor_);
+    return *this;
+  }
+  ~File() { close(); }
+
+  /// Creates or empties `path`, and the folders above it.
+  static File create(const fs::path& path);
+
+  int descriptor() const { return descriptor_; }
+  bool is_open() const { return descriptor_ >= 0; }
+  void close();
+  /// `name` is for the error message.
+  void write(std::string_view bytes, const fs::path& name) const;
+
+ private:
+  int descriptor_ = -1;
+};
+
+constexpr size_t no_size_limit = std::numeric_limits<size_t>::max();
+
+/// Nothing if the file does not exist. Reading stops soon after `limit`, which the caller then enforces.
+std::optional<std::string> read_file(const fs::path& path, size_t limit = no_size_limit);
+std::string read_standard_input(size_t limit = no_size_limit);
+void write_file(const fs::path& path, std::string_view content);
+
+/// New content for a file, written beside it. The file changes, atomically, only on commit().
+class Replacement {
+ public:
+  Replacement(fs::path path, std::string_view content, fs::perms permissions);
+  Replacement(const Replacement&) = delete;
+  Replacement& operator=(const Replacement&) = delete;
+  ~Replacement();
+
+  void commit();
+
+ private:
+  fs::path path_;
+  fs::path draft_;
+};
+
+/// A private folder in the system's temporary folder, removed with all it holds.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+};
+
+/// Locks `path` until the file is closed, which a kill also does. Calls `waiting` while another holds it.
+File lock_file(const fs::path& path, const std::function<void()>& waiting);
+
+/// Like fs::remove_all, but also where a build has left read-only folders.
+void remove_tree(const fs::path& path);
+
+/// Whether `path` is `folder` or lies below it, once symbolic links are resolved.
+bool is_within(const fs::path& path, const fs::path& folder);
+
+}  // namespace gatehouse

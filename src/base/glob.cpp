@@ -1,0 +1,61 @@
+#include "base/glob.hpp"
+
+#include <fnmatch.h>
+
+namespace gatehouse {
+
+Globs::Globs(const Strings& patterns) {
+  for (std::string_view pattern : patterns) {
+    Glob glob;
+    glob.negated = pattern.starts_with('!');
+    pattern.remove_prefix(glob.negated ? 1 : 0);
+    glob.folders_only = pattern.ends_with('/');
+    pattern.remove_suffix(glob.folders_only ? 1 : 0);
+    if (!contains(pattern, "/")) {
+      glob.segments.emplace_back("**");
+    }
+    for (const std::string_view segment : split(pattern, '/')) {
+      if (!segment.empty() && segment != ".") {
+        glob.segments.emplace_back(segment);
+      }
+    }
+    // "a/**" is all that lies inside a, but not a file named a.
+    if (!glob.segments.empty() && glob.segments.back() == "**") {
+      glob.segments.emplace_back("*");
+    }
+    globs_.push_back(std::move(glob));
+  }
+}
+
+bool Globs::Glob::matches(const Strings& path) const {
+  // reached[n]: the segments so far can match the first n names of the path.
+  std::vector<bool> reached(path.size() + 1);
+  reached[0] = true;
+  for (const std::string& segment : segments) {
+    if (segment == "**") {
+      std::fill(std::find(reached.begin(), reached.end(), true), reached.end(), true);
+      continue;
+    }
+    for (size_t n = path.size(); n > 0; --n) {
+      reached[n] = reached[n - 1] && ::fnmatch(segment.c_str(), path[n - 1].c_str(), 0) == 0;
+    }
+    reached[0] = false;
+  }
+  if (folders_only) {
+    reached.pop_back();
+  }
+  return includes(reached, true);
+}
+
+bool Globs::matches(std::string_view path) const {
+  if (globs_.empty()) {
+    return false;
+  }
+  const Views pieces = split(path, '/');
+  const Strings names(pieces.begin(), pieces.end());
+  const auto last = std::find_if(globs_.rbegin(), globs_.rend(),
+                                 [&names](const Glob& glob) { return glob.matches(names); });
+  return last != globs_.rend() && !last->negated;
+}
+
+}  // namespace gatehouse

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "base/text.hpp"
+
+namespace gatehouse {
+
+/// Patterns as in .gitignore, except that `!` can also take back a file inside a folder that matched.
+class Globs {
+ public:
+  Globs() = default;
+  explicit Globs(const Strings& patterns);
+
+  bool empty() const { return globs_.empty(); }
+  /// `path` names a file, from the repository's root. The last pattern that matches decides.
+  bool matches(std::string_view path) const;
+
+ private:
+  struct Glob {
+    Strings segments;
+    bool negated = false;
+    bool folders_only = false;
+
+    bool matches(const Strings& path) const;
+  };
+  std::vector<Glob> globs_;
+};
+
+/// The `paths` and `exclude` of a rule or gate. With no `paths`, all that is not excluded is selected.
+struct PathFilter {
+  Globs paths;
+  Globs exclude;
+
+  bool selects_all() const { return paths.empty() && exclude.empty(); }
+  bool selects(std::string_view path) const {
+    return (paths.empty() || paths.matches(path)) && !exclude.matches(path);
+  }
+};
+
+}  // namespace gatehouse

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <utility>
+
+namespace gatehouse {
+
+/// A value that is computed on first use and shared by all copies. Not thread-safe.
+template <typename T>
+class Lazy {
+ public:
+  Lazy() : Lazy([] { return T{}; }) {}
+  explicit Lazy(std::function<T()> compute) : state_(std::make_shared<State>()) {
+    state_->compute = std::move(compute);
+  }
+
+  static Lazy of(T value) {
+    Lazy lazy{std::function<T()>{}};
+    lazy.state_->value.emplace(std::move(value));
+    return lazy;
+  }
+
+  const T& operator*() const {
+    if (!state_->value) {
+      state_->value.emplace(state_->compute());
+    }
+    return *state_->value;
+  }
+  const T* operator->() const { return &**this; }
+
+ private:
+  struct State {
+    std::function<T()> compute;
+    std::optional<T> value;
+  };
+  std::shared_ptr<State> state_;
+};
+
+}  // namespace gatehouse

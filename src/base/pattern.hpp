@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace re2 {
+class RE2;
+}
+
+namespace gatehouse {
+
+/// A compiled RE2 expression. Matching takes linear time and is thread-safe.
+class Pattern {
+ public:
+  /// As `bytes`, "." also matches what is not valid UTF-8.
+  enum class Encoding { utf8, bytes };
+
+  /// Throws UsageError if `expression` is not valid.
+  explicit Pattern(const std::string& expression, Encoding encoding = Encoding::utf8);
+
+  /// An expression that matches exactly `text`.
+  static std::string literal(std::string_view text);
+
+  bool matches_all_of(std::string_view text) const;
+  bool occurs_in(std::string_view text) const;
+  /// The first match within `text`, or its first group if the expression has one.
+  std::optional<std::string_view> find(std::string_view text) const;
+  /// `replacement` may name groups as \1.
+  std::string replace_all(std::string text, const std::string& replacement) const;
+
+ private:
+  std::shared_ptr<const re2::RE2> compiled_;
+};
+
+/// A program's output without its terminal escape sequences.
+std::string without_colours(std::string_view output);
+
+}  // namespace gatehouse

@@ -1,0 +1,240 @@
+#include "base/process.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <thread>
+
+#include "base/error.hpp"
+#include "base/interrupt.hpp"
+
+namespace gatehouse {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using std::chrono::milliseconds;
+
+constexpr milliseconds tick{50};
+/// Time between SIGTERM and SIGKILL, in which make and ninja delete their half-written outputs.
+constexpr std::chrono::seconds grace{2};
+
+struct Pipe {
+  File reader;
+  File writer;
+
+  Pipe() {
+    std::array<int, 2> ends{};
+    if (::pipe2(ends.data(), O_CLOEXEC) != 0) {
+      throw_system_error("cannot create a pipe");
+    }
+    reader = File(ends[0]);
+    writer = File(ends[1]);
+  }
+};
+
+std::vector<char*> c_array(const Strings& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (const std::string& text : strings) {
+    pointers.push_back(const_cast<char*>(text.c_str()));
+  }
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+/// `files[n]` becomes the child's descriptor n; null stands for /dev/null. Group 0 is a new group.
+pid_t spawn(const Command& command, const std::vector<const File*>& files, std::optional<pid_t> group) {
+  const std::string& name = command.arguments.front();
+  const auto program = command.environment.find_program(name);
+  if (!program) {
+    throw Blocked(concat(name, " is not on PATH; install it"));
+  }
+  const std::vector<char*> arguments = c_array(command.arguments);
+  const std::vector<char*> environment = c_array(command.environment.entries());
+
+  posix_spawn_file_actions_t actions;
+  ::posix_spawn_file_actions_init(&actions);
+  int target = 0;
+  for (const File* file : files) {
+    if (file != nullptr) {
+      ::posix_spawn_file_actions_adddup2(&actions, file->descriptor(), target++);
+    } else {
+      ::posix_spawn_file_actions_addopen(&actions, target++, "/dev/null", O_RDWR, 0);
+    }
+  }
+  if (!command.folder.empty()) {
+    ::posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
+  }
+  sigset_t restored;
+  ::sigemptyset(&restored);
+  ::sigaddset(&restored, SIGPIPE);
+  ::sigaddset(&restored, SIGXFSZ);
+  posix_spawnattr_t attributes;
+  ::posix_spawnattr_init(&attributes);
+  ::posix_spawnattr_setsigdefault(&attributes, &restored);
+  ::posix_spawnattr_setpgroup(&attributes, group.value_or(0));
+  ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | (group ? POSIX_SPAWN_SETPGROUP : 0));
+
+  pid_t pid = 0;
+  const int error =
+      ::posix_spawn(&pid, program->c_str(), &actions, &attributes, arguments.data(), environment.data());
+  ::posix_spawnattr_destroy(&attributes);
+  ::posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) {
+    errno = error;
+    throw_system_error(concat("cannot run ", program->native()));
+  }
+  return pid;
+}
+
+void kill_and_reap(pid_t target, pid_t pid) {
+  ::kill(target, SIGKILL);
+  while (::waitpid(pid, nullptr, 0) < 0 && errno == EINTR) {
+  }
+}
+
+/// A running child and the pipes to it. It is killed if it is still there at the end.
+class Child {
+ public:
+  explicit Child(const Command& command) : command_(command), unsent_(command.input) {
+    const auto group = command.group != nullptr ? std::optional(command.group->id()) : std::nullopt;
+    pid_ =
+        spawn(command, {&in_.reader, &out_.writer, command.on_output ? &out_.writer : &err_.writer}, group);
+    target_ = group ? -*group : pid_;
+    in_.reader.close();
+    out_.writer.close();
+    err_.writer.close();
+    ::fcntl(in_.writer.descriptor(), F_SETFL, O_NONBLOCK);
+  }
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  ~Child() {
+    if (!exited_) {
+      kill_and_reap(target_, pid_);
+    }
+  }
+
+  Completed wait() {
+    const auto deadline = command_.timeout ? Clock::now() + *command_.timeout : Clock::time_point::max();
+    while (!has_exited()) {
+      result_.timed_out = Clock::now() >= deadline;
+      if (result_.timed_out || was_interrupted()) {
+        stop();
+        break;
+      }
+      exchange(tick);
+    }
+    // A background process may hold the pipes for ever, so take only what is there already.
+    for (const auto end = Clock::now() + grace; is_talking() && exchange({}) && Clock::now() < end;) {
+    }
+    throw_if_interrupted();
+    return std::move(result_);
+  }
+
+ private:
+  bool is_talking() const { return out_.reader.is_open() || err_.reader.is_open(); }
+
+  bool has_exited() {
+    // Blocking saves a nap, and is safe where there is no deadline or group to look after.
+    const bool block = !is_talking() && !command_.timeout && command_.group == nullptr && !was_interrupted();
+    int status = 0;
+    if (!exited_ && ::waitpid(pid_, &status, block ? 0 : WNOHANG) == pid_) {
+      exited_ = true;
+      result_.exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    }
+    return exited_;
+  }
+
+  void stop() {
+    ::kill(target_, SIGTERM);
+    for (const auto end = Clock::now() + grace; (!has_exited() || is_talking()) && Clock::now() < end;) {
+      exchange(tick);
+    }
+  }
+
+  /// Moves bytes both ways, and says whether any pipe was ready.
+  bool exchange(milliseconds patience) {
+    if (unsent_.empty()) {
+      in_.writer.close();
+    }
+    if (!is_talking()) {
+      std::this_thread::sleep_for(nap_);
+      nap_ = std::min<std::chrono::microseconds>(nap_ * 3 / 2, tick);
+      patience = {};
+    }
+    std::array<pollfd, 3> watched{{{in_.writer.descriptor(), POLLOUT, 0},
+                                   {out_.reader.descriptor(), POLLIN, 0},
+                                   {err_.reader.descriptor(), POLLIN, 0}}};
+    const bool ready = ::poll(watched.data(), watched.size(), static_cast<int>(patience.count())) > 0;
+    if (watched[0].revents != 0) {
+      send();
+    }
+    if (watched[1].revents != 0) {
+      receive(out_.reader, result_.out);
+    }
+    if (watched[2].revents != 0) {
+      receive(err_.reader, result_.err);
+    }
+    if (command_.on_output) {
+      command_.on_output(std::exchange(result_.out, {}));
+    }
+    return ready;
+  }
+
+  void send() {
+    const ssize_t count = ::write(in_.writer.descriptor(), unsent_.data(), unsent_.size());
+    if (count >= 0) {
+      unsent_.remove_prefix(static_cast<size_t>(count));
+    } else if (errno == EPIPE) {
+      unsent_ = {};
+    }
+  }
+
+  static void receive(File& pipe, std::string& text) {
+    std::array<char, 65536> buffer;
+    const ssize_t count = ::read(pipe.descriptor(), buffer.data(), buffer.size());
+    if (count > 0) {
+      text.append(buffer.data(), static_cast<size_t>(count));
+    } else if (count == 0) {
+      pipe.close();
+    }
+  }
+
+  const Command& command_;
+  std::string_view unsent_;
+  Pipe in_;
+  Pipe out_;
+  Pipe err_;
+  pid_t pid_ = 0;
+  pid_t target_ = 0;
+  bool exited_ = false;
+  std::chrono::microseconds nap_{100};
+  Completed result_;
+};
+
+}  // namespace
+
+ProcessGroup::ProcessGroup(const File* lock) {
+  const std::string script =
+      concat("trap '' HUP INT TERM; read -r _; kill -TERM 0; sleep ", grace.count(), "; kill -KILL 0");
+  Pipe pipe;
+  watchdog_ = spawn({.arguments = {"/bin/sh", "-c", script}}, {&pipe.reader, nullptr, nullptr, lock}, 0);
+  lifeline_ = std::move(pipe.writer);
+}
+
+ProcessGroup::~ProcessGroup() {
+  kill_and_reap(-watchdog_, watchdog_);
+}
+
+Completed run(const Command& command) {
+  throw_if_interrupted();
+  return Child(command).wait();
+}
+
+}  // namespace gatehouse

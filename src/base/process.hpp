@@ -1,0 +1,59 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/environment.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+
+namespace gatehouse {
+
+/// A process group whose members cannot outlive it, even if this process is killed with SIGKILL: its leader
+/// is a watchdog that waits for a pipe from this process to close, and then stops the group.
+class ProcessGroup {
+ public:
+  /// The watchdog keeps `lock` held until the group is gone.
+  explicit ProcessGroup(const File* lock = nullptr);
+  ProcessGroup(const ProcessGroup&) = delete;
+  ProcessGroup& operator=(const ProcessGroup&) = delete;
+  ~ProcessGroup();
+
+  pid_t id() const { return watchdog_; }
+
+ private:
+  File lifeline_;
+  pid_t watchdog_ = 0;
+};
+
+struct Command {
+  Strings arguments;
+  Environment environment = Environment::current();
+  /// Empty for the current folder.
+  fs::path folder{};
+  std::string_view input{};
+  const ProcessGroup* group = nullptr;
+  std::optional<std::chrono::seconds> timeout{};
+  /// If set, gets stdout and stderr as they come, and an empty piece now and then while there is none.
+  std::function<void(std::string_view)> on_output{};
+};
+
+struct Completed {
+  /// 128 + N after signal N, as in a shell.
+  int exit_code = 0;
+  bool timed_out = false;
+  std::string out;
+  std::string err;
+
+  bool ok() const { return exit_code == 0 && !timed_out; }
+};
+
+/// Runs a program, never through a shell. Throws Blocked if it cannot start, and Interrupted after Ctrl-C.
+Completed run(const Command& command);
+
+}  // namespace gatehouse

@@ -1,0 +1,122 @@
+#include "base/text.hpp"
+
+#include <numeric>
+
+namespace gatehouse {
+namespace {
+
+size_t edit_distance(std::string_view left, std::string_view right) {
+  std::vector<size_t> row(right.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : left) {
+    size_t diagonal = row[0]++;
+    for (size_t i = 0; i < right.size(); ++i) {
+      const size_t replaced = diagonal + (letter == right[i] ? 0 : 1);
+      diagonal = row[i + 1];
+      row[i + 1] = std::min({replaced, row[i] + 1, diagonal + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string lower(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) {
+    if (is_letter(c) && !is_lower(c)) {
+      c = static_cast<char>(c - 'A' + 'a');
+    }
+  }
+  return result;
+}
+
+std::string_view trim_end(std::string_view text) {
+  while (!text.empty() && is_space(text.back())) {
+    text.remove_suffix(1);
+  }
+  return text;
+}
+
+std::string_view trim(std::string_view text) {
+  while (!text.empty() && is_space(text.front())) {
+    text.remove_prefix(1);
+  }
+  return trim_end(text);
+}
+
+std::string_view without_bom(std::string_view text) {
+  constexpr std::string_view bom = "\xEF\xBB\xBF";
+  return text.substr(text.starts_with(bom) ? bom.size() : 0);
+}
+
+std::string_view first_line(std::string_view text) {
+  text = trim(text);
+  return trim_end(text.substr(0, text.find('\n')));
+}
+
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
+  std::string result;
+  for (size_t at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
+    result.append(text.substr(0, at)).append(to);
+    text.remove_prefix(at + from.size());
+  }
+  return result.append(text);
+}
+
+Views split(std::string_view text, char separator) {
+  Views pieces;
+  while (!text.empty()) {
+    pieces.push_back(text.substr(0, text.find(separator)));
+    text.remove_prefix(std::min(pieces.back().size() + 1, text.size()));
+  }
+  return pieces;
+}
+
+Views lines_with_endings(std::string_view text) {
+  Views lines;
+  while (!text.empty()) {
+    lines.push_back(text.substr(0, std::min(text.find('\n'), text.size()) + 1));
+    text.remove_prefix(lines.back().size());
+  }
+  return lines;
+}
+
+Views runs_of(std::string_view text, bool (*belongs)(char)) {
+  Views runs;
+  for (size_t begin = 0, end = 0; begin < text.size(); begin = ++end) {
+    while (end < text.size() && belongs(text[end])) {
+      ++end;
+    }
+    if (end > begin) {
+      runs.push_back(text.substr(begin, end - begin));
+    }
+  }
+  return runs;
+}
+
+std::string counted(size_t count, std::string_view noun) {
+  return concat(count, ' ', noun, count == 1 ? "" : "s");
+}
+
+std::string shell_quote(std::string_view word) {
+  const bool plain = !word.empty() && std::ranges::all_of(word, [](char c) {
+    return is_alphanumeric(c) || includes(std::string_view("_-+./:,@"), c);
+  });
+  return plain ? std::string(word) : concat('\'', replace_all(word, "'", R"('\'')"), '\'');
+}
+
+std::string suggest(std::string_view wrong, const Strings& valid) {
+  if (valid.empty()) {
+    return "none is defined";
+  }
+  const std::string typed = lower(wrong);
+  const auto distance = [&typed](const std::string& name) { return edit_distance(typed, lower(name)); };
+  const std::string& nearest = *std::ranges::min_element(valid, {}, distance);
+  if (distance(nearest) <= std::max<size_t>(2, nearest.size() / 3)) {
+    return concat("did you mean '", nearest, "'?");
+  }
+  return concat("use one of: ", join(valid, ", "));
+}
+
+}  // namespace gatehouse

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gatehouse {
+
+using Strings = std::vector<std::string>;
+using Views = std::vector<std::string_view>;
+
+/// Joins strings and integers into one string.
+template <typename... Parts>
+std::string concat(const Parts&... parts) {
+  std::string text;
+  const auto append = [&text]<typename Part>(const Part& part) {
+    if constexpr (std::integral<Part> && !std::same_as<Part, char>) {
+      text += std::to_string(part);
+    } else {
+      text += part;
+    }
+  };
+  (append(parts), ...);
+  return text;
+}
+
+template <typename Range>
+std::string join(const Range& parts, std::string_view separator) {
+  std::string text;
+  std::string_view before;
+  for (const auto& part : parts) {
+    text.append(before).append(part);
+    before = separator;
+  }
+  return text;
+}
+
+template <typename Range, typename Value>
+bool includes(const Range& range, const Value& value) {
+  return std::find(std::begin(range), std::end(range), value) != std::end(range);
+}
+
+inline bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+// ASCII only, so that the user's locale never changes a verdict.
+constexpr bool is_lower(char c) {
+  return c >= 'a' && c <= 'z';
+}
+constexpr bool is_letter(char c) {
+  return is_lower(c) || (c >= 'A' && c <= 'Z');
+}
+constexpr bool is_digit(char c) {
+  return c >= '0' && c <= '9';
+}
+constexpr bool is_alphanumeric(char c) {
+  return is_letter(c) || is_digit(c);
+}
+constexpr bool is_space(char c) {
+  return c == ' ' || c == '\t' || c == '\n' || c == '\r';
+}
+
+std::string lower(std::string_view text);
+std::string_view trim(std::string_view text);
+std::string_view trim_end(std::string_view text);
+std::string_view without_bom(std::string_view text);
+std::string_view first_line(std::string_view text);
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+
+/// The pieces that `separator` ends or divides: "a,b," and "a,b" both give two.
+Views split(std::string_view text, char separator);
+/// The lines of `text`, each with its line ending.
+Views lines_with_endings(std::string_view text);
+/// The runs of characters that `belongs` accepts.
+Views runs_of(std::string_view text, bool (*belongs)(char));
+
+/// "1 file", "2 files".
+std::string counted(size_t count, std::string_view noun);
+/// One word of a POSIX shell command that means exactly `word`.
+std::string shell_quote(std::string_view word);
+/// "did you mean 'x'?" for a near miss, else the list of valid names.
+std::string suggest(std::string_view wrong, const Strings& valid);
+
+}  // namespace gatehouse

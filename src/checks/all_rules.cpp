@@ -1,0 +1,16 @@
+#include "checks/registry.hpp"
+
+namespace gatehouse {
+
+std::span<const Rule> all_rules() {
+  static const std::vector<Rule> rules = [] {
+    std::vector<Rule> listed{
+        {"format", Rule::Reads::files, check_format},
+    };
+    listed.insert(listed.begin(), message_rules().begin(), message_rules().end());
+    return listed;
+  }();
+  return rules;
+}
+
+}  // namespace gatehouse

@@ -1,0 +1,91 @@
+#include "checks/attribution/examiner.hpp"
+#include "checks/registry.hpp"
+
+namespace gatehouse {
+namespace attribution {
+namespace {
+
+std::string quote(std::string_view message, const Credit& credit) {
+  const Views lines = message_lines(message);
+  return join(std::span(lines).subspan(credit.begin, credit.end - credit.begin), "\n");
+}
+
+Finding describe(const RuleInput& input, const git::Commit& commit, std::string_view message,
+                 const Credit& credit) {
+  const auto finding = [&](std::string_view code, std::string text, std::string hint) {
+    Finding made = input.message_finding(commit, concat("attribution/", code), std::move(text),
+                                         std::move(hint), credit.begin + 1);
+    made.detail = quote(message, credit);
+    return made;
+  };
+  switch (credit.kind) {
+    case Credit::Kind::ai_trailer:
+      return finding("ai-trailer", concat("a trailer credits ", credit.tool->key), "remove it");
+    case Credit::Kind::ai_phrase:
+      return finding("ai-credit", concat("the text credits ", credit.tool->key), "remove it");
+    case Credit::Kind::ai_link:
+      return finding("ai-link", concat("a link leads to a conversation with ", credit.tool->key),
+                     "remove it");
+    case Credit::Kind::trailer:
+      return finding("trailer", "the policy allows no such trailer", "remove it");
+    case Credit::Kind::closing_paragraph:
+      break;
+  }
+  return finding("closing-paragraph", "git reads a last paragraph of `Word: value` lines as trailers",
+                 "rephrase it as a sentence");
+}
+
+/// Takes out the lines that are nothing but credit, but never the subject.
+std::string strip(std::string message, Examiner& examiner, Result& result) {
+  for (bool changed = true; changed;) {
+    Views lines = lines_with_endings(message);
+    changed = false;
+    for (const Credit& credit : examiner.examine(message)) {
+      if (credit.removable && credit.begin > 0) {
+        result.findings.push_back(note("attribution/stripped", concat("removed: ", quote(message, credit))));
+        std::fill_n(lines.begin() + static_cast<ptrdiff_t>(credit.begin), credit.end - credit.begin, "");
+        changed = true;
+      }
+    }
+    if (changed) {
+      message = concat(trim_end(join(lines, "")), '\n');
+      result.rewritten_message = message;
+    }
+  }
+  return message;
+}
+
+void check_people(const git::Commit& commit, Examiner& examiner, Result& result) {
+  for (const auto& [role, person] : {std::pair("author", *commit.author), {"committer", *commit.committer}}) {
+    if (const Tool* tool = examiner.identify_person(person)) {
+      result.findings.push_back({.code = "attribution/ai-author",
+                                 .message = concat("the ", role, ", ", person.text(), ", is ", tool->key),
+                                 .hint = commit.oid
+                                             ? "take the commit over with `git commit --amend --reset-author`"
+                                             : "commit under a person's user.name and user.email",
+                                 .commit = commit.oid});
+    }
+  }
+}
+
+}  // namespace
+}  // namespace attribution
+
+Result check_attribution(const RuleInput& input) {
+  attribution::Examiner examiner(input.settings);
+  Result result;
+  for (const git::Commit* commit : input.commits) {
+    const bool strips = input.settings["strip"].flag() && !commit->oid;
+    const std::string message =
+        strips ? attribution::strip(commit->message, examiner, result) : commit->message;
+    for (const attribution::Credit& credit : examiner.examine(message)) {
+      result.findings.push_back(attribution::describe(input, *commit, message, credit));
+    }
+    if (input.settings["refuse-ai-author"].flag()) {
+      attribution::check_people(*commit, examiner, result);
+    }
+  }
+  return result;
+}
+
+}  // namespace gatehouse

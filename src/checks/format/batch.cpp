@@ -1,0 +1,145 @@
+#include "checks/format/batch.hpp"
+
+#include "checks/format/edits.hpp"
+
+namespace gatehouse::format {
+namespace {
+
+/// A file that the formatter changes or refuses.
+struct Suspect {
+  const Job* job = nullptr;
+  std::string content;
+  Formatted formatted;
+  std::vector<Edit> edits{};
+  std::vector<OldVersion> old_versions{};
+  bool was_unreadable = false;
+  std::vector<Edit> blamed{};
+  std::optional<std::string> mended{};
+};
+
+bool is_source_text(std::string_view content) {
+  constexpr size_t sniffed_by_git = 8000;
+  return !trim(content).empty() && !includes(content.substr(0, sniffed_by_git), '\0') &&
+         !content.starts_with("version https://git-lfs.github.com/spec/");
+}
+
+/// Formats the earlier versions, which only a suspect needs. One round each, as they share a path.
+void add_old_versions(const Workbench& workbench, std::vector<Suspect>& suspects) {
+  for (size_t round = 0;; ++round) {
+    std::vector<Suspect*> owners;
+    git::Oids objects;
+    for (Suspect& suspect : suspects) {
+      if (round < suspect.job->previous.size()) {
+        owners.push_back(&suspect);
+        objects.push_back(suspect.job->previous[round]);
+      }
+    }
+    if (owners.empty()) {
+      return;
+    }
+    std::vector<Source> sources;
+    for (std::string& content : workbench.repository.read(objects)) {
+      sources.push_back(
+          {owners[sources.size()]->job->file->path, is_source_text(content) ? std::move(content) : "\n"});
+    }
+    const std::vector<Formatted> results = workbench.format(sources);
+    for (size_t i = 0; i < owners.size(); ++i) {
+      owners[i]->was_unreadable |= !results[i].content;
+      owners[i]->old_versions.emplace_back(sources[i].content, results[i].content, owners[i]->content);
+    }
+  }
+}
+
+/// Some edits make sense only with others: half of a moved #include, or one line of a Python block indented
+/// anew. So a partial fix is used only if it formats to the same text as the whole file; else it is widened.
+void choose_fixes(const Workbench& workbench, std::vector<Suspect>& suspects) {
+  for (const size_t reach : {0U, 2U, 8U, 64U}) {
+    std::vector<Suspect*> owners;
+    std::vector<Source> trials;
+    for (Suspect& suspect : suspects) {
+      if (suspect.blamed.empty() || suspect.mended) {
+        continue;
+      }
+      const auto edits = reach == 0 ? suspect.blamed : edits_near(suspect.edits, suspect.blamed, reach);
+      if (edits.size() < suspect.edits.size()) {
+        owners.push_back(&suspect);
+        trials.push_back({suspect.job->file->path, apply_edits(suspect.content, edits)});
+      }
+    }
+    const std::vector<Formatted> results = workbench.format(trials);
+    for (size_t i = 0; i < owners.size(); ++i) {
+      if (results[i].content == owners[i]->formatted.content) {
+        owners[i]->mended = std::move(trials[i].content);
+      }
+    }
+  }
+}
+
+Fault describe(const Suspect& suspect, const std::string& formatter) {
+  const git::ChangedFile& file = *suspect.job->file;
+  if (!suspect.formatted.content) {
+    return {&file,
+            {.code = "format/unreadable",
+             .message = concat(formatter, " cannot read this file"),
+             .hint = "mend its syntax, or add it to the rule's `exclude`",
+             .path = file.path,
+             .detail = suspect.formatted.complaint},
+            std::nullopt};
+  }
+  const std::string& mended = suspect.mended ? *suspect.mended : *suspect.formatted.content;
+  const size_t line =
+      std::min(suspect.blamed.front().lines.begin + 1, lines_with_endings(suspect.content).size());
+  return {&file,
+          {.code = "format/unformatted",
+           .message = concat("not formatted as ", formatter, " would"),
+           .path = file.path,
+           .line = line,
+           .detail = git::unified_diff(suspect.content, mended)},
+          mended};
+}
+
+}  // namespace
+
+std::vector<Fault> Batch::check(const git::Repository& repository, std::chrono::seconds timeout) const {
+  git::Oids objects;
+  std::ranges::transform(jobs, std::back_inserter(objects), [](const Job& job) { return job.file->oid; });
+  std::ranges::transform(setup->files, std::back_inserter(objects), &git::Entry::oid);
+  Strings contents = repository.read(objects);
+  const Strings setup_contents(contents.begin() + std::ssize(jobs), contents.end());
+  const Workbench workbench{repository, *formatter, *program, *setup, setup_contents, timeout};
+
+  std::vector<const Job*> owners;
+  std::vector<Source> sources;
+  for (size_t i = 0; i < jobs.size(); ++i) {
+    if (is_source_text(contents[i])) {
+      owners.push_back(&jobs[i]);
+      sources.push_back({jobs[i].file->path, std::move(contents[i])});
+    }
+  }
+  std::vector<Formatted> results = workbench.format(sources);
+  std::vector<Suspect> suspects;
+  for (size_t i = 0; i < sources.size(); ++i) {
+    if (results[i].content != sources[i].content) {
+      suspects.push_back({owners[i], std::move(sources[i].content), std::move(results[i])});
+    }
+  }
+
+  add_old_versions(workbench, suspects);
+  for (Suspect& suspect : suspects) {
+    if (suspect.formatted.content) {
+      suspect.edits = edits_between(suspect.content, *suspect.formatted.content);
+      suspect.blamed = new_edits(suspect.edits, suspect.old_versions);
+    }
+  }
+  choose_fixes(workbench, suspects);
+
+  std::vector<Fault> faults;
+  for (const Suspect& suspect : suspects) {
+    if (suspect.formatted.content ? !suspect.blamed.empty() : !suspect.was_unreadable) {
+      faults.push_back(describe(suspect, formatter->name));
+    }
+  }
+  return faults;
+}
+
+}  // namespace gatehouse::format

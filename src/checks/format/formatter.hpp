@@ -1,0 +1,67 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "base/glob.hpp"
+#include "base/lazy.hpp"
+#include "git/tree.hpp"
+#include "policy/node.hpp"
+
+namespace gatehouse::format {
+
+/// An entry of rules/formatters.yaml or of the policy's `define`.
+struct Formatter {
+  enum class Input { files, stream, folder };
+
+  std::string name;
+  Node definition;
+  Globs files;
+  Input input = Input::files;
+  /// The policy's pin; empty for any version.
+  std::string wanted_version;
+  /// The policy names it, so it runs even where it has no config file.
+  bool chosen = false;
+};
+
+/// The formatters that the rule's settings allow, in the order in which they claim a file.
+std::vector<Formatter> formatters_of(const Node& settings);
+
+/// All that a formatter reads, besides the code, for the files of one folder.
+struct Setup {
+  /// Config files, from the tree that is judged.
+  std::vector<git::Entry> files;
+  /// The folder of the nearest config file.
+  std::optional<std::string> home;
+  /// From `option-from`.
+  Strings options;
+
+  std::string fingerprint() const;
+};
+
+/// Finds formatters' config files in the tree that is judged. The working tree has no say.
+class SetupFinder {
+ public:
+  SetupFinder(const git::Repository& repository, Lazy<git::Tree> tree)
+      : repository_(repository), tree_(std::move(tree)) {}
+
+  /// The formatter that is responsible for a file and its setup there, which lives as long as this object.
+  /// Null if there is none.
+  std::pair<const Formatter*, const Setup*> assign(const git::Entry& file,
+                                                   const std::vector<Formatter>& formatters);
+
+ private:
+  const Setup& setup_for(const Formatter& formatter, const std::string& path);
+  Setup discover(const Node& definition, const fs::path& folder);
+  /// Adds a file if it exists, and those that it includes.
+  const git::Entry* add(const Node& definition, const std::string& path, Setup& setup);
+  const std::string& content(const git::Entry& entry);
+
+  const git::Repository& repository_;
+  Lazy<git::Tree> tree_;
+  std::map<std::pair<std::string, std::string>, Setup> setups_;
+  std::map<git::Oid, std::string> contents_;
+};
+
+}  // namespace gatehouse::format

@@ -1,0 +1,164 @@
+#include <set>
+
+#include "base/parallel.hpp"
+#include "checks/format/batch.hpp"
+#include "checks/registry.hpp"
+
+namespace gatehouse {
+namespace format {
+namespace {
+
+/// Starting a formatter costs as much as formatting a few files, and memory grows with a batch.
+constexpr size_t smallest_batch = 2;
+constexpr size_t largest_batch = 128;
+
+std::vector<Batch> spread_over_cores(const std::map<std::string, Batch>& groups) {
+  std::vector<Batch> batches;
+  for (const auto& [name, group] : groups) {
+    const size_t size =
+        std::clamp((group.jobs.size() + core_count() - 1) / core_count(), smallest_batch, largest_batch);
+    for (size_t i = 0; i < group.jobs.size(); ++i) {
+      if (i % size == 0) {
+        batches.push_back({group.formatter, group.program, group.setup, {}});
+      }
+      batches.back().jobs.push_back(group.jobs[i]);
+    }
+  }
+  return batches;
+}
+
+class FormatCheck {
+ public:
+  explicit FormatCheck(const RuleInput& input)
+      : input_(input),
+        repository_(*input.change.repository),
+        formatters_(formatters_of(input.settings)),
+        finder_(repository_, input.change.tree) {}
+
+  Result run() {
+    for (const git::ChangedFile* file : input_.files) {
+      plan(*file);
+    }
+    const std::vector<Batch> batches = spread_over_cores(groups_);
+    const std::chrono::seconds timeout(input_.settings["timeout"].integer());
+    std::vector<std::vector<Fault>> faults(batches.size());
+    parallel_for(batches.size(), [&](size_t i) { faults[i] = check(batches[i], timeout); });
+    std::ranges::for_each(faults, [this](std::vector<Fault>& some) { collect(some); });
+    finish();
+    return std::move(result_);
+  }
+
+ private:
+  /// Puts a file with others that share its formatter and setup, unless it has passed before.
+  void plan(const git::ChangedFile& file) {
+    const auto [formatter, setup] = finder_.assign(file, formatters_);
+    const Program* program = formatter != nullptr ? program_for(*formatter) : nullptr;
+    if (program == nullptr) {
+      return;
+    }
+    const std::string& group = group_key(*formatter, *program, *setup);
+    Job job{&file, input_.settings["lines"].text == "all" ? git::Oids{} : file.previous, {}};
+    Hasher hasher = cache_key("format").add(group).add(file.path).add(file.oid.hex);
+    for (const git::Oid& previous : job.previous) {
+      hasher.add(previous.hex);
+    }
+    job.key = hasher.digest();
+    ++files_;
+    if (input_.context.cache->recall(job.key)) {
+      ++reused_;
+    } else {
+      groups_.try_emplace(group, Batch{formatter, program, setup, {}})
+          .first->second.jobs.push_back(std::move(job));
+    }
+  }
+
+  const std::string& group_key(const Formatter& formatter, const Program& program, const Setup& setup) {
+    std::string& key = group_keys_[&setup];
+    if (key.empty()) {
+      key = concat(formatter.definition.fingerprint(), program.identity, setup.fingerprint());
+    }
+    return key;
+  }
+
+  const Program* program_for(const Formatter& formatter) {
+    auto found = programs_.find(&formatter);
+    if (found == programs_.end()) {
+      found =
+          programs_.emplace(&formatter, locate(formatter, repository_.root(), *input_.context.cache)).first;
+      if (const auto* problem = std::get_if<Finding>(&found->second)) {
+        result_.findings.push_back(*problem);
+      }
+    }
+    return std::get_if<Program>(&found->second);
+  }
+
+  /// Runs on several threads. One formatter that cannot work does not hide what the others find.
+  std::vector<Fault> check(const Batch& batch, std::chrono::seconds timeout) const {
+    try {
+      std::vector<Fault> faults = batch.check(repository_, timeout);
+      for (const Job& job : batch.jobs) {
+        if (std::ranges::find(faults, job.file, &Fault::file) == faults.end()) {
+          input_.context.cache->remember(job.key);
+        }
+      }
+      return faults;
+    } catch (const BrokenFormatter& error) {
+      Finding finding =
+          blocker("format/formatter-failed", concat(batch.formatter->name, " does not run here"),
+                  "correct its config, or install the version that the config is written for");
+      finding.detail = error.what();
+      return {{nullptr, std::move(finding), std::nullopt}};
+    } catch (const std::runtime_error& error) {
+      return {{nullptr, blocker("format/blocked", error.what()), std::nullopt}};
+    }
+  }
+
+  void collect(std::vector<Fault>& faults) {
+    for (Fault& fault : faults) {
+      if (fault.mended) {
+        result_.fixes.push_back({*fault.file, std::move(*fault.mended)});
+      }
+      if (fault.file != nullptr || blockers_.insert(fault.finding.message).second) {
+        result_.findings.push_back(std::move(fault.finding));
+      }
+    }
+  }
+
+  void finish() {
+    Strings paths;
+    for (const git::NewContent& fix : result_.fixes) {
+      paths.push_back(fix.entry.path);
+    }
+    const std::string hint = paths.empty() ? "" : input_.change.fix_hint(paths, *input_.context.program);
+    const bool only_warns =
+        input_.change.kind == Change::Kind::whole_tree && input_.settings["whole-tree"].text == "warn";
+    for (Finding& finding : result_.findings) {
+      finding.hint = finding.code == "format/unformatted" ? hint : finding.hint;
+      finding.level = only_warns && !finding.blocks ? Level::warn : finding.level;
+    }
+    std::ranges::stable_sort(result_.findings, {}, &Finding::path);
+    result_.cached = files_ > 0 && reused_ == files_ && result_.findings.empty();
+    result_.data = {{"files", files_}, {"reused", reused_}};
+  }
+
+  const RuleInput& input_;
+  const git::Repository& repository_;
+  std::vector<Formatter> formatters_;
+  SetupFinder finder_;
+  std::map<const Formatter*, std::variant<Program, Finding>> programs_;
+  std::map<const Setup*, std::string> group_keys_;
+  std::map<std::string, Batch> groups_;
+  std::set<std::string> blockers_;
+  int64_t files_ = 0;
+  int64_t reused_ = 0;
+  Result result_;
+};
+
+}  // namespace
+}  // namespace format
+
+Result check_format(const RuleInput& input) {
+  return format::FormatCheck(input).run();
+}
+
+}  // namespace gatehouse

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/text.hpp"
+
+namespace gatehouse {
+
+/// A message's lines, without a byte order mark or line endings.
+Views message_lines(std::string_view message);
+
+/// The first paragraph on one line, as `git log --oneline` shows it.
+std::string subject_of(std::string_view message);
+
+/// Whether `git rebase --autosquash` would fold a commit with this subject into another.
+bool is_fixup(std::string_view subject);
+
+/// A "Key: value" line and the indented lines that continue it. Unlike git, which reads only the last
+/// paragraph, this finds them anywhere: a squash merge leaves trailers in the middle.
+struct Trailer {
+  /// In lower case, with hyphens for spaces.
+  std::string key;
+  std::string value;
+  /// Lines, counted from 0; `end` is one past the last.
+  size_t begin = 0;
+  size_t end = 0;
+  /// The key is one word.
+  bool one_word = true;
+  /// Nothing, not even a bullet or an indent, comes before the key.
+  bool bare = true;
+};
+
+std::vector<Trailer> find_trailers(const Views& lines);
+
+}  // namespace gatehouse

@@ -1,0 +1,16 @@
+#include "checks/registry.hpp"
+
+namespace gatehouse {
+
+std::span<const Rule> message_rules() {
+  static constexpr Rule rules[] = {
+      {"attribution", Rule::Reads::messages, check_attribution},
+      {"signoff", Rule::Reads::messages, check_signoff},
+      {"signature", Rule::Reads::finished_commits, check_signature},
+      {"subject", Rule::Reads::messages, check_subject},
+      {"banned-terms", Rule::Reads::messages, check_banned_terms},
+  };
+  return rules;
+}
+
+}  // namespace gatehouse

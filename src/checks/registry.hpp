@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+
+#include "engine/rule.hpp"
+
+namespace gatehouse {
+
+/// The rules that read commit messages. They are listed apart so that the commit-msg hook links no others.
+std::span<const Rule> message_rules();
+std::span<const Rule> all_rules();
+
+Result check_attribution(const RuleInput& input);
+Result check_banned_terms(const RuleInput& input);
+Result check_format(const RuleInput& input);
+Result check_signature(const RuleInput& input);
+Result check_signoff(const RuleInput& input);
+Result check_subject(const RuleInput& input);
+
+}  // namespace gatehouse

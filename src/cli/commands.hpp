@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+
+#include "cli/entry.hpp"
+
+namespace gatehouse::cli {
+
+/// The command line of `gatehouse`, parsed. Each command reads the part that it declares.
+struct Options {
+  std::string called_as;
+  std::string format = "text";
+  std::optional<std::string> policy;
+  bool staged = false;
+  bool all = false;
+  Strings bases;
+  std::optional<std::string> head;
+  Strings only;
+  /// The positional argument: a file, a gate, a rule or an action.
+  std::string subject;
+  std::optional<std::string> cleanup;
+  std::optional<std::string> hooks_path;
+  bool no_cache = false;
+  bool force = false;
+};
+
+/// Prints a report in the chosen format.
+ExitCode deliver(const Report& report, const Options& options);
+/// The file given with --policy, else the working one.
+Policy chosen_policy(const Options& options, const fs::path& root);
+/// The repository around the current folder, for the commands that can do without one.
+std::optional<git::Repository> optional_repository();
+
+ExitCode check_command(const Options& options);
+ExitCode message_command(const Options& options);
+ExitCode fix_command(const Options& options);
+ExitCode run_command(const Options& options);
+
+ExitCode init_command(const Options& options);
+ExitCode install_command(const Options& options);
+ExitCode uninstall_command(const Options& options);
+ExitCode doctor_command(const Options& options);
+
+ExitCode rules_command(const Options& options);
+ExitCode cache_command(const Options& options);
+
+}  // namespace gatehouse::cli

@@ -1,0 +1,55 @@
+#include "cli/entry.hpp"
+
+#include "base/error.hpp"
+#include "base/interrupt.hpp"
+#include "report/terminal.hpp"
+
+namespace gatehouse::cli {
+
+ExitCode exit_code_for(Status status) {
+  return status == Status::fail      ? ExitCode::failed
+         : status == Status::blocked ? ExitCode::blocked
+                                     : ExitCode::passed;
+}
+
+ExitCode explain_errors(const std::function<ExitCode()>& work) {
+  try {
+    return work();
+  } catch (const UsageError& error) {
+    print(stderr, concat("gatehouse: ", printable(error.what()), '\n'));
+    return ExitCode::usage;
+  } catch (const std::exception& error) {
+    // Whatever went wrong, nothing has passed.
+    print(stderr, was_interrupted() ? "gatehouse: interrupted\n"
+                                    : concat("gatehouse: blocked: ", printable(error.what()), '\n'));
+    return ExitCode::blocked;
+  }
+}
+
+int run_main(int argc, char** argv, const std::function<ExitCode(const Strings& arguments)>& body) {
+  defer_interrupts();
+  const ExitCode code = explain_errors([&] { return body({argv, argv + argc}); });
+  resume_interrupt();
+  return static_cast<int>(code);
+}
+
+fs::path programs_folder(const std::string& called_as) {
+  return fs::weakly_canonical(Environment::current().find_program(called_as).value_or(called_as))
+      .parent_path();
+}
+
+Context user_context(const std::string& called_as) {
+  Context context;
+  context.program = Lazy<std::string>([called_as] {
+    return Environment::current().find_program("gatehouse")
+               ? "gatehouse"
+               : shell_quote((programs_folder(called_as) / "gatehouse").native());
+  });
+  context.progress = [line = std::make_shared<ProgressLine>()](std::string_view activity,
+                                                               std::string_view output) {
+    line->show(activity, output);
+  };
+  return context;
+}
+
+}  // namespace gatehouse::cli

@@ -1,0 +1,56 @@
+#include "cli/hook.hpp"
+
+#include "base/error.hpp"
+#include "policy/schema.hpp"
+#include "report/terminal.hpp"
+#include "report/text.hpp"
+
+namespace gatehouse::cli {
+
+void require_sane_size(std::string_view stored_message) {
+  if (stored_message.size() > most_message_bytes) {
+    throw UsageError("the message is larger than 1 MiB; shorten it");
+  }
+}
+
+Strings resolve_ids(const Strings& typed, const Policy& policy,
+                    const std::function<void(std::string)>& unknown) {
+  Strings known = policy_schema()["keys"]["rules"]["keys"].keys();
+  std::ranges::transform(policy.gates, std::back_inserter(known), &Gate::id);
+  Strings ids;
+  for (const std::string& word : typed) {
+    const std::string id(trim(word));
+    const Strings spellings{id, "gate:" + id, lower(id)};
+    if (const auto found = std::ranges::find_first_of(spellings, known); found != spellings.end()) {
+      ids.push_back(*found);
+    } else if (!id.empty()) {
+      unknown(concat("unknown rule or gate '", id, "'; ", suggest(id, known)));
+    }
+  }
+  return ids;
+}
+
+Context hook_context(const std::string& called_as, const Policy& policy, std::string occasion) {
+  Context context = user_context(called_as);
+  context.occasion = std::move(occasion);
+  context.stop_early = true;
+  const Views skipped = split(variable("GATEHOUSE_SKIP"), ',');
+  context.skip = resolve_ids({skipped.begin(), skipped.end()}, policy, [](const std::string& problem) {
+    print(stderr, concat("gatehouse: GATEHOUSE_SKIP names an ", printable(problem), '\n'));
+  });
+  return context;
+}
+
+ExitCode conclude_hook(const Report& report, std::string_view action) {
+  std::string text = render_text(report, {.colour = wants_colour(stderr)});
+  if (report.refuses()) {
+    text += concat("gatehouse: ", printable(action),
+                   report.status() == Status::fail ? " refused\n" : " blocked, as a check could not run\n");
+  } else if (const std::string gates = passed_gates(report); !gates.empty()) {
+    text += concat("gatehouse: ", gates, '\n');
+  }
+  print(stderr, text);
+  return exit_code_for(report.status());
+}
+
+}  // namespace gatehouse::cli

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "cli/entry.hpp"
+
+namespace gatehouse::cli {
+
+constexpr size_t most_message_bytes = size_t{1024} * 1024;
+/// `commit -v` puts the whole diff into the file.
+constexpr size_t most_message_file_bytes = 256 * most_message_bytes;
+
+/// Throws UsageError for a message past the limit.
+void require_sane_size(std::string_view stored_message);
+
+/// Rule and gate ids as the engine knows them: "build" becomes "gate:build". `unknown` gets any other, and a
+/// suggestion.
+Strings resolve_ids(const Strings& typed, const Policy& policy,
+                    const std::function<void(std::string)>& unknown);
+
+/// The context of a git hook, which honours GATEHOUSE_SKIP.
+Context hook_context(const std::string& called_as, const Policy& policy, std::string occasion);
+
+/// Prints the findings, if any, and says that `action` is refused if it is.
+ExitCode conclude_hook(const Report& report, std::string_view action);
+
+}  // namespace gatehouse::cli

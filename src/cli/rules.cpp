@@ -1,0 +1,68 @@
+#include "cli/commands.hpp"
+
+#include "base/error.hpp"
+#include "cli/hook.hpp"
+#include "policy/schema.hpp"
+#include "report/terminal.hpp"
+
+namespace gatehouse::cli {
+namespace {
+
+std::string row(std::string_view name, std::string_view value, std::string_view help) {
+  const auto padded = [](std::string_view text, size_t width) {
+    return concat(text, std::string(width - std::min(text.size(), width - 1), ' '));
+  };
+  return printable(trim_end(concat(padded(name, 20), padded(value, 8), help))) + '\n';
+}
+
+std::string shown(const Node& value) {
+  if (value.kind == Node::Kind::map) {
+    return concat('{', join(value.keys(), ", "), '}');
+  }
+  return value.kind == Node::Kind::list ? concat('[', join(value.texts(), ", "), ']') : value.text;
+}
+
+/// Each key with its meaning, and the value that it has under this policy.
+std::string explain(const Node& description, const Node& settings) {
+  std::string text;
+  for (const Node& key : description["keys"].children) {
+    const Node& value = settings[key.key] ? settings[key.key] : key["default"];
+    const std::string choices = key["choices"] ? concat(" (", join(key["choices"].texts(), ", "), ')') : "";
+    text += concat("  ",
+                   printable(concat(key.key, ": ", value ? shown(value) : "unset",
+                                    key["type"].text == "duration" ? "s" : "")),
+                   "\n      ", key["help"].text, choices, '\n');
+  }
+  return text;
+}
+
+}  // namespace
+
+ExitCode rules_command(const Options& options) {
+  const auto repository = optional_repository();
+  const Policy policy = chosen_policy(options, repository ? repository->root() : fs::current_path());
+  const Node& schema = policy_schema()["keys"];
+  const Strings wanted =
+      resolve_ids({options.subject}, policy, [](const std::string& problem) { throw UsageError(problem); });
+
+  std::string text;
+  const auto describe = [&](const std::string& id, const CheckPolicy* check, std::string_view help,
+                            const Node& keys) {
+    if (wanted.empty() || includes(wanted, id)) {
+      text += row(id, name_of(check != nullptr ? check->level : Level::off), help);
+      text += wanted.empty() ? "" : explain(keys, check != nullptr ? check->settings : Node{});
+    }
+  };
+  for (const Node& rule : schema["rules"]["keys"].children) {
+    describe(rule.key, policy.rule(rule.key), rule["help"].text, rule);
+  }
+  for (const Gate& gate : policy.gates) {
+    describe(gate.id(), &gate,
+             concat("Runs `", first_line(gate.command), "` at ", join(gate.occasions, ", "), '.'),
+             schema["gates"]["each"]);
+  }
+  print(stdout, text);
+  return ExitCode::passed;
+}
+
+}  // namespace gatehouse::cli

@@ -1,0 +1,62 @@
+// The commands that set a repository up: init, install, uninstall and doctor.
+
+#include "base/error.hpp"
+#include "cli/commands.hpp"
+#include "report/terminal.hpp"
+#include "setup/doctor.hpp"
+#include "setup/init.hpp"
+#include "setup/install.hpp"
+
+namespace gatehouse::cli {
+namespace {
+
+ExitCode say(const Strings& sentences) {
+  for (const std::string& sentence : sentences) {
+    print(stdout, printable(sentence) + '\n');
+  }
+  return ExitCode::passed;
+}
+
+}  // namespace
+
+ExitCode init_command(const Options& options) {
+  const auto repository = git::Repository::discover();
+  const fs::path file = repository.root() / policy_file_name;
+  if (!repository.has_work_tree()) {
+    throw UsageError("there is no working tree here; run this in a checkout");
+  }
+  if (fs::exists(fs::symlink_status(file)) && !options.force) {
+    throw UsageError(concat(policy_file_name, " exists already; edit it, or replace it with --force"));
+  }
+  const Context context = user_context(options.called_as);
+  setup::Proposal proposal = setup::propose_policy(repository, context);
+  constexpr auto readable = static_cast<fs::perms>(0644);
+  Replacement(file, proposal.policy, readable).commit();
+  proposal.remarks.push_back(
+      concat("Wrote ", policy_file_name, ". Read and commit it, then run `", *context.program, " install`."));
+  return say(proposal.remarks);
+}
+
+ExitCode install_command(const Options& options) {
+  const auto repository = git::Repository::discover();
+  std::optional<fs::path> in_tree;
+  if (options.hooks_path) {
+    // The "." takes a trailing slash away.
+    const fs::path folder =
+        (fs::weakly_canonical(fs::absolute(*options.hooks_path)) / ".").lexically_normal();
+    in_tree = folder.parent_path().lexically_relative(repository.root());
+  }
+  return say(setup::install(repository, programs_folder(options.called_as), in_tree));
+}
+
+ExitCode uninstall_command(const Options& /*options*/) {
+  return say(setup::uninstall(git::Repository::discover()));
+}
+
+ExitCode doctor_command(const Options& options) {
+  const auto repository = git::Repository::discover();
+  const Policy policy = chosen_policy(options, repository.root());
+  return deliver(setup::examine_machine(repository, policy, user_context(options.called_as)), options);
+}
+
+}  // namespace gatehouse::cli

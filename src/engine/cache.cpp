@@ -1,0 +1,62 @@
+#include "engine/cache.hpp"
+
+#include "base/error.hpp"
+
+namespace gatehouse {
+namespace {
+
+std::string seal(const Digest& key, std::string_view value) {
+  return concat(Hasher().add(key.hex).add(value).digest().hex, '\n', value);
+}
+
+}  // namespace
+
+Cache Cache::for_user() {
+  if (const auto chosen = variable("GATEHOUSE_CACHE_DIR"); !chosen.empty()) {
+    return Cache(fs::absolute(chosen));
+  }
+  if (const auto caches = variable("XDG_CACHE_HOME"); caches.starts_with('/')) {
+    return Cache(fs::path(caches) / "gatehouse");
+  }
+  if (variable("HOME").empty()) {
+    throw Blocked("there is no place for the cache, as HOME is not set; set GATEHOUSE_CACHE_DIR");
+  }
+  return Cache(fs::absolute(variable("HOME")) / ".cache/gatehouse");
+}
+
+fs::path Cache::workspace(const git::Repository& repository) const {
+  return snapshots_folder() / Hasher().add(repository.common_dir().native()).digest().hex.substr(0, 16);
+}
+
+fs::path Cache::entry(const Digest& key) const {
+  return entries_folder() / key.hex.substr(0, 2) / key.hex.substr(2);
+}
+
+std::optional<std::string> Cache::recall(const Digest& key) const {
+  try {
+    const std::string stored = read_file(entry(key)).value_or("");
+    std::string value = stored.substr(stored.find('\n') + 1);
+    return stored == seal(key, value) ? std::optional(std::move(value)) : std::nullopt;
+  } catch (const Blocked&) {
+    return std::nullopt;
+  }
+}
+
+void Cache::remember(const Digest& key, std::string_view value) const {
+  try {
+    write_file(entry(key), seal(key, value));
+  } catch (const std::runtime_error&) {
+    return;
+  }
+}
+
+void Cache::forget(const Digest& key) const {
+  std::error_code ignored;
+  fs::remove(entry(key), ignored);
+}
+
+Hasher cache_key(std::string_view purpose) {
+  return Hasher().add(GATEHOUSE_VERSION).add(purpose);
+}
+
+}  // namespace gatehouse

@@ -1,0 +1,95 @@
+#include "engine/change.hpp"
+
+#include "base/error.hpp"
+#include "git/index.hpp"
+
+namespace gatehouse {
+namespace {
+
+using Files = std::vector<git::ChangedFile>;
+
+Change between(Change::Kind kind, const git::Repository& repository, const git::Oids& bases,
+               const std::optional<git::Oid>& head) {
+  Change change;
+  change.kind = kind;
+  change.repository = Lazy<git::Repository>::of(repository);
+  change.bases = bases;
+  change.head = head;
+  change.tree = Lazy<git::Tree>([opened = change.repository, head] { return git::Tree(*opened, head); });
+  change.files =
+      Lazy<Files>([opened = change.repository, bases, head] { return changed_files(*opened, bases, head); });
+  if (!bases.empty()) {
+    change.gate_base = Lazy<std::optional<git::Oid>>::of(bases.front());
+  }
+  return change;
+}
+
+}  // namespace
+
+Change Change::of_message(std::string message, bool in_repository) {
+  Change change;
+  change.kind = Kind::message;
+  change.commits = {git::pending_commit(std::move(message))};
+  change.repository = Lazy<git::Repository>(git::Repository::discover);
+  if (in_repository) {
+    change.files = Lazy<Files>([opened = change.repository] { return *of_index(*opened).files; });
+  }
+  return change;
+}
+
+Change Change::of_index(const git::Repository& repository, std::optional<git::Oids> bases) {
+  return between(Kind::staged, repository, bases ? *bases : next_parents(repository), std::nullopt);
+}
+
+Change Change::of_range(const git::Repository& repository, const git::Oid& head, git::Range range) {
+  Change change = between(Kind::range, repository, range.bases, head);
+  change.commits = std::move(range.commits);
+  return change;
+}
+
+Change Change::of_whole_tree(const git::Repository& repository, const std::optional<git::Oid>& head) {
+  return between(Kind::whole_tree, repository, {}, head);
+}
+
+std::string Change::fix_hint(const Strings& paths, std::string_view program) const {
+  std::string command = concat(program, " fix");
+  if (kind == Kind::staged) {
+    if (!git::index_is_provisional()) {
+      return concat("run `", command, "`");
+    }
+    std::string words;
+    for (const std::string& path : paths) {
+      words += concat(' ', shell_quote(variable("GIT_PREFIX").empty() ? path : ":/" + path));
+    }
+    return concat("run `git add --", words, " && ", command, "`");
+  }
+  for (const git::Oid& base : bases) {
+    command += concat(" --base ", base.brief());
+  }
+  const bool checked_out = !head || head == repository->head();
+  return concat(checked_out ? "" : concat("check out the branch at ", head->brief(), ", "), "run `", command,
+                bases.empty() ? " --all" : "", "` and commit the result");
+}
+
+std::string Change::reword_hint(const git::Commit& commit) const {
+  if (!commit.oid) {
+    return "";
+  }
+  if (commit.oid == head && head == repository->head()) {
+    return "`git commit --amend`";
+  }
+  return concat("`git rebase -i ", bases.size() > 1 || *commit.is_merge ? "--rebase-merges " : "",
+                bases.empty() ? "--root" : commit.oid->brief() + "^", "`");
+}
+
+Change change_since(const git::Repository& repository, const git::Oid& base, const git::Oid& head) {
+  if (!merge_base(repository, base, head)) {
+    const bool shallow = fs::exists(repository.common_dir() / "shallow");
+    throw Blocked(concat(base.brief(), " and ", head.brief(), " have no common commit; ",
+                         shallow ? "this clone is shallow, so run `git fetch --unshallow`"
+                                 : "name a base that this branch started from with --base"));
+  }
+  return Change::of_range(repository, head, commits_since(repository, head, {base}, git::Published::judged));
+}
+
+}  // namespace gatehouse

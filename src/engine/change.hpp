@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "base/lazy.hpp"
+#include "git/history.hpp"
+#include "git/tree.hpp"
+
+namespace gatehouse {
+
+/// What is judged. It is made of git objects only, never of working files; git is asked on first use.
+struct Change {
+  enum class Kind {
+    /// The message of a commit that git is about to make.
+    message,
+    /// The index against the commits that it would follow.
+    staged,
+    /// Commits that exist.
+    range,
+    /// Every file, old or new.
+    whole_tree,
+  };
+
+  Kind kind = Kind::range;
+  Lazy<git::Repository> repository;
+  /// What is already in any of these is old.
+  git::Oids bases;
+  /// Nothing for the index.
+  std::optional<git::Oid> head;
+  std::vector<git::Commit> commits;
+  Lazy<git::Tree> tree;
+  Lazy<std::vector<git::ChangedFile>> files;
+  /// A gate is left out if its inputs are the same here. Nothing where no gate may be left out.
+  Lazy<std::optional<git::Oid>> gate_base;
+
+  /// With no repository, `paths` and `exclude` cannot leave the message out.
+  static Change of_message(std::string message, bool in_repository);
+  /// With no `bases`, against the parents that a commit would get.
+  static Change of_index(const git::Repository& repository, std::optional<git::Oids> bases = std::nullopt);
+  static Change of_range(const git::Repository& repository, const git::Oid& head, git::Range range);
+  /// With no `head`, the index.
+  static Change of_whole_tree(const git::Repository& repository, const std::optional<git::Oid>& head);
+
+  /// How to have `gatehouse fix` mend these files. `program` is how the user can call gatehouse.
+  std::string fix_hint(const Strings& paths, std::string_view program) const;
+  /// How to get at the message of one of `commits`; empty for a pending one.
+  std::string reword_hint(const git::Commit& commit) const;
+};
+
+/// This branch since it left `base`. Throws Blocked if the two have no common history here.
+Change change_since(const git::Repository& repository, const git::Oid& base, const git::Oid& head);
+
+}  // namespace gatehouse

@@ -1,0 +1,100 @@
+#include "engine/gate_run.hpp"
+
+#include "base/pattern.hpp"
+#include "engine/machine.hpp"
+
+namespace gatehouse {
+namespace {
+
+constexpr size_t tail_bytes = 8192;
+constexpr size_t tail_lines = 25;
+constexpr size_t logs_kept = 50;
+constexpr int command_not_found = 127;
+
+/// The end of a log as the user should read it: without colours, and with the repository's own paths.
+std::string readable_tail(const std::string& tail, const fs::path& snapshot) {
+  const std::string text = replace_all(without_colours(tail), snapshot.native() + '/', "");
+  const Views lines = split(trim_end(text), '\n');
+  return join(std::span(lines).last(std::min(lines.size(), tail_lines)), "\n");
+}
+
+/// The program that a shell or make could not find on PATH, going by its own words.
+std::optional<std::string_view> program_not_found(std::string_view tail) {
+  return Pattern(
+             R"((?m)(?:^|: )([\w.+-]+): (?:(?:command )?not found$|No such file or directory\n.*Error 127))",
+             Pattern::Encoding::bytes)
+      .find(tail);
+}
+
+Finding explain_failure(const Gate& gate, const Completed& outcome, std::string tail,
+                        const Snapshot& snapshot) {
+  Finding finding{.code = "gate/failed",
+                  .message = concat('`', first_line(gate.command), "` exited with ", outcome.exit_code)};
+  const bool may_lack_tool = outcome.exit_code == command_not_found || contains(tail, "Error 127");
+  if (outcome.timed_out) {
+    finding.code = "gate/timeout";
+    finding.message = concat('`', first_line(gate.command), "` timed out after ", gate.timeout.count(), " s");
+    finding.hint = "make it faster, or raise the gate's `timeout`; ";
+  } else if (const auto program = may_lack_tool ? program_not_found(tail) : std::nullopt) {
+    finding = blocker("gate/missing-tool", concat("it needs ", *program, ", which is not on PATH"),
+                      install_hint(*program) + "; ");
+  } else if (!snapshot.empty_submodules().empty()) {
+    finding.hint = concat("if it needs ", join(snapshot.empty_submodules(), " or "),
+                          ", run `git submodule update --init --recursive`; ");
+  }
+  finding.detail = std::move(tail);
+  return finding;
+}
+
+}  // namespace
+
+Result run_gate(const Gate& gate, Snapshot& snapshot, const Environment& environment, const fs::path& log,
+                const Context& context) {
+  for (const std::string& path : gate.links) {
+    snapshot.link(path);
+  }
+  const File log_file = File::create(log);
+  std::string tail;
+  const auto record = [&](std::string_view output) {
+    log_file.write(output, log);
+    tail += output;
+    tail.erase(0, tail.size() - std::min(tail.size(), tail_bytes));
+    const std::string_view text = trim_end(tail);
+    context.progress(gate.id(), text.substr(text.find_last_of("\r\n") + 1));
+  };
+  const auto start = std::chrono::steady_clock::now();
+  const ProcessGroup group(&snapshot.lock());
+  // With -e, a failing line of a longer script is not hidden by the line after it.
+  const Completed outcome =
+      run({.arguments = {"/bin/sh", "-ec", gate.command},
+           .environment = Environment(environment).set("PWD", snapshot.folder().native()),
+           .folder = snapshot.folder(),
+           .group = &group,
+           .timeout = gate.timeout,
+           .on_output = record});
+  const auto elapsed = std::chrono::steady_clock::now() - start;
+
+  Result result{.rule = gate.id()};
+  result.data = {{"log", log.native()},
+                 {"milliseconds", std::chrono::duration_cast<std::chrono::milliseconds>(elapsed).count()}};
+  if (!outcome.ok()) {
+    Finding finding = explain_failure(gate, outcome, readable_tail(tail, snapshot.folder()), snapshot);
+    finding.hint += concat("the whole log is in ", log.native());
+    result.findings = {std::move(finding)};
+  }
+  return result;
+}
+
+fs::path new_log(const fs::path& folder, const Gate& gate, const git::Oid& commit) {
+  fs::create_directories(folder);
+  std::multimap<fs::file_time_type, fs::path> logs;
+  for (const auto& entry : fs::directory_iterator(folder)) {
+    logs.emplace(entry.last_write_time(), entry.path());
+  }
+  for (; logs.size() >= logs_kept; logs.erase(logs.begin())) {
+    fs::remove(logs.begin()->second);
+  }
+  return folder / concat(gate.name, '-', commit.brief(), ".log");
+}
+
+}  // namespace gatehouse

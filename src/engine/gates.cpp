@@ -1,0 +1,225 @@
+#include "engine/gates.hpp"
+
+#include <set>
+
+#include "base/error.hpp"
+#include "engine/gate_run.hpp"
+#include "engine/machine.hpp"
+
+namespace gatehouse {
+namespace {
+
+/// The files that a gate depends on: its `paths`, and those that its command names, such as a script.
+class GateInputs {
+ public:
+  explicit GateInputs(const Gate& gate) : filter_(gate.filter) {
+    for (const std::string_view word : command_words(gate.command)) {
+      named_.insert(fs::path(word).lexically_normal());
+    }
+  }
+
+  bool holds(const git::Entry& entry) const {
+    // A pattern such as src/lib/ must catch a submodule at that path.
+    return filter_.selects(entry.path) || named_.contains(entry.path) ||
+           (entry.mode == git::Mode::submodule && filter_.selects(entry.path + "/.git"));
+  }
+
+ private:
+  const PathFilter& filter_;
+  std::set<std::string> named_;
+};
+
+class GateRunner {
+ public:
+  GateRunner(const Change& change, const Policy& policy, const Context& context)
+      : change_(change), policy_(policy), context_(context), root_(change.repository->root()) {}
+
+  std::vector<Result> run(bool refused_already) {
+    std::set<std::string> due;
+    for (const Gate& gate : policy_.gates) {
+      if (!is_wanted(gate)) {
+        continue;
+      }
+      if (auto result = without_running(gate, refused_already)) {
+        results_.emplace(gate.name, std::move(*result));
+      } else {
+        due.insert(gate.name);
+        // Even a need that has passed before runs, as the snapshot may no longer hold what it built.
+        std::ranges::copy_if(gate.needs, std::inserter(due, due.end()),
+                             [this](const std::string& need) { return find(need).level != Level::off; });
+      }
+    }
+    std::vector<Result> ordered;
+    for (const Gate& gate : policy_.gates) {
+      if (due.contains(gate.name)) {
+        results_.insert_or_assign(gate.name, execute(gate));
+      }
+      if (const auto found = results_.find(gate.name); found != results_.end()) {
+        ordered.push_back(found->second);
+      }
+    }
+    return ordered;
+  }
+
+ private:
+  const Gate& find(const std::string& name) const {
+    return *std::ranges::find(policy_.gates, name, &Gate::name);
+  }
+
+  bool is_wanted(const Gate& gate) const {
+    return context_.only.empty() ? gate.level != Level::off && includes(gate.occasions, context_.occasion)
+                                 : includes(context_.only, gate.id());
+  }
+
+  /// The gate's result, where that is known without running it.
+  std::optional<Result> without_running(const Gate& gate, bool refused_already) {
+    if (gate.level == Level::off) {
+      return skipped(gate.id(), note("gate/not-run", "the policy has this gate off"));
+    }
+    const auto is_skipped = [this](const std::string& name) {
+      return includes(context_.skip, "gate:" + name);
+    };
+    if (is_skipped(gate.name) || std::ranges::any_of(gate.needs, is_skipped)) {
+      return skipped(gate.id(), note("gate/skipped", "skipped by GATEHOUSE_SKIP"));
+    }
+    if (refused_already && context_.stop_early) {
+      return skipped(gate.id(), note("gate/not-run", "not run, as a rule has already refused"));
+    }
+    std::optional<Finding> missing = machine_.missing(gate, root_);
+    for (size_t i = 0; !missing && i < gate.needs.size(); ++i) {
+      missing = machine_.missing(find(gate.needs[i]), root_);
+    }
+    if (!missing && has_passed(gate)) {
+      return Result{.rule = gate.id(), .cached = true};
+    }
+    if (!is_affected(gate)) {
+      return Result{.rule = gate.id(), .status = Status::skipped};
+    }
+    if (!missing) {
+      return std::nullopt;
+    }
+    if (gate.skip_if_missing) {
+      return skipped(gate.id(), note(missing->code, "not run: " + missing->message));
+    }
+    return Result{.rule = gate.id(), .status = Status::blocked, .findings = {*missing}};
+  }
+
+  bool has_passed(const Gate& gate) {
+    return context_.reuse_gate_passes && context_.cache->recall(key(gate));
+  }
+
+  bool is_affected(const Gate& gate) {
+    if (gate.filter.selects_all() || !*change_.gate_base) {
+      return true;
+    }
+    const GateInputs inputs(gate);
+    // A new or edited gate has yet to prove itself.
+    const auto matters = [&](const git::Entry& file) {
+      return inputs.holds(file) || includes(policy_.files, file.path);
+    };
+    return std::ranges::any_of(*changed_since_base_, matters) ||
+           std::ranges::any_of(gate.needs,
+                               [this](const std::string& need) { return is_affected(find(need)); });
+  }
+
+  const Digest& key(const Gate& gate) {
+    if (const auto known = keys_.find(gate.name); known != keys_.end()) {
+      return known->second;
+    }
+    Hasher hasher = cache_key("gate");
+    hasher.add(gate.name).add(gate.settings.fingerprint()).add(machine_.tool_identity(gate, root_));
+    for (const std::string& need : gate.needs) {
+      hasher.add(key(find(need)).hex);
+    }
+    const GateInputs inputs(gate);
+    for (const git::Entry& entry : change_.tree->entries()) {
+      if (inputs.holds(entry)) {
+        hasher.add(entry.path).add(entry.oid.hex).add(std::to_string(static_cast<int>(entry.mode)));
+      }
+    }
+    return keys_[gate.name] = hasher.digest();
+  }
+
+  std::optional<Result> held_up_by_need(const Gate& gate) const {
+    for (const std::string& need : gate.needs) {
+      const auto found = results_.find(need);
+      if (found == results_.end() || find(need).level == Level::off || found->second.status == Status::pass) {
+        continue;
+      }
+      const std::string reason = concat("not run, as it needs ", need, ", which did not pass");
+      // A need that only warns refuses nothing, yet this gate has not passed either.
+      if (found->second.status == Status::warn && gate.level == Level::error) {
+        return Result{.rule = gate.id(),
+                      .status = Status::blocked,
+                      .findings = {blocker("gate/not-run", reason, concat("mend what ", need, " reports"))}};
+      }
+      return skipped(gate.id(), note("gate/not-run", reason));
+    }
+    return std::nullopt;
+  }
+
+  Result execute(const Gate& gate) {
+    if (auto held_up = held_up_by_need(gate)) {
+      return *held_up;
+    }
+    Result result{.rule = gate.id()};
+    try {
+      refuse_tracked_links(gate);
+      // Taken before the run, so that a tool that changes meanwhile is not credited with the pass.
+      const Digest inputs = key(gate);
+      const fs::path workspace = context_.cache->workspace(*change_.repository);
+      if (!snapshot_) {
+        context_.progress("preparing the snapshot", "");
+        snapshot_.emplace(*change_.repository, *commit_, workspace,
+                          [this] { context_.progress("waiting for another run to finish", ""); });
+      }
+      result = run_gate(gate, *snapshot_, Machine::environment(gate, root_),
+                        new_log(workspace / "logs", gate, *commit_), context_);
+      if (result.findings.empty()) {
+        context_.cache->remember(inputs);
+      } else {
+        context_.cache->forget(inputs);
+      }
+    } catch (const std::runtime_error& error) {
+      result.findings = {blocker("gate/blocked", error.what())};
+    }
+    context_.progress("", "");
+    result.settle(gate.level);
+    return result;
+  }
+
+  void refuse_tracked_links(const Gate& gate) const {
+    for (const std::string& link : gate.links) {
+      const std::string inside = link + '/';
+      if (std::ranges::any_of(change_.tree->entries(), [&](const git::Entry& entry) {
+            return entry.path == link || entry.path.starts_with(inside);
+          })) {
+        throw Blocked(concat("cannot link ", link, ", which the commit tracks; link only ignored paths"));
+      }
+    }
+  }
+
+  const Change& change_;
+  const Policy& policy_;
+  const Context& context_;
+  fs::path root_;
+  Machine machine_;
+  Lazy<git::Oid> commit_{[this] { return change_.head ? *change_.head : commit_index(*change_.repository); }};
+  Lazy<std::vector<git::ChangedFile>> changed_since_base_{
+      [this] { return changed_files(*change_.repository, {**change_.gate_base}, change_.head); }};
+  std::map<std::string, Digest> keys_;
+  std::map<std::string, Result> results_;
+  std::optional<Snapshot> snapshot_;
+};
+
+}  // namespace
+
+Report judge(const Change& change, const Policy& policy, std::span<const Rule> rules,
+             const Context& context) {
+  Report report = run_rules(change, policy, rules, context);
+  std::ranges::move(GateRunner(change, policy, context).run(report.refuses()),
+                    std::back_inserter(report.results));
+  return report;
+}
+
+}  // namespace gatehouse

@@ -1,0 +1,158 @@
+#include "engine/machine.hpp"
+
+#include <set>
+
+#include "base/hash.hpp"
+
+namespace gatehouse {
+namespace {
+
+// A command such as `make` reaches these without naming them.
+constexpr std::string_view toolchain_programs[] = {"cc",     "c++",   "gcc",   "g++",  "clang", "clang++",
+                                                   "nvcc",   "hipcc", "cmake", "make", "ninja", "python3",
+                                                   "python", "cargo", "go",    "node"};
+constexpr std::string_view toolchain_variables[] = {"CC",
+                                                    "CXX",
+                                                    "CUDACXX",
+                                                    "CUDAHOSTCXX",
+                                                    "CFLAGS",
+                                                    "CXXFLAGS",
+                                                    "CPPFLAGS",
+                                                    "LDFLAGS",
+                                                    "CUDAFLAGS",
+                                                    "NVCC_PREPEND_FLAGS",
+                                                    "NVCC_APPEND_FLAGS",
+                                                    "CUDA_HOME",
+                                                    "CUDAARCHS",
+                                                    "CPATH",
+                                                    "PYTHONPATH",
+                                                    "VIRTUAL_ENV",
+                                                    "CONDA_PREFIX",
+                                                    "TORCH_CUDA_ARCH_LIST"};
+
+std::string find_gpus() {
+  const Environment environment = Environment::without_git();
+  const auto visible = environment.get("CUDA_VISIBLE_DEVICES");
+  if (visible == "" || visible == "-1" || !environment.find_program("nvidia-smi")) {
+    return "";
+  }
+  const Completed reply =
+      run({.arguments = {"nvidia-smi", "--query-gpu=name,driver_version", "--format=csv,noheader"},
+           .environment = environment,
+           .timeout = std::chrono::seconds(30)});
+  return reply.ok() ? std::string(trim(reply.out)) : "";
+}
+
+bool is_gpu(std::string_view requirement) {
+  return lower(requirement) == "gpu";
+}
+
+/// Looks a program up as the gate's shell would, with the checkout standing in for the snapshot.
+std::optional<fs::path> find_for_gate(const Environment& environment, const fs::path& root,
+                                      std::string_view name) {
+  return environment.find_program(contains(name, "/") ? (root / name).native() : std::string(name));
+}
+
+std::string linked_identity(const fs::path& path) {
+  if (!fs::is_directory(path)) {
+    return file_identity(path);
+  }
+  std::set<std::string> files;
+  const fs::recursive_directory_iterator end;
+  for (fs::recursive_directory_iterator entry(path, fs::directory_options::skip_permission_denied);
+       entry != end; ++entry) {
+    // Merely running Python or a bundler writes these.
+    if (const fs::path name = entry->path().filename(); name == "__pycache__" || name == ".cache") {
+      entry.disable_recursion_pending();
+    } else if (entry->is_regular_file()) {
+      files.insert(concat(entry->path().native(), ' ', entry->file_size(), ' ',
+                          entry->last_write_time().time_since_epoch().count()));
+    }
+  }
+  return Hasher().add(join(files, "\n")).digest().hex;
+}
+
+}  // namespace
+
+Machine::Machine() : gpus_(find_gpus) {}
+
+Environment Machine::environment(const Gate& gate, const fs::path& root) {
+  Environment environment = Environment::without_git();
+  environment.set("GATEHOUSE_ROOT", root.native());
+  for (const Node& setting : gate.settings["env"].children) {
+    environment.set(setting.key, setting.text);
+  }
+  return environment;
+}
+
+std::optional<Finding> Machine::missing(const Gate& gate, const fs::path& root) const {
+  const Environment variables = environment(gate, root);
+  for (const std::string& required : gate.requirements) {
+    if (is_gpu(required) && gpus().empty()) {
+      return blocker("gate/no-gpu", "it needs a GPU, and nvidia-smi finds none",
+                     "run it on a machine with one, or give the gate `if-missing: skip`");
+    }
+    if (!is_gpu(required) && !find_for_gate(variables, root, required)) {
+      return blocker("gate/missing-tool", concat("it needs ", required, ", which is not on PATH"),
+                     install_hint(required));
+    }
+  }
+  for (const std::string& link : gate.links) {
+    if (!fs::exists(root / link)) {
+      return blocker("gate/missing-link", concat("it links ", link, ", which this checkout lacks"),
+                     concat("create ", link, ", or take it out of the gate's `link`"));
+    }
+  }
+  return std::nullopt;
+}
+
+std::string Machine::tool_identity(const Gate& gate, const fs::path& root) const {
+  const Environment variables = environment(gate, root);
+  std::set<std::string_view> programs(std::begin(toolchain_programs), std::end(toolchain_programs));
+  programs.insert(gate.requirements.begin(), gate.requirements.end());
+  Hasher hasher;
+  for (const std::string_view name : toolchain_variables) {
+    hasher.add(variables.get(name).value_or(""));
+  }
+  for (const std::string_view word : command_words(gate.command)) {
+    // A relative path is a file of the commit.
+    if (!contains(word, "/") || word.starts_with('/')) {
+      programs.insert(word);
+    }
+  }
+  for (const std::string_view name :
+       runs_of(gate.command, [](char c) { return is_alphanumeric(c) || c == '_'; })) {
+    const bool expanded =
+        contains(gate.command, concat('$', name)) || contains(gate.command, concat("${", name));
+    // These differ from one worktree or caller to the next, and say nothing about the tools.
+    if (expanded && !includes(Views{"PWD", "PATH", "GATEHOUSE_ROOT"}, name)) {
+      hasher.add(variables.get(name).value_or(""));
+    }
+  }
+  for (const std::string_view name : programs) {
+    const auto program = find_for_gate(variables, root, name);
+    hasher.add(program ? file_identity(*program) : "");
+  }
+  if (std::ranges::any_of(gate.requirements, is_gpu)) {
+    hasher.add(gpus()).add(variables.get("CUDA_VISIBLE_DEVICES").value_or(""));
+  }
+  for (const std::string& link : gate.links) {
+    hasher.add(linked_identity(root / link));
+  }
+  return hasher.digest().hex;
+}
+
+std::string install_hint(std::string_view program) {
+  if (program != "nvcc") {
+    return concat("install ", program, " and put it on PATH");
+  }
+  return is_executable("/usr/local/cuda/bin/nvcc") ? "add /usr/local/cuda/bin to PATH"
+                                                   : "install the CUDA Toolkit and put nvcc on PATH";
+}
+
+Views command_words(std::string_view command) {
+  return runs_of(command,
+                 [](char c) { return !is_space(c) && !includes(std::string_view(R"(;&|()<>{}$='"`)"), c); });
+}
+
+}  // namespace gatehouse

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "base/lazy.hpp"
+#include "engine/result.hpp"
+
+namespace gatehouse {
+
+/// What this machine offers to a gate.
+class Machine {
+ public:
+  Machine();
+
+  /// A line for each NVIDIA GPU, with model and driver; empty if none can be used.
+  const std::string& gpus() const { return *gpus_; }
+
+  /// The environment of a gate that runs for the checkout at `root`.
+  static Environment environment(const Gate& gate, const fs::path& root);
+  /// The first of the gate's `requires` and `link` that is not here, with the remedy.
+  std::optional<Finding> missing(const Gate& gate, const fs::path& root) const;
+  /// Changes with the programs, variables, linked paths and GPU that the gate may use.
+  std::string tool_identity(const Gate& gate, const fs::path& root) const;
+
+ private:
+  Lazy<std::string> gpus_;
+};
+
+/// How to get a program that is not on PATH.
+std::string install_hint(std::string_view program);
+
+/// The words of a shell command that could name a program or a file.
+Views command_words(std::string_view command);
+
+}  // namespace gatehouse

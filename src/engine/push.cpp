@@ -1,0 +1,64 @@
+#include "engine/push.hpp"
+
+#include "base/error.hpp"
+
+namespace gatehouse {
+namespace {
+
+/// A commit that is on the remote may never have been through the gates, so unlike the rules they look at all
+/// that is new to this ref: since its old tip or, for a new ref, since it left the trunk.
+std::optional<git::Oid> gate_base(const git::Repository& repository, const PushedRef& ref,
+                                  const std::string& remote, const std::string& trunk_name) {
+  if (ref.remote_commit) {
+    return ref.remote_commit;
+  }
+  const auto trunk = remote_trunk(repository, remote, trunk_name);
+  const auto fork = trunk ? merge_base(repository, *trunk, ref.commit) : std::nullopt;
+  return fork != ref.commit ? fork : std::nullopt;
+}
+
+}  // namespace
+
+Push::Push(const git::Repository& repository, std::string remote, std::string_view hook_input)
+    : repository_(repository), remote_(std::move(remote)) {
+  Strings names;
+  Strings objects;
+  for (const std::string_view line : runs_of(hook_input, [](char c) { return c != '\n' && c != '\r'; })) {
+    // "<local ref> <local oid> <remote ref> <remote oid>", where the first may hold spaces.
+    const Views fields = split(line, ' ');
+    if (fields.size() < 4) {
+      throw UsageError(concat("'", line, "' is not a line from `git push`; let git call this hook"));
+    }
+    names.emplace_back(fields.end()[-2]);
+    objects.emplace_back(fields.end()[-3]);
+    objects.emplace_back(fields.back());
+  }
+  const auto commits = repository.find_commits(objects);
+  for (size_t i = 0; i < names.size(); ++i) {
+    const auto& local = commits.at(2 * i);
+    const auto& remote_commit = commits.at(2 * i + 1);
+    if (remote_commit) {
+      remote_commits_.push_back(*remote_commit);
+    }
+    if (local && !names[i].starts_with("refs/notes/")) {
+      refs_.push_back({names[i], *local, remote_commit});
+    } else if (!local && objects[2 * i].find_first_not_of('0') != std::string::npos) {
+      // Fine for a tag on a blob, but an object that cannot be read must not slip through.
+      repository.read({git::Oid(objects[2 * i])});
+    }
+  }
+}
+
+std::pair<Change, Policy> Push::examine(const PushedRef& ref) const {
+  Change change =
+      Change::of_range(repository_, ref.commit,
+                       commits_since(repository_, ref.commit, remote_commits_, git::Published::left_out));
+  Policy policy = committed_policy(repository_, ref.commit, *change.tree);
+  change.gate_base = Lazy<std::optional<git::Oid>>(
+      [repository = change.repository, ref, remote = remote_, trunk = policy.trunk] {
+        return gate_base(*repository, ref, remote, trunk);
+      });
+  return {std::move(change), std::move(policy)};
+}
+
+}  // namespace gatehouse

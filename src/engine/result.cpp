@@ -1,0 +1,48 @@
+#include "engine/result.hpp"
+
+#include <array>
+
+namespace gatehouse {
+
+Finding note(std::string code, std::string message, std::string hint) {
+  return {
+      .code = std::move(code), .message = std::move(message), .hint = std::move(hint), .level = Level::note};
+}
+
+Finding blocker(std::string code, std::string message, std::string hint) {
+  return {.code = std::move(code), .message = std::move(message), .hint = std::move(hint), .blocks = true};
+}
+
+void Result::settle(Level level) {
+  status = Status::pass;
+  for (Finding& finding : findings) {
+    if (finding.blocks) {
+      status = std::max(status, Status::blocked);
+      continue;
+    }
+    finding.level = std::min(finding.level, level);
+    if (finding.level != Level::note) {
+      status = std::max(status, finding.level == Level::error ? Status::fail : Status::warn);
+    }
+  }
+}
+
+Result skipped(std::string rule, Finding reason) {
+  return {.rule = std::move(rule), .status = Status::skipped, .findings = {std::move(reason)}};
+}
+
+Status Report::status() const {
+  return results.empty() ? Status::pass : std::ranges::max_element(results, {}, &Result::status)->status;
+}
+
+std::string_view name_of(Status status) {
+  constexpr std::array names{"skipped", "pass", "warn", "blocked", "fail"};
+  return names.at(static_cast<size_t>(status));
+}
+
+std::string_view name_of(Level level) {
+  constexpr std::array names{"off", "note", "warn", "error"};
+  return names.at(static_cast<size_t>(level));
+}
+
+}  // namespace gatehouse

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "git/index.hpp"
+#include "policy/policy.hpp"
+
+namespace gatehouse {
+
+/// In rising order of weight: a failure outranks a block.
+enum class Status { skipped, pass, warn, blocked, fail };
+
+struct Finding {
+  /// "<rule>/<kind>". Scripts depend on it.
+  std::string code;
+  std::string message;
+  /// The remedy.
+  std::string hint{};
+  std::string path{};
+  /// From 1, in the file or else in the commit's message; 0 for none.
+  size_t line = 0;
+  std::optional<git::Oid> commit{};
+  /// Lines to show as they are: a diff, or the end of a log.
+  std::string detail{};
+  /// A rule's `level: warn` lowers it.
+  Level level = Level::error;
+  /// The check could not run, as opposed to having found a fault.
+  bool blocks = false;
+};
+
+Finding note(std::string code, std::string message, std::string hint = {});
+Finding blocker(std::string code, std::string message, std::string hint = {});
+
+/// What one rule or gate found.
+struct Result {
+  std::string rule;
+  Status status = Status::pass;
+  bool cached = false;
+  std::vector<Finding> findings{};
+  std::map<std::string, std::variant<int64_t, std::string>> data{};
+  /// What `gatehouse fix` would stage.
+  std::vector<git::NewContent> fixes{};
+  /// What a pending commit's message must become for this result to hold.
+  std::optional<std::string> rewritten_message{};
+
+  /// Caps the findings at `level`, and sets the status from them.
+  void settle(Level level);
+};
+
+Result skipped(std::string rule, Finding reason);
+
+struct Report {
+  std::optional<git::Oid> base;
+  std::optional<git::Oid> head;
+  std::string policy_source;
+  std::optional<git::Oid> policy_commit;
+  std::vector<Result> results;
+
+  Status status() const;
+  bool refuses() const { return status() >= Status::blocked; }
+};
+
+std::string_view name_of(Status status);
+std::string_view name_of(Level level);
+
+}  // namespace gatehouse

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "engine/cache.hpp"
+#include "engine/change.hpp"
+#include "engine/result.hpp"
+
+namespace gatehouse {
+
+/// How a judgement is carried out, as opposed to what is judged.
+struct Context {
+  Lazy<Cache> cache{Cache::for_user};
+  /// How the user can call gatehouse, for hints.
+  Lazy<std::string> program = Lazy<std::string>::of("gatehouse");
+  /// Rule and gate ids: if any are given, only these run.
+  Strings only;
+  /// Rule and gate ids that the user skips.
+  Strings skip;
+  /// Gates with this in their `when` run.
+  std::string occasion = "push";
+  /// Leave the gates out once a rule has refused.
+  bool stop_early = false;
+  bool reuse_gate_passes = true;
+  /// Told what is going on, many times a second; an empty activity means that it has ended.
+  std::function<void(std::string_view activity, std::string_view latest_output)> progress = [](auto, auto) {};
+};
+
+/// The part of a change that a rule's `paths` and `exclude` leave.
+struct RuleInput {
+  const Change& change;
+  const Node& settings;
+  const Context& context;
+  std::vector<const git::Commit*> commits{};
+  std::vector<const git::ChangedFile*> files{};
+
+  /// A finding in a commit's message. The way to reword a commit that exists is added to `hint`.
+  Finding message_finding(const git::Commit& commit, std::string code, std::string message, std::string hint,
+                          size_t line = 0) const;
+};
+
+/// A rule never prints or exits. It throws Blocked if it cannot run at all.
+struct Rule {
+  enum class Reads { messages, finished_commits, files };
+
+  /// Its key under `rules` in rules/schema.yaml.
+  std::string_view id;
+  Reads reads;
+  Result (*check)(const RuleInput&);
+};
+
+/// Runs those of `rules` that the policy has on and that apply to the change.
+Report run_rules(const Change& change, const Policy& policy, std::span<const Rule> rules,
+                 const Context& context);
+
+}  // namespace gatehouse

@@ -1,0 +1,158 @@
+#include "git/checkout.hpp"
+
+#include "base/error.hpp"
+#include "git/config.hpp"
+#include "git/tree.hpp"
+
+namespace gatehouse::git {
+namespace {
+
+std::string quoted(std::string_view text) {
+  return concat('"', replace_all(replace_all(replace_all(text, "\\", "\\\\"), "\"", "\\\""), "\n", "\\n"),
+                '"');
+}
+
+std::string config_entry(std::string_view key, std::string_view value) {
+  const size_t first = key.find('.');
+  const size_t last = key.rfind('.');
+  const std::string subsection = first == last ? "" : ' ' + quoted(key.substr(first + 1, last - first - 1));
+  return concat('[', key.substr(0, first), subsection, "]\n\t", key.substr(last + 1), " = ", quoted(value),
+                '\n');
+}
+
+fs::path lfs_storage(const Repository& source) {
+  return source.common_dir() / path_setting(source, "lfs.storage").value_or("lfs");
+}
+
+/// Written afresh each time, which also undoes whatever a gate did to it. Only the index is kept.
+void write_git_folder(const Repository& source, const Oid& commit, const fs::path& git_dir,
+                      const fs::path& lfs) {
+  fs::create_directories(git_dir);
+  for (const auto& entry : fs::directory_iterator(git_dir)) {
+    if (entry.path().filename() != "index") {
+      remove_tree(entry.path());
+    }
+  }
+  std::vector<Setting> settings = settings_matching(
+      source,
+      R"(^(filter\..*|core\.(autocrlf|eol|symlinks|excludesfile|attributesfile)|user\.(name|email))$)");
+  settings.insert(settings.end(), {{"core.repositoryFormatVersion", "1"},
+                                   {"extensions.objectFormat", source.object_format()},
+                                   {"core.hooksPath", git_dir / "hooks"},
+                                   {"core.fsmonitor", "false"},
+                                   {"core.splitIndex", "false"},
+                                   {"gc.auto", "0"},
+                                   {"submodule.active", "."},
+                                   {"lfs.storage", lfs}});
+  std::string config;
+  for (const auto& [key, value] : settings) {
+    config += config_entry(key, value);
+  }
+  write_file(git_dir / "config", config);
+  write_file(git_dir / "HEAD", commit.hex + '\n');
+  write_file(git_dir / "objects/info/alternates", concat((source.common_dir() / "objects").native(), '\n'));
+  fs::create_directories(git_dir / "refs");
+  write_file(git_dir / "packed-refs",
+             source.run({"for-each-ref", "--format=%(objectname) %(refname)", "refs/remotes", "refs/tags"}));
+  for (const char* name : {"shallow", "info/exclude", "info/attributes"}) {
+    if (const auto content = read_file(source.common_dir() / name)) {
+      write_file(git_dir / name, *content);
+    }
+  }
+}
+
+Repository open_or_block(const fs::path& git_dir, const fs::path& work_tree) {
+  auto repository = Repository::open(git_dir, work_tree);
+  if (!repository) {
+    throw Blocked(
+        concat("git cannot open ", git_dir.native(), "; run `gatehouse cache clear` and try again"));
+  }
+  return std::move(*repository);
+}
+
+std::string submodule_name(const Repository& checkout, const std::string& path) {
+  constexpr std::string_view section = "submodule.";
+  const Completed reply = checkout.attempt({"config", "-z", "--file", ".gitmodules", "--list"});
+  const std::string ending = concat(".path\n", path);
+  for (const std::string_view record : split(reply.out, '\0')) {
+    if (record.starts_with(section) && record.ends_with(ending) && !contains(record, "..")) {
+      return std::string(record.substr(section.size(), record.size() - section.size() - ending.size()));
+    }
+  }
+  return path;
+}
+
+/// The user's clone of a submodule that has the commit; nothing if there is no clone at all.
+std::optional<Repository> submodule_source(const Repository& source, const fs::path& user_folder,
+                                           const Repository& checkout, const Entry& submodule) {
+  const fs::path stored = fs::path("modules") / submodule_name(checkout, submodule.path);
+  bool cloned = false;
+  for (const fs::path& git_dir :
+       {user_folder / ".git", source.git_dir() / stored, source.common_dir() / stored}) {
+    if (auto clone = Repository::open(git_dir, checkout.root() / submodule.path)) {
+      if (clone->find_commit(submodule.oid.hex)) {
+        return clone;
+      }
+      cloned = true;
+    }
+  }
+  if (cloned) {
+    throw Blocked(concat("submodule ", submodule.path, " lacks commit ", submodule.oid.brief(),
+                         "; run `git submodule update --init --recursive`"));
+  }
+  return std::nullopt;
+}
+
+Strings update(const Repository& source, const fs::path& user_root, const Oid& commit,
+               const fs::path& folder) {
+  const fs::path git_dir = folder / ".git";
+  const fs::path lfs = lfs_storage(source);
+  write_git_folder(source, commit, git_dir, lfs);
+  // The source does the checking out, as only it can fill a partial clone's gaps and run its filters.
+  open_or_block(source.git_dir(), folder)
+      .with("GIT_INDEX_FILE", (git_dir / "index").native())
+      .with("GIT_LFS_SKIP_SMUDGE", "1")
+      .run({"-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false", "-c", "core.fsmonitor=false",
+            "-c", "core.ignoreStat=false", "-c", "core.fileMode=true", "-c",
+            concat("core.hooksPath=", (git_dir / "hooks").native()), "read-tree", "--reset", "-u",
+            "--no-recurse-submodules", commit.hex});
+  const Repository checkout = open_or_block(git_dir, folder);
+  checkout.run({"clean", "-ffdq"});
+  // Unlike the smudge filter, this never downloads.
+  if (fs::exists(lfs / "objects") && Environment::current().find_program("git-lfs")) {
+    checkout.run({"lfs", "checkout"});
+  }
+
+  Strings left_empty;
+  const Tree tree(checkout, std::nullopt);
+  for (const Entry& entry : tree.entries()) {
+    if (entry.mode != Mode::submodule) {
+      continue;
+    }
+    const fs::path inner = folder / entry.path;
+    fs::create_directories(inner);
+    if (const auto clone = submodule_source(source, user_root / entry.path, checkout, entry)) {
+      for (const std::string& nested : update(*clone, user_root / entry.path, entry.oid, inner)) {
+        left_empty.push_back(concat(entry.path, '/', nested));
+      }
+    } else {
+      remove_tree(inner);
+      fs::create_directory(inner);
+      left_empty.push_back(entry.path);
+    }
+  }
+  return left_empty;
+}
+
+}  // namespace
+
+Strings update_checkout(const Repository& source, const Oid& commit, const fs::path& folder) {
+  return update(source, source.root(), commit, folder);
+}
+
+void hide_in_checkout(const fs::path& folder, const std::string& path) {
+  const fs::path file = folder / ".git/info/exclude";
+  write_file(file, concat(read_file(file).value_or(""), "\n/", path, '\n'));
+}
+
+}  // namespace gatehouse::git

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "git/repository.hpp"
+
+namespace gatehouse::git {
+
+/// Makes `folder` a checkout of `commit` that borrows the objects of `source` and is unknown to it. Files
+/// that are already right, and ignored ones, are left alone; other untracked files go. Returns the submodules
+/// that stay empty because the user has not fetched them either.
+Strings update_checkout(const Repository& source, const Oid& commit, const fs::path& folder);
+
+/// Keeps `path` out of `git status` in such a checkout, until its next update.
+void hide_in_checkout(const fs::path& folder, const std::string& path);
+
+}  // namespace gatehouse::git

@@ -1,0 +1,66 @@
+#include "git/config.hpp"
+
+namespace gatehouse::git {
+namespace {
+
+std::optional<std::string> one_value(const Completed& reply) {
+  return reply.ok() ? std::optional(reply.out.substr(0, reply.out.find('\0'))) : std::nullopt;
+}
+
+}  // namespace
+
+std::vector<Setting> settings_matching(const Repository& repository, const std::string& expression) {
+  const Completed reply = repository.attempt({"config", "-z", "--get-regexp", expression});
+  std::vector<Setting> settings;
+  for (const std::string_view record : split(reply.out, '\0')) {
+    const size_t end = record.find('\n');
+    settings.push_back({std::string(record.substr(0, end)),
+                        std::string(end == std::string_view::npos ? "true" : record.substr(end + 1))});
+  }
+  return settings;
+}
+
+std::optional<std::string> path_setting(const Repository& repository, const std::string& key) {
+  return one_value(repository.attempt({"config", "-z", "--type=path", "--get", key}));
+}
+
+ConfigFile ConfigFile::shared(const Repository& repository) {
+  return {repository, repository.common_dir() / "config"};
+}
+
+ConfigFile ConfigFile::of_worktree(const Repository& repository) {
+  return {repository, repository.git_dir() / "config.worktree"};
+}
+
+std::optional<std::string> ConfigFile::get(const std::string& key) const {
+  return one_value(repository_->attempt({"config", "-z", "--file", path_, "--get", key}));
+}
+
+void ConfigFile::set(const std::string& key, const std::optional<std::string>& value) const {
+  if (value) {
+    repository_->run({"config", "--file", path_, "--replace-all", key, *value});
+  } else if (get(key)) {
+    repository_->run({"config", "--file", path_, "--unset-all", key});
+  }
+}
+
+std::vector<Repository> worktrees(const Repository& repository) {
+  constexpr std::string_view label = "worktree ";
+  const std::string reply = repository.run({"worktree", "list", "--porcelain", "-z"});
+  std::vector<Repository> found;
+  for (const std::string_view record : split(reply, '\0')) {
+    if (record.starts_with(label)) {
+      const fs::path root = record.substr(label.size());
+      if (auto worktree = Repository::open(root / ".git", root)) {
+        found.push_back(std::move(*worktree));
+      }
+    }
+  }
+  // git lists a submodule or a bare repository by its git folder.
+  if (std::ranges::find(found, repository.git_dir(), &Repository::git_dir) == found.end()) {
+    found.insert(found.begin(), repository);
+  }
+  return found;
+}
+
+}  // namespace gatehouse::git

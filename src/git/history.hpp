@@ -1,0 +1,61 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/lazy.hpp"
+#include "git/repository.hpp"
+
+namespace gatehouse::git {
+
+struct Identity {
+  std::string name;
+  std::string email;
+
+  /// From "Name <email>", ignoring what follows.
+  static Identity parse(std::string_view text);
+  std::string text() const { return concat(name, " <", email, ">"); }
+};
+
+struct Commit {
+  /// Nothing for a commit that git has not made yet.
+  std::optional<Oid> oid;
+  std::string message;
+  Lazy<Identity> author;
+  Lazy<Identity> committer;
+  Lazy<bool> is_merge;
+  bool is_signed = false;
+};
+
+/// The commit that git would make now with `message`. Who makes it is looked up only if a rule asks.
+Commit pending_commit(std::string message);
+
+struct Range {
+  /// Oldest first.
+  std::vector<Commit> commits;
+  /// The newest of the old commits that these build on: one, or more after a merge.
+  Oids bases;
+};
+
+enum class Published { judged, left_out };
+
+/// What `head` has that `old` has not. "Published" commits are those on a remote-tracking branch.
+Range commits_since(const Repository& repository, const Oid& head, const Oids& old, Published published);
+
+std::optional<Oid> merge_base(const Repository& repository, const Oid& left, const Oid& right);
+
+/// The parents that a commit made now would get: HEAD, and the other sides of a merge in progress.
+Oids next_parents(const Repository& repository);
+
+/// The paths that each commit changes; for a merge, those that differ from all parents.
+std::map<Oid, Strings> paths_by_commit(const Repository& repository, const Oids& commits);
+
+/// The trunk as the remote last showed it. With no `name`: the remote's HEAD, else main, else master.
+std::optional<Oid> remote_trunk(const Repository& repository, const std::string& remote,
+                                const std::string& name);
+/// The same for the repository's main remote, or else the local branch.
+std::optional<Oid> trunk(const Repository& repository, const std::string& name);
+
+}  // namespace gatehouse::git

@@ -1,0 +1,51 @@
+#include "git/index.hpp"
+
+namespace gatehouse::git {
+
+bool index_is_provisional() {
+  return variable("GIT_INDEX_FILE").ends_with(".lock");
+}
+
+Oid commit_index(const Repository& repository) {
+  const TemporaryFolder scratch;
+  const fs::path copy = scratch.path() / "index";
+  if (const fs::path index = repository.git_path("index"); fs::exists(index)) {
+    fs::copy_file(index, copy);
+  }
+  const std::string tree =
+      repository.with("GIT_INDEX_FILE", copy.native()).run({"-c", "core.splitIndex=false", "write-tree"});
+  Strings arguments{"-c",
+                    "user.name=Gatehouse",
+                    "-c",
+                    "user.email=gatehouse@localhost",
+                    "commit-tree",
+                    "--no-gpg-sign",
+                    "-m",
+                    "Staged changes",
+                    std::string(trim(tree))};
+  if (repository.head()) {
+    arguments.insert(arguments.end(), {"-p", repository.head()->hex});
+  }
+  return Oid(trim(repository.run(arguments)));
+}
+
+void stage(const Repository& repository, const std::vector<NewContent>& files) {
+  const TemporaryFolder scratch;
+  std::string drafts;
+  for (size_t i = 0; i < files.size(); ++i) {
+    const fs::path draft = scratch.path() / std::to_string(i);
+    write_file(draft, files[i].content);
+    drafts += concat(draft.native(), '\n');
+  }
+  const std::string reply = repository.run({"hash-object", "-w", "--no-filters", "--stdin-paths"}, drafts);
+  const Views oids = split(reply, '\n');
+  std::string request;
+  for (size_t i = 0; i < files.size(); ++i) {
+    const Entry& entry = files[i].entry;
+    request +=
+        concat(entry.mode == Mode::executable ? "100755 " : "100644 ", oids.at(i), '\t', entry.path, '\0');
+  }
+  repository.run({"update-index", "-z", "--index-info"}, request);
+}
+
+}  // namespace gatehouse::git

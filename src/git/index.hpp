@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "git/tree.hpp"
+
+namespace gatehouse::git {
+
+/// Whether the index is one that git built for `commit -a` or `commit PATH`, and discards on a refusal.
+bool index_is_provisional();
+
+/// A commit of the index on top of HEAD. No ref points at it, and the index is not written.
+Oid commit_index(const Repository& repository);
+
+struct NewContent {
+  Entry entry;
+  std::string content;
+};
+
+/// Replaces the staged content of all these files, or of none.
+void stage(const Repository& repository, const std::vector<NewContent>& files);
+
+}  // namespace gatehouse::git

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "base/text.hpp"
+
+namespace gatehouse::git {
+
+/// The options of `git commit` or `git merge` that decide what is stored. git tells a hook none of them.
+struct Invocation {
+  std::optional<std::string> cleanup;
+  std::optional<bool> verbose;
+  /// Whether the options call for an editor.
+  bool edits = false;
+  bool amends = false;
+  bool commits_all = false;
+
+  /// Nothing if `arguments` is some other command.
+  static std::optional<Invocation> parse(const Views& arguments);
+  /// The command that started this hook. Nothing where the system has no /proc to read it from.
+  static std::optional<Invocation> of_ancestor();
+};
+
+}  // namespace gatehouse::git

@@ -1,0 +1,114 @@
+#include "git/message.hpp"
+
+#include "git/repository.hpp"
+
+namespace gatehouse::git {
+namespace {
+
+constexpr std::string_view scissors = " ------------------------ >8 ------------------------";
+
+struct Settings {
+  std::string comment_prefix = "#";
+  std::string mode = "default";
+  bool verbose = false;
+};
+
+/// Under core.commentChar=auto git picks a character that starts no line; its template shows which.
+std::string automatic_prefix(std::string_view file, bool edited) {
+  constexpr std::string_view candidates = "#;@!$%^&|:";
+  const Views lines = split(file, '\n');
+  std::string prefix;
+  for (const std::string_view line : lines) {
+    if (!line.empty() && includes(candidates, line[0]) && (line.size() == 1 || is_space(line[1]))) {
+      prefix = line.substr(0, 1);
+      if (line.substr(1) == scissors) {
+        break;
+      }
+    }
+  }
+  return !edited ? "\n" : prefix.empty() ? "#" : prefix;
+}
+
+Settings read_settings(std::string_view file, bool edited) {
+  const Completed reply = run_here(
+      {"config", "-z", "--get-regexp", R"(^(core\.comment(char|string)|commit\.(cleanup|verbose))$)"});
+  Settings settings;
+  for (const std::string_view record : split(reply.out, '\0')) {
+    const std::string_view key = record.substr(0, record.find('\n'));
+    const std::string_view value = key.size() < record.size() ? record.substr(key.size() + 1) : "true";
+    if (key == "commit.cleanup") {
+      settings.mode = value;
+    } else if (key == "commit.verbose") {
+      settings.verbose = !includes(Views{"", "0", "false", "no", "off"}, lower(value));
+    } else if (key == "core.commentchar" || version_at_least(2, 45)) {
+      settings.comment_prefix = value;
+    }
+  }
+  if (lower(settings.comment_prefix) == "auto") {
+    settings.comment_prefix = automatic_prefix(file, edited);
+  }
+  return settings;
+}
+
+Cleanup decide(const Settings& settings, bool edited) {
+  return {.comment_prefix = settings.comment_prefix,
+          .drops_comments = settings.mode == "strip" || (settings.mode == "default" && edited),
+          .cuts_at_scissors = settings.verbose || (settings.mode == "scissors" && edited),
+          .keeps_whitespace = settings.mode == "verbatim"};
+}
+
+bool might_hold_comments(std::string_view file) {
+  return std::ranges::any_of(split(file, '\n'), [](std::string_view line) {
+    return !line.empty() && !is_alphanumeric(line[0]) && !is_space(line[0]);
+  });
+}
+
+}  // namespace
+
+Cleanup Cleanup::in_hook(std::string_view file, const std::optional<Invocation>& invocation) {
+  const bool edited = variable("GIT_EDITOR") != ":" || (invocation && invocation->edits);
+  // Asking git for its config would double the time of the commonest case, in which it changes nothing.
+  Settings settings = edited || might_hold_comments(file) ? read_settings(file, edited) : Settings{};
+  if (invocation) {
+    settings.mode = invocation->cleanup.value_or(settings.mode);
+    settings.verbose = invocation->verbose.value_or(settings.verbose);
+  } else {
+    // git writes a scissors line into an editor's file only if it will cut there.
+    settings.verbose |= edited;
+  }
+  return decide(settings, edited);
+}
+
+Cleanup Cleanup::outside_hook(std::string_view file, const std::optional<std::string>& mode) {
+  Settings settings = might_hold_comments(file) ? read_settings(file, true) : Settings{};
+  const std::string& prefix = settings.comment_prefix;
+  const std::string_view text = trim_end(file);
+  const std::string last_line = concat(text.substr(text.rfind('\n') + 1), ' ');
+  const bool edited = contains(file, concat(prefix, scissors)) || last_line.starts_with(prefix + ' ') ||
+                      last_line.starts_with(prefix + '\t');
+  settings.mode = mode.value_or(settings.mode);
+  settings.verbose = !mode && edited;
+  return decide(settings, mode || edited);
+}
+
+std::string Cleanup::apply(std::string_view file) const {
+  const std::string cut = concat(comment_prefix, scissors, '\n');
+  std::string stored;
+  bool blank_pending = false;
+  for (const std::string_view line : lines_with_endings(file)) {
+    if (cuts_at_scissors && line == cut) {
+      break;
+    }
+    if (keeps_whitespace) {
+      stored += line;
+    } else if (trim_end(line).empty()) {
+      blank_pending = !stored.empty();
+    } else if (!drops_comments || !line.starts_with(comment_prefix)) {
+      stored += concat(blank_pending ? "\n" : "", trim_end(line), '\n');
+      blank_pending = false;
+    }
+  }
+  return stored;
+}
+
+}  // namespace gatehouse::git

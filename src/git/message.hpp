@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "git/invocation.hpp"
+
+namespace gatehouse::git {
+
+/// What git does to a message file after the commit-msg hook has seen it.
+struct Cleanup {
+  std::string comment_prefix = "#";
+  bool drops_comments = false;
+  bool cuts_at_scissors = false;
+  bool keeps_whitespace = false;
+
+  /// Inside a hook: from git's config, its options where they are known, and GIT_EDITOR.
+  static Cleanup in_hook(std::string_view file, const std::optional<Invocation>& invocation);
+  /// Outside one: a file that ends in comments or has a scissors line is taken to come from git's editor.
+  static Cleanup outside_hook(std::string_view file, const std::optional<std::string>& mode);
+
+  std::string apply(std::string_view file) const;
+};
+
+}  // namespace gatehouse::git

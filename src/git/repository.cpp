@@ -1,0 +1,167 @@
+#include "git/repository.hpp"
+
+#include "base/error.hpp"
+
+namespace gatehouse::git {
+namespace {
+
+Environment predictable(Environment environment) {
+  // A push sends the real objects, whatever `git replace` shows in their place.
+  return environment.set("LC_ALL", "C").set("GIT_OPTIONAL_LOCKS", "0").set("GIT_NO_REPLACE_OBJECTS", "1");
+}
+
+std::string_view complaint(std::string_view err) {
+  for (const std::string_view line : split(err, '\n')) {
+    if (line.starts_with("fatal: ") || line.starts_with("error: ")) {
+      return line.substr(line.find(' ') + 1);
+    }
+  }
+  return first_line(err);
+}
+
+}  // namespace
+
+Completed run_here(Strings arguments) {
+  arguments.insert(arguments.begin(), "git");
+  return run({.arguments = std::move(arguments), .environment = predictable(Environment::current())});
+}
+
+std::string version() {
+  const Completed reply = run_here({"version"});
+  return std::string(split(trim(reply.out), ' ').at(2));
+}
+
+bool version_at_least(int major, int minor) {
+  const std::string text = version();
+  const Views parts = split(text, '.');
+  const auto number = [&parts](size_t index) { return std::stoi(std::string(parts.at(index))); };
+  return std::pair(number(0), number(1)) >= std::pair(major, minor);
+}
+
+Repository Repository::discover() {
+  Repository repository;
+  repository.environment_ = predictable(Environment::current());
+  repository.root_ = fs::current_path();
+  const Completed reply = repository.locate();
+  if (contains(reply.err, "not a git repository")) {
+    throw UsageError("not a git repository; run this inside one, or create one with `git init`");
+  }
+  if (repository.git_dir_.empty()) {
+    throw Blocked(concat("git cannot open this repository: ", complaint(reply.err),
+                         "; run `git status` for its advice"));
+  }
+  // These may be relative to a folder that git is no longer started in.
+  if (!variable("GIT_WORK_TREE").empty()) {
+    repository.environment_.set("GIT_DIR", repository.git_dir_.native())
+        .set("GIT_WORK_TREE", repository.root_.native());
+  }
+  return repository;
+}
+
+std::optional<Repository> Repository::open(const fs::path& git_dir, const fs::path& work_tree) {
+  Repository repository;
+  repository.environment_ = predictable(Environment::without_git());
+  for (const char* kept : {"GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM"}) {
+    if (!variable(kept).empty()) {
+      repository.environment_.set(kept, variable(kept));
+    }
+  }
+  repository.environment_.set("GIT_DIR", git_dir.native()).set("GIT_WORK_TREE", work_tree.native());
+  repository.root_ = work_tree;
+  if (fs::exists(git_dir)) {
+    repository.locate();
+  }
+  return repository.git_dir_.empty() ? std::nullopt : std::optional(std::move(repository));
+}
+
+Completed Repository::locate() {
+  Completed reply =
+      attempt({"rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir", "--show-object-format",
+               "--is-inside-work-tree", "--show-cdup", "--verify", "--quiet", "HEAD"});
+  const Views lines = split(reply.out, '\n');
+  // Exit code 1 only says that HEAD has no commit yet.
+  if (reply.exit_code > 1 || lines.size() < 4) {
+    return reply;
+  }
+  if (lines[3] != "true" && lines[3] != "false") {
+    throw UsageError("the path of this repository holds a line break; rename the folder");
+  }
+  git_dir_ = lines[0];
+  common_dir_ = lines[1];
+  object_format_ = lines[2];
+  has_work_tree_ = lines[3] == "true";
+  root_ = has_work_tree_ ? fs::canonical(root_ / lines.at(4)) : git_dir_;
+  if (reply.ok()) {
+    head_ = Oid(lines.back());
+  }
+  return reply;
+}
+
+Repository Repository::with(std::string_view name, std::string_view value) const {
+  Repository copy = *this;
+  copy.environment_.set(name, value);
+  return copy;
+}
+
+Completed Repository::attempt(Strings arguments, std::string_view input) const {
+  arguments.insert(arguments.begin(), "git");
+  return gatehouse::run(
+      {.arguments = std::move(arguments), .environment = environment_, .folder = root_, .input = input});
+}
+
+std::string Repository::run(const Strings& arguments, std::string_view input) const {
+  Completed reply = attempt(arguments, input);
+  if (!reply.ok()) {
+    size_t verb = 0;
+    while (arguments.at(verb) == "-c") {
+      verb += 2;
+    }
+    throw Blocked(concat("git ", arguments[verb], " failed: ", complaint(reply.err)));
+  }
+  return std::move(reply.out);
+}
+
+std::vector<std::optional<Oid>> Repository::find_commits(const Strings& revisions) const {
+  std::string request;
+  for (const std::string& revision : revisions) {
+    request += concat(replace_all(revision, "\n", " "), "^{commit}\n");
+  }
+  const std::string reply = run({"cat-file", "--batch-check=%(objectname)"}, request);
+  std::vector<std::optional<Oid>> commits;
+  for (const std::string_view line : split(reply, '\n')) {
+    commits.push_back(contains(line, " ") ? std::nullopt : std::optional(Oid(line)));
+  }
+  return commits;
+}
+
+std::optional<Oid> Repository::find_commit(const std::string& revision) const {
+  return find_commits({revision}).at(0);
+}
+
+Strings Repository::read(const Oids& objects) const {
+  if (objects.empty()) {
+    return {};
+  }
+  std::string request;
+  for (const Oid& object : objects) {
+    request += concat(object.hex, '\n');
+  }
+  const std::string reply = run({"cat-file", "--batch=%(objectsize)", "--buffer"}, request);
+  std::string_view rest = reply;
+  Strings contents;
+  for (const Oid& object : objects) {
+    const std::string header(rest.substr(0, rest.find('\n')));
+    if (header.ends_with(" missing")) {
+      throw Blocked(concat("object ", object.brief(), " is missing; run `git fetch`, then `git fsck`"));
+    }
+    contents.emplace_back(rest.substr(header.size() + 1, std::stoull(header)));
+    rest = rest.substr(header.size() + contents.back().size() + 2);
+  }
+  return contents;
+}
+
+fs::path Repository::git_path(const std::string& name) const {
+  return (root_ / trim_end(run({"rev-parse", "--git-path", name}))).lexically_normal();
+}
+
+}  // namespace gatehouse::git

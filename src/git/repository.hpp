@@ -1,0 +1,76 @@
+#pragma once
+
+#include <compare>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/process.hpp"
+
+namespace gatehouse::git {
+
+/// An object's full name: SHA-1 or SHA-256, in hexadecimal.
+struct Oid {
+  std::string hex;
+
+  Oid() = default;
+  explicit Oid(std::string_view text) : hex(text) {}
+
+  std::string brief() const { return hex.substr(0, 10); }
+  auto operator<=>(const Oid&) const = default;
+};
+using Oids = std::vector<Oid>;
+
+/// Runs git in the current folder, which need not be a repository.
+Completed run_here(Strings arguments);
+
+/// git's version as "2.39.5".
+std::string version();
+bool version_at_least(int major, int minor);
+
+/// A repository as git finds it. All questions go to git's plumbing, so every layout works alike.
+class Repository {
+ public:
+  /// The repository around the current folder, with a hook's GIT_* variables honoured. Throws UsageError.
+  static Repository discover();
+  /// Another repository, to which a hook's variables do not apply.
+  static std::optional<Repository> open(const fs::path& git_dir, const fs::path& work_tree);
+
+  /// The top of the working tree, or the git folder where there is none.
+  const fs::path& root() const { return root_; }
+  const fs::path& git_dir() const { return git_dir_; }
+  /// The git folder that all worktrees share.
+  const fs::path& common_dir() const { return common_dir_; }
+  bool has_work_tree() const { return has_work_tree_; }
+  const std::string& object_format() const { return object_format_; }
+  /// Nothing before the first commit.
+  const std::optional<Oid>& head() const { return head_; }
+
+  /// The same repository, with one more variable in git's environment.
+  Repository with(std::string_view name, std::string_view value) const;
+  Completed attempt(Strings arguments, std::string_view input = {}) const;
+  /// git's standard output. Throws Blocked if git fails.
+  std::string run(const Strings& arguments, std::string_view input = {}) const;
+
+  /// The commit behind each revision, with tags peeled; nothing where there is no such commit here.
+  std::vector<std::optional<Oid>> find_commits(const Strings& revisions) const;
+  std::optional<Oid> find_commit(const std::string& revision) const;
+  /// The contents of objects, through one process.
+  Strings read(const Oids& objects) const;
+  /// Where a file of the git folder is, such as "hooks" or "index", given config and environment.
+  fs::path git_path(const std::string& name) const;
+
+ private:
+  Completed locate();
+
+  Environment environment_;
+  fs::path root_;
+  fs::path git_dir_;
+  fs::path common_dir_;
+  bool has_work_tree_ = false;
+  std::string object_format_;
+  std::optional<Oid> head_;
+};
+
+}  // namespace gatehouse::git

@@ -1,0 +1,115 @@
+#include "git/tree.hpp"
+
+#include <map>
+
+#include "base/error.hpp"
+
+namespace gatehouse::git {
+namespace {
+
+Mode parse_mode(std::string_view octal) {
+  return static_cast<Mode>(std::stoi(std::string(octal), nullptr, 8));
+}
+
+[[noreturn]] void throw_unmerged(std::string_view path) {
+  throw Blocked(concat(path, " has a merge conflict; resolve it and `git add` it"));
+}
+
+std::vector<ChangedFile> differences(const Repository& repository, const Oid& base,
+                                     const std::optional<Oid>& head) {
+  Strings arguments =
+      head ? Strings{"diff-tree", "-r"} : Strings{"diff-index", "--cached", "--ita-invisible-in-index"};
+  arguments.insert(arguments.end(),
+                   {"-z", "--raw", "--no-abbrev", "-M", "-l5000", "--ignore-submodules=none", base.hex});
+  if (head) {
+    arguments.push_back(head->hex);
+  }
+  arguments.emplace_back("--");
+  const std::string reply = repository.run(arguments);
+  const Views records = split(reply, '\0');
+
+  std::vector<ChangedFile> files;
+  for (size_t i = 0; i < records.size(); ++i) {
+    // ":<old mode> <new mode> <old oid> <new oid> <status>", then the path; a rename has two.
+    const Views fields = split(records[i].substr(1), ' ');
+    const char status = fields.at(4).front();
+    if (status == 'R') {
+      files.push_back({{std::string(records.at(++i)), Mode::absent, {}}, {}});
+    }
+    ChangedFile file{{std::string(records.at(++i)), parse_mode(fields[1]), Oid(fields[3])}, {}};
+    if (status == 'U') {
+      throw_unmerged(file.path);
+    }
+    if (fields[0].starts_with("100")) {
+      file.previous.emplace_back(fields[2]);
+    }
+    files.push_back(std::move(file));
+  }
+  return files;
+}
+
+}  // namespace
+
+Tree::Tree(const Repository& repository, const std::optional<Oid>& commit) {
+  const std::string reply = commit ? repository.run({"ls-tree", "-r", "-z", "--full-tree", commit->hex})
+                                   : repository.run({"ls-files", "--stage", "-z"});
+  const Views records = split(reply, '\0');
+  entries_.reserve(records.size());
+  for (const std::string_view record : records) {
+    // "<mode> <type> <oid>\t<path>" from a commit, "<mode> <oid> <stage>\t<path>" from the index.
+    const size_t tab = record.find('\t');
+    const size_t first = record.find(' ');
+    const size_t last = record.rfind(' ', tab);
+    const std::string_view second = record.substr(first + 1, last - first - 1);
+    const std::string_view third = record.substr(last + 1, tab - last - 1);
+    if (!commit && third != "0") {
+      throw_unmerged(record.substr(tab + 1));
+    }
+    entries_.push_back({std::string(record.substr(tab + 1)), parse_mode(record.substr(0, first)),
+                        Oid(commit ? third : second)});
+  }
+}
+
+const Entry* Tree::find(std::string_view path) const {
+  const auto found = std::ranges::lower_bound(entries_, path, std::less<>(), &Entry::path);
+  return found != entries_.end() && found->path == path ? &*found : nullptr;
+}
+
+const Entry* Tree::find_file(const Repository& repository, std::string_view path) const {
+  constexpr int most_links = 8;
+  const Entry* entry = find(path);
+  for (int links = 0; entry != nullptr && entry->mode == Mode::symlink && links < most_links; ++links) {
+    entry = find(path_beside(entry->path, repository.read({entry->oid}).front()));
+  }
+  return entry != nullptr && entry->is_file() ? entry : nullptr;
+}
+
+std::string path_beside(std::string_view path, std::string_view relative) {
+  return (fs::path(path).parent_path() / relative).lexically_normal();
+}
+
+std::vector<ChangedFile> changed_files(const Repository& repository, const Oids& bases,
+                                       const std::optional<Oid>& head) {
+  std::vector<ChangedFile> files;
+  if (bases.empty()) {
+    const Tree tree(repository, head);
+    for (const Entry& entry : tree.entries()) {
+      files.push_back({entry, {}});
+    }
+    return files;
+  }
+  files = differences(repository, bases.front(), head);
+  for (size_t i = 1; i < bases.size(); ++i) {
+    std::map<std::string, Oids> others;
+    for (ChangedFile& other : differences(repository, bases[i], head)) {
+      others.emplace(std::move(other.path), std::move(other.previous));
+    }
+    std::erase_if(files, [&others](const ChangedFile& file) { return !others.contains(file.path); });
+    for (ChangedFile& file : files) {
+      std::ranges::copy(others[file.path], std::back_inserter(file.previous));
+    }
+  }
+  return files;
+}
+
+}  // namespace gatehouse::git

@@ -1,0 +1,60 @@
+#include "policy/node.hpp"
+
+#include "base/error.hpp"
+#include "base/hash.hpp"
+
+namespace gatehouse {
+
+const Node& Node::operator[](std::string_view name) const {
+  static const Node missing;
+  const auto found = std::ranges::find(children, name, &Node::key);
+  return found != children.end() ? *found : missing;
+}
+
+Node* Node::find(std::string_view name) {
+  const auto found = std::ranges::find(children, name, &Node::key);
+  return found != children.end() ? &*found : nullptr;
+}
+
+Strings Node::texts() const {
+  Strings items(kind == Kind::scalar ? 1 : 0, text);
+  std::ranges::transform(children, std::back_inserter(items), &Node::text);
+  return items;
+}
+
+Strings Node::keys() const {
+  Strings names;
+  std::ranges::transform(children, std::back_inserter(names), &Node::key);
+  return names;
+}
+
+void Node::overlay(Node other) {
+  if (kind != Kind::map || other.kind != Kind::map) {
+    *this = std::move(other);
+    return;
+  }
+  source = other.source;
+  line = other.line;
+  for (Node& child : other.children) {
+    if (Node* existing = find(child.key)) {
+      existing->overlay(std::move(child));
+    } else {
+      children.push_back(std::move(child));
+    }
+  }
+}
+
+std::string Node::fingerprint() const {
+  Hasher hasher;
+  hasher.add(text);
+  for (const Node& child : children) {
+    hasher.add(child.key).add(child.fingerprint());
+  }
+  return hasher.digest().hex;
+}
+
+void Node::reject(std::string_view problem) const {
+  throw UsageError(concat(source, ':', line, ": ", problem));
+}
+
+}  // namespace gatehouse

@@ -1,0 +1,191 @@
+#include "policy/policy.hpp"
+
+#include "base/error.hpp"
+#include "policy/builtin.hpp"
+#include "policy/schema.hpp"
+#include "policy/yaml.hpp"
+
+namespace gatehouse {
+namespace {
+
+constexpr std::string_view format_version = "1";
+constexpr std::string_view default_pack = "recommended";
+constexpr size_t most_extended_files = 64;
+
+/// Merges a policy file over all that it extends.
+class Merger {
+ public:
+  explicit Merger(const FileReader& read) : read_(read) {}
+
+  const Strings& extended_files() const { return files_; }
+
+  Node merge(Node file, const std::string& path) {
+    // A file from a later release should be named as such, not refused for its first new key.
+    if (const Node& version = file["version"]; version && version.text != format_version) {
+      version.reject(concat("policy version '", version.text,
+                            "' is not known to this release; use `version: ", format_version,
+                            "` or upgrade Gatehouse"));
+    }
+    validate(file, policy_schema());
+    Node merged = chain_.empty() && !file["extends"] ? pack(default_pack) : Node{};
+    chain_.push_back(path);
+    for (const Node& extended : file["extends"].children) {
+      merged.overlay(resolve(extended, path));
+    }
+    chain_.pop_back();
+    merged.overlay(std::move(file));
+    return merged;
+  }
+
+ private:
+  Node pack(std::string_view name) {
+    const Strings outer = std::exchange(chain_, {std::string(name)});
+    Node merged = merge(builtin_data(concat("packs/", name)), std::string(name));
+    chain_ = outer;
+    return merged;
+  }
+
+  Node resolve(const Node& extended, const std::string& from) {
+    if (includes(builtin_packs(), lower(extended.text))) {
+      return pack(lower(extended.text));
+    }
+    if (extended.text.find_first_of("./") == std::string::npos) {
+      extended.reject(
+          concat("unknown pack '", extended.text, "'; ", suggest(extended.text, builtin_packs())));
+    }
+    const std::string path = git::path_beside(from, extended.text);
+    if (path.starts_with('/') || path.starts_with("../")) {
+      extended.reject(concat(extended.text, " lies outside the repository; copy it in"));
+    }
+    if (includes(chain_, path)) {
+      extended.reject(concat(path, " ends up extending itself; break the cycle"));
+    }
+    if (files_.size() >= most_extended_files) {
+      extended.reject(concat("more than ", most_extended_files, " files are extended; merge some"));
+    }
+    const auto text = read_(path);
+    if (!text) {
+      extended.reject(concat(path, " does not exist; correct the path, or add and commit the file"));
+    }
+    files_.push_back(path);
+    return merge(parse_yaml(*text, path), path);
+  }
+
+  const FileReader& read_;
+  Strings chain_;
+  Strings files_;
+};
+
+CheckPolicy read_check(const Node& settings) {
+  const std::string& level = settings["level"].text;
+  return {.name = settings.key,
+          .level = level == "off"    ? Level::off
+                   : level == "warn" ? Level::warn
+                                     : Level::error,
+          .filter = {Globs(settings["paths"].texts()), Globs(settings["exclude"].texts())},
+          .settings = settings};
+}
+
+void add_missing(Strings& list, const Strings& more) {
+  std::ranges::copy_if(more, std::back_inserter(list),
+                       [&list](const auto& item) { return !includes(list, item); });
+}
+
+/// Appends a gate after those it needs, and returns its position.
+size_t place_gate(const Node& all, const std::string& name, Strings chain, std::vector<Gate>& placed) {
+  if (const auto found = std::ranges::find(placed, name, &Gate::name); found != placed.end()) {
+    return static_cast<size_t>(found - placed.begin());
+  }
+  const Node& settings = all[name];
+  const bool is_cycle = includes(chain, name);
+  chain.push_back(name);
+  if (is_cycle) {
+    settings["needs"].reject(concat("gates need each other (", join(chain, " -> "), "); break the cycle"));
+  }
+  Gate gate;
+  static_cast<CheckPolicy&>(gate) = read_check(settings);
+  gate.command = settings["run"].text;
+  gate.requirements = settings["requires"].texts();
+  gate.links = settings["link"].texts();
+  gate.occasions = settings["when"].texts();
+  gate.timeout = std::chrono::seconds(settings["timeout"].integer());
+  gate.skip_if_missing = settings["if-missing"].text == "skip";
+  for (const std::string& need : settings["needs"].texts()) {
+    const size_t position = place_gate(all, need, chain, placed);
+    add_missing(gate.needs, placed[position].needs);
+    add_missing(gate.needs, {need});
+    add_missing(gate.requirements, placed[position].requirements);
+  }
+  placed.push_back(std::move(gate));
+  return placed.size() - 1;
+}
+
+FileReader folder_reader(const fs::path& folder) {
+  return [folder](const std::string& path) { return read_file(folder / path, most_yaml_bytes); };
+}
+
+}  // namespace
+
+const CheckPolicy* Policy::rule(std::string_view id) const {
+  const auto found = std::ranges::find(rules, id, &CheckPolicy::name);
+  return found != rules.end() ? &*found : nullptr;
+}
+
+Policy parse_policy(std::string_view text, const std::string& source, const FileReader& read_extended) {
+  Merger merger(read_extended);
+  Node merged = merger.merge(parse_yaml(text, source), fs::path(source).filename());
+  complete(merged);
+  Policy policy;
+  policy.source = source;
+  policy.files = merger.extended_files();
+  policy.files.push_back(source);
+  policy.trunk = merged["trunk"].text;
+  for (const Node& settings : merged["rules"].children) {
+    if (CheckPolicy rule = read_check(settings); rule.level != Level::off) {
+      policy.rules.push_back(std::move(rule));
+    }
+  }
+  for (const Node& gate : merged["gates"].children) {
+    place_gate(merged["gates"], gate.key, {}, policy.gates);
+  }
+  return policy;
+}
+
+Policy working_policy(const fs::path& root) {
+  const std::string name(policy_file_name);
+  const FileReader read = folder_reader(root);
+  const auto text = read(name);
+  if (!text && fs::exists(root / ".gatehouse.yml")) {
+    throw UsageError(concat(".gatehouse.yml is not read; rename it to ", name));
+  }
+  return parse_policy(text.value_or(""), text ? name : std::string(default_pack), read);
+}
+
+Policy policy_from_file(const fs::path& file) {
+  const auto text = fs::is_directory(file) ? std::nullopt : read_file(file, most_yaml_bytes);
+  if (!text) {
+    throw UsageError(concat("there is no policy file ", file.native(), "; correct the path"));
+  }
+  return parse_policy(*text, file, folder_reader(file.parent_path()));
+}
+
+Policy committed_policy(const git::Repository& repository, const git::Oid& commit, const git::Tree& tree) {
+  const FileReader read = [&](const std::string& path) -> std::optional<std::string> {
+    const git::Entry* entry = tree.find_file(repository, path);
+    return entry != nullptr ? std::optional(repository.read({entry->oid}).front()) : std::nullopt;
+  };
+  const std::string name(policy_file_name);
+  const auto text = read(name);
+  if (!text) {
+    return working_policy(repository.root());
+  }
+  try {
+    Policy policy = parse_policy(*text, name, read);
+    policy.commit = commit;
+    return policy;
+  } catch (const UsageError& error) {
+    throw UsageError(concat(error.what(), " (in commit ", commit.brief(), ")"));
+  }
+}
+
+}  // namespace gatehouse

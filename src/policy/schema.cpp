@@ -1,0 +1,199 @@
+#include "policy/schema.hpp"
+
+#include <charconv>
+#include <map>
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/pattern.hpp"
+#include "policy/builtin.hpp"
+
+namespace gatehouse {
+namespace {
+
+std::optional<uint32_t> parse_number(std::string_view text) {
+  uint32_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
+std::optional<int64_t> parse_seconds(std::string_view text) {
+  const std::map<std::string, int64_t> units{{"", 1}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
+  constexpr int64_t longest = int64_t{30} * 24 * 3600;
+  const size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
+  const auto count = parse_number(text.substr(0, digits));
+  const auto unit = units.find(lower(trim(text.substr(digits))));
+  if (!count || *count == 0 || unit == units.end()) {
+    return std::nullopt;
+  }
+  return std::min(*count * unit->second, longest);
+}
+
+void validate_scalar(Node& value, const Node& description) {
+  const std::string& type = description["type"].text;
+  const std::string spelling = lower(value.text);
+  const auto expect = [&](bool holds, std::string_view wanted) {
+    if (!holds) {
+      value.reject(concat("'", description.key, "' must be ", wanted));
+    }
+  };
+  expect(value.kind == Node::Kind::scalar, description["list"] ? "a list of plain values" : "a single value");
+  expect(type == "any" || !trim(value.text).empty(), "more than an empty string");
+  expect(!includes(value.text, '\0'), "free of NUL bytes");
+  if (const Node& choices = description["choices"]) {
+    if (!includes(choices.texts(), spelling)) {
+      value.reject(
+          concat("unknown ", description.key, " '", value.text, "'; ", suggest(spelling, choices.texts())));
+    }
+    value.text = spelling;
+  } else if (type == "boolean") {
+    const bool yes = includes(Views{"true", "yes", "on"}, spelling);
+    expect(yes || includes(Views{"false", "no", "off"}, spelling), "true or false");
+    value.text = yes ? "true" : "false";
+  } else if (type == "integer") {
+    expect(parse_number(value.text).has_value(), "a whole number, 0 or more");
+  } else if (type == "duration") {
+    const auto seconds = parse_seconds(value.text);
+    expect(seconds.has_value(), "a time such as 90s, 10m or 1h");
+    value.text = std::to_string(*seconds);
+  } else if (type == "path") {
+    fs::path path = fs::path(value.text).lexically_normal();
+    path = path.has_filename() ? path : path.parent_path();
+    expect(path.is_relative() && !includes(Views{"..", ".", ".git"}, path.begin()->native()),
+           "a path inside the repository, from its root");
+    value.text = path;
+  } else if (type == "pattern") {
+    try {
+      const Pattern compiled(value.text);
+    } catch (const UsageError& error) {
+      value.reject(concat("'", description.key, "' is ", error.what(), "; correct it"));
+    }
+  }
+}
+
+bool is_name(std::string_view name) {
+  return !name.empty() && name.front() != '.' && name.front() != '-' && std::ranges::all_of(name, [](char c) {
+    return is_alphanumeric(c) || c == '-' || c == '_' || c == '.';
+  });
+}
+
+void validate_map(Node& value, const Node& description) {
+  if (value.kind == Node::Kind::scalar && description["short-for"]) {
+    Node entry = value;
+    entry.key = description["short-for"].text;
+    value.children = {entry};
+    value.text.clear();
+  } else if (value && value.kind != Node::Kind::map) {
+    value.reject(concat(value.key.empty() ? "this" : concat("'", value.key, "'"),
+                        " must be a map; write it as `key: value` lines"));
+  }
+  value.kind = Node::Kind::map;
+  for (Node& child : value.children) {
+    if (Node each = description["each"]) {
+      if (!is_name(child.key)) {
+        child.reject(concat("'", child.key, "' is not a usable name; use letters, digits, '-', '_' and '.'"));
+      }
+      each.key = child.key;
+      validate(child, each);
+      continue;
+    }
+    const Node& known = description["keys"][lower(child.key)];
+    if (!known) {
+      child.reject(concat("unknown key '", child.key, "'; ", suggest(child.key, description["keys"].keys())));
+    }
+    if (child.key != known.key && value[known.key]) {
+      child.reject(concat("'", known.key, "' is given twice; keep one"));
+    }
+    child.key = known.key;
+    validate(child, known);
+  }
+}
+
+void check_references(Node& value, const Node& targets, std::string_view noun) {
+  const Strings names = targets.keys();
+  for (Node& item : value.children) {
+    std::string& name = value.kind == Node::Kind::map ? item.key : item.text;
+    const auto found =
+        std::ranges::find(names, lower(name), [](const std::string& known) { return lower(known); });
+    if (found == names.end()) {
+      item.reject(concat("unknown ", noun, " '", name, "'; ", suggest(name, names)));
+    }
+    if (!includes(names, name)) {
+      name = *found;
+    }
+  }
+}
+
+void add_defaults(Node& value, const Node& description) {
+  for (const Node& known : description["keys"].children) {
+    Node* given = value.find(known.key);
+    Node fallback = known["adds-to"] ? builtin_data(known["adds-to"].text) : known["default"];
+    fallback.key = known.key;
+    if (given == nullptr && known["required"]) {
+      value.reject(concat("'", value.key, "' lacks '", known.key, "'; add it"));
+    } else if (given == nullptr && fallback) {
+      value.children.push_back(std::move(fallback));
+    } else if (given != nullptr && known["adds-to"]) {
+      fallback.overlay(std::move(*given));
+      *given = std::move(fallback);
+    }
+  }
+}
+
+/// Calls `visit` on `value` and then on all that it holds, each with its description.
+template <typename Visit>
+void walk(Node& value, const Node& description, const Visit& visit) {
+  visit(value, description);
+  if (value.kind == Node::Kind::map) {
+    for (Node& child : value.children) {
+      walk(child, description["each"] ? description["each"] : description["keys"][child.key], visit);
+    }
+  }
+}
+
+}  // namespace
+
+const Node& policy_schema() {
+  static const Node schema = builtin_data("schema");
+  return schema;
+}
+
+void validate(Node& value, const Node& description) {
+  if (description["list"]) {
+    if (value.kind == Node::Kind::scalar || value.kind == Node::Kind::map) {
+      value.children = {Node(value)};
+      value.text.clear();
+    }
+    value.kind = Node::Kind::list;
+    if (value.children.empty() && description["required"]) {
+      value.reject(concat("'", description.key, "' is empty; give it a value"));
+    }
+  }
+  const auto validate_one = description["keys"] || description["each"] ? validate_map : validate_scalar;
+  if (!description["list"]) {
+    validate_one(value, description);
+    return;
+  }
+  for (Node& item : value.children) {
+    validate_one(item, description);
+  }
+}
+
+void complete(Node& policy) {
+  walk(policy, policy_schema(), [](Node& value, const Node& description) {
+    if (value.kind == Node::Kind::map) {
+      add_defaults(value, description);
+    }
+  });
+  walk(policy, policy_schema(), [&policy](Node& value, const Node& description) {
+    if (const Node& reference = description["refers-to"]) {
+      const Node* targets = &policy;
+      for (const std::string_view step : split(reference["path"].text, '.')) {
+        targets = &(*targets)[step];
+      }
+      check_references(value, *targets, reference["noun"].text);
+    }
+  });
+}
+
+}  // namespace gatehouse

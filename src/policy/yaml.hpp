@@ -1,0 +1,12 @@
+#pragma once
+
+#include "policy/node.hpp"
+
+namespace gatehouse {
+
+constexpr size_t most_yaml_bytes = size_t{256} * 1024;
+
+/// Parses one YAML document, with aliases and `<<` resolved. `source` names it in errors. Throws UsageError.
+Node parse_yaml(std::string_view text, const std::string& source);
+
+}  // namespace gatehouse

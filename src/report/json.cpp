@@ -1,0 +1,67 @@
+#include "report/json.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace gatehouse {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int json_version = 1;
+
+Json or_null(const std::string& text) {
+  return text.empty() ? Json() : Json(text);
+}
+
+Json or_null(const std::optional<git::Oid>& oid) {
+  return oid ? Json(oid->hex) : Json();
+}
+
+Json convert(const Finding& finding) {
+  return {{"code", finding.code},
+          {"level", name_of(finding.level)},
+          {"message", finding.message},
+          {"hint", or_null(finding.hint)},
+          {"path", or_null(finding.path)},
+          {"line", finding.line > 0 ? Json(finding.line) : Json()},
+          {"commit", or_null(finding.commit)},
+          {"detail", or_null(finding.detail)}};
+}
+
+Json convert(const Result& result) {
+  Json data = Json::object();
+  for (const auto& [key, figure] : result.data) {
+    data[key] = std::visit([](const auto& value) { return Json(value); }, figure);
+  }
+  Json findings = Json::array();
+  for (const Finding& finding : result.findings) {
+    findings.push_back(convert(finding));
+  }
+  return {{"rule", result.rule},
+          {"status", name_of(result.status)},
+          {"cached", result.cached},
+          {"data", std::move(data)},
+          {"findings", std::move(findings)}};
+}
+
+std::string dump(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace
+
+std::string render_json(const Report& report) {
+  Json results = Json::array();
+  for (const Result& result : report.results) {
+    results.push_back(convert(result));
+  }
+  return dump(
+      {{"version", json_version},
+       {"status", name_of(report.status())},
+       {"base", or_null(report.base)},
+       {"head", or_null(report.head)},
+       {"policy", {{"source", or_null(report.policy_source)}, {"commit", or_null(report.policy_commit)}}},
+       {"results", std::move(results)}});
+}
+
+}  // namespace gatehouse

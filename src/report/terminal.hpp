@@ -1,0 +1,38 @@
+#pragma once
+
+#include <chrono>
+#include <cstdio>
+#include <string>
+#include <string_view>
+
+namespace gatehouse {
+
+/// `text` as one line that cannot steer a terminal: control characters and broken UTF-8 appear as \xNN.
+std::string printable(std::string_view text);
+
+/// Whether `stream` is a terminal that wants colour. Honours NO_COLOR and TERM=dumb.
+bool wants_colour(std::FILE* stream);
+
+void print(std::FILE* stream, std::string_view text);
+
+/// One line on stderr that is redrawn in place. Where stderr is no terminal, nothing is shown.
+class ProgressLine {
+ public:
+  ProgressLine();
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine() { show("", ""); }
+
+  /// An empty activity clears the line.
+  void show(std::string_view activity, std::string_view latest_output);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  bool enabled_;
+  std::string activity_;
+  Clock::time_point started_;
+  Clock::time_point drawn_;
+};
+
+}  // namespace gatehouse

@@ -1,0 +1,111 @@
+#include "report/text.hpp"
+
+#include <array>
+#include <span>
+
+#include "report/terminal.hpp"
+
+namespace gatehouse {
+namespace {
+
+constexpr size_t most_findings = 20;
+constexpr size_t most_detail_lines = 40;
+constexpr size_t longest_detail_line = 400;
+
+enum class Colour { none = 0, bold = 1, dim = 2, red = 31, green = 32, yellow = 33, cyan = 36 };
+
+std::string paint(std::string_view text, Colour colour, TextStyle style) {
+  return style.colour && colour != Colour::none
+             ? concat("\x1b[", static_cast<int>(colour), 'm', printable(text), "\x1b[0m")
+             : printable(text);
+}
+
+std::string verdict(const Result& result) {
+  constexpr std::array words{"skipped", "passed", "warning", "blocked", "failed"};
+  std::string text = words.at(static_cast<size_t>(result.status));
+  if (result.cached) {
+    text += " (cached)";
+  } else if (const auto time = result.data.find("milliseconds"); time != result.data.end()) {
+    const int64_t tenths = std::get<int64_t>(time->second) / 100;
+    text += concat(" (", tenths / 10, '.', tenths % 10, " s)");
+  } else if (result.status == Status::skipped && result.findings.empty()) {
+    text += " (its paths did not change)";
+  }
+  return text;
+}
+
+std::string place(const Finding& finding) {
+  if (!finding.path.empty()) {
+    return concat(finding.path, finding.line > 0 ? concat(':', finding.line) : "", ": ");
+  }
+  const std::string line = finding.line > 0 ? concat("line ", finding.line, ": ") : "";
+  return finding.commit ? concat("commit ", finding.commit->brief(), line.empty() ? ": " : ", ", line) : line;
+}
+
+std::string render_detail(std::string_view detail, TextStyle style) {
+  const bool is_diff = detail.starts_with("@@");
+  const Views lines = split(detail, '\n');
+  std::string text;
+  for (std::string_view line : std::span(lines).first(std::min(lines.size(), most_detail_lines))) {
+    const Colour colour = !is_diff                ? Colour::none
+                          : line.starts_with('-') ? Colour::red
+                          : line.starts_with('+') ? Colour::green
+                          : line.starts_with('@') ? Colour::cyan
+                                                  : Colour::none;
+    const bool is_cut = line.size() > longest_detail_line;
+    line = line.substr(0, longest_detail_line);
+    line.remove_suffix(line.ends_with('\r') ? 1 : 0);
+    text += concat("    ", paint(line, colour, style), is_cut ? " ...\n" : "\n");
+  }
+  if (lines.size() > most_detail_lines) {
+    text += concat("    ... and ", counted(lines.size() - most_detail_lines, "more line"), '\n');
+  }
+  return text;
+}
+
+std::string render_findings(const std::vector<Finding>& findings, TextStyle style) {
+  const size_t shown = std::min(findings.size(), most_findings);
+  std::string text;
+  for (size_t i = 0; i < shown; ++i) {
+    const Finding& finding = findings[i];
+    text +=
+        concat("  ", paint(place(finding), place(finding).empty() ? Colour::none : Colour::bold, style),
+               printable(finding.message),
+               finding.level == Level::note ? "" : paint(concat(" [", finding.code, ']'), Colour::dim, style),
+               '\n', render_detail(finding.detail, style));
+    if (i + 1 == shown && findings.size() > shown) {
+      text += concat("  ... and ", counted(findings.size() - shown, "more finding"), '\n');
+    }
+    if (!finding.hint.empty() && (i + 1 == shown || findings[i + 1].hint != finding.hint)) {
+      text += concat("  ", paint("hint:", Colour::cyan, style), ' ', printable(finding.hint), '\n');
+    }
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string render_text(const Report& report, TextStyle style) {
+  constexpr std::array colours{Colour::dim, Colour::green, Colour::yellow, Colour::yellow, Colour::red};
+  std::string text;
+  for (const Result& result : report.results) {
+    if (style.lists_passes || !result.findings.empty()) {
+      text += concat(paint(result.rule, Colour::bold, style), ": ",
+                     paint(verdict(result), colours.at(static_cast<size_t>(result.status)), style), '\n',
+                     render_findings(result.findings, style));
+    }
+  }
+  return text;
+}
+
+std::string passed_gates(const Report& report) {
+  Strings passes;
+  for (const Result& result : report.results) {
+    if (result.status == Status::pass && result.rule.starts_with("gate:")) {
+      passes.push_back(concat(result.rule, ' ', verdict(result)));
+    }
+  }
+  return join(passes, ", ");
+}
+
+}  // namespace gatehouse

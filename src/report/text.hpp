@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "engine/result.hpp"
+
+namespace gatehouse {
+
+struct TextStyle {
+  bool colour = false;
+  /// Also give a line to each rule that has nothing to say.
+  bool lists_passes = false;
+};
+
+/// The findings, for a person. Long lists and diffs are cut; the JSON output has them whole.
+std::string render_text(const Report& report, TextStyle style);
+
+/// "gate:build passed (3.1 s), gate:unit passed (cached)", for the gates that passed; else empty.
+std::string passed_gates(const Report& report);
+
+}  // namespace gatehouse

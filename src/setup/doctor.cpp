@@ -1,0 +1,149 @@
+#include "setup/doctor.hpp"
+
+#include "base/error.hpp"
+#include "base/pattern.hpp"
+#include "checks/format/program.hpp"
+#include "engine/machine.hpp"
+#include "git/config.hpp"
+#include "setup/hook_scripts.hpp"
+
+namespace gatehouse::setup {
+namespace {
+
+using Findings = std::vector<Finding>;
+
+Findings examine_git() {
+  const std::string version = concat("git ", git::version());
+  return {git::version_at_least(2, 39)
+              ? note("git/version", version)
+              : blocker("git/too-old", version + " is too old", "install git 2.39 or later")};
+}
+
+Finding examine_hooks_of(const git::Repository& worktree, const Context& context) {
+  const fs::path folder = worktree.git_path("hooks");
+  const std::string remedy = concat("run `", *context.program, " install`");
+  for (const std::string_view name : own_hooks) {
+    const fs::path script = folder / name;
+    if (!is_own_script(script) || !is_executable(script)) {
+      return blocker("hooks/not-installed",
+                     concat("git does not run Gatehouse's ", name, " hook in ", worktree.root().native()),
+                     remedy);
+    }
+    if (!program_of(script, worktree.root())) {
+      return blocker("hooks/missing-program", concat(script.native(), " calls a program that is gone"),
+                     remedy);
+    }
+  }
+  return note("hooks/installed", concat("installed for ", worktree.root().native()));
+}
+
+Findings examine_hooks(const git::Repository& repository, const Context& context) {
+  Findings findings;
+  for (const git::Repository& worktree : git::worktrees(repository)) {
+    findings.push_back(examine_hooks_of(worktree, context));
+  }
+  return findings;
+}
+
+Findings examine_formatters(const git::Repository& repository, const Policy& policy, const Context& context) {
+  const CheckPolicy* rule = policy.rule("format");
+  if (rule == nullptr) {
+    return {note("format/off", "the policy has the format rule off")};
+  }
+  const Change change = Change::of_whole_tree(repository, std::nullopt);
+  const auto formatters = format::formatters_of(rule->settings);
+  format::SetupFinder finder(repository, change.tree);
+  std::map<const format::Formatter*, size_t> file_counts;
+  for (const git::Entry& file : change.tree->entries()) {
+    file_counts[rule->filter.selects(file.path) ? finder.assign(file, formatters).first : nullptr] += 1;
+  }
+  Findings findings;
+  for (const format::Formatter& formatter : formatters) {
+    if (!formatter.chosen && file_counts[&formatter] == 0) {
+      continue;
+    }
+    const auto located = locate(formatter, repository.root(), *context.cache);
+    if (const auto* program = std::get_if<format::Program>(&located)) {
+      const std::string version = version_of(formatter, program->path, repository.root());
+      findings.push_back(note("format/formatter", concat(formatter.name, version.empty() ? "" : " ", version,
+                                                         " at ", program->path.native(), ", for ",
+                                                         counted(file_counts[&formatter], "file"))));
+    } else {
+      findings.push_back(std::get<Finding>(located));
+    }
+  }
+  return findings.empty() ? Findings{note("format/none", "no tracked file has a formatter's config above it")}
+                          : findings;
+}
+
+Findings examine_toolchain() {
+  Findings findings;
+  const Environment environment = Environment::without_git();
+  for (const std::string name : {"c++", "nvcc"}) {
+    if (const auto path = environment.find_program(name)) {
+      const Completed reply = run({.arguments = {*path, "--version"}, .environment = environment});
+      const std::string_view version =
+          Pattern(R"(\d+\.\d+\.\d+)").find(reply.out).value_or("of unknown version");
+      findings.push_back(note("toolchain/found", concat(name, ' ', version, " at ", path->native())));
+    } else {
+      findings.push_back(
+          note("toolchain/missing", name + " is not on PATH", "if a gate needs it, " + install_hint(name)));
+    }
+  }
+  return findings;
+}
+
+Findings examine_gates(const Machine& machine, const Policy& policy, const fs::path& root) {
+  Findings findings;
+  for (const Gate& gate : policy.gates) {
+    if (gate.level == Level::off) {
+      continue;
+    }
+    Finding finding = machine.missing(gate, root).value_or(note("gate/ready", "it has what it requires"));
+    finding.message = concat(gate.id(), ": ", finding.message);
+    // A gate that this machine skips, or that only CI or a release runs, stops no one here.
+    const bool runs_here = includes(gate.occasions, "push") || includes(gate.occasions, "commit");
+    if (finding.blocks && (gate.skip_if_missing || !runs_here)) {
+      finding.blocks = false;
+      finding.level = Level::warn;
+      finding.hint = gate.skip_if_missing ? "it is reported as not run on this machine" : finding.hint;
+    }
+    findings.push_back(std::move(finding));
+  }
+  return findings.empty() ? Findings{note("gate/none", "the policy has no gates")} : findings;
+}
+
+Findings examine_gpu(const Machine& machine) {
+  if (machine.gpus().empty()) {
+    return {note("gpu/none", "nvidia-smi finds no GPU",
+                 "for gates that require one, install the NVIDIA driver and check CUDA_VISIBLE_DEVICES")};
+  }
+  return {note("gpu/found", replace_all(machine.gpus(), "\n", "; "))};
+}
+
+}  // namespace
+
+Report examine_machine(const git::Repository& repository, const Policy& policy, const Context& context) {
+  const Machine machine;
+  Report report;
+  report.policy_source = policy.source;
+  const auto add = [&report](const std::string& name, const std::function<Findings()>& examine) {
+    Result result{.rule = name};
+    try {
+      result.findings = examine();
+    } catch (const Blocked& error) {
+      result.findings = {blocker(name + "/blocked", error.what())};
+    }
+    result.settle(Level::error);
+    report.results.push_back(std::move(result));
+  };
+  add("git", examine_git);
+  add("hooks", [&] { return examine_hooks(repository, context); });
+  add("formatters", [&] { return examine_formatters(repository, policy, context); });
+  add("toolchain", examine_toolchain);
+  add("gpu", [&] { return examine_gpu(machine); });
+  add("gates", [&] { return examine_gates(machine, policy, repository.root()); });
+  return report;
+}
+
+}  // namespace gatehouse::setup

@@ -1,0 +1,69 @@
+#include "setup/hook_scripts.hpp"
+
+#include "base/process.hpp"
+
+namespace gatehouse::setup {
+namespace {
+
+constexpr std::string_view header = "#!/bin/sh\n# Written by Gatehouse (hook format ";
+constexpr std::string_view format_version = "1";
+
+constexpr std::string_view refuse_without_program = R"sh(if [ ! -x "$program" ]; then
+  printf '%s\n' "gatehouse: blocked, as ${program:-its hook program} is missing." \
+    "To mend the hooks, run \`gatehouse install\` from where Gatehouse is now." \
+    "To remove them, run: $removal" >&2
+  exit 3
+fi
+)sh";
+
+// The earlier hook goes first, as it may still change the index or the message.
+constexpr std::string_view commit_body = R"sh(if [ -x "$earlier" ]; then
+  "$earlier" "$@" || exit
+fi
+exec "$program" "$@"
+)sh";
+
+// Here it goes last, as it may upload. git-lfs cannot install its own hook once this one is in its place.
+constexpr std::string_view push_body = R"sh(refs=$(cat)
+replay() { [ -z "$refs" ] || printf '%s\n' "$refs"; }
+replay | "$program" "$@" || exit
+if [ -x "$earlier" ]; then
+  replay | "$earlier" "$@"
+elif command -v git-lfs >/dev/null && [ -d "$(git rev-parse --git-common-dir)/lfs/objects" ]; then
+  replay | git lfs pre-push "$@"
+fi
+)sh";
+
+}  // namespace
+
+std::string hook_script(std::string_view hook, const Wiring& wiring) {
+  const std::string start = concat(header, format_version, "). `gatehouse uninstall` removes it.\n",
+                                   wiring.preamble, "earlier=", wiring.earlier_hooks, '/', hook, '\n');
+  if (!includes(own_hooks, hook)) {
+    return start + "[ ! -x \"$earlier\" ] || exec \"$earlier\" \"$@\"\n";
+  }
+  return concat(start, "program=", wiring.programs, "gatehouse-", hook,
+                "\nremoval=", shell_quote(wiring.removal), '\n', refuse_without_program,
+                hook == "pre-push" ? push_body : commit_body);
+}
+
+Replacement draft_script(const fs::path& file, const Wiring& wiring) {
+  constexpr auto executable = static_cast<fs::perms>(0755);
+  fs::create_directories(file.parent_path());
+  return {file, hook_script(file.filename().native(), wiring), executable};
+}
+
+bool is_own_script(const fs::path& file) {
+  return fs::is_regular_file(file) && read_file(file, header.size()).value_or("").starts_with(header);
+}
+
+std::optional<fs::path> program_of(const fs::path& script, const fs::path& work_tree) {
+  const std::string text = read_file(script).value_or("");
+  const std::string assignments = text.substr(0, text.find("\nremoval="));
+  const Completed reply =
+      run({.arguments = {"/bin/sh", "-c", assignments + "\nprintf %s \"$program\"", script},
+           .folder = work_tree});
+  return is_executable(reply.out) ? std::optional(fs::path(reply.out)) : std::nullopt;
+}
+
+}  // namespace gatehouse::setup

@@ -1,0 +1,182 @@
+#include "setup/init.hpp"
+
+#include <set>
+
+#include "base/pattern.hpp"
+#include "checks/format/formatter.hpp"
+#include "checks/registry.hpp"
+
+namespace gatehouse::setup {
+namespace {
+
+/// Enough to tell whether a project follows its formatter, in seconds even for a large one.
+constexpr size_t largest_sample = 300;
+/// With fewer files, misformatting says nothing about a project's habits.
+constexpr size_t smallest_telling_sample = 20;
+constexpr std::string_view vendor_folders[] = {"third_party", "third-party", "thirdparty",
+                                               "3rdparty",    "vendor",      "vendored",
+                                               "external",    "extern",      "node_modules"};
+
+using Files = std::vector<const git::ChangedFile*>;
+
+Node format_settings(const std::string& settings) {
+  const auto no_files = [](const std::string&) { return std::optional<std::string>(); };
+  return parse_policy(concat("rules: {format: {", settings, "}}"), "init", no_files).rule("format")->settings;
+}
+
+std::optional<std::string> vendor_folder_of(std::string_view path) {
+  Views folders = split(path, '/');
+  folders.pop_back();
+  const auto found =
+      std::ranges::find_if(folders, [](auto name) { return includes(vendor_folders, lower(name)); });
+  return found != folders.end() ? std::optional(concat(*found, '/')) : std::nullopt;
+}
+
+Files sample_of(const Files& files) {
+  const size_t size = std::min(files.size(), largest_sample);
+  Files sample;
+  for (size_t i = 0; i < size; ++i) {
+    sample.push_back(files[i * files.size() / size]);
+  }
+  return sample;
+}
+
+/// What trying the configured formatters on the repository shows.
+struct FormatSurvey {
+  Strings followed;
+  Strings left_out;
+  std::set<std::string> vendored;
+  bool has_old_misformatting = false;
+
+  void try_formatter(const std::string& name, const Files& files, const Change& change,
+                     const Context& context) {
+    const Node settings = format_settings(concat("formatters: [", name, ']'));
+    const Files sample = sample_of(files);
+    const Result result = check_format({change, settings, context, {}, sample});
+    const size_t faults = result.findings.size();
+    if (const auto block = std::ranges::find(result.findings, true, &Finding::blocks);
+        block != result.findings.end()) {
+      left_out.push_back(concat(name, " is left out: ", block->message, ". To check it, ", block->hint, '.'));
+    } else if (sample.size() >= smallest_telling_sample && faults * 2 > sample.size()) {
+      left_out.push_back(
+          concat(name, " is left out: it would change ", faults, " of ", sample.size(), " files tried."));
+    } else {
+      followed.push_back(name);
+      has_old_misformatting |= faults > 0 || sample.size() < files.size();
+    }
+  }
+};
+
+FormatSurvey survey_formatters(const Change& change, const Context& context) {
+  FormatSurvey survey;
+  const auto formatters = format::formatters_of(format_settings(""));
+  format::SetupFinder finder(*change.repository, change.tree);
+  std::map<std::string, Files> claimed;
+  for (const git::ChangedFile& file : *change.files) {
+    if (const format::Formatter* formatter = finder.assign(file, formatters).first) {
+      if (const auto folder = vendor_folder_of(file.path)) {
+        survey.vendored.insert(*folder);
+      } else {
+        claimed[formatter->name].push_back(&file);
+      }
+    }
+  }
+  for (const auto& [name, files] : claimed) {
+    survey.try_formatter(name, files, change, context);
+  }
+  return survey;
+}
+
+std::string format_section(const FormatSurvey& survey) {
+  std::string text = "  # Misformatted lines that a change brings in. Old ones do not block.\n  format:\n";
+  text += survey.followed.empty()
+              ? "    # A formatter runs wherever its own config file, such as .clang-format, applies.\n"
+              : concat("    # Running where their config files apply: ", join(survey.followed, ", "), ".\n");
+  text += "    level: error\n";
+  if (!survey.left_out.empty()) {
+    Strings names;
+    for (const std::string& remark : survey.left_out) {
+      text += concat("    # ", first_line(remark), '\n');
+      names.push_back(remark.substr(0, remark.find(' ')));
+    }
+    text += concat("    without: [", join(names, ", "), "]\n");
+  }
+  if (!survey.vendored.empty()) {
+    text += concat("    exclude: [", join(survey.vendored, ", "), "]\n");
+  }
+  if (survey.has_old_misformatting) {
+    text +=
+        "    whole-tree: warn  # `gatehouse check --all` only warns; `gatehouse fix --all` mends "
+        "everything\n";
+  }
+  if (includes(survey.followed, "clang-format")) {
+    text += "    # versions: {clang-format: \"18\"}  # versions format differently, so pin the team's\n";
+  }
+  return text;
+}
+
+std::string habits_section(const git::Repository& repository) {
+  const std::string log = repository.head()
+                              ? repository.run({"rev-list", "--no-merges", "--max-count=100",
+                                                "--format=%x00%B", repository.head()->hex, "--"})
+                              : "";
+  const Views messages = split(log, '\0');
+  const auto is_habit = [&messages](const Pattern& pattern) {
+    const auto count =
+        std::ranges::count_if(messages, [&](auto message) { return pattern.occurs_in(message); });
+    return std::ssize(messages) > 10 && count * 10 >= std::ssize(messages) * 8;
+  };
+  std::string text;
+  if (is_habit(Pattern("(?mi)^signed-off-by:"))) {
+    text += "  # Most recent commits are signed off. To require it:\n  # signoff: {level: error}\n";
+  }
+  if (is_habit(Pattern(R"(^(?:feat|fix|build|chore|ci|docs|perf|refactor|style|test)(?:\([^)]*\))?!?: )"))) {
+    text +=
+        "  # Most recent subjects are Conventional Commits. To require it:\n  # subject: {conventional: "
+        "true}\n";
+  }
+  return text;
+}
+
+/// Only as a comment: whether a build works on everyone's machine is not for init to guess.
+std::string gates_section(const git::Tree& tree) {
+  struct Recipe {
+    std::string_view marker;
+    std::string_view build;
+    std::string_view unit;
+  };
+  constexpr Recipe recipes[] = {
+      {"CMakeLists.txt", "cmake -B build && cmake --build build", "ctest --test-dir build --no-tests=error"},
+      {"Cargo.toml", "cargo build", "cargo test"},
+      {"go.mod", "go build ./...", "go test ./..."},
+      {"Makefile", "make", "make test"},
+      {"pyproject.toml", "python3 -m compileall -q .", "python3 -m pytest"},
+      {"", "make", "make test"}};
+  const Recipe& recipe = *std::ranges::find_if(
+      recipes, [&tree](const Recipe& one) { return one.marker.empty() || tree.find(one.marker) != nullptr; });
+  const bool has_cuda = std::ranges::any_of(
+      tree.entries(), [](const git::Entry& entry) { return entry.path.ends_with(".cu"); });
+  return concat(
+      "# Commands that must pass before a push. They run in a private checkout of the pushed commit.\n",
+      "# gates:\n#   build: {run: \"", recipe.build, '"', has_cuda ? ", requires: [nvcc]" : "", "}\n",
+      "#   unit: {run: \"", recipe.unit, "\", needs: [build]",
+      has_cuda ? ", requires: [gpu], if-missing: skip" : "", "}\n");
+}
+
+}  // namespace
+
+Proposal propose_policy(const git::Repository& repository, const Context& context) {
+  const Change change = Change::of_whole_tree(repository, std::nullopt);
+  const FormatSurvey survey = survey_formatters(change, context);
+  return {concat("# This repository's contribution rules. `gatehouse rules` explains them.\n"
+                 "version: 1\n"
+                 "extends: [recommended]\n\n"
+                 "rules:\n"
+                 "  # Credit to AI tools in commit messages. To ask for disclosure instead, add `allow: "
+                 "[Assisted-by]`.\n"
+                 "  attribution: {policy: ai}\n",
+                 format_section(survey), habits_section(repository), '\n', gates_section(*change.tree)),
+          survey.left_out};
+}
+
+}  // namespace gatehouse::setup

@@ -1,0 +1,104 @@
+#include "setup/own_folder.hpp"
+
+#include "setup/hook_scripts.hpp"
+
+namespace gatehouse::setup {
+namespace {
+
+fs::path kept_folder(const fs::path& hooks) {
+  return hooks.native() + ".kept";
+}
+
+bool is_present(const fs::path& path) {
+  return fs::exists(fs::symlink_status(path));
+}
+
+fs::path link_to_neighbour(const fs::path& name) {
+  return fs::path("../hooks") / name;
+}
+
+/// Another tool has replaced our script since the last install, and the hook kept then is still there.
+std::string set_aside(const fs::path& older) {
+  fs::path backup = older;
+  for (int number = 1; is_present(backup); ++number) {
+    backup = concat(older.native(), ".replaced-", number);
+  }
+  fs::rename(older, backup);
+  return concat("An older hook no longer runs; it is saved as ", backup.native(), '.');
+}
+
+void link_neighbours(const fs::path& hooks, const fs::path& kept) {
+  for (const auto& entry : fs::directory_iterator(hooks)) {
+    const fs::path name = entry.path().filename();
+    // A link to a copy of our own script, such as pre-commit.legacy, would make the two call each other.
+    if (name.extension() != ".sample" && !is_own_script(entry.path()) && !is_present(kept / name)) {
+      fs::create_symlink(link_to_neighbour(name), kept / name);
+    }
+  }
+}
+
+}  // namespace
+
+Strings wire_own_folder(const fs::path& hooks, const fs::path& programs) {
+  const fs::path kept = kept_folder(hooks);
+  Strings done{concat("Installed the ", join(own_hooks, ", "), " hooks in ", hooks.native(), '.')};
+  for (const std::string_view name : own_hooks) {
+    const fs::path hook = hooks / name;
+    const bool is_foreign = is_present(hook) && !is_own_script(hook);
+    const bool chains = is_foreign || is_present(kept / name);
+    const std::string removal = chains ? concat("mv ", shell_quote((kept / name).native()), ' ') : "rm ";
+    Replacement script = draft_script(hook, {.preamble = "",
+                                             .programs = shell_quote(programs.native() + '/'),
+                                             .earlier_hooks = R"("${0%/*}.kept")",
+                                             .removal = removal + shell_quote(hook.native())});
+    if (is_foreign) {
+      if (is_present(kept / name) && read_file(kept / name) != read_file(hook)) {
+        done.push_back(set_aside(kept / name));
+      }
+      fs::create_directories(kept);
+      fs::rename(hook, kept / name);
+    }
+    script.commit();
+    if (chains) {
+      done.push_back(concat("The earlier ", name, " hook still runs, from ", (kept / name).native(), '.'));
+    }
+  }
+  if (fs::exists(kept)) {
+    link_neighbours(hooks, kept);
+  }
+  return done;
+}
+
+Strings unwire_own_folder(const fs::path& hooks) {
+  const fs::path kept = kept_folder(hooks);
+  Strings done;
+  // The folder may be a link to hooks that are tracked or shared.
+  if (fs::is_symlink(hooks)) {
+    return done;
+  }
+  for (const std::string_view name : own_hooks) {
+    const fs::path hook = hooks / name;
+    if (is_present(kept / name) && (is_own_script(hook) || !is_present(hook))) {
+      fs::rename(kept / name, hook);
+      done.push_back(concat("Restored the earlier ", name, " hook."));
+    } else if (is_own_script(hook)) {
+      fs::remove(hook);
+      done.push_back(concat("Removed the ", name, " hook."));
+    }
+  }
+  if (fs::exists(kept)) {
+    for (const auto& entry : fs::directory_iterator(kept)) {
+      if (entry.is_symlink() && fs::read_symlink(entry) == link_to_neighbour(entry.path().filename())) {
+        fs::remove(entry);
+      }
+    }
+    if (fs::is_empty(kept)) {
+      fs::remove(kept);
+    } else {
+      done.push_back(concat("Hooks that another tool has since replaced remain in ", kept.native(), '.'));
+    }
+  }
+  return done;
+}
+
+}  // namespace gatehouse::setup

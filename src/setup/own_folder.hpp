@@ -1,0 +1,13 @@
+#pragma once
+
+#include "git/repository.hpp"
+
+namespace gatehouse::setup {
+
+// Installing into git's own hooks folder. A hook that is there already moves to hooks.kept beside it. There
+// it has the same name, depth and neighbours, so a script that looks at $0 or is a relative link still works.
+
+Strings wire_own_folder(const fs::path& hooks, const fs::path& programs);
+Strings unwire_own_folder(const fs::path& hooks);
+
+}  // namespace gatehouse::setup

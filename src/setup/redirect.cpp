@@ -1,0 +1,168 @@
+#include "setup/redirect.hpp"
+
+#include <set>
+
+#include "base/error.hpp"
+#include "git/tree.hpp"
+#include "setup/hook_scripts.hpp"
+
+namespace gatehouse::setup {
+namespace {
+
+const std::string hooks_path = "core.hooksPath";
+/// What Gatehouse set core.hooksPath to, and what the same file had there before.
+const std::string own_path = "gatehouse.hooksPath";
+const std::string replaced_path = "gatehouse.replacedHooksPath";
+/// For scripts in the tree: the hooks that were in force before, and the folder of the programs.
+const std::string earlier_path = "gatehouse.earlierHooksPath";
+const std::string programs_path = "gatehouse.programs";
+
+// Passed on even if the other folder does not have them yet.
+constexpr std::string_view common_hooks[] = {"applypatch-msg",   "pre-applypatch",     "post-applypatch",
+                                             "pre-merge-commit", "prepare-commit-msg", "post-commit",
+                                             "pre-rebase",       "post-checkout",      "post-merge",
+                                             "post-rewrite",     "pre-auto-gc"};
+// Passed on only if it has, as their mere presence slows git down or changes what it does.
+constexpr std::string_view rare_hooks[] = {"reference-transaction", "post-index-change", "sendemail-validate",
+                                           "push-to-checkout",      "pre-receive",       "update",
+                                           "proc-receive",          "post-receive",      "post-update",
+                                           "p4-pre-submit",         "p4-changelist",     "p4-post-changelist",
+                                           "p4-prepare-changelist"};
+
+fs::path private_folder(const git::ConfigFile& config) {
+  return config.path().parent_path() / "gatehouse/hooks";
+}
+
+/// Gatehouse's hooks, and the others that `earlier` has.
+std::set<std::string_view> hooks_for(const fs::path& earlier) {
+  std::set<std::string_view> names(own_hooks.begin(), own_hooks.end());
+  const auto exists = [&earlier](std::string_view name) { return is_executable(earlier / name); };
+  std::ranges::copy_if(common_hooks, std::inserter(names, names.end()), exists);
+  std::ranges::copy_if(rare_hooks, std::inserter(names, names.end()), exists);
+  return names;
+}
+
+void point_at(const git::ConfigFile& config, const std::string& folder) {
+  config.set(replaced_path, config.get(hooks_path));
+  config.set(own_path, folder);
+  config.set(hooks_path, folder);
+}
+
+bool is_tracked(const git::Repository& repository, const fs::path& file) {
+  return git::Tree(repository, std::nullopt).find(file.native()) != nullptr;
+}
+
+}  // namespace
+
+Strings wire_private_folder(const git::Repository& worktree, const git::ConfigFile& config,
+                            const fs::path& programs) {
+  // A relative path stays relative, so that each worktree goes on running its own copy.
+  const std::string earlier = path_setting(worktree, hooks_path).value_or(worktree.common_dir() / "hooks");
+  const auto replaced = config.get(hooks_path);
+  const std::string git_config = concat("git config --file ", shell_quote(config.path().native()));
+  const Wiring wiring{.preamble = "",
+                      .programs = shell_quote(programs.native() + '/'),
+                      .earlier_hooks = shell_quote(earlier),
+                      .removal = replaced ? concat(git_config, ' ', hooks_path, ' ', shell_quote(*replaced))
+                                          : concat(git_config, " --unset ", hooks_path)};
+  std::set<std::string_view> names = hooks_for(worktree.root() / earlier);
+  names.insert(std::begin(common_hooks), std::end(common_hooks));
+  const fs::path folder = private_folder(config);
+  for (const std::string_view name : names) {
+    draft_script(folder / name, wiring).commit();
+  }
+  point_at(config, folder);
+  return {concat("Installed the ", join(own_hooks, ", "), " hooks in ", folder.native(), ", and set ",
+                 hooks_path, '.'),
+          concat("The hooks in ", earlier, " are unchanged and still run.")};
+}
+
+void require_usable(const git::Repository& repository, const fs::path& folder) {
+  const fs::path full = repository.root() / folder;
+  if (!repository.has_work_tree() || !is_within(full, repository.root()) ||
+      is_within(full, repository.common_dir())) {
+    throw UsageError(concat(folder.native(), " is not in the working tree; name a folder such as .githooks"));
+  }
+  for (const std::string_view name : own_hooks) {
+    if (fs::exists(fs::symlink_status(full / name)) && !is_own_script(full / name)) {
+      throw UsageError(concat((folder / name).native(),
+                              " is not Gatehouse's; name another folder, or run "
+                              "`gatehouse install`, which chains to the hooks in force"));
+    }
+  }
+}
+
+Strings wire_tree_folder(const git::Repository& repository, const fs::path& folder,
+                         const fs::path& programs) {
+  const auto config = git::ConfigFile::shared(repository);
+  const fs::path full = repository.root() / folder;
+  auto earlier = path_setting(repository, hooks_path);
+  if (earlier && is_within(repository.root() / *earlier, full)) {
+    earlier.reset();  // The user has pointed git here by hand.
+  }
+  const Wiring wiring{
+      .preamble = concat("programs=$(git config ", programs_path,
+                         R"sh() || programs=$(dirname "$(command -v gatehouse-pre-commit)"))sh", '\n'),
+      .programs = R"("$programs"/)",
+      .earlier_hooks = concat("\"$(git config ", earlier_path,
+                              R"sh( || echo "$(git rev-parse --git-common-dir)/hooks")")sh"),
+      .removal = concat("git config --unset ", hooks_path)};
+  for (const std::string_view name :
+       hooks_for(earlier ? repository.root() / *earlier : repository.common_dir() / "hooks")) {
+    const fs::path script = full / name;
+    const bool is_current = is_executable(script) && read_file(script) == hook_script(name, wiring);
+    if (!is_current && (!fs::exists(fs::symlink_status(script)) || is_own_script(script))) {
+      draft_script(script, wiring).commit();
+    }
+  }
+  config.set(earlier_path, earlier);
+  config.set(programs_path, programs);
+  point_at(config, folder);
+  return {
+      concat("Installed the hooks in ", folder.native(), ", and set ", hooks_path, '.'),
+      concat(
+          "Commit that folder: git runs no hooks in a worktree or on a branch without it. In each new clone, "
+          "run `gatehouse install --hooks-path ",
+          shell_quote(folder.native()), "`.")};
+}
+
+std::optional<fs::path> wired_tree_folder(const git::Repository& repository) {
+  const auto folder = git::ConfigFile::shared(repository).get(hooks_path);
+  const bool is_ours = folder && fs::path(*folder).is_relative() &&
+                       is_own_script(repository.root() / *folder / own_hooks.front());
+  return is_ours ? std::optional(fs::path(*folder)) : std::nullopt;
+}
+
+Strings unwire_redirect(const git::Repository& worktree, const git::ConfigFile& config) {
+  const auto folder = config.get(own_path);
+  if (!folder) {
+    return {};
+  }
+  Strings done;
+  // If another tool has set core.hooksPath since, its value stands.
+  if (config.get(hooks_path) == folder) {
+    const auto replaced = config.get(replaced_path);
+    config.set(hooks_path, replaced != folder ? replaced : std::nullopt);
+    done.push_back(concat("Restored ", hooks_path, '.'));
+  }
+  for (const std::string& key : {replaced_path, earlier_path, programs_path, own_path}) {
+    config.set(key, std::nullopt);
+  }
+  const bool in_tree = fs::path(*folder).is_relative();
+  const fs::path scripts = in_tree ? worktree.root() / *folder : private_folder(config);
+  if (fs::exists(scripts)) {
+    for (const auto& entry : fs::directory_iterator(scripts)) {
+      if (is_own_script(entry) && !(in_tree && is_tracked(worktree, *folder / entry.path().filename()))) {
+        fs::remove(entry);
+      }
+    }
+    if (fs::is_empty(scripts)) {
+      fs::remove(scripts);
+    } else {
+      done.push_back(concat("Files that are tracked or not Gatehouse's remain in ", scripts.native(), '.'));
+    }
+  }
+  return done;
+}
+
+}  // namespace gatehouse::setup
