@@ -27,13 +27,13 @@ terms:
     - opus|sonnet|haiku|codex|cloud|web|background|swe|review|reviewer|autofix|workspace|composer|cascade
   tail: ['(?:[\s-]+{edition}\b)*']
   # In prose a `word` must be spelled as the product spells it: "cursor" and "AMP" are no tools.
-  tool: ['(?:{vendor})?(?:{name}|(?-i:{word})){tail}']
+  tool: ['\[?(?:{vendor})?(?:{name}|(?-i:{word})){tail}']
 
   made: ['(?:co-?)?(?:authored|written|developed)', generated, created, made, built, produced, drafted, implemented,
          assisted, prepared, '(?:vibe[ -]?)?coded', 'pair[ -]programmed']
   adverb: [\w+ly, also, all, in part, first, auto]
   help: ['(?:(?:the|some|a little|a lot of)\s+)?(?:help|assistance|aid)\s+(?:of|from|by)']
-  made-by: ['(?:{adverb}[\s-]+)*{made}\s+(?:{adverb}\s+)*(?:\S{1,8}\s+(?:by|using)|with|by|using|via|in collaboration with)\s+(?:{help}\s+)?(?:the\s+)?']
+  made-by: ['(?:{adverb}[\s-]+)*{made}\s+(?:{adverb}\s+)*(?:with\s+\S{1,8}\s+(?:by|using)|with|by|using|via|in collaboration with)\s+(?:{help}\s+)?(?:the\s+)?']
   change: [pr, mr, pull\s+request, merge\s+request, commit, patch, patchset, series, 'changes?', changeset, diff, fix,
            code, work, implementation, port, 'refactor(?:ing)?', '(?:commit\s+)?message', description, summary]
   # Emoji, bullets and the like, but no quotation mark.
@@ -50,9 +50,10 @@ terms:
 phrases:
   - '{sentence-start}({made-by}{tool}){name-end}'
   - '{sentence-start}((?:this\s+)?{change}\s+{made-by}{tool}){name-end}'
-  - '\b((?:this|these)\s+(?:(?:\w+\s+)?{change}\s+)?(?:was|were|is|are|has\s+been|have\s+been)\s+(?:\w+(?:ed|en),?\s+(?:and\s+)?)*{made-by}{tool}){name-end}'
+  - '\b((?:this\s+was|(?:this|these)\s+(?:\w+\s+)?{change}\s+(?:was|were|is|are|has\s+been|have\s+been))\s+(?:\w+(?:ed|en),?\s+(?:and\s+)?)*{made-by}{tool})(?:{name-end}|\s+(?:on|at|by|over|while|during|before|running|so)\b)'
   - '{sentence-start}((?:\w+\s+of\s+)?(?:the\s+)?(?:\w+\s+)?(?:{change}|tests)\s+(?:was|were)\s+{made-by}{tool}){name-end}'
   - '(?:\(|\[|,\s+|\s-+\s+)((?:{adverb}\s+)?(?:(?:co-?)?(?:authored|written)|generated|assisted|implemented|made)\s+(?:by|with)\s+{tool})[.!]*(?:$|\n|[)\]]|\s+\()'
+  - '{sentence-start}((?:ai|llm)[ -](?:assisted|generated)(?:\s+{change})?[\s(,:-]+(?:(?:with|by|using|via)\s+)?{tool}){name-end}'
   - '\b(with\s+{help}\s+{tool}){name-end}'
   - '{line-start}((?:summary|description|review)\s+by\s+{tool}){clause-end}'
   - '\b({tool}\s+(?:wrote|generated|authored|drafted|helped\s+(?:me\s+)?(?:to\s+)?(?:write|with))\s+(?:\w+\s+of\s+)?this(?:\s+{change}\b|{clause-end}))'
@@ -63,7 +64,7 @@ phrases:
 
 # A tool is looked for only in a message that has a word starting with one of its `cues`.
 #   name     what only this tool is called      word     a name that it shares with people or plain words
-#   model    counts in trailers, not in prose   bot      its GitHub account, without "[bot]"
+#   alias    counts in trailers, not in prose   bot      its GitHub account, without "[bot]"
 #   address  its exact addresses                link     its conversations, not its documentation
 #   key      trailers that only it writes       marker   what it leaves in generated text
 tools:
@@ -71,7 +72,7 @@ tools:
     cues: [claude, anthropic, opus, sonnet]
     name: ['claude[\s(:-]+(?:code|opus|sonnet|haiku|(?:[a-z]+[ -])?\d[\d.]*)', claude\.ai, anthropic claude]
     word: ['(?i:claude)']
-    model: ['(?:opus|sonnet)[ -]\d']
+    alias: ['(?:opus|sonnet)[ -]\d']
     bot: [claude, claude-code, anthropic-code-agent]
     address: ['(?:no-?reply|claude|claude-code)@anthropic\.com', '(?:\d+\+)?claude@users\.noreply\.github\.com']
     link: ['claude\.(?:ai|com)/(?:code/session_|(?:chat|share)/)\w']
@@ -88,6 +89,7 @@ tools:
     cues: [cursor, bugbot]
     name: ['(?:cursor\s+)?bugbot', cursoragent]
     word: [Cursor]
+    alias: [cursor]
     bot: [cursor]
     address: ['(?:cursoragent|agent|noreply)@cursor\.(?:com|sh)', '(?:\d+\+)?cursoragent@users\.noreply\.github\.com']
     link: ['cursor\.com/(?:agents|background-agent)(?:\?\w+=|/)bc-']
@@ -96,7 +98,7 @@ tools:
   Codex or ChatGPT:
     cues: [codex, chatgpt, gpt, openai]
     name: [codex, chatgpt, 'gpt-?[4-9](?:\.\d+)?o?']
-    model: [gpt-oss, 'gpt-?3\.5']
+    alias: [gpt-oss, 'gpt-?3\.5']
     bot: [chatgpt-codex-connector, codex, openai-code-agent]
     address: ['(?:codex|chatgpt|no-?reply)@openai\.com', '(?:\d+\+)?codex@users\.noreply\.github\.com']
     link: ['(?:chatgpt\.com|chat\.openai\.com)/(?:share|c|s|codex/(?:cloud/)?tasks)/\w']
@@ -105,6 +107,7 @@ tools:
     cues: [gemini, antigravity]
     name: ['gemini[\s-]+(?:code[\s-]assist|cli|\d[\d.]*)', antigravity]
     word: [Gemini]
+    alias: [gemini]
     bot: [gemini-code-assist, gemini-cli]
     address: ['gemini(?:-cli|-code-assist)?@google\.com', '(?:\d+\+)?gemini-cli@users\.noreply\.github\.com']
     link: ['(?:gemini\.google\.com|g\.co/gemini)/(?:share|app)/\w']
@@ -127,6 +130,7 @@ tools:
     cues: [amp]
     name: [ampcode]
     word: [Amp]
+    alias: [amp]
     address: [amp@ampcode\.com]
     link: [ampcode\.com/threads/T-\w]
     key: ['amp-thread(?:-\w+)?']
@@ -135,7 +139,7 @@ tools:
     name: [aider]
     address: ['(?:aider|noreply)@aider\.chat']
   OpenHands:
-    cues: [openhands, opendevin]
+    cues: [openhands, opendevin, hands]
     name: ['openhands(?:-gpt)?', opendevin]
     bot: [openhands-ai]
     address: ['(?:openhands|opendevin)@all-hands\.dev']
@@ -149,10 +153,12 @@ tools:
   Crush:
     cues: [crush]
     word: [Crush]
+    alias: [crush]
     address: [crush@charm\.land]
   Warp:
     cues: [warp, oz]
     name: [warp\.dev, '(?-i:Warp)\s+(?:ai|agent)']
+    alias: [warp]
     address: ['(?:oz-)?agent@warp\.dev']
     link: ['(?:app|oz)\.warp\.dev/(?:conversation|session|runs)/\w']
   Replit:
@@ -163,7 +169,7 @@ tools:
   Qwen Code:
     cues: [qwen]
     name: ['qwen[\s-]?coder?']
-    model: ['qwen[\d.]*']
+    alias: ['qwen[\d.]*']
     address: [qwen-coder@alibabacloud\.com]
   Cline:
     cues: [cline]
@@ -193,7 +199,7 @@ tools:
   Kimi:
     cues: [kimi]
     word: [Kimi]
-    model: ['kimi[ -]k\d']
+    alias: ['kimi[ -]k\d']
     address: ['(?:kimi|noreply)@moonshot\.(?:ai|cn)']
   Droid:
     cues: [droid]
@@ -211,15 +217,17 @@ tools:
   Mistral Vibe:
     cues: [mistral, devstral, codestral]
     name: [mistral\s+vibe]
-    model: [devstral, codestral]
+    alias: [devstral, codestral]
     address: [vibe@mistral\.ai]
   Grok:
     cues: [grok]
     word: [Grok]
+    alias: [grok]
     link: [grok\.com/share/\w]
   Lovable:
     cues: [lovable, gpt]
     word: [Lovable]
+    alias: [lovable]
     bot: [lovable-dev, gpt-engineer-app]
   CodeRabbit:
     cues: [coderabbit]
@@ -235,14 +243,14 @@ tools:
     marker: [ELLIPSIS_HIDDEN, greptile_comment, auto-generated description by cubic]
   a language model:
     cues: [deepseek, glm, minimax, llama]
-    model: ['deepseek(?:-[rv]\d)?', 'glm-?\d[\d.]*', minimax-m\d, 'llama[ -]?\d[\d.]*']
+    alias: ['deepseek(?:-[rv]\d)?', 'glm-?\d[\d.]*', minimax-m\d, 'llama[ -]?\d[\d.]*']
     link: ['chat\.deepseek\.com/(?:share|a/chat)/\w']
   an AI tool:
     cues: [ai, llm, agent, assisted, entire]
     name: ['(?:an\s+)?(?:ai|llm)[\s-]+(?:coding\s+)?(?:assistant|agent|tool)s?', generative\s+ai]
     word: ['(?:an\s+)?(?:AI|LLM)']
     # The AGENT:MODEL form of Assisted-by.
-    model: ['[a-z][\w-]*:[a-z][\w.-]*-[\w.-]*\d[\w.-]*']
+    alias: ['[a-z][\w-]*:[a-z][\w.-]*-[\w.-]*\d[\w.-]*']
     link: ['github\.com/[\w.-]+/[\w.-]+/sessions/\w{8}-']
     key:
       - (?:ai|llm)-(?:assisted|assistance|assistant|generated|authored|usage|used|tools?|agent|disclosure|co-?author)(?:-\w+)?

@@ -46,6 +46,7 @@ gofmt:
   command: [gofmt, -w]
   files: ['*.go', '!vendor/', '!testdata/']
   config: [{file: go.mod}]
+  empty-file: "package empty\n"
   install: apt install golang-go
 
 swift-format:

@@ -102,6 +102,7 @@ keys:
                 link: {list: true, type: path, help: Ignored paths of the checkout that it needs.}
                 version-arguments: {list: true, help: The arguments that make it print its version.}
                 proxy: {type: boolean, default: 'false', help: The program may stand for several versions.}
+                empty-file: {help: 'The least that it accepts, if not a blank line.'}
                 install: {help: How to get it.}
 
   gates:

@@ -1,0 +1,24 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# The tests spend their time in git and other programs, so optimising them only slows the build.
+add_compile_options(-O0)
+
+add_library(test_support STATIC support/sandbox.cpp support/shell.cpp)
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC gatehouse_base GTest::gmock GTest::gtest)
+target_compile_definitions(test_support PUBLIC
+  GATEHOUSE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  GATEHOUSE_PROGRAMS_DIR="${PROJECT_BINARY_DIR}/bin")
+add_dependencies(test_support gatehouse gatehouse-pre-commit gatehouse-commit-msg gatehouse-pre-push)
+
+foreach(suite unit property e2e)
+  file(GLOB sources CONFIGURE_DEPENDS ${suite}/*.cpp)
+  add_executable(${suite}_tests ${sources})
+  target_link_libraries(${suite}_tests PRIVATE
+    test_support gatehouse_checks gatehouse_report nlohmann_json::nlohmann_json GTest::gtest_main)
+  gtest_discover_tests(${suite}_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${suite})
+endforeach()
+
+add_executable(hook-benchmark bench/hook_benchmark.cpp)
+target_link_libraries(hook-benchmark PRIVATE test_support)

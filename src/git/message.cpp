@@ -13,7 +13,8 @@ struct Settings {
   bool verbose = false;
 };
 
-/// Under core.commentChar=auto git picks a character that starts no line; its template shows which.
+/// Under core.commentChar=auto git picks a character that starts no line; its template, which comes last,
+/// shows which.
 std::string automatic_prefix(std::string_view file, bool edited) {
   constexpr std::string_view candidates = "#;@!$%^&|:";
   const Views lines = split(file, '\n');
@@ -21,11 +22,9 @@ std::string automatic_prefix(std::string_view file, bool edited) {
   for (const std::string_view line : lines) {
     if (!line.empty() && includes(candidates, line[0]) && (line.size() == 1 || is_space(line[1]))) {
       prefix = line.substr(0, 1);
-      if (line.substr(1) == scissors) {
-        break;
-      }
     }
   }
+  // No line starts with a line break.
   return !edited ? "\n" : prefix.empty() ? "#" : prefix;
 }
 

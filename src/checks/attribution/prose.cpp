@@ -8,7 +8,7 @@ class Paragraph {
  public:
   Paragraph(std::span<const std::string_view> lines, size_t first_line, Lexicon& lexicon)
       : first_line_(first_line) {
-    const Pattern& markup = lexicon.pattern(R"(^[\s>]+|\]\([^)\s]*\)|</?[a-z]+>|\b_+|_+\b|[*\[])");
+    const Pattern& markup = lexicon.pattern(R"(^[\s>]+|\]\([^)\s]*\)|</?[a-z]+>|\b_+|_+\b|\*)");
     for (const std::string_view line : lines) {
       const std::string plain = markup.replace_all(std::string(line), "");
       if (!starts_.empty()) {
@@ -64,9 +64,11 @@ void find_in_paragraph(std::span<const std::string_view> lines, size_t first_lin
     }
   }
   const std::string raw = join(lines, "\n");
-  if ((*tool)["marker"] && contains(raw, "<!--") &&
-      lexicon.pattern("<!--[^>]*{marker}", tool).occurs_in(raw)) {
-    found.push_back({Credit::Kind::ai_phrase, first_line, first_line + 1, tool});
+  if ((*tool)["marker"] && contains(raw, "<!--")) {
+    if (const auto marker = lexicon.pattern("<!--[^>]*{marker}", tool).find(raw)) {
+      const size_t line = first_line + static_cast<size_t>(std::count(raw.data(), marker->data(), '\n'));
+      found.push_back({Credit::Kind::ai_phrase, line, line + 1, tool});
+    }
   }
   // The phrases are costly to compile, and most mentions of a warp or a cursor stop here.
   if (!lexicon.pattern("{name}|(?-i:{word})|{address}", tool).occurs_in(raw) ||

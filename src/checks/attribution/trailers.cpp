@@ -15,18 +15,18 @@ const Tool* identify(std::string_view who, bool trusts_bare_word, Tools tools, L
       address.empty() ? trusts_bare_word : lexicon.pattern("{robot-address}").matches_all_of(address);
   // A model or a version may follow the name. A surname may not.
   const std::string remarks =
-      R"({tail}\]?(?:\s*[(\[<:,/+&].*|\s+(?:via|in|on|with|using|for|and|-)\s.*|[^a-z\x80-\xff]*))";
+      R"({tail}\]?(?:\s*[(\[<:,/+&].*|\s+(?:powered|via|in|on|with|using|for|and|-)\s.*|[^a-z\x80-\xff]*))";
 
   for (const Tool* tool : tools) {
     const auto is = [&](const std::string& expression, std::string_view text) {
       return lexicon.pattern(expression, tool).matches_all_of(text);
     };
     if (is(R"({address}|(?:\d+\+)?{bot}\[bot\]@users\.noreply\.github\.com)", address) ||
-        is(concat(R"({bot}\[bot\]|\W*(?:{vendor})?(?:{name}|{model}|{word}[\s-]+{product}\b))", remarks),
+        is(concat(R"({bot}\[bot\]|\W*(?:{vendor})?(?:{name}|{alias}|{word}[\s-]+{product}\b))", remarks),
            name) ||
         (is_robot && is(concat(R"(\W*(?:{vendor})?{word})", remarks), name)) ||
         (is_robot && address.empty() &&
-         is(R"((?:.*[\s(\[:,/])?(?:{name}|{model}){tail}(?:[\s)\]:,/].*|\.?))", name))) {
+         is(R"((?:.*[\s(\[:,/])?(?:{name}|{alias}){tail}(?:[\s)\]:,/].*|\.?))", name))) {
       return tool;
     }
   }

@@ -39,8 +39,8 @@ void add_old_versions(const Workbench& workbench, std::vector<Suspect>& suspects
     }
     std::vector<Source> sources;
     for (std::string& content : workbench.repository.read(objects)) {
-      sources.push_back(
-          {owners[sources.size()]->job->file->path, is_source_text(content) ? std::move(content) : "\n"});
+      sources.push_back({owners[sources.size()]->job->file->path,
+                         is_source_text(content) ? std::move(content) : workbench.formatter.empty_file()});
     }
     const std::vector<Formatted> results = workbench.format(sources);
     for (size_t i = 0; i < owners.size(); ++i) {

@@ -23,6 +23,8 @@ struct Formatter {
   std::string wanted_version;
   /// The policy names it, so it runs even where it has no config file.
   bool chosen = false;
+
+  std::string empty_file() const { return definition["empty-file"] ? definition["empty-file"].text : "\n"; }
 };
 
 /// The formatters that the rule's settings allow, in the order in which they claim a file.

@@ -21,7 +21,7 @@ std::vector<Formatted> Workbench::format(std::span<const Source> sources) const 
     std::string complaint;
     const Source empty{
         git::path_beside(sources.front().path, "empty" + fs::path(sources.front().path).extension().native()),
-        "\n"};
+        formatter.empty_file()};
     if (!run_once({&empty, 1}, complaint)) {
       throw BrokenFormatter(complaint);
     }

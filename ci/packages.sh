@@ -1,0 +1,42 @@
+# shellcheck shell=bash
+# Sourced by the other scripts here: what Gatehouse needs from Debian or Ubuntu, and how to get it.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# Each entry is a package, or PROGRAM=PACKAGE where a copy of the program from elsewhere will do.
+build_packages=(git=git c++=g++ cmake=cmake ninja=ninja-build pkg-config=pkg-config
+  libgit2-dev libre2-dev libcli11-dev libyaml-cpp-dev nlohmann-json3-dev libxxhash-dev libgtest-dev libgmock-dev)
+
+install_missing() {
+  local entry missing=() as_root=()
+  for entry in "$@"; do
+    if [[ $entry == *=* ]]; then
+      command -v "${entry%=*}" >/dev/null || missing+=("${entry#*=}")
+    elif command -v dpkg-query >/dev/null; then
+      [[ $(dpkg-query -Wf '${Status}' "$entry" 2>/dev/null) == *' installed' ]] || missing+=("$entry")
+    fi
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  if ! command -v apt-get >/dev/null || ! command -v "${as_root[0]:-apt-get}" >/dev/null; then
+    echo "Install these packages, then run this again: ${missing[*]}" >&2
+    exit 3
+  fi
+  echo "Installing ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# build PRESET [TARGET...]
+build() {
+  local preset=$1
+  shift
+  install_missing "${build_packages[@]}"
+  (cd "$root" && cmake --preset "$preset" --log-level=WARNING ${WARNINGS_AS_ERRORS:+-DGATEHOUSE_WARNINGS_AS_ERRORS=ON} >/dev/null &&
+    cmake --build --preset "$preset" ${1:+--target "$@"})
+}
+
+# The CUDA Toolkit's installer leaves PATH alone.
+if ! command -v nvcc >/dev/null && [[ -x /usr/local/cuda/bin/nvcc ]]; then
+  PATH=$PATH:/usr/local/cuda/bin
+fi

@@ -1,0 +1,210 @@
+#include "base/parallel.hpp"
+#include "support/sandbox.hpp"
+
+namespace gatehouse::test {
+namespace {
+
+class Format : public Sandbox {
+ protected:
+  Outcome check(const std::string& path, std::string_view content) const {
+    write(path, content);
+    return sh("git add -A; gatehouse check --staged");
+  }
+};
+
+TEST_F(Format, OldMisformattingDoesNotBlock) {
+  write("old.cpp", "int  a;\nint  b;\n");
+  start();
+  EXPECT_THAT(check("old.cpp", "int  a;\nint added;\nint  b;\n"), accepted());
+  EXPECT_THAT(check("old.cpp", "int  a;\n"), accepted());
+  EXPECT_THAT(check("old.cpp", "int  a;\nint  renamed;\n"), exits(1, {"old.cpp:2"}));
+  EXPECT_THAT(sh("git reset -q --hard; git mv old.cpp new.cpp; git commit -qm Move; git push -q"),
+              accepted());
+}
+
+TEST_F(Format, AllLinesCanCount) {
+  write("old.cpp", "int  a;\n");
+  start("rules: {format: {lines: all}}");
+  EXPECT_THAT(check("old.cpp", "int  a;\nint added;\n"), exits(1, {"old.cpp:1"}));
+}
+
+TEST_F(Format, ChangeIsBlamedForWhatItDoesToOtherLines) {
+  write("a.cpp", "int a; // one\nint b; // two\n\nint c;\n\nint d;\n");
+  start();
+  EXPECT_THAT(check("a.cpp", "int a; // one\nint longer; // two\n\nint c;\n\nint d;\n"),
+              exits(1, {"+int a;      // one"}));
+  EXPECT_THAT(check("a.cpp", "int a; // one\nint b; // two\n\n\nint d;\n"), exits(1, {"format/unformatted"}));
+}
+
+TEST_F(Format, ConfigComesFromTheIndex) {
+  start();
+  write("sub/.clang-format", "DisableFormat: true\n");
+  write("sub/a.cpp", untidy);
+  EXPECT_THAT(sh("git add sub/a.cpp; gatehouse check --staged"), exits(1));
+  EXPECT_THAT(sh("git add sub; rm sub/.clang-format; gatehouse check --staged"), accepted());
+}
+
+TEST_F(Format, ConfigMayBeALink) {
+  start();
+  write("tools/style", "BasedOnStyle: LLVM\nIndentWidth: 8\n");
+  ok("ln -sf tools/style .clang-format");
+  EXPECT_THAT(check("a.cu", "void f() {\n        g<<<1, 1>>>();\n        h();\n}\n"), accepted());
+}
+
+TEST_F(Format, FormatterRunsOnlyBelowItsConfigUnlessNamed) {
+  start();
+  ok("mkdir lib; git mv .clang-format lib/");
+  EXPECT_THAT(check("a.cpp", untidy), accepted());
+  EXPECT_THAT(check(".gatehouse.yaml", "rules: {format: {formatters: [clang-format]}}"),
+              exits(1, {"a.cpp:1"}));
+}
+
+TEST_F(Format, PathsExcludeAndLevel) {
+  start("rules: {format: {paths: [src/], exclude: [generated/], level: warn}}");
+  EXPECT_EQ(check("other/a.cpp", untidy).output, "format: passed\n");
+  EXPECT_EQ(check("src/generated/a.cpp", untidy).output, "format: passed\n");
+  EXPECT_THAT(check("src/a.cpp", untidy), exits(0, {"format: warning", "src/a.cpp:1"}));
+}
+
+TEST_F(Format, FileThatIsOnlyIntendedToBeAddedIsNotJudged) {
+  start();
+  write("a.cpp", untidy);
+  EXPECT_THAT(sh("git add -N a.cpp; git commit -q --allow-empty -m Empty"), accepted());
+}
+
+TEST_F(Format, BrokenConfigBlocks) {
+  start();
+  write(".clang-format", "NoSuchOption: 1\n");
+  EXPECT_THAT(check("a.cpp", tidy), exits(3, {"format/formatter-failed", "NoSuchOption"}));
+}
+
+TEST_F(Format, VersionCanBePinned) {
+  const std::string major = ok("clang-format --version | grep -oE '[0-9]+' | head -n 1");
+  start("rules: {format: {versions: {clang-format: " + major + "}}}");
+  EXPECT_THAT(check("a.cpp", tidy), accepted());
+  EXPECT_THAT(check(".gatehouse.yaml", "rules: {format: {versions: {clang-format: '1'}}}"),
+              exits(3, {"format/wrong-version", "pins clang-format 1,", "is " + major + "."}));
+  write_script("../bin/clang-format-1", "[ \"$1\" != --version ] || echo version 1.2.3");
+  EXPECT_THAT(sh("gatehouse check --staged"), accepted());
+}
+
+TEST_F(Format, UsersCanDefineFormatters) {
+  write_script("tools/sorter", R"(for file; do sort -o "$file" "$file"; done)");
+  start(R"(rules:
+  format:
+    define:
+      upper: {command: [tr, a-z, A-Z], input: stdin, files: ['*.loud']}
+      sorter: {command: [tools/sorter], files: ['*.list']}
+      mute: {command: ['true'], input: stdin, files: ['*.mute']})");
+  write("a.list", "b\na\n");
+  EXPECT_THAT(check("a.loud", "hello\n"), exits(1, {"+HELLO", "a.list:1"}));
+  EXPECT_EQ(ok("gatehouse fix >/dev/null; cat a.loud a.list"), "HELLO\na\nb");
+  EXPECT_THAT(check("a.mute", "precious\n"), exits(3, {"gave nothing back"}));
+}
+
+TEST_F(Format, FormatterThatHangsIsBlocked) {
+  start(
+      "rules: {format: {timeout: 1s, define: {slow: {command: [sleep, '100'], input: stdin, files: [a]}}}}");
+  EXPECT_THAT(check("a", "text\n"), exits(3, {"did not finish in 1 s"}));
+}
+
+TEST_F(Format, ManyFilesAreBatchedAndEachIsJudged) {
+  start();
+  write_script("../bin/clang-format",
+               R"(echo call >> "$SANDBOX/runs"; exec )" + ok("command -v clang-format") + R"( "$@")");
+  ok("for i in $(seq 300); do echo \"int v$i;\" > f$i.cpp; done");
+  const Outcome outcome = check("f150.cpp", untidy);
+  EXPECT_THAT(outcome, exits(1, {"f150.cpp:1"}));
+  EXPECT_LE(gate_runs(), std::max<size_t>(core_count(), 3) + 1);
+  EXPECT_THAT(sh("gatehouse check --staged --format json"), exits(1, {"\"files\": 300", "\"reused\": 299"}));
+}
+
+TEST_F(Format, HintAtPushMendsWhatWasCommitted) {
+  write("old.cpp", untidy);
+  start();
+  commit_unchecked("a.cpp", untidy);
+  const std::string command = "gatehouse fix --base " + ok("git rev-parse --short=10 HEAD^");
+  EXPECT_THAT(sh("git push -q"), refused("run `" + command + "` and commit the result"));
+  EXPECT_THAT(sh(command + "; git commit -qm Format; git push -q"), accepted());
+  EXPECT_EQ(read("old.cpp"), untidy);
+}
+
+using Fix = Format;
+
+TEST_F(Fix, KeepsUnstagedEditsOldLinesAndTheMode) {
+  write("a.cpp", "int  old;\nint b;\nint c;\nint d;\n");
+  ok("chmod 750 a.cpp");
+  start();
+  check("a.cpp", "int  old;\nint  staged;\nint b;\nint c;\nint d;\n");
+  ok("echo 'int  unstaged;' >> a.cpp");
+  EXPECT_EQ(ok("gatehouse fix"), "format: passed\n  a.cpp: fixed and staged");
+  EXPECT_EQ(ok("git show :a.cpp"), "int  old;\nint staged;\nint b;\nint c;\nint d;");
+  EXPECT_EQ(read("a.cpp"), "int  old;\nint staged;\nint b;\nint c;\nint d;\nint  unstaged;\n");
+  EXPECT_EQ(ok("stat -c %a a.cpp; git ls-files -s a.cpp | cut -c1-6; ls -A | wc -l"), "750\n100755\n4");
+}
+
+TEST_F(Fix, ChangesNothingOnAConflict) {
+  start();
+  write("a.cpp", untidy);
+  check("b.cpp", untidy);
+  write("b.cpp", "int  answer( ){return 43;}\n");
+  const std::string state = "git ls-files -s; cat a.cpp b.cpp; ls -A";
+  const std::string before = ok(state);
+  EXPECT_THAT(sh("gatehouse fix"),
+              exits(1, {"b.cpp: the fix conflicts with unstaged edits, so nothing was changed"}));
+  EXPECT_EQ(ok(state), before);
+}
+
+TEST_F(Fix, ChangesNothingWhileTheIndexIsLocked) {
+  start();
+  check("a.cpp", untidy);
+  EXPECT_THAT(sh("touch .git/index.lock; gatehouse fix"), exits(3, {"index.lock"}));
+  EXPECT_EQ(read("a.cpp"), untidy);
+}
+
+TEST_F(Fix, KeepsCrlfWhereGitConvertsIt) {
+  start();
+  ok("git config core.autocrlf true");
+  check("a.cpp", "int  a;\r\nint b;\r\n");
+  ok("gatehouse fix");
+  EXPECT_EQ(read("a.cpp"), "int a;\r\nint b;\r\n");
+  EXPECT_EQ(ok("git show :a.cpp"), "int a;\nint b;");
+}
+
+TEST_F(Fix, DoesNotBringADeletedFileBack) {
+  start();
+  check("sub/a.cpp", untidy);
+  EXPECT_EQ(ok("cd sub; rm a.cpp; gatehouse fix >/dev/null; ls; git show :./a.cpp"), trim(tidy));
+}
+
+TEST_F(Fix, NeverAppliesHalfOfAMove) {
+  const std::string rest =
+      "\nint a;\nint b;\nint c;\nint d;\nint e;\nint f;\nint g;\nint h;\nint i;\nint j;\nint  old;\n";
+  write("a.cpp", "#include <d>\n#include <b>\n#include <c>\n" + rest);
+  start();
+  check("a.cpp", "#include <d>\n#include <b>\n#include <c>\n#include <a>\n" + rest);
+  ok("gatehouse fix; gatehouse check --staged");
+  EXPECT_EQ(ok("grep include a.cpp | sort"), "#include <a>\n#include <b>\n#include <c>\n#include <d>");
+  EXPECT_THAT(read("a.cpp"), testing::EndsWith("int  old;\n"));
+}
+
+TEST_F(Fix, NeverReindentsHalfOfAPythonBlock) {
+  REQUIRE_PROGRAM("black");
+  write("pyproject.toml", "[tool.black]\n");
+  write("a.py", "def f():\n  a = 1\n  return a\n");
+  start();
+  check("a.py", "def f():\n  a = 1\n  a+=1\n  return a\n");
+  ok("gatehouse fix");
+  EXPECT_EQ(read("a.py"), "def f():\n    a = 1\n    a += 1\n    return a\n");
+}
+
+TEST_F(Fix, AllMendsOldLinesToo) {
+  write("old.cpp", untidy);
+  start();
+  EXPECT_THAT(sh("gatehouse check --all"), exits(1, {"gatehouse fix --all"}));
+  EXPECT_THAT(sh("gatehouse fix --all; gatehouse check --all"), accepted());
+  EXPECT_EQ(read("old.cpp"), tidy);
+}
+
+}  // namespace
+}  // namespace gatehouse::test

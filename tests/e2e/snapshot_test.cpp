@@ -1,0 +1,106 @@
+#include "support/sandbox.hpp"
+
+namespace gatehouse::test {
+namespace {
+
+class Snapshots : public Sandbox {
+ protected:
+  /// The output of a command that runs as a gate on HEAD.
+  std::string in_snapshot(const std::string& command, const std::string& settings = "") const {
+    write("../probe.yaml",
+          concat("gates:\n  probe:\n    run: |\n      exec > $SANDBOX/seen; ", command, "\n    ", settings));
+    return ok(
+        "gatehouse run probe --no-cache --policy ../probe.yaml >/dev/null || cat "
+        "~/.cache/gatehouse/*/*/logs/*; cat ../seen");
+  }
+};
+
+TEST_F(Snapshots, KeepBuildsIncremental) {
+  write(".gitignore", "*.o\n");
+  write("Makefile", "all: a.o b.o\n%.o: %.c\n\t@echo $@; cp $< $@\n");
+  write("a.c", "int a;\n");
+  write("b.c", "int b;\n");
+  start();
+  EXPECT_EQ(in_snapshot("make"), "a.o\nb.o");
+  commit_unchecked("b.c", "int c;\n");
+  EXPECT_EQ(in_snapshot("make"), "b.o");
+}
+
+TEST_F(Snapshots, ForgetWhatAGateLeftBehind) {
+  write("sub/tracked", "original\n");
+  start();
+  in_snapshot(
+      "echo changed > sub/tracked; touch stray; git init -q nested; chmod a-w sub; touch .git/index.lock");
+  EXPECT_EQ(in_snapshot("cat sub/tracked; ls; git status --porcelain"), "original\nsub");
+  in_snapshot("rm -rf .git sub");
+  EXPECT_EQ(in_snapshot("cat sub/tracked"), "original");
+}
+
+TEST_F(Snapshots, AreWorkingCheckoutsThatGitDoesNotList) {
+  start();
+  ok("git tag -am Release v1.0; git commit -q --allow-empty -m Next");
+  EXPECT_EQ(in_snapshot("git describe --dirty; git log --format=%s; echo $GATEHOUSE_ROOT $MODE",
+                        "env: {MODE: fast}"),
+            concat(ok("git describe"), "\nNext\nStart\n", repo().native(), " fast"));
+  EXPECT_EQ(ok("git worktree list | wc -l"), "1");
+}
+
+TEST_F(Snapshots, HoldSubmodulesAtTheCommitsThatAreRecorded) {
+  start();
+  ok(R"(git init -q ../inner; git init -q ../lib; cd ../inner; echo deep > file; git add .; git commit -qm Inner
+    cd ../lib; git submodule -q add ../inner; echo one > file; git add .; git commit -qm One
+    cd ../repo; git submodule -q add --name named ../lib third/lib; git submodule -q update --init --recursive
+    git commit -qm Library; rm -rf ../lib ../inner
+    cd third/lib; echo two > file; git commit -qam Two; echo dirty > file)");
+  EXPECT_EQ(in_snapshot("cat third/lib/file third/lib/inner/file; git status --porcelain"), "one\ndeep");
+  ok("git commit -qam Bump; git submodule -q deinit -f third/lib");
+  EXPECT_EQ(in_snapshot("cat third/lib/file"), "two");
+  ok("git update-index --cacheinfo 160000,$(git rev-parse HEAD),third/lib; git commit -qm Unknown");
+  EXPECT_THAT(sh("gatehouse run probe --policy ../probe.yaml"),
+              exits(3, {"third/lib lacks commit", "git submodule update"}));
+  ok("git rm -qf --cached third/lib; git commit -qm Remove");
+  EXPECT_EQ(in_snapshot("ls"), "");
+}
+
+TEST_F(Snapshots, SayWhenASubmoduleWasNeverFetched) {
+  start("gates: {build: cat lib/file}");
+  ok("git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),lib; git commit -qm Library");
+  EXPECT_THAT(sh("git push -q"), refused("if it needs lib, run `git submodule update --init"));
+}
+
+TEST_F(Snapshots, HoldLfsFilesFromLocalObjects) {
+  REQUIRE_PROGRAM("git-lfs");
+  start();
+  ok("git lfs install --local --skip-repo; git lfs track '*.bin'; echo weights > model.bin; git add -A; git "
+     "commit -qm Model");
+  EXPECT_THAT(ok("git remote remove origin; git show HEAD:model.bin"), HasSubstr("git-lfs"));
+  EXPECT_EQ(in_snapshot("cat model.bin; git status --porcelain; stat -c %y model.bin > $SANDBOX/time"),
+            "weights");
+  commit_unchecked("a", "a\n");
+  EXPECT_EQ(in_snapshot("stat -c %y model.bin"), ok("cat ../time"));
+}
+
+TEST_F(Snapshots, LinkIgnoredPathsOnlyWhereAsked) {
+  write(".gitignore", ".venv*\n");
+  start(concat(counting_gate, "    link: [.venv]"));
+  EXPECT_THAT(sh("gatehouse run build"), exits(3, {"gate/missing-link"}));
+  write(".venv/lib/package", "1.0\n");
+  EXPECT_EQ(in_snapshot("cat .venv/lib/package; git status --porcelain", "link: [.venv/]"), "1.0");
+  EXPECT_EQ(in_snapshot("ls -A | grep -c venv || true"), "0");
+  ok("gatehouse run build; gatehouse run build; echo 2.0.0 > .venv/lib/package; gatehouse run build; "
+     "gatehouse cache clear");
+  EXPECT_EQ(gate_runs(), 2);
+  EXPECT_EQ(read(".venv/lib/package"), "2.0.0\n");
+}
+
+TEST_F(Snapshots, NeverLinkOverTrackedFilesOrThroughAnotherLink) {
+  write("src/a", "a\n");
+  start("gates: {tracked: {run: 'true', link: [src]}, nested: {run: 'true', link: [data, data/inner]}}");
+  write("data/inner", "precious\n");
+  EXPECT_THAT(sh("gatehouse run tracked"), exits(3, {"which the commit tracks"}));
+  EXPECT_THAT(sh("gatehouse run nested"), exits(3, {"below another link"}));
+  EXPECT_EQ(read("data/inner"), "precious\n");
+}
+
+}  // namespace
+}  // namespace gatehouse::test

@@ -1,0 +1,97 @@
+// Seeded random inputs, with git or the shell as the judge wherever one of them knows the answer.
+
+#include <random>
+#include <set>
+
+#include "base/glob.hpp"
+#include "checks/format/edits.hpp"
+#include "support/sandbox.hpp"
+
+namespace gatehouse::test {
+namespace {
+
+class Property : public Sandbox {
+ protected:
+  size_t below(size_t limit) { return random_() % limit; }
+  std::string pick(const Strings& choices) { return choices[below(choices.size())]; }
+  std::string several(const Strings& choices, size_t most, std::string_view separator) {
+    Strings picked(1 + below(most));
+    std::ranges::generate(picked, [&] { return pick(choices); });
+    return join(picked, separator);
+  }
+
+ private:
+  std::mt19937 random_{20260101};
+};
+
+TEST_F(Property, GlobsAgreeWithGitignore) {
+  ok("git init -q");
+  std::set<std::string> paths;
+  while (paths.size() < 150) {
+    paths.insert(several({"a", "b", "ab", "a.c", ".b"}, 4, "/"));
+  }
+  write("../paths", join(paths, "\n"));
+  for (int round = 0; round < 200; ++round) {
+    const std::string pattern = pick({"", "", "/"}) +
+                                several({"a", "b", "*", "**", "*.c", "a*", "?", "[ab]", "[!a]*"}, 3, "/") +
+                                pick({"", "", "/"});
+    write(".gitignore", pattern);
+    const Outcome reply = sh("git check-ignore --stdin < ../paths");
+    const Views ignored = split(reply.output, '\n');
+    for (const std::string& path : paths) {
+      ASSERT_EQ(Globs({pattern}).matches(path), includes(ignored, path)) << pattern << " on " << path;
+    }
+  }
+}
+
+TEST_F(Property, QuotedWordsSurviveTheShell) {
+  for (int round = 0; round < 50; ++round) {
+    const std::string word =
+        several({"a", " ", "'", "\"", "$(x)", "`", "\\", "\n", "*", "~", "#", "\xE9", ";", "="}, 8, "");
+    ASSERT_EQ(sh("printf %s " + shell_quote(word)).output, word);
+  }
+}
+
+TEST_F(Property, EditsRebuildTheFormattedTextAndNeverBlameAnUnchangedFile) {
+  const Strings pieces{"a", "b", "{", "}", " ", "  ", "\t", "\n", "\n", "\n\n", "\r\n"};
+  for (int round = 0; round < 3000; ++round) {
+    const std::string text = several(pieces, 30, "");
+    std::string formatted = text;
+    for (size_t changes = below(5); changes > 0; --changes) {
+      formatted.replace(below(formatted.size() + 1), below(3), pick(pieces));
+    }
+    const auto edits = format::edits_between(text, formatted);
+    ASSERT_EQ(format::apply_edits(text, edits), formatted) << testing::PrintToString(text);
+    ASSERT_EQ(format::new_edits(edits, {}).size(), edits.size());
+    const std::vector<format::OldVersion> same{{text, formatted, text}};
+    ASSERT_TRUE(format::new_edits(edits, same).empty()) << testing::PrintToString(text);
+  }
+}
+
+/// The hook must refuse exactly when the marked word is in the message that git stores.
+TEST_F(Property, HookJudgesWhatGitStores) {
+  start("rules: {banned-terms: {terms: [marked]}}");
+  const std::string cut = " ------------------------ >8 ------------------------";
+  size_t refusals = 0;
+  for (int round = 0; round < 150; ++round) {
+    write("../message",
+          "Subject\n" + several({"", "text", "# note", "; note", "#" + cut, ";" + cut}, 3, "\n") + '\n' +
+              pick({"marked", "# marked", "#marked", "; marked", " # marked"}) + pick({"\n", "\nend\n"}));
+    const std::string commit = concat(
+        "GIT_EDITOR=", pick({"true", ":"}), " git ",
+        pick({"", "", "-c core.commentChar=';'", "-c core.commentChar=auto"}), ' ',
+        pick({"", "", "-c commit.verbose=true", "-c commit.cleanup=strip", "-c commit.cleanup=scissors"}),
+        " commit -q --allow-empty ",
+        pick({"-F ../message", "-eF ../message", "--file=../message --edit", "-m \"$(cat ../message)\""}),
+        ' ',
+        pick({"", "", "-v", "--no-verbose", "--cleanup=strip", "--cleanup whitespace", "--cleanup=verbatim",
+              "--cleanup=scissors"}));
+    const bool is_stored = contains(ok(commit + " --no-verify; git log -1 --format=%B"), "marked");
+    ASSERT_EQ(sh(commit).code != 0, is_stored) << commit << '\n' << read("../message");
+    refusals += is_stored ? 1 : 0;
+  }
+  EXPECT_THAT(refusals, testing::AllOf(testing::Gt(30), testing::Lt(120)));
+}
+
+}  // namespace
+}  // namespace gatehouse::test

@@ -1,0 +1,59 @@
+#include "support/sandbox.hpp"
+
+namespace gatehouse::test {
+
+using testing::AllOf;
+using testing::Field;
+
+testing::Matcher<Outcome> exits(int code, Strings texts) {
+  std::vector<testing::Matcher<Outcome>> all{Field("exit code", &Outcome::code, code)};
+  for (std::string& text : texts) {
+    all.emplace_back(Field("output", &Outcome::output, HasSubstr(std::move(text))));
+  }
+  return testing::AllOfArray(all);
+}
+
+testing::Matcher<Outcome> accepted() {
+  return exits(0);
+}
+
+testing::Matcher<Outcome> refused(std::string reason) {
+  return AllOf(Not(accepted()), Field("output", &Outcome::output, HasSubstr(std::move(reason))));
+}
+
+void Sandbox::start(std::string_view policy, const std::string& init_options) const {
+  write(".clang-format", "BasedOnStyle: LLVM\n");
+  write(".gatehouse.yaml", concat("version: 1\n", policy, '\n'));
+  ok(concat("git init -q ", init_options, "; git init -q --bare ", init_options, R"( ../remote.git
+    git remote add origin "$SANDBOX/remote.git"
+    git add -A; git commit -qm Start; git push -qu origin main
+    gatehouse install)"));
+}
+
+void Sandbox::commit_unchecked(const std::string& path, std::string_view content,
+                               const std::string& message) const {
+  write(path, content);
+  ok(concat("git add -- ", shell_quote(path), "; git commit -q --no-verify -m ", message));
+}
+
+size_t Sandbox::gate_runs() const {
+  return split(read_file(top() / "runs").value_or(""), '\n').size();
+}
+
+void Sandbox::signal_midway(const std::string& command, const std::string& signal) const {
+  ok(concat("setsid env --default-signal=INT ", command, " > ../output 2>&1 &\n",
+            "until [ -e ../pids ]; do sleep 0.02; done; kill -", signal, " -- -$!; wait $! || true"));
+}
+
+std::string Sandbox::survivors() const {
+  return ok(
+      R"sh(alive() { for pid in $(cat ../pids); do grep -s '^State:.[^Z]' /proc/$pid/status || true; done; }
+    for _ in $(seq 200); do [ -n "$(alive)" ] || break; sleep 0.05; done; alive)sh");
+}
+
+std::string Sandbox::only_on_path(const std::string& programs) const {
+  ok(concat("mkdir -p ../few; for name in ", programs, "; do ln -sf \"$(type -P $name)\" ../few/; done"));
+  return "PATH=\"$SANDBOX/few\":" + shell_quote(GATEHOUSE_PROGRAMS_DIR) + ' ';
+}
+
+}  // namespace gatehouse::test

@@ -1,0 +1,179 @@
+#include "policy/policy.hpp"
+
+#include "base/error.hpp"
+#include "checks/registry.hpp"
+#include "policy/builtin.hpp"
+#include "policy/schema.hpp"
+#include "support/sandbox.hpp"
+
+namespace gatehouse {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using Files = std::map<std::string, std::string>;
+
+Policy load(std::string_view text, const Files& files = {}) {
+  return parse_policy(text, "p.yaml", [&files](const std::string& path) {
+    return files.contains(path) ? std::optional(files.at(path)) : std::nullopt;
+  });
+}
+
+std::string error_of(std::string_view text, const Files& files = {}) {
+  try {
+    load(text, files);
+  } catch (const UsageError& error) {
+    return error.what();
+  }
+  return "(accepted)";
+}
+
+Strings rules_of(const Policy& policy) {
+  Strings names;
+  std::ranges::transform(policy.rules, std::back_inserter(names), &CheckPolicy::name);
+  return names;
+}
+
+TEST(Policy, RecommendedAppliesUnlessReplaced) {
+  EXPECT_THAT(rules_of(load("")), ElementsAre("attribution", "format"));
+  EXPECT_THAT(rules_of(load("rules:\n  format: off\n  signoff:\n")), ElementsAre("attribution", "signoff"));
+  EXPECT_THAT(rules_of(load("extends: []")), ElementsAre());
+}
+
+TEST(Policy, LaterFilesWinKeyByKey) {
+  const Files files{{"team/a.yaml", "extends: [b.yaml]\nrules: {attribution: {allow: [A], level: warn}}"},
+                    {"team/b.yaml", "extends: no-trailers\ngates: {build: {run: make, timeout: 2m}}"}};
+  const Policy policy =
+      load("extends: [team/a.yaml]\nrules: {attribution: {allow: [B]}}\ngates: {build: {run: ninja}}", files);
+  const CheckPolicy& rule = *policy.rule("attribution");
+  EXPECT_EQ(rule.level, Level::warn);
+  EXPECT_EQ(rule.settings["policy"].text, "strict");
+  EXPECT_THAT(rule.settings["allow"].texts(), ElementsAre("B"));
+  EXPECT_EQ(policy.gates.at(0).command, "ninja");
+  EXPECT_EQ(policy.gates.at(0).timeout.count(), 120);
+}
+
+TEST(Policy, GatesComeAfterTheirNeedsAndInheritRequirements) {
+  const Policy policy =
+      load("gates: {c: {run: c, needs: b}, b: {run: b, needs: [a]}, a: {run: a, requires: nvcc}}");
+  EXPECT_EQ(policy.gates.at(0).name + policy.gates.at(1).name + policy.gates.at(2).name, "abc");
+  EXPECT_THAT(policy.gates[2].needs, ElementsAre("a", "b"));
+  EXPECT_THAT(policy.gates[2].requirements, ElementsAre("nvcc"));
+}
+
+TEST(Policy, FileAsPeopleSaveItWorksLikeACleanOne) {
+  const std::string clean = "version: 1\nrules:\n  attribution:\n    policy: strict\n    strip: true\n";
+  std::string utf16 = "\xFF\xFE";
+  for (const char c : clean) {
+    utf16 += {c, '\0'};
+  }
+  for (const std::string& saved :
+       {replace_all(clean, "\n", "\r\n"), "\xEF\xBB\xBF" + clean, "---\n\n" + clean + "\n\n---\n", utf16,
+        std::string("Version: 1\nRULES:\n  Attribution: {Policy: Strict, strip: Yes}")}) {
+    EXPECT_EQ(load(saved).rule("attribution")->settings.fingerprint(),
+              load(clean).rule("attribution")->settings.fingerprint())
+        << saved;
+  }
+}
+
+TEST(Policy, AnchorsAndMergeKeysWork) {
+  const Policy policy = load("gates:\n  a: &base {run: make, timeout: 5}\n  b: {<<: *base, run: ninja}");
+  EXPECT_EQ(policy.gates.at(1).command, "ninja");
+  EXPECT_EQ(policy.gates.at(1).timeout.count(), 5);
+}
+
+TEST(Policy, ErrorsNameThePlaceTheCauseAndTheRemedy) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"rules:\n  format:\n    exlude: [a]", "p.yaml:3: unknown key 'exlude'; did you mean 'exclude'?"},
+      {"version: 2\nfuture: 1", "p.yaml:1: policy version '2' is not known"},
+      {"rules: {format: {level: fatal}}", "unknown level 'fatal'; use one of: error, warn, off"},
+      {"rules: {format: {formatters: [clang-fromat]}}",
+       "unknown formatter 'clang-fromat'; did you mean 'clang-format'?"},
+      {"rules: {format: {versions: {rough: 1}}}", "unknown formatter 'rough'"},
+      {"rules: {format: {define: {mine: {files: [a]}}}}", "'mine' lacks 'command'"},
+      {"rules: {format: {define: {mine: {files: [a], command: []}}}}", "'command' is empty"},
+      {"rules: {subject: {max-length: -1}}", "'max-length' must be a whole number"},
+      {"rules: {subject: {pattern: '('}}", "not a valid RE2 pattern"},
+      {"rules: {attribution: {strip: maybe}}", "must be true or false"},
+      {"rules: {banned-terms: {terms: [' ']}}", "more than an empty string"},
+      {"rules: [format]", "'rules' must be a map"},
+      {"just text", "p.yaml:1: this must be a map"},
+      {"gates:\n  a: {needs: []}", "p.yaml:2: 'a' lacks 'run'"},
+      {"gates: {a: {run: [make, all]}}", "'run' must be a single value"},
+      {"gates: {a: {run: x, needs: [bild]}, build: y}", "unknown gate 'bild'; did you mean 'build'?"},
+      {"gates: {a: {run: x, needs: b}, b: {run: y, needs: a}}", "gates need each other (a -> b -> a)"},
+      {"gates: {a: {run: x, timeout: soon}}", "such as 90s"},
+      {"gates: {a: {run: x, when: [puhs]}}", "did you mean 'push'?"},
+      {"gates: {a: {run: x, link: [a/../../up]}}", "a path inside the repository"},
+      {"gates: {../a: x}", "not a usable name"},
+      {"gates:\n  a:\n    run: ! grep x y", "p.yaml:3: put quotes around a value that starts with '!'"},
+      {"rules: {format: {paths: [*.cu]}}", "put quotes around a value that starts with '*'"},
+      {"trunk: a\ntrunk: b", "p.yaml:2: 'trunk' is given twice"},
+      {"trunk: a\nTrunk: b", "'trunk' is given twice"},
+      {"trunk: a\n---\ntrunk: b", "a second YAML document"},
+      {"rules: {", "not valid YAML"},
+      {"extends: [recomended]", "did you mean 'recommended'?"},
+      {"extends: [absent.yaml]", "absent.yaml does not exist"},
+      {"extends: [../up.yaml]", "outside the repository"},
+      {"extends: [p.yaml]", "extending itself"},
+      {"a: &a [*a]", "refers to the value that holds it"},
+  };
+  for (const auto& [text, expected] : cases) {
+    EXPECT_THAT(error_of(text), HasSubstr(expected)) << text;
+  }
+  EXPECT_THAT(error_of("extends: a.yaml", {{"a.yaml", "\ngate: {}"}}),
+              HasSubstr("a.yaml:2: unknown key 'gate'"));
+}
+
+TEST(Policy, InputPastALimitIsRefused) {
+  std::string bomb = "a0: &a0 [x, x, x, x, x, x, x, x, x, x]\n";
+  for (int i = 1; i < 20; ++i) {
+    bomb += concat('a', i, ": &a", i, " [", join(Strings(10, concat("*a", i - 1)), ", "), "]\n");
+  }
+  EXPECT_THAT(error_of(bomb), HasSubstr("aliases are expanded"));
+  EXPECT_THAT(error_of(std::string(100, '[') + std::string(100, ']')), HasSubstr("nested more than 32"));
+  EXPECT_THAT(error_of(std::string(300'000, '#')), HasSubstr("larger than 256 KiB"));
+}
+
+TEST(Policy, BuiltInDataIsValid) {
+  Node formatters = builtin_data("formatters");
+  EXPECT_NO_THROW(validate(formatters, policy_schema()["keys"]["rules"]["keys"]["format"]["keys"]["define"]));
+  EXPECT_EQ(formatters.fingerprint(), builtin_data("formatters").fingerprint())
+      << "it is used without validation";
+  for (const std::string& pack : builtin_packs()) {
+    EXPECT_FALSE(load("extends: " + pack).rules.empty()) << pack;
+  }
+}
+
+TEST(Policy, SchemaAndRegistryListTheSameRules) {
+  Strings registered;
+  for (const Rule& rule : all_rules()) {
+    registered.emplace_back(rule.id);
+  }
+  EXPECT_EQ(registered, policy_schema()["keys"]["rules"]["keys"].keys());
+}
+
+void expect_documented(const Node& description, const std::string& manual) {
+  for (const Node& key : description["keys"].children) {
+    EXPECT_THAT(manual, HasSubstr(concat('`', key.key, '`'))) << "a policy key is missing from docs/";
+    expect_documented(key["each"] ? key["each"] : key, manual);
+  }
+}
+
+TEST(Policy, ManualNamesEveryKeyAndItsExamplesLoad) {
+  std::string manual;
+  for (const char* page : {"README.md", "docs/policy.md", "docs/formatters.md", "docs/gates.md"}) {
+    manual += read_file(fs::path(GATEHOUSE_SOURCE_DIR) / page).value_or("");
+  }
+  expect_documented(policy_schema(), manual);
+  constexpr std::string_view fence = "```yaml\n";
+  size_t examples = 0;
+  for (size_t at = manual.find(fence); at != std::string::npos; at = manual.find(fence, at), ++examples) {
+    at += fence.size();
+    EXPECT_EQ(error_of(manual.substr(at, manual.find("```", at) - at)), "(accepted)");
+  }
+  EXPECT_GE(examples, 3);
+}
+
+}  // namespace
+}  // namespace gatehouse
