@@ -3,15 +3,15 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
-# Each entry is a package, or PROGRAM=PACKAGE where a copy of the program from elsewhere will do.
-build_packages=(git=git c++=g++ cmake=cmake ninja=ninja-build pkg-config=pkg-config
+# Each entry is a package, or PROGRAM:PACKAGE where a copy of the program from elsewhere will do.
+build_packages=(git:git c++:g++ cmake:cmake ninja:ninja-build pkg-config:pkg-config
   libgit2-dev libre2-dev libcli11-dev libyaml-cpp-dev nlohmann-json3-dev libxxhash-dev libgtest-dev libgmock-dev)
 
 install_missing() {
   local entry missing=() as_root=()
   for entry in "$@"; do
-    if [[ $entry == *=* ]]; then
-      command -v "${entry%=*}" >/dev/null || missing+=("${entry#*=}")
+    if [[ $entry == *:* ]]; then
+      command -v "${entry%:*}" >/dev/null || missing+=("${entry#*:}")
     elif command -v dpkg-query >/dev/null; then
       [[ $(dpkg-query -Wf '${Status}' "$entry" 2>/dev/null) == *' installed' ]] || missing+=("$entry")
     fi

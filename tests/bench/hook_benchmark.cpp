@@ -56,6 +56,8 @@ class Benchmark {
     shell_.ok(R"(git init -q; git add -A; git commit -qm Start
       lefthook install; mv .git/hooks ../lefthook-hooks; gatehouse install; cp -r .git/hooks ../gatehouse-hooks
       rm -r .git/hooks; cp -r ../lefthook-hooks .git/hooks)");
+    // Without this, lefthook's script starts it twice: once just to see that it is there.
+    shell_.environment().set("LEFTHOOK_BIN", (shell_.top() / "bin/lefthook").native());
     // As git sets them for `git commit -m`.
     shell_.environment().set("GIT_EDITOR", ":").set("GIT_INDEX_FILE", ".git/index");
   }

@@ -153,5 +153,11 @@ TEST_F(Commands, CacheCanBeMovedShownAndCleared) {
   EXPECT_EQ(ok("cat ../moved/not-ours; ls -A ~"), "keep\n.gitconfig");
 }
 
+TEST_F(Commands, DemoGatesCppWhereThereIsNoCudaToolkit) {
+  const std::string path = only_on_path("bash git c++ as ld clang-format mktemp rm tee grep cat");
+  EXPECT_THAT(sh(path + shell_quote(GATEHOUSE_SOURCE_DIR "/ci/demo")),
+              exits(0, {"no CUDA Toolkit", "scale.cpp:1", "Every verdict was right"}));
+}
+
 }  // namespace
 }  // namespace gatehouse::test

@@ -182,7 +182,7 @@ TEST_F(Gates, TerminalGetsProgressAndColourUnlessRefused) {
   commit_unchecked("a", "a\n");
   const std::string on_terminal = "TERM=xterm script -qec 'git push -q' /dev/null";
   EXPECT_THAT(sh(on_terminal), exits(1, {"\rgate:build (", " s) compiling a.cu\x1b[K", "\x1b[31mfailed"}));
-  EXPECT_THAT(sh("git config color.transport false; NO_COLOR=1 " + on_terminal).output,
+  EXPECT_THAT(sh("git config color.push false; NO_COLOR=1 " + on_terminal).output,
               Not(testing::ContainsRegex("\x1b\\[[0-9]+m")));
   EXPECT_THAT(sh("TERM=xterm git push -q").output, Not(HasSubstr("\x1b")));
 }

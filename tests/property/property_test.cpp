@@ -75,8 +75,9 @@ TEST_F(Property, HookJudgesWhatGitStores) {
   size_t refusals = 0;
   for (int round = 0; round < 150; ++round) {
     write("../message",
-          "Subject\n" + several({"", "text", "# note", "; note", "#" + cut, ";" + cut}, 3, "\n") + '\n' +
-              pick({"marked", "# marked", "#marked", "; marked", " # marked"}) + pick({"\n", "\nend\n"}));
+          "Subject\n" + several({"", "text", "# note", "; note", "#" + cut, "#" + cut, ";" + cut}, 3, "\n") +
+              '\n' + pick({"marked", "# marked", "# marked", "#marked", "#marked", "; marked", " # marked"}) +
+              pick({"\n", "\nend\n"}));
     const std::string commit = concat(
         "GIT_EDITOR=", pick({"true", ":"}), " git ",
         pick({"", "", "-c core.commentChar=';'", "-c core.commentChar=auto"}), ' ',
@@ -84,8 +85,8 @@ TEST_F(Property, HookJudgesWhatGitStores) {
         " commit -q --allow-empty ",
         pick({"-F ../message", "-eF ../message", "--file=../message --edit", "-m \"$(cat ../message)\""}),
         ' ',
-        pick({"", "", "-v", "--no-verbose", "--cleanup=strip", "--cleanup whitespace", "--cleanup=verbatim",
-              "--cleanup=scissors"}));
+        pick({"", "", "-v", "-v", "--verb", "--no-verbose", "--cleanup=strip", "--cleanup whitespace",
+              "--cleanup=verbatim", "--cleanup=scissors"}));
     const bool is_stored = contains(ok(commit + " --no-verify; git log -1 --format=%B"), "marked");
     ASSERT_EQ(sh(commit).code != 0, is_stored) << commit << '\n' << read("../message");
     refusals += is_stored ? 1 : 0;
