@@ -2,6 +2,7 @@
 # Sourced by the other scripts here: what Gatehouse needs from Debian or Ubuntu, and how to get it.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+tools=$root/.cache/tools
 
 # Each entry is a package, or PROGRAM:PACKAGE where a copy of the program from elsewhere will do.
 build_packages=(git:git c++:g++ cmake:cmake ninja:ninja-build pkg-config:pkg-config
@@ -25,6 +26,15 @@ install_missing() {
   echo "Installing ${missing[*]}"
   "${as_root[@]}" apt-get update -qq
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# The native binary, as the package's own launcher would add the start of Node.js to the benchmark.
+install_lefthook() {
+  [[ ! -e $tools/bin/lefthook ]] || return 0
+  install_missing npm:npm
+  npm install --silent --ignore-scripts --prefix "$tools/npm" lefthook@2.3.3
+  mkdir -p "$tools/bin"
+  ln -sfr "$tools"/npm/node_modules/lefthook-*/bin/lefthook "$tools/bin/"
 }
 
 # build PRESET [TARGET...]

@@ -25,8 +25,9 @@ Report judge_message(const std::string& called_as, const fs::path& file, const s
   // git starts hooks at the root of the working tree, so there is no need to ask it where that is.
   const Policy policy =
       working_policy(fs::exists(".git") ? fs::path(".") : git::Repository::discover().root());
-  Report report = run_rules(Change::of_message(message, true), policy, message_rules(),
-                            hook_context(called_as, policy, "commit"));
+  Context context = hook_context(called_as, policy, "commit");
+  context.may_rewrite_message = true;
+  Report report = run_rules(Change::of_message(message, true), policy, message_rules(), context);
   for (const Result& result : report.results) {
     if (result.rewritten_message && !report.refuses()) {
       Replacement(file, *result.rewritten_message, fs::status(file).permissions()).commit();

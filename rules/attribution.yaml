@@ -6,12 +6,16 @@ terms:
   authorship-key:
     - (?:co-?)?(?:auth?ored|developed|written|generated|created|made|built|produced|coded|drafted|implemented)-(?:by|with|using|via)
     - (?:ai-)?(?:assisted|helped|aided|powered|edited|paired|pair-programmed)-(?:by|with)
-    - co-?authors?|signed-off-by|generator
+    - co-?authors?|signed-off-by|generator|(?:ai|llm)-model|coding-agent
   # Trailer keys that give other credit.
   credit-key:
     - '{authorship-key}'
     - (?:(?:reviewed|acked|nacked|tested|reported|suggested|approved|mentored|requested|inspired|found|noticed|spotted|debugged|bisected|diagnosed|analy[sz]ed|verified|contributed|committed|submitted|sponsored|and)-)+by
     - (?:original(?:ly)?|based-on)(?:-\w+)?-by|patch-by|thanks-to|on-behalf-of
+  # Trailer keys that a tool writes about its own run, whatever their value.
+  own-key:
+    - '{key}'
+    - (?:x-)?(?:{name}|{word})(?:-{product})?-(?:session|conversation|chat|(?:thread|task|run|edit)-(?:id|url))(?:-\w+)?
   # A trailer's value that says no tool was used.
   denial: ['(?:none|no|not|false|never|n/?a|0|human)\b.*', '-*']
   # Mailboxes that no person has.
@@ -44,18 +48,20 @@ terms:
   # Another noun after the name makes it a thing that the change deals with: "built with Copilot support".
   name-end: ['(?:{clause-end}|\s+(?:for|via|and|then|but|under|with|using|from|as|after|based|following|in|to|on behalf|(?:on|at) \S*\d)\b)']
   # Every phrase below holds one of these.
-  phrase-cue: ['{made}', '{help}', wrote, helped, used, -by, -with, '(?:summary|description|review)\s+by']
+  phrase-cue: ['{made}', '{help}', wrote, helped, used, -by, -with, '(?:summary|description|review(?:ed)?)\s+by']
 
 # Tried on each paragraph, without Markdown markup and quotations. The group is the credit.
 phrases:
   - '{sentence-start}({made-by}{tool}){name-end}'
-  - '{sentence-start}((?:this\s+)?{change}\s+{made-by}{tool}){name-end}'
+  - '{sentence-start}((?:this\s+{change}|pr|mr|pull\s+request)\s+{made-by}{tool}){name-end}'
+  - '{sentence-start}({change}\s+{made-by}{tool})(?:[.!]*(?:$|\n)|[.!]\s|\s+\()'
   - '\b((?:this\s+was|(?:this|these)\s+(?:\w+\s+)?{change}\s+(?:was|were|is|are|has\s+been|have\s+been))\s+(?:\w+(?:ed|en),?\s+(?:and\s+)?)*{made-by}{tool})(?:{name-end}|\s+(?:on|at|by|over|while|during|before|running|so)\b)'
   - '{sentence-start}((?:\w+\s+of\s+)?(?:the\s+)?(?:\w+\s+)?(?:{change}|tests)\s+(?:was|were)\s+{made-by}{tool}){name-end}'
   - '(?:\(|\[|,\s+|\s-+\s+)((?:{adverb}\s+)?(?:(?:co-?)?(?:authored|written)|generated|assisted|implemented|made)\s+(?:by|with)\s+{tool})[.!]*(?:$|\n|[)\]]|\s+\()'
   - '{sentence-start}((?:ai|llm)[ -](?:assisted|generated)(?:\s+{change})?[\s(,:-]+(?:(?:with|by|using|via)\s+)?{tool}){name-end}'
   - '\b(with\s+{help}\s+{tool}){name-end}'
   - '{line-start}((?:summary|description|review)\s+by\s+{tool}){clause-end}'
+  - '{line-start}(reviewed\s+by\s+\[?{name}{tail}){name-end}'
   - '\b({tool}\s+(?:wrote|generated|authored|drafted|helped\s+(?:me\s+)?(?:to\s+)?(?:write|with))\s+(?:\w+\s+of\s+)?this(?:\s+{change}\b|{clause-end}))'
   - '\b((?:i|we)\s+used\s+{tool}\s+to\s+(?:help\s+)?(?:write|generate|draft|implement)\s+(?:\w+\s+of\s+)?(?:this|the\s+{change}))\b'
   - '\b(this\s+{change}\s+(?:was|is)\s+(?:{adverb}\s+)?{tool}-(?:generated|assisted|written))\b'
@@ -73,17 +79,15 @@ tools:
     name: ['claude[\s(:-]+(?:code|opus|sonnet|haiku|(?:[a-z]+[ -])?\d[\d.]*)', claude\.ai, anthropic claude]
     word: ['(?i:claude)']
     alias: ['(?:opus|sonnet)[ -]\d']
-    bot: [claude, claude-code, anthropic-code-agent]
+    bot: [claude, claude-code, claude-code-action, anthropic-claude, anthropic-code-agent]
     address: ['(?:no-?reply|claude|claude-code)@anthropic\.com', '(?:\d+\+)?claude@users\.noreply\.github\.com']
     link: ['claude\.(?:ai|com)/(?:code/session_|(?:chat|share)/)\w']
-    key: ['claude(?:-code)?-(?:session|conversation|chat|model)(?:-\w+)?']
   Copilot:
     cues: [copilot]
     name: [copilot]
     bot: ['copilot(?:-[\w-]+)?']
     address: ['(?:\d+\+)?copilot@users\.noreply\.github\.com', copilot@github\.com]
     link: ['github\.com/copilot/(?:share|c|tasks)/\w']
-    key: ['copilot-(?:session|conversation|chat)(?:-\w+)?']
     marker: [START COPILOT CODING AGENT]
   Cursor:
     cues: [cursor, bugbot]
@@ -93,16 +97,14 @@ tools:
     bot: [cursor]
     address: ['(?:cursoragent|agent|noreply)@cursor\.(?:com|sh)', '(?:\d+\+)?cursoragent@users\.noreply\.github\.com']
     link: ['cursor\.com/(?:agents|background-agent)(?:\?\w+=|/)bc-']
-    key: ['cursor-(?:session|conversation|agent)(?:-\w+)?']
     marker: ['CURSOR_(?:SUMMARY|AGENT)']
   Codex or ChatGPT:
     cues: [codex, chatgpt, gpt, openai]
     name: [codex, chatgpt, 'gpt-?[4-9](?:\.\d+)?o?']
     alias: [gpt-oss, 'gpt-?3\.5']
-    bot: [chatgpt-codex-connector, codex, openai-code-agent]
+    bot: [chatgpt-codex-connector, codex, openai-codex, openai-code-agent]
     address: ['(?:codex|chatgpt|no-?reply)@openai\.com', '(?:\d+\+)?codex@users\.noreply\.github\.com']
     link: ['(?:chatgpt\.com|chat\.openai\.com)/(?:share|c|s|codex/(?:cloud/)?tasks)/\w']
-    key: ['codex-(?:session|thread|task|conversation)(?:-\w+)?']
   Gemini:
     cues: [gemini, antigravity]
     name: ['gemini[\s-]+(?:code[\s-]assist|cli|\d[\d.]*)', antigravity]
@@ -111,7 +113,6 @@ tools:
     bot: [gemini-code-assist, gemini-cli]
     address: ['gemini(?:-cli|-code-assist)?@google\.com', '(?:\d+\+)?gemini-cli@users\.noreply\.github\.com']
     link: ['(?:gemini\.google\.com|g\.co/gemini)/(?:share|app)/\w']
-    key: ['gemini-(?:session|conversation)(?:-\w+)?']
   Jules:
     cues: [jules]
     name: ['google[\s-]+(?:labs[\s-]+)?jules']
@@ -119,12 +120,11 @@ tools:
     bot: [google-labs-jules]
     link: ['jules\.google(?:\.com)?/(?:task|session)/\w']
   Devin:
-    cues: [devin]
+    cues: [devin, cognition]
     word: [Devin]
     bot: [devin-ai-integration]
-    address: ['devin@(?:cognition|devin)\.ai']
+    address: ['(?:devin|noreply)@(?:cognition|devin)\.ai']
     link: ['app\.devin\.ai/(?:sessions|review)/\w']
-    key: ['devin-(?:session|run)(?:-\w+)?']
     marker: [devin-review-badge]
   Amp:
     cues: [amp]
@@ -133,7 +133,6 @@ tools:
     alias: [amp]
     address: [amp@ampcode\.com]
     link: [ampcode\.com/threads/T-\w]
-    key: ['amp-thread(?:-\w+)?']
   aider:
     cues: [aider]
     name: [aider]
@@ -160,7 +159,8 @@ tools:
     name: [warp\.dev, '(?-i:Warp)\s+(?:ai|agent)']
     alias: [warp]
     address: ['(?:oz-)?agent@warp\.dev']
-    link: ['(?:app|oz)\.warp\.dev/(?:conversation|session|runs)/\w']
+    bot: [oz-by-warp]
+    link: ['(?:app|oz)\.warp\.dev/(?:conversation|session|runs)/\w', '{made-by}\[Warp\]\(https://(?:www\.)?warp\.dev']
   Replit:
     cues: [replit]
     name: ['replit\s+(?:agent|assistant|ai)']
@@ -174,6 +174,7 @@ tools:
   Cline:
     cues: [cline]
     word: [Cline]
+    bot: [cline, cline-cloud]
     address: ['(?:cline|noreply)@cline\.bot']
   Roo Code or Kilo Code:
     cues: [roo, kilo]
@@ -195,7 +196,7 @@ tools:
     cues: [junie]
     word: [Junie]
     bot: [jetbrains-junie]
-    address: [junie@jetbrains\.com]
+    address: [junie@jetbrains\.com, '(?:\d+\+)?junie-agent@users\.noreply\.github\.com']
   Kimi:
     cues: [kimi]
     word: [Kimi]
@@ -206,6 +207,7 @@ tools:
     name: [factory\s+droid]
     word: [Droid]
     bot: [factory-droid]
+    address: [droid@factory\.ai]
   Goose:
     cues: [goose]
     word: [Goose]
@@ -229,6 +231,26 @@ tools:
     word: [Lovable]
     alias: [lovable]
     bot: [lovable-dev, gpt-engineer-app]
+  Continue:
+    cues: [continue]
+    name: [continue\.dev]
+    word: [Continue]
+    bot: [continue]
+    address: ['(?:noreply|agent)@continue\.dev']
+  Letta Code:
+    cues: [letta]
+    name: [letta\s+code]
+    address: [noreply@letta\.com]
+  v0:
+    cues: [v0]
+    bot: [v0]
+    address: [it\+v0agent@vercel\.com]
+  a coding agent:
+    cues: [codebuff, codebuddy, codegen, qoder, iflow, rovo, terragon, zencoder, cody, sisyphus, trae, ona, manus, pieces]
+    name: [codebuff, codebuddy, qoder, iflow\s+cli, rovo\s+dev, terragon, zencoder, sourcegraph\s+cody]
+    word: [Sisyphus, Trae, Ona, Manus, Pieces]
+    bot: [codegen-sh, sourcegraph-cody]
+    link: [terragonlabs\.com/task/\w]
   CodeRabbit:
     cues: [coderabbit]
     name: ['coderabbit(?:\.?ai)?']

@@ -1,14 +1,15 @@
 #include "cli/commands.hpp"
 
 #include "engine/snapshot.hpp"
+#include "report/json.hpp"
 #include "report/terminal.hpp"
 
 namespace gatehouse::cli {
 namespace {
 
 struct Usage {
-  size_t files = 0;
-  uintmax_t bytes = 0;
+  int64_t files = 0;
+  int64_t bytes = 0;
 };
 
 Usage usage_of(const fs::path& folder) {
@@ -17,7 +18,7 @@ Usage usage_of(const fs::path& folder) {
     for (const auto& entry :
          fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
       if (fs::is_regular_file(entry.symlink_status())) {
-        usage = {usage.files + 1, usage.bytes + entry.file_size()};
+        usage = {usage.files + 1, usage.bytes + static_cast<int64_t>(entry.file_size())};
       }
     }
   }
@@ -44,12 +45,20 @@ ExitCode cache_command(const Options& options) {
     }
     context.progress("", "");
   }
-  constexpr uintmax_t mebibyte = uintmax_t{1024} * 1024;
-  const auto snapshots =
+  constexpr int64_t mebibyte = int64_t{1024} * 1024;
+  const int64_t entries = usage_of(cache.entries_folder()).files;
+  const int64_t bytes = usage_of(cache.snapshots_folder()).bytes;
+  const int64_t snapshots =
       std::ranges::count_if(workspaces(cache), [](const fs::path& one) { return fs::exists(one / "tree"); });
-  print(stdout, concat("folder:    ", printable(cache.folder().native()), "\nentries:   ",
-                       usage_of(cache.entries_folder()).files, "\nsnapshots: ", snapshots, " (",
-                       (usage_of(cache.snapshots_folder()).bytes + mebibyte - 1) / mebibyte, " MiB)\n"));
+  if (options.format == "json") {
+    print(stdout, render_json("cache", Record{{"folder", cache.folder().native()},
+                                              {"entries", entries},
+                                              {"snapshots", snapshots},
+                                              {"snapshot_bytes", bytes}}));
+  } else {
+    print(stdout, concat("folder:    ", printable(cache.folder().native()), "\nentries:   ", entries,
+                         "\nsnapshots: ", snapshots, " (", (bytes + mebibyte - 1) / mebibyte, " MiB)\n"));
+  }
   return ExitCode::passed;
 }
 

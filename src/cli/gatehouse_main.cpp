@@ -18,10 +18,9 @@ class CommandLine {
     app_.footer("Exit codes: 0 passed, 1 failed, 2 bad usage or policy, 3 blocked.");
     declare_setting_up();
     declare_judging();
-    CLI::App& rules = command("rules", "List the rules and gates, or explain one", rules_command);
-    rules.add_option("id", options_.subject, "A rule or gate");
-    takes_policy(rules);
-    command("cache", "Show or clear the cache", cache_command)
+    with_policy("rules", "List the rules and gates, or explain one", rules_command)
+        .add_option("id", options_.subject, "A rule or gate");
+    with_format("cache", "Show or clear the cache", cache_command)
         .add_option("action", options_.subject, "What to do; the default is show")
         ->check(CLI::IsMember({"show", "clear"}));
   }
@@ -77,16 +76,16 @@ class CommandLine {
         ->type_name(placeholder);
   }
 
-  void takes_policy(CLI::App& command) {
-    optional_text(command, "--policy", options_.policy, "FILE",
-                  "Read this policy instead of .gatehouse.yaml");
-  }
-
-  CLI::App& judging(const std::string& name, const std::string& help, Command action) {
+  CLI::App& with_format(const std::string& name, const std::string& help, Command action) {
     CLI::App& added = command(name, help, action);
     added.add_option("--format", options_.format, "The form of the output")
         ->check(CLI::IsMember({"text", "json"}));
-    takes_policy(added);
+    return added;
+  }
+
+  CLI::App& with_policy(const std::string& name, const std::string& help, Command action) {
+    CLI::App& added = with_format(name, help, action);
+    optional_text(added, "--policy", options_.policy, "FILE", "Read this policy instead of .gatehouse.yaml");
     return added;
   }
 
@@ -104,12 +103,12 @@ class CommandLine {
                   options_.hooks_path, "DIR",
                   "Write hooks that can be committed to DIR, and set core.hooksPath");
     command("uninstall", "Remove the hooks and restore the earlier ones", uninstall_command);
-    judging("doctor", "Say what is missing on this machine", doctor_command);
+    with_policy("doctor", "Say what is missing on this machine", doctor_command);
   }
 
   void declare_judging() {
-    CLI::App& check = judging("check", "Judge this branch against trunk, a range, the index or a whole tree",
-                              check_command);
+    CLI::App& check = with_policy(
+        "check", "Judge this branch against trunk, a range, the index or a whole tree", check_command);
     auto* staged = check.add_flag("--staged", options_.staged, "What is staged, as pre-commit does");
     auto* all =
         check.add_flag("--all", options_.all, "Every file of the index, or of --head")->excludes(staged);
@@ -123,14 +122,15 @@ class CommandLine {
         ->excludes(staged);
     takes_only(check);
 
-    CLI::App& message = judging("message", "Judge one commit message as git would store it", message_command);
+    CLI::App& message =
+        with_policy("message", "Judge one commit message as git would store it", message_command);
     message.add_option("file", options_.subject, "The message; - is standard input")->required();
     optional_text(message, "--cleanup", options_.cleanup, "MODE", "As for git commit")
         ->check(CLI::IsMember({"strip", "whitespace", "verbatim", "scissors"}));
     takes_only(message);
 
     CLI::App& fix =
-        judging("fix", "Format what is staged, in the index and in the working files", fix_command);
+        with_policy("fix", "Format what is staged, in the index and in the working files", fix_command);
     auto* everything = fix.add_flag("--all", options_.all, "Every tracked file, old lines too");
     fix.add_flag("--staged", options_.staged, "What is staged; this is the default")->excludes(everything);
     fix.add_option("--base", options_.bases, "Also what has been committed since REV")
@@ -139,7 +139,7 @@ class CommandLine {
         ->excludes(everything);
     takes_only(fix);
 
-    CLI::App& gate = judging("run", "Run one gate, and those it needs, on a commit", run_command);
+    CLI::App& gate = with_policy("run", "Run one gate, and those it needs, on a commit", run_command);
     gate.add_option("gate", options_.subject, "Its name in the policy")->required();
     optional_text(gate, "--head", options_.head, "REV", "The commit; the default is HEAD")
         ->excludes(gate.add_flag("--staged", options_.staged, "Run it on the index"));

@@ -122,6 +122,10 @@ ExitCode fix_command(const Options& options) {
   const Change change = Change::of_index(repository, bases);
   Report report = run_rules(change, policy, all_rules(), chosen_context(options, policy));
   apply_fixes(change, report);
+  if (change.files->empty()) {
+    report.results = {skipped("fix", note("fix/nothing-staged", "nothing is staged",
+                                          "stage files with `git add`, or pass --base REV or --all"))};
+  }
   return deliver(report, options);
 }
 

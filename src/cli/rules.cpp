@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "cli/hook.hpp"
 #include "policy/schema.hpp"
+#include "report/json.hpp"
 #include "report/terminal.hpp"
 
 namespace gatehouse::cli {
@@ -46,10 +47,13 @@ ExitCode rules_command(const Options& options) {
       resolve_ids({options.subject}, policy, [](const std::string& problem) { throw UsageError(problem); });
 
   std::string text;
+  std::vector<Record> records;
   const auto describe = [&](const std::string& id, const CheckPolicy* check, std::string_view help,
                             const Node& keys) {
     if (wanted.empty() || includes(wanted, id)) {
-      text += row(id, name_of(check != nullptr ? check->level : Level::off), help);
+      const std::string level(name_of(check != nullptr ? check->level : Level::off));
+      records.push_back({{"id", id}, {"level", level}, {"summary", std::string(help)}});
+      text += row(id, level, help);
       text += wanted.empty() ? "" : explain(keys, check != nullptr ? check->settings : Node{});
     }
   };
@@ -61,7 +65,7 @@ ExitCode rules_command(const Options& options) {
              concat("Runs `", first_line(gate.command), "` at ", join(gate.occasions, ", "), '.'),
              schema["gates"]["each"]);
   }
-  print(stdout, text);
+  print(stdout, options.format == "json" ? render_json("rules", records) : text);
   return ExitCode::passed;
 }
 

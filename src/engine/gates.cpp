@@ -67,8 +67,13 @@ class GateRunner {
   }
 
   bool is_wanted(const Gate& gate) const {
-    return context_.only.empty() ? gate.level != Level::off && includes(gate.occasions, context_.occasion)
-                                 : includes(context_.only, gate.id());
+    if (context_.only.empty()) {
+      return gate.level != Level::off && includes(gate.occasions, context_.occasion);
+    }
+    // What a named gate needs is judged even if that gate cannot run here.
+    return std::ranges::any_of(policy_.gates, [&](const Gate& named) {
+      return includes(context_.only, named.id()) && (&named == &gate || includes(named.needs, gate.name));
+    });
   }
 
   /// The gate's result, where that is known without running it.
@@ -79,8 +84,12 @@ class GateRunner {
     const auto is_skipped = [this](const std::string& name) {
       return includes(context_.skip, "gate:" + name);
     };
-    if (is_skipped(gate.name) || std::ranges::any_of(gate.needs, is_skipped)) {
+    if (is_skipped(gate.name)) {
       return skipped(gate.id(), note("gate/skipped", "skipped by GATEHOUSE_SKIP"));
+    }
+    if (const auto need = std::ranges::find_if(gate.needs, is_skipped); need != gate.needs.end()) {
+      return skipped(gate.id(), note("gate/skipped",
+                                     concat("not run, as it needs ", *need, ", which GATEHOUSE_SKIP skips")));
     }
     if (refused_already && context_.stop_early) {
       return skipped(gate.id(), note("gate/not-run", "not run, as a rule has already refused"));

@@ -35,13 +35,16 @@ struct Finding {
 Finding note(std::string code, std::string message, std::string hint = {});
 Finding blocker(std::string code, std::string message, std::string hint = {});
 
+/// Named figures and texts.
+using Record = std::map<std::string, std::variant<int64_t, std::string>>;
+
 /// What one rule or gate found.
 struct Result {
   std::string rule;
   Status status = Status::pass;
   bool cached = false;
   std::vector<Finding> findings{};
-  std::map<std::string, std::variant<int64_t, std::string>> data{};
+  Record data{};
   /// What `gatehouse fix` would stage.
   std::vector<git::NewContent> fixes{};
   /// What a pending commit's message must become for this result to hold.

@@ -23,6 +23,8 @@ struct Context {
   /// Leave the gates out once a rule has refused.
   bool stop_early = false;
   bool reuse_gate_passes = true;
+  /// The caller will store a Result's `rewritten_message`.
+  bool may_rewrite_message = false;
   /// Told what is going on, many times a second; an empty activity means that it has ended.
   std::function<void(std::string_view activity, std::string_view latest_output)> progress = [](auto, auto) {};
 };

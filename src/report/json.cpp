@@ -28,20 +28,31 @@ Json convert(const Finding& finding) {
           {"detail", or_null(finding.detail)}};
 }
 
+Json convert(const Record& record) {
+  Json object = Json::object();
+  for (const auto& [key, figure] : record) {
+    object[key] = std::visit([](const auto& value) { return Json(value); }, figure);
+  }
+  return object;
+}
+
+Json convert(const Result& result);
+
+template <typename Item>
+Json convert(const std::vector<Item>& items) {
+  Json array = Json::array();
+  for (const Item& item : items) {
+    array.push_back(convert(item));
+  }
+  return array;
+}
+
 Json convert(const Result& result) {
-  Json data = Json::object();
-  for (const auto& [key, figure] : result.data) {
-    data[key] = std::visit([](const auto& value) { return Json(value); }, figure);
-  }
-  Json findings = Json::array();
-  for (const Finding& finding : result.findings) {
-    findings.push_back(convert(finding));
-  }
   return {{"rule", result.rule},
           {"status", name_of(result.status)},
           {"cached", result.cached},
-          {"data", std::move(data)},
-          {"findings", std::move(findings)}};
+          {"data", convert(result.data)},
+          {"findings", convert(result.findings)}};
 }
 
 std::string dump(const Json& json) {
@@ -51,17 +62,21 @@ std::string dump(const Json& json) {
 }  // namespace
 
 std::string render_json(const Report& report) {
-  Json results = Json::array();
-  for (const Result& result : report.results) {
-    results.push_back(convert(result));
-  }
   return dump(
       {{"version", json_version},
        {"status", name_of(report.status())},
        {"base", or_null(report.base)},
        {"head", or_null(report.head)},
        {"policy", {{"source", or_null(report.policy_source)}, {"commit", or_null(report.policy_commit)}}},
-       {"results", std::move(results)}});
+       {"results", convert(report.results)}});
+}
+
+std::string render_json(const std::string& name, const Record& record) {
+  return dump({{"version", json_version}, {name, convert(record)}});
+}
+
+std::string render_json(const std::string& name, const std::vector<Record>& records) {
+  return dump({{"version", json_version}, {name, convert(records)}});
 }
 
 }  // namespace gatehouse

@@ -48,7 +48,7 @@ Findings examine_hooks(const git::Repository& repository, const Context& context
 Findings examine_formatters(const git::Repository& repository, const Policy& policy, const Context& context) {
   const CheckPolicy* rule = policy.rule("format");
   if (rule == nullptr) {
-    return {note("format/off", "the policy has the format rule off")};
+    return {note("format/none", "the policy has the format rule off")};
   }
   const Change change = Change::of_whole_tree(repository, std::nullopt);
   const auto formatters = format::formatters_of(rule->settings);
@@ -135,6 +135,9 @@ Report examine_machine(const git::Repository& repository, const Policy& policy, 
       result.findings = {blocker(name + "/blocked", error.what())};
     }
     result.settle(Level::error);
+    if (result.findings.front().code.ends_with("/none")) {
+      result.status = Status::skipped;
+    }
     report.results.push_back(std::move(result));
   };
   add("git", examine_git);

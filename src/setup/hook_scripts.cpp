@@ -8,8 +8,11 @@ namespace {
 constexpr std::string_view header = "#!/bin/sh\n# Written by Gatehouse (hook format ";
 constexpr std::string_view format_version = "1";
 
+// As the earlier hook, lefthook would put its own scripts back whenever its config has changed.
+constexpr std::string_view hold_lefthook_back = "export LEFTHOOK_NO_AUTO_INSTALL=1\n";
+
 constexpr std::string_view refuse_without_program = R"sh(if [ ! -x "$program" ]; then
-  printf '%s\n' "gatehouse: blocked, as ${program:-its hook program} is missing." \
+  printf '%s\n' "gatehouse: blocked, as ${program:-gatehouse-${0##*/} on PATH} is missing." \
     "To mend the hooks, run \`gatehouse install\` from where Gatehouse is now." \
     "To remove them, run: $removal" >&2
   exit 3
@@ -38,12 +41,12 @@ fi
 
 std::string hook_script(std::string_view hook, const Wiring& wiring) {
   const std::string start = concat(header, format_version, "). `gatehouse uninstall` removes it.\n",
-                                   wiring.preamble, "earlier=", wiring.earlier_hooks, '/', hook, '\n');
+                                   hold_lefthook_back, "earlier=", wiring.earlier_hooks, '/', hook, '\n');
   if (!includes(own_hooks, hook)) {
     return start + "[ ! -x \"$earlier\" ] || exec \"$earlier\" \"$@\"\n";
   }
-  return concat(start, "program=", wiring.programs, "gatehouse-", hook,
-                "\nremoval=", shell_quote(wiring.removal), '\n', refuse_without_program,
+  return concat(start, "programs=", wiring.programs, "\nprogram=${programs:+$programs/gatehouse-", hook,
+                "}\nremoval=", shell_quote(wiring.removal), '\n', refuse_without_program,
                 hook == "pre-push" ? push_body : commit_body);
 }
 

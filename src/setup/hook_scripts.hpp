@@ -13,9 +13,7 @@ constexpr std::array<std::string_view, 3> own_hooks{"pre-commit", "commit-msg", 
 
 /// How the scripts of one hooks folder find things. All are shell text.
 struct Wiring {
-  /// Statements that come first.
-  std::string preamble;
-  /// A word to which "gatehouse-<hook>" is appended.
+  /// A word for the folder of Gatehouse's programs; it may turn out empty.
   std::string programs;
   /// A word for the folder of the hooks that were there before.
   std::string earlier_hooks;

@@ -82,8 +82,10 @@ FormatSurvey survey_formatters(const Change& change, const Context& context) {
     }
   }
   for (const auto& [name, files] : claimed) {
+    context.progress("trying " + name, "");
     survey.try_formatter(name, files, change, context);
   }
+  context.progress("", "");
   return survey;
 }
 
@@ -145,20 +147,21 @@ std::string gates_section(const git::Tree& tree) {
     std::string_view build;
     std::string_view unit;
   };
-  constexpr Recipe recipes[] = {
-      {"CMakeLists.txt", "cmake -B build && cmake --build build", "ctest --test-dir build --no-tests=error"},
-      {"Cargo.toml", "cargo build", "cargo test"},
-      {"go.mod", "go build ./...", "go test ./..."},
-      {"Makefile", "make", "make test"},
-      {"pyproject.toml", "python3 -m compileall -q .", "python3 -m pytest"},
-      {"", "make", "make test"}};
+  constexpr Recipe recipes[] = {{"CMakeLists.txt", "cmake -B build && cmake --build build",
+                                 "ctest --test-dir build --no-tests=error --output-on-failure"},
+                                {"Cargo.toml", "cargo build", "cargo test"},
+                                {"go.mod", "go build ./...", "go test ./..."},
+                                {"Makefile", "make", "make test"},
+                                {"pyproject.toml", "python3 -m compileall -q .", "python3 -m pytest"},
+                                {"", "make", "make test"}};
   const Recipe& recipe = *std::ranges::find_if(
       recipes, [&tree](const Recipe& one) { return one.marker.empty() || tree.find(one.marker) != nullptr; });
   const bool has_cuda = std::ranges::any_of(
       tree.entries(), [](const git::Entry& entry) { return entry.path.ends_with(".cu"); });
   return concat(
       "# Commands that must pass before a push. They run in a private checkout of the pushed commit.\n",
-      "# gates:\n#   build: {run: \"", recipe.build, '"', has_cuda ? ", requires: [nvcc]" : "", "}\n",
+      "# gates:\n#   build: {run: \"", recipe.build, '"',
+      has_cuda && !recipe.build.starts_with("python") ? ", requires: [nvcc]" : "", "}\n",
       "#   unit: {run: \"", recipe.unit, "\", needs: [build]",
       has_cuda ? ", requires: [gpu], if-missing: skip" : "", "}\n");
 }

@@ -27,11 +27,19 @@ std::string set_aside(const fs::path& older) {
   return concat("An older hook no longer runs; it is saved as ", backup.native(), '.');
 }
 
+/// lefthook and pre-commit keep a script that they replace, as pre-commit.old or pre-commit.legacy.
+void remove_displaced_scripts(const fs::path& hooks) {
+  for (const auto& entry : fs::directory_iterator(hooks)) {
+    if (!includes(own_hooks, entry.path().filename().native()) && is_own_script(entry)) {
+      fs::remove(entry);
+    }
+  }
+}
+
 void link_neighbours(const fs::path& hooks, const fs::path& kept) {
   for (const auto& entry : fs::directory_iterator(hooks)) {
     const fs::path name = entry.path().filename();
-    // A link to a copy of our own script, such as pre-commit.legacy, would make the two call each other.
-    if (name.extension() != ".sample" && !is_own_script(entry.path()) && !is_present(kept / name)) {
+    if (name.extension() != ".sample" && !includes(own_hooks, name.native()) && !is_present(kept / name)) {
       fs::create_symlink(link_to_neighbour(name), kept / name);
     }
   }
@@ -47,8 +55,7 @@ Strings wire_own_folder(const fs::path& hooks, const fs::path& programs) {
     const bool is_foreign = is_present(hook) && !is_own_script(hook);
     const bool chains = is_foreign || is_present(kept / name);
     const std::string removal = chains ? concat("mv ", shell_quote((kept / name).native()), ' ') : "rm ";
-    Replacement script = draft_script(hook, {.preamble = "",
-                                             .programs = shell_quote(programs.native() + '/'),
+    Replacement script = draft_script(hook, {.programs = shell_quote(programs.native()),
                                              .earlier_hooks = R"("${0%/*}.kept")",
                                              .removal = removal + shell_quote(hook.native())});
     if (is_foreign) {
@@ -63,6 +70,7 @@ Strings wire_own_folder(const fs::path& hooks, const fs::path& programs) {
       done.push_back(concat("The earlier ", name, " hook still runs, from ", (kept / name).native(), '.'));
     }
   }
+  remove_displaced_scripts(hooks);
   if (fs::exists(kept)) {
     link_neighbours(hooks, kept);
   }
@@ -73,9 +81,10 @@ Strings unwire_own_folder(const fs::path& hooks) {
   const fs::path kept = kept_folder(hooks);
   Strings done;
   // The folder may be a link to hooks that are tracked or shared.
-  if (fs::is_symlink(hooks)) {
+  if (!fs::is_directory(fs::symlink_status(hooks))) {
     return done;
   }
+  remove_displaced_scripts(hooks);
   for (const std::string_view name : own_hooks) {
     const fs::path hook = hooks / name;
     if (is_present(kept / name) && (is_own_script(hook) || !is_present(hook))) {

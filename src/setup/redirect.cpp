@@ -30,7 +30,7 @@ constexpr std::string_view rare_hooks[] = {"reference-transaction", "post-index-
                                            "p4-prepare-changelist"};
 
 fs::path private_folder(const git::ConfigFile& config) {
-  return config.path().parent_path() / "gatehouse/hooks";
+  return config.path().parent_path() / "gatehouse-hooks";
 }
 
 /// Gatehouse's hooks, and the others that `earlier` has.
@@ -60,8 +60,7 @@ Strings wire_private_folder(const git::Repository& worktree, const git::ConfigFi
   const std::string earlier = path_setting(worktree, hooks_path).value_or(worktree.common_dir() / "hooks");
   const auto replaced = config.get(hooks_path);
   const std::string git_config = concat("git config --file ", shell_quote(config.path().native()));
-  const Wiring wiring{.preamble = "",
-                      .programs = shell_quote(programs.native() + '/'),
+  const Wiring wiring{.programs = shell_quote(programs.native()),
                       .earlier_hooks = shell_quote(earlier),
                       .removal = replaced ? concat(git_config, ' ', hooks_path, ' ', shell_quote(*replaced))
                                           : concat(git_config, " --unset ", hooks_path)};
@@ -101,9 +100,8 @@ Strings wire_tree_folder(const git::Repository& repository, const fs::path& fold
     earlier.reset();  // The user has pointed git here by hand.
   }
   const Wiring wiring{
-      .preamble = concat("programs=$(git config ", programs_path,
-                         R"sh() || programs=$(dirname "$(command -v gatehouse-pre-commit)"))sh", '\n'),
-      .programs = R"("$programs"/)",
+      .programs = concat("$(git config ", programs_path,
+                         R"sh( || { found=$(command -v gatehouse-pre-commit); echo "${found%/*}"; }))sh"),
       .earlier_hooks = concat("\"$(git config ", earlier_path,
                               R"sh( || echo "$(git rev-parse --git-common-dir)/hooks")")sh"),
       .removal = concat("git config --unset ", hooks_path)};
@@ -127,9 +125,12 @@ Strings wire_tree_folder(const git::Repository& repository, const fs::path& fold
 }
 
 std::optional<fs::path> wired_tree_folder(const git::Repository& repository) {
-  const auto folder = git::ConfigFile::shared(repository).get(hooks_path);
-  const bool is_ours = folder && fs::path(*folder).is_relative() &&
-                       is_own_script(repository.root() / *folder / own_hooks.front());
+  const auto config = git::ConfigFile::shared(repository);
+  const auto folder = config.get(hooks_path);
+  // This worktree may lack the folder, or a teammate may have pointed git at it by hand.
+  const bool is_ours =
+      folder && fs::path(*folder).is_relative() &&
+      (config.get(own_path) == folder || is_own_script(repository.root() / *folder / own_hooks.front()));
   return is_ours ? std::optional(fs::path(*folder)) : std::nullopt;
 }
 

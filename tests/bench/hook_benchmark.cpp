@@ -45,8 +45,7 @@ std::string source_file(int number) {
 
 class Benchmark {
  public:
-  explicit Benchmark(const fs::path& lefthook) {
-    fs::create_symlink(fs::absolute(lefthook), shell_.top() / "bin/lefthook");
+  Benchmark() {
     for (int i = 0; i < tracked_files; ++i) {
       shell_.write(path_of(i), source_file(i));
     }
@@ -57,7 +56,7 @@ class Benchmark {
       lefthook install; mv .git/hooks ../lefthook-hooks; gatehouse install; cp -r .git/hooks ../gatehouse-hooks
       rm -r .git/hooks; cp -r ../lefthook-hooks .git/hooks)");
     // Without this, lefthook's script starts it twice: once just to see that it is there.
-    shell_.environment().set("LEFTHOOK_BIN", (shell_.top() / "bin/lefthook").native());
+    shell_.environment().set("LEFTHOOK_BIN", shell_.ok("command -v lefthook"));
     // As git sets them for `git commit -m`.
     shell_.environment().set("GIT_EDITOR", ":").set("GIT_INDEX_FILE", ".git/index");
   }
@@ -134,11 +133,8 @@ class Benchmark {
 }  // namespace
 }  // namespace gatehouse::test
 
-int main(int argc, char** argv) try {
-  if (argc != 2) {
-    throw std::runtime_error("usage: hook-benchmark LEFTHOOK");
-  }
-  return gatehouse::test::Benchmark(argv[1]).run_all() ? 0 : 1;
+int main() try {
+  return gatehouse::test::Benchmark().run_all() ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 2;

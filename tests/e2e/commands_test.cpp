@@ -139,6 +139,7 @@ TEST_F(Commands, RulesExplainThePolicyInForce) {
               testing::ContainsRegex("signoff +off .*subject +warn .*gate:build +error +Runs `make`"));
   EXPECT_THAT(sh("gatehouse rules subject; gatehouse rules build"),
               exits(0, {"max-length: 50\n", "timeout: 1800s"}));
+  EXPECT_EQ(Json::parse(ok("gatehouse rules subject --format json"))["rules"][0]["level"], "warn");
 }
 
 TEST_F(Commands, CacheCanBeMovedShownAndCleared) {
@@ -150,6 +151,7 @@ TEST_F(Commands, CacheCanBeMovedShownAndCleared) {
   EXPECT_THAT(sh("gatehouse cache clear; gatehouse run build"),
               exits(0, {"entries:   0\n", "snapshots: 0 "}));
   EXPECT_EQ(gate_runs(), 2);
+  EXPECT_EQ(Json::parse(ok("gatehouse cache --format json"))["cache"]["snapshots"], 1);
   EXPECT_EQ(ok("cat ../moved/not-ours; ls -A ~"), "keep\n.gitconfig");
 }
 

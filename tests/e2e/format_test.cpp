@@ -201,6 +201,7 @@ TEST_F(Fix, NeverReindentsHalfOfAPythonBlock) {
 TEST_F(Fix, AllMendsOldLinesToo) {
   write("old.cpp", untidy);
   start();
+  EXPECT_THAT(sh("gatehouse fix"), exits(0, {"nothing is staged"}));
   EXPECT_THAT(sh("gatehouse check --all"), exits(1, {"gatehouse fix --all"}));
   EXPECT_THAT(sh("gatehouse fix --all; gatehouse check --all"), accepted());
   EXPECT_EQ(read("old.cpp"), tidy);

@@ -112,6 +112,12 @@ TEST_F(Gates, MissingRequirementNeverPasses) {
   EXPECT_THAT(sh("gatehouse check --all"), exits(1, {"gate:a: blocked"}));
 }
 
+TEST_F(Gates, NamedGateThatIsSkippedStillRunsItsNeeds) {
+  start(
+      "gates: {build: 'false', unit: {run: 'true', needs: build, requires: absent-tool, if-missing: skip}}");
+  EXPECT_THAT(sh("gatehouse run unit"), exits(1, {"gate:build: failed", "gate:unit: skipped"}));
+}
+
 TEST_F(Gates, PassOnOneGpuModelIsNotReusedForAnother) {
   write_script("../bin/nvidia-smi", "cat $SANDBOX/model");
   start(concat(counting_gate, "    requires: [gpu]"));

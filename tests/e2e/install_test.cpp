@@ -25,7 +25,7 @@ class Install : public Sandbox {
 
   std::string wiring() const {
     return ok(
-        "git config --local -l; find .git/hooks* .git/gatehouse -type f -exec cksum {} + -o -type l -printf "
+        "git config --local -l; find .git/*hooks* -type f -exec cksum {} + -o -type l -printf "
         "'%p %l\\n' 2>/dev/null | sort");
   }
 
@@ -110,6 +110,20 @@ TEST_F(Install, LosesNoHookWhenAnotherToolOverwritesOurs) {
             "second\nfirst");
 }
 
+TEST_F(Install, ChainedLefthookDoesNotEvictOurScripts) {
+  REQUIRE_PROGRAM("lefthook");
+  const std::string before = ok("ls .git/hooks");
+  write("lefthook.yml",
+        "pre-commit: {commands: {a: {run: echo first}}}\ncommit-msg: {commands: {b: {run: 'true'}}}\n");
+  ok("lefthook install; gatehouse install; sed -i s/first/second/ lefthook.yml; touch -d '+1 minute' "
+     "lefthook.yml; git add -A");
+  EXPECT_THAT(credited_commit(), exits(1, {"second", "attribution/"}));
+  EXPECT_THAT(
+      sh("lefthook install; gatehouse install; lefthook install; gatehouse install; gatehouse doctor"),
+      accepted());
+  EXPECT_EQ(ok("(gatehouse uninstall; lefthook uninstall) >/dev/null; ls .git/hooks"), before);
+}
+
 TEST_F(Install, LeavesAGlobalHooksFolderAlone) {
   write_script("../home/hooks/pre-commit", "echo global ran");
   ok("git config --global core.hooksPath '~/hooks'");
@@ -151,6 +165,10 @@ TEST_F(Install, HooksPathWritesScriptsThatCanBeShared) {
 
   ok("git clone -q ../remote.git ../teammate; git -C ../teammate config core.hooksPath .githooks");
   EXPECT_THAT(credited_commit("../teammate"), refused("attribution/"));
+  write_script("../teammate/gatehouse-pre-commit", "true");
+  EXPECT_THAT(
+      sh("cd ../teammate; " + only_on_path("git") + "; PATH=$SANDBOX/few git commit --allow-empty -m Empty"),
+      refused("gatehouse-pre-commit on PATH is missing"));
   EXPECT_EQ(ok("gatehouse uninstall >/dev/null; git status --porcelain; git config core.hooksPath || true"),
             "");
   EXPECT_THAT(credited_commit(), accepted());

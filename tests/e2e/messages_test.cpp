@@ -60,6 +60,7 @@ TEST_F(Message, StripRemovesOnlyTheCredit) {
   EXPECT_EQ(stored(), "Add\n\nWhy.\n\nCo-authored-by: Bob Example <bob@example.com>");
   EXPECT_THAT(commit("Add\n\nIt was slow. This patch was written by Codex.\n"),
               refused("attribution/ai-credit"));
+  EXPECT_THAT(sh("echo " + credited + " | gatehouse message -"), exits(1));
   EXPECT_THAT(commit("Add\n\nGenerated with Codex. It was slow.\n"), refused("attribution/ai-credit"));
   EXPECT_THAT(sh("git commit -q --allow-empty -nm " + credited + "; git push -q"),
               refused("attribution/ai-trailer"));

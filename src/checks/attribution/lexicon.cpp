@@ -8,7 +8,7 @@ Lexicon::Lexicon() : data_(builtin_data("attribution")) {}
 
 std::vector<const Tool*> Lexicon::tools_in(std::string_view text) const {
   const std::string lowered = lower(text);
-  Views words = runs_of(lowered, is_letter);
+  Views words = runs_of(lowered, is_alphanumeric);
   std::ranges::sort(words);
   const auto starts_a_word = [&words](const Node& cue) {
     const auto next = std::ranges::lower_bound(words, std::string_view(cue.text));

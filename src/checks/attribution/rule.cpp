@@ -5,17 +5,16 @@ namespace gatehouse {
 namespace attribution {
 namespace {
 
-std::string quote(std::string_view message, const Credit& credit) {
-  const Views lines = message_lines(message);
+std::string quote(const Views& lines, const Credit& credit) {
   return join(std::span(lines).subspan(credit.begin, credit.end - credit.begin), "\n");
 }
 
-Finding describe(const RuleInput& input, const git::Commit& commit, std::string_view message,
+Finding describe(const RuleInput& input, const git::Commit& commit, const Views& lines,
                  const Credit& credit) {
   const auto finding = [&](std::string_view code, std::string text, std::string hint) {
     Finding made = input.message_finding(commit, concat("attribution/", code), std::move(text),
                                          std::move(hint), credit.begin + 1);
-    made.detail = quote(message, credit);
+    made.detail = quote(lines, credit);
     return made;
   };
   switch (credit.kind) {
@@ -37,20 +36,22 @@ Finding describe(const RuleInput& input, const git::Commit& commit, std::string_
 
 /// Takes out the lines that are nothing but credit, but never the subject.
 std::string strip(std::string message, Examiner& examiner, Result& result) {
-  for (bool changed = true; changed;) {
-    Views lines = lines_with_endings(message);
-    changed = false;
+  // One credit can hide another in the same paragraph.
+  constexpr int most_rounds = 8;
+  for (int round = 0; round < most_rounds; ++round) {
+    const Views lines = message_lines(message);
+    Views kept = lines_with_endings(message);
     for (const Credit& credit : examiner.examine(message)) {
       if (credit.removable && credit.begin > 0) {
-        result.findings.push_back(note("attribution/stripped", concat("removed: ", quote(message, credit))));
-        std::fill_n(lines.begin() + static_cast<ptrdiff_t>(credit.begin), credit.end - credit.begin, "");
-        changed = true;
+        result.findings.push_back(note("attribution/stripped", concat("removed: ", quote(lines, credit))));
+        std::fill_n(kept.begin() + static_cast<ptrdiff_t>(credit.begin), credit.end - credit.begin, "");
       }
     }
-    if (changed) {
-      message = concat(trim_end(join(lines, "")), '\n');
-      result.rewritten_message = message;
+    if (!includes(kept, "")) {
+      break;
     }
+    message = concat(trim_end(join(kept, "")), '\n');
+    result.rewritten_message = message;
   }
   return message;
 }
@@ -75,11 +76,12 @@ Result check_attribution(const RuleInput& input) {
   attribution::Examiner examiner(input.settings);
   Result result;
   for (const git::Commit* commit : input.commits) {
-    const bool strips = input.settings["strip"].flag() && !commit->oid;
+    const bool strips = input.settings["strip"].flag() && input.context.may_rewrite_message;
     const std::string message =
         strips ? attribution::strip(commit->message, examiner, result) : commit->message;
+    const Views lines = message_lines(message);
     for (const attribution::Credit& credit : examiner.examine(message)) {
-      result.findings.push_back(attribution::describe(input, *commit, message, credit));
+      result.findings.push_back(attribution::describe(input, *commit, lines, credit));
     }
     if (input.settings["refuse-ai-author"].flag()) {
       attribution::check_people(*commit, examiner, result);

@@ -25,8 +25,7 @@ const Tool* identify(std::string_view who, bool trusts_bare_word, Tools tools, L
         is(concat(R"({bot}\[bot\]|\W*(?:{vendor})?(?:{name}|{alias}|{word}[\s-]+{product}\b))", remarks),
            name) ||
         (is_robot && is(concat(R"(\W*(?:{vendor})?{word})", remarks), name)) ||
-        (is_robot && address.empty() &&
-         is(R"((?:.*[\s(\[:,/])?(?:{name}|{alias}){tail}(?:[\s)\]:,/].*|\.?))", name))) {
+        (is_robot && is(R"((?:.*[\s(\[:,/])?(?:{name}|{alias}){tail}(?:[\s)\]:,/].*|\.?))", name))) {
       return tool;
     }
   }
@@ -51,8 +50,9 @@ const Tool* credited_by(const Trailer& trailer, Tools tools, Lexicon& lexicon) {
   if (!trailer.one_word && !trailer.key.starts_with("ai-")) {
     return nullptr;
   }
-  const auto owner = std::ranges::find_if(
-      tools, [&](const Tool* tool) { return lexicon.pattern("{key}", tool).matches_all_of(trailer.key); });
+  const auto owner = std::ranges::find_if(tools, [&](const Tool* tool) {
+    return lexicon.pattern("{own-key}", tool).matches_all_of(trailer.key);
+  });
   return owner != tools.end() ? *owner : nullptr;
 }
 

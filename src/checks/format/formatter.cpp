@@ -11,7 +11,8 @@ std::vector<Formatter> formatters_of(const Node& settings) {
   const Node& defined = settings["define"];
   Strings names = settings["formatters"] ? settings["formatters"].texts() : defined.keys();
   if (!settings["formatters"]) {
-    std::ranges::stable_partition(names, [&built_in](const std::string& name) { return !built_in[name]; });
+    std::stable_partition(names.begin(), names.end(),
+                          [&built_in](const std::string& name) { return !built_in[name]; });
   }
   std::erase_if(names, [without = settings["without"].texts()](const std::string& name) {
     return includes(without, name);
