@@ -17,12 +17,13 @@ black:
   input: folder
   files: ['*.py', '*.pyi']
   config: [{file: pyproject.toml, contains: '(?m)^\s*\[tool\.black\]'}]
+  reads: [.gitignore]
   search: *python-environments
   version-arguments: [--version]
   install: pip install black
 
 ruff:
-  command: [ruff, format, --no-cache, --force-exclude, --quiet]
+  command: [ruff, format, --no-cache, --force-exclude]
   files: ['*.py', '*.pyi']
   config: [{file: ruff.toml}, {file: .ruff.toml}, {file: pyproject.toml, contains: '(?m)^\s*\[tool\.ruff[.\]]'}]
   follows: '(?m)^\s*extend\s*=\s*["'']([^"'']+)'
@@ -88,7 +89,7 @@ prettier:
     - {file: prettier.config.mjs}
     - {file: prettier.config.ts}
     - {file: package.json, contains: '"prettier"\s*:\s*(\{|"[@.])'}
-  reads: [.prettierignore, .editorconfig]
+  reads: [.prettierignore, .gitignore, .editorconfig]
   follows: '(?:require\(|from |"prettier"\s*:\s*)["''](\.\.?/[^"'']+)'
   search: [node_modules/.bin]
   link: [node_modules]

@@ -79,6 +79,11 @@ class TemporaryFolder {
 /// Locks `path` until the file is closed, which a kill also does. Calls `waiting` while another holds it.
 File lock_file(const fs::path& path, const std::function<void()>& waiting);
 
+/// Like fs::exists, but also for a link that leads nowhere.
+inline bool is_present(const fs::path& path) {
+  return fs::exists(fs::symlink_status(path));
+}
+
 /// Like fs::remove_all, but also where a build has left read-only folders.
 void remove_tree(const fs::path& path);
 

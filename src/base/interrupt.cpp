@@ -30,6 +30,9 @@ void defer_interrupts() {
   // A child that stops reading and a file size limit should give errors that can be explained.
   handle(SIGPIPE, SIG_IGN);
   handle(SIGXFSZ, SIG_IGN);
+  // Children inherit these. A gate that asks for a password then fails, instead of being stopped for good.
+  handle(SIGTTIN, SIG_IGN);
+  handle(SIGTTOU, SIG_IGN);
 }
 
 bool was_interrupted() {

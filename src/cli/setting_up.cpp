@@ -25,7 +25,7 @@ ExitCode init_command(const Options& options) {
   if (!repository.has_work_tree()) {
     throw UsageError("there is no working tree here; run this in a checkout");
   }
-  if (fs::exists(fs::symlink_status(file)) && !options.force) {
+  if (is_present(file) && !options.force) {
     throw UsageError(concat(policy_file_name, " exists already; edit it, or replace it with --force"));
   }
   const Context context = user_context(options.called_as);

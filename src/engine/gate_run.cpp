@@ -48,11 +48,8 @@ Finding explain_failure(const Gate& gate, const Completed& outcome, std::string 
 
 }  // namespace
 
-Result run_gate(const Gate& gate, Snapshot& snapshot, const Environment& environment, const fs::path& log,
-                const Context& context) {
-  for (const std::string& path : gate.links) {
-    snapshot.link(path);
-  }
+Result run_gate(const Gate& gate, const Snapshot& snapshot, const Environment& environment,
+                const fs::path& log, const Context& context) {
   const File log_file = File::create(log);
   std::string tail;
   const auto record = [&](std::string_view output) {
@@ -64,7 +61,7 @@ Result run_gate(const Gate& gate, Snapshot& snapshot, const Environment& environ
   };
   const auto start = std::chrono::steady_clock::now();
   const ProcessGroup group(&snapshot.lock());
-  // With -e, a failing line of a longer script is not hidden by the line after it.
+  // With -e, as in GitHub Actions, a failing command is not hidden by the one after it.
   const Completed outcome =
       run({.arguments = {"/bin/sh", "-ec", gate.command},
            .environment = Environment(environment).set("PWD", snapshot.folder().native()),

@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "engine/gate_run.hpp"
 #include "engine/machine.hpp"
+#include "engine/search_paths.hpp"
 
 namespace gatehouse {
 namespace {
@@ -19,9 +20,10 @@ class GateInputs {
   }
 
   bool holds(const git::Entry& entry) const {
-    // A pattern such as src/lib/ must catch a submodule at that path.
-    return filter_.selects(entry.path) || named_.contains(entry.path) ||
-           (entry.mode == git::Mode::submodule && filter_.selects(entry.path + "/.git"));
+    // A glob may be aimed at files inside a submodule, so each counts unless it is excluded.
+    const bool is_submodule =
+        entry.mode == git::Mode::submodule && !filter_.exclude.matches(entry.path + "/.git");
+    return is_submodule || filter_.selects(entry.path) || named_.contains(entry.path);
   }
 
  private:
@@ -35,7 +37,6 @@ class GateRunner {
       : change_(change), policy_(policy), context_(context), root_(change.repository->root()) {}
 
   std::vector<Result> run(bool refused_already) {
-    std::set<std::string> due;
     for (const Gate& gate : policy_.gates) {
       if (!is_wanted(gate)) {
         continue;
@@ -43,15 +44,15 @@ class GateRunner {
       if (auto result = without_running(gate, refused_already)) {
         results_.emplace(gate.name, std::move(*result));
       } else {
-        due.insert(gate.name);
+        due_.insert(gate.name);
         // Even a need that has passed before runs, as the snapshot may no longer hold what it built.
-        std::ranges::copy_if(gate.needs, std::inserter(due, due.end()),
+        std::ranges::copy_if(gate.needs, std::inserter(due_, due_.end()),
                              [this](const std::string& need) { return find(need).level != Level::off; });
       }
     }
     std::vector<Result> ordered;
     for (const Gate& gate : policy_.gates) {
-      if (due.contains(gate.name)) {
+      if (due_.contains(gate.name)) {
         results_.insert_or_assign(gate.name, execute(gate));
       }
       if (const auto found = results_.find(gate.name); found != results_.end()) {
@@ -94,10 +95,7 @@ class GateRunner {
     if (refused_already && context_.stop_early) {
       return skipped(gate.id(), note("gate/not-run", "not run, as a rule has already refused"));
     }
-    std::optional<Finding> missing = machine_.missing(gate, root_);
-    for (size_t i = 0; !missing && i < gate.needs.size(); ++i) {
-      missing = machine_.missing(find(gate.needs[i]), root_);
-    }
+    const std::optional<Finding> missing = machine_.missing(gate, root_);
     if (!missing && has_passed(gate)) {
       return Result{.rule = gate.id(), .cached = true};
     }
@@ -136,7 +134,10 @@ class GateRunner {
       return known->second;
     }
     Hasher hasher = cache_key("gate");
-    hasher.add(gate.name).add(gate.settings.fingerprint()).add(machine_.tool_identity(gate, root_));
+    hasher.add(gate.name)
+        .add(gate.settings.fingerprint())
+        .add(Machine::recipe(gate, root_).hex)
+        .add(machine_.surroundings(gate, root_).hex);
     for (const std::string& need : gate.needs) {
       hasher.add(key(find(need)).hex);
     }
@@ -144,6 +145,8 @@ class GateRunner {
     for (const git::Entry& entry : change_.tree->entries()) {
       if (inputs.holds(entry)) {
         hasher.add(entry.path).add(entry.oid.hex).add(std::to_string(static_cast<int>(entry.mode)));
+        hasher.add(entry.mode == git::Mode::submodule && fs::exists(root_ / entry.path / ".git") ? "fetched"
+                                                                                                 : "");
       }
     }
     return keys_[gate.name] = hasher.digest();
@@ -173,17 +176,13 @@ class GateRunner {
     }
     Result result{.rule = gate.id()};
     try {
-      refuse_tracked_links(gate);
       // Taken before the run, so that a tool that changes meanwhile is not credited with the pass.
       const Digest inputs = key(gate);
       const fs::path workspace = context_.cache->workspace(*change_.repository);
-      if (!snapshot_) {
-        context_.progress("preparing the snapshot", "");
-        snapshot_.emplace(*change_.repository, *commit_, workspace,
-                          [this] { context_.progress("waiting for another run to finish", ""); });
-      }
-      result = run_gate(gate, *snapshot_, Machine::environment(gate, root_),
-                        new_log(workspace / "logs", gate, *commit_), context_);
+      prepare_snapshot(gate, workspace);
+      const Environment environment = redirect_search_paths(Machine::environment(gate, root_), root_,
+                                                            snapshot_->folder(), *change_.tree, gate.links);
+      result = run_gate(gate, *snapshot_, environment, new_log(workspace / "logs", gate, *commit_), context_);
       if (result.findings.empty()) {
         context_.cache->remember(inputs);
       } else {
@@ -197,14 +196,27 @@ class GateRunner {
     return result;
   }
 
-  void refuse_tracked_links(const Gate& gate) const {
+  void prepare_snapshot(const Gate& gate, const fs::path& workspace) {
+    if (!snapshot_) {
+      Snapshot::Recipes recipes;
+      for (const std::string& name : due_) {
+        recipes[name] = Machine::recipe(find(name), root_);
+      }
+      context_.progress("preparing the snapshot", "");
+      snapshot_.emplace(*change_.repository, *commit_, workspace, recipes,
+                        [this] { context_.progress("waiting for another run to finish", ""); });
+    } else if (!std::ranges::all_of(
+                   ran_, [&gate](const std::string& name) { return includes(gate.needs, name); })) {
+      // A linter that mends what it finds must not make an unrelated gate pass.
+      snapshot_->restore();
+      ran_.clear();
+    }
+    ran_.push_back(gate.name);
     for (const std::string& link : gate.links) {
-      const std::string inside = link + '/';
-      if (std::ranges::any_of(change_.tree->entries(), [&](const git::Entry& entry) {
-            return entry.path == link || entry.path.starts_with(inside);
-          })) {
+      if (change_.tree->has(link)) {
         throw Blocked(concat("cannot link ", link, ", which the commit tracks; link only ignored paths"));
       }
+      snapshot_->link(link);
     }
   }
 
@@ -216,6 +228,9 @@ class GateRunner {
   Lazy<git::Oid> commit_{[this] { return change_.head ? *change_.head : commit_index(*change_.repository); }};
   Lazy<std::vector<git::ChangedFile>> changed_since_base_{
       [this] { return changed_files(*change_.repository, {**change_.gate_base}, change_.head); }};
+  std::set<std::string> due_;
+  /// The gates that have run since the snapshot's tracked files were last made right.
+  Strings ran_;
   std::map<std::string, Digest> keys_;
   std::map<std::string, Result> results_;
   std::optional<Snapshot> snapshot_;

@@ -2,8 +2,6 @@
 
 #include <set>
 
-#include "base/hash.hpp"
-
 namespace gatehouse {
 namespace {
 
@@ -106,11 +104,12 @@ std::optional<Finding> Machine::missing(const Gate& gate, const fs::path& root) 
   return std::nullopt;
 }
 
-std::string Machine::tool_identity(const Gate& gate, const fs::path& root) const {
+Digest Machine::recipe(const Gate& gate, const fs::path& root) {
   const Environment variables = environment(gate, root);
   std::set<std::string_view> programs(std::begin(toolchain_programs), std::end(toolchain_programs));
   programs.insert(gate.requirements.begin(), gate.requirements.end());
   Hasher hasher;
+  hasher.add(gate.command).add(gate.settings["env"].fingerprint());
   for (const std::string_view name : toolchain_variables) {
     hasher.add(variables.get(name).value_or(""));
   }
@@ -133,13 +132,18 @@ std::string Machine::tool_identity(const Gate& gate, const fs::path& root) const
     const auto program = find_for_gate(variables, root, name);
     hasher.add(program ? file_identity(*program) : "");
   }
+  return hasher.digest();
+}
+
+Digest Machine::surroundings(const Gate& gate, const fs::path& root) const {
+  Hasher hasher;
   if (std::ranges::any_of(gate.requirements, is_gpu)) {
-    hasher.add(gpus()).add(variables.get("CUDA_VISIBLE_DEVICES").value_or(""));
+    hasher.add(gpus()).add(environment(gate, root).get("CUDA_VISIBLE_DEVICES").value_or(""));
   }
   for (const std::string& link : gate.links) {
     hasher.add(linked_identity(root / link));
   }
-  return hasher.digest().hex;
+  return hasher.digest();
 }
 
 std::string install_hint(std::string_view program) {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "base/hash.hpp"
 #include "base/lazy.hpp"
 #include "engine/result.hpp"
 
@@ -20,8 +21,10 @@ class Machine {
   static Environment environment(const Gate& gate, const fs::path& root);
   /// The first of the gate's `requires` and `link` that is not here, with the remedy.
   std::optional<Finding> missing(const Gate& gate, const fs::path& root) const;
-  /// Changes with the programs, variables, linked paths and GPU that the gate may use.
-  std::string tool_identity(const Gate& gate, const fs::path& root) const;
+  /// Changes with the gate's command and with the programs and variables that it may use.
+  static Digest recipe(const Gate& gate, const fs::path& root);
+  /// Changes with the gate's linked paths and, if it requires one, the GPU.
+  Digest surroundings(const Gate& gate, const fs::path& root) const;
 
  private:
   Lazy<std::string> gpus_;

@@ -54,6 +54,10 @@ std::pair<Change, Policy> Push::examine(const PushedRef& ref) const {
       Change::of_range(repository_, ref.commit,
                        commits_since(repository_, ref.commit, remote_commits_, git::Published::left_out));
   Policy policy = committed_policy(repository_, ref.commit, *change.tree);
+  // Today's gates were not written for a tag on published history from before the policy.
+  if (ref.name.starts_with("refs/tags/") && change.commits.empty() && !policy.commit) {
+    policy.gates.clear();
+  }
   change.gate_base = Lazy<std::optional<git::Oid>>(
       [repository = change.repository, ref, remote = remote_, trunk = policy.trunk] {
         return gate_base(*repository, ref, remote, trunk);

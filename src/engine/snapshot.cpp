@@ -5,9 +5,10 @@
 
 namespace gatehouse {
 
-Snapshot::Snapshot(const git::Repository& repository, const git::Oid& commit, const fs::path& workspace,
-                   const std::function<void()>& waiting)
-    : user_root_(repository.root()),
+Snapshot::Snapshot(const git::Repository& repository, git::Oid commit, const fs::path& workspace,
+                   const Recipes& recipes, const std::function<void()>& waiting)
+    : repository_(repository),
+      commit_(std::move(commit)),
       folder_(fs::weakly_canonical(workspace) / "tree"),
       in_use_(workspace / "in-use"),
       lock_(lock_file(workspace / "lock", waiting)) {
@@ -16,27 +17,49 @@ Snapshot::Snapshot(const git::Repository& repository, const git::Oid& commit, co
     remove_tree(folder_);
   }
   write_file(in_use_, "");
+  const fs::path recorded = workspace / "recipes";
+  const bool outputs_hold = std::ranges::all_of(recipes, [&recorded](const auto& recipe) {
+    return read_file(recorded / recipe.first).value_or(recipe.second.hex) == recipe.second.hex;
+  });
+  const git::Keep keep = outputs_hold ? git::Keep::ignored : git::Keep::nothing;
   const bool reused = fs::exists(folder_);
   try {
-    empty_submodules_ = update_checkout(repository, commit, folder_);
+    empty_submodules_ = update_checkout(repository_, commit_, folder_, keep);
   } catch (const std::runtime_error&) {
     if (!reused) {
       throw;
     }
     // A gate may have damaged it, say by leaving a read-only folder in git's way.
     remove_tree(folder_);
-    empty_submodules_ = update_checkout(repository, commit, folder_);
+    empty_submodules_ = update_checkout(repository_, commit_, folder_, keep);
+  }
+  if (!outputs_hold) {
+    remove_tree(recorded);
+  }
+  for (const auto& [gate, recipe] : recipes) {
+    write_file(recorded / gate, recipe.hex);
   }
 }
 
 Snapshot::~Snapshot() {
-  std::error_code error;
-  for (const fs::path& link : links_) {
-    if (fs::remove(link, error); error) {
-      return;
-    }
+  std::error_code ignored;
+  if (remove_links()) {
+    fs::remove(in_use_, ignored);
   }
-  fs::remove(in_use_, error);
+}
+
+bool Snapshot::remove_links() {
+  std::erase_if(links_, [](const fs::path& link) {
+    std::error_code error;
+    fs::remove(link, error);
+    return !error;
+  });
+  return links_.empty();
+}
+
+void Snapshot::restore() {
+  remove_links();
+  update_checkout(repository_, commit_, folder_, git::Keep::untracked);
 }
 
 void Snapshot::link(const std::string& path) {
@@ -50,7 +73,7 @@ void Snapshot::link(const std::string& path) {
   }
   remove_tree(link);
   fs::create_directories(link.parent_path());
-  fs::create_symlink(user_root_ / path, link);
+  fs::create_symlink(repository_.root() / path, link);
   links_.push_back(link);
   git::hide_in_checkout(folder_, path);
 }
@@ -59,7 +82,7 @@ void Snapshot::discard(const fs::path& workspace, const std::function<void()>& w
   // The lock file stays, or two processes could each hold a lock of their own.
   const File lock = lock_file(workspace / "lock", waiting);
   write_file(workspace / "in-use", "");
-  for (const char* name : {"tree", "logs", "in-use"}) {
+  for (const char* name : {"tree", "logs", "recipes", "in-use"}) {
     remove_tree(workspace / name);
   }
 }

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <functional>
+#include <map>
 
+#include "base/hash.hpp"
 #include "git/repository.hpp"
 
 namespace gatehouse {
@@ -9,9 +11,13 @@ namespace gatehouse {
 /// A repository's private checkout, at one commit and locked for as long as this object lives.
 class Snapshot {
  public:
-  /// Calls `waiting` while another process has the snapshot.
-  Snapshot(const git::Repository& repository, const git::Oid& commit, const fs::path& workspace,
-           const std::function<void()>& waiting);
+  /// For each gate about to run, what its outputs depend on besides the files: its command and its tools.
+  using Recipes = std::map<std::string, Digest>;
+
+  /// Calls `waiting` while another process has the snapshot. Old outputs are kept unless a recipe has
+  /// changed, which make would not notice.
+  Snapshot(const git::Repository& repository, git::Oid commit, const fs::path& workspace,
+           const Recipes& recipes, const std::function<void()>& waiting);
   Snapshot(const Snapshot&) = delete;
   Snapshot& operator=(const Snapshot&) = delete;
   ~Snapshot();
@@ -20,14 +26,20 @@ class Snapshot {
   const File& lock() const { return lock_; }
   const Strings& empty_submodules() const { return empty_submodules_; }
 
-  /// Makes an untracked path of the user's checkout appear in the snapshot, until this object is gone.
+  /// Takes back the links, and what gates have done to tracked files. Their outputs stay.
+  void restore();
+  /// Makes an untracked path of the user's checkout appear in the snapshot.
   void link(const std::string& path);
 
   /// Removes a workspace's snapshot and logs, once no one is using it.
   static void discard(const fs::path& workspace, const std::function<void()>& waiting);
 
  private:
-  fs::path user_root_;
+  /// False if one is left.
+  bool remove_links();
+
+  const git::Repository& repository_;
+  git::Oid commit_;
   fs::path folder_;
   /// Exists while the snapshot is in use. Found at the start, it means that the last user was killed.
   fs::path in_use_;

@@ -103,8 +103,8 @@ std::optional<Repository> submodule_source(const Repository& source, const fs::p
   return std::nullopt;
 }
 
-Strings update(const Repository& source, const fs::path& user_root, const Oid& commit,
-               const fs::path& folder) {
+Strings update(const Repository& source, const fs::path& user_root, const Oid& commit, const fs::path& folder,
+               Keep keep) {
   const fs::path git_dir = folder / ".git";
   const fs::path lfs = lfs_storage(source);
   write_git_folder(source, commit, git_dir, lfs);
@@ -117,7 +117,9 @@ Strings update(const Repository& source, const fs::path& user_root, const Oid& c
             concat("core.hooksPath=", (git_dir / "hooks").native()), "read-tree", "--reset", "-u",
             "--no-recurse-submodules", commit.hex});
   const Repository checkout = open_or_block(git_dir, folder);
-  checkout.run({"clean", "-ffdq"});
+  if (keep != Keep::untracked) {
+    checkout.run({"clean", keep == Keep::ignored ? "-ffdq" : "-ffdqx"});
+  }
   // Unlike the smudge filter, this never downloads.
   if (fs::exists(lfs / "objects") && Environment::current().find_program("git-lfs")) {
     checkout.run({"lfs", "checkout"});
@@ -132,7 +134,7 @@ Strings update(const Repository& source, const fs::path& user_root, const Oid& c
     const fs::path inner = folder / entry.path;
     fs::create_directories(inner);
     if (const auto clone = submodule_source(source, user_root / entry.path, checkout, entry)) {
-      for (const std::string& nested : update(*clone, user_root / entry.path, entry.oid, inner)) {
+      for (const std::string& nested : update(*clone, user_root / entry.path, entry.oid, inner, keep)) {
         left_empty.push_back(concat(entry.path, '/', nested));
       }
     } else {
@@ -146,8 +148,8 @@ Strings update(const Repository& source, const fs::path& user_root, const Oid& c
 
 }  // namespace
 
-Strings update_checkout(const Repository& source, const Oid& commit, const fs::path& folder) {
-  return update(source, source.root(), commit, folder);
+Strings update_checkout(const Repository& source, const Oid& commit, const fs::path& folder, Keep keep) {
+  return update(source, source.root(), commit, folder, keep);
 }
 
 void hide_in_checkout(const fs::path& folder, const std::string& path) {

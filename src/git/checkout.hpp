@@ -4,10 +4,13 @@
 
 namespace gatehouse::git {
 
+/// Which files that the commit lacks survive an update.
+enum class Keep { nothing, ignored, untracked };
+
 /// Makes `folder` a checkout of `commit` that borrows the objects of `source` and is unknown to it. Files
-/// that are already right, and ignored ones, are left alone; other untracked files go. Returns the submodules
-/// that stay empty because the user has not fetched them either.
-Strings update_checkout(const Repository& source, const Oid& commit, const fs::path& folder);
+/// that are already right are left alone. Returns the submodules that stay empty because the user has not
+/// fetched them.
+Strings update_checkout(const Repository& source, const Oid& commit, const fs::path& folder, Keep keep);
 
 /// Keeps `path` out of `git status` in such a checkout, until its next update.
 void hide_in_checkout(const fs::path& folder, const std::string& path);

@@ -1,6 +1,7 @@
 #include "git/history.hpp"
 
 #include "base/error.hpp"
+#include "git/invocation.hpp"
 
 namespace gatehouse::git {
 namespace {
@@ -68,7 +69,8 @@ Commit pending_commit(std::string message) {
   commit.author = configured_identity("GIT_AUTHOR_IDENT");
   commit.committer = configured_identity("GIT_COMMITTER_IDENT");
   commit.is_merge = Lazy<bool>([] {
-    return run_here({"rev-parse", "--verify", "--quiet", "MERGE_HEAD"}).ok();
+    const bool amends = Invocation::of_ancestor().value_or(Invocation()).amends;
+    return run_here({"rev-parse", "--verify", "--quiet", amends ? "HEAD^2" : "MERGE_HEAD"}).ok();
   });
   return commit;
 }

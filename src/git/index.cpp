@@ -29,6 +29,11 @@ Oid commit_index(const Repository& repository) {
   return Oid(trim(repository.run(arguments)));
 }
 
+bool stores_crlf_as_lf(const Repository& repository, const std::string& path) {
+  const Strings arguments{"hash-object", "--stdin", "--path=" + path};
+  return repository.run(arguments, "a\r\n") == repository.run(arguments, "a\n");
+}
+
 void stage(const Repository& repository, const std::vector<NewContent>& files) {
   const TemporaryFolder scratch;
   std::string drafts;
@@ -45,7 +50,20 @@ void stage(const Repository& repository, const std::vector<NewContent>& files) {
     request +=
         concat(entry.mode == Mode::executable ? "100755 " : "100644 ", oids.at(i), '\t', entry.path, '\0');
   }
+  // A new entry loses these marks, and with them `commit -a` would pick up a private edit.
+  std::string skipped;
+  std::string assumed;
+  const std::string listing = repository.run({"ls-files", "-v", "-z"});
+  for (const std::string_view record : split(listing, '\0')) {
+    skipped += record[0] == 'S' || record[0] == 's' ? concat(record.substr(2), '\0') : "";
+    assumed += is_lower(record[0]) ? concat(record.substr(2), '\0') : "";
+  }
   repository.run({"update-index", "-z", "--index-info"}, request);
+  for (const auto& [mark, paths] : {std::pair("--skip-worktree", skipped), {"--assume-unchanged", assumed}}) {
+    if (!paths.empty()) {
+      repository.run({"update-index", mark, "-z", "--stdin"}, paths);
+    }
+  }
 }
 
 }  // namespace gatehouse::git

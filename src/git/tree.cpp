@@ -3,6 +3,7 @@
 #include <map>
 
 #include "base/error.hpp"
+#include "base/hash.hpp"
 
 namespace gatehouse::git {
 namespace {
@@ -48,6 +49,19 @@ std::vector<ChangedFile> differences(const Repository& repository, const Oid& ba
   return files;
 }
 
+std::optional<std::string> read_in_submodule(const Repository& repository, const Entry& submodule,
+                                             const std::string& path) {
+  const fs::path folder = repository.root() / submodule.path;
+  const auto clone = Repository::open(folder / ".git", folder);
+  if (!clone || !clone->find_commit(submodule.oid.hex)) {
+    throw Blocked(
+        concat(path, " lies in a submodule that is not fetched; run `git submodule update --init`"));
+  }
+  Completed reply = clone->attempt(
+      {"cat-file", "blob", concat(submodule.oid.hex, ':', path.substr(submodule.path.size() + 1))});
+  return reply.ok() ? std::optional(std::move(reply.out)) : std::nullopt;
+}
+
 }  // namespace
 
 Tree::Tree(const Repository& repository, const std::optional<Oid>& commit) {
@@ -75,13 +89,37 @@ const Entry* Tree::find(std::string_view path) const {
   return found != entries_.end() && found->path == path ? &*found : nullptr;
 }
 
-const Entry* Tree::find_file(const Repository& repository, std::string_view path) const {
+bool Tree::has(const std::string& path) const {
+  const std::string inside = path + '/';
+  const auto next = std::ranges::lower_bound(entries_, inside, {}, &Entry::path);
+  return find(path) != nullptr || (next != entries_.end() && next->path.starts_with(inside));
+}
+
+std::optional<FoundFile> Tree::find_file(const Repository& repository, const std::string& path) const {
   constexpr int most_links = 8;
-  const Entry* entry = find(path);
+  std::string target = path;
+  const Entry* entry = find(target);
   for (int links = 0; entry != nullptr && entry->mode == Mode::symlink && links < most_links; ++links) {
-    entry = find(path_beside(entry->path, repository.read({entry->oid}).front()));
+    target = path_beside(target, repository.read({entry->oid}).front());
+    entry = find(target);
   }
-  return entry != nullptr && entry->is_file() ? entry : nullptr;
+  if (entry != nullptr) {
+    return entry->is_file() ? std::optional(FoundFile{{path, entry->mode, entry->oid}}) : std::nullopt;
+  }
+  std::optional<std::string> content;
+  // A link may lead out of the repository, to a config that several share.
+  if (target != path && (target.starts_with('/') || target.starts_with("../"))) {
+    content = read_file(repository.root() / target);
+  }
+  for (fs::path above = fs::path(target).parent_path(); above.has_relative_path();
+       above = above.parent_path()) {
+    if (const Entry* holder = find(above.native()); holder != nullptr && holder->mode == Mode::submodule) {
+      content = read_in_submodule(repository, *holder, target);
+    }
+  }
+  return content
+             ? std::optional(FoundFile{{path, Mode::file, Oid(Hasher().add(*content).digest().hex)}, content})
+             : std::nullopt;
 }
 
 std::string path_beside(std::string_view path, std::string_view relative) {

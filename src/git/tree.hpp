@@ -18,6 +18,16 @@ struct Entry {
   bool is_file() const { return mode == Mode::file || mode == Mode::executable; }
 };
 
+/// A file that a path of a tree leads to.
+struct FoundFile : Entry {
+  /// Set if the file is no object of this repository.
+  std::optional<std::string> foreign_content{};
+
+  std::string read(const Repository& repository) const {
+    return foreign_content ? *foreign_content : repository.read({oid}).front();
+  }
+};
+
 /// Every path of a commit or of the index, in git's order.
 class Tree {
  public:
@@ -27,8 +37,11 @@ class Tree {
 
   const std::vector<Entry>& entries() const { return entries_; }
   const Entry* find(std::string_view path) const;
-  /// The file that `path` leads to through symbolic links, if that lies inside the tree.
-  const Entry* find_file(const Repository& repository, std::string_view path) const;
+  /// Whether `path` is an entry, or a folder that holds one.
+  bool has(const std::string& path) const;
+  /// The file at `path`, through symbolic links and into submodules. Throws Blocked if it lies in a submodule
+  /// that has not been fetched.
+  std::optional<FoundFile> find_file(const Repository& repository, const std::string& path) const;
 
  private:
   std::vector<Entry> entries_;

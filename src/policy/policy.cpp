@@ -115,6 +115,7 @@ size_t place_gate(const Node& all, const std::string& name, Strings chain, std::
     add_missing(gate.needs, placed[position].needs);
     add_missing(gate.needs, {need});
     add_missing(gate.requirements, placed[position].requirements);
+    add_missing(gate.links, placed[position].links);
   }
   placed.push_back(std::move(gate));
   return placed.size() - 1;
@@ -171,8 +172,8 @@ Policy policy_from_file(const fs::path& file) {
 
 Policy committed_policy(const git::Repository& repository, const git::Oid& commit, const git::Tree& tree) {
   const FileReader read = [&](const std::string& path) -> std::optional<std::string> {
-    const git::Entry* entry = tree.find_file(repository, path);
-    return entry != nullptr ? std::optional(repository.read({entry->oid}).front()) : std::nullopt;
+    const auto file = tree.find_file(repository, path);
+    return file ? std::optional(file->read(repository)) : std::nullopt;
   };
   const std::string name(policy_file_name);
   const auto text = read(name);

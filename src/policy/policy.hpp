@@ -26,7 +26,7 @@ struct Gate : CheckPolicy {
   std::string command;
   /// Every gate that must run first, directly or not.
   Strings needs;
-  /// "gpu" and programs, with those of `needs`.
+  /// "gpu" and programs. Both lists include those of `needs`.
   Strings requirements;
   Strings links;
   Strings occasions;

@@ -32,7 +32,8 @@ replay() { [ -z "$refs" ] || printf '%s\n' "$refs"; }
 replay | "$program" "$@" || exit
 if [ -x "$earlier" ]; then
   replay | "$earlier" "$@"
-elif command -v git-lfs >/dev/null && [ -d "$(git rev-parse --git-common-dir)/lfs/objects" ]; then
+elif command -v git-lfs >/dev/null &&
+  { [ -d "$(git rev-parse --git-common-dir)/lfs/objects" ] || git config lfs.storage >/dev/null; }; then
   replay | git lfs pre-push "$@"
 fi
 )sh";
@@ -57,7 +58,17 @@ Replacement draft_script(const fs::path& file, const Wiring& wiring) {
 }
 
 bool is_own_script(const fs::path& file) {
-  return fs::is_regular_file(file) && read_file(file, header.size()).value_or("").starts_with(header);
+  return fs::is_regular_file(fs::symlink_status(file)) &&
+         read_file(file, header.size()).value_or("").starts_with(header);
+}
+
+std::string set_aside(const fs::path& older) {
+  fs::path backup = older;
+  for (int number = 1; is_present(backup); ++number) {
+    backup = concat(older.native(), ".replaced-", number);
+  }
+  fs::rename(older, backup);
+  return concat("An older hook no longer runs; it is saved as ", backup.native(), '.');
 }
 
 std::optional<fs::path> program_of(const fs::path& script, const fs::path& work_tree) {

@@ -30,6 +30,9 @@ Replacement draft_script(const fs::path& file, const Wiring& wiring);
 /// Whether Gatehouse wrote this file.
 bool is_own_script(const fs::path& file);
 
+/// Renames a hook that has no place left, and returns a sentence that says so.
+std::string set_aside(const fs::path& older);
+
 /// Asks an installed script, without running any hook, which program it would start. Nothing if that is gone.
 std::optional<fs::path> program_of(const fs::path& script, const fs::path& work_tree);
 

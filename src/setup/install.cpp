@@ -49,7 +49,7 @@ Strings install(const git::Repository& repository, const fs::path& programs,
   if (tree_folder) {
     unwire_own_folder(own_folder);
     done = wire_tree_folder(repository, *tree_folder, programs);
-  } else if (path_setting(typical, "core.hooksPath") || fs::is_symlink(own_folder)) {
+  } else if (path_setting(typical, "core.hooksPath") || !can_wire_own_folder(own_folder)) {
     unwire_own_folder(own_folder);
     done = wire_private_folder(typical, git::ConfigFile::shared(repository), programs);
   } else {

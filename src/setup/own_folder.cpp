@@ -9,22 +9,8 @@ fs::path kept_folder(const fs::path& hooks) {
   return hooks.native() + ".kept";
 }
 
-bool is_present(const fs::path& path) {
-  return fs::exists(fs::symlink_status(path));
-}
-
 fs::path link_to_neighbour(const fs::path& name) {
   return fs::path("../hooks") / name;
-}
-
-/// Another tool has replaced our script since the last install, and the hook kept then is still there.
-std::string set_aside(const fs::path& older) {
-  fs::path backup = older;
-  for (int number = 1; is_present(backup); ++number) {
-    backup = concat(older.native(), ".replaced-", number);
-  }
-  fs::rename(older, backup);
-  return concat("An older hook no longer runs; it is saved as ", backup.native(), '.');
 }
 
 /// lefthook and pre-commit keep a script that they replace, as pre-commit.old or pre-commit.legacy.
@@ -47,6 +33,16 @@ void link_neighbours(const fs::path& hooks, const fs::path& kept) {
 
 }  // namespace
 
+bool can_wire_own_folder(const fs::path& hooks) {
+  std::error_code error;
+  const auto leads_to_a_hook = [&](const fs::directory_entry& entry) {
+    const fs::path target = entry.is_symlink() ? hooks / fs::read_symlink(entry) : fs::path();
+    return includes(own_hooks, target.filename().native()) &&
+           fs::equivalent(target.parent_path(), hooks, error);
+  };
+  return !fs::is_symlink(hooks) && std::none_of(fs::directory_iterator(hooks, error), {}, leads_to_a_hook);
+}
+
 Strings wire_own_folder(const fs::path& hooks, const fs::path& programs) {
   const fs::path kept = kept_folder(hooks);
   Strings done{concat("Installed the ", join(own_hooks, ", "), " hooks in ", hooks.native(), '.')};
@@ -59,6 +55,7 @@ Strings wire_own_folder(const fs::path& hooks, const fs::path& programs) {
                                              .earlier_hooks = R"("${0%/*}.kept")",
                                              .removal = removal + shell_quote(hook.native())});
     if (is_foreign) {
+      // Another tool has replaced our script since the last install.
       if (is_present(kept / name) && read_file(kept / name) != read_file(hook)) {
         done.push_back(set_aside(kept / name));
       }

@@ -67,13 +67,21 @@ Strings wire_private_folder(const git::Repository& worktree, const git::ConfigFi
   std::set<std::string_view> names = hooks_for(worktree.root() / earlier);
   names.insert(std::begin(common_hooks), std::end(common_hooks));
   const fs::path folder = private_folder(config);
+  Strings done{concat("Installed the ", join(own_hooks, ", "), " hooks in ", folder.native(), ", and set ",
+                      hooks_path, '.'),
+               concat("The hooks in ", earlier, " are unchanged and still run.")};
   for (const std::string_view name : names) {
-    draft_script(folder / name, wiring).commit();
+    // Another tool may have installed a hook here, as this is where git now looks.
+    const bool is_foreign = is_present(folder / name) && !is_own_script(folder / name);
+    if (is_foreign && includes(own_hooks, name)) {
+      done.push_back(concat(set_aside(folder / name), " To keep it, move it to ", earlier, '/', name, '.'));
+    }
+    if (!is_foreign || includes(own_hooks, name)) {
+      draft_script(folder / name, wiring).commit();
+    }
   }
   point_at(config, folder);
-  return {concat("Installed the ", join(own_hooks, ", "), " hooks in ", folder.native(), ", and set ",
-                 hooks_path, '.'),
-          concat("The hooks in ", earlier, " are unchanged and still run.")};
+  return done;
 }
 
 void require_usable(const git::Repository& repository, const fs::path& folder) {
@@ -83,7 +91,7 @@ void require_usable(const git::Repository& repository, const fs::path& folder) {
     throw UsageError(concat(folder.native(), " is not in the working tree; name a folder such as .githooks"));
   }
   for (const std::string_view name : own_hooks) {
-    if (fs::exists(fs::symlink_status(full / name)) && !is_own_script(full / name)) {
+    if (is_present(full / name) && !is_own_script(full / name)) {
       throw UsageError(concat((folder / name).native(),
                               " is not Gatehouse's; name another folder, or run "
                               "`gatehouse install`, which chains to the hooks in force"));
@@ -109,7 +117,7 @@ Strings wire_tree_folder(const git::Repository& repository, const fs::path& fold
        hooks_for(earlier ? repository.root() / *earlier : repository.common_dir() / "hooks")) {
     const fs::path script = full / name;
     const bool is_current = is_executable(script) && read_file(script) == hook_script(name, wiring);
-    if (!is_current && (!fs::exists(fs::symlink_status(script)) || is_own_script(script))) {
+    if (!is_current && (!is_present(script) || is_own_script(script))) {
       draft_script(script, wiring).commit();
     }
   }

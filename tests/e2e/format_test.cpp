@@ -51,6 +51,41 @@ TEST_F(Format, ConfigMayBeALink) {
   EXPECT_THAT(check("a.cu", "void f() {\n        g<<<1, 1>>>();\n        h();\n}\n"), accepted());
 }
 
+TEST_F(Format, ConfigAndPolicyMayLieInASubmodule) {
+  start();
+  write("../shared/style", "BasedOnStyle: LLVM\nPointerAlignment: Left\n");
+  write("../shared/policy.yaml", "extends: recommended\n");
+  write(".gatehouse.yaml", "extends: [shared/policy.yaml]\n");
+  ok(R"(cd ../shared; git init -q; git add .; git commit -qm Style
+    cd ../repo; git submodule -q add ../shared; ln -sf shared/style .clang-format; echo uncommitted > shared/style)");
+  EXPECT_THAT(check("a.cpp", "int *a;\n"), exits(1, {"+int* a;"}));
+  EXPECT_THAT(sh("gatehouse fix; git commit -qm Add; git push -q"), accepted());
+  write(".gatehouse.yaml", "");
+  EXPECT_THAT(sh("git submodule -q deinit -f shared; gatehouse check --all"),
+              exits(3, {"git submodule update"}));
+}
+
+TEST_F(Format, FormatterMayWantCrlfThatGitDoesNotStore) {
+  REQUIRE_PROGRAM("ruff");
+  write("ruff.toml", "[format]\nline-ending = 'cr-lf'\n");
+  write(".gitattributes", "converted.py text eol=crlf\n");
+  start();
+  EXPECT_THAT(check("converted.py", "x = 1\r\n"), accepted());
+  EXPECT_THAT(check("stored.py", "x = 1\n"), exits(1, {"stored.py:1"}));
+}
+
+TEST_F(Format, PrettierSeesItsPackagesAndTheirUpdates) {
+  REQUIRE_PROGRAM("prettier");
+  write(".gitignore", "node_modules\n");
+  write("prettier.config.js", "module.exports = require('./base')\n");
+  write("base.js", "module.exports = require('style')\n");
+  write("node_modules/style/index.js", "module.exports = {semi: false}\n");
+  start();
+  EXPECT_THAT(check("a.js", "let a\n"), accepted());
+  ok("sed -i s/false/true/ node_modules/style/index.js; echo '{}' > node_modules/.package-lock.json");
+  EXPECT_THAT(sh("gatehouse check --staged"), exits(1, {"+let a;"}));
+}
+
 TEST_F(Format, FormatterRunsOnlyBelowItsConfigUnlessNamed) {
   start();
   ok("mkdir lib; git mv .clang-format lib/");
@@ -196,6 +231,22 @@ TEST_F(Fix, NeverReindentsHalfOfAPythonBlock) {
   check("a.py", "def f():\n  a = 1\n  a+=1\n  return a\n");
   ok("gatehouse fix");
   EXPECT_EQ(read("a.py"), "def f():\n    a = 1\n    a += 1\n    return a\n");
+}
+
+TEST_F(Fix, LeavesAFileThatPasses) {
+  write("a.c", "int a;\n\n\nint b;\n");
+  start();
+  EXPECT_THAT(check("a.c", "int a;\n  \n\n\nint b;\n"), exits(1));
+  EXPECT_THAT(sh("gatehouse fix; gatehouse check --staged"), accepted());
+}
+
+TEST_F(Fix, KeepsTheMarksOfTheIndex) {
+  write("a.cpp", untidy);
+  write("b.cpp", untidy);
+  start();
+  ok("git update-index --skip-worktree a.cpp; git update-index --assume-unchanged b.cpp; gatehouse fix "
+     "--all");
+  EXPECT_EQ(ok("git ls-files -v '*.cpp'; git show :a.cpp"), concat("S a.cpp\nh b.cpp\n", trim(tidy)));
 }
 
 TEST_F(Fix, AllMendsOldLinesToo) {

@@ -89,6 +89,29 @@ TEST_F(Gates, PassIsNotReusedAfterItsCommandScriptOrToolChanges) {
               refused("gate/failed"));
 }
 
+TEST_F(Gates, SubmoduleIsAnInputWhateverThePathsNameInsideIt) {
+  start(concat(counting_gate, "    paths: [lib/include/]"));
+  ok(R"(git init -q ../lib; git -C ../lib commit -q --allow-empty -m Empty
+    git submodule -q add ../lib; git commit -qm Library; git push -q
+    cd lib; mkdir include; echo BROKEN > include/a.txt; git add .; git commit -qm Break)");
+  EXPECT_THAT(sh("git commit -qam Bump; git push -q"), refused("include/a.txt:BROKEN"));
+  EXPECT_THAT(sh("git submodule -q deinit lib; rm -rf .git/modules; gatehouse run build"), accepted());
+}
+
+TEST_F(Gates, TagOnHistoryFromBeforeThePolicyIsNotGated) {
+  start();
+  ok("git rm -q .gatehouse.yaml; git commit -qm 'No policy'; git push -q; git tag old");
+  commit_unchecked(".gatehouse.yaml", "gates: {build: 'false'}");
+  EXPECT_THAT(sh("git push -q origin old"), accepted());
+  EXPECT_THAT(sh("git push -q --no-verify; git tag new; git push -q origin new"), refused("gate/failed"));
+}
+
+TEST_F(Gates, ReadingTheTerminalFailsAtOnce) {
+  REQUIRE_PROGRAM("script");
+  start("gates: {build: {run: 'cat /dev/tty', timeout: 60s}}");
+  EXPECT_THAT(sh("script -qec 'gatehouse run build' /dev/null"), exits(1, {"gate/failed"}));
+}
+
 TEST_F(Gates, PassFromTheCommandLineCountsAtPush) {
   start(counting_gate);
   commit_unchecked("a.txt", "fine\n");

@@ -74,6 +74,8 @@ TEST_F(Install, S11_LfsObjectsAreUploadedWhicheverCameFirst) {
   ok("gatehouse uninstall; grep -q 'lfs pre-push' .git/hooks/pre-push; rm .git/hooks/pre-push; gatehouse "
      "install");
   EXPECT_THAT(ok(push_one), testing::EndsWith("2"));
+  ok("mv .git/lfs ../storage; git config lfs.storage \"$SANDBOX/storage\"");
+  EXPECT_THAT(ok(push_one), testing::EndsWith("3"));
 }
 
 TEST_F(Install, EarlierHookCanStillRefuse) {
@@ -90,6 +92,27 @@ TEST_F(Install, EarlierHookFindsItsNeighboursAndLinkTarget) {
   ok("ln -s ../../scripts/dispatch .git/hooks/pre-commit; gatehouse install");
   EXPECT_EQ(ok("git commit -q --allow-empty -m Empty"), "neighbour ran");
   EXPECT_EQ(ok("gatehouse uninstall >/dev/null; readlink .git/hooks/pre-commit"), "../../scripts/dispatch");
+}
+
+TEST_F(Install, HooksThatAreLinksToOneAnotherKeepWorking) {
+  write_recorder(".git/hooks/pre-commit");
+  ok("cd .git/hooks; ln -s pre-commit commit-msg; ln -s \"$PWD/pre-commit\" post-commit");
+  const std::string calls = calls_of_commit_and_push();
+  const std::string before = wiring();
+  ok("gatehouse install");
+  EXPECT_EQ(calls_of_commit_and_push(), calls);
+  EXPECT_THAT(credited_commit(), refused("attribution/"));
+  ok("gatehouse uninstall");
+  EXPECT_EQ(wiring(), before);
+}
+
+TEST_F(Install, LosesNoHookThatWasPutIntoItsOwnFolder) {
+  ok("git config core.hooksPath .husky; gatehouse install");
+  write_script(".git/gatehouse-hooks/post-commit", "echo still here");
+  write_script(".git/gatehouse-hooks/commit-msg", "echo saved");
+  EXPECT_THAT(sh("gatehouse install"), exits(0, {"move it to .husky/commit-msg"}));
+  EXPECT_EQ(ok("git commit -q --allow-empty -m Empty; .git/gatehouse-hooks/commit-msg.replaced-1"),
+            "still here\nsaved");
 }
 
 TEST_F(Install, IsIdempotent) {

@@ -34,7 +34,9 @@ TEST_F(Message, MergeMessageIsJudged) {
   start("rules: {signoff: error, subject: {conventional: true}}");
   ok("git switch -qc side; git commit -q --allow-empty -sm 'fix: a'; git switch -q main");
   EXPECT_THAT(sh("git merge -q --no-ff side -m " + credited), refused("attribution/ai-trailer"));
-  EXPECT_THAT(sh("git merge --abort; git merge -q --no-ff --no-edit side; git push -q"), accepted());
+  EXPECT_THAT(sh("git merge --abort; git merge -q --no-ff --no-edit side; git commit -q --amend --no-edit; "
+                 "git push -q"),
+              accepted());
 }
 
 TEST_F(Message, DisclosureCanBeAllowedUnderBothPolicies) {

@@ -26,6 +26,42 @@ TEST_F(Snapshots, KeepBuildsIncremental) {
   EXPECT_EQ(in_snapshot("make"), "b.o");
 }
 
+TEST_F(Snapshots, RebuildWhenTheFlagsChange) {
+  write(".gitignore", "*.o\n");
+  write("Makefile", "a.o:\n\t@echo built $(CFLAGS); touch $@\n");
+  start();
+  EXPECT_EQ(in_snapshot("make"), "built");
+  EXPECT_EQ(in_snapshot("make", "env: {CFLAGS: -Werror}"), "built -Werror");
+}
+
+TEST_F(Snapshots, KeepOneGatesEditsAndLinksFromAnUnrelatedOne) {
+  write("a.txt", "BROKEN\n");
+  start(R"(gates:
+  lint: {run: 'echo mended > a.txt; touch output', link: [data]}
+  after: {run: 'grep mended a.txt; test -e data', needs: lint}
+  apart: 'grep BROKEN a.txt; test ! -e data'
+  last: {run: 'test -e output; test -e data', needs: lint})");
+  write("data", "");
+  EXPECT_THAT(sh("gatehouse check"),
+              exits(0, {"gate:after: passed", "gate:apart: passed", "gate:last: passed"}));
+}
+
+TEST_F(Snapshots, ArePreferredToTheWorkingTreeBySearchPaths) {
+  REQUIRE_PROGRAM("python3");
+  write("src/package.py", "print('committed')\n");
+  start();
+  write("src/package.py", "print('uncommitted')\n");
+  ok("python3 -m venv --without-pip .venv; cd .venv/lib/python3*/site-packages; echo \"$SANDBOX/repo/src\" > "
+     "package.pth");
+  EXPECT_EQ(ok(".venv/bin/python -Bc 'import package'"), "uncommitted");
+  EXPECT_EQ(in_snapshot(".venv/bin/python -Bc 'import package'", "link: [.venv]"), "committed");
+  ok("cd .venv/lib/python3*/site-packages; rm package.pth; echo \"MAPPING = {'package': "
+     "'$SANDBOX/repo/src/package'}\" > __editable___a.py");
+  EXPECT_EQ(in_snapshot(".venv/bin/python -Bc 'import package'", "link: [.venv]"), "committed");
+  environment().set("PYTHONPATH", concat("/absent:", repo().native(), "/src"));
+  EXPECT_EQ(in_snapshot("python3 -Bc 'import package'"), "committed");
+}
+
 TEST_F(Snapshots, ForgetWhatAGateLeftBehind) {
   write("sub/tracked", "original\n");
   start();

@@ -11,10 +11,24 @@ struct Suspect {
   std::string content;
   Formatted formatted;
   std::vector<Edit> edits{};
-  std::vector<OldVersion> old_versions{};
-  bool was_unreadable = false;
+  /// Each earlier version, and what the formatter makes of it.
+  std::vector<std::pair<std::string, std::optional<std::string>>> history{};
   std::vector<Edit> blamed{};
   std::optional<std::string> mended{};
+
+  bool was_unreadable() const {
+    return std::ranges::any_of(history, [](const auto& version) { return !version.second; });
+  }
+
+  /// Those of `candidates`, which are edits to `text`, that no earlier version excuses.
+  std::vector<Edit> blame(std::string_view text, const std::vector<Edit>& candidates) const {
+    std::vector<OldVersion> versions;
+    versions.reserve(history.size());
+    for (const auto& [old_text, old_formatted] : history) {
+      versions.emplace_back(old_text, old_formatted, text);
+    }
+    return new_edits(candidates, versions);
+  }
 };
 
 bool is_source_text(std::string_view content) {
@@ -44,14 +58,14 @@ void add_old_versions(const Workbench& workbench, std::vector<Suspect>& suspects
     }
     const std::vector<Formatted> results = workbench.format(sources);
     for (size_t i = 0; i < owners.size(); ++i) {
-      owners[i]->was_unreadable |= !results[i].content;
-      owners[i]->old_versions.emplace_back(sources[i].content, results[i].content, owners[i]->content);
+      owners[i]->history.emplace_back(std::move(sources[i].content), results[i].content);
     }
   }
 }
 
 /// Some edits make sense only with others: half of a moved #include, or one line of a Python block indented
-/// anew. So a partial fix is used only if it formats to the same text as the whole file; else it is widened.
+/// anew. So a partial fix is used only if it formats to the same text as the whole file, and passes; else it
+/// is widened.
 void choose_fixes(const Workbench& workbench, std::vector<Suspect>& suspects) {
   for (const size_t reach : {0U, 2U, 8U, 64U}) {
     std::vector<Suspect*> owners;
@@ -68,7 +82,9 @@ void choose_fixes(const Workbench& workbench, std::vector<Suspect>& suspects) {
     }
     const std::vector<Formatted> results = workbench.format(trials);
     for (size_t i = 0; i < owners.size(); ++i) {
-      if (results[i].content == owners[i]->formatted.content) {
+      const std::string& trial = trials[i].content;
+      if (results[i].content == owners[i]->formatted.content &&
+          owners[i]->blame(trial, edits_between(trial, *results[i].content)).empty()) {
         owners[i]->mended = std::move(trials[i].content);
       }
     }
@@ -103,9 +119,17 @@ Fault describe(const Suspect& suspect, const std::string& formatter) {
 std::vector<Fault> Batch::check(const git::Repository& repository, std::chrono::seconds timeout) const {
   git::Oids objects;
   std::ranges::transform(jobs, std::back_inserter(objects), [](const Job& job) { return job.file->oid; });
-  std::ranges::transform(setup->files, std::back_inserter(objects), &git::Entry::oid);
+  for (const git::FoundFile& file : setup->files) {
+    if (!file.foreign_content) {
+      objects.push_back(file.oid);
+    }
+  }
   Strings contents = repository.read(objects);
-  const Strings setup_contents(contents.begin() + std::ssize(jobs), contents.end());
+  Strings setup_contents;
+  size_t next = jobs.size();
+  for (const git::FoundFile& file : setup->files) {
+    setup_contents.push_back(file.foreign_content ? *file.foreign_content : contents[next++]);
+  }
   const Workbench workbench{repository, *formatter, *program, *setup, setup_contents, timeout};
 
   std::vector<const Job*> owners;
@@ -128,14 +152,14 @@ std::vector<Fault> Batch::check(const git::Repository& repository, std::chrono::
   for (Suspect& suspect : suspects) {
     if (suspect.formatted.content) {
       suspect.edits = edits_between(suspect.content, *suspect.formatted.content);
-      suspect.blamed = new_edits(suspect.edits, suspect.old_versions);
+      suspect.blamed = suspect.blame(suspect.content, suspect.edits);
     }
   }
   choose_fixes(workbench, suspects);
 
   std::vector<Fault> faults;
   for (const Suspect& suspect : suspects) {
-    if (suspect.formatted.content ? !suspect.blamed.empty() : !suspect.was_unreadable) {
+    if (suspect.formatted.content ? !suspect.blamed.empty() : !suspect.was_unreadable()) {
       faults.push_back(describe(suspect, formatter->name));
     }
   }

@@ -41,6 +41,15 @@ std::string Setup::fingerprint() const {
   return hasher.add(home.value_or("/")).add(join(options, " ")).digest().hex;
 }
 
+std::set<fs::path> linked_paths(const Formatter& formatter, const Setup& setup, const fs::path& root) {
+  std::set<fs::path> paths;
+  for (const std::string& name : formatter.definition["link"].texts()) {
+    paths.insert({fs::path(name), fs::path(setup.home.value_or("")) / name});
+  }
+  std::erase_if(paths, [&root](const fs::path& path) { return !fs::exists(root / path); });
+  return paths;
+}
+
 std::pair<const Formatter*, const Setup*> SetupFinder::assign(const git::Entry& file,
                                                               const std::vector<Formatter>& formatters) {
   for (const Formatter& formatter : formatters) {
@@ -69,18 +78,17 @@ Setup SetupFinder::discover(const Node& definition, const fs::path& folder) {
   const Node& option = definition["option-from"];
   for (fs::path current = folder;; current = current.parent_path()) {
     for (const Node& config : definition["config"].children) {
-      const git::Entry* entry = add(definition, current / config["file"].text, setup);
-      if (entry != nullptr && !setup.home &&
-          (!config["contains"] || Pattern(config["contains"].text).occurs_in(content(*entry)))) {
+      const auto file = add(definition, current / config["file"].text, setup);
+      if (file && !setup.home &&
+          (!config["contains"] || Pattern(config["contains"].text).occurs_in(content(*file)))) {
         setup.home = current;
       }
     }
     for (const std::string& name : definition["reads"].texts()) {
       add(definition, (current / name).lexically_normal(), setup);
     }
-    const git::Entry* source =
-        option ? tree_->find_file(repository_, (current / option["file"].text).native()) : nullptr;
-    if (source != nullptr && setup.options.empty()) {
+    const auto source = option ? tree_->find_file(repository_, current / option["file"].text) : std::nullopt;
+    if (source && setup.options.empty()) {
       if (const auto value = Pattern(option["pattern"].text).find(content(*source))) {
         setup.options = {option["option"].text, std::string(*value)};
       }
@@ -91,27 +99,31 @@ Setup SetupFinder::discover(const Node& definition, const fs::path& folder) {
   }
 }
 
-const git::Entry* SetupFinder::add(const Node& definition, const std::string& path, Setup& setup) {
-  const git::Entry* entry = tree_->find_file(repository_, path);
-  if (entry == nullptr || std::ranges::find(setup.files, path, &git::Entry::path) != setup.files.end()) {
-    return entry;
+std::optional<git::FoundFile> SetupFinder::add(const Node& definition, const std::string& path,
+                                               Setup& setup) {
+  auto file = tree_->find_file(repository_, path);
+  if (!file || std::ranges::find(setup.files, path, &git::Entry::path) != setup.files.end()) {
+    return file;
   }
-  setup.files.push_back({path, entry->mode, entry->oid});
+  setup.files.push_back(*file);
   if (definition["follows"]) {
     const Pattern include(definition["follows"].text);
-    std::string_view rest = content(*entry);
+    std::string_view rest = content(*file);
     for (auto target = include.find(rest); target && !target->empty(); target = include.find(rest)) {
-      add(definition, git::path_beside(path, *target), setup);
+      // JavaScript's require() leaves the ending out.
+      for (const char* ending : {"", ".js", ".json", "/index.js"}) {
+        add(definition, git::path_beside(path, *target) + ending, setup);
+      }
       rest.remove_prefix(static_cast<size_t>(target->end() - rest.begin()));
     }
   }
-  return entry;
+  return file;
 }
 
-const std::string& SetupFinder::content(const git::Entry& entry) {
-  auto found = contents_.find(entry.oid);
+const std::string& SetupFinder::content(const git::FoundFile& file) {
+  auto found = contents_.find(file.oid);
   if (found == contents_.end()) {
-    found = contents_.emplace(entry.oid, without_bom(repository_.read({entry.oid}).front())).first;
+    found = contents_.emplace(file.oid, without_bom(file.read(repository_))).first;
   }
   return found->second;
 }

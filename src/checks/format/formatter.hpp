@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "base/glob.hpp"
@@ -33,7 +34,7 @@ std::vector<Formatter> formatters_of(const Node& settings);
 /// All that a formatter reads, besides the code, for the files of one folder.
 struct Setup {
   /// Config files, from the tree that is judged.
-  std::vector<git::Entry> files;
+  std::vector<git::FoundFile> files;
   /// The folder of the nearest config file.
   std::optional<std::string> home;
   /// From `option-from`.
@@ -41,6 +42,9 @@ struct Setup {
 
   std::string fingerprint() const;
 };
+
+/// Those of a formatter's `link` paths that the checkout has, at its root or beside the config file.
+std::set<fs::path> linked_paths(const Formatter& formatter, const Setup& setup, const fs::path& root);
 
 /// Finds formatters' config files in the tree that is judged. The working tree has no say.
 class SetupFinder {
@@ -57,8 +61,8 @@ class SetupFinder {
   const Setup& setup_for(const Formatter& formatter, const std::string& path);
   Setup discover(const Node& definition, const fs::path& folder);
   /// Adds a file if it exists, and those that it includes.
-  const git::Entry* add(const Node& definition, const std::string& path, Setup& setup);
-  const std::string& content(const git::Entry& entry);
+  std::optional<git::FoundFile> add(const Node& definition, const std::string& path, Setup& setup);
+  const std::string& content(const git::FoundFile& file);
 
   const git::Repository& repository_;
   Lazy<git::Tree> tree_;

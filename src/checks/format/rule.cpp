@@ -27,6 +27,20 @@ std::vector<Batch> spread_over_cores(const std::map<std::string, Batch>& groups)
   return batches;
 }
 
+/// Walking all of node_modules would take too long, but a package manager keeps its records at the top.
+std::string installed_state(const fs::path& path) {
+  if (!fs::is_directory(path)) {
+    return file_identity(path);
+  }
+  std::set<std::string> records;
+  for (const auto& entry : fs::directory_iterator(path)) {
+    if (entry.is_regular_file()) {
+      records.insert(file_identity(entry));
+    }
+  }
+  return join(records, "\n");
+}
+
 class FormatCheck {
  public:
   explicit FormatCheck(const RuleInput& input)
@@ -76,6 +90,9 @@ class FormatCheck {
     std::string& key = group_keys_[&setup];
     if (key.empty()) {
       key = concat(formatter.definition.fingerprint(), program.identity, setup.fingerprint());
+      for (const fs::path& link : linked_paths(formatter, setup, repository_.root())) {
+        key += installed_state(repository_.root() / link);
+      }
     }
     return key;
   }

@@ -1,5 +1,7 @@
 #include "checks/format/workbench.hpp"
 
+#include "git/index.hpp"
+
 namespace gatehouse::format {
 namespace {
 
@@ -62,12 +64,10 @@ void Workbench::furnish(const fs::path& folder, std::span<const Source> sources)
     write_file(below(folder, source.path), source.content);
   }
   // Last, so that nothing is written through a link into the user's checkout.
-  for (const std::string& name : formatter.definition["link"].texts()) {
-    for (const fs::path& path : {fs::path(name), fs::path(setup.home.value_or("")) / name}) {
-      if (fs::exists(repository.root() / path) && !fs::exists(folder / path)) {
-        fs::create_directories((folder / path).parent_path());
-        fs::create_symlink(repository.root() / path, folder / path);
-      }
+  for (const fs::path& path : linked_paths(formatter, setup, repository.root())) {
+    if (!fs::exists(folder / path)) {
+      fs::create_directories((folder / path).parent_path());
+      fs::create_symlink(repository.root() / path, folder / path);
     }
   }
 }
@@ -124,6 +124,11 @@ std::optional<Strings> Workbench::run_once(std::span<const Source> sources, std:
     contents.push_back(formatter.input == Formatter::Input::stream
                            ? std::move(outcome.out)
                            : read_file(scratch.path() / source.path).value_or(""));
+    // A formatter set to CRLF is content with a working file that git stores with LF.
+    if (contains(contents.back(), "\r\n") && !contains(source.content, "\r\n") &&
+        stores_crlf_as_lf(repository, source.path)) {
+      contents.back() = replace_all(contents.back(), "\r\n", "\n");
+    }
     // Believing it would have `fix` empty the user's file.
     if (trim(contents.back()).empty() && !trim(without_bom(source.content)).empty()) {
       throw Blocked(concat(formatter.name, " gave nothing back for ", source.path,

@@ -1,0 +1,90 @@
+#include "engine/search_paths.hpp"
+
+namespace gatehouse {
+namespace {
+
+std::vector<fs::path> children_of(const fs::path& folder) {
+  std::error_code absent;
+  return {fs::directory_iterator(folder, absent), fs::directory_iterator()};
+}
+
+/// The folders that a file of site-packages adds to Python's search path.
+Strings folders_named_by(const fs::path& file) {
+  const bool is_list = file.extension() == ".pth";
+  Strings folders;
+  if (!is_list && !(file.filename().native().starts_with("__editable__") && file.extension() == ".py")) {
+    return folders;
+  }
+  const std::string text = read_file(file).value_or("");
+  for (const std::string_view line : split(text, '\n')) {
+    if (is_list) {
+      folders.emplace_back(trim(line));
+    } else if (line.starts_with("MAPPING")) {
+      // setuptools writes {'package': '/path/to/package'}.
+      for (const std::string_view quoted : split(line, '\'')) {
+        folders.push_back(fs::path(quoted).parent_path());
+      }
+    }
+  }
+  return folders;
+}
+
+Strings editable_installs(const std::vector<fs::path>& prefixes) {
+  Strings folders;
+  for (const fs::path& prefix : prefixes) {
+    for (const fs::path& python : children_of(prefix / "lib")) {
+      for (const fs::path& file : children_of(python / "site-packages")) {
+        std::ranges::move(folders_named_by(file), std::back_inserter(folders));
+      }
+    }
+  }
+  return folders;
+}
+
+std::vector<fs::path> python_prefixes(const Environment& environment, const fs::path& root,
+                                      const Strings& links) {
+  std::vector<fs::path> prefixes{fs::path(environment.get("HOME").value_or("")) / ".local"};
+  if (const auto python = environment.find_program("python3")) {
+    prefixes.push_back(python->parent_path().parent_path());
+  }
+  std::ranges::transform(links, std::back_inserter(prefixes),
+                         [&root](const auto& link) { return root / link; });
+  return prefixes;
+}
+
+}  // namespace
+
+Environment redirect_search_paths(Environment environment, const fs::path& root, const fs::path& snapshot,
+                                  const git::Tree& tree, const Strings& links) {
+  const auto in_snapshot = [&](std::string_view folder) -> std::optional<std::string> {
+    std::error_code unreadable;
+    const fs::path relative = fs::canonical(folder, unreadable).lexically_relative(root);
+    const bool is_tracked =
+        folder.starts_with('/') && !relative.empty() && (relative == "." || tree.has(relative.native()));
+    return is_tracked ? std::optional((snapshot / relative).native()) : std::nullopt;
+  };
+
+  for (const std::string& entry : Strings(environment.entries())) {
+    const std::string_view name = std::string_view(entry).substr(0, entry.find('='));
+    std::string value;
+    bool redirected = false;
+    for (const std::string_view folder :
+         name.ends_with("PATH") ? split(environment.get(name).value_or(""), ':') : Views{}) {
+      const auto moved = in_snapshot(folder);
+      redirected |= moved.has_value();
+      value += concat(moved.value_or(std::string(folder)), ':');
+    }
+    if (redirected) {
+      environment.set(name, std::string_view(value).substr(0, value.size() - 1));
+    }
+  }
+  for (const std::string& folder : editable_installs(python_prefixes(environment, root, links))) {
+    if (const auto moved = in_snapshot(folder)) {
+      const std::string_view rest = environment.get("PYTHONPATH").value_or("");
+      environment.set("PYTHONPATH", concat(rest, rest.empty() ? "" : ":", *moved));
+    }
+  }
+  return environment;
+}
+
+}  // namespace gatehouse
