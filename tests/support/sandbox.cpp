@@ -5,10 +5,10 @@ namespace gatehouse::test {
 using testing::AllOf;
 using testing::Field;
 
-testing::Matcher<Outcome> exits(int code, Strings texts) {
+testing::Matcher<Outcome> exits(int code, const Strings& texts) {
   std::vector<testing::Matcher<Outcome>> all{Field("exit code", &Outcome::code, code)};
-  for (std::string& text : texts) {
-    all.emplace_back(Field("output", &Outcome::output, HasSubstr(std::move(text))));
+  for (const std::string& text : texts) {
+    all.emplace_back(Field("output", &Outcome::output, HasSubstr(text)));
   }
   return testing::AllOfArray(all);
 }
@@ -17,8 +17,8 @@ testing::Matcher<Outcome> accepted() {
   return exits(0);
 }
 
-testing::Matcher<Outcome> refused(std::string reason) {
-  return AllOf(Not(accepted()), Field("output", &Outcome::output, HasSubstr(std::move(reason))));
+testing::Matcher<Outcome> refused(const std::string& reason) {
+  return AllOf(Not(accepted()), Field("output", &Outcome::output, HasSubstr(reason)));
 }
 
 void Sandbox::start(std::string_view policy, const std::string& init_options) const {

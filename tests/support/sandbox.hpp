@@ -29,10 +29,10 @@ constexpr std::string_view counting_gate = R"(gates:
 )";
 
 /// The exit code, and texts that the output holds.
-testing::Matcher<Outcome> exits(int code, Strings texts = {});
+testing::Matcher<Outcome> exits(int code, const Strings& texts = {});
 testing::Matcher<Outcome> accepted();
 /// git failed, and the output says why.
-testing::Matcher<Outcome> refused(std::string reason);
+testing::Matcher<Outcome> refused(const std::string& reason);
 
 /// A repository with a bare `origin`, as a user would have it.
 class Sandbox : public testing::Test, public Shell {
