@@ -1,21 +1,40 @@
+#include "base/error.hpp"
 #include "checks/registry.hpp"
 #include "cli/hook.hpp"
 #include "engine/gates.hpp"
 #include "engine/push.hpp"
 
-int main(int argc, char** argv) {
-  using namespace gatehouse;
-  return cli::run_main(argc, argv, [](const Strings& arguments) {
-    const auto repository = git::Repository::discover();
-    const Push push(repository, arguments.size() > 1 ? arguments[1] : "origin", read_standard_input());
-    Status worst = Status::pass;
-    for (const PushedRef& ref : push.refs()) {
-      const auto [change, policy] = push.examine(ref);
-      const Report report =
-          judge(change, policy, all_rules(), cli::hook_context(arguments[0], policy, "push"));
-      cli::conclude_hook(report, "push to " + ref.name);
-      worst = std::max(worst, report.status());
+namespace gatehouse::cli {
+namespace {
+
+ExitCode pre_push(const Strings& arguments) {
+  if (arguments.size() != 3) {
+    throw UsageError(
+        "this hook takes a remote's name and URL from git; to judge a branch yourself, use `gatehouse "
+        "check`");
+  }
+  const auto repository = git::Repository::discover();
+  Push push(repository, arguments[1], read_standard_input());
+  Status worst = Status::pass;
+  for (const PushedRef& ref : push.refs()) {
+    auto [change, policy] = push.examine(ref);
+    const Context context = hook_context(arguments[0], policy, "push");
+    // With no remote-tracking branches, as in a bare clone, all history looks new. Only a refusal for that is
+    // worth a second connection.
+    if (change.bases.empty() && run_rules(change, policy, all_rules(), context).refuses() &&
+        push.consult_remote(arguments[2])) {
+      change = push.examine(ref).first;
     }
-    return cli::exit_code_for(worst);
-  });
+    const Report report = judge(change, policy, all_rules(), context);
+    conclude_hook(report, "push to " + ref.name);
+    worst = std::max(worst, report.status());
+  }
+  return exit_code_for(worst);
+}
+
+}  // namespace
+}  // namespace gatehouse::cli
+
+int main(int argc, char** argv) {
+  return gatehouse::cli::run_main(argc, argv, gatehouse::cli::pre_push);
 }

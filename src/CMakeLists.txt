@@ -24,8 +24,8 @@ add_custom_command(OUTPUT ${packed_rules}
 gatehouse_library(policy LAYER policy SOURCES builtin.cpp policy.cpp schema.cpp ${packed_rules} USES yaml git)
 
 gatehouse_library(engine LAYER engine
-  SOURCES cache.cpp change.cpp gate_run.cpp gates.cpp machine.cpp push.cpp result.cpp rule.cpp
-          search_paths.cpp snapshot.cpp
+  SOURCES cache.cpp change.cpp gate_inputs.cpp gate_run.cpp gates.cpp machine.cpp push.cpp result.cpp
+          rule.cpp search_paths.cpp snapshot.cpp
   USES policy)
 gatehouse_library(fix LAYER engine SOURCES fix.cpp USES engine git_content)
 

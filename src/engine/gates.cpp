@@ -3,33 +3,12 @@
 #include <set>
 
 #include "base/error.hpp"
+#include "engine/gate_inputs.hpp"
 #include "engine/gate_run.hpp"
-#include "engine/machine.hpp"
 #include "engine/search_paths.hpp"
 
 namespace gatehouse {
 namespace {
-
-/// The files that a gate depends on: its `paths`, and those that its command names, such as a script.
-class GateInputs {
- public:
-  explicit GateInputs(const Gate& gate) : filter_(gate.filter) {
-    for (const std::string_view word : command_words(gate.command)) {
-      named_.insert(fs::path(word).lexically_normal());
-    }
-  }
-
-  bool holds(const git::Entry& entry) const {
-    // A glob may be aimed at files inside a submodule, so each counts unless it is excluded.
-    const bool is_submodule =
-        entry.mode == git::Mode::submodule && !filter_.exclude.matches(entry.path + "/.git");
-    return is_submodule || filter_.selects(entry.path) || named_.contains(entry.path);
-  }
-
- private:
-  const PathFilter& filter_;
-  std::set<std::string> named_;
-};
 
 class GateRunner {
  public:
@@ -46,8 +25,9 @@ class GateRunner {
       } else {
         due_.insert(gate.name);
         // Even a need that has passed before runs, as the snapshot may no longer hold what it built.
-        std::ranges::copy_if(gate.needs, std::inserter(due_, due_.end()),
-                             [this](const std::string& need) { return find(need).level != Level::off; });
+        std::ranges::copy_if(gate.needs, std::inserter(due_, due_.end()), [this](const std::string& need) {
+          return policy_.gate(need).level != Level::off;
+        });
       }
     }
     std::vector<Result> ordered;
@@ -63,10 +43,6 @@ class GateRunner {
   }
 
  private:
-  const Gate& find(const std::string& name) const {
-    return *std::ranges::find(policy_.gates, name, &Gate::name);
-  }
-
   bool is_wanted(const Gate& gate) const {
     if (context_.only.empty()) {
       return gate.level != Level::off && includes(gate.occasions, context_.occasion);
@@ -99,7 +75,7 @@ class GateRunner {
     if (!missing && has_passed(gate)) {
       return Result{.rule = gate.id(), .cached = true};
     }
-    if (!is_affected(gate)) {
+    if (!inputs_.have_changed(gate)) {
       return Result{.rule = gate.id(), .status = Status::skipped};
     }
     if (!missing) {
@@ -112,50 +88,14 @@ class GateRunner {
   }
 
   bool has_passed(const Gate& gate) {
-    return context_.reuse_gate_passes && context_.cache->recall(key(gate));
-  }
-
-  bool is_affected(const Gate& gate) {
-    if (gate.filter.selects_all() || !*change_.gate_base) {
-      return true;
-    }
-    const GateInputs inputs(gate);
-    // A new or edited gate has yet to prove itself.
-    const auto matters = [&](const git::Entry& file) {
-      return inputs.holds(file) || includes(policy_.files, file.path);
-    };
-    return std::ranges::any_of(*changed_since_base_, matters) ||
-           std::ranges::any_of(gate.needs,
-                               [this](const std::string& need) { return is_affected(find(need)); });
-  }
-
-  const Digest& key(const Gate& gate) {
-    if (const auto known = keys_.find(gate.name); known != keys_.end()) {
-      return known->second;
-    }
-    Hasher hasher = cache_key("gate");
-    hasher.add(gate.name)
-        .add(gate.settings.fingerprint())
-        .add(Machine::recipe(gate, root_).hex)
-        .add(machine_.surroundings(gate, root_).hex);
-    for (const std::string& need : gate.needs) {
-      hasher.add(key(find(need)).hex);
-    }
-    const GateInputs inputs(gate);
-    for (const git::Entry& entry : change_.tree->entries()) {
-      if (inputs.holds(entry)) {
-        hasher.add(entry.path).add(entry.oid.hex).add(std::to_string(static_cast<int>(entry.mode)));
-        hasher.add(entry.mode == git::Mode::submodule && fs::exists(root_ / entry.path / ".git") ? "fetched"
-                                                                                                 : "");
-      }
-    }
-    return keys_[gate.name] = hasher.digest();
+    return context_.reuse_gate_passes && context_.cache->recall(inputs_.key(gate));
   }
 
   std::optional<Result> held_up_by_need(const Gate& gate) const {
     for (const std::string& need : gate.needs) {
       const auto found = results_.find(need);
-      if (found == results_.end() || find(need).level == Level::off || found->second.status == Status::pass) {
+      if (found == results_.end() || policy_.gate(need).level == Level::off ||
+          found->second.status == Status::pass) {
         continue;
       }
       const std::string reason = concat("not run, as it needs ", need, ", which did not pass");
@@ -177,7 +117,7 @@ class GateRunner {
     Result result{.rule = gate.id()};
     try {
       // Taken before the run, so that a tool that changes meanwhile is not credited with the pass.
-      const Digest inputs = key(gate);
+      const Digest inputs = inputs_.key(gate);
       const fs::path workspace = context_.cache->workspace(*change_.repository);
       prepare_snapshot(gate, workspace);
       const Environment environment = redirect_search_paths(Machine::environment(gate, root_), root_,
@@ -200,7 +140,7 @@ class GateRunner {
     if (!snapshot_) {
       Snapshot::Recipes recipes;
       for (const std::string& name : due_) {
-        recipes[name] = Machine::recipe(find(name), root_);
+        recipes[name] = Machine::recipe(policy_.gate(name), root_);
       }
       context_.progress("preparing the snapshot", "");
       snapshot_.emplace(*change_.repository, *commit_, workspace, recipes,
@@ -225,13 +165,11 @@ class GateRunner {
   const Context& context_;
   fs::path root_;
   Machine machine_;
+  GateInputs inputs_{change_, policy_, machine_};
   Lazy<git::Oid> commit_{[this] { return change_.head ? *change_.head : commit_index(*change_.repository); }};
-  Lazy<std::vector<git::ChangedFile>> changed_since_base_{
-      [this] { return changed_files(*change_.repository, {**change_.gate_base}, change_.head); }};
   std::set<std::string> due_;
   /// The gates that have run since the snapshot's tracked files were last made right.
   Strings ran_;
-  std::map<std::string, Digest> keys_;
   std::map<std::string, Result> results_;
   std::optional<Snapshot> snapshot_;
 };

@@ -49,6 +49,12 @@ Push::Push(const git::Repository& repository, std::string remote, std::string_vi
   }
 }
 
+bool Push::consult_remote(const std::string& url) {
+  const git::Oids commits = advertised_commits(repository_, url);
+  remote_commits_.insert(remote_commits_.end(), commits.begin(), commits.end());
+  return !commits.empty();
+}
+
 std::pair<Change, Policy> Push::examine(const PushedRef& ref) const {
   Change change =
       Change::of_range(repository_, ref.commit,

@@ -25,6 +25,8 @@ class Push {
   const std::vector<PushedRef>& refs() const { return refs_; }
   /// The commits of `ref` that no remote is known to have, and the policy that judges them.
   std::pair<Change, Policy> examine(const PushedRef& ref) const;
+  /// Asks the remote what it has, and says whether that includes commits of this repository.
+  bool consult_remote(const std::string& url);
 
  private:
   const git::Repository& repository_;

@@ -143,6 +143,22 @@ std::map<Oid, Strings> paths_by_commit(const Repository& repository, const Oids&
   return paths;
 }
 
+Oids advertised_commits(const Repository& repository, const std::string& url) {
+  const Completed reply =
+      repository.with("GIT_TERMINAL_PROMPT", "0").attempt({"ls-remote", "--heads", "--", url});
+  Strings tips;
+  for (const std::string_view line : split(reply.out, '\n')) {
+    tips.emplace_back(line.substr(0, line.find('\t')));
+  }
+  Oids known;
+  for (const auto& commit : repository.find_commits(tips)) {
+    if (commit) {
+      known.push_back(*commit);
+    }
+  }
+  return known;
+}
+
 std::optional<Oid> remote_trunk(const Repository& repository, const std::string& remote,
                                 const std::string& name) {
   Strings candidates = trunk_names(concat("refs/remotes/", remote, '/'), name);

@@ -52,6 +52,9 @@ Oids next_parents(const Repository& repository);
 /// The paths that each commit changes; for a merge, those that differ from all parents.
 std::map<Oid, Strings> paths_by_commit(const Repository& repository, const Oids& commits);
 
+/// The tips of a remote's branches that this repository has too. It connects; if that fails, there are none.
+Oids advertised_commits(const Repository& repository, const std::string& url);
+
 /// The trunk as the remote last showed it. With no `name`: the remote's HEAD, else main, else master.
 std::optional<Oid> remote_trunk(const Repository& repository, const std::string& remote,
                                 const std::string& name);

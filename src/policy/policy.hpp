@@ -50,7 +50,10 @@ struct Policy {
   /// Each after those it needs.
   std::vector<Gate> gates;
 
+  /// Null if the rule is off.
   const CheckPolicy* rule(std::string_view id) const;
+  /// The gate must exist.
+  const Gate& gate(const std::string& name) const { return *std::ranges::find(gates, name, &Gate::name); }
 };
 
 /// Gives the content of a file by its path from the repository's root, or nothing.

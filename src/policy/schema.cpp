@@ -37,6 +37,7 @@ void validate_scalar(Node& value, const Node& description) {
       value.reject(concat("'", description.key, "' must be ", wanted));
     }
   };
+  expect(static_cast<bool>(value), "given a value");
   expect(value.kind == Node::Kind::scalar, description["list"] ? "a list of plain values" : "a single value");
   expect(type == "any" || !trim(value.text).empty(), "more than an empty string");
   expect(!includes(value.text, '\0'), "free of NUL bytes");

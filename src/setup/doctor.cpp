@@ -93,13 +93,15 @@ Findings examine_toolchain() {
   return findings;
 }
 
-Findings examine_gates(const Machine& machine, const Policy& policy, const fs::path& root) {
+Findings examine_gates(const Machine& machine, const Policy& policy, const git::Repository& repository) {
+  const git::Tree tree(repository, std::nullopt);
   Findings findings;
   for (const Gate& gate : policy.gates) {
     if (gate.level == Level::off) {
       continue;
     }
-    Finding finding = machine.missing(gate, root).value_or(note("gate/ready", "it has what it requires"));
+    Finding finding =
+        machine.missing(gate, repository.root()).value_or(note("gate/ready", "it has what it requires"));
     finding.message = concat(gate.id(), ": ", finding.message);
     // A gate that this machine skips, or that only CI or a release runs, stops no one here.
     const bool runs_here = includes(gate.occasions, "push") || includes(gate.occasions, "commit");
@@ -109,6 +111,14 @@ Findings examine_gates(const Machine& machine, const Policy& policy, const fs::p
       finding.hint = gate.skip_if_missing ? "it is reported as not run on this machine" : finding.hint;
     }
     findings.push_back(std::move(finding));
+    const auto is_selected = [&gate](const git::Entry& file) { return gate.filter.selects(file.path); };
+    if (!gate.filter.selects_all() && std::ranges::none_of(tree.entries(), is_selected)) {
+      findings.push_back(
+          {.code = "gate/no-files",
+           .message = concat(gate.id(), ": its paths match no tracked file, so pushes will not run it"),
+           .hint = "correct its `paths` or `exclude`",
+           .level = Level::warn});
+    }
   }
   return findings.empty() ? Findings{note("gate/none", "the policy has no gates")} : findings;
 }
@@ -145,7 +155,7 @@ Report examine_machine(const git::Repository& repository, const Policy& policy, 
   add("formatters", [&] { return examine_formatters(repository, policy, context); });
   add("toolchain", examine_toolchain);
   add("gpu", [&] { return examine_gpu(machine); });
-  add("gates", [&] { return examine_gates(machine, policy, repository.root()); });
+  add("gates", [&] { return examine_gates(machine, policy, repository); });
   return report;
 }
 

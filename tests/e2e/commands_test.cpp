@@ -126,11 +126,13 @@ TEST_F(Commands, InitLeavesOutFormattersThatAreMissingOrNotFollowed) {
 TEST_F(Commands, DoctorNamesWhatIsMissingWithItsRemedy) {
   write("a.cpp", tidy);
   start(
-      "gates: {build: {run: make, requires: [nvcc]}, unit: {run: make, requires: [gpu], if-missing: skip}}");
+      "gates: {build: {run: make, requires: [nvcc], paths: [scr/]}, unit: {run: make, requires: [gpu], "
+      "if-missing: skip}}");
   ok("gatehouse uninstall");
   EXPECT_THAT(sh(only_on_path("git") + "gatehouse doctor"),
               exits(3, {"git: passed", "run `gatehouse install`", "apt install clang-format",
-                        "gate:build: it needs nvcc", "NVIDIA driver", "reported as not run"}));
+                        "gate:build: it needs nvcc", "NVIDIA driver", "reported as not run",
+                        "its paths match no tracked file"}));
 }
 
 TEST_F(Commands, RulesExplainThePolicyInForce) {

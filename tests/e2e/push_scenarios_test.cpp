@@ -149,6 +149,17 @@ TEST_F(PushScenario, S18_PushToAUrl) {
   EXPECT_THAT(sh("git push -q \"file://$SANDBOX/remote.git\" main:other"), refused("b.cpp:1"));
 }
 
+TEST_F(PushScenario, S18_NoRemoteTrackingBranches) {
+  start();
+  publish_bad_history();
+  ok("git remote remove origin; git init -q --bare ../empty.git");
+  commit_unchecked("a.txt", "a\n");
+  EXPECT_THAT(sh("git push -q ../remote.git main:other"), accepted());
+  EXPECT_THAT(sh("git push -q ../empty.git main"), refused("attribution/ai-trailer"));
+  commit_unchecked("b.cpp", untidy);
+  EXPECT_THAT(sh("git push -q ../remote.git main:third"), refused("b.cpp:1"));
+}
+
 TEST_F(PushScenario, S18_RemoteTipIsUnknownHere) {
   start();
   publish_bad_history();

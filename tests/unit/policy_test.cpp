@@ -96,6 +96,7 @@ TEST(Policy, ErrorsNameThePlaceTheCauseAndTheRemedy) {
       {"rules: {subject: {pattern: '('}}", "not a valid RE2 pattern"},
       {"rules: {attribution: {strip: maybe}}", "must be true or false"},
       {"rules: {banned-terms: {terms: [' ']}}", "more than an empty string"},
+      {"trunk:", "'trunk' must be given a value"},
       {"rules: [format]", "'rules' must be a map"},
       {"just text", "p.yaml:1: this must be a map"},
       {"gates:\n  a: {needs: []}", "p.yaml:2: 'a' lacks 'run'"},

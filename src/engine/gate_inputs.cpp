@@ -1,0 +1,76 @@
+#include "engine/gate_inputs.hpp"
+
+#include <set>
+
+#include "engine/cache.hpp"
+
+namespace gatehouse {
+namespace {
+
+/// The files that a gate depends on: its `paths`, and those that its command names, such as a script.
+class GateFiles {
+ public:
+  explicit GateFiles(const Gate& gate) : filter_(gate.filter) {
+    for (const std::string_view word : command_words(gate.command)) {
+      named_.insert(fs::path(word).lexically_normal());
+    }
+  }
+
+  bool holds(const git::Entry& entry) const {
+    // A glob may be aimed at files inside a submodule, so each counts unless it is excluded.
+    const bool is_submodule =
+        entry.mode == git::Mode::submodule && !filter_.exclude.matches(entry.path + "/.git");
+    return is_submodule || filter_.selects(entry.path) || named_.contains(entry.path);
+  }
+
+ private:
+  const PathFilter& filter_;
+  std::set<std::string> named_;
+};
+
+}  // namespace
+
+GateInputs::GateInputs(const Change& change, const Policy& policy, const Machine& machine)
+    : change_(change), policy_(policy), machine_(machine), changed_since_base_([&change] {
+        return changed_files(*change.repository, {**change.gate_base}, change.head);
+      }) {}
+
+bool GateInputs::have_changed(const Gate& gate) const {
+  if (gate.filter.selects_all() || !*change_.gate_base) {
+    return true;
+  }
+  const GateFiles files(gate);
+  // A new or edited gate has yet to prove itself.
+  const auto matters = [&](const git::Entry& file) {
+    return files.holds(file) || includes(policy_.files, file.path);
+  };
+  return std::ranges::any_of(*changed_since_base_, matters) ||
+         std::ranges::any_of(gate.needs,
+                             [this](const std::string& need) { return have_changed(policy_.gate(need)); });
+}
+
+const Digest& GateInputs::key(const Gate& gate) {
+  if (const auto known = keys_.find(gate.name); known != keys_.end()) {
+    return known->second;
+  }
+  const fs::path& root = change_.repository->root();
+  Hasher hasher = cache_key("gate");
+  hasher.add(gate.name)
+      .add(gate.settings.fingerprint())
+      .add(Machine::recipe(gate, root).hex)
+      .add(machine_.surroundings(gate, root).hex);
+  for (const std::string& need : gate.needs) {
+    hasher.add(key(policy_.gate(need)).hex);
+  }
+  const GateFiles files(gate);
+  for (const git::Entry& entry : change_.tree->entries()) {
+    if (files.holds(entry)) {
+      hasher.add(entry.path).add(entry.oid.hex).add(std::to_string(static_cast<int>(entry.mode)));
+      const bool is_fetched = entry.mode == git::Mode::submodule && fs::exists(root / entry.path / ".git");
+      hasher.add(is_fetched ? "fetched" : "");
+    }
+  }
+  return keys_[gate.name] = hasher.digest();
+}
+
+}  // namespace gatehouse
