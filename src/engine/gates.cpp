@@ -129,7 +129,7 @@ class GateRunner {
         context_.cache->forget(inputs);
       }
     } catch (const std::runtime_error& error) {
-      result.findings = {blocker("gate/blocked", error.what())};
+      result.findings = {obstacle("gate/blocked", error)};
     }
     context_.progress("", "");
     result.settle(gate.level);

@@ -13,6 +13,15 @@ Finding blocker(std::string code, std::string message, std::string hint) {
   return {.code = std::move(code), .message = std::move(message), .hint = std::move(hint), .blocks = true};
 }
 
+Finding obstacle(std::string code, const std::exception& error) {
+  // Gatehouse's own errors read "cause; remedy". Those of git and the system give no remedy.
+  return blocker(
+      std::move(code), error.what(),
+      contains(error.what(), "; ")
+          ? ""
+          : "check that TMPDIR and the folder that `gatehouse cache` names are writable and have space");
+}
+
 void Result::settle(Level level) {
   status = Status::pass;
   for (Finding& finding : findings) {

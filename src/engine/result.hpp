@@ -34,6 +34,8 @@ struct Finding {
 
 Finding note(std::string code, std::string message, std::string hint = {});
 Finding blocker(std::string code, std::string message, std::string hint = {});
+/// A blocker for an error met while working in the cache or a temporary folder.
+Finding obstacle(std::string code, const std::exception& error);
 
 /// Named figures and texts.
 using Record = std::map<std::string, std::variant<int64_t, std::string>>;

@@ -215,7 +215,8 @@ TEST_F(PushScenario, S22_FullDisk) {
   ok("git add a.cpp");
   // A file size limit makes every write fail, as a full disk does, and needs no privileges.
   const std::string ref = "echo main $(git rev-parse HEAD) refs/heads/main $(git rev-parse HEAD^)";
-  EXPECT_THAT(sh("ulimit -f 0; " + ref + " | .git/hooks/pre-push origin url"), exits(3, {"cannot write"}));
+  EXPECT_THAT(sh("ulimit -f 0; " + ref + " | .git/hooks/pre-push origin url"),
+              exits(3, {"cannot write", "have space"}));
   EXPECT_THAT(sh("ulimit -f 0; .git/hooks/pre-commit"), exits(3, {"cannot write"}));
   EXPECT_THAT(sh("git push -q"), refused("gate/failed"));
   EXPECT_THAT(sh("git commit -qm Add"), refused("format/unformatted"));

@@ -126,7 +126,7 @@ class FormatCheck {
       finding.detail = error.what();
       return {{nullptr, std::move(finding), std::nullopt}};
     } catch (const std::runtime_error& error) {
-      return {{nullptr, blocker("format/blocked", error.what()), std::nullopt}};
+      return {{nullptr, obstacle("format/blocked", error), std::nullopt}};
     }
   }
 
