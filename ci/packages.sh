@@ -32,7 +32,7 @@ install_missing() {
 install_lefthook() {
   [[ ! -e $tools/bin/lefthook ]] || return 0
   install_missing npm:npm
-  npm install --silent --ignore-scripts --prefix "$tools/npm" lefthook@2.3.3
+  npm install --loglevel=error --no-fund --no-audit --ignore-scripts --prefix "$tools/npm" lefthook@2.3.3
   mkdir -p "$tools/bin"
   ln -sfr "$tools"/npm/node_modules/lefthook-*/bin/lefthook "$tools/bin/"
 }
