@@ -59,7 +59,7 @@ phrases:
   - '{sentence-start}((?:\w+\s+of\s+)?(?:the\s+)?(?:\w+\s+)?(?:{change}|tests)\s+(?:was|were)\s+{made-by}{tool}){name-end}'
   - '(?:\(|\[|,\s+|\s-+\s+)((?:{adverb}\s+)?(?:(?:co-?)?(?:authored|written)|generated|assisted|implemented|made)\s+(?:by|with)\s+{tool})[.!]*(?:$|\n|[)\]]|\s+\()'
   - '{sentence-start}((?:ai|llm)[ -](?:assisted|generated)(?:\s+{change})?[\s(,:-]+(?:(?:with|by|using|via)\s+)?{tool}){name-end}'
-  - '\b(with\s+{help}\s+{tool}){name-end}'
+  - '(?:{sentence-start}|[(,]\s*|\b(?:\w+ed|done|found|written|made|built)\s+(?:\w+\s+){0,3})(with\s+{help}\s+{tool}){name-end}'
   - '{line-start}((?:summary|description|review)\s+by\s+{tool}){clause-end}'
   - '{line-start}(reviewed\s+by\s+\[?{name}{tail}){name-end}'
   - '\b({tool}\s+(?:wrote|generated|authored|drafted|helped\s+(?:me\s+)?(?:to\s+)?(?:write|with))\s+(?:\w+\s+of\s+)?this(?:\s+{change}\b|{clause-end}))'
@@ -139,7 +139,7 @@ tools:
     address: ['(?:aider|noreply)@aider\.chat']
   OpenHands:
     cues: [openhands, opendevin, hands]
-    name: ['openhands(?:-gpt)?', opendevin]
+    name: ['openhands(?:-gpt)?', 'opendevin(?:bot)?']
     bot: [openhands-ai]
     address: ['(?:openhands|opendevin)@all-hands\.dev']
     link: [app\.all-hands\.dev/conversations/\w]
@@ -246,9 +246,10 @@ tools:
     bot: [v0]
     address: [it\+v0agent@vercel\.com]
   a coding agent:
-    cues: [codebuff, codebuddy, codegen, qoder, iflow, rovo, terragon, zencoder, cody, sisyphus, trae, ona, manus, pieces]
-    name: [codebuff, codebuddy, qoder, iflow\s+cli, rovo\s+dev, terragon, zencoder, sourcegraph\s+cody]
-    word: [Sisyphus, Trae, Ona, Manus, Pieces]
+    cues: [codebuff, codebuddy, codegen, qoder, iflow, rovo, terragon, zencoder, cody, sisyphus, trae, ona, manus, pieces,
+           nori, termai]
+    name: [codebuff, codebuddy, qoder, iflow\s+cli, rovo\s+dev, terragon, zencoder, sourcegraph\s+cody, termai]
+    word: [Sisyphus, Trae, Ona, Manus, Pieces, Nori]
     bot: [codegen-sh, sourcegraph-cody]
     link: [terragonlabs\.com/task/\w]
   CodeRabbit:
