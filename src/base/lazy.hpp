@@ -22,10 +22,14 @@ class Lazy {
     return lazy;
   }
 
-  const T& operator*() const {
+  void compute() const {
     if (!state_->value) {
       state_->value.emplace(state_->compute());
     }
+  }
+
+  const T& operator*() const {
+    compute();
     return *state_->value;
   }
   const T* operator->() const { return &**this; }

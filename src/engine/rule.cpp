@@ -1,6 +1,7 @@
 #include "engine/rule.hpp"
 
 #include "base/error.hpp"
+#include "base/parallel.hpp"
 
 namespace gatehouse {
 namespace {
@@ -44,6 +45,8 @@ Result run_rule(const Rule& rule, const CheckPolicy& policy, const Change& chang
   try {
     RuleInput input{change, policy.settings, context};
     if (rule.reads == Rule::Reads::files) {
+      // Each takes a git process, and the rule will want both.
+      parallel_for(2, [&change](size_t task) { task == 0 ? change.files.compute() : change.tree.compute(); });
       for (const git::ChangedFile& file : *change.files) {
         if (policy.filter.selects(file.path)) {
           input.files.push_back(&file);
