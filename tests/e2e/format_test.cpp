@@ -53,15 +53,15 @@ TEST_F(Format, ConfigMayBeALink) {
 
 TEST_F(Format, ConfigAndPolicyMayLieInASubmodule) {
   start();
-  write("../shared/style", "BasedOnStyle: LLVM\nPointerAlignment: Left\n");
-  write("../shared/policy.yaml", "extends: recommended\n");
-  write(".gatehouse.yaml", "extends: [shared/policy.yaml]\n");
-  ok(R"(cd ../shared; git init -q; git add .; git commit -qm Style
-    cd ../repo; git submodule -q add ../shared; ln -sf shared/style .clang-format; echo uncommitted > shared/style)");
+  write("../common/style", "BasedOnStyle: LLVM\nPointerAlignment: Left\n");
+  write("../common/policy.yaml", "extends: recommended\n");
+  write(".gatehouse.yaml", "extends: [common/policy.yaml]\n");
+  ok(R"(cd ../common; git init -q; git add .; git commit -qm Style
+    cd ../repo; git submodule -q add ../common; ln -sf common/style .clang-format; echo uncommitted > common/style)");
   EXPECT_THAT(check("a.cpp", "int *a;\n"), exits(1, {"+int* a;"}));
   EXPECT_THAT(sh("gatehouse fix; git commit -qm Add; git push -q"), accepted());
   write(".gatehouse.yaml", "");
-  EXPECT_THAT(sh("git submodule -q deinit -f shared; gatehouse check --all"),
+  EXPECT_THAT(sh("git submodule -q deinit -f common; gatehouse check --all"),
               exits(3, {"git submodule update"}));
 }
 
