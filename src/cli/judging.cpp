@@ -69,6 +69,17 @@ Context chosen_context(const Options& options, const Policy& policy) {
   return context;
 }
 
+/// For a command that runs only `rules`: asking it for anything else must not end in a pass.
+Context context_for_rules(const Options& options, const Policy& policy, std::span<const Rule> rules) {
+  Context context = chosen_context(options, policy);
+  for (const std::string& id : context.only) {
+    if (std::ranges::find(rules, std::string_view(id), &Rule::id) == rules.end()) {
+      throw UsageError(concat("this command does not run ", id, "; use `gatehouse check --only ", id, '`'));
+    }
+  }
+  return context;
+}
+
 git::Repository working_repository() {
   git::Repository repository = git::Repository::discover();
   if (!repository.has_work_tree()) {
@@ -103,7 +114,7 @@ ExitCode message_command(const Options& options) {
   std::string message = cleanup.apply(*file);
   require_sane_size(message);
   const Report report = run_rules(Change::of_message(std::move(message), repository.has_value()), policy,
-                                  message_rules(), chosen_context(options, policy));
+                                  message_rules(), context_for_rules(options, policy, message_rules()));
   return deliver(report, options);
 }
 
@@ -120,7 +131,7 @@ ExitCode fix_command(const Options& options) {
     }
   }
   const Change change = Change::of_index(repository, bases);
-  Report report = run_rules(change, policy, all_rules(), chosen_context(options, policy));
+  Report report = run_rules(change, policy, all_rules(), context_for_rules(options, policy, all_rules()));
   apply_fixes(change, report);
   if (change.files->empty()) {
     report.results = {skipped("fix", note("fix/nothing-staged", "nothing is staged",
