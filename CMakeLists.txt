@@ -28,6 +28,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
 add_subdirectory(src)
+add_subdirectory(kernels-check)
 add_subdirectory(hooks)
 if(BUILD_TESTING)
   enable_testing()

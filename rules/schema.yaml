@@ -2,10 +2,12 @@
 #
 #   keys       a map with these keys          each       a map of user-named entries, each like this
 #   list       a list (or one bare item)      choices    one of these words
-#   type       boolean, integer, duration, path, pattern or any; otherwise text that is not empty
+#   type       boolean, integer, duration, path, folder (a path, or "."), pattern or any; else text that is not empty
+#   form       the `pattern` that the text must match, and what that is `like` in words
 #   default    the value when none is given   required   there is no default
 #   short-for  the key that a bare value sets adds-to    the file of rules/ that the value is laid over
 #   refers-to  the items name entries of another map
+#   one-of     at most one of these keys may be given
 
 keys:
   version: {type: integer, help: The format of this file.}
@@ -105,16 +107,83 @@ keys:
                 empty-file: {help: 'The least that it accepts, if not a blank line.'}
                 install: {help: How to get it.}
 
+      kernels:
+        help: Compiles the CUDA sources that a change affects, and compares their kernels with the base's.
+        short-for: level
+        one-of: [cmake, compile-commands, build-toml]
+        keys:
+          <<: *common
+          cmake:
+            short-for: source
+            help: Take the sources and flags from this CMake project.
+            keys:
+              source: {type: folder, default: .}
+              options: {list: true}
+              generate: {list: true}
+          compile-commands: {help: Take them from this compile_commands.json of your checkout.}
+          build-toml: {list: true, help: Take them from these build.toml files of Hugging Face kernels.}
+          include: {list: true, help: More folders to search for headers.}
+          flags: {list: true, help: More options for nvcc.}
+          link: {list: true, type: path, help: Ignored paths of the checkout that the sources need.}
+          arch:
+            list: true
+            form: &architecture
+              pattern: '(sm_?|compute_)?[1-9][0-9]?\.?[0-9][af]?(\+ptx|-real|-virtual)?'
+              like: an architecture such as sm_80 or sm_90a
+            help: "The architectures to build. Unset, the project's own, else sm_80."
+          push-arch: {list: true, form: *architecture, help: Fewer architectures for the pre-push hook.}
+          jobs: {type: integer, default: '0', help: 'Compiles at a time; 0 for one on each core.'}
+          launcher: {list: true, help: 'What to put before nvcc, such as sccache.'}
+          timeout: {type: duration, default: '1800', help: For one compile.}
+          if-missing: {choices: [block, skip], default: block, help: What happens without nvcc.}
+          spills: {choices: [error, warn, 'off'], default: error, help: How a new or grown spill is rated.}
+          occupancy: {choices: [error, warn, 'off'], default: warn, help: How lower occupancy is rated.}
+          whole-tree: {choices: [error, warn], default: warn, help: 'How `--all` rates a spill, as it has no base.'}
+          block-size:
+            form: &threads {pattern: '[1-9][0-9]{0,2}|10[01][0-9]|102[0-4]', like: a number of threads from 1 to 1024}
+            default: '256'
+            help: Threads in a block, for a kernel without launch bounds.
+          budgets:
+            list: true
+            help: Limits for kernels.
+            keys:
+              <<: &kernel
+                kernel: {required: true}
+                paths: {list: true}
+                arch: {list: true, form: *architecture}
+              registers: {type: integer}
+              spills: {type: integer}
+              stack: {type: integer}
+              shared: {type: integer}
+              occupancy: {form: {pattern: '(100|[1-9]?[0-9])%?', like: a percentage from 0 to 100}}
+              block-size: {form: *threads}
+          waivers:
+            list: true
+            help: Kernels whose figures are accepted, each with a reason.
+            keys:
+              <<: *kernel
+              reason: {required: true}
+          tests:
+            list: true
+            refers-to: &gate {path: gates, noun: gate}
+            help: The gates that run the kernels' tests.
+
   gates:
     each:
       short-for: run
       keys:
         <<: *common
         run: {required: true, help: 'A command for /bin/sh, run at the root of the snapshot.'}
-        needs: {list: true, refers-to: {path: gates, noun: gate}, help: Gates that must pass first.}
+        needs: {list: true, refers-to: *gate, help: Gates that must pass first.}
         requires: {list: true, help: '`gpu`, or programs that must be on PATH.'}
         if-missing: {choices: [block, skip], default: block, help: What happens without them.}
         when: {list: true, choices: [commit, push, ci, release], default: [push, ci], help: When it runs.}
         timeout: {type: duration, default: '1800', help: After this long the gate fails.}
         link: {list: true, type: path, help: Ignored paths of the checkout to bring into the snapshot.}
         env: {each: {type: any}, help: Variables to set.}
+        junit: {list: true, help: The JUnit XML reports that it writes. It passes only if a test ran.}
+        sanitizers:
+          list: true
+          choices: [memcheck, racecheck, initcheck, synccheck]
+          help: Run it under each of these tools of compute-sanitizer.
+        launcher: {list: true, help: 'What to put before the command, such as srun.'}

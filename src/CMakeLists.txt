@@ -6,7 +6,8 @@ gatehouse_library(base LAYER base
 target_include_directories(gatehouse_base SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 
 gatehouse_library(git LAYER git
-  SOURCES checkout.cpp config.cpp history.cpp index.cpp invocation.cpp message.cpp repository.cpp tree.cpp
+  SOURCES checkout.cpp config.cpp history.cpp index.cpp invocation.cpp message.cpp repository.cpp
+          submodule.cpp tree.cpp
   USES base)
 gatehouse_library(git_content LAYER git SOURCES content.cpp USES base EXTERNAL PkgConfig::libgit2)
 
@@ -24,9 +25,10 @@ add_custom_command(OUTPUT ${packed_rules}
 gatehouse_library(policy LAYER policy SOURCES builtin.cpp policy.cpp schema.cpp ${packed_rules} USES yaml git)
 
 gatehouse_library(engine LAYER engine
-  SOURCES cache.cpp change.cpp gate_inputs.cpp gate_run.cpp gates.cpp machine.cpp push.cpp result.cpp
-          rule.cpp search_paths.cpp snapshot.cpp
-  USES policy)
+  SOURCES cache.cpp change.cpp gate_inputs.cpp gate_run.cpp gates.cpp junit.cpp machine.cpp push.cpp
+          result.cpp rule.cpp search_paths.cpp snapshot.cpp test_account.cpp test_watch.cpp
+  USES policy
+  EXTERNAL ${GATEHOUSE_EXPAT})
 gatehouse_library(fix LAYER engine SOURCES fix.cpp USES engine git_content)
 
 gatehouse_library(message_checks LAYER checks
@@ -38,10 +40,10 @@ gatehouse_library(checks LAYER checks
   SOURCES all_rules.cpp
           format/batch.cpp format/edits.cpp format/formatter.cpp format/program.cpp format/rule.cpp
           format/workbench.cpp
-  USES message_checks git_content)
+  USES message_checks git_content kernels)
 
 gatehouse_library(report LAYER report
-  SOURCES json.cpp terminal.cpp text.cpp
+  SOURCES json.cpp markdown.cpp terminal.cpp text.cpp wording.cpp
   USES engine
   EXTERNAL nlohmann_json::nlohmann_json)
 
@@ -51,9 +53,10 @@ gatehouse_library(setup LAYER setup
 
 gatehouse_library(entry LAYER cli SOURCES entry.cpp hook.cpp USES report)
 gatehouse_library(commands LAYER cli
-  SOURCES cache.cpp commands.cpp judging.cpp rules.cpp setting_up.cpp
+  SOURCES cache.cpp commands.cpp judging.cpp kernels.cpp rules.cpp setting_up.cpp
   USES entry setup fix)
-gatehouse_program(gatehouse SOURCES cli/gatehouse_main.cpp USES commands EXTERNAL CLI11::CLI11)
+gatehouse_library(command_line LAYER cli SOURCES command_line.cpp USES commands EXTERNAL CLI11::CLI11)
+gatehouse_program(gatehouse SOURCES cli/gatehouse_main.cpp USES command_line)
 
-set_source_files_properties(engine/cache.cpp cli/gatehouse_main.cpp
+set_source_files_properties(engine/cache.cpp cli/command_line.cpp
   PROPERTIES COMPILE_DEFINITIONS GATEHOUSE_VERSION="${PROJECT_VERSION}")

@@ -10,7 +10,7 @@ target_link_libraries(test_support PUBLIC gatehouse_base GTest::gmock GTest::gte
 target_compile_definitions(test_support PUBLIC
   GATEHOUSE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   GATEHOUSE_PROGRAMS_DIR="${PROJECT_BINARY_DIR}/bin")
-add_dependencies(test_support gatehouse gatehouse-pre-commit gatehouse-commit-msg gatehouse-pre-push)
+add_dependencies(test_support gatehouse gatehouse-pre-commit gatehouse-commit-msg gatehouse-pre-push kernels-check)
 
 foreach(suite unit property e2e)
   file(GLOB sources CONFIGURE_DEPENDS ${suite}/*.cpp)

@@ -12,7 +12,7 @@ size_t core_count() {
   return std::max(1U, std::thread::hardware_concurrency());
 }
 
-void parallel_for(size_t count, const std::function<void(size_t)>& work) {
+void parallel_for(size_t count, const std::function<void(size_t)>& work, size_t limit) {
   std::atomic<size_t> next{0};
   const auto worker = [&] {
     try {
@@ -25,7 +25,7 @@ void parallel_for(size_t count, const std::function<void(size_t)>& work) {
     }
   };
   std::vector<std::future<void>> helpers;
-  for (size_t started = 1; started < std::min(count, core_count()); ++started) {
+  for (size_t started = 1; started < std::min(count, limit); ++started) {
     helpers.push_back(std::async(std::launch::async, worker));
   }
   worker();

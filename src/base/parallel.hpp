@@ -7,7 +7,7 @@ namespace gatehouse {
 
 size_t core_count();
 
-/// Calls `work` for 0 to count - 1 across the cores. The first exception ends the work and is rethrown.
-void parallel_for(size_t count, const std::function<void(size_t)>& work);
+/// Calls `work` for 0 to count - 1, `limit` at a time. The first exception ends the work and is rethrown.
+void parallel_for(size_t count, const std::function<void(size_t)>& work, size_t limit = core_count());
 
 }  // namespace gatehouse

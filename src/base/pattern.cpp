@@ -5,7 +5,6 @@
 #include <array>
 
 #include "base/error.hpp"
-#include "base/text.hpp"
 
 namespace gatehouse {
 
@@ -40,6 +39,35 @@ std::optional<std::string_view> Pattern::find(std::string_view text) const {
   }
   const re2::StringPiece& found = groups[1].data() != nullptr ? groups[1] : groups[0];
   return std::string_view(found.data(), found.size());
+}
+
+std::optional<Views> Pattern::next_groups(std::string_view text, size_t& position) const {
+  const int count = compiled_->NumberOfCapturingGroups() + 1;
+  std::vector<re2::StringPiece> pieces(static_cast<size_t>(count));
+  if (!compiled_->Match({text.data(), text.size()}, position, text.size(), RE2::UNANCHORED, pieces.data(),
+                        count)) {
+    return std::nullopt;
+  }
+  position = static_cast<size_t>(pieces[0].data() - text.data()) + pieces[0].size();
+  Views found;
+  for (size_t i = 1; i < pieces.size(); ++i) {
+    found.emplace_back(pieces[i].data(), pieces[i].size());
+  }
+  return found;
+}
+
+std::optional<Views> Pattern::groups(std::string_view text) const {
+  size_t position = 0;
+  return next_groups(text, position);
+}
+
+std::vector<Views> Pattern::all_groups(std::string_view text) const {
+  std::vector<Views> matches;
+  size_t position = 0;
+  while (auto found = next_groups(text, position)) {
+    matches.push_back(std::move(*found));
+  }
+  return matches;
 }
 
 std::string Pattern::replace_all(std::string text, const std::string& replacement) const {

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/text.hpp"
+
 namespace re2 {
 class RE2;
 }
@@ -27,10 +29,17 @@ class Pattern {
   bool occurs_in(std::string_view text) const;
   /// The first match within `text`, or its first group if the expression has one.
   std::optional<std::string_view> find(std::string_view text) const;
+  /// The groups of the first match, empty for those that took no part; nothing if there is no match.
+  std::optional<Views> groups(std::string_view text) const;
+  /// The groups of every match. No match may be empty.
+  std::vector<Views> all_groups(std::string_view text) const;
   /// `replacement` may name groups as \1.
   std::string replace_all(std::string text, const std::string& replacement) const;
 
  private:
+  /// Moves `position` past the match.
+  std::optional<Views> next_groups(std::string_view text, size_t& position) const;
+
   std::shared_ptr<const re2::RE2> compiled_;
 };
 

@@ -1,6 +1,8 @@
 #include "base/text.hpp"
 
+#include <charconv>
 #include <numeric>
+#include <utility>
 
 namespace gatehouse {
 namespace {
@@ -95,6 +97,12 @@ Views runs_of(std::string_view text, bool (*belongs)(char)) {
   return runs;
 }
 
+std::optional<uint32_t> parse_number(std::string_view text) {
+  uint32_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
 std::string counted(size_t count, std::string_view noun) {
   return concat(count, ' ', noun, count == 1 ? "" : "s");
 }
@@ -104,6 +112,33 @@ std::string shell_quote(std::string_view word) {
     return is_alphanumeric(c) || includes(std::string_view("_-+./:,@"), c);
   });
   return plain ? std::string(word) : concat('\'', replace_all(word, "'", R"('\'')"), '\'');
+}
+
+Strings shell_words(std::string_view command) {
+  Strings words;
+  bool in_word = false;
+  char quote = '\0';
+  for (size_t i = 0; i < command.size(); ++i) {
+    const char c = command[i];
+    if (quote == '\0' && is_space(c)) {
+      in_word = false;
+      continue;
+    }
+    if (!std::exchange(in_word, true)) {
+      words.emplace_back();
+    }
+    const bool escapes =
+        c == '\\' && i + 1 < command.size() &&
+        (quote == '\0' || (quote == '"' && includes(std::string_view(R"("\$`)"), command[i + 1])));
+    if (escapes) {
+      words.back() += command[++i];
+    } else if (quote == '\0' ? c == '"' || c == '\'' : c == quote) {
+      quote = quote == '\0' ? c : '\0';
+    } else {
+      words.back() += c;
+    }
+  }
+  return words;
 }
 
 std::string suggest(std::string_view wrong, const Strings& valid) {

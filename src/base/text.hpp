@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <concepts>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -42,6 +44,16 @@ bool includes(const Range& range, const Value& value) {
   return std::find(std::begin(range), std::end(range), value) != std::end(range);
 }
 
+/// Appends the items that `list` does not hold yet.
+template <typename List>
+void add_missing(List& list, const List& more) {
+  for (const auto& item : more) {
+    if (!includes(list, item)) {
+      list.push_back(item);
+    }
+  }
+}
+
 inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
@@ -77,10 +89,15 @@ Views lines_with_endings(std::string_view text);
 /// The runs of characters that `belongs` accepts.
 Views runs_of(std::string_view text, bool (*belongs)(char));
 
+/// Nothing unless all of `text` is a whole number, 0 or more.
+std::optional<uint32_t> parse_number(std::string_view text);
+
 /// "1 file", "2 files".
 std::string counted(size_t count, std::string_view noun);
 /// One word of a POSIX shell command that means exactly `word`.
 std::string shell_quote(std::string_view word);
+/// The words of a command as a POSIX shell divides and unquotes them. Nothing is expanded.
+Strings shell_words(std::string_view command);
 /// "did you mean 'x'?" for a near miss, else the list of valid names.
 std::string suggest(std::string_view wrong, const Strings& valid);
 

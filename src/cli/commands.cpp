@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "report/json.hpp"
+#include "report/markdown.hpp"
 #include "report/terminal.hpp"
 #include "report/text.hpp"
 
@@ -10,6 +11,8 @@ namespace gatehouse::cli {
 ExitCode deliver(const Report& report, const Options& options) {
   if (options.format == "json") {
     print(stdout, render_json(report));
+  } else if (options.format == "markdown") {
+    print(stdout, render_markdown(report));
   } else if (report.results.empty()) {
     print(stdout, "The policy has nothing to check here.\n");
   } else {

@@ -6,7 +6,7 @@
 
 namespace gatehouse::cli {
 
-/// The command line of `gatehouse`, parsed. Each command reads the part that it declares.
+/// A command line, parsed. Each command reads the part that it declares.
 struct Options {
   std::string called_as;
   std::string format = "text";
@@ -20,6 +20,10 @@ struct Options {
   std::string subject;
   std::optional<std::string> cleanup;
   std::optional<std::string> hooks_path;
+  Strings architectures;
+  std::optional<std::string> shard;
+  std::optional<std::string> jobs;
+  bool no_tests = false;
   bool no_cache = false;
   bool force = false;
 };
@@ -31,10 +35,16 @@ Policy chosen_policy(const Options& options, const fs::path& root);
 /// The repository around the current folder, for the commands that can do without one.
 std::optional<git::Repository> optional_repository();
 
+/// The repository to judge, which for --staged must have an index.
+git::Repository chosen_repository(const Options& options);
+Change chosen_change(const git::Repository& repository, const Policy& policy, const Options& options);
+Context chosen_context(const Options& options, const Policy& policy);
+
 ExitCode check_command(const Options& options);
 ExitCode message_command(const Options& options);
 ExitCode fix_command(const Options& options);
 ExitCode run_command(const Options& options);
+ExitCode kernels_command(const Options& options);
 
 ExitCode init_command(const Options& options);
 ExitCode install_command(const Options& options);

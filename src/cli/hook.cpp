@@ -33,7 +33,7 @@ Strings resolve_ids(const Strings& typed, const Policy& policy,
 Context hook_context(const std::string& called_as, const Policy& policy, std::string occasion) {
   Context context = user_context(called_as);
   context.occasion = std::move(occasion);
-  context.stop_early = true;
+  context.hurried = true;
   const Views skipped = split(variable("GATEHOUSE_SKIP"), ',');
   context.skip = resolve_ids({skipped.begin(), skipped.end()}, policy, [](const std::string& problem) {
     print(stderr, concat("gatehouse: GATEHOUSE_SKIP names an ", printable(problem), '\n'));

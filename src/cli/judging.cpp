@@ -46,29 +46,6 @@ Change whole_tree(const git::Repository& repository, const Options& options) {
                                is_commit ? std::optional(resolve_head(repository, options)) : std::nullopt);
 }
 
-Change chosen_change(const git::Repository& repository, const Policy& policy, const Options& options) {
-  if (options.staged) {
-    return Change::of_index(repository);
-  }
-  if (options.all) {
-    return whole_tree(repository, options);
-  }
-  const git::Oid head = resolve_head(repository, options);
-  return change_since(repository,
-                      options.bases.empty() ? resolve_trunk(repository, policy)
-                                            : resolve_base(repository, options.bases.front()),
-                      head);
-}
-
-Context chosen_context(const Options& options, const Policy& policy) {
-  Context context = user_context(options.called_as);
-  context.occasion = options.staged ? "commit" : "push";
-  context.reuse_gate_passes = !options.no_cache;
-  context.only =
-      resolve_ids(options.only, policy, [](const std::string& problem) { throw UsageError(problem); });
-  return context;
-}
-
 /// For a command that runs only `rules`: asking it for anything else must not end in a pass.
 Context context_for_rules(const Options& options, const Policy& policy, std::span<const Rule> rules) {
   Context context = chosen_context(options, policy);
@@ -90,8 +67,35 @@ git::Repository working_repository() {
 
 }  // namespace
 
+git::Repository chosen_repository(const Options& options) {
+  return options.staged ? working_repository() : git::Repository::discover();
+}
+
+Change chosen_change(const git::Repository& repository, const Policy& policy, const Options& options) {
+  if (options.staged) {
+    return Change::of_index(repository);
+  }
+  if (options.all) {
+    return whole_tree(repository, options);
+  }
+  const git::Oid head = resolve_head(repository, options);
+  return change_since(repository,
+                      options.bases.empty() ? resolve_trunk(repository, policy)
+                                            : resolve_base(repository, options.bases.front()),
+                      head);
+}
+
+Context chosen_context(const Options& options, const Policy& policy) {
+  Context context = user_context(options.called_as);
+  context.occasion = options.staged ? "commit" : "push";
+  context.reuse_passes = !options.no_cache;
+  context.only =
+      resolve_ids(options.only, policy, [](const std::string& problem) { throw UsageError(problem); });
+  return context;
+}
+
 ExitCode check_command(const Options& options) {
-  const auto repository = options.staged ? working_repository() : git::Repository::discover();
+  const auto repository = chosen_repository(options);
   const Policy policy = chosen_policy(options, repository.root());
   const Context context = chosen_context(options, policy);
   return deliver(judge(chosen_change(repository, policy, options), policy, all_rules(), context), options);
@@ -141,7 +145,7 @@ ExitCode fix_command(const Options& options) {
 }
 
 ExitCode run_command(const Options& options) {
-  const auto repository = options.staged ? working_repository() : git::Repository::discover();
+  const auto repository = chosen_repository(options);
   const Policy policy = chosen_policy(options, repository.root());
   const std::string name = options.subject.substr(options.subject.starts_with("gate:") ? 5 : 0);
   Strings names;

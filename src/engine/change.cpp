@@ -14,6 +14,7 @@ Change between(Change::Kind kind, const git::Repository& repository, const git::
   change.kind = kind;
   change.repository = Lazy<git::Repository>::of(repository);
   change.bases = bases;
+  change.build_bases = Lazy<git::Oids>::of(bases);
   change.head = head;
   change.tree = Lazy<git::Tree>([opened = change.repository, head] { return git::Tree(*opened, head); });
   change.files =

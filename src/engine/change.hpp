@@ -34,6 +34,8 @@ struct Change {
   Lazy<std::vector<git::ChangedFile>> files;
   /// A gate is left out if its inputs are the same here. Nothing where no gate may be left out.
   Lazy<std::optional<git::Oid>> gate_base;
+  /// What a build is compared with: `bases` or, at push, the ref's old tip and where it left trunk.
+  Lazy<git::Oids> build_bases;
 
   /// With no repository, `paths` and `exclude` cannot leave the message out.
   static Change of_message(std::string message, bool in_repository);

@@ -57,6 +57,7 @@ const Digest& GateInputs::key(const Gate& gate) {
   Hasher hasher = cache_key("gate");
   hasher.add(gate.name)
       .add(gate.settings.fingerprint())
+      .add(gate.runs_tests ? "tests" : "")
       .add(Machine::recipe(gate, root).hex)
       .add(machine_.surroundings(gate, root).hex);
   for (const std::string& need : gate.needs) {

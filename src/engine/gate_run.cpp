@@ -1,7 +1,9 @@
 #include "engine/gate_run.hpp"
 
+#include "base/error.hpp"
 #include "base/pattern.hpp"
 #include "engine/machine.hpp"
+#include "engine/test_watch.hpp"
 
 namespace gatehouse {
 namespace {
@@ -10,6 +12,8 @@ constexpr size_t tail_bytes = 8192;
 constexpr size_t tail_lines = 25;
 constexpr size_t logs_kept = 50;
 constexpr int command_not_found = 127;
+/// One that no test runner uses.
+constexpr int sanitizer_found_errors = 86;
 
 /// The end of a log as the user should read it: without colours, and with the repository's own paths.
 std::string readable_tail(const std::string& tail, const fs::path& snapshot) {
@@ -26,8 +30,20 @@ std::optional<std::string_view> program_not_found(std::string_view tail) {
       .find(tail);
 }
 
-Finding explain_failure(const Gate& gate, const Completed& outcome, std::string tail,
-                        const Snapshot& snapshot) {
+/// `sanitizer` is empty for a plain run.
+Strings command_line(const Gate& gate, const std::string& sanitizer) {
+  Strings words = gate.launcher;
+  if (!sanitizer.empty()) {
+    words.insert(words.end(), {"compute-sanitizer", "--tool", sanitizer, "--target-processes", "all",
+                               "--error-exitcode", std::to_string(sanitizer_found_errors)});
+  }
+  // With -e, as in GitHub Actions, a failing command is not hidden by the one after it.
+  words.insert(words.end(), {"/bin/sh", "-ec", gate.command});
+  return words;
+}
+
+Finding explain_failure(const Gate& gate, const std::string& sanitizer, const Completed& outcome,
+                        std::string tail, const Snapshot& snapshot) {
   Finding finding{.code = "gate/failed",
                   .message = concat('`', first_line(gate.command), "` exited with ", outcome.exit_code)};
   const bool may_lack_tool = outcome.exit_code == command_not_found || contains(tail, "Error 127");
@@ -35,6 +51,12 @@ Finding explain_failure(const Gate& gate, const Completed& outcome, std::string 
     finding.code = "gate/timeout";
     finding.message = concat('`', first_line(gate.command), "` timed out after ", gate.timeout.count(), " s");
     finding.hint = "make it faster, or raise the gate's `timeout`; ";
+  } else if (!sanitizer.empty() && outcome.exit_code == sanitizer_found_errors) {
+    finding.code = "gate/sanitizer";
+    finding.message = concat("compute-sanitizer's ", sanitizer, " found errors");
+  } else if (!sanitizer.empty() && contains(tail, "terminated before first instrumented API call")) {
+    finding = blocker("gate/nothing-sanitized", "compute-sanitizer saw no CUDA call",
+                      "check that the command reaches the GPU; ");
   } else if (const auto program = may_lack_tool ? program_not_found(tail) : std::nullopt) {
     finding = blocker("gate/missing-tool", concat("it needs ", *program, ", which is not on PATH"),
                       install_hint(*program) + "; ");
@@ -48,8 +70,8 @@ Finding explain_failure(const Gate& gate, const Completed& outcome, std::string 
 
 }  // namespace
 
-Result run_gate(const Gate& gate, const Snapshot& snapshot, const Environment& environment,
-                const fs::path& log, const Context& context) {
+GateRun run_gate(const Gate& gate, const Snapshot& snapshot, const Environment& environment,
+                 const fs::path& log, const Context& context) {
   const File log_file = File::create(log);
   std::string tail;
   const auto record = [&](std::string_view output) {
@@ -60,26 +82,42 @@ Result run_gate(const Gate& gate, const Snapshot& snapshot, const Environment& e
     context.progress(gate.id(), text.substr(text.find_last_of("\r\n") + 1));
   };
   const auto start = std::chrono::steady_clock::now();
-  const ProcessGroup group(&snapshot.lock());
-  // With -e, as in GitHub Actions, a failing command is not hidden by the one after it.
-  const Completed outcome =
-      run({.arguments = {"/bin/sh", "-ec", gate.command},
-           .environment = Environment(environment).set("PWD", snapshot.folder().native()),
-           .folder = snapshot.folder(),
-           .group = &group,
-           .timeout = gate.timeout,
-           .on_output = record});
-  const auto elapsed = std::chrono::steady_clock::now() - start;
-
-  Result result{.rule = gate.id()};
-  result.data = {{"log", log.native()},
-                 {"milliseconds", std::chrono::duration_cast<std::chrono::milliseconds>(elapsed).count()}};
-  if (!outcome.ok()) {
-    Finding finding = explain_failure(gate, outcome, readable_tail(tail, snapshot.folder()), snapshot);
-    finding.hint += concat("the whole log is in ", log.native());
-    result.findings = {std::move(finding)};
+  GateRun done{.result = {.rule = gate.id()}, .tests = std::nullopt};
+  std::vector<Finding>& findings = done.result.findings;
+  for (const std::string& sanitizer : gate.sanitizers.empty() ? Strings{""} : gate.sanitizers) {
+    const auto watch = gate.runs_tests ? std::optional(TestWatch(gate, snapshot.folder())) : std::nullopt;
+    const size_t logged = fs::file_size(log);
+    const ProcessGroup group(&snapshot.lock());
+    const Completed outcome =
+        run({.arguments = command_line(gate, sanitizer),
+             .environment = (watch ? watch->asking_for_reports(environment) : Environment(environment))
+                                .set("PWD", snapshot.folder().native()),
+             .folder = snapshot.folder(),
+             .group = &group,
+             .timeout = gate.timeout,
+             .on_output = record});
+    if (!outcome.ok()) {
+      findings = {
+          explain_failure(gate, sanitizer, outcome, readable_tail(tail, snapshot.folder()), snapshot)};
+      findings[0].hint += concat("the whole log is in ", log.native());
+    }
+    try {
+      done.tests = watch ? watch->collect(read_file(log).value_or("").substr(logged)) : std::nullopt;
+    } catch (const Blocked& error) {
+      // A command that failed has said why.
+      if (outcome.ok()) {
+        findings = {blocker("gate/no-report", error.what())};
+      }
+    }
+    if (!findings.empty()) {
+      break;
+    }
   }
-  return result;
+  const auto elapsed = std::chrono::steady_clock::now() - start;
+  done.result.data = {
+      {"log", log.native()},
+      {"milliseconds", std::chrono::duration_cast<std::chrono::milliseconds>(elapsed).count()}};
+  return done;
 }
 
 fs::path new_log(const fs::path& folder, const Gate& gate, const git::Oid& commit) {

@@ -68,12 +68,16 @@ class GateRunner {
       return skipped(gate.id(), note("gate/skipped",
                                      concat("not run, as it needs ", *need, ", which GATEHOUSE_SKIP skips")));
     }
-    if (refused_already && context_.stop_early) {
+    if (refused_already && context_.hurried) {
       return skipped(gate.id(), note("gate/not-run", "not run, as a rule has already refused"));
     }
+    // Asking a launcher for its GPU can mean a wait in its queue.
+    if (!gate.gpu_launcher.empty() && !inputs_.have_changed(gate)) {
+      return Result{.rule = gate.id(), .status = Status::skipped};
+    }
     const std::optional<Finding> missing = machine_.missing(gate, root_);
-    if (!missing && has_passed(gate)) {
-      return Result{.rule = gate.id(), .cached = true};
+    if (auto pass = missing ? std::nullopt : remembered_pass(gate)) {
+      return pass;
     }
     if (!inputs_.have_changed(gate)) {
       return Result{.rule = gate.id(), .status = Status::skipped};
@@ -87,8 +91,34 @@ class GateRunner {
     return Result{.rule = gate.id(), .status = Status::blocked, .findings = {*missing}};
   }
 
-  bool has_passed(const Gate& gate) {
-    return context_.reuse_gate_passes && context_.cache->recall(inputs_.key(gate));
+  std::optional<Result> remembered_pass(const Gate& gate) {
+    const auto stored = context_.reuse_passes ? context_.cache->recall(inputs_.key(gate)) : std::nullopt;
+    if (!stored) {
+      return std::nullopt;
+    }
+    Result result{.rule = gate.id(), .cached = true};
+    if (gate.runs_tests) {
+      TestAccount::from_stored(*stored).report(gate, result);
+    }
+    return result;
+  }
+
+  /// Settles a run, and returns what to remember of it.
+  std::string conclude(const Gate& gate, GateRun& run) const {
+    if (!gate.runs_tests) {
+      run.result.settle(gate.level);
+      return "";
+    }
+    const TestAccount account{std::move(run.tests), machine_.gpus(gate)};
+    const auto idle = run.result.findings.empty() ? account.nothing_ran() : std::nullopt;
+    const bool is_excused = idle && gate.skip_if_missing && !account.cases->empty();
+    if (idle && !is_excused) {
+      run.result.findings = {*idle};
+    }
+    account.report(gate, run.result);
+    run.result.settle(gate.level);
+    run.result.status = is_excused ? Status::skipped : run.result.status;
+    return account.stored();
   }
 
   std::optional<Result> held_up_by_need(const Gate& gate) const {
@@ -122,17 +152,20 @@ class GateRunner {
       prepare_snapshot(gate, workspace);
       const Environment environment = redirect_search_paths(Machine::environment(gate, root_), root_,
                                                             snapshot_->folder(), *change_.tree, gate.links);
-      result = run_gate(gate, *snapshot_, environment, new_log(workspace / "logs", gate, *commit_), context_);
-      if (result.findings.empty()) {
-        context_.cache->remember(inputs);
+      GateRun run =
+          run_gate(gate, *snapshot_, environment, new_log(workspace / "logs", gate, *commit_), context_);
+      const std::string account = conclude(gate, run);
+      result = std::move(run.result);
+      if (result.status == Status::pass) {
+        context_.cache->remember(inputs, account);
       } else {
         context_.cache->forget(inputs);
       }
     } catch (const std::runtime_error& error) {
       result.findings = {obstacle("gate/blocked", error)};
+      result.settle(gate.level);
     }
     context_.progress("", "");
-    result.settle(gate.level);
     return result;
   }
 

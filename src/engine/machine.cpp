@@ -28,21 +28,21 @@ constexpr std::string_view toolchain_variables[] = {"CC",
                                                     "CONDA_PREFIX",
                                                     "TORCH_CUDA_ARCH_LIST"};
 
-std::string find_gpus() {
+std::string find_gpus(const Gate& gate) {
   const Environment environment = Environment::without_git();
+  const bool is_local = gate.gpu_launcher.empty();
+  Strings command = gate.gpu_launcher;
+  command.insert(command.end(), {"nvidia-smi", "--query-gpu=name,driver_version", "--format=csv,noheader"});
   const auto visible = environment.get("CUDA_VISIBLE_DEVICES");
-  if (visible == "" || visible == "-1" || !environment.find_program("nvidia-smi")) {
+  if ((is_local && (visible == "" || visible == "-1")) || !environment.find_program(command.front())) {
     return "";
   }
-  const Completed reply =
-      run({.arguments = {"nvidia-smi", "--query-gpu=name,driver_version", "--format=csv,noheader"},
-           .environment = environment,
-           .timeout = std::chrono::seconds(30)});
+  const ProcessGroup group;
+  const Completed reply = run({.arguments = command,
+                               .environment = environment,
+                               .group = &group,
+                               .timeout = is_local ? std::chrono::seconds(30) : gate.timeout});
   return reply.ok() ? std::string(trim(reply.out)) : "";
-}
-
-bool is_gpu(std::string_view requirement) {
-  return lower(requirement) == "gpu";
 }
 
 /// Looks a program up as the gate's shell would, with the checkout standing in for the snapshot.
@@ -72,7 +72,10 @@ std::string linked_identity(const fs::path& path) {
 
 }  // namespace
 
-Machine::Machine() : gpus_(find_gpus) {}
+const std::string& Machine::gpus(const Gate& gate) const {
+  const auto known = gpus_.find(gate.gpu_launcher);
+  return (known != gpus_.end() ? known : gpus_.emplace(gate.gpu_launcher, find_gpus(gate)).first)->second;
+}
 
 Environment Machine::environment(const Gate& gate, const fs::path& root) {
   Environment environment = Environment::without_git();
@@ -86,11 +89,13 @@ Environment Machine::environment(const Gate& gate, const fs::path& root) {
 std::optional<Finding> Machine::missing(const Gate& gate, const fs::path& root) const {
   const Environment variables = environment(gate, root);
   for (const std::string& required : gate.requirements) {
-    if (is_gpu(required) && gpus().empty()) {
-      return blocker("gate/no-gpu", "it needs a GPU, and nvidia-smi finds none",
+    if (required == "gpu" && gpus(gate).empty()) {
+      return blocker("gate/no-gpu",
+                     concat("it needs a GPU, and nvidia-smi finds none",
+                            gate.gpu_launcher.empty() ? "" : " through " + gate.gpu_launcher.front()),
                      "run it on a machine with one, or give the gate `if-missing: skip`");
     }
-    if (!is_gpu(required) && !find_for_gate(variables, root, required)) {
+    if (required != "gpu" && !find_for_gate(variables, root, required)) {
       return blocker("gate/missing-tool", concat("it needs ", required, ", which is not on PATH"),
                      install_hint(required));
     }
@@ -137,8 +142,8 @@ Digest Machine::recipe(const Gate& gate, const fs::path& root) {
 
 Digest Machine::surroundings(const Gate& gate, const fs::path& root) const {
   Hasher hasher;
-  if (std::ranges::any_of(gate.requirements, is_gpu)) {
-    hasher.add(gpus()).add(environment(gate, root).get("CUDA_VISIBLE_DEVICES").value_or(""));
+  if (gate.requires_gpu() || gate.runs_tests) {
+    hasher.add(gpus(gate)).add(environment(gate, root).get("CUDA_VISIBLE_DEVICES").value_or(""));
   }
   for (const std::string& link : gate.links) {
     hasher.add(linked_identity(root / link));

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 
 #include "base/hash.hpp"
-#include "base/lazy.hpp"
 #include "engine/result.hpp"
 
 namespace gatehouse {
@@ -12,10 +12,9 @@ namespace gatehouse {
 /// What this machine offers to a gate.
 class Machine {
  public:
-  Machine();
-
-  /// A line for each NVIDIA GPU, with model and driver; empty if none can be used.
-  const std::string& gpus() const { return *gpus_; }
+  /// A line for each NVIDIA GPU that a gate's launcher, or else this machine, has, with model and driver.
+  /// Empty if none can be used.
+  const std::string& gpus(const Gate& gate = {}) const;
 
   /// The environment of a gate that runs for the checkout at `root`.
   static Environment environment(const Gate& gate, const fs::path& root);
@@ -23,11 +22,12 @@ class Machine {
   std::optional<Finding> missing(const Gate& gate, const fs::path& root) const;
   /// Changes with the gate's command and with the programs and variables that it may use.
   static Digest recipe(const Gate& gate, const fs::path& root);
-  /// Changes with the gate's linked paths and, if it requires one, the GPU.
+  /// Changes with the gate's linked paths and, if it requires one or runs tests, the GPU.
   Digest surroundings(const Gate& gate, const fs::path& root) const;
 
  private:
-  Lazy<std::string> gpus_;
+  /// By launcher.
+  mutable std::map<Strings, std::string> gpus_;
 };
 
 /// How to get a program that is not on PATH.

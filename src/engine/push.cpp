@@ -17,6 +17,23 @@ std::optional<git::Oid> gate_base(const git::Repository& repository, const Pushe
   return fork != ref.commit ? fork : std::nullopt;
 }
 
+/// What this ref or any remote's trunk already has is old. A fork's own trunk may be far behind.
+git::Oids build_bases(const git::Repository& repository, const PushedRef& ref,
+                      const std::string& trunk_name) {
+  git::Oids bases;
+  if (ref.remote_commit) {
+    bases.push_back(*ref.remote_commit);
+  }
+  const std::string remotes = repository.run({"remote"});
+  for (const std::string_view remote : split(remotes, '\n')) {
+    const auto trunk = remote_trunk(repository, std::string(remote), trunk_name);
+    if (const auto fork = trunk ? merge_base(repository, *trunk, ref.commit) : std::nullopt) {
+      bases.push_back(*fork);
+    }
+  }
+  return includes(bases, ref.commit) ? git::Oids{ref.commit} : newest_of(repository, bases);
+}
+
 }  // namespace
 
 Push::Push(const git::Repository& repository, std::string remote, std::string_view hook_input)
@@ -63,10 +80,16 @@ std::pair<Change, Policy> Push::examine(const PushedRef& ref) const {
   // Today's gates were not written for a tag on published history from before the policy.
   if (ref.name.starts_with("refs/tags/") && change.commits.empty() && !policy.commit) {
     policy.gates.clear();
+    policy.rules.clear();
   }
   change.gate_base = Lazy<std::optional<git::Oid>>(
       [repository = change.repository, ref, remote = remote_, trunk = policy.trunk] {
         return gate_base(*repository, ref, remote, trunk);
+      });
+  change.build_bases =
+      Lazy<git::Oids>([repository = change.repository, ref, trunk = policy.trunk, old = change.bases] {
+        const git::Oids bases = build_bases(*repository, ref, trunk);
+        return bases.empty() ? old : bases;
       });
   return {std::move(change), std::move(policy)};
 }

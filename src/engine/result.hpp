@@ -40,6 +40,13 @@ Finding obstacle(std::string code, const std::exception& error);
 /// Named figures and texts.
 using Record = std::map<std::string, std::variant<int64_t, std::string>>;
 
+/// Figures for a person to read. The first row is the heading; the rows that matter most come next.
+struct Table {
+  /// This many columns hold names, and the rest figures.
+  size_t name_columns = 0;
+  std::vector<Strings> rows;
+};
+
 /// What one rule or gate found.
 struct Result {
   std::string rule;
@@ -47,6 +54,11 @@ struct Result {
   bool cached = false;
   std::vector<Finding> findings{};
   Record data{};
+  /// More `data`: a record for each kernel, say.
+  std::map<std::string, std::vector<Record>> lists{};
+  /// What was checked, in a line.
+  std::string summary{};
+  Table table{};
   /// What `gatehouse fix` would stage.
   std::vector<git::NewContent> fixes{};
   /// What a pending commit's message must become for this result to hold.

@@ -6,7 +6,7 @@
 namespace gatehouse {
 namespace {
 
-bool applies(const Rule& rule, Change::Kind kind) {
+bool applies(const Rule& rule, Change::Kind kind, bool asked_for) {
   switch (rule.reads) {
     case Rule::Reads::messages:
       return kind == Change::Kind::message || kind == Change::Kind::range;
@@ -14,6 +14,8 @@ bool applies(const Rule& rule, Change::Kind kind) {
       return kind == Change::Kind::range;
     case Rule::Reads::files:
       return kind != Change::Kind::message;
+    case Rule::Reads::builds:
+      return kind != Change::Kind::message && (kind != Change::Kind::staged || asked_for);
   }
   return false;
 }
@@ -52,7 +54,7 @@ Result run_rule(const Rule& rule, const CheckPolicy& policy, const Change& chang
           input.files.push_back(&file);
         }
       }
-    } else {
+    } else if (rule.reads != Rule::Reads::builds) {
       input.commits = select_commits(change, policy.filter);
     }
     result = rule.check(input);
@@ -60,7 +62,9 @@ Result run_rule(const Rule& rule, const CheckPolicy& policy, const Change& chang
     result.findings = {blocker(concat(rule.id, "/blocked"), error.what())};
   }
   result.rule = rule.id;
-  result.settle(policy.level);
+  if (result.status != Status::skipped) {
+    result.settle(policy.level);
+  }
   return result;
 }
 
@@ -92,7 +96,7 @@ Report run_rules(const Change& change, const Policy& policy, std::span<const Rul
     if (!asked_for && !context.only.empty()) {
       continue;
     }
-    if (settings == nullptr || !applies(rule, change.kind)) {
+    if (settings == nullptr || !applies(rule, change.kind, asked_for)) {
       if (asked_for) {
         report.results.push_back(
             skipped(id, note(id + "/not-run", settings == nullptr ? "the policy has this rule off"
@@ -100,6 +104,8 @@ Report run_rules(const Change& change, const Policy& policy, std::span<const Rul
       }
     } else if (includes(context.skip, id)) {
       report.results.push_back(skipped(id, note(id + "/skipped", "skipped by GATEHOUSE_SKIP")));
+    } else if (rule.reads == Rule::Reads::builds && context.hurried && report.refuses()) {
+      report.results.push_back(skipped(id, note(id + "/not-run", "not run, as a rule has already refused")));
     } else {
       report.results.push_back(run_rule(rule, *settings, change, context));
     }

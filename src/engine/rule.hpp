@@ -9,6 +9,13 @@
 
 namespace gatehouse {
 
+/// One of several machines that share the work.
+struct Shard {
+  /// From 0.
+  size_t index = 0;
+  size_t count = 1;
+};
+
 /// How a judgement is carried out, as opposed to what is judged.
 struct Context {
   Lazy<Cache> cache{Cache::for_user};
@@ -20,9 +27,13 @@ struct Context {
   Strings skip;
   /// Gates with this in their `when` run.
   std::string occasion = "push";
-  /// Leave the gates out once a rule has refused.
-  bool stop_early = false;
-  bool reuse_gate_passes = true;
+  /// Someone waits in a hook: stop building once there is a refusal, and build only the short list.
+  bool hurried = false;
+  bool reuse_passes = true;
+  /// These take the place of the policy's, if given.
+  Strings architectures;
+  std::optional<size_t> jobs;
+  Shard shard;
   /// The caller will store a Result's `rewritten_message`.
   bool may_rewrite_message = false;
   /// Told what is going on, many times a second; an empty activity means that it has ended.
@@ -44,7 +55,8 @@ struct RuleInput {
 
 /// A rule never prints or exits. It throws Blocked if it cannot run at all.
 struct Rule {
-  enum class Reads { messages, finished_commits, files };
+  /// A rule that reads `builds` is too slow for every commit, so it judges the index only on request.
+  enum class Reads { messages, finished_commits, files, builds };
 
   /// Its key under `rules` in rules/schema.yaml.
   std::string_view id;

@@ -82,9 +82,12 @@ void Snapshot::discard(const fs::path& workspace, const std::function<void()>& w
   // The lock file stays, or two processes could each hold a lock of their own.
   const File lock = lock_file(workspace / "lock", waiting);
   write_file(workspace / "in-use", "");
-  for (const char* name : {"tree", "logs", "recipes", "in-use"}) {
-    remove_tree(workspace / name);
+  for (const auto& entry : fs::directory_iterator(workspace)) {
+    if (const std::string name = entry.path().filename(); !name.ends_with("lock") && name != "in-use") {
+      remove_tree(entry.path());
+    }
   }
+  fs::remove(workspace / "in-use");
 }
 
 }  // namespace gatehouse

@@ -31,7 +31,7 @@ class Snapshot {
   /// Makes an untracked path of the user's checkout appear in the snapshot.
   void link(const std::string& path);
 
-  /// Removes a workspace's snapshot and logs, once no one is using it.
+  /// Removes a workspace's snapshot, logs and builds, once no one is using it.
   static void discard(const fs::path& workspace, const std::function<void()>& waiting);
 
  private:

@@ -2,7 +2,7 @@
 
 #include "base/error.hpp"
 #include "git/config.hpp"
-#include "git/tree.hpp"
+#include "git/submodule.hpp"
 
 namespace gatehouse::git {
 namespace {
@@ -70,39 +70,6 @@ Repository open_or_block(const fs::path& git_dir, const fs::path& work_tree) {
   return std::move(*repository);
 }
 
-std::string submodule_name(const Repository& checkout, const std::string& path) {
-  constexpr std::string_view section = "submodule.";
-  const Completed reply = checkout.attempt({"config", "-z", "--file", ".gitmodules", "--list"});
-  const std::string ending = concat(".path\n", path);
-  for (const std::string_view record : split(reply.out, '\0')) {
-    if (record.starts_with(section) && record.ends_with(ending) && !contains(record, "..")) {
-      return std::string(record.substr(section.size(), record.size() - section.size() - ending.size()));
-    }
-  }
-  return path;
-}
-
-/// The user's clone of a submodule that has the commit; nothing if there is no clone at all.
-std::optional<Repository> submodule_source(const Repository& source, const fs::path& user_folder,
-                                           const Repository& checkout, const Entry& submodule) {
-  const fs::path stored = fs::path("modules") / submodule_name(checkout, submodule.path);
-  bool cloned = false;
-  for (const fs::path& git_dir :
-       {user_folder / ".git", source.git_dir() / stored, source.common_dir() / stored}) {
-    if (auto clone = Repository::open(git_dir, checkout.root() / submodule.path)) {
-      if (clone->find_commit(submodule.oid.hex)) {
-        return clone;
-      }
-      cloned = true;
-    }
-  }
-  if (cloned) {
-    throw Blocked(concat("submodule ", submodule.path, " lacks commit ", submodule.oid.brief(),
-                         "; run `git submodule update --init --recursive`"));
-  }
-  return std::nullopt;
-}
-
 Strings update(const Repository& source, const fs::path& user_root, const Oid& commit, const fs::path& folder,
                Keep keep) {
   const fs::path git_dir = folder / ".git";
@@ -133,8 +100,14 @@ Strings update(const Repository& source, const fs::path& user_root, const Oid& c
     }
     const fs::path inner = folder / entry.path;
     fs::create_directories(inner);
-    if (const auto clone = submodule_source(source, user_root / entry.path, checkout, entry)) {
-      for (const std::string& nested : update(*clone, user_root / entry.path, entry.oid, inner, keep)) {
+    const SubmoduleClone clone = find_clone(source, user_root, tree, entry);
+    if (clone.is_stale) {
+      throw Blocked(concat("submodule ", entry.path, " lacks commit ", entry.oid.brief(),
+                           "; run `git submodule update --init --recursive`"));
+    }
+    if (clone.repository) {
+      for (const std::string& nested :
+           update(*clone.repository, user_root / entry.path, entry.oid, inner, keep)) {
         left_empty.push_back(concat(entry.path, '/', nested));
       }
     } else {

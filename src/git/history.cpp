@@ -95,18 +95,21 @@ Range commits_since(const Repository& repository, const Oid& head, const Oids& o
       added.emplace_back(line);
     }
   }
-  if (added.empty()) {
-    range.bases = {head};
-  } else if (range.bases.size() > 1) {
-    Strings reduce{"merge-base", "--independent"};
-    std::ranges::transform(range.bases, std::back_inserter(reduce), &Oid::hex);
-    range.bases = oid_lines(repository.run(reduce));
-  }
+  range.bases = added.empty() ? Oids{head} : newest_of(repository, range.bases);
   const Strings raw = repository.read(added);
   for (size_t i = 0; i < added.size(); ++i) {
     range.commits.push_back(parse_commit(added[i], raw[i]));
   }
   return range;
+}
+
+Oids newest_of(const Repository& repository, const Oids& commits) {
+  if (commits.size() < 2) {
+    return commits;
+  }
+  Strings arguments{"merge-base", "--independent"};
+  std::ranges::transform(commits, std::back_inserter(arguments), &Oid::hex);
+  return oid_lines(repository.run(arguments));
 }
 
 std::optional<Oid> merge_base(const Repository& repository, const Oid& left, const Oid& right) {

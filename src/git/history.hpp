@@ -44,6 +44,9 @@ enum class Published { judged, left_out };
 /// What `head` has that `old` has not. "Published" commits are those on a remote-tracking branch.
 Range commits_since(const Repository& repository, const Oid& head, const Oids& old, Published published);
 
+/// Those of `commits` that are not in the history of another.
+Oids newest_of(const Repository& repository, const Oids& commits);
+
 std::optional<Oid> merge_base(const Repository& repository, const Oid& left, const Oid& right);
 
 /// The parents that a commit made now would get: HEAD, and the other sides of a merge in progress.

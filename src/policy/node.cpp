@@ -22,6 +22,15 @@ Strings Node::texts() const {
   return items;
 }
 
+Strings Node::words() const {
+  Strings found;
+  for (const std::string& item : texts()) {
+    std::ranges::move(std::ranges::any_of(item, is_space) ? shell_words(item) : Strings{item},
+                      std::back_inserter(found));
+  }
+  return found;
+}
+
 Strings Node::keys() const {
   Strings names;
   std::ranges::transform(children, std::back_inserter(names), &Node::key);

@@ -77,18 +77,10 @@ class Merger {
 };
 
 CheckPolicy read_check(const Node& settings) {
-  const std::string& level = settings["level"].text;
   return {.name = settings.key,
-          .level = level == "off"    ? Level::off
-                   : level == "warn" ? Level::warn
-                                     : Level::error,
+          .level = level_of(settings["level"]),
           .filter = {Globs(settings["paths"].texts()), Globs(settings["exclude"].texts())},
           .settings = settings};
-}
-
-void add_missing(Strings& list, const Strings& more) {
-  std::ranges::copy_if(more, std::back_inserter(list),
-                       [&list](const auto& item) { return !includes(list, item); });
 }
 
 /// Appends a gate after those it needs, and returns its position.
@@ -105,13 +97,27 @@ size_t place_gate(const Node& all, const std::string& name, Strings chain, std::
   Gate gate;
   static_cast<CheckPolicy&>(gate) = read_check(settings);
   gate.command = settings["run"].text;
-  gate.requirements = settings["requires"].texts();
+  for (const std::string& required : settings["requires"].texts()) {
+    gate.requirements.push_back(lower(required) == "gpu" ? "gpu" : required);
+  }
   gate.links = settings["link"].texts();
   gate.occasions = settings["when"].texts();
   gate.timeout = std::chrono::seconds(settings["timeout"].integer());
   gate.skip_if_missing = settings["if-missing"].text == "skip";
+  gate.launcher = settings["launcher"].words();
+  gate.gpu_launcher = gate.launcher;
+  if (!gate.launcher.empty()) {
+    gate.requirements.insert(gate.requirements.begin(), gate.launcher.front());
+  }
+  gate.sanitizers = settings["sanitizers"].texts();
+  if (!gate.sanitizers.empty()) {
+    add_missing(gate.requirements, {"gpu", "compute-sanitizer"});
+  }
   for (const std::string& need : settings["needs"].texts()) {
     const size_t position = place_gate(all, need, chain, placed);
+    if (!gate.requires_gpu() && placed[position].requires_gpu()) {
+      gate.gpu_launcher = placed[position].gpu_launcher;
+    }
     add_missing(gate.needs, placed[position].needs);
     add_missing(gate.needs, {need});
     add_missing(gate.requirements, placed[position].requirements);
@@ -126,6 +132,10 @@ FileReader folder_reader(const fs::path& folder) {
 }
 
 }  // namespace
+
+Level level_of(const Node& setting) {
+  return setting.text == "off" ? Level::off : setting.text == "warn" ? Level::warn : Level::error;
+}
 
 const CheckPolicy* Policy::rule(std::string_view id) const {
   const auto found = std::ranges::find(rules, id, &CheckPolicy::name);
@@ -144,10 +154,14 @@ Policy parse_policy(std::string_view text, const std::string& source, const File
   for (const Node& settings : merged["rules"].children) {
     if (CheckPolicy rule = read_check(settings); rule.level != Level::off) {
       policy.rules.push_back(std::move(rule));
+    } else {
+      policy.switched_off.push_back(rule.name);
     }
   }
-  for (const Node& gate : merged["gates"].children) {
-    place_gate(merged["gates"], gate.key, {}, policy.gates);
+  for (const Node& settings : merged["gates"].children) {
+    const size_t position = place_gate(merged["gates"], settings.key, {}, policy.gates);
+    policy.gates[position].runs_tests =
+        settings["junit"] || includes(merged["rules"]["kernels"]["tests"].texts(), settings.key);
   }
   return policy;
 }

@@ -13,6 +13,8 @@ namespace gatehouse {
 constexpr std::string_view policy_file_name = ".gatehouse.yaml";
 
 enum class Level { off, note, warn, error };
+/// From a setting that is `error`, `warn` or `off`.
+Level level_of(const Node& setting);
 
 /// What every rule and gate has. `settings` holds all its keys, validated and with defaults.
 struct CheckPolicy {
@@ -32,7 +34,16 @@ struct Gate : CheckPolicy {
   Strings occasions;
   std::chrono::seconds timeout{};
   bool skip_if_missing = false;
+  /// What is put before the command, such as srun.
+  Strings launcher;
+  /// The launcher that leads to its GPU: its own, unless it requires one only for a need.
+  Strings gpu_launcher;
+  /// The tools of compute-sanitizer that the command runs under, one after the other.
+  Strings sanitizers;
+  /// Whether it passes only if a test ran.
+  bool runs_tests = false;
 
+  bool requires_gpu() const { return includes(requirements, "gpu"); }
   std::string id() const { return "gate:" + name; }
 };
 
@@ -47,6 +58,8 @@ struct Policy {
   std::string trunk;
   /// The rules that are on.
   std::vector<CheckPolicy> rules;
+  /// The rules that the policy names only to switch them off.
+  Strings switched_off;
   /// Each after those it needs.
   std::vector<Gate> gates;
 

@@ -1,6 +1,5 @@
 #include "policy/schema.hpp"
 
-#include <charconv>
 #include <map>
 
 #include "base/error.hpp"
@@ -10,12 +9,6 @@
 
 namespace gatehouse {
 namespace {
-
-std::optional<uint32_t> parse_number(std::string_view text) {
-  uint32_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
-}
 
 std::optional<int64_t> parse_seconds(std::string_view text) {
   const std::map<std::string, int64_t> units{{"", 1}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
@@ -47,6 +40,10 @@ void validate_scalar(Node& value, const Node& description) {
           concat("unknown ", description.key, " '", value.text, "'; ", suggest(spelling, choices.texts())));
     }
     value.text = spelling;
+  } else if (const Node& form = description["form"]) {
+    expect(Pattern(form["pattern"].text).matches_all_of(spelling),
+           concat(form["like"].text, ", not '", value.text, "'"));
+    value.text = spelling;
   } else if (type == "boolean") {
     const bool yes = includes(Views{"true", "yes", "on"}, spelling);
     expect(yes || includes(Views{"false", "no", "off"}, spelling), "true or false");
@@ -57,10 +54,11 @@ void validate_scalar(Node& value, const Node& description) {
     const auto seconds = parse_seconds(value.text);
     expect(seconds.has_value(), "a time such as 90s, 10m or 1h");
     value.text = std::to_string(*seconds);
-  } else if (type == "path") {
+  } else if (type == "path" || type == "folder") {
     fs::path path = fs::path(value.text).lexically_normal();
     path = path.has_filename() ? path : path.parent_path();
-    expect(path.is_relative() && !includes(Views{"..", ".", ".git"}, path.begin()->native()),
+    expect(path.is_relative() && !includes(Views{"..", ".git"}, path.begin()->native()) &&
+               (type == "folder" || path != "."),
            "a path inside the repository, from its root");
     value.text = path;
   } else if (type == "pattern") {
@@ -125,6 +123,14 @@ void check_references(Node& value, const Node& targets, std::string_view noun) {
   }
 }
 
+void check_alternatives(const Node& value, const Node& description) {
+  Strings given = description["one-of"].texts();
+  std::erase_if(given, [&value](const std::string& key) { return !value[key]; });
+  if (given.size() > 1) {
+    value[given[1]].reject(concat("'", given[0], "' and '", given[1], "' are both given; keep one"));
+  }
+}
+
 void add_defaults(Node& value, const Node& description) {
   for (const Node& known : description["keys"].children) {
     Node* given = value.find(known.key);
@@ -148,6 +154,11 @@ void walk(Node& value, const Node& description, const Visit& visit) {
   if (value.kind == Node::Kind::map) {
     for (Node& child : value.children) {
       walk(child, description["each"] ? description["each"] : description["keys"][child.key], visit);
+    }
+  } else if (description["keys"]) {
+    for (Node& item : value.children) {
+      item.key = value.key;
+      walk(item, description, visit);
     }
   }
 }
@@ -183,6 +194,7 @@ void validate(Node& value, const Node& description) {
 void complete(Node& policy) {
   walk(policy, policy_schema(), [](Node& value, const Node& description) {
     if (value.kind == Node::Kind::map) {
+      check_alternatives(value, description);
       add_defaults(value, description);
     }
   });

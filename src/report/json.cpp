@@ -48,11 +48,13 @@ Json convert(const std::vector<Item>& items) {
 }
 
 Json convert(const Result& result) {
-  return {{"rule", result.rule},
-          {"status", name_of(result.status)},
-          {"cached", result.cached},
-          {"data", convert(result.data)},
-          {"findings", convert(result.findings)}};
+  Json data = convert(result.data);
+  for (const auto& [name, records] : result.lists) {
+    data[name] = convert(records);
+  }
+  return {{"rule", result.rule},     {"status", name_of(result.status)},
+          {"cached", result.cached}, {"summary", or_null(result.summary)},
+          {"data", std::move(data)}, {"findings", convert(result.findings)}};
 }
 
 std::string dump(const Json& json) {

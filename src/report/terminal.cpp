@@ -51,22 +51,34 @@ void print(std::FILE* stream, std::string_view text) {
   std::fflush(stream);
 }
 
-ProgressLine::ProgressLine() : enabled_(is_capable_terminal(stderr)) {}
+ProgressLine::ProgressLine() : is_terminal_(is_capable_terminal(stderr)) {}
 
 void ProgressLine::show(std::string_view activity, std::string_view latest_output) {
-  constexpr std::chrono::milliseconds frame{100};
+  const std::chrono::milliseconds pause{is_terminal_ ? 100 : 15'000};
   const Clock::time_point now = Clock::now();
-  if (!enabled_ || (activity == activity_ && (activity.empty() || now - drawn_ < frame))) {
+  const bool is_new = activity != activity_;
+  if (!is_new && (activity.empty() || now - drawn_ < pause)) {
     return;
   }
-  if (activity != activity_) {
+  if (is_new) {
     activity_ = activity;
     started_ = now;
   }
   drawn_ = now;
   const auto seconds = std::chrono::duration_cast<std::chrono::seconds>(now - started_).count();
+  if (is_terminal_) {
+    redraw(latest_output, seconds);
+  } else if (!is_new) {
+    // Only a count such as [3/40]: a CI log would take some output for a command.
+    const auto count = Pattern(R"(^\[\d+/\d+\])").find(latest_output);
+    print(stderr, concat("gatehouse: ", printable(activity), " (", seconds, " s)",
+                         count ? concat(' ', *count) : "", '\n'));
+  }
+}
+
+void ProgressLine::redraw(std::string_view latest_output, int64_t seconds) const {
   std::string line =
-      activity.empty() ? "" : concat(activity, " (", seconds, " s) ", without_colours(latest_output));
+      activity_.empty() ? "" : concat(activity_, " (", seconds, " s) ", without_colours(latest_output));
   // One byte to a column, so that the line never wraps.
   std::erase_if(line, [](char c) { return !is_plain_ascii(c); });
   print(stderr, concat('\r', line.substr(0, terminal_width() - 1), "\x1b[K"));

@@ -15,7 +15,7 @@ bool wants_colour(std::FILE* stream);
 
 void print(std::FILE* stream, std::string_view text);
 
-/// One line on stderr that is redrawn in place. Where stderr is no terminal, nothing is shown.
+/// One line on stderr that is redrawn in place. A log gets a plain line now and then instead.
 class ProgressLine {
  public:
   ProgressLine();
@@ -29,7 +29,9 @@ class ProgressLine {
  private:
   using Clock = std::chrono::steady_clock;
 
-  bool enabled_;
+  void redraw(std::string_view latest_output, int64_t seconds) const;
+
+  bool is_terminal_;
   std::string activity_;
   Clock::time_point started_;
   Clock::time_point drawn_;

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "report/terminal.hpp"
+#include "report/wording.hpp"
 
 namespace gatehouse {
 namespace {
@@ -11,6 +12,8 @@ namespace {
 constexpr size_t most_findings = 20;
 constexpr size_t most_detail_lines = 40;
 constexpr size_t longest_detail_line = 400;
+constexpr size_t most_table_rows = 60;
+constexpr size_t widest_cell = 48;
 
 enum class Colour { none = 0, bold = 1, dim = 2, red = 31, green = 32, yellow = 33, cyan = 36 };
 
@@ -18,28 +21,6 @@ std::string paint(std::string_view text, Colour colour, TextStyle style) {
   return style.colour && colour != Colour::none
              ? concat("\x1b[", static_cast<int>(colour), 'm', printable(text), "\x1b[0m")
              : printable(text);
-}
-
-std::string verdict(const Result& result) {
-  constexpr std::array words{"skipped", "passed", "warning", "blocked", "failed"};
-  std::string text = words.at(static_cast<size_t>(result.status));
-  if (result.cached) {
-    text += " (cached)";
-  } else if (const auto time = result.data.find("milliseconds"); time != result.data.end()) {
-    const int64_t tenths = std::get<int64_t>(time->second) / 100;
-    text += concat(" (", tenths / 10, '.', tenths % 10, " s)");
-  } else if (result.status == Status::skipped && result.findings.empty()) {
-    text += " (its paths did not change)";
-  }
-  return text;
-}
-
-std::string place(const Finding& finding) {
-  if (!finding.path.empty()) {
-    return concat(finding.path, finding.line > 0 ? concat(':', finding.line) : "", ": ");
-  }
-  const std::string line = finding.line > 0 ? concat("line ", finding.line, ": ") : "";
-  return finding.commit ? concat("commit ", finding.commit->brief(), line.empty() ? ": " : ", ", line) : line;
 }
 
 std::string render_detail(std::string_view detail, TextStyle style) {
@@ -83,16 +64,45 @@ std::string render_findings(const std::vector<Finding>& findings, TextStyle styl
   return text;
 }
 
+std::string render_table(const Table& table, TextStyle style) {
+  const size_t shown = std::min(table.rows.size(), most_table_rows + 1);
+  std::vector<Strings> rows(shown);
+  std::map<size_t, size_t> widths;
+  for (size_t row = 0; row < shown; ++row) {
+    for (const std::string& cell : table.rows[row]) {
+      size_t& width = widths[rows[row].size()];
+      rows[row].push_back(printable(abridged(cell, widest_cell)));
+      width = std::max(width, rows[row].back().size());
+    }
+  }
+  std::string text;
+  for (size_t row = 0; row < shown; ++row) {
+    std::string line;
+    for (size_t column = 0; column < rows[row].size(); ++column) {
+      const std::string& cell = rows[row][column];
+      const std::string padding(widths[column] - cell.size(), ' ');
+      line += concat("  ", column < table.name_columns ? cell + padding : padding + cell);
+    }
+    text += concat(paint(line, row == 0 ? Colour::dim : Colour::none, style), '\n');
+  }
+  if (table.rows.size() > shown) {
+    text +=
+        concat("  ... and ", counted(table.rows.size() - shown, "more row"), "; `--format json` has all\n");
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string render_text(const Report& report, TextStyle style) {
   constexpr std::array colours{Colour::dim, Colour::green, Colour::yellow, Colour::yellow, Colour::red};
   std::string text;
   for (const Result& result : report.results) {
-    if (style.lists_passes || !result.findings.empty()) {
+    if (style.lists_passes || has_details(result)) {
       text += concat(paint(result.rule, Colour::bold, style), ": ",
                      paint(verdict(result), colours.at(static_cast<size_t>(result.status)), style), '\n',
-                     render_findings(result.findings, style));
+                     result.summary.empty() ? "" : concat("  ", printable(result.summary), '\n'),
+                     render_findings(result.findings, style), render_table(result.table, style));
     }
   }
   return text;
@@ -101,7 +111,8 @@ std::string render_text(const Report& report, TextStyle style) {
 std::string passed_gates(const Report& report) {
   Strings passes;
   for (const Result& result : report.results) {
-    if (result.status == Status::pass && result.rule.starts_with("gate:")) {
+    if (result.status == Status::pass && !has_details(result) &&
+        (result.rule.starts_with("gate:") || !result.summary.empty())) {
       passes.push_back(concat(result.rule, ' ', verdict(result)));
     }
   }

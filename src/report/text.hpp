@@ -15,7 +15,8 @@ struct TextStyle {
 /// The findings, for a person. Long lists and diffs are cut; the JSON output has them whole.
 std::string render_text(const Report& report, TextStyle style);
 
-/// "gate:build passed (3.1 s), gate:unit passed (cached)", for the gates that passed; else empty.
+/// "gate:build passed (3.1 s), gate:unit passed (cached)", for the builds and tests that passed without
+/// remark.
 std::string passed_gates(const Report& report);
 
 }  // namespace gatehouse

@@ -5,6 +5,7 @@
 #include "checks/format/program.hpp"
 #include "engine/machine.hpp"
 #include "git/config.hpp"
+#include "kernels/toolkit.hpp"
 #include "setup/hook_scripts.hpp"
 
 namespace gatehouse::setup {
@@ -93,6 +94,36 @@ Findings examine_toolchain() {
   return findings;
 }
 
+Findings examine_kernels(const Node& settings, const Context& context) {
+  Findings findings;
+  try {
+    const kernels::Toolkit toolkit(*context.cache);
+    Strings names = settings["arch"].texts();
+    add_missing(names, settings["push-arch"].texts());
+    for (const kernels::Architecture& architecture : kernels::parse_architectures(names)) {
+      if (!toolkit.supports(architecture)) {
+        findings.push_back(toolkit.refusal_of(architecture));
+      }
+    }
+    findings.push_back(note("kernels/toolkit", concat("nvcc ", toolkit.version(), " builds for ",
+                                                      listed(toolkit.architectures()))));
+  } catch (const kernels::Lacking& lacking) {
+    findings.push_back(lacking.finding);
+  }
+  const Strings launcher = settings["launcher"].words();
+  for (const std::string& program :
+       Strings{settings["cmake"] ? "cmake" : "", launcher.empty() ? "" : launcher.front()}) {
+    if (!program.empty() && !contains(program, "/") && !Environment::without_git().find_program(program)) {
+      findings.push_back(blocker("kernels/missing-tool", program + " is not on PATH", install_hint(program)));
+    }
+  }
+  for (Finding& finding : findings) {
+    finding.blocks &= settings["if-missing"].text != "skip";
+    finding.level = finding.blocks ? finding.level : std::min(finding.level, Level::warn);
+  }
+  return findings;
+}
+
 Findings examine_gates(const Machine& machine, const Policy& policy, const git::Repository& repository) {
   const git::Tree tree(repository, std::nullopt);
   Findings findings;
@@ -154,6 +185,9 @@ Report examine_machine(const git::Repository& repository, const Policy& policy, 
   add("hooks", [&] { return examine_hooks(repository, context); });
   add("formatters", [&] { return examine_formatters(repository, policy, context); });
   add("toolchain", examine_toolchain);
+  if (const CheckPolicy* rule = policy.rule("kernels")) {
+    add("kernels", [&] { return examine_kernels(rule->settings, context); });
+  }
   add("gpu", [&] { return examine_gpu(machine); });
   add("gates", [&] { return examine_gates(machine, policy, repository); });
   return report;

@@ -5,6 +5,8 @@
 #include "base/pattern.hpp"
 #include "checks/format/formatter.hpp"
 #include "checks/registry.hpp"
+#include "engine/machine.hpp"
+#include "kernels/proposal.hpp"
 
 namespace gatehouse::setup {
 namespace {
@@ -140,6 +142,40 @@ std::string habits_section(const git::Repository& repository) {
   return text;
 }
 
+/// Switched on only where it could run, as it would otherwise block this user's next push.
+std::string kernels_section(const git::Repository& repository, const git::Tree& tree, Strings& remarks) {
+  Strings settings = kernels::propose_settings(repository, tree);
+  if (settings.empty()) {
+    return "";
+  }
+  std::set<std::string> vendored;
+  for (const git::Entry& entry : tree.entries()) {
+    if (const auto folder = entry.path.ends_with(".cu") ? vendor_folder_of(entry.path) : std::nullopt) {
+      vendored.insert(*folder);
+    }
+  }
+  if (!vendored.empty()) {
+    settings.push_back(concat("exclude: [", join(vendored, ", "), ']'));
+  }
+  const bool has_nvcc = Environment::current().find_program("nvcc").has_value();
+  remarks.push_back(has_nvcc ? "To see that the `kernels` settings fit, run `kernels-check --all`."
+                             : concat("The `kernels` rule is a comment, as nvcc is missing. To use it, ",
+                                      install_hint("nvcc"), '.'));
+  const std::string indent = has_nvcc ? "  " : "  # ";
+  return concat(
+      "  # Before a push, the CUDA sources that it affects must compile, with no new register spill.\n",
+      indent, "kernels:\n", indent, "  ", join(settings, concat('\n', indent, "  ")), '\n');
+}
+
+std::string extends_line(const git::Tree& tree) {
+  if (tree.find("flake.nix") == nullptr) {
+    return "extends: [recommended]\n";
+  }
+  return concat(
+      "extends: [recommended]\n# To evaluate the flake and then build one output before a push, add ",
+      tree.find("build.toml") != nullptr ? "nix-kernels" : "nix-flake", " to that list.\n");
+}
+
 /// Only as a comment: whether a build works on everyone's machine is not for init to guess.
 std::string gates_section(const git::Tree& tree) {
   struct Recipe {
@@ -171,15 +207,18 @@ std::string gates_section(const git::Tree& tree) {
 Proposal propose_policy(const git::Repository& repository, const Context& context) {
   const Change change = Change::of_whole_tree(repository, std::nullopt);
   const FormatSurvey survey = survey_formatters(change, context);
-  return {concat("# This repository's contribution rules. `gatehouse rules` explains them.\n"
-                 "version: 1\n"
-                 "extends: [recommended]\n\n"
-                 "rules:\n"
-                 "  # Credit to AI tools in commit messages. To ask for disclosure instead, add `allow: "
-                 "[Assisted-by]`.\n"
-                 "  attribution: {policy: ai}\n",
-                 format_section(survey), habits_section(repository), '\n', gates_section(*change.tree)),
-          survey.left_out};
+  Strings remarks = survey.left_out;
+  const std::string kernels = kernels_section(repository, *change.tree, remarks);
+  return {
+      concat("# This repository's contribution rules. `gatehouse rules` explains them.\n"
+             "version: 1\n",
+             extends_line(*change.tree),
+             "\nrules:\n"
+             "  # Credit to AI tools in commit messages. To ask for disclosure instead, add `allow: "
+             "[Assisted-by]`.\n"
+             "  attribution: {policy: ai}\n",
+             format_section(survey), kernels, habits_section(repository), '\n', gates_section(*change.tree)),
+      remarks};
 }
 
 }  // namespace gatehouse::setup

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <compare>
+#include <optional>
+
+#include "base/text.hpp"
+
+namespace gatehouse::kernels {
+
+/// A real GPU architecture, such as sm_90a.
+struct Architecture {
+  uint32_t number = 0;
+  /// "a", "f" or empty.
+  std::string suffix{};
+
+  /// From any usual spelling: sm_90a, compute_90, 90-real, 9.0+PTX.
+  static std::optional<Architecture> parse(std::string_view text);
+
+  std::string name() const { return concat("sm_", number, suffix); }
+  std::string virtual_name() const { return concat("compute_", number, suffix); }
+  /// Whether code that is compiled for this one runs on `gpu`.
+  bool runs_on(const Architecture& gpu) const;
+  auto operator<=>(const Architecture&) const = default;
+};
+using Architectures = std::vector<Architecture>;
+
+/// In rising order and each once. Throws UsageError for a name that is no architecture.
+Architectures parse_architectures(const Strings& names);
+/// "sm_80, sm_90".
+std::string listed(const Architectures& architectures);
+/// Those in rules/architectures.yaml.
+Architectures known_architectures();
+
+struct Launch {
+  uint32_t registers = 0;
+  uint32_t shared_bytes = 0;
+  uint32_t block_size = 0;
+};
+
+/// The percentage of a multiprocessor's warps that can be resident. Nothing for an unknown architecture.
+std::optional<uint32_t> occupancy(const Architecture& architecture, const Launch& launch);
+
+}  // namespace gatehouse::kernels

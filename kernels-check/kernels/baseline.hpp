@@ -1,0 +1,49 @@
+#pragma once
+
+#include "kernels/revision.hpp"
+
+namespace gatehouse::kernels {
+
+/// Why a unit's object may differ from the base's, from the weakest reason up.
+enum class Suspicion {
+  none,
+  /// Only a macro, or a header from outside the repository, could lead it to a changed file.
+  remote,
+  /// Its #include lines lead to a changed file, if their conditions hold.
+  included,
+  certain,
+};
+
+/// A base, and how the head differs from it.
+class Baseline {
+ public:
+  Baseline(const Workshop& workshop, size_t slot, const git::Oid& commit, Revision& head);
+
+  Revision& revision() { return revision_; }
+  const Revision& revision() const { return revision_; }
+  const Paths& changed() const { return changed_; }
+  /// False only if no unit can differ. It asks neither CMake nor nvcc, so whoever edits only docs needs
+  /// neither.
+  bool may_differ() const;
+
+  /// The base's own unit for the same source, through a rename; null if it built no such source.
+  const Unit* counterpart(const Unit& unit) const;
+  /// The base's path of one of the head's files, if it has the file.
+  std::optional<std::string> earlier_path(const std::string& path) const;
+  Suspicion suspicion(const Unit& unit) const;
+
+ private:
+  /// On either side.
+  bool has_mode(const std::string& path, git::Mode mode) const;
+  std::map<std::string, std::string> find_renames() const;
+
+  const Workshop& workshop_;
+  Revision& head_;
+  Lazy<git::Tree> top_;
+  Revision revision_;
+  Paths changed_;
+  Lazy<std::map<std::string, std::string>> renames_;
+  Lazy<std::multimap<std::string, const Unit*>> units_;
+};
+
+}  // namespace gatehouse::kernels

@@ -1,0 +1,160 @@
+#include "kernels/builder.hpp"
+
+#include "base/error.hpp"
+#include "base/parallel.hpp"
+#include "kernels/diagnostics.hpp"
+
+namespace gatehouse::kernels {
+namespace {
+
+/// Ends a compile whose result no one waits for any more.
+struct Abandoned : std::exception {};
+
+Inputs with_probes(const Task& task, Strings files) {
+  const Paths probed = task.revision.graph().reach(task.unit).probed;
+  return {std::move(files), {probed.begin(), probed.end()}};
+}
+
+/// A failure is worth remembering only if it would certainly happen again.
+bool is_repeatable(const Task& task, const Build& build) {
+  if (!build.inputs || build.obstacle) {
+    return false;
+  }
+  return build.succeeded ||
+         std::ranges::any_of(read_errors(build.output, task.unit.file, task.revision.tree()),
+                             [](const CompileError& error) { return !error.path.empty(); });
+}
+
+}  // namespace
+
+Task& Builder::task(Revision& revision, const Unit& unit, const Architecture& architecture) {
+  const auto key = std::tuple(&revision, unit.file, unit.flags, architecture);
+  return tasks_.try_emplace(key, Task{revision, unit, architecture}).first->second;
+}
+
+int64_t Builder::compiled_besides(const Revision& head) const {
+  return std::ranges::count_if(tasks_, [&head](const auto& entry) {
+    const Task& task = entry.second;
+    return &task.revision != &head && task.build && !task.was_reused && !task.build->obstacle;
+  });
+}
+
+void Builder::for_each(const Tasks& tasks, const std::string& activity, const Work& work) {
+  is_stopping_ = false;
+  activity_ = activity;
+  size_t started = 0;
+  const auto attempt = [&](size_t index) {
+    std::unique_lock lock(mutex_);
+    Task& task = *tasks[index];
+    status_ = concat('[', ++started, '/', tasks.size(), "] ", task.unit.file, ' ', task.architecture.name());
+    try {
+      if (!is_stopping_) {
+        work(task, lock);
+      }
+    } catch (const Abandoned&) {
+      return;
+    } catch (...) {
+      is_stopping_ = true;
+      throw;
+    }
+  };
+  parallel_for(tasks.size(), attempt, jobs_);
+}
+
+Compiler Builder::compiler_for(const Task& task) {
+  return {task, std::to_string(compilers_++), [this] {
+            if (is_stopping_) {
+              throw Abandoned();
+            }
+            if (const std::unique_lock lock(mutex_, std::try_to_lock); lock.owns_lock()) {
+              workshop_.context.progress(activity_, status_);
+            }
+          }};
+}
+
+bool Builder::finish_without_compiler(Task& task) const {
+  if (task.build) {
+    return true;
+  }
+  // A remembered result needs no launcher, and there is none for what nvcc must not be given.
+  if (auto build = memory_.recall_build(task)) {
+    task.was_reused = true;
+    finish(task, std::move(*build));
+  } else if (auto obstacle = unfit_for_nvcc(task, *workshop_.toolkit)) {
+    task.build = {.output = {}, .obstacle = std::move(obstacle)};
+  }
+  return task.build.has_value();
+}
+
+void Builder::finish(Task& task, Build build) const {
+  try {
+    if (build.succeeded && !task.unit.stops_at_ptx()) {
+      build.resources = read_resources(build.output, build.entries);
+    }
+  } catch (const Blocked& error) {
+    build.succeeded = false;
+    build.obstacle =
+        blocker("kernels/unreadable", error.what(),
+                "check that no launcher or flag hides the output of `nvcc -Xptxas -v`, or upgrade Gatehouse");
+    build.obstacle->path = task.unit.file;
+  }
+  if (!task.was_reused && is_repeatable(task, build)) {
+    build.inputs = with_probes(task, build.inputs->files);
+    memory_.remember(task, build);
+  }
+  task.build = std::move(build);
+}
+
+void Builder::build(const Tasks& tasks, const std::function<bool(const Task&)>& ends_work) {
+  const auto is_last = [&ends_work](const Task& task) { return ends_work && ends_work(task); };
+  Tasks open;
+  std::set<const Task*> seen;
+  bool has_ended = false;
+  for (Task* task : tasks) {
+    if (task->build || !seen.insert(task).second) {
+      continue;
+    }
+    if (finish_without_compiler(*task)) {
+      has_ended |= is_last(*task);
+    } else {
+      open.push_back(task);
+    }
+  }
+  for_each(has_ended ? Tasks{} : open, "kernels: compiling",
+           [&](Task& task, std::unique_lock<std::mutex>& lock) {
+             // An earlier task, or a run that held the checkout until now, may have compiled the same
+             // content.
+             workshop_.lock.compute();
+             if (!finish_without_compiler(task)) {
+               const Compiler compiler = compiler_for(task);
+               lock.unlock();
+               Build build = compiler.compile();
+               lock.lock();
+               finish(task, std::move(build));
+             }
+             if (is_last(task)) {
+               is_stopping_ = true;
+             }
+           });
+}
+
+std::map<const Task*, Inputs> Builder::scan(const Tasks& tasks) {
+  std::map<const Task*, Inputs> found;
+  for_each(tasks, "kernels: finding what the change affects",
+           [&](Task& task, std::unique_lock<std::mutex>& lock) {
+             if (unfit_for_nvcc(task, *workshop_.toolkit)) {
+               return;
+             }
+             const Compiler compiler = compiler_for(task);
+             scanned_ += 1;
+             lock.unlock();
+             auto files = compiler.scan();
+             lock.lock();
+             if (files) {
+               memory_.remember(task, found[&task] = with_probes(task, std::move(*files)));
+             }
+           });
+  return found;
+}
+
+}  // namespace gatehouse::kernels

@@ -1,0 +1,90 @@
+#include "kernels/checkout.hpp"
+
+#include "base/error.hpp"
+#include "engine/search_paths.hpp"
+#include "git/index.hpp"
+#include "kernels/unit.hpp"
+
+namespace gatehouse::kernels {
+namespace {
+
+fs::path slot_folder(const Workshop& workshop, size_t slot) {
+  return concat(workshop.context.cache->workspace(workshop.repository).native(), "-kernels-", slot);
+}
+
+std::function<void()> says_waiting(const Context& context) {
+  return [&context] { context.progress("waiting for another run to finish", ""); };
+}
+
+}  // namespace
+
+Workshop::Workshop(const git::Repository& judged, const Context& run_context)
+    : repository(judged),
+      context(run_context),
+      toolkit([this] { return Toolkit(*context.cache); }),
+      lock([this] { return lock_file(slot_folder(*this, 0) / "run.lock", says_waiting(context)); }) {}
+
+Checkout::Checkout(const Workshop& workshop, size_t slot, std::optional<git::Oid> commit,
+                   Lazy<git::Tree> tree, Strings links)
+    : workshop_(workshop),
+      slot_(slot),
+      commit_(std::move(commit)),
+      tree_(std::move(tree)),
+      links_(std::move(links)) {}
+
+void Checkout::create() {
+  const git::Repository& repository = workshop_.repository;
+  const fs::path workspace = slot_folder(workshop_, slot_);
+  if (workspace.native().find_first_of("$`\"\\,\n") != std::string::npos) {
+    throw Blocked(
+        concat("nvcc cannot work in ", workspace.native(), "; set GATEHOUSE_CACHE_DIR to a plainer path"));
+  }
+  for (const std::string& link : links_) {
+    if (tree_->has(link)) {
+      throw Blocked(concat("cannot link ", link, ", which the commit tracks; link only ignored paths"));
+    }
+    if (!fs::exists(repository.root() / link)) {
+      throw Lacking("kernels/missing-link", concat("the policy links ", link, ", which this checkout lacks"),
+                    concat("create ", link, ", or take it out of `link`"));
+    }
+  }
+  workshop_.lock.compute();
+  workshop_.context.progress("preparing the snapshot", "");
+  const git::Oid commit = commit_ ? *commit_ : commit_index(repository);
+  // With the commit as the recipe, nothing that was generated for another one stays.
+  snapshot_.emplace(repository, commit, workspace, Snapshot::Recipes{{"kernels", {commit.hex}}},
+                    says_waiting(workshop_.context));
+  for (const std::string& link : links_) {
+    snapshot_->link(link);
+  }
+  remove_tree(scratch_folder());
+  fs::create_directory(scratch_folder());
+  environment_ =
+      redirect_search_paths(Environment::without_git(), repository.root(), folder(), *tree_, links_);
+  environment_.set("GATEHOUSE_ROOT", repository.root().native())
+      .set("PWD", folder().native())
+      .set("TMPDIR", scratch_folder().native())
+      .set("LC_ALL", "C");
+}
+
+const fs::path& Checkout::folder() {
+  if (!snapshot_) {
+    create();
+  }
+  return snapshot_->folder();
+}
+
+const Environment& Checkout::environment() {
+  folder();
+  return environment_;
+}
+
+std::string Checkout::expand(std::string_view text) {
+  return replace_all(replace_all(text, source_mark, folder().native()), build_mark, build_folder().native());
+}
+
+std::string Checkout::portable(std::string_view text) {
+  return replace_all(replace_all(text, folder().native() + '/', ""), build_folder().native(), build_mark);
+}
+
+}  // namespace gatehouse::kernels

@@ -1,0 +1,268 @@
+#include "kernels/cmake.hpp"
+
+#include "base/error.hpp"
+#include "base/pattern.hpp"
+#include "engine/machine.hpp"
+#include "kernels/compile_commands.hpp"
+#include "kernels/fields.hpp"
+
+namespace gatehouse::kernels {
+namespace {
+
+constexpr const char* cmake_variables[] = {"CC",
+                                           "CXX",
+                                           "CUDAHOSTCXX",
+                                           "CUDAFLAGS",
+                                           "CUDAARCHS",
+                                           "CXXFLAGS",
+                                           "CMAKE_PREFIX_PATH",
+                                           "CMAKE_BUILD_TYPE",
+                                           "CMAKE_TOOLCHAIN_FILE",
+                                           "VIRTUAL_ENV",
+                                           "CONDA_PREFIX",
+                                           "TORCH_CUDA_ARCH_LIST"};
+constexpr size_t longest_complaint = 3000;
+
+bool is_cmake_code(std::string_view path) {
+  return name_in(path) == "CMakeLists.txt" || path.ends_with(".cmake");
+}
+
+std::string stored(const Project& project) {
+  FieldWriter fields;
+  fields.add(project.generated.size());
+  for (const auto& [path, hash] : project.generated) {
+    fields.add(path).add(hash);
+  }
+  for (const Unit& unit : project.units) {
+    fields.add(unit.file).add(unit.target).add(unit.flags).add(listed(unit.architectures));
+    fields.add(unit.is_restricted ? 1U : 0U).add(unit.adapts_to_toolkit ? 1U : 0U);
+  }
+  return fields.text();
+}
+
+Project stored_project(std::string_view text) {
+  FieldReader fields(text);
+  Project project;
+  for (size_t count = fields.number(); count > 0; --count) {
+    const std::string path = fields.text();
+    project.generated[path] = fields.text();
+  }
+  while (!fields.at_end()) {
+    Unit& unit = project.units.emplace_back(Unit{fields.text(), fields.text(), fields.list()});
+    unit.architectures = parse_architectures(shell_words(replace_all(fields.text(), ",", "")));
+    unit.is_restricted = fields.number() == 1;
+    unit.adapts_to_toolkit = fields.number() == 1;
+  }
+  return project;
+}
+
+/// Marks a build folder with what was generated into it.
+Digest summary_of(const Project& project) {
+  return Hasher().add(stored({.units = {}, .generated = project.generated})).digest();
+}
+
+}  // namespace
+
+Paths cmake_inputs(const SourceTree& tree) {
+  static const Pattern reading(
+      R"((?i)\b(?:configure_file|execute_process|include|set_property|file\s*\(\s*(?:READ|STRINGS))\s*\(?([^)]*)\))",
+      Pattern::Encoding::bytes);
+  Paths inputs;
+  Strings code;
+  for (const auto& [path, file] : tree.files()) {
+    if (is_cmake_code(path) && tree.find(path) != nullptr) {
+      code.push_back(path);
+    }
+    if (is_cmake_code(path) || path.ends_with(".in") || name_in(path) == "CMakePresets.json" ||
+        file.mode == git::Mode::submodule || file.mode == git::Mode::symlink) {
+      inputs.insert(path);
+    }
+  }
+  for (const std::string& text : tree.read(code)) {
+    for (const Views& command : reading.all_groups(text)) {
+      for (const std::string_view word : command_words(command[0])) {
+        const Views& paths = tree.named(name_in(word));
+        std::ranges::for_each(paths, [&inputs](std::string_view path) { inputs.emplace(path); });
+      }
+    }
+  }
+  return inputs;
+}
+
+CmakeProject::CmakeProject(const Node& settings, const SourceTree& tree, Checkout& checkout)
+    : settings_(settings),
+      tree_(tree),
+      checkout_(checkout),
+      cache_(*checkout.workshop().context.cache),
+      inputs_(cache_key("cmake")) {
+  const Toolkit& toolkit = *checkout.workshop().toolkit;
+  const auto cmake = Environment::without_git().find_program("cmake");
+  if (!cmake) {
+    throw Lacking("kernels/missing-tool", "cmake is not on PATH", install_hint("cmake"));
+  }
+  options_ = {"-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", "-DCMAKE_CUDA_COMPILER=" + toolkit.nvcc().native()};
+  // With no type, asserts would stay in the kernels whose registers are counted.
+  if (variable("CMAKE_BUILD_TYPE").empty()) {
+    options_.emplace_back("-DCMAKE_BUILD_TYPE=Release");
+  }
+  // Many projects default to `native`, which needs a GPU.
+  Strings numbers;
+  for (const Architecture& architecture : parse_architectures(settings["arch"].texts())) {
+    if (toolkit.supports(architecture)) {
+      numbers.push_back(concat(architecture.number, architecture.suffix));
+    }
+  }
+  if (!numbers.empty()) {
+    options_.push_back("-DCMAKE_CUDA_ARCHITECTURES=" + join(numbers, ";"));
+  }
+  std::ranges::copy(settings["cmake"]["options"].words(), std::back_inserter(options_));
+
+  inputs_.add(file_identity(*cmake)).add(toolkit.identity({})).add(join(options_, "\n"));
+  inputs_.add(settings["cmake"].fingerprint()).add(settings["link"].fingerprint());
+  for (const char* name : cmake_variables) {
+    inputs_.add(variable(name));
+  }
+  // A glob sees which sources there are, and a generator may read any file.
+  const bool generates = !settings["cmake"]["generate"].children.empty();
+  const Paths read = cmake_inputs(tree);
+  for (const auto& [path, file] : tree.files()) {
+    if (generates || read.contains(path)) {
+      inputs_.add(path).add(file.oid.hex);
+    } else if (is_code(path)) {
+      inputs_.add(path);
+    }
+  }
+}
+
+Digest CmakeProject::key_with(const Strings& copied_files) const {
+  Hasher hasher = inputs_;
+  for (const std::string& path : copied_files) {
+    const SourceTree::File* file = tree_.find(path);
+    hasher.add(path).add(file != nullptr ? file->oid.hex : "");
+  }
+  return hasher.add("project").digest();
+}
+
+Project CmakeProject::find() {
+  const bool may_reuse = checkout_.workshop().context.reuse_passes;
+  if (const auto copied = may_reuse ? cache_.recall(inputs_.digest()) : std::nullopt) {
+    if (const auto text = cache_.recall(key_with(FieldReader(*copied).list()))) {
+      return stored_project(*text);
+    }
+  }
+  return configure();
+}
+
+void CmakeProject::materialise(const Project& project) {
+  const auto is_there = [this](const auto& file) {
+    return fs::exists(checkout_.folder() / checkout_.expand(file.first));
+  };
+  if (read_file(checkout_.build_folder() / "gatehouse-stamp") == summary_of(project).hex &&
+      std::ranges::all_of(project.generated, is_there)) {
+    return;
+  }
+  if (const Project again = configure(); !again.faults.empty()) {
+    throw Blocked(concat(again.faults.front().message, "; run this again with --no-cache to see why"));
+  }
+}
+
+std::optional<Finding> CmakeProject::run_cmake(const Strings& arguments) {
+  const Workshop& workshop = checkout_.workshop();
+  const Environment& environment = checkout_.environment();
+  std::string output;
+  const ProcessGroup group(&*workshop.lock);
+  const Completed outcome =
+      run({.arguments = arguments,
+           .environment = environment,
+           .folder = checkout_.folder(),
+           .group = &group,
+           .timeout = std::chrono::seconds(settings_["timeout"].integer()),
+           .on_output = [&](std::string_view text) {
+             output += text;
+             const std::string_view all = trim_end(output);
+             workshop.context.progress("kernels: configuring", all.substr(all.rfind('\n') + 1));
+           }});
+  if (outcome.ok()) {
+    return std::nullopt;
+  }
+  output = checkout_.portable(without_colours(output));
+  const size_t start =
+      std::min(output.find("CMake Error"), output.size() - std::min(output.size(), longest_complaint));
+  const std::string& source = settings_["cmake"]["source"].text;
+  Finding fault =
+      blocker("kernels/configure", outcome.timed_out ? "CMake timed out" : "CMake cannot set the project up",
+              "mend what it reports, or give `cmake` the `options` that it needs");
+  fault.detail = trim(output.substr(start, longest_complaint));
+  const auto place = Pattern(R"(CMake Error at (.+?):(\d+))", Pattern::Encoding::bytes).groups(fault.detail);
+  const std::string path = place ? tree_.resolve(concat(source, '/', place->at(0))) : "";
+  fault.path = tree_.find(path) != nullptr ? path : tree_.resolve(source + "/CMakeLists.txt");
+  fault.line = fault.path == path ? parse_number(place->at(1)).value_or(0) : 0;
+  return fault;
+}
+
+std::map<std::string, std::string> CmakeProject::generated_files() {
+  std::map<std::string, std::string> files;
+  for (const fs::path& folder : {checkout_.build_folder(), checkout_.folder()}) {
+    const fs::recursive_directory_iterator end;
+    for (fs::recursive_directory_iterator entry(folder); entry != end; ++entry) {
+      const std::string path = checkout_.portable(entry->path().native());
+      if (name_in(path) == ".git" || (entry.depth() == 0 && name_in(path) == "CMakeFiles")) {
+        entry.disable_recursion_pending();
+      } else if (is_code(path) && entry->is_regular_file() && !entry->is_symlink() &&
+                 tree_.find(path) == nullptr) {
+        const std::string text = checkout_.portable(read_file(entry->path()).value_or(""));
+        files[path] = Hasher().add(replace_all(text, checkout_.folder().native(), "")).digest().hex;
+      }
+    }
+  }
+  return files;
+}
+
+Project CmakeProject::configure() {
+  const fs::path build = checkout_.build_folder();
+  fs::create_directories(build);
+  // CMake's own cache would keep the old value of an option whose default has changed. Downloads may stay.
+  for (const auto& entry : fs::directory_iterator(build)) {
+    if (entry.path().filename() != "_deps") {
+      remove_tree(entry.path());
+    }
+  }
+  Strings command{"cmake", "-S", checkout_.folder() / settings_["cmake"]["source"].text, "-B", build};
+  std::ranges::copy(options_, std::back_inserter(command));
+  const Environment& environment = checkout_.environment();
+  if (!environment.find_program("make") && environment.find_program("ninja")) {
+    command.insert(command.begin() + 1, "-GNinja");
+  }
+  std::optional<Finding> fault = run_cmake(command);
+  if (const Strings targets = settings_["cmake"]["generate"].texts(); !fault && !targets.empty()) {
+    command = {"cmake", "--build", build, "--target"};
+    std::ranges::copy(targets, std::back_inserter(command));
+    fault = run_cmake(command);
+  }
+  if (fault) {
+    return {.units = {}, .faults = {*fault}};
+  }
+
+  Project project{.units = {}, .generated = generated_files()};
+  if (const fs::path database = build / "compile_commands.json"; fs::exists(database)) {
+    project.units =
+        read_database(database, {checkout_.folder(), build}, [](const std::string&) { return false; });
+  }
+  // What only the build would write cannot be compiled here, and what was downloaded is not this project's.
+  std::erase_if(project.units, [&](const Unit& unit) {
+    return lies_in(unit.file, concat(build_mark, "/_deps")) ||
+           (tree_.find(tree_.resolve(unit.file)) == nullptr && !project.generated.contains(unit.file));
+  });
+  // A header that is copied into the build folder may be named only through a variable or its folder.
+  Strings copied;
+  for (const auto& [path, hash] : project.generated) {
+    const Views& twins = tree_.named(name_in(path));
+    copied.insert(copied.end(), twins.begin(), twins.end());
+  }
+  cache_.remember(inputs_.digest(), FieldWriter().add(copied).text());
+  cache_.remember(key_with(copied), stored(project));
+  write_file(build / "gatehouse-stamp", summary_of(project).hex);
+  return project;
+}
+
+}  // namespace gatehouse::kernels

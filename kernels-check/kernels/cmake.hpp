@@ -1,0 +1,33 @@
+#pragma once
+
+#include "kernels/project.hpp"
+
+namespace gatehouse::kernels {
+
+/// Has CMake say how a commit's sources are compiled. Its answer is remembered by what configuring reads.
+class CmakeProject {
+ public:
+  CmakeProject(const Node& settings, const SourceTree& tree, Checkout& checkout);
+
+  Project find();
+  /// Makes sure that what `project` has generated is on disk. Throws Blocked if configuring fails.
+  void materialise(const Project& project);
+
+ private:
+  Digest key_with(const Strings& copied_files) const;
+  Project configure();
+  std::optional<Finding> run_cmake(const Strings& arguments);
+  std::map<std::string, std::string> generated_files();
+
+  const Node& settings_;
+  const SourceTree& tree_;
+  Checkout& checkout_;
+  const Cache& cache_;
+  Strings options_;
+  Hasher inputs_;
+};
+
+/// The files that configuring is seen to read: CMake's own, templates, and those that its commands name.
+Paths cmake_inputs(const SourceTree& tree);
+
+}  // namespace gatehouse::kernels

@@ -1,0 +1,138 @@
+#include "kernels/failures.hpp"
+
+#include "base/pattern.hpp"
+#include "kernels/diagnostics.hpp"
+
+namespace gatehouse::kernels {
+namespace {
+
+constexpr size_t most_errors_of_one_compile = 5;
+
+std::vector<CompileError> errors_of(const Task& task) {
+  return task.has_succeeded() ? std::vector<CompileError>{}
+                              : read_errors(task.build->output, task.unit.file, task.revision.tree());
+}
+
+/// What stays the same when the lines around an error move.
+std::string gist_of(const CompileError& error) {
+  static const Pattern line_number(R"(line \d+)");
+  return line_number.replace_all(error.message, "");
+}
+
+Finding about(const CompileError& error, const Task& task, std::string code, std::string hint) {
+  return {.code = std::move(code),
+          .message = error.message,
+          .hint = std::move(hint),
+          .path = error.path.empty() ? task.unit.file : error.path,
+          .line = error.line,
+          .detail = error.detail};
+}
+
+/// The folder from which `header` would be found, if the repository has such a file.
+std::optional<std::string> folder_holding(const SourceTree& tree, const std::string& header) {
+  for (const std::string_view path : tree.named(name_in(header))) {
+    if (path == header || path.ends_with('/' + header)) {
+      return path == header ? "." : std::string(path.substr(0, path.size() - header.size() - 1));
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> absent_submodule_for(const Task& task, const std::string& header) {
+  for (const std::string& path : task.revision.graph().reach(task.unit).paths) {
+    if (auto submodule = task.revision.tree().absent_submodule(path);
+        submodule && name_in(path) == name_in(header)) {
+      return submodule;
+    }
+  }
+  return std::nullopt;
+}
+
+/// Whether the repository used this header before, without having it.
+bool is_old_dependency(const std::string& header, const Baseline& baseline) {
+  const Revision& base = baseline.revision();
+  return base.tree().named(name_in(header)).empty() &&
+         std::ranges::any_of(base.graph().lines(), [&header](const auto& file) {
+           return std::ranges::any_of(file.second,
+                                      [&header](const auto& line) { return line.header == header; });
+         });
+}
+
+Finding judge_missing_header(const CompileError& error, bool base_lacks_it, const Task& task,
+                             const Baselines& baselines) {
+  const std::string& header = error.missing_header;
+  const auto folder = folder_holding(task.revision.tree(), header);
+  const auto submodule = folder ? std::nullopt : absent_submodule_for(task, header);
+  const bool looks_own = contains(error.detail, concat('"', header, '"')) && !contains(header, "/");
+  const bool is_machines_fault =
+      base_lacks_it || submodule ||
+      (baselines.empty() ? folder || !looks_own : std::ranges::any_of(baselines, [&](const auto& one) {
+        return is_old_dependency(header, one);
+      }));
+  std::string hint =
+      folder      ? concat("correct the line, or add ", *folder, " to the rule's `include`")
+      : submodule ? concat("run `git submodule update --init --recursive` to fetch ", *submodule)
+      : is_machines_fault
+          ? "install it and add its folder to the rule's `include` or to CPATH, or `exclude` the source"
+          : "commit the header or correct the line; if it is another project's, add its folder to the rule's "
+            "`include`";
+  Finding finding =
+      about(error, task, is_machines_fault ? "kernels/missing-header" : "kernels/compile", std::move(hint));
+  finding.message = concat(header, " is not found", base_lacks_it ? ", nor was it at the base" : "");
+  finding.blocks = is_machines_fault;
+  finding.detail.clear();
+  return finding;
+}
+
+}  // namespace
+
+std::vector<Finding> judge_failure(const Pair& pair, const Baselines& baselines) {
+  const Task& task = *pair.head;
+  if (task.build->obstacle) {
+    return {*task.build->obstacle};
+  }
+  // How often some base has each error.
+  std::map<std::string, size_t> allowed;
+  for (const Task* base : pair.bases) {
+    std::map<std::string, size_t> counts;
+    for (const CompileError& error : errors_of(*base)) {
+      size_t& most = allowed[gist_of(error)];
+      most = std::max(most, ++counts[gist_of(error)]);
+    }
+  }
+  const std::vector<CompileError> errors = errors_of(task);
+  const bool base_compiles = std::ranges::any_of(pair.bases, &Task::has_succeeded);
+  if (const auto missing =
+          std::ranges::find_if(errors, [](const auto& one) { return !one.missing_header.empty(); });
+      missing != errors.end()) {
+    return {judge_missing_header(*missing, allowed.contains(gist_of(*missing)), task, baselines)};
+  }
+  if (std::ranges::all_of(errors, [](const CompileError& error) { return error.path.empty(); }) &&
+      (errors.empty() || !base_compiles)) {
+    Finding finding =
+        about(errors.empty() ? CompileError{.message = "nvcc failed", .detail = task.build->output}
+                             : errors.front(),
+              task, "kernels/compiler", "check the flags, the launcher and the host compiler");
+    finding.blocks = !base_compiles;
+    return {finding};
+  }
+
+  std::vector<Finding> findings;
+  for (const CompileError& error : errors) {
+    if (size_t& left = allowed[gist_of(error)]; left > 0 && !pair.is_new) {
+      left -= 1;
+    } else if (findings.size() < most_errors_of_one_compile) {
+      findings.push_back(about(error, task, "kernels/compile", ""));
+    }
+  }
+  if (findings.empty()) {
+    findings = {about(errors.front(), task, "kernels/already-broken",
+                      "mend it, or give the rule the `flags` that it needs, or `exclude` the source")};
+    findings[0].message =
+        concat("not checked, as the base does not compile either: ", errors.front().message);
+    findings[0].level = Level::warn;
+  }
+  return findings;
+}
+
+}  // namespace gatehouse::kernels

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "kernels/source_tree.hpp"
+#include "kernels/unit.hpp"
+
+namespace gatehouse::kernels {
+
+/// What a source's #include lines could lead to, whichever way its conditions go.
+struct Reach {
+  /// Every path of the repository at which the compiler might look, whether or not a file is there.
+  Paths paths;
+  /// Those that __has_include asks about. The compiler does not report them.
+  Paths probed;
+  /// A macro names one of the headers, so there may be more.
+  bool is_open = false;
+};
+
+/// The #include lines of a tree, read as text. It needs no compiler, and only narrows down whom to ask.
+class IncludeGraph {
+ public:
+  struct Line {
+    enum class Kind { include, probe, computed };
+    Kind kind = Kind::include;
+    std::string header;
+  };
+
+  /// Reads the files that `roots` could lead to.
+  IncludeGraph(const SourceTree& tree, const std::vector<Unit>& roots);
+
+  Reach reach(const Unit& unit) const;
+  const std::map<std::string, std::vector<Line>>& lines() const { return lines_; }
+  /// Whether some line names a header whose last part is `name`.
+  bool mentions(std::string_view name) const { return names_.contains(name); }
+
+ private:
+  const Reach& step(const std::string& file, const Strings& folders) const;
+
+  const SourceTree& tree_;
+  std::map<std::string, std::vector<Line>> lines_;
+  std::set<std::string, std::less<>> names_;
+  mutable std::map<Strings, std::map<std::string, Reach>> steps_;
+};
+
+/// The unit's own search folders, and those that CPATH adds within the checkout at `root`.
+Strings all_search_folders(const Unit& unit, const fs::path& root);
+
+}  // namespace gatehouse::kernels

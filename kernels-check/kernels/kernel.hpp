@@ -1,0 +1,42 @@
+#pragma once
+
+#include "base/text.hpp"
+
+namespace gatehouse::kernels {
+
+/// A kernel's name as people write it. It holds nothing that depends on where the source was compiled.
+struct KernelName {
+  /// "(anonymous namespace)::ops::scale<4>(float*)"
+  std::string full;
+
+  static KernelName demangle(std::string_view symbol);
+
+  /// "ops::scale<4>"
+  std::string brief() const;
+  /// "ops::scale"
+  std::string qualified() const;
+  /// "scale"
+  std::string identifier() const;
+};
+
+/// What ptxas says of one function. Sizes are in bytes.
+struct Figures {
+  uint32_t registers = 0;
+  uint32_t spill_stores = 0;
+  uint32_t spill_loads = 0;
+  uint32_t stack = 0;
+  uint32_t shared = 0;
+  /// From __launch_bounds__; 0 without.
+  uint32_t most_threads = 0;
+
+  uint32_t spill() const { return std::max(spill_stores, spill_loads); }
+  bool operator==(const Figures&) const = default;
+};
+
+struct Kernel {
+  KernelName name;
+  Figures figures;
+};
+using Kernels = std::vector<Kernel>;
+
+}  // namespace gatehouse::kernels

@@ -1,0 +1,85 @@
+#include "kernels/memory.hpp"
+
+#include "kernels/fields.hpp"
+
+namespace gatehouse::kernels {
+namespace {
+
+/// Branches seldom differ in which headers one version of a source includes.
+constexpr size_t most_lists = 16;
+
+}  // namespace
+
+Hasher Memory::command_key(const Task& task) const {
+  const Unit& unit = task.unit;
+  return cache_key("nvcc")
+      .add(workshop_.toolkit->identity(unit.flags))
+      .add(FieldWriter().add(unit.flags).text())
+      .add(task.architecture.name())
+      .add(unit.file)
+      .add(task.revision.identity(unit.file));
+}
+
+Digest Memory::outcome_key(const Task& task, const Inputs& inputs, std::string_view what) const {
+  return command_key(task).add(task.revision.fingerprint(task.unit, inputs).hex).add(what).digest();
+}
+
+std::optional<Inputs> Memory::recall_inputs(const Task& task) const {
+  const auto lists =
+      workshop_.context.reuse_passes ? cache_.recall(command_key(task).digest()) : std::nullopt;
+  for (const std::string& name : lists ? FieldReader(*lists).list() : Strings{}) {
+    if (const auto list = cache_.recall({name})) {
+      FieldReader fields(*list);
+      Inputs inputs{fields.list(), fields.list()};
+      if (cache_.recall(outcome_key(task, inputs, "inputs"))) {
+        return inputs;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Build> Memory::recall_build(const Task& task) const {
+  auto inputs = recall_inputs(task);
+  const auto stored = inputs ? cache_.recall(outcome_key(task, *inputs, "build")) : std::nullopt;
+  if (!stored) {
+    return std::nullopt;
+  }
+  FieldReader fields(*stored);
+  Build build{.succeeded = fields.number() == 1, .output = fields.text(), .inputs = std::move(inputs)};
+  while (!fields.at_end()) {
+    const std::string symbol = fields.text();
+    build.entries[symbol] = fields.number();
+  }
+  return build;
+}
+
+void Memory::remember(const Task& task, const Inputs& inputs) const {
+  // The content of a file that cannot be found again could change unseen.
+  if (std::ranges::any_of(inputs.files,
+                          [&task](const auto& path) { return task.revision.identity(path).empty(); })) {
+    return;
+  }
+  const std::string list = FieldWriter().add(inputs.files).add(inputs.probed).text();
+  const Digest name = cache_key("inputs").add(list).digest();
+  const Digest key = command_key(task).digest();
+  const auto known = cache_.recall(key);
+  Strings names{name.hex};
+  add_missing(names, known ? FieldReader(*known).list() : Strings{});
+  names.resize(std::min(names.size(), most_lists));
+  cache_.remember(name, list);
+  cache_.remember(outcome_key(task, inputs, "inputs"));
+  cache_.remember(key, FieldWriter().add(names).text());
+}
+
+void Memory::remember(const Task& task, const Build& build) const {
+  FieldWriter fields;
+  fields.add(build.succeeded ? 1U : 0U).add(build.output);
+  for (const auto& [symbol, threads] : build.entries) {
+    fields.add(symbol).add(threads);
+  }
+  cache_.remember(outcome_key(task, build.inputs.value(), "build"), fields.text());
+  remember(task, *build.inputs);
+}
+
+}  // namespace gatehouse::kernels

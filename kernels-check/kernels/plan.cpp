@@ -1,0 +1,174 @@
+#include "kernels/plan.hpp"
+
+namespace gatehouse::kernels {
+namespace {
+
+/// A pair that has yet to be confirmed.
+struct Candidate {
+  Pair pair;
+  /// The weakest over all bases.
+  Suspicion suspicion = Suspicion::certain;
+  /// The bases that it differs from only if an input does.
+  Tasks open;
+};
+
+Architectures full_list(const Revision& revision, const Unit& unit) {
+  return unit.choose(parse_architectures(revision.settings()["arch"].texts()));
+}
+
+class Planner {
+ public:
+  Planner(Revision& head, Baselines& baselines, Builder& builder, const Workshop& workshop)
+      : head_(head), baselines_(baselines), builder_(builder), workshop_(workshop) {}
+
+  Plan make() {
+    for (const Unit& unit : head_.project().units) {
+      consider(unit);
+    }
+    // Before anything that depends on this machine or its cache, so that all shards divide the same list.
+    const Shard& shard = workshop_.context.shard;
+    size_t position = 0;
+    std::vector<Candidate> own;
+    std::ranges::copy_if(candidates_, std::back_inserter(own),
+                         [&](const Candidate&) { return position++ % shard.count == shard.index; });
+    std::erase_if(own, [this](const Candidate& one) { return is_left_out_by_its_build(*one.pair.head); });
+    std::ranges::stable_sort(own, std::greater<>(), &Candidate::suspicion);
+    confirm(own);
+    if (!lacking_.empty()) {
+      plan_.remarks.push_back(
+          note("kernels/not-built", concat("not built for ", listed({lacking_.begin(), lacking_.end()}),
+                                           ", which nvcc ", workshop_.toolkit->version(), " lacks")));
+    }
+    return std::move(plan_);
+  }
+
+ private:
+  Architectures wanted(const Unit& unit) const {
+    const Context& context = workshop_.context;
+    if (!context.architectures.empty()) {
+      return unit.choose(parse_architectures(context.architectures));
+    }
+    Architectures all = full_list(head_, unit);
+    const Strings brief = context.hurried ? head_.settings()["push-arch"].texts() : Strings{};
+    if (brief.empty() || all.empty()) {
+      return all;
+    }
+    // A source that is not built for any of the short list is still built once.
+    const Architectures few = unit.choose(parse_architectures(brief));
+    return few.empty() ? Architectures{all.back()} : few;
+  }
+
+  void consider(const Unit& unit) {
+    std::map<const Baseline*, Suspicion> suspicions;
+    for (const Baseline& baseline : baselines_) {
+      suspicions[&baseline] = baseline.suspicion(unit);
+    }
+    const Architectures architectures = wanted(unit);
+    if (architectures.empty() &&
+        std::ranges::all_of(suspicions, [](const auto& one) { return one.second >= Suspicion::included; })) {
+      Finding remark = note("kernels/not-built",
+                            concat("not checked, as it is built only for ", listed(unit.architectures)));
+      remark.path = unit.file;
+      // What --arch leaves out, the user has asked to leave out.
+      remark.level = workshop_.context.architectures.empty() ? Level::warn : Level::note;
+      remark.hint = remark.level == Level::warn ? "add one of them to `arch`" : "";
+      plan_.remarks.push_back(std::move(remark));
+    }
+    for (const Architecture& architecture : architectures) {
+      Candidate candidate;
+      for (Baseline& baseline : baselines_) {
+        compare(unit, architecture, baseline, suspicions[&baseline], candidate);
+      }
+      if (candidate.suspicion != Suspicion::none) {
+        candidate.pair.head = &builder_.task(head_, unit, architecture);
+        candidates_.push_back(std::move(candidate));
+      }
+    }
+  }
+
+  void compare(const Unit& unit, const Architecture& architecture, Baseline& baseline, Suspicion suspicion,
+               Candidate& candidate) {
+    Revision& base = baseline.revision();
+    const Unit* earlier = baseline.counterpart(unit);
+    const bool is_added = earlier == nullptr || (includes(full_list(head_, unit), architecture) &&
+                                                 !includes(full_list(base, *earlier), architecture));
+    suspicion = is_added ? Suspicion::certain : suspicion;
+    candidate.suspicion = std::min(candidate.suspicion, suspicion);
+    candidate.pair.is_new &= is_added;
+    const auto path = baseline.earlier_path(unit.file);
+    if (!path || suspicion == Suspicion::none) {
+      return;
+    }
+    // An old source that is new to the build brings its old spills along.
+    Unit old = earlier != nullptr ? *earlier : unit;
+    old.file = *path;
+    candidate.pair.bases.push_back(&builder_.task(base, old, architecture));
+    if (suspicion != Suspicion::certain) {
+      candidate.open.push_back(candidate.pair.bases.back());
+    }
+  }
+
+  bool is_left_out_by_its_build(const Task& task) {
+    const Unit& unit = task.unit;
+    const Toolkit& toolkit = *workshop_.toolkit;
+    const bool is_asked_for = !workshop_.context.architectures.empty() || head_.settings()["arch"];
+    const auto is_supported = [&toolkit](const Architecture& one) { return toolkit.supports(one); };
+    if (!unit.adapts_to_toolkit || is_asked_for || is_supported(task.architecture) ||
+        std::ranges::none_of(wanted(unit), is_supported)) {
+      return false;
+    }
+    if (unit.is_restricted) {
+      lacking_.insert(task.architecture);
+    }
+    return true;
+  }
+
+  /// What either side reads is enough: if all of it is the same on the other, the other reads just that too.
+  std::optional<Inputs> known_inputs(const Task& head, const Task& base) const {
+    const auto inputs = builder_.known_inputs(head);
+    return inputs ? inputs : builder_.known_inputs(base);
+  }
+
+  void confirm(std::vector<Candidate>& candidates) {
+    Tasks unknown;
+    std::map<std::pair<const Task*, const Task*>, std::optional<Inputs>> known;
+    for (const Candidate& candidate : candidates) {
+      for (const Task* base : candidate.open) {
+        if (!(known[{candidate.pair.head, base}] = known_inputs(*candidate.pair.head, *base)) &&
+            (unknown.empty() || unknown.back() != candidate.pair.head)) {
+          unknown.push_back(candidate.pair.head);
+        }
+      }
+    }
+    const std::map<const Task*, Inputs> scanned = builder_.scan(unknown);
+    std::set<const Task*> taken;
+    for (Candidate& candidate : candidates) {
+      const Task& head = *candidate.pair.head;
+      const auto is_same = [&](const Task* base) {
+        const auto& inputs = scanned.contains(&head) ? scanned.at(&head) : known[{&head, base}];
+        candidate.pair.is_doubtful |= !inputs && candidate.suspicion == Suspicion::remote;
+        return inputs &&
+               head_.fingerprint(head.unit, *inputs) == base->revision.fingerprint(base->unit, *inputs);
+      };
+      if (std::ranges::none_of(candidate.open, is_same) && taken.insert(&head).second) {
+        plan_.pairs.push_back(std::move(candidate.pair));
+      }
+    }
+  }
+
+  Revision& head_;
+  Baselines& baselines_;
+  Builder& builder_;
+  const Workshop& workshop_;
+  std::vector<Candidate> candidates_;
+  std::set<Architecture> lacking_;
+  Plan plan_;
+};
+
+}  // namespace
+
+Plan make_plan(Revision& head, Baselines& baselines, Builder& builder, const Workshop& workshop) {
+  return Planner(head, baselines, builder, workshop).make();
+}
+
+}  // namespace gatehouse::kernels

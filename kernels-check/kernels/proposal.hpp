@@ -1,0 +1,11 @@
+#pragma once
+
+#include "git/tree.hpp"
+
+namespace gatehouse::kernels {
+
+/// The settings of the `kernels` rule that suit a repository, as lines of YAML. Empty if it has no CUDA
+/// source.
+Strings propose_settings(const git::Repository& repository, const git::Tree& top);
+
+}  // namespace gatehouse::kernels

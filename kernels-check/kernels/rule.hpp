@@ -1,0 +1,9 @@
+#pragma once
+
+#include "engine/rule.hpp"
+
+namespace gatehouse {
+
+Result check_kernels(const RuleInput& input);
+
+}  // namespace gatehouse

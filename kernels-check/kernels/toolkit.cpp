@@ -1,0 +1,113 @@
+#include "kernels/toolkit.hpp"
+
+#include "base/error.hpp"
+#include "base/pattern.hpp"
+#include "engine/machine.hpp"
+#include "kernels/unit.hpp"
+
+namespace gatehouse::kernels {
+namespace {
+
+constexpr const char* steering_variables[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "CPATH",
+                                              "CPLUS_INCLUDE_PATH"};
+
+fs::path find_nvcc() {
+  const Strings chosen = shell_words(variable("CUDACXX"));
+  if (const auto path = Environment::without_git().find_program(chosen.empty() ? "nvcc" : chosen.front())) {
+    return *path;
+  }
+  throw chosen.empty()
+      ? Lacking("kernels/no-nvcc", "nvcc is not on PATH", install_hint("nvcc"))
+      : Lacking("kernels/no-nvcc", concat("CUDACXX names ", chosen.front(), ", which is no program"),
+                "point it at nvcc, or unset it");
+}
+
+std::vector<uint32_t> numbers_in(std::string_view version) {
+  std::vector<uint32_t> numbers;
+  for (const std::string_view digits : runs_of(version, is_digit)) {
+    numbers.push_back(parse_number(digits).value_or(0));
+  }
+  return numbers;
+}
+
+}  // namespace
+
+bool version_reaches(std::string_view version, std::string_view least) {
+  return numbers_in(version) >= numbers_in(least);
+}
+
+Toolkit::Toolkit(Cache cache)
+    : cache_(std::move(cache)), nvcc_(find_nvcc()), banner_(ask(nvcc_, "--version")) {
+  version_ = Pattern(R"(release [\d.]+, V([\d.]+))").find(banner_).value_or("");
+  if (version_.empty()) {
+    throw Lacking("kernels/no-nvcc", concat(nvcc_.native(), " does not answer --version as nvcc does"),
+                  "put the CUDA Toolkit's nvcc first on PATH, or name it in CUDACXX");
+  }
+  const std::string codes = ask(nvcc_, "--list-gpu-code");
+  for (const std::string_view line : split(codes, '\n')) {
+    if (const auto architecture = Architecture::parse(line)) {
+      architectures_.push_back(*architecture);
+    }
+  }
+  std::ranges::sort(architectures_);
+}
+
+std::string Toolkit::ask(const fs::path& program, const std::string& question) const {
+  // A wrapper script stays as it is when the toolkit that it calls is replaced.
+  const auto ptxas = Environment::without_git().find_program("ptxas");
+  const Digest key = cache_key("compiler")
+                         .add(file_identity(program))
+                         .add(ptxas ? file_identity(*ptxas) : "")
+                         .add(question)
+                         .digest();
+  if (auto known = cache_.recall(key)) {
+    return std::move(*known);
+  }
+  const Completed reply = run({.arguments = {program, question},
+                               .environment = Environment::without_git().set("LC_ALL", "C"),
+                               .timeout = std::chrono::seconds(60)});
+  if (!reply.ok()) {
+    throw Blocked(
+        concat('`', program.native(), ' ', question, "` failed (", first_line(reply.err), "); repair it"));
+  }
+  cache_.remember(key, reply.out);
+  return reply.out;
+}
+
+bool Toolkit::is_at_least(std::string_view version) const {
+  return version_reaches(version_, version);
+}
+
+bool Toolkit::supports(const Architecture& architecture) const {
+  // The list leaves the variants out.
+  const bool has_variant = architecture.suffix.empty() ||
+                           (architecture.suffix == "a" && architecture.number >= 90 && is_at_least("12.0")) ||
+                           (architecture.suffix == "f" && architecture.number >= 100 && is_at_least("12.9"));
+  return has_variant && includes(architectures_, Architecture{architecture.number});
+}
+
+Finding Toolkit::refusal_of(const Architecture& unsupported) const {
+  return blocker("kernels/unsupported-arch",
+                 concat("nvcc ", version_, " cannot build for ", unsupported.name()),
+                 concat("use a toolkit that can, or choose from ", listed(architectures_)));
+}
+
+std::string Toolkit::identity(const Strings& flags) const {
+  const Strings named = values_of(flags, "-ccbin");
+  const std::string host = named.empty() ? std::string(variable("NVCC_CCBIN")) : named.back();
+  if (!host_versions_.contains(host)) {
+    const bool is_folder = fs::is_directory(host);
+    const auto program = Environment::without_git().find_program(host.empty() ? "gcc"
+                                                                 : is_folder  ? host + "/gcc"
+                                                                              : host);
+    host_versions_[host] = program ? ask(*program, "--version") : "";
+  }
+  Hasher hasher;
+  hasher.add(banner_).add(host_versions_[host]);
+  for (const char* name : steering_variables) {
+    hasher.add(variable(name));
+  }
+  return hasher.digest().hex;
+}
+
+}  // namespace gatehouse::kernels

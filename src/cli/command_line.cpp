@@ -1,0 +1,206 @@
+// The command lines of all programs. This is the only file that includes CLI11.
+
+#include "cli/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "base/error.hpp"
+#include "cli/commands.hpp"
+#include "report/terminal.hpp"
+
+namespace gatehouse::cli {
+namespace {
+
+class CommandLine {
+ public:
+  CommandLine(const std::string& name, const std::string& purpose) : app_(purpose, name) {
+    app_.set_version_flag("--version", name + " " GATEHOUSE_VERSION);
+    app_.footer("Exit codes: 0 passed, 1 failed, 2 bad usage or policy, 3 blocked.");
+  }
+
+  void declare_gatehouse() {
+    app_.require_subcommand(0, 1);
+    declare_setting_up();
+    declare_judging();
+    CLI::App& rules = with_format("rules", "List the rules and gates, or explain one", rules_command);
+    takes_policy(rules);
+    rules.add_option("id", options_.subject, "A rule or gate");
+    with_format("cache", "Show or clear the cache", cache_command)
+        .add_option("action", options_.subject, "What to do; the default is show")
+        ->check(CLI::IsMember({"show", "clear"}));
+  }
+
+  void declare_kernels_check() {
+    chosen_ = kernels_command;
+    gives_report(app_);
+    takes_change(app_);
+    app_.add_option("--arch", options_.architectures, "Build just for these, whatever the policy says")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->type_name("ARCH,...");
+    optional_text(app_, "--shard", options_.shard, "I/N", "Build part I of N; the tests run in part 1");
+    optional_text(app_, "-j,--jobs", options_.jobs, "N", "Compiles at a time");
+    app_.add_flag("--no-tests", options_.no_tests, "Leave the policy's test gates out");
+    app_.add_flag("--no-cache", options_.no_cache, "Configure, compile and test again");
+  }
+
+  ExitCode run(const Strings& arguments) {
+    options_.called_as = arguments.front();
+    if (!names_.empty() && arguments.size() > 1 && !arguments[1].starts_with('-') &&
+        !includes(names_, arguments[1])) {
+      throw UsageError(concat("unknown command '", arguments[1], "'; ", suggest(arguments[1], names_)));
+    }
+    try {
+      app_.parse(Strings(arguments.rbegin(), arguments.rend() - 1));
+    } catch (const CLI::Success& request) {
+      app_.exit(request);
+      return ExitCode::passed;
+    } catch (const CLI::ParseError& error) {
+      const auto chosen = app_.get_subcommands();
+      throw UsageError(concat(error.what(), "; see `", app_.get_name(), ' ',
+                              chosen.empty() ? "" : chosen[0]->get_name() + ' ', "--help`"));
+    }
+    if (chosen_ == nullptr) {
+      print(stderr, app_.help());
+      return ExitCode::usage;
+    }
+    try {
+      return chosen_(options_);
+    } catch (const Blocked& error) {
+      // "Blocked" is a verdict, so a script that asked for JSON gets it as JSON.
+      if (options_.format != "text") {
+        Report report;
+        report.results = {{.rule = "gatehouse",
+                           .status = Status::blocked,
+                           .findings = {blocker("gatehouse/blocked", error.what())}}};
+        deliver(report, options_);
+      }
+      throw;
+    }
+  }
+
+ private:
+  using Command = ExitCode (*)(const Options&);
+
+  CLI::App& command(const std::string& name, const std::string& help, Command action) {
+    names_.push_back(name);
+    return *app_.add_subcommand(name, help)->callback([this, action] { chosen_ = action; });
+  }
+
+  static CLI::Option* optional_text(CLI::App& command, const std::string& name,
+                                    std::optional<std::string>& target, const std::string& placeholder,
+                                    const std::string& help) {
+    return command
+        .add_option_function<std::string>(
+            name, [&target](const std::string& text) { target = text; }, help)
+        ->type_name(placeholder);
+  }
+
+  CLI::App& with_format(const std::string& name, const std::string& help, Command action) {
+    CLI::App& added = command(name, help, action);
+    added.add_option("--format", options_.format, "The form of the output")
+        ->check(CLI::IsMember({"text", "json"}));
+    return added;
+  }
+
+  void takes_policy(CLI::App& command) {
+    optional_text(command, "--policy", options_.policy, "FILE",
+                  "Read this policy instead of .gatehouse.yaml");
+  }
+
+  void gives_report(CLI::App& command) {
+    command.add_option("--format", options_.format, "The form of the output")
+        ->check(CLI::IsMember({"text", "json", "markdown"}));
+    takes_policy(command);
+  }
+
+  CLI::App& with_policy(const std::string& name, const std::string& help, Command action) {
+    CLI::App& added = command(name, help, action);
+    gives_report(added);
+    return added;
+  }
+
+  void takes_change(CLI::App& command) {
+    auto* staged = command.add_flag("--staged", options_.staged, "What is staged, against HEAD");
+    auto* all =
+        command.add_flag("--all", options_.all, "Every file of the index, or of --head")->excludes(staged);
+    command.add_option("--base", options_.bases, "Where the range starts; the default is trunk")
+        ->expected(1)
+        ->allow_extra_args(false)
+        ->type_name("REV")
+        ->excludes(staged)
+        ->excludes(all);
+    optional_text(command, "--head", options_.head, "REV", "Where it ends; the default is HEAD")
+        ->excludes(staged);
+  }
+
+  void takes_only(CLI::App& command) {
+    command.add_option("--only", options_.only, "Run just these rules or gates")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->type_name("ID,...");
+  }
+
+  void declare_setting_up() {
+    command("init", "Look at the repository and write a policy for it", init_command)
+        .add_flag("--force", options_.force, "Replace an existing policy");
+    optional_text(command("install", "Wire the hooks into this repository", install_command), "--hooks-path",
+                  options_.hooks_path, "DIR",
+                  "Write hooks that can be committed to DIR, and set core.hooksPath");
+    command("uninstall", "Remove the hooks and restore the earlier ones", uninstall_command);
+    with_policy("doctor", "Say what is missing on this machine", doctor_command);
+  }
+
+  void declare_judging() {
+    CLI::App& check = with_policy(
+        "check", "Judge this branch against trunk, a range, the index or a whole tree", check_command);
+    takes_change(check);
+    takes_only(check);
+
+    CLI::App& message =
+        with_policy("message", "Judge one commit message as git would store it", message_command);
+    message.add_option("file", options_.subject, "The message; - is standard input")->required();
+    optional_text(message, "--cleanup", options_.cleanup, "MODE", "As for git commit")
+        ->check(CLI::IsMember({"strip", "whitespace", "verbatim", "scissors"}));
+    takes_only(message);
+
+    CLI::App& fix =
+        with_policy("fix", "Format what is staged, in the index and in the working files", fix_command);
+    auto* everything = fix.add_flag("--all", options_.all, "Every tracked file, old lines too");
+    fix.add_flag("--staged", options_.staged, "What is staged; this is the default")->excludes(everything);
+    fix.add_option("--base", options_.bases, "Also what has been committed since REV")
+        ->allow_extra_args(false)
+        ->type_name("REV")
+        ->excludes(everything);
+    takes_only(fix);
+
+    CLI::App& gate = with_policy("run", "Run one gate, and those it needs, on a commit", run_command);
+    gate.add_option("gate", options_.subject, "Its name in the policy")->required();
+    optional_text(gate, "--head", options_.head, "REV", "The commit; the default is HEAD")
+        ->excludes(gate.add_flag("--staged", options_.staged, "Run it on the index"));
+    gate.add_flag("--no-cache", options_.no_cache, "Run it even if it has passed before");
+  }
+
+  CLI::App app_;
+  Options options_;
+  Strings names_;
+  Command chosen_ = nullptr;
+};
+
+}  // namespace
+
+ExitCode run_gatehouse(const Strings& arguments) {
+  CommandLine line("gatehouse", "Enforces a repository's contribution rules.");
+  line.declare_gatehouse();
+  return line.run(arguments);
+}
+
+ExitCode run_kernels_check(const Strings& arguments) {
+  CommandLine line("kernels-check",
+                   "Compiles the CUDA sources that a change affects, compares their registers and spills "
+                   "with the base's, and runs their tests.");
+  line.declare_kernels_check();
+  return line.run(arguments);
+}
+
+}  // namespace gatehouse::cli

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <map>
+
+#include "engine/junit.hpp"
+#include "policy/policy.hpp"
+
+namespace gatehouse {
+
+/// Finds out which tests a gate's command ran. Made just before the command starts.
+class TestWatch {
+ public:
+  TestWatch(const Gate& gate, fs::path snapshot);
+
+  /// Has GoogleTest and pytest write their reports where this will look.
+  Environment asking_for_reports(Environment environment) const;
+  /// From the JUnit reports that were written meanwhile and from CTest's lines in `log`. Nothing if the
+  /// command left no account of its tests. Throws Blocked for a report that is missing or damaged.
+  std::optional<TestCases> collect(std::string_view log) const;
+
+ private:
+  /// The identity of each file of the snapshot that could be a report, by its path from there.
+  std::map<std::string, std::string> candidates() const;
+
+  Globs named_;
+  fs::path snapshot_;
+  std::map<std::string, std::string> before_;
+};
+
+}  // namespace gatehouse

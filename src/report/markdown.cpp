@@ -1,0 +1,144 @@
+#include "report/markdown.hpp"
+
+#include <span>
+
+#include "report/terminal.hpp"
+#include "report/wording.hpp"
+
+namespace gatehouse {
+namespace {
+
+/// GitHub takes 65,536 characters in a comment.
+constexpr size_t most_markdown_bytes = 60'000;
+constexpr size_t most_listed_findings = 20;
+constexpr size_t most_quoted_lines = 25;
+constexpr size_t longest_text = 400;
+constexpr size_t longest_name = 120;
+
+/// A run of backticks that `text` does not hold.
+std::string fence_for(std::string_view text, size_t least) {
+  std::string fence(least, '`');
+  while (contains(text, fence)) {
+    fence += '`';
+  }
+  return fence;
+}
+
+std::string code_span(std::string_view raw) {
+  const std::string text = printable(raw);
+  const std::string fence = fence_for(text, 1);
+  const std::string_view gap = fence.size() > 1 ? " " : "";
+  return text.empty() ? "" : concat(fence, gap, text, gap, fence);
+}
+
+std::string escaped(std::string_view raw) {
+  std::string text;
+  for (const char c : printable(raw)) {
+    text += includes(std::string_view(R"(\`*_[]<>&~$!)"), c) ? concat('\\', c) : std::string(1, c);
+    // GitHub finds mentions and issue numbers after it has taken the escapes away.
+    text += c == '@' || c == '#' ? "&#8203;" : "";
+  }
+  return text;
+}
+
+/// Gatehouse's own sentences put commands between backticks.
+std::string prose(std::string_view raw) {
+  const std::string text = abridged(raw, longest_text);
+  if (std::ranges::count(text, '`') % 2 != 0 || contains(text, "``")) {
+    return escaped(text);
+  }
+  std::string marked;
+  bool is_code = false;
+  for (const std::string_view piece : split(text, '`')) {
+    marked += std::exchange(is_code, !is_code) ? code_span(piece) : escaped(piece);
+  }
+  return marked;
+}
+
+std::string table_row(const Strings& cells) {
+  std::string line = "|";
+  for (const std::string& cell : cells) {
+    line += concat(' ', replace_all(cell, "|", "\\|"), " |");
+  }
+  return line + '\n';
+}
+
+std::string overview_row(const Result& result) {
+  const bool was_left_out = result.status == Status::skipped || result.status == Status::blocked;
+  const bool gives_reason = was_left_out && result.summary.empty() && !result.findings.empty();
+  return table_row({code_span(result.rule), verdict(result),
+                    prose(gives_reason ? result.findings.front().message : result.summary)});
+}
+
+std::string list_item(const Finding& finding, bool with_hint) {
+  const std::string where = place(finding);
+  std::string text = concat("- **", finding.blocks ? "blocked" : name_of(finding.level), "** ",
+                            where.empty() ? "" : code_span(where.substr(0, where.size() - 2)) + ": ",
+                            prose(finding.message), '\n');
+  if (!finding.detail.empty()) {
+    const std::string fence = fence_for(finding.detail, 3);
+    const Views lines = split(finding.detail, '\n');
+    text += concat("  ", fence, '\n');
+    for (const std::string_view line : std::span(lines).first(std::min(lines.size(), most_quoted_lines))) {
+      text += concat("  ", printable(abridged(trim_end(line), longest_text)), '\n');
+    }
+    text += concat("  ", fence, '\n');
+  }
+  return text + (with_hint && !finding.hint.empty() ? concat("  - Hint: ", prose(finding.hint), '\n') : "");
+}
+
+/// Appends the parts of one result, each of which can be the last.
+void add_section(const Result& result, Strings& parts) {
+  parts.push_back(concat("\n#### ", escaped(result.rule), "\n\n"));
+  const std::vector<Finding>& findings = result.findings;
+  const size_t shown = std::min(findings.size(), most_listed_findings);
+  for (size_t i = 0; i < shown; ++i) {
+    parts.push_back(list_item(findings[i], i + 1 == shown || findings[i + 1].hint != findings[i].hint));
+  }
+  if (findings.size() > shown) {
+    parts.push_back(concat("- and ", counted(findings.size() - shown, "more finding"), '\n'));
+  }
+  const Table& table = result.table;
+  if (table.rows.empty()) {
+    return;
+  }
+  Strings rule(table.rows.front().size(), "---:");
+  std::fill_n(rule.begin(), table.name_columns, "---");
+  parts.push_back(concat(shown > 0 ? "\n" : "", table_row(table.rows.front()), table_row(rule)));
+  for (Strings cells : std::span(table.rows).subspan(1)) {
+    for (size_t column = 0; column < table.name_columns; ++column) {
+      cells[column] = code_span(abridged(cells[column], longest_name));
+    }
+    parts.push_back(table_row(cells));
+  }
+}
+
+}  // namespace
+
+std::string render_markdown(const Report& report) {
+  std::string text = concat("### Gatehouse: ", verdict(report.status()), "\n\n");
+  if (report.head) {
+    text += concat("Commit ", report.head->brief(), report.base ? " against " + report.base->brief() : "",
+                   ".\n\n");
+  }
+  if (report.results.empty()) {
+    return text + "The policy has nothing to check here.\n";
+  }
+  Strings parts{"| Check | Result | What ran |\n| --- | --- | --- |\n"};
+  std::ranges::transform(report.results, std::back_inserter(parts), overview_row);
+  for (const Result& result : report.results) {
+    // The overview has already said why a check was skipped.
+    if (has_details(result) && (result.status != Status::skipped || !result.summary.empty())) {
+      add_section(result, parts);
+    }
+  }
+  for (const std::string& part : parts) {
+    if (text.size() + part.size() > most_markdown_bytes) {
+      return text + "\nThe rest is left out for length; `--format json` has it all.\n";
+    }
+    text += part;
+  }
+  return text;
+}
+
+}  // namespace gatehouse

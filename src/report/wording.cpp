@@ -1,0 +1,43 @@
+#include "report/wording.hpp"
+
+#include <array>
+
+namespace gatehouse {
+
+std::string_view verdict(Status status) {
+  constexpr std::array words{"skipped", "passed", "warning", "blocked", "failed"};
+  return words.at(static_cast<size_t>(status));
+}
+
+std::string verdict(const Result& result) {
+  std::string text(verdict(result.status));
+  if (result.cached) {
+    text += " (cached)";
+  } else if (const auto time = result.data.find("milliseconds"); time != result.data.end()) {
+    const int64_t tenths = std::get<int64_t>(time->second) / 100;
+    text += concat(" (", tenths / 10, '.', tenths % 10, " s)");
+  } else if (result.status == Status::skipped && result.findings.empty() && result.summary.empty()) {
+    text += " (its paths did not change)";
+  }
+  return text;
+}
+
+std::string place(const Finding& finding) {
+  if (!finding.path.empty()) {
+    return concat(finding.path, finding.line > 0 ? concat(':', finding.line) : "", ": ");
+  }
+  const std::string line = finding.line > 0 ? concat("line ", finding.line, ": ") : "";
+  return finding.commit ? concat("commit ", finding.commit->brief(), line.empty() ? ": " : ", ", line) : line;
+}
+
+bool has_details(const Result& result) {
+  return !result.findings.empty() || !result.table.rows.empty();
+}
+
+std::string abridged(std::string_view text, size_t most) {
+  const size_t kept = (most - 3) / 2;
+  return text.size() <= most ? std::string(text)
+                             : concat(text.substr(0, kept), "...", text.substr(text.size() - kept));
+}
+
+}  // namespace gatehouse

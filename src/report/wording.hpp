@@ -1,0 +1,18 @@
+#pragma once
+
+// What the text and Markdown reports both say.
+
+#include "engine/result.hpp"
+
+namespace gatehouse {
+
+/// "failed", "passed (cached)", "passed (3.1 s)".
+std::string verdict(const Result& result);
+std::string_view verdict(Status status);
+/// "src/a.cu:12: ", "commit 1a2b3c, line 2: ", or empty.
+std::string place(const Finding& finding);
+bool has_details(const Result& result);
+/// `text` with its middle left out if it has more than `most` bytes.
+std::string abridged(std::string_view text, size_t most);
+
+}  // namespace gatehouse
