@@ -4,7 +4,7 @@ include(GoogleTest)
 # The tests spend their time in git and other programs, so optimising them only slows the build.
 add_compile_options(-O0)
 
-add_library(test_support STATIC support/sandbox.cpp support/shell.cpp)
+add_library(test_support STATIC support/kernel_sandbox.cpp support/sandbox.cpp support/shell.cpp)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC gatehouse_base GTest::gmock GTest::gtest)
 target_compile_definitions(test_support PUBLIC
@@ -20,5 +20,7 @@ foreach(suite unit property e2e)
   gtest_discover_tests(${suite}_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${suite})
 endforeach()
 
-add_executable(hook-benchmark bench/hook_benchmark.cpp)
-target_link_libraries(hook-benchmark PRIVATE test_support)
+foreach(name hook kernels)
+  add_executable(${name}-benchmark bench/${name}_benchmark.cpp)
+  target_link_libraries(${name}-benchmark PRIVATE test_support)
+endforeach()

@@ -21,10 +21,43 @@ constexpr const char* cmake_variables[] = {"CC",
                                            "VIRTUAL_ENV",
                                            "CONDA_PREFIX",
                                            "TORCH_CUDA_ARCH_LIST"};
-constexpr size_t longest_complaint = 3000;
 
 bool is_cmake_code(std::string_view path) {
   return name_in(path) == "CMakeLists.txt" || path.ends_with(".cmake");
+}
+
+/// Never empty. `source` is the project's folder, from which CMake gives its paths.
+std::vector<Finding> cmake_errors(std::string_view output, const std::string& source,
+                                  const SourceTree& tree) {
+  static const Pattern error(
+      R"((?m)CMake Error(?: (?:at|in) (.+?)(?::(\d+))?(?: \(\w+\))?)?:(.*\n?(?:^(?:  .*)?\n)*))",
+      Pattern::Encoding::bytes);
+  constexpr size_t longest = 300;
+  const Finding blank{.code = "kernels/cmake",
+                      .message = "CMake failed",
+                      .hint = "mend what CMake reports, or give `cmake` the `options` that it needs",
+                      .path = tree.resolve(source + "/CMakeLists.txt")};
+  std::vector<Finding> errors;
+  for (const Views& found : error.all_groups(output)) {
+    Finding& finding = errors.emplace_back(blank);
+    const std::string words = join(runs_of(found[2], [](char c) { return !is_space(c); }), " ");
+    finding.message = "CMake: " + words.substr(0, std::min(words.find(" Possible reasons"), longest));
+    if (const std::string path = tree.resolve(concat(source, '/', found[0])); tree.find(path) != nullptr) {
+      finding.path = path;
+      finding.line = parse_number(found[1]).value_or(0);
+    }
+  }
+  if (errors.empty()) {
+    errors.emplace_back(blank).detail =
+        trim(output.substr(output.size() - std::min(output.size(), 4 * longest)));
+  }
+  return errors;
+}
+
+Finding as_fatal(Finding error) {
+  error.code = "kernels/configure";
+  error.blocks = true;
+  return error;
 }
 
 std::string stored(const Project& project) {
@@ -32,6 +65,10 @@ std::string stored(const Project& project) {
   fields.add(project.generated.size());
   for (const auto& [path, hash] : project.generated) {
     fields.add(path).add(hash);
+  }
+  fields.add(project.faults.size());
+  for (const Finding& fault : project.faults) {
+    fields.add(fault.code).add(fault.message).add(fault.hint).add(fault.path).add(fault.line);
   }
   for (const Unit& unit : project.units) {
     fields.add(unit.file).add(unit.target).add(unit.flags).add(listed(unit.architectures));
@@ -46,6 +83,9 @@ Project stored_project(std::string_view text) {
   for (size_t count = fields.number(); count > 0; --count) {
     const std::string path = fields.text();
     project.generated[path] = fields.text();
+  }
+  for (size_t count = fields.number(); count > 0; --count) {
+    project.faults.push_back({fields.text(), fields.text(), fields.text(), fields.text(), fields.number()});
   }
   while (!fields.at_end()) {
     Unit& unit = project.units.emplace_back(Unit{fields.text(), fields.text(), fields.list()});
@@ -161,12 +201,12 @@ void CmakeProject::materialise(const Project& project) {
       std::ranges::all_of(project.generated, is_there)) {
     return;
   }
-  if (const Project again = configure(); !again.faults.empty()) {
+  if (const Project again = configure(); again.units.empty() && !again.faults.empty()) {
     throw Blocked(concat(again.faults.front().message, "; run this again with --no-cache to see why"));
   }
 }
 
-std::optional<Finding> CmakeProject::run_cmake(const Strings& arguments) {
+std::vector<Finding> CmakeProject::run_cmake(const Strings& arguments) {
   const Workshop& workshop = checkout_.workshop();
   const Environment& environment = checkout_.environment();
   std::string output;
@@ -183,21 +223,11 @@ std::optional<Finding> CmakeProject::run_cmake(const Strings& arguments) {
              workshop.context.progress("kernels: configuring", all.substr(all.rfind('\n') + 1));
            }});
   if (outcome.ok()) {
-    return std::nullopt;
+    return {};
   }
-  output = checkout_.portable(without_colours(output));
-  const size_t start =
-      std::min(output.find("CMake Error"), output.size() - std::min(output.size(), longest_complaint));
-  const std::string& source = settings_["cmake"]["source"].text;
-  Finding fault =
-      blocker("kernels/configure", outcome.timed_out ? "CMake timed out" : "CMake cannot set the project up",
-              "mend what it reports, or give `cmake` the `options` that it needs");
-  fault.detail = trim(output.substr(start, longest_complaint));
-  const auto place = Pattern(R"(CMake Error at (.+?):(\d+))", Pattern::Encoding::bytes).groups(fault.detail);
-  const std::string path = place ? tree_.resolve(concat(source, '/', place->at(0))) : "";
-  fault.path = tree_.find(path) != nullptr ? path : tree_.resolve(source + "/CMakeLists.txt");
-  fault.line = fault.path == path ? parse_number(place->at(1)).value_or(0) : 0;
-  return fault;
+  const std::string text =
+      outcome.timed_out ? "CMake Error: it timed out" : checkout_.portable(without_colours(output));
+  return cmake_errors(text, settings_["cmake"]["source"].text, tree_);
 }
 
 std::map<std::string, std::string> CmakeProject::generated_files() {
@@ -233,18 +263,22 @@ Project CmakeProject::configure() {
   if (!environment.find_program("make") && environment.find_program("ninja")) {
     command.insert(command.begin() + 1, "-GNinja");
   }
-  std::optional<Finding> fault = run_cmake(command);
-  if (const Strings targets = settings_["cmake"]["generate"].texts(); !fault && !targets.empty()) {
+  std::vector<Finding> faults = run_cmake(command);
+  const fs::path database = build / "compile_commands.json";
+  // A library that is missing here stops only the linking, and CMake still says how to compile.
+  if (!faults.empty() && !fs::exists(database)) {
+    return {.units = {}, .faults = {as_fatal(faults.front())}};
+  }
+  if (const Strings targets = settings_["cmake"]["generate"].texts(); !targets.empty()) {
     command = {"cmake", "--build", build, "--target"};
     std::ranges::copy(targets, std::back_inserter(command));
-    fault = run_cmake(command);
-  }
-  if (fault) {
-    return {.units = {}, .faults = {*fault}};
+    if (const auto failures = run_cmake(command); !failures.empty()) {
+      return {.units = {}, .faults = {as_fatal(failures.front())}};
+    }
   }
 
-  Project project{.units = {}, .generated = generated_files()};
-  if (const fs::path database = build / "compile_commands.json"; fs::exists(database)) {
+  Project project{.units = {}, .generated = generated_files(), .faults = std::move(faults)};
+  if (fs::exists(database)) {
     project.units =
         read_database(database, {checkout_.folder(), build}, [](const std::string&) { return false; });
   }

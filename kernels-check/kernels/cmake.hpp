@@ -16,7 +16,7 @@ class CmakeProject {
  private:
   Digest key_with(const Strings& copied_files) const;
   Project configure();
-  std::optional<Finding> run_cmake(const Strings& arguments);
+  std::vector<Finding> run_cmake(const Strings& arguments);
   std::map<std::string, std::string> generated_files();
 
   const Node& settings_;

@@ -48,7 +48,7 @@ std::vector<Finding> judge_build_files(const Revision& head, const Baselines& ba
     const bool is_whole_project = fault.code == "kernels/configure";
     const auto has_it_too = [&](const Baseline& baseline) {
       return std::ranges::any_of(baseline.revision().project().faults, [&](const Finding& old) {
-        return is_whole_project || (old.path == fault.path && old.message == fault.message);
+        return old.code == "kernels/configure" || (old.path == fault.path && old.message == fault.message);
       });
     };
     const auto comes_near = [&](const Baseline& baseline) {
@@ -58,6 +58,14 @@ std::vector<Finding> judge_build_files(const Revision& head, const Baselines& ba
       });
     };
     const bool is_old = std::ranges::any_of(baselines, has_it_too);
+    // Errors that leave the compile commands whole matter only when they are new.
+    if (fault.code == "kernels/cmake") {
+      fault.level = baselines.empty() ? Level::warn : Level::error;
+      if (!is_old) {
+        findings.push_back(std::move(fault));
+      }
+      continue;
+    }
     fault.blocks = is_old || (fault.blocks && (baselines.empty() || !is_whole_project));
     if (!is_old || std::ranges::all_of(baselines, comes_near)) {
       findings.push_back(std::move(fault));

@@ -61,7 +61,9 @@ void compare(const Pair& pair, Kernels Resources::*kind, bool has_base, Comparis
                      is_function});
   }
   for (const Kernel* kernel : vanished) {
-    if (!is_function && names.insert(kernel->name.full).second) {
+    // After a merge, what only one side had was not this change's to remove.
+    const bool was_everywhere = by_name[kernel->name.full].size() >= pair.bases.size();
+    if (!is_function && was_everywhere && names.insert(kernel->name.full).second) {
       found.push_back({.task = pair.head, .kernel = *kernel, .is_gone = true});
     }
   }

@@ -49,7 +49,7 @@ std::optional<Build> Memory::recall_build(const Task& task) const {
   Build build{.succeeded = fields.number() == 1, .output = fields.text(), .inputs = std::move(inputs)};
   while (!fields.at_end()) {
     const std::string symbol = fields.text();
-    build.entries[symbol] = fields.number();
+    build.entries[symbol] = {fields.number(), fields.number()};
   }
   return build;
 }
@@ -75,8 +75,8 @@ void Memory::remember(const Task& task, const Inputs& inputs) const {
 void Memory::remember(const Task& task, const Build& build) const {
   FieldWriter fields;
   fields.add(build.succeeded ? 1U : 0U).add(build.output);
-  for (const auto& [symbol, threads] : build.entries) {
-    fields.add(symbol).add(threads);
+  for (const auto& [symbol, entry] : build.entries) {
+    fields.add(symbol).add(entry.most_threads).add(entry.linked_shared);
   }
   cache_.remember(outcome_key(task, build.inputs.value(), "build"), fields.text());
   remember(task, *build.inputs);

@@ -43,13 +43,11 @@ std::vector<Unit> cuda_sources(const Node& settings, const SourceTree& tree) {
   const PathFilter filter = filter_of(settings);
   std::vector<Unit> units;
   for (const auto& [path, file] : tree.files()) {
-    // A submodule's sources are another project's, unless the policy asks for them.
-    const bool is_own =
-        file.store == 0 || std::ranges::any_of(settings["paths"].children, [&path](const Node& glob) {
-          const std::string_view first =
-              std::string_view(glob.text).substr(glob.text.starts_with('/') ? 1 : 0);
-          return contains(first, "/") && lies_in(path, first.substr(0, first.find('/')));
-        });
+    // A submodule's sources are another project's, unless `paths` leads into it.
+    const auto leads_there = [&prefix = tree.prefix_of(file)](const Node& glob) {
+      return glob.text.starts_with(prefix) || glob.text.starts_with('/' + prefix);
+    };
+    const bool is_own = file.store == 0 || std::ranges::any_of(settings["paths"].children, leads_there);
     if (path.ends_with(".cu") && file.mode != git::Mode::submodule && is_own && filter.selects(path)) {
       units.push_back({.file = path});
     }

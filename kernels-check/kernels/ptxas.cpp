@@ -78,18 +78,52 @@ std::map<std::string, Function> functions_in(std::string_view output) {
   return functions;
 }
 
+/// The size of each shared variable that is declared outside the kernels, for the linker.
+std::map<std::string_view, uint32_t> linked_variables(std::string_view ptx) {
+  static const Pattern variable(
+      R"((?m)^\.(?:weak|visible) \.shared (?:\.align \d+ )?\.[a-z](\d+) ([\w$]+)(?:\[(\d+)\])?;)",
+      Pattern::Encoding::bytes);
+  std::map<std::string_view, uint32_t> sizes;
+  for (const Views& found : variable.all_groups(ptx)) {
+    sizes[found[1]] = parse_number(found[0]).value_or(0) / 8 * parse_number(found[2]).value_or(1);
+  }
+  return sizes;
+}
+
+/// `code` starts with a kernel's body.
+uint32_t bytes_named_in(std::string_view code, std::map<std::string_view, uint32_t> sizes) {
+  static const Pattern next_function(R"((?m)^(?:\.\w+ )?\.(?:entry|func|section)\b)",
+                                     Pattern::Encoding::bytes);
+  const auto next = next_function.find(code);
+  const std::string_view body =
+      next ? std::string_view(code.data(), next->data()) : code.substr(0, code.find('\0'));
+  uint32_t bytes = 0;
+  for (const std::string_view word :
+       runs_of(body, [](char c) { return is_alphanumeric(c) || c == '_' || c == '$'; })) {
+    if (const auto variable = sizes.extract(word)) {
+      bytes += variable.mapped();
+    }
+  }
+  return bytes;
+}
+
 }  // namespace
 
 Entries read_entries(std::string_view object) {
-  static const Pattern entry(R"((?m)^(?:\.\w+ )?\.entry ([\w$%]+)\s*(?:\([^)]*\))?([^{;]*)\{)",
-                             Pattern::Encoding::bytes);
+  static const Pattern heading(R"((?m)^(?:\.\w+ )?\.entry ([\w$%]+)\s*(?:\([^)]*\))?([^{;]*)(\{))",
+                               Pattern::Encoding::bytes);
   static const Pattern bounds(R"(\.(?:maxntid|reqntid) ([\d, ]+))", Pattern::Encoding::bytes);
+  const auto variables = linked_variables(object);
   Entries entries;
-  for (const Views& found : entry.all_groups(object)) {
+  for (const Views& found : heading.all_groups(object)) {
+    Entry& entry = entries[std::string(found[0])];
     const auto sizes = bounds.find(found[1]);
-    uint32_t& threads = entries[std::string(found[0])] = sizes ? 1 : 0;
+    entry.most_threads = sizes ? 1 : 0;
     for (const std::string_view size : runs_of(sizes.value_or(""), is_digit)) {
-      threads *= parse_number(size).value_or(1);
+      entry.most_threads *= parse_number(size).value_or(1);
+    }
+    if (!variables.empty()) {
+      entry.linked_shared = bytes_named_in({found[2].data(), object.data() + object.size()}, variables);
     }
   }
   return entries;
@@ -100,7 +134,7 @@ Resources read_resources(std::string_view output, const Entries& entries) {
     throw_unreadable("there is none");
   }
   const std::map<std::string, Function> functions = functions_in(output);
-  for (const auto& [symbol, threads] : entries) {
+  for (const auto& [symbol, entry] : entries) {
     if (const auto found = functions.find(symbol); found == functions.end() || !found->second.is_entry) {
       throw_unreadable(concat("it leaves out ", KernelName::demangle(symbol).full));
     }
@@ -112,7 +146,8 @@ Resources read_resources(std::string_view output, const Entries& entries) {
       throw_unreadable(concat("it lacks figures for ", kernel.name.full));
     }
     if (const auto found = entries.find(symbol); found != entries.end()) {
-      kernel.figures.most_threads = found->second;
+      kernel.figures.most_threads = found->second.most_threads;
+      kernel.figures.shared += found->second.linked_shared;
     }
     (function.is_entry ? resources.kernels : resources.functions).push_back(std::move(kernel));
   }

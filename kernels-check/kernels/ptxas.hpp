@@ -12,8 +12,15 @@ struct Resources {
   Kernels functions;
 };
 
-/// The symbol of each kernel in some PTX, with the most threads that it allows a block, or 0.
-using Entries = std::map<std::string, uint32_t>;
+/// What the PTX says of a kernel, and ptxas does not.
+struct Entry {
+  /// From __launch_bounds__; 0 without.
+  uint32_t most_threads = 0;
+  /// Under separate compilation, the shared memory of templates and globals is left to the linker.
+  uint32_t linked_shared = 0;
+};
+/// By symbol.
+using Entries = std::map<std::string, Entry>;
 
 /// `object` holds PTX as text.
 Entries read_entries(std::string_view object);

@@ -39,7 +39,8 @@ class Findings {
       findings.push_back(std::move(finding));
     }
     std::ranges::stable_sort(findings, std::greater<>(), [](const Finding& finding) {
-      return std::pair(finding.blocks ? Level::error : finding.level, !finding.blocks);
+      return std::tuple(finding.blocks ? Level::error : finding.level, !finding.blocks,
+                        std::string_view(finding.code));
     });
     return findings;
   }
@@ -267,7 +268,6 @@ Result check_kernels(const RuleInput& input) {
     const auto elapsed = std::chrono::steady_clock::now() - start;
     result.data["milliseconds"] = std::chrono::duration_cast<std::chrono::milliseconds>(elapsed).count();
   } else if (result.findings.empty()) {
-    result.status = Status::skipped;
     result.summary = input.context.shard.count > 1 ? "this shard has nothing to build"
                                                    : "the change affects no CUDA source";
   }

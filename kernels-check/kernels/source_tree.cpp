@@ -59,6 +59,7 @@ void SourceTree::add(const git::Repository& repository, const fs::path& user_roo
                      const std::string& prefix) {
   const size_t store = stores_.size();
   stores_.push_back(repository);
+  prefixes_.push_back(prefix);
   for (const git::Entry& entry : tree.entries()) {
     if (entry.mode == git::Mode::submodule) {
       if (const auto clone = find_clone(repository, user_root, tree, entry).repository) {

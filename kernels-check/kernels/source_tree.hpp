@@ -29,6 +29,8 @@ class SourceTree {
   /// A submodule is listed itself only if its files cannot be.
   const std::map<std::string, File>& files() const { return files_; }
   const File* find(const std::string& path) const;
+  /// The folder of the file's submodule, with a slash; empty for one of the repository's own.
+  const std::string& prefix_of(const File& file) const { return prefixes_[file.store]; }
   bool has_folder(const std::string& path) const;
   /// Where `path` leads once links and ".." are followed. That may be nowhere, or outside the repository.
   std::string resolve(std::string_view path) const;
@@ -48,6 +50,7 @@ class SourceTree {
            const std::string& prefix);
 
   std::vector<git::Repository> stores_;
+  Strings prefixes_;
   std::map<std::string, File> files_;
   std::map<std::string, std::string, std::less<>> links_;
   std::unordered_map<std::string_view, Views> by_name_;

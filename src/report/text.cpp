@@ -112,7 +112,7 @@ std::string passed_gates(const Report& report) {
   Strings passes;
   for (const Result& result : report.results) {
     if (result.status == Status::pass && !has_details(result) &&
-        (result.rule.starts_with("gate:") || !result.summary.empty())) {
+        (result.rule.starts_with("gate:") || result.data.contains("milliseconds"))) {
       passes.push_back(concat(result.rule, ' ', verdict(result)));
     }
   }

@@ -16,7 +16,7 @@ std::string verdict(const Result& result) {
   } else if (const auto time = result.data.find("milliseconds"); time != result.data.end()) {
     const int64_t tenths = std::get<int64_t>(time->second) / 100;
     text += concat(" (", tenths / 10, '.', tenths % 10, " s)");
-  } else if (result.status == Status::skipped && result.findings.empty() && result.summary.empty()) {
+  } else if (result.status == Status::skipped && result.findings.empty()) {
     text += " (its paths did not change)";
   }
   return text;

@@ -160,7 +160,7 @@ TEST_F(Commands, CacheCanBeMovedShownAndCleared) {
 }
 
 TEST_F(Commands, DemoGatesCppWhereThereIsNoCudaToolkit) {
-  const std::string path = only_on_path("bash git c++ as ld clang-format mktemp rm tee grep cat");
+  const std::string path = only_on_path("bash git c++ as ld clang-format mktemp rm tee grep cat dirname");
   EXPECT_THAT(sh(path + shell_quote(GATEHOUSE_SOURCE_DIR "/ci/demo")),
               exits(0, {"no CUDA Toolkit", "scale.cpp:1", "Every verdict was right"}));
 }

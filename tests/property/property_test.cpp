@@ -5,6 +5,8 @@
 
 #include "base/glob.hpp"
 #include "checks/format/edits.hpp"
+#include "kernels/architecture.hpp"
+#include "policy/builtin.hpp"
 #include "support/sandbox.hpp"
 
 namespace gatehouse::test {
@@ -23,6 +25,65 @@ class Property : public Sandbox {
  private:
   std::mt19937 random_{20260101};
 };
+
+TEST_F(Property, WordsAreDividedAsTheShellDoes) {
+  std::string script;
+  std::string expected;
+  for (int round = 0; round < 300; ++round) {
+    const std::string command =
+        several({"a", "-D=", " ", "  ", "''", R"('b "\ c')", R"("d '\" \e \\")", R"(\ )", R"(\")"}, 8, "");
+    script += concat("printf '<%s>' start ", command, '\n');
+    expected += concat('<', join(shell_words("start " + command), "><"), '>');
+  }
+  EXPECT_EQ(ok(script), expected);
+}
+
+/// Prints NVIDIA's own count of resident blocks for each line of figures.
+constexpr std::string_view occupancy_oracle = R"(#include <cuda_occupancy.h>
+#include <cstdio>
+int main() {
+  cudaOccDeviceProp gpu;
+  cudaOccFuncAttributes kernel;
+  int number, warps, kibibytes, threads;
+  while (scanf("%d %d %d %d %zu %d", &number, &warps, &kibibytes, &kernel.numRegs, &kernel.sharedSizeBytes, &threads) == 6) {
+    gpu.computeMajor = number / 10, gpu.computeMinor = number % 10, gpu.warpSize = 32, gpu.numSms = 1;
+    gpu.maxThreadsPerBlock = kernel.maxThreadsPerBlock = 1024, gpu.maxThreadsPerMultiprocessor = warps * 32;
+    gpu.regsPerBlock = gpu.regsPerMultiprocessor = 65536;
+    gpu.sharedMemPerBlock = 48 * 1024, gpu.sharedMemPerMultiprocessor = kibibytes * 1024;
+    gpu.reservedSharedMemPerBlock = number >= 80 ? 1024 : 0;
+    cudaOccDeviceState state;
+    cudaOccResult result;
+    const bool known = cudaOccMaxActiveBlocksPerMultiprocessor(&result, &gpu, &kernel, &state, threads, 0) == CUDA_OCC_SUCCESS;
+    printf("%d\n", known ? (result.activeBlocksPerMultiprocessor * ((threads + 31) / 32) * 100 + warps / 2) / warps : -1);
+  }
+})";
+
+TEST_F(Property, OccupancyAgreesWithTheToolkitsCalculator) {
+  REQUIRE_PROGRAM("nvcc");
+  write("oracle.cpp", occupancy_oracle);
+  const Node table = builtin_data("architectures");
+  Strings questions;
+  Strings answers;
+  for (int round = 0; round < 4000; ++round) {
+    const Node& limits = table.children[below(table.children.size())];
+    const auto architecture = kernels::Architecture::parse(limits.key).value();
+    const auto draw = [this](size_t most) { return static_cast<uint32_t>(1 + below(most)); };
+    const kernels::Launch launch{draw(below(2) == 0 ? 64 : 255), below(2) == 0 ? 0 : draw(49152),
+                                 draw(below(2) == 0 ? 128 : 1024)};
+    questions.push_back(concat(architecture.number, ' ', limits["warps"].text, ' ', limits["shared"].text,
+                               ' ', launch.registers, ' ', launch.shared_bytes, ' ', launch.block_size));
+    answers.push_back(std::to_string(kernels::occupancy(architecture, launch).value()));
+  }
+  write("questions", join(questions, "\n"));
+  const std::string replies = ok("nvcc oracle.cpp -o oracle; ./oracle < questions");
+  const Views expected = split(replies, '\n');
+  ASSERT_EQ(expected.size(), answers.size());
+  EXPECT_LT(std::ranges::count(expected, "-1"), 2000) << "the toolkit knows too few of the architectures";
+  for (size_t i = 0; i < answers.size(); ++i) {
+    ASSERT_TRUE(expected[i] == "-1" || expected[i] == answers[i])
+        << questions[i] << ": " << answers[i] << ", not " << expected[i];
+  }
+}
 
 TEST_F(Property, GlobsAgreeWithGitignore) {
   ok("git init -q");

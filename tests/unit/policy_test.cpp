@@ -136,13 +136,29 @@ TEST(Policy, InputPastALimitIsRefused) {
   EXPECT_THAT(error_of(std::string(300'000, '#')), HasSubstr("larger than 256 KiB"));
 }
 
+TEST(Policy, KernelSettingsAreChecked) {
+  for (const auto& [settings, problem] :
+       {std::pair("arch: [SM_80, 9.0a, 100, compute_90]", "(accepted)"),
+        {"arch: hopper", "p.yaml:1: 'arch' must be an architecture such as sm_80 or sm_90a, not 'hopper'"},
+        {"block-size: 0", "a number of threads from 1 to 1024"},
+        {"cmake: ., build-toml: build.toml", "'cmake' and 'build-toml' are both given"},
+        {"cmake: ../other", "a path inside the repository"},
+        {"waivers: [{kernel: mix}]", "'waivers' lacks 'reason'"},
+        {"budgets: [{registers: 64}]", "'budgets' lacks 'kernel'"},
+        {"budgets: [{kernel: mix, occupancy: 0.5}]", "a percentage from 0 to 100"},
+        {"tests: [unit]", "unknown gate 'unit'"}}) {
+    EXPECT_THAT(error_of(concat("rules: {kernels: {", settings, "}}")), HasSubstr(problem));
+  }
+}
+
 TEST(Policy, BuiltInDataIsValid) {
   Node formatters = builtin_data("formatters");
   EXPECT_NO_THROW(validate(formatters, policy_schema()["keys"]["rules"]["keys"]["format"]["keys"]["define"]));
   EXPECT_EQ(formatters.fingerprint(), builtin_data("formatters").fingerprint())
       << "it is used without validation";
   for (const std::string& pack : builtin_packs()) {
-    EXPECT_FALSE(load("extends: " + pack).rules.empty()) << pack;
+    const Policy policy = load("extends: " + pack);
+    EXPECT_GT(policy.rules.size() + policy.gates.size(), 0) << pack;
   }
 }
 
@@ -163,7 +179,8 @@ void expect_documented(const Node& description, const std::string& manual) {
 
 TEST(Policy, ManualNamesEveryKeyAndItsExamplesLoad) {
   std::string manual;
-  for (const char* page : {"README.md", "docs/policy.md", "docs/formatters.md", "docs/gates.md"}) {
+  for (const char* page :
+       {"README.md", "docs/policy.md", "docs/formatters.md", "docs/gates.md", "docs/kernels.md"}) {
     manual += read_file(fs::path(GATEHOUSE_SOURCE_DIR) / page).value_or("");
   }
   expect_documented(policy_schema(), manual);
