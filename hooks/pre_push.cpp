@@ -7,6 +7,12 @@
 namespace gatehouse::cli {
 namespace {
 
+/// With no remote-tracking branches, as in a bare clone, all history looks new. Only a refusal for that, or a
+/// build of every kernel, is worth a second connection.
+bool is_worth_asking(const Change& change, const Policy& policy, const Context& context) {
+  return policy.rule("kernels") != nullptr || run_rules(change, policy, all_rules(), context).refuses();
+}
+
 ExitCode pre_push(const Strings& arguments) {
   if (arguments.size() != 3) {
     throw UsageError(
@@ -19,9 +25,7 @@ ExitCode pre_push(const Strings& arguments) {
   for (const PushedRef& ref : push.refs()) {
     auto [change, policy] = push.examine(ref);
     const Context context = hook_context(arguments[0], policy, "push");
-    // With no remote-tracking branches, as in a bare clone, all history looks new. Only a refusal for that is
-    // worth a second connection.
-    if (change.bases.empty() && run_rules(change, policy, all_rules(), context).refuses() &&
+    if (change.bases.empty() && is_worth_asking(change, policy, context) &&
         push.consult_remote(arguments[2])) {
       change = push.examine(ref).first;
     }

@@ -195,9 +195,11 @@ class KernelCheck {
     std::set<Architecture> architectures;
     int64_t compiled = 0;
     int64_t reused = 0;
+    int64_t broken = 0;
     for (const Pair& pair : pairs_) {
       if (const Task& task = *pair.head; task.build && !task.build->obstacle) {
         (task.was_reused ? reused : compiled) += 1;
+        broken += task.has_succeeded() ? 0 : 1;
         files.insert(task.unit.file);
         architectures.insert(task.architecture);
       }
@@ -216,6 +218,7 @@ class KernelCheck {
     result.summary =
         concat(counted(files.size(), "source"), " for ", listed({architectures.begin(), architectures.end()}),
                " with nvcc ", workshop_.toolkit->version(), ": ", compiled, " compiled, ", reused, " reused",
+               broken > 0 ? concat(" (", broken, " with errors)") : "",
                left > 0 ? concat(", ", left, " not built") : "");
   }
 

@@ -75,7 +75,8 @@ TEST_F(Commands, JsonHasTheDocumentedShape) {
   Json& finding = report["results"][1]["findings"][0];
   finding.erase("hint");
   finding.erase("detail");
-  EXPECT_EQ(report["results"][1], Json::parse(R"({"rule": "format", "status": "fail", "cached": false,
+  EXPECT_EQ(report["results"][1],
+            Json::parse(R"({"rule": "format", "status": "fail", "cached": false, "summary": null,
     "data": {"files": 1, "reused": 0},
     "findings": [{"code": "format/unformatted", "level": "error", "message": "not formatted as clang-format would",
                   "path": "caf\ufffd.cpp", "line": 2, "commit": null}]})"));
