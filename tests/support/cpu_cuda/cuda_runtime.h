@@ -1,7 +1,7 @@
 #pragma once
 
-// Just enough of CUDA to run the example kernels where there is no GPU. The threads of a block take turns, each
-// running to its next barrier, so this finds wrong indices and sums but no races.
+// Just enough of CUDA to run the example kernels where there is no GPU. The threads of a block take turns,
+// each running to its next barrier, so this finds wrong indices and sums but no races.
 
 #include <ucontext.h>
 
