@@ -3,13 +3,14 @@
 #include <array>
 
 #include "base/error.hpp"
-#include "kernels/cmake.hpp"
+#include "kernels/cmake_inputs.hpp"
 
 namespace gatehouse::kernels {
 namespace {
 
 /// The settings that are part of the build. A change to them is judged like a change to a Makefile.
-constexpr std::string_view build_settings[] = {"flags", "include", "arch"};
+constexpr std::string_view build_settings[] = {"paths", "exclude", "cmake", "build-toml",
+                                               "flags", "include", "arch"};
 
 std::optional<Node> committed_settings(const git::Repository& repository, const git::Oid& commit,
                                        const git::Tree& tree) {
@@ -75,28 +76,36 @@ bool Baseline::has_mode(const std::string& path, git::Mode mode) const {
   });
 }
 
-bool Baseline::may_differ() const {
-  if (changed_.empty()) {
-    return false;
-  }
-  const Node& settings = head_.settings();
-  const auto matters = [this](const std::string& path) {
-    return is_code(path) || has_mode(path, git::Mode::symlink) || has_mode(path, git::Mode::submodule);
+bool Baseline::is_link_in_use(const std::string& path, const IncludeGraph& graph) const {
+  const auto leads_to_folder = [&path](const SourceTree* tree) {
+    const std::string target = tree->resolve(path);
+    return target.starts_with('/') || tree->has_folder(target);
   };
-  if (!(settings["cmake"] || settings["compile-commands"]) ||
-      !settings["cmake"]["generate"].children.empty() ||
-      settings.fingerprint() != revision_.settings().fingerprint() ||
-      std::ranges::any_of(changed_, matters)) {
+  return has_mode(path, git::Mode::symlink) &&
+         (is_code(path) || graph.mentions(name_in(path)) ||
+          std::ranges::any_of(std::array{&head_.tree(), &revision_.tree()}, leads_to_folder));
+}
+
+bool Baseline::may_differ() const {
+  const Node& settings = head_.settings();
+  const bool needs_tools =
+      settings["cmake"] ||
+      (settings["compile-commands"] && !fs::exists(head_.tree().root() / settings["compile-commands"].text));
+  if (changed_.empty() || !needs_tools) {
+    return !changed_.empty();
+  }
+  if (!workshop_.context.reuse_passes || !settings["cmake"]["generate"].children.empty() ||
+      has_other_settings() || std::ranges::any_of(changed_, is_code)) {
     return true;
   }
   Paths inputs;
   if (settings["cmake"]) {
-    inputs = cmake_inputs(head_.tree());
-    inputs.merge(cmake_inputs(revision_.tree()));
+    inputs = named_cmake_inputs(head_.tree());
+    inputs.merge(named_cmake_inputs(revision_.tree()));
   }
   const IncludeGraph graph(head_.tree(), cuda_sources(settings, head_.tree()));
   return std::ranges::any_of(changed_, [&](const std::string& path) {
-    return inputs.contains(path) || graph.mentions(name_in(path));
+    return inputs.contains(path) || graph.mentions(name_in(path)) || is_link_in_use(path, graph);
   });
 }
 
@@ -138,41 +147,70 @@ const Unit* Baseline::counterpart(const Unit& unit) const {
   return best != last ? best->second : nullptr;
 }
 
-Suspicion Baseline::suspicion(const Unit& unit) const {
+bool Baseline::has_edited(const Unit& unit) const {
   const Unit* earlier = counterpart(unit);
-  if (earlier == nullptr || earlier->file != unit.file || earlier->flags != unit.flags ||
-      head_.identity(unit.file) != revision_.identity(unit.file)) {
-    return Suspicion::certain;
+  return earlier == nullptr || earlier->file != unit.file || earlier->flags != unit.flags ||
+         head_.identity(unit.file) != revision_.identity(unit.file);
+}
+
+Paths Baseline::newly_hidden() const {
+  Paths hidden;
+  std::set<const Paths*> seen;
+  for (const Unit& unit : head_.project().units) {
+    const Unit* earlier = unit.visible ? counterpart(unit) : nullptr;
+    if (earlier != nullptr && earlier->visible && seen.insert(unit.visible.get()).second) {
+      std::ranges::set_difference(*earlier->visible, *unit.visible, std::inserter(hidden, hidden.end()));
+    }
   }
-  const Reach reach = head_.graph().reach(unit);
-  const bool hides_input =
-      unit.visible && std::ranges::any_of(*earlier->visible, [&](const std::string& path) {
-        return !unit.visible->contains(path) && reach.paths.contains(path);
-      });
-  if (hides_input) {
-    return Suspicion::certain;
+  return hidden;
+}
+
+std::map<const Unit*, Suspicion> Baseline::suspicions() const {
+  const SourceTree& tree = head_.tree();
+  const IncludeGraph& graph = head_.graph();
+  const Project& project = head_.project();
+  const auto included = graph.reaching(project.units, [&](const std::string& path) {
+    return changed_.contains(path) || changed_.contains(tree.absent_submodule(path).value_or(""));
+  });
+  const Paths hidden = newly_hidden();
+  const auto deprived =
+      hidden.empty()
+          ? std::set<const Unit*>{}
+          : graph.reaching(project.units, [&hidden](const auto& path) { return hidden.contains(path); });
+  const bool has_edited_code = std::ranges::any_of(changed_, is_code);
+  const auto open = !has_edited_code
+                        ? std::set<const Unit*>{}
+                        : graph.reaching(project.units, [](const auto& path) { return path == any_header; });
+  const bool concerns_all =
+      project.generated != revision_.project().generated ||
+      std::ranges::any_of(changed_, [&](const std::string& path) { return is_link_in_use(path, graph); });
+
+  // A header from outside the repository can include any that lies below a search folder.
+  Paths folders_with_changes;
+  for (const std::string& path : changed_) {
+    for (std::string folder = path; is_header(path) && folder != ".";) {
+      folders_with_changes.insert(folder = folder_of(folder));
+      // A file without an ending is far more often a script, but could stand in for <vector>.
+      folder = is_code(path) ? folder : ".";
+    }
   }
-  if (std::ranges::any_of(reach.paths, [this](const std::string& path) {
-        return changed_.contains(path) || changed_.contains(head_.tree().absent_submodule(path).value_or(""));
-      })) {
-    return Suspicion::included;
-  }
-  // The graph cannot read generated files.
-  const bool is_open = reach.is_open || unit.file.starts_with(build_mark);
-  const auto& generated = head_.project().generated;
-  Strings folders = !generated.empty() && unit.needs_build_folder()
-                        ? Strings{"."}
-                        : all_search_folders(unit, head_.tree().root());
-  std::ranges::transform(folders, folders.begin(),
-                         [this](const auto& folder) { return head_.tree().resolve(folder); });
-  const auto could_reach = [&](const std::string& path) {
-    const auto holds = [&path](const std::string& folder) { return lies_in(path, folder); };
-    return has_mode(path, git::Mode::symlink) || (is_open && is_code(path)) ||
-           (is_header(path) && std::ranges::any_of(folders, holds));
+  const auto is_exposed = [&](const Unit& unit) {
+    // The graph cannot read generated files.
+    const bool reads_generated = !project.generated.empty() && unit.needs_build_folder();
+    return concerns_all || open.contains(&unit) || (has_edited_code && unit.file.starts_with(build_mark)) ||
+           (reads_generated && has_edited_code && !folders_with_changes.empty()) ||
+           std::ranges::any_of(all_search_folders(unit, tree.root()), [&](const std::string& folder) {
+             return folders_with_changes.contains(tree.resolve(folder));
+           });
   };
-  return generated != revision_.project().generated || std::ranges::any_of(changed_, could_reach)
-             ? Suspicion::remote
-             : Suspicion::none;
+  std::map<const Unit*, Suspicion> found;
+  for (const Unit& unit : project.units) {
+    found[&unit] = has_edited(unit) || deprived.contains(&unit) ? Suspicion::certain
+                   : included.contains(&unit)                   ? Suspicion::included
+                   : is_exposed(unit)                           ? Suspicion::remote
+                                                                : Suspicion::none;
+  }
+  return found;
 }
 
 }  // namespace gatehouse::kernels

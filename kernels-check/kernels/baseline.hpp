@@ -22,6 +22,9 @@ class Baseline {
   Revision& revision() { return revision_; }
   const Revision& revision() const { return revision_; }
   const Paths& changed() const { return changed_; }
+  bool has_other_settings() const {
+    return head_.settings().fingerprint() != revision_.settings().fingerprint();
+  }
   /// False only if no unit can differ. It asks neither CMake nor nvcc, so whoever edits only docs needs
   /// neither.
   bool may_differ() const;
@@ -30,11 +33,16 @@ class Baseline {
   const Unit* counterpart(const Unit& unit) const;
   /// The base's path of one of the head's files, if it has the file.
   std::optional<std::string> earlier_path(const std::string& path) const;
-  Suspicion suspicion(const Unit& unit) const;
+  /// For each of the head's units.
+  std::map<const Unit*, Suspicion> suspicions() const;
 
  private:
   /// On either side.
   bool has_mode(const std::string& path, git::Mode mode) const;
+  bool is_link_in_use(const std::string& path, const IncludeGraph& graph) const;
+  bool has_edited(const Unit& unit) const;
+  /// The files that a build.toml no longer shows to its build.
+  Paths newly_hidden() const;
   std::map<std::string, std::string> find_renames() const;
 
   const Workshop& workshop_;

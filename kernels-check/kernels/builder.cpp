@@ -39,17 +39,24 @@ int64_t Builder::compiled_besides(const Revision& head) const {
   });
 }
 
-void Builder::for_each(const Tasks& tasks, const std::string& activity, const Work& work) {
+void Builder::work_off(const std::string& activity, const Work& work) {
   is_stopping_ = false;
   activity_ = activity;
-  size_t started = 0;
-  const auto attempt = [&](size_t index) {
+  const size_t count = queue_.size();
+  size_t done = 0;
+  std::string latest;
+  const auto attempt = [&](size_t /*turn*/) {
     std::unique_lock lock(mutex_);
-    Task& task = *tasks[index];
-    status_ = concat('[', ++started, '/', tasks.size(), "] ", task.unit.file, ' ', task.architecture.name());
+    Task& task = *queue_.front();
+    queue_.pop_front();
+    const auto show = [&] { status_ = concat('[', done, '/', count, "] ", latest); };
+    latest = concat(shown_path(task.unit.file), ' ', task.architecture.name());
+    show();
     try {
       if (!is_stopping_) {
         work(task, lock);
+        done += 1;
+        show();
       }
     } catch (const Abandoned&) {
       return;
@@ -58,7 +65,7 @@ void Builder::for_each(const Tasks& tasks, const std::string& activity, const Wo
       throw;
     }
   };
-  parallel_for(tasks.size(), attempt, jobs_);
+  parallel_for(count, attempt, jobs_);
 }
 
 Compiler Builder::compiler_for(const Task& task) {
@@ -105,55 +112,59 @@ void Builder::finish(Task& task, Build build) const {
   task.build = std::move(build);
 }
 
-void Builder::build(const Tasks& tasks, const std::function<bool(const Task&)>& ends_work) {
-  const auto is_last = [&ends_work](const Task& task) { return ends_work && ends_work(task); };
-  Tasks open;
-  std::set<const Task*> seen;
-  bool has_ended = false;
-  for (Task* task : tasks) {
-    if (task->build || !seen.insert(task).second) {
-      continue;
+void Builder::build(const Tasks& tasks, const std::function<Next(const Task&)>& after) {
+  const auto stops_after = [&](const Task& task) {
+    const Next next = after ? after(task) : Next{};
+    if (!next.urgent.empty()) {
+      std::ranges::stable_partition(queue_,
+                                    [&next](const Task* waiting) { return includes(next.urgent, waiting); });
     }
-    if (finish_without_compiler(*task)) {
-      has_ended |= is_last(*task);
-    } else {
-      open.push_back(task);
+    return next.stops;
+  };
+  queue_.clear();
+  Tasks known;
+  std::set<const Task*> seen;
+  for (Task* task : tasks) {
+    if (seen.insert(task).second) {
+      finish_without_compiler(*task) ? known.push_back(task) : queue_.push_back(task);
     }
   }
-  for_each(has_ended ? Tasks{} : open, "kernels: compiling",
-           [&](Task& task, std::unique_lock<std::mutex>& lock) {
-             // An earlier task, or a run that held the checkout until now, may have compiled the same
-             // content.
-             workshop_.lock.compute();
-             if (!finish_without_compiler(task)) {
-               const Compiler compiler = compiler_for(task);
-               lock.unlock();
-               Build build = compiler.compile();
-               lock.lock();
-               finish(task, std::move(build));
-             }
-             if (is_last(task)) {
-               is_stopping_ = true;
-             }
-           });
+  if (std::ranges::any_of(known, [&](const Task* task) { return stops_after(*task); })) {
+    return;
+  }
+  work_off("kernels: compiling", [&](Task& task, std::unique_lock<std::mutex>& lock) {
+    // An earlier task, or a run that held the checkout until now, may have compiled the same
+    // content.
+    workshop_.lock.compute();
+    if (!finish_without_compiler(task)) {
+      const Compiler compiler = compiler_for(task);
+      lock.unlock();
+      Build build = compiler.compile();
+      lock.lock();
+      finish(task, std::move(build));
+    }
+    if (stops_after(task)) {
+      is_stopping_ = true;
+    }
+  });
 }
 
 std::map<const Task*, Inputs> Builder::scan(const Tasks& tasks) {
   std::map<const Task*, Inputs> found;
-  for_each(tasks, "kernels: finding what the change affects",
-           [&](Task& task, std::unique_lock<std::mutex>& lock) {
-             if (unfit_for_nvcc(task, *workshop_.toolkit)) {
-               return;
-             }
-             const Compiler compiler = compiler_for(task);
-             scanned_ += 1;
-             lock.unlock();
-             auto files = compiler.scan();
-             lock.lock();
-             if (files) {
-               memory_.remember(task, found[&task] = with_probes(task, std::move(*files)));
-             }
-           });
+  queue_.assign(tasks.begin(), tasks.end());
+  work_off("kernels: finding what the change affects", [&](Task& task, std::unique_lock<std::mutex>& lock) {
+    if (unfit_for_nvcc(task, *workshop_.toolkit)) {
+      return;
+    }
+    const Compiler compiler = compiler_for(task);
+    scanned_ += 1;
+    lock.unlock();
+    auto files = compiler.scan();
+    lock.lock();
+    if (files) {
+      memory_.remember(task, found[&task] = with_probes(task, std::move(*files)));
+    }
+  });
   return found;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <deque>
 #include <mutex>
 
 #include "kernels/compiler.hpp"
@@ -18,8 +19,16 @@ class Builder {
   /// The same task for the same arguments.
   Task& task(Revision& revision, const Unit& unit, const Architecture& architecture);
 
-  /// Gives each task its build. Once `ends_work` is true of one, the rest are stopped or not started.
-  void build(const Tasks& tasks, const std::function<bool(const Task&)>& ends_work = {});
+  /// What follows from a build.
+  struct Next {
+    /// Those of the tasks that should not wait their turn.
+    Tasks urgent;
+    /// The rest are stopped or not started.
+    bool stops = false;
+  };
+
+  /// Gives each task its build, and then calls `after` with it.
+  void build(const Tasks& tasks, const std::function<Next(const Task&)>& after = {});
   /// What a task reads, if that is known without a compiler.
   std::optional<Inputs> known_inputs(const Task& task) const { return memory_.recall_inputs(task); }
   /// Has the preprocessor list what each task reads. One that fails is left out.
@@ -33,7 +42,8 @@ class Builder {
   /// Work on one task. It holds `lock` except while nvcc runs.
   using Work = std::function<void(Task& task, std::unique_lock<std::mutex>& lock)>;
 
-  void for_each(const Tasks& tasks, const std::string& activity, const Work& work);
+  /// Empties the queue.
+  void work_off(const std::string& activity, const Work& work);
   Compiler compiler_for(const Task& task);
   bool finish_without_compiler(Task& task) const;
   void finish(Task& task, Build build) const;
@@ -45,6 +55,7 @@ class Builder {
   /// Guards all of this class, the revisions and the progress line.
   std::mutex mutex_;
   std::atomic<bool> is_stopping_ = false;
+  std::deque<Task*> queue_;
   std::string activity_;
   std::string status_;
   size_t compilers_ = 0;

@@ -21,7 +21,7 @@ std::function<void()> says_waiting(const Context& context) {
 Workshop::Workshop(const git::Repository& judged, const Context& run_context)
     : repository(judged),
       context(run_context),
-      toolkit([this] { return Toolkit(*context.cache); }),
+      toolkit([this] { return Toolkit(context); }),
       lock([this] { return lock_file(slot_folder(*this, 0) / "run.lock", says_waiting(context)); }) {}
 
 Checkout::Checkout(const Workshop& workshop, size_t slot, std::optional<git::Oid> commit,
@@ -49,7 +49,10 @@ void Checkout::create() {
     }
   }
   workshop_.lock.compute();
-  workshop_.context.progress("preparing the snapshot", "");
+  // A base is checked out while the head compiles, and that is the better thing to show.
+  if (slot_ == 0) {
+    workshop_.context.progress("preparing the snapshot", "");
+  }
   const git::Oid commit = commit_ ? *commit_ : commit_index(repository);
   // With the commit as the recipe, nothing that was generated for another one stays.
   snapshot_.emplace(repository, commit, workspace, Snapshot::Recipes{{"kernels", {commit.hex}}},

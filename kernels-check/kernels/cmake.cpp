@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/pattern.hpp"
 #include "engine/machine.hpp"
+#include "kernels/cmake_inputs.hpp"
 #include "kernels/compile_commands.hpp"
 #include "kernels/fields.hpp"
 
@@ -21,10 +22,6 @@ constexpr const char* cmake_variables[] = {"CC",
                                            "VIRTUAL_ENV",
                                            "CONDA_PREFIX",
                                            "TORCH_CUDA_ARCH_LIST"};
-
-bool is_cmake_code(std::string_view path) {
-  return name_in(path) == "CMakeLists.txt" || path.ends_with(".cmake");
-}
 
 /// Never empty. `source` is the project's folder, from which CMake gives its paths.
 std::vector<Finding> cmake_errors(std::string_view output, const std::string& source,
@@ -54,10 +51,12 @@ std::vector<Finding> cmake_errors(std::string_view output, const std::string& so
   return errors;
 }
 
-Finding as_fatal(Finding error) {
-  error.code = "kernels/configure";
-  error.blocks = true;
-  return error;
+Project failed_project(std::vector<Finding> errors) {
+  for (Finding& error : errors) {
+    error.code = "kernels/configure";
+    error.blocks = true;
+  }
+  return {.units = {}, .faults = std::move(errors)};
 }
 
 std::string stored(const Project& project) {
@@ -103,32 +102,6 @@ Digest summary_of(const Project& project) {
 
 }  // namespace
 
-Paths cmake_inputs(const SourceTree& tree) {
-  static const Pattern reading(
-      R"((?i)\b(?:configure_file|execute_process|include|set_property|file\s*\(\s*(?:READ|STRINGS))\s*\(?([^)]*)\))",
-      Pattern::Encoding::bytes);
-  Paths inputs;
-  Strings code;
-  for (const auto& [path, file] : tree.files()) {
-    if (is_cmake_code(path) && tree.find(path) != nullptr) {
-      code.push_back(path);
-    }
-    if (is_cmake_code(path) || path.ends_with(".in") || name_in(path) == "CMakePresets.json" ||
-        file.mode == git::Mode::submodule || file.mode == git::Mode::symlink) {
-      inputs.insert(path);
-    }
-  }
-  for (const std::string& text : tree.read(code)) {
-    for (const Views& command : reading.all_groups(text)) {
-      for (const std::string_view word : command_words(command[0])) {
-        const Views& paths = tree.named(name_in(word));
-        std::ranges::for_each(paths, [&inputs](std::string_view path) { inputs.emplace(path); });
-      }
-    }
-  }
-  return inputs;
-}
-
 CmakeProject::CmakeProject(const Node& settings, const SourceTree& tree, Checkout& checkout)
     : settings_(settings),
       tree_(tree),
@@ -164,19 +137,19 @@ CmakeProject::CmakeProject(const Node& settings, const SourceTree& tree, Checkou
   }
   // A glob sees which sources there are, and a generator may read any file.
   const bool generates = !settings["cmake"]["generate"].children.empty();
-  const Paths read = cmake_inputs(tree);
+  const Paths read = named_cmake_inputs(tree);
   for (const auto& [path, file] : tree.files()) {
     if (generates || read.contains(path)) {
       inputs_.add(path).add(file.oid.hex);
-    } else if (is_code(path)) {
-      inputs_.add(path);
+    } else if (is_code(path) || (file.mode == git::Mode::symlink && tree.has_folder(tree.resolve(path)))) {
+      inputs_.add(path).add(tree.resolve(path));
     }
   }
 }
 
-Digest CmakeProject::key_with(const Strings& copied_files) const {
+Digest CmakeProject::key_with(const Strings& files_read) const {
   Hasher hasher = inputs_;
-  for (const std::string& path : copied_files) {
+  for (const std::string& path : files_read) {
     const SourceTree::File* file = tree_.find(path);
     hasher.add(path).add(file != nullptr ? file->oid.hex : "");
   }
@@ -185,8 +158,8 @@ Digest CmakeProject::key_with(const Strings& copied_files) const {
 
 Project CmakeProject::find() {
   const bool may_reuse = checkout_.workshop().context.reuse_passes;
-  if (const auto copied = may_reuse ? cache_.recall(inputs_.digest()) : std::nullopt) {
-    if (const auto text = cache_.recall(key_with(FieldReader(*copied).list()))) {
+  if (const auto read = may_reuse ? cache_.recall(inputs_.digest()) : std::nullopt) {
+    if (const auto text = cache_.recall(key_with(FieldReader(*read).list()))) {
       return stored_project(*text);
     }
   }
@@ -248,6 +221,21 @@ std::map<std::string, std::string> CmakeProject::generated_files() {
   return files;
 }
 
+void CmakeProject::remember(const Project& project, Paths read) {
+  for (const std::string& path : reported_cmake_inputs(checkout_.build_folder())) {
+    read.insert(tree_.resolve(checkout_.portable(path)));
+  }
+  // CMake does not report what file(COPY) reads.
+  for (const auto& [path, hash] : project.generated) {
+    std::ranges::for_each(tree_.named(name_in(path)), [&read](std::string_view twin) { read.emplace(twin); });
+  }
+  Strings tracked;
+  std::ranges::copy_if(read, std::back_inserter(tracked),
+                       [this](const auto& path) { return tree_.find(path) != nullptr; });
+  cache_.remember(inputs_.digest(), FieldWriter().add(tracked).text());
+  cache_.remember(key_with(tracked), stored(project));
+}
+
 Project CmakeProject::configure() {
   const fs::path build = checkout_.build_folder();
   fs::create_directories(build);
@@ -257,6 +245,7 @@ Project CmakeProject::configure() {
       remove_tree(entry.path());
     }
   }
+  ask_for_cmake_inputs(build);
   Strings command{"cmake", "-S", checkout_.folder() / settings_["cmake"]["source"].text, "-B", build};
   std::ranges::copy(options_, std::back_inserter(command));
   const Environment& environment = checkout_.environment();
@@ -267,34 +256,26 @@ Project CmakeProject::configure() {
   const fs::path database = build / "compile_commands.json";
   // A library that is missing here stops only the linking, and CMake still says how to compile.
   if (!faults.empty() && !fs::exists(database)) {
-    return {.units = {}, .faults = {as_fatal(faults.front())}};
+    return failed_project(faults);
   }
   if (const Strings targets = settings_["cmake"]["generate"].texts(); !targets.empty()) {
     command = {"cmake", "--build", build, "--target"};
     std::ranges::copy(targets, std::back_inserter(command));
     if (const auto failures = run_cmake(command); !failures.empty()) {
-      return {.units = {}, .faults = {as_fatal(failures.front())}};
+      return failed_project(failures);
     }
   }
 
-  Project project{.units = {}, .generated = generated_files(), .faults = std::move(faults)};
-  if (fs::exists(database)) {
-    project.units =
-        read_database(database, {checkout_.folder(), build}, [](const std::string&) { return false; });
-  }
+  Database found =
+      fs::exists(database) ? read_database(database, {checkout_.folder(), build}, tree_) : Database{};
+  Project project{
+      .units = std::move(found.units), .generated = generated_files(), .faults = std::move(faults)};
   // What only the build would write cannot be compiled here, and what was downloaded is not this project's.
   std::erase_if(project.units, [&](const Unit& unit) {
     return lies_in(unit.file, concat(build_mark, "/_deps")) ||
            (tree_.find(tree_.resolve(unit.file)) == nullptr && !project.generated.contains(unit.file));
   });
-  // A header that is copied into the build folder may be named only through a variable or its folder.
-  Strings copied;
-  for (const auto& [path, hash] : project.generated) {
-    const Views& twins = tree_.named(name_in(path));
-    copied.insert(copied.end(), twins.begin(), twins.end());
-  }
-  cache_.remember(inputs_.digest(), FieldWriter().add(copied).text());
-  cache_.remember(key_with(copied), stored(project));
+  remember(project, std::move(found.response_files));
   write_file(build / "gatehouse-stamp", summary_of(project).hex);
   return project;
 }

@@ -14,7 +14,8 @@ class CmakeProject {
   void materialise(const Project& project);
 
  private:
-  Digest key_with(const Strings& copied_files) const;
+  Digest key_with(const Strings& files_read) const;
+  void remember(const Project& project, Paths read);
   Project configure();
   std::vector<Finding> run_cmake(const Strings& arguments);
   std::map<std::string, std::string> generated_files();
@@ -26,8 +27,5 @@ class CmakeProject {
   Strings options_;
   Hasher inputs_;
 };
-
-/// The files that configuring is seen to read: CMake's own, templates, and those that its commands name.
-Paths cmake_inputs(const SourceTree& tree);
 
 }  // namespace gatehouse::kernels

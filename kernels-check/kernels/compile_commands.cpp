@@ -10,8 +10,6 @@ namespace {
 
 constexpr size_t most_database_bytes = size_t{512} * 1024 * 1024;
 
-constexpr std::string_view path_options[] = {"-I", "-isystem", "-include", "-ccbin"};
-
 struct DatabaseEntry {
   fs::path directory;
   std::string file;
@@ -47,8 +45,7 @@ std::vector<DatabaseEntry> nvcc_entries(const fs::path& file) {
 
 class PathMover {
  public:
-  PathMover(const DatabaseFolders& folders, const std::function<bool(const std::string&)>& stays)
-      : folders_(folders), stays_(stays) {}
+  explicit PathMover(const DatabaseOrigin& origin) : origin_(origin) {}
 
   const std::string& moved(const fs::path& path) {
     const auto [known, is_new] = moved_.try_emplace(path);
@@ -60,7 +57,7 @@ class PathMover {
 
   /// For the paths inside another option, such as a macro's value.
   std::string marked(std::string flag) {
-    for (const fs::path& folder : {folders_.build, folders_.source}) {
+    for (const fs::path& folder : {origin_.build, origin_.source}) {
       for (size_t at = 0; !folder.empty() && (at = flag.find(folder.native(), at)) != std::string::npos;
            ++at) {
         const size_t size =
@@ -78,60 +75,63 @@ class PathMover {
   std::string move(const fs::path& path) const {
     // The build may have reached the checkout through a link, but links inside the checkout are the commit's.
     fs::path whole = (path / ".").lexically_normal().parent_path();
-    if (!lies_in(whole.native(), folders_.source.native()) && is_within(whole, folders_.source)) {
+    if (!lies_in(whole.native(), origin_.source.native()) && is_within(whole, origin_.source)) {
       whole = fs::weakly_canonical(whole);
     }
-    if (!folders_.build.empty() && lies_in(whole.native(), folders_.build.native())) {
-      return concat(build_mark, whole.native().substr(folders_.build.native().size()));
+    if (!origin_.build.empty() && lies_in(whole.native(), origin_.build.native())) {
+      return concat(build_mark, whole.native().substr(origin_.build.native().size()));
     }
-    const std::string relative = whole.lexically_relative(folders_.source);
-    return lies_in(whole.native(), folders_.source.native()) && !stays_(relative) ? relative : whole.native();
+    const std::string relative = whole.lexically_relative(origin_.source);
+    return lies_in(whole.native(), origin_.source.native()) && !origin_.stays(relative) ? relative
+                                                                                        : whole.native();
   }
 
-  const DatabaseFolders& folders_;
-  const std::function<bool(const std::string&)>& stays_;
+  const DatabaseOrigin& origin_;
   std::map<fs::path, std::string> moved_;
 };
 
-/// A unit whose list is the project's usual one is taken to build for any architecture.
+/// A target is given a list of its own to leave older architectures out. So the list that starts lowest is
+/// the project's, and its units are taken to build for any.
 void mark_restricted(std::vector<Unit>& units) {
-  std::map<std::string, size_t> counts;
-  for (const Unit& unit : units) {
-    counts[listed(unit.architectures)] += 1;
-  }
-  const auto usual = std::ranges::max_element(
-      counts, {}, [](const auto& list) { return std::pair(list.second, list.first.size()); });
+  const auto narrowness = [](const Unit& unit) {
+    const Architectures& list = unit.architectures;
+    return std::tuple(list.empty() ? Architecture{} : list.front(), -std::ssize(list), listed(list));
+  };
+  const auto general = std::ranges::min_element(units, {}, narrowness);
   for (Unit& unit : units) {
-    unit.is_restricted = !unit.architectures.empty() && listed(unit.architectures) != usual->first;
+    unit.is_restricted = unit.architectures != general->architectures;
   }
 }
 
 }  // namespace
 
-std::vector<Unit> read_database(const fs::path& file, const DatabaseFolders& folders,
-                                const std::function<bool(const std::string&)>& stays) {
-  PathMover mover(folders, stays);
-  std::vector<Unit> units;
+Database read_database(const fs::path& file, const DatabaseOrigin& origin, const SourceTree& tree) {
+  PathMover mover(origin);
+  Database database;
+  std::map<std::string, std::optional<std::string>> committed_texts;
   std::set<std::tuple<std::string, Strings, Architectures>> seen;
   for (DatabaseEntry& entry : nvcc_entries(file)) {
     const auto locate = [&](const std::string& path) { return mover.moved(entry.directory / path); };
+    const auto read = [&](const std::string& written) {
+      const std::string path = tree.resolve(locate(written));
+      if (tree.find(path) != nullptr && database.response_files.insert(path).second) {
+        committed_texts[path] = tree.read(path);
+      }
+      return committed_texts.contains(path) ? committed_texts[path] : read_file(entry.directory / written);
+    };
     Unit unit{.file = locate(entry.file), .target = join(values_of(entry.arguments, "-o"), "")};
     std::erase_if(entry.arguments, [&](const std::string& word) {
       return name_in(word) == name_in(entry.file) && !word.starts_with('-') && locate(word) == unit.file;
     });
-    add_arguments(unit, entry.arguments,
-                  {locate, [&entry](const std::string& path) { return read_file(entry.directory / path); }});
-    for (size_t i = 0; i < unit.flags.size(); ++i) {
-      const bool is_located = i > 0 && includes(path_options, unit.flags[i - 1]);
-      unit.flags[i] = is_located ? unit.flags[i] : mover.marked(unit.flags[i]);
-    }
-    if (seen.emplace(unit.file, unit.flags, unit.architectures).second) {
-      units.push_back(std::move(unit));
+    add_arguments(unit, entry.arguments, {locate, read});
+    std::ranges::transform(unit.flags, unit.flags.begin(),
+                           [&mover](const std::string& flag) { return mover.marked(flag); });
+    if (!unit.file.starts_with('/') && seen.emplace(unit.file, unit.flags, unit.architectures).second) {
+      database.units.push_back(std::move(unit));
     }
   }
-  mark_restricted(units);
-  std::erase_if(units, [](const Unit& unit) { return unit.file.starts_with('/'); });
-  return units;
+  mark_restricted(database.units);
+  return database;
 }
 
 std::vector<Unit> read_users_database(const std::string& path, const SourceTree& tree,
@@ -153,7 +153,7 @@ std::vector<Unit> read_users_database(const std::string& path, const SourceTree&
            ((!tree.has_folder(build) && lies_in(relative, build)) ||
             repository.attempt({"check-ignore", "-q", "--", relative}).ok());
   };
-  std::vector<Unit> units = read_database(file, {.source = tree.root()}, stays);
+  std::vector<Unit> units = read_database(file, {.source = tree.root(), .stays = stays}, tree).units;
   std::erase_if(units, [&tree](const Unit& unit) { return tree.find(tree.resolve(unit.file)) == nullptr; });
   return units;
 }

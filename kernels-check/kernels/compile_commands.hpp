@@ -5,17 +5,24 @@
 
 namespace gatehouse::kernels {
 
-/// Where a compilation database was written for.
-struct DatabaseFolders {
+/// What a compilation database was written for.
+struct DatabaseOrigin {
   fs::path source;
   /// Empty if the build folder is the user's own, whose files are then used where they are.
   fs::path build{};
+  /// Tells which paths below `source` are no part of a commit.
+  std::function<bool(const std::string&)> stays = [](const std::string&) { return false; };
 };
 
-/// The units that nvcc compiles in a compile_commands.json, with their paths moved from `folders` onto any
-/// checkout. `stays` tells which paths below the source folder are no part of a commit. Throws Blocked.
-std::vector<Unit> read_database(const fs::path& file, const DatabaseFolders& folders,
-                                const std::function<bool(const std::string&)>& stays);
+struct Database {
+  /// With their paths moved onto any checkout.
+  std::vector<Unit> units;
+  /// The tracked response files, which were read from the commit.
+  Paths response_files;
+};
+
+/// What nvcc compiles in a compile_commands.json. Throws Blocked.
+Database read_database(const fs::path& file, const DatabaseOrigin& origin, const SourceTree& tree);
 
 /// The same for one that the user's own build wrote, less the units whose source `tree` lacks.
 std::vector<Unit> read_users_database(const std::string& path, const SourceTree& tree,

@@ -89,6 +89,8 @@ Completed Compiler::call(const Strings& launcher, const Strings& options) const 
 
 std::optional<Strings> Compiler::dependencies() const {
   Strings paths = read_dependencies(read_file(scratch_ / "unit.d").value_or(""));
+  // A #line directive can name a file that was never read.
+  std::erase_if(paths, [this](const std::string& path) { return !fs::exists(checkout_.folder() / path); });
   for (std::string& path : paths) {
     // A build folder may hold links to the sources.
     const bool is_in_build = lies_in(path, checkout_.build_folder().native());

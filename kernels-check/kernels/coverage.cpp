@@ -40,6 +40,27 @@ Strings sources_without_unit(const Revision& head, const Baselines& baselines) {
   return {paths.begin(), paths.end()};
 }
 
+/// A mistyped path must not switch the rule off unseen.
+std::vector<Finding> explain_no_units(const Revision& head, const Baselines& baselines) {
+  const auto comes_near = [](const Baseline& baseline) {
+    const auto is_deleted = [&baseline](const Unit& unit) { return baseline.changed().contains(unit.file); };
+    const auto matters = [](const std::string& path) {
+      return path.ends_with(".cu") || name_in(path) == policy_file_name;
+    };
+    return (baseline.has_other_settings() || std::ranges::any_of(baseline.changed(), matters)) &&
+           std::ranges::none_of(baseline.revision().project().units, is_deleted);
+  };
+  const auto is_fatal = [](const Finding& fault) { return fault.code != "kernels/cmake"; };
+  if (std::ranges::any_of(head.project().faults, is_fatal) || !std::ranges::all_of(baselines, comes_near)) {
+    return {};
+  }
+  return {{.code = "kernels/no-sources",
+           .message = "the policy leads to no CUDA source, so nothing was checked",
+           .hint = "correct the rule's `paths`, or what it names as the project",
+           .level = Level::warn,
+           .blocks = !cuda_sources({}, head.tree()).empty()}};
+}
+
 }  // namespace
 
 std::vector<Finding> judge_build_files(const Revision& head, const Baselines& baselines) {
@@ -71,17 +92,18 @@ std::vector<Finding> judge_build_files(const Revision& head, const Baselines& ba
       findings.push_back(std::move(fault));
     }
   }
+  // Beside an error of the change's, CMake's old ones only distract.
+  if (!std::ranges::all_of(findings, &Finding::blocks)) {
+    std::erase_if(findings,
+                  [](const Finding& fault) { return fault.blocks && fault.code == "kernels/configure"; });
+  }
   return findings;
 }
 
 std::vector<Finding> unbuilt_sources(const Revision& head, const Baselines& baselines) {
   const Node& settings = head.settings();
   if (head.project().units.empty()) {
-    return {{.code = "kernels/no-sources",
-             .message = "the policy leads to no CUDA source, so nothing was checked",
-             .hint = "correct the rule's `paths`, or what it names as the project",
-             .level = Level::warn,
-             .blocks = !cuda_sources(settings, head.tree()).empty()}};
+    return explain_no_units(head, baselines);
   }
   Strings paths = sources_without_unit(head, baselines);
   if (baselines.empty() && !paths.empty()) {
@@ -108,6 +130,17 @@ std::vector<Finding> unbuilt_sources(const Revision& head, const Baselines& base
                         .blocks = may_be_stale});
   }
   return findings;
+}
+
+std::vector<Finding> misleading_flags(const Pair& pair) {
+  const Strings& flags = pair.head->unit.flags;
+  if (!includes(flags, "-G") && !includes(flags, "--device-debug")) {
+    return {};
+  }
+  return {{.code = "kernels/debug-build",
+           .message = "under -G nothing is optimised, so the figures do not show the spills of a real build",
+           .hint = "take the flags from a build without -G",
+           .level = Level::warn}};
 }
 
 std::vector<Finding> unlisted_headers(const Pair& pair) {

@@ -12,6 +12,8 @@ std::vector<Finding> judge_build_files(const Revision& head, const Baselines& ba
 /// The .cu files of the change that no unit compiles or includes, so that they do not pass unseen.
 std::vector<Finding> unbuilt_sources(const Revision& head, const Baselines& baselines);
 
+std::vector<Finding> misleading_flags(const Pair& pair);
+
 /// The headers that a compile has newly read although its real build could not see them.
 std::vector<Finding> unlisted_headers(const Pair& pair);
 

@@ -26,7 +26,7 @@ bool starts_diagnostic(std::string_view line) {
 
 std::string readable(std::string_view text) {
   static const Pattern symbol(R"('(_Z\w+|__nv_static_\w+)')", bytes);
-  std::string result = replace_all(text, build_mark, "(build)");
+  std::string result = shown_path(text);
   for (const Views& found : symbol.all_groups(text)) {
     result = replace_all(result, found[0], KernelName::demangle(found[0]).full);
   }
@@ -145,7 +145,9 @@ bool is_mishap(std::string_view output) {
       R"((?m)^Killed|^Terminated|Killed signal|died due to signal|No space left|Disk quota|File size limit|)"
       R"(^\S.*(?:out of memory|Cannot allocate memory|Memory allocation failure|error while writing))",
       bytes);
-  return mishap.occurs_in(output);
+  // What is said about a line of code can quote any words.
+  static const Pattern about_code(R"((?m)^(?: .*|.*(?:\(\d+\)|:\d+): (?:error|warning|note).*))", bytes);
+  return mishap.occurs_in(about_code.replace_all(std::string(output), ""));
 }
 
 bool blames_ptx(std::string_view output) {

@@ -58,24 +58,42 @@ bool is_old_dependency(const std::string& header, const Baseline& baseline) {
          });
 }
 
-Finding judge_missing_header(const CompileError& error, bool base_lacks_it, const Task& task,
+std::string how_to_get(const std::string& header, const Unit& unit) {
+  const std::string top = header.substr(0, header.find('/'));
+  if (unit.visible && includes(Views{"torch", "ATen", "c10"}, top)) {
+    return "install torch with CUDA for python3, or name its virtual environment in the rule's `link`";
+  }
+  if (unit.visible && includes(Views{"cutlass", "cute"}, top)) {
+    return "set CUTLASS_SRC_DIR to a checkout of CUTLASS";
+  }
+  return "install it and add its folder to the rule's `include` or to CPATH, or `exclude` the source";
+}
+
+/// Whether the source compiled although it named this header, under a condition that the change has lifted.
+bool did_without(const std::string& header, const Task* base) {
+  return base->has_succeeded() &&
+         std::ranges::any_of(base->revision.graph().reach(base->unit).paths,
+                             [&header](const auto& path) { return name_in(path) == name_in(header); });
+}
+
+Finding judge_missing_header(const CompileError& error, bool base_lacks_it, const Pair& pair,
                              const Baselines& baselines) {
+  const Task& task = *pair.head;
   const std::string& header = error.missing_header;
   const auto folder = folder_holding(task.revision.tree(), header);
   const auto submodule = folder ? std::nullopt : absent_submodule_for(task, header);
   const bool looks_own = contains(error.detail, concat('"', header, '"')) && !contains(header, "/");
+  const bool was_needed =
+      std::ranges::any_of(baselines, [&](const Baseline& one) { return is_old_dependency(header, one); }) &&
+      std::ranges::none_of(pair.bases, [&](const Task* base) { return did_without(header, base); });
   const bool is_machines_fault =
-      base_lacks_it || submodule ||
-      (baselines.empty() ? folder || !looks_own : std::ranges::any_of(baselines, [&](const auto& one) {
-        return is_old_dependency(header, one);
-      }));
+      base_lacks_it || submodule || (baselines.empty() ? folder || !looks_own : was_needed);
   std::string hint =
-      folder      ? concat("correct the line, or add ", *folder, " to the rule's `include`")
-      : submodule ? concat("run `git submodule update --init --recursive` to fetch ", *submodule)
-      : is_machines_fault
-          ? "install it and add its folder to the rule's `include` or to CPATH, or `exclude` the source"
-          : "commit the header or correct the line; if it is another project's, add its folder to the rule's "
-            "`include`";
+      folder              ? concat("correct the line, or add ", *folder, " to the rule's `include`")
+      : submodule         ? concat("run `git submodule update --init --recursive` to fetch ", *submodule)
+      : is_machines_fault ? how_to_get(header, task.unit)
+      : looks_own         ? "commit the header, or correct the line"
+                          : "correct the line or, if the header is meant, " + how_to_get(header, task.unit);
   Finding finding =
       about(error, task, is_machines_fault ? "kernels/missing-header" : "kernels/compile", std::move(hint));
   finding.message = concat(header, " is not found", base_lacks_it ? ", nor was it at the base" : "");
@@ -84,9 +102,7 @@ Finding judge_missing_header(const CompileError& error, bool base_lacks_it, cons
   return finding;
 }
 
-}  // namespace
-
-std::vector<Finding> judge_failure(const Pair& pair, const Baselines& baselines) {
+std::vector<Finding> explain_failure(const Pair& pair, const Baselines& baselines) {
   const Task& task = *pair.head;
   if (task.build->obstacle) {
     return {*task.build->obstacle};
@@ -105,7 +121,7 @@ std::vector<Finding> judge_failure(const Pair& pair, const Baselines& baselines)
   if (const auto missing =
           std::ranges::find_if(errors, [](const auto& one) { return !one.missing_header.empty(); });
       missing != errors.end()) {
-    return {judge_missing_header(*missing, allowed.contains(gist_of(*missing)), task, baselines)};
+    return {judge_missing_header(*missing, allowed.contains(gist_of(*missing)), pair, baselines)};
   }
   if (std::ranges::all_of(errors, [](const CompileError& error) { return error.path.empty(); }) &&
       (errors.empty() || !base_compiles)) {
@@ -129,8 +145,35 @@ std::vector<Finding> judge_failure(const Pair& pair, const Baselines& baselines)
     findings = {about(errors.front(), task, "kernels/already-broken",
                       "mend it, or give the rule the `flags` that it needs, or `exclude` the source")};
     findings[0].message =
-        concat("not checked, as the base does not compile either: ", errors.front().message);
+        concat(findings[0].path == task.unit.file ? "" : shown_path(task.unit.file) + " is ",
+               "not checked, as the base does not compile either: ", errors.front().message);
     findings[0].level = Level::warn;
+  }
+  return findings;
+}
+
+}  // namespace
+
+std::vector<Finding> judge_failure(const Pair& pair, const Baselines& baselines) {
+  std::vector<Finding> findings = explain_failure(pair, baselines);
+  const auto is_new_error = [](const Finding& finding) {
+    return !finding.blocks && finding.level == Level::error;
+  };
+  if (pair.is_doubtful && std::ranges::none_of(findings, is_new_error) &&
+      std::ranges::none_of(pair.bases, &Task::has_succeeded)) {
+    findings.clear();
+  }
+  return findings;
+}
+
+std::vector<Finding> unread_bases(const Pair& pair) {
+  std::vector<Finding> findings;
+  for (const Task* base : pair.bases) {
+    // Renaming the file is the remedy for that one.
+    if (base->build->obstacle && base->build->obstacle->code != "kernels/file-name") {
+      Finding& finding = findings.emplace_back(*base->build->obstacle);
+      finding.message = "at the base, " + finding.message;
+    }
   }
   return findings;
 }

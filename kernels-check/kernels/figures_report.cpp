@@ -40,8 +40,7 @@ Strings row_of(const Comparison& comparison, const std::string& name, const Limi
   const Figures before = comparison.before.value_or(now);
   const std::string_view change = change_of(comparison);
   Strings row{change == "new" || change == "gone" ? concat(name, " (", change, ')') : name,
-              replace_all(comparison.task->unit.file, build_mark, "(build)"),
-              comparison.task->architecture.name()};
+              shown_path(comparison.task->unit.file), comparison.task->architecture.name()};
   for (const Column& column : columns) {
     row.push_back(cell(std::to_string(before.*column.member), std::to_string(now.*column.member)));
   }
@@ -62,7 +61,7 @@ std::vector<Record> kernel_records(const Comparisons& comparisons, const Limits&
       continue;
     }
     Record record{{"name", comparison.kernel.name.full},
-                  {"file", replace_all(comparison.task->unit.file, build_mark, "(build)")},
+                  {"file", shown_path(comparison.task->unit.file)},
                   {"arch", comparison.task->architecture.name()},
                   {"change", std::string(change_of(comparison))}};
     const auto add = [&](std::string_view prefix, const Figures& figures) {

@@ -52,6 +52,7 @@ Strings all_search_folders(const Unit& unit, const fs::path& root) {
 
 IncludeGraph::IncludeGraph(const SourceTree& tree, const std::vector<Unit>& roots) : tree_(tree) {
   Strings unread;
+  Paths followed;
   const auto enqueue = [&](std::string_view path) {
     const std::string target = tree.resolve(path);
     if (tree.find(target) != nullptr && lines_.try_emplace(target).second) {
@@ -60,7 +61,8 @@ IncludeGraph::IncludeGraph(const SourceTree& tree, const std::vector<Unit>& root
   };
   // By name alone, so that one round of reading serves all units, whatever their search folders.
   const auto follow = [&](std::string_view header) {
-    if (names_.emplace(name_in(header)).second) {
+    std::ranges::for_each(split(header, '/'), [this](std::string_view part) { names_.emplace(part); });
+    if (followed.emplace(name_in(header)).second) {
       std::ranges::for_each(tree.named(name_in(header)), enqueue);
     }
   };
@@ -82,54 +84,107 @@ IncludeGraph::IncludeGraph(const SourceTree& tree, const std::vector<Unit>& root
 const Reach& IncludeGraph::step(const std::string& file, const Strings& folders) const {
   const auto [known, is_new] = steps_[folders].try_emplace(file);
   Reach& next = known->second;
-  const auto found = is_new ? lines_.find(tree_.resolve(file)) : lines_.end();
+  const auto found = is_new && tree_.find(file) != nullptr ? lines_.find(tree_.resolve(file)) : lines_.end();
   if (found == lines_.end()) {
     return next;
   }
+  // A linked file finds its own headers beside the link, so both the link and its target are in the graph.
+  next.paths.insert(found->first);
   Strings places = folders;
   places.push_back(folder_of(file));
   for (const Line& line : found->second) {
-    next.is_open |= line.kind == Line::Kind::computed;
-    for (const std::string& place : line.kind == Line::Kind::computed ? Strings{} : places) {
-      // A linked file finds its own headers beside the link, so the link itself is kept.
-      const std::string path = concat(place, '/', line.header);
-      const std::string folder = tree_.resolve(folder_of(path));
-      (line.kind == Line::Kind::probe ? next.probed : next.paths)
-          .insert(concat(folder == "." ? "" : folder + '/', name_in(path)));
+    for (const std::string& place : places) {
+      const std::string written = concat(place, '/', line.header);
+      const std::string folder = tree_.resolve(folder_of(written));
+      const std::string path = concat(folder == "." ? "" : folder + '/', name_in(written));
+      next.paths.insert(line.kind == Line::Kind::computed ? any_header : path);
+      if (line.kind == Line::Kind::probe) {
+        next.probed.insert(path);
+      }
     }
   }
   return next;
 }
 
-Reach IncludeGraph::reach(const Unit& unit) const {
-  const Strings folders = all_search_folders(unit, tree_.root());
-  Reach whole;
-  Strings ahead{unit.file};
+Strings IncludeGraph::starts(const Unit& unit, const Strings& folders) const {
+  Strings paths{unit.file, tree_.resolve(unit.file)};
   for (const std::string& header : headers_in_flags(unit)) {
-    ahead.push_back(tree_.resolve(header));
-    ahead.push_back(tree_.resolve(concat(folder_of(unit.file), '/', header)));
-    std::ranges::transform(folders, std::back_inserter(ahead), [&](const std::string& folder) {
+    paths.push_back(tree_.resolve(header));
+    paths.push_back(tree_.resolve(concat(folder_of(unit.file), '/', header)));
+    std::ranges::transform(folders, std::back_inserter(paths), [&](const std::string& folder) {
       return tree_.resolve(concat(folder, '/', header));
     });
   }
+  return paths;
+}
+
+Reach IncludeGraph::reach(const Unit& unit) const {
+  const Strings folders = all_search_folders(unit, tree_.root());
+  Reach whole;
+  for (Strings ahead = starts(unit, folders); !ahead.empty();) {
+    const std::string path = std::move(ahead.back());
+    ahead.pop_back();
+    if (whole.paths.insert(path).second) {
+      const Reach& next = step(path, folders);
+      whole.probed.insert(next.probed.begin(), next.probed.end());
+      std::ranges::copy_if(next.paths, std::back_inserter(ahead),
+                           [&whole](const std::string& one) { return !whole.paths.contains(one); });
+    }
+  }
+  return whole;
+}
+
+Paths IncludeGraph::leading_to(Strings ahead, const Strings& folders,
+                               const std::function<bool(const std::string&)>& is_target) const {
+  std::map<std::string, Strings> includers;
+  Paths seen;
+  Strings behind;
   while (!ahead.empty()) {
     const std::string path = std::move(ahead.back());
     ahead.pop_back();
-    const SourceTree::File* file = tree_.find(path);
-    if (!whole.paths.insert(path).second || file == nullptr) {
+    if (!seen.insert(path).second) {
       continue;
     }
-    const Reach& next = step(path, folders);
-    whole.is_open |= next.is_open;
-    whole.probed.insert(next.probed.begin(), next.probed.end());
-    std::ranges::copy_if(next.paths, std::back_inserter(ahead),
-                         [&whole](const std::string& one) { return !whole.paths.contains(one); });
-    if (file->mode == git::Mode::symlink) {
-      ahead.push_back(tree_.resolve(path));
+    if (is_target(path)) {
+      behind.push_back(path);
+    }
+    for (const std::string& next : step(path, folders).paths) {
+      includers[next].push_back(path);
+      ahead.push_back(next);
     }
   }
-  whole.paths.insert(whole.probed.begin(), whole.probed.end());
-  return whole;
+  Paths leading;
+  while (!behind.empty()) {
+    const std::string path = std::move(behind.back());
+    behind.pop_back();
+    if (leading.insert(path).second) {
+      std::ranges::copy(includers[path], std::back_inserter(behind));
+    }
+  }
+  return leading;
+}
+
+std::set<const Unit*> IncludeGraph::reaching(const std::vector<Unit>& units,
+                                             const std::function<bool(const std::string&)>& is_target) const {
+  std::map<Strings, std::vector<const Unit*>> by_folders;
+  for (const Unit& unit : units) {
+    by_folders[all_search_folders(unit, tree_.root())].push_back(&unit);
+  }
+  std::set<const Unit*> found;
+  for (const auto& [folders, group] : by_folders) {
+    Strings roots;
+    for (const Unit* unit : group) {
+      std::ranges::move(starts(*unit, folders), std::back_inserter(roots));
+    }
+    const Paths leading = leading_to(std::move(roots), folders, is_target);
+    for (const Unit* unit : group) {
+      if (std::ranges::any_of(starts(*unit, folders),
+                              [&leading](const auto& path) { return leading.contains(path); })) {
+        found.insert(unit);
+      }
+    }
+  }
+  return found;
 }
 
 }  // namespace gatehouse::kernels

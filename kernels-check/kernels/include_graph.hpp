@@ -5,14 +5,15 @@
 
 namespace gatehouse::kernels {
 
+/// Stands in a Reach for a header that a macro names.
+inline const std::string any_header = "<any>";
+
 /// What a source's #include lines could lead to, whichever way its conditions go.
 struct Reach {
   /// Every path of the repository at which the compiler might look, whether or not a file is there.
   Paths paths;
   /// Those that __has_include asks about. The compiler does not report them.
   Paths probed;
-  /// A macro names one of the headers, so there may be more.
-  bool is_open = false;
 };
 
 /// The #include lines of a tree, read as text. It needs no compiler, and only narrows down whom to ask.
@@ -28,11 +29,18 @@ class IncludeGraph {
   IncludeGraph(const SourceTree& tree, const std::vector<Unit>& roots);
 
   Reach reach(const Unit& unit) const;
+  /// Those of `units` whose reach holds a target, in time that does not grow with their number.
+  std::set<const Unit*> reaching(const std::vector<Unit>& units,
+                                 const std::function<bool(const std::string&)>& is_target) const;
   const std::map<std::string, std::vector<Line>>& lines() const { return lines_; }
-  /// Whether some line names a header whose last part is `name`.
+  /// Whether some line names a header or folder called `name`.
   bool mentions(std::string_view name) const { return names_.contains(name); }
 
  private:
+  Strings starts(const Unit& unit, const Strings& folders) const;
+  /// Of the files that the paths in `ahead` lead to, those that lead to a target.
+  Paths leading_to(Strings ahead, const Strings& folders,
+                   const std::function<bool(const std::string&)>& is_target) const;
   const Reach& step(const std::string& file, const Strings& folders) const;
 
   const SourceTree& tree_;

@@ -55,6 +55,10 @@ std::string KernelName::qualified() const {
   return std::string(without_last_group(brief(), '<', '>'));
 }
 
+std::string KernelName::instance() const {
+  return identifier() + brief().substr(qualified().size());
+}
+
 std::string KernelName::identifier() const {
   const std::string name = qualified();
   return name.substr(name.rfind(':') + 1);

@@ -15,6 +15,8 @@ struct KernelName {
   std::string brief() const;
   /// "ops::scale"
   std::string qualified() const;
+  /// "scale<4>"
+  std::string instance() const;
   /// "scale"
   std::string identifier() const;
 };

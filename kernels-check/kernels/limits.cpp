@@ -43,10 +43,8 @@ bool Limits::Clause::covers(const Comparison& comparison) const {
     return false;
   }
   const KernelName& kernel = comparison.kernel.name;
-  const std::string brief = kernel.brief();
-  const std::string instance = kernel.identifier() + brief.substr(kernel.qualified().size());
   return std::ranges::any_of(
-      Strings{kernel.full, brief, instance, kernel.qualified(), kernel.identifier()},
+      Strings{kernel.full, kernel.brief(), kernel.instance(), kernel.qualified(), kernel.identifier()},
       [this](const std::string& form) { return name.matches_all_of(replace_all(form, " ", "")); });
 }
 
@@ -97,9 +95,7 @@ std::optional<Finding> Limits::judge_spill(const Comparison& comparison) const {
           comparison.is_function ? "the device function " : "", shown_name(comparison),
           before.spill() > 0 ? " spills more: " : " spills registers: ", spill_text(now),
           before.spill() > 0 ? concat(", from ", before.spill_stores, " and ", before.spill_loads) : ""),
-      .hint =
-          "use fewer registers or loosen __launch_bounds__; to accept a spill, add the kernel to `budgets` "
-          "or `waivers`",
+      .hint = "use fewer registers or loosen __launch_bounds__; to accept it, commit a budget or waiver",
       .level = std::min(level_of(settings_["spills"]), most)};
 }
 

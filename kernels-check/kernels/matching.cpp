@@ -1,181 +1,182 @@
 #include "kernels/matching.hpp"
 
-#include "base/pattern.hpp"
-
 namespace gatehouse::kernels {
 namespace {
 
-/// One is enough unless the kernel is a template, which each source instantiates in its own way.
-constexpr size_t most_other_sources = 6;
+/// A kernel that a source has gained or lost, with the parts of its name worked out once.
+struct Stray {
+  explicit Stray(const Comparison& of)
+      : comparison(of),
+        identifier(of.kernel.name.identifier()),
+        instance(of.kernel.name.instance()),
+        words(runs_of(of.kernel.name.full, [](char c) { return is_alphanumeric(c) || c == '_'; })) {
+    for (const std::string_view digits : runs_of(of.kernel.name.full, is_digit)) {
+      numbers.push_back(parse_number(digits).value_or(0));
+    }
+    std::ranges::sort(words);
+  }
 
-using Pool = std::vector<const Kernel*>;
+  const Comparison& comparison;
+  std::string identifier;
+  std::string instance;
+  Views words;
+  std::vector<int64_t> numbers;
+  /// The other side's kernel that it is taken for.
+  const Stray* partner = nullptr;
+};
 
-/// Where several could be meant, the one that spills most, so that no old spill is blamed on the change.
-const Kernel* best_of(const Pool& pool, const std::function<bool(const Kernel&)>& fits) {
-  const Kernel* best = nullptr;
-  for (const Kernel* kernel : pool) {
-    if (fits(*kernel) && (best == nullptr || kernel->figures.spill() > best->figures.spill())) {
-      best = kernel;
+/// Why a new kernel is taken for one that has gone, from the weakest reason up.
+enum class Likeness { none, only_other_in_source, same_figures, moved, same_identifier, same_name };
+
+Likeness likeness(const Stray& fresh, const Stray& gone, bool is_one_for_one) {
+  const Comparison& now = fresh.comparison;
+  const Comparison& old = gone.comparison;
+  if (now.kernel.name.full == old.kernel.name.full) {
+    return Likeness::same_name;
+  }
+  if (now.task == old.task ? fresh.identifier == gone.identifier : fresh.instance == gone.instance) {
+    return now.task == old.task ? Likeness::same_identifier : Likeness::moved;
+  }
+  const bool has_same_figures = old.kernel.figures == now.kernel.figures;
+  const bool spills = old.kernel.figures.spill() > 0;
+  if (has_same_figures && (spills || now.task == old.task)) {
+    return Likeness::same_figures;
+  }
+  // Such a guess is worth making only to keep an old spill from being called new.
+  return spills && now.task == old.task && is_one_for_one ? Likeness::only_other_in_source : Likeness::none;
+}
+
+/// A new kernel and one that it could be. The greater is the better guess.
+struct Guess {
+  Guess(Stray& new_one, Stray& old_one, Likeness reason) : fresh(&new_one), gone(&old_one), likeness(reason) {
+    Views shared;
+    std::ranges::set_intersection(fresh->words, gone->words, std::back_inserter(shared));
+    words_lost = std::ssize(gone->words) - std::ssize(shared);
+    for (size_t i = 0; i < std::min(fresh->numbers.size(), gone->numbers.size()); ++i) {
+      distance += std::abs(fresh->numbers[i] - gone->numbers[i]);
     }
   }
-  return best;
-}
 
-/// `vanished` are the base's kernels whose names the head lacks.
-const Kernel* predecessor(const Kernel& kernel, const Pool& vanished) {
-  const Kernel* found = nullptr;
-  for (const auto form : {&KernelName::brief, &KernelName::identifier}) {
-    const std::string name = (kernel.name.*form)();
-    found = found != nullptr
-                ? found
-                : best_of(vanished, [&](const Kernel& old) { return (old.name.*form)() == name; });
+  /// Where the names do not decide, the one that spills most, so that no old spill is blamed on the change.
+  auto rank() const {
+    const Figures& old = gone->comparison.kernel.figures;
+    return std::tuple(likeness, -words_lost, old == fresh->comparison.kernel.figures, -distance, old.spill());
   }
-  // Only a renamed kernel has the very same spill.
-  return found != nullptr ? found : best_of(vanished, [&kernel](const Kernel& old) {
-    return old.figures.spill() > 0 && old.figures == kernel.figures;
-  });
-}
 
-void compare(const Pair& pair, Kernels Resources::*kind, bool has_base, Comparisons& found) {
-  const Kernels& now = pair.head->build->resources.*kind;
-  std::map<std::string_view, Pool> by_name;
+  Stray* fresh;
+  Stray* gone;
+  Likeness likeness;
+  int64_t words_lost = 0;
+  /// Between the numbers in the two names, such as tile sizes.
+  int64_t distance = 0;
+};
+
+/// Those of one architecture and kind.
+struct Strays {
+  std::vector<Stray> fresh;
+  std::vector<Stray> gone;
+  /// The identifiers that each source has gained and lost.
+  std::map<const Task*, std::pair<std::set<std::string>, std::set<std::string>>> by_source;
+
+  void add(const Comparison& comparison) {
+    const Stray& stray = (comparison.is_gone ? gone : fresh).emplace_back(comparison);
+    auto& [gained, lost] = by_source[comparison.task];
+    (comparison.is_gone ? lost : gained).insert(stray.identifier);
+  }
+
+  void pair_up() {
+    std::vector<Guess> guesses;
+    for (Stray& one : fresh) {
+      const auto& [gained, lost] = by_source[one.comparison.task];
+      for (Stray& old : gone) {
+        if (const Likeness found = likeness(one, old, gained.size() == 1 && lost.size() == 1);
+            found != Likeness::none) {
+          guesses.emplace_back(one, old, found);
+        }
+      }
+    }
+    std::ranges::stable_sort(guesses, std::greater<>(), &Guess::rank);
+    for (const Guess& guess : guesses) {
+      // One kernel becomes several only by gaining a template argument or a parameter.
+      if (guess.fresh->partner == nullptr && (guess.gone->partner == nullptr || guess.words_lost == 0)) {
+        guess.fresh->partner = guess.gone;
+        guess.gone->partner = guess.fresh;
+      }
+    }
+  }
+};
+
+void compare_by_name(const Pair& pair, bool is_function, bool has_base, Comparisons& found) {
+  const auto kind = is_function ? &Resources::functions : &Resources::kernels;
+  // After a merge, the side on which a kernel spills more counts.
+  std::map<std::string_view, const Kernel*> earlier;
   for (const Task* base : pair.bases) {
     for (const Kernel& kernel : base->build->resources.*kind) {
-      by_name[kernel.name.full].push_back(&kernel);
+      const Kernel*& kept = earlier.try_emplace(kernel.name.full, &kernel).first->second;
+      kept = kernel.figures.spill() > kept->figures.spill() ? &kernel : kept;
     }
   }
-  std::set<std::string_view> names;
-  std::ranges::for_each(now, [&names](const Kernel& kernel) { names.insert(kernel.name.full); });
-  Pool vanished;
-  for (const auto& [name, kernels] : by_name) {
-    if (!names.contains(name)) {
-      vanished.insert(vanished.end(), kernels.begin(), kernels.end());
-    }
-  }
-  const bool is_function = kind == &Resources::functions;
+  const Kernels& now = pair.head->build->resources.*kind;
   for (const Kernel& kernel : now) {
-    const Kernel* old = best_of(by_name[kernel.name.full], [](const Kernel&) { return true; });
-    old = old != nullptr ? old : predecessor(kernel, vanished);
-    names.insert(old != nullptr ? std::string_view(old->name.full) : "");
-    found.push_back({pair.head, kernel, old != nullptr ? std::optional(old->figures) : std::nullopt, has_base,
+    const auto old = earlier.find(kernel.name.full);
+    found.push_back({pair.head, kernel,
+                     old != earlier.end() ? std::optional(old->second->figures) : std::nullopt, has_base,
                      is_function});
   }
-  for (const Kernel* kernel : vanished) {
-    // After a merge, what only one side had was not this change's to remove.
-    const bool was_everywhere = by_name[kernel->name.full].size() >= pair.bases.size();
-    if (!is_function && was_everywhere && names.insert(kernel->name.full).second) {
-      found.push_back({.task = pair.head, .kernel = *kernel, .is_gone = true});
-    }
+  std::ranges::for_each(now, [&earlier](const Kernel& kernel) { earlier.erase(kernel.name.full); });
+  for (const auto& [name, kernel] : earlier) {
+    found.push_back({.task = pair.head, .kernel = *kernel, .is_function = is_function, .is_gone = true});
   }
 }
 
-Pattern definition_of(const KernelName& name) {
-  return Pattern(
-      concat(R"(__(?:global|device)__[^;{}]*?\b()", Pattern::literal(name.identifier()), R"()\s*\([^;{]*\{)"),
-      Pattern::Encoding::bytes);
-}
-
-/// The base's files that define the kernel: the one that still does, and those that the change took it out
-/// of.
-Paths earlier_homes(const Comparison& comparison, const std::string& home, const Baseline& baseline) {
-  const SourceTree& before = baseline.revision().tree();
-  const SourceTree& after = comparison.task->revision.tree();
-  Strings paths;
-  std::ranges::copy_if(baseline.changed(), std::back_inserter(paths), is_code);
-  add_missing(paths, {home});
-  std::erase_if(paths, [&before](const std::string& path) { return before.find(path) == nullptr; });
-  const Pattern definition = definition_of(comparison.kernel.name);
-  const Strings texts = before.read(paths);
-  Paths homes;
-  for (size_t i = 0; i < paths.size(); ++i) {
-    if (definition.occurs_in(texts[i]) &&
-        (paths[i] == home || !definition.occurs_in(after.read(paths[i]).value_or("")))) {
-      homes.insert(paths[i]);
-    }
-  }
-  return homes;
-}
-
-Tasks other_sources(const Comparison& comparison, const std::string& home, Baseline& baseline,
-                    Builder& builder) {
-  const Paths homes = earlier_homes(comparison, home, baseline);
-  Revision& base = baseline.revision();
-  Tasks tasks;
-  for (const Unit& unit : base.project().units) {
-    if (homes.empty() || tasks.size() == most_other_sources) {
-      break;
-    }
-    const Paths reached = base.graph().reach(unit).paths;
-    if (std::ranges::any_of(homes, [&reached](const std::string& path) { return reached.contains(path); })) {
-      tasks.push_back(&builder.task(base, unit, comparison.task->architecture));
-    }
-  }
-  return tasks;
+/// What only one side of a merge had was not this change's to remove.
+bool was_in_every_base(const Comparison& gone, const Pair& pair) {
+  return std::ranges::all_of(pair.bases, [&gone](const Task* base) {
+    return std::ranges::any_of(base->build->resources.kernels, [&gone](const Kernel& kernel) {
+      return kernel.name.full == gone.kernel.name.full;
+    });
+  });
 }
 
 }  // namespace
 
-Comparisons compare_kernels(const Pair& pair, bool has_baselines) {
-  const bool has_base =
-      has_baselines && (pair.bases.empty() || std::ranges::any_of(pair.bases, &Task::has_succeeded));
-  Comparisons found;
-  compare(pair, &Resources::kernels, has_base, found);
-  compare(pair, &Resources::functions, has_base, found);
-  return found;
-}
-
-void find_elsewhere(const std::vector<Comparison*>& new_kernels, Baselines& baselines, Builder& builder) {
-  Definitions definitions;
-  // All instances of a template share the search.
-  std::map<std::pair<const Task*, std::string>, Tasks> sources;
-  Tasks all;
-  for (const Comparison* comparison : new_kernels) {
-    const auto [entry, is_first] =
-        sources.try_emplace({comparison->task, comparison->kernel.name.identifier()});
-    for (auto baseline = baselines.begin(); is_first && baseline != baselines.end(); ++baseline) {
-      const std::string home = definitions.of(*comparison->task, comparison->kernel.name).path;
-      add_missing(entry->second, other_sources(*comparison, home, *baseline, builder));
-    }
-    add_missing(all, entry->second);
+Comparisons compare_kernels(const std::vector<const Pair*>& pairs, bool has_baselines) {
+  Comparisons by_name;
+  std::map<const Task*, const Pair*> pair_of;
+  for (const Pair* pair : pairs) {
+    const bool has_base =
+        has_baselines && (pair->bases.empty() || std::ranges::any_of(pair->bases, &Task::has_succeeded));
+    compare_by_name(*pair, false, has_base, by_name);
+    compare_by_name(*pair, true, has_base, by_name);
+    pair_of[pair->head] = pair;
   }
-  builder.build(all);
-  for (Comparison* comparison : new_kernels) {
-    const KernelName& name = comparison->kernel.name;
-    Pool pool;
-    for (const Task* task : sources[{comparison->task, name.identifier()}]) {
-      const Resources& resources = task->build->resources;
-      for (const Kernel& kernel : comparison->is_function ? resources.functions : resources.kernels) {
-        pool.push_back(&kernel);
+  Comparisons found;
+  std::map<std::pair<Architecture, bool>, Strays> groups;
+  for (const Comparison& comparison : by_name) {
+    if (comparison.before || !has_baselines) {
+      found.push_back(comparison);
+    } else {
+      groups[{comparison.task->architecture, comparison.is_function}].add(comparison);
+    }
+  }
+  for (auto& [key, strays] : groups) {
+    strays.pair_up();
+    for (const Stray& fresh : strays.fresh) {
+      found.push_back(fresh.comparison);
+      if (fresh.partner != nullptr) {
+        found.back().before = fresh.partner->comparison.kernel.figures;
       }
     }
-    // It may have entered or left a namespace on the way.
-    const auto unqualified = [](const KernelName& one) {
-      return one.identifier() + one.brief().substr(one.qualified().size());
-    };
-    if (const Kernel* old =
-            best_of(pool, [&](const Kernel& one) { return unqualified(one.name) == unqualified(name); })) {
-      comparison->before = old->figures;
+    for (const Stray& gone : strays.gone) {
+      if (gone.partner == nullptr && was_in_every_base(gone.comparison, *pair_of[gone.comparison.task])) {
+        found.push_back(gone.comparison);
+      }
     }
   }
-}
-
-Place Definitions::of(const Task& task, const KernelName& name) {
-  const Strings paths = task.revision.tracked(task.build->inputs.value_or(Inputs{{task.unit.file}}));
-  Strings unread;
-  std::ranges::copy_if(paths, std::back_inserter(unread),
-                       [this](const auto& path) { return !texts_.contains(path); });
-  const Strings texts = task.revision.tree().read(unread);
-  for (size_t i = 0; i < unread.size(); ++i) {
-    texts_[unread[i]] = texts[i];
-  }
-  const Pattern definition = definition_of(name);
-  for (const std::string& path : paths) {
-    const std::string& text = texts_[path];
-    if (const auto found = definition.find(text)) {
-      return {path, 1 + static_cast<size_t>(std::count(text.data(), found->data(), '\n'))};
-    }
-  }
-  return {task.unit.file};
+  std::ranges::stable_sort(found, {}, [](const Comparison& one) {
+    return std::tie(one.task->unit.file, one.task->architecture, one.kernel.name.full);
+  });
+  return found;
 }
 
 }  // namespace gatehouse::kernels

@@ -19,27 +19,8 @@ struct Comparison {
 };
 using Comparisons = std::vector<Comparison>;
 
-/// Pairs up the kernels of a head that has compiled with those of its bases, also after a rename or a change
-/// of parameters.
-Comparisons compare_kernels(const Pair& pair, bool has_baselines);
-
-/// Looks for each new kernel in the other sources of the bases: it may have moved, or live in a header that
-/// a new source includes. This can take more compiles.
-void find_elsewhere(const std::vector<Comparison*>& new_kernels, Baselines& baselines, Builder& builder);
-
-struct Place {
-  std::string path;
-  size_t line = 0;
-};
-
-/// Where kernels are defined, going by the text of what their source includes.
-class Definitions {
- public:
-  /// The source itself, with no line, for a kernel that a macro or another project defines.
-  Place of(const Task& task, const KernelName& name);
-
- private:
-  std::map<std::string, std::string> texts_;
-};
+/// Pairs up the kernels of heads that have compiled with those of their bases. One whose name is new to its
+/// source may take the place of one that has gone, there or from another of the `pairs`.
+Comparisons compare_kernels(const std::vector<const Pair*>& pairs, bool has_baselines);
 
 }  // namespace gatehouse::kernels

@@ -55,9 +55,7 @@ std::optional<Build> Memory::recall_build(const Task& task) const {
 }
 
 void Memory::remember(const Task& task, const Inputs& inputs) const {
-  // The content of a file that cannot be found again could change unseen.
-  if (std::ranges::any_of(inputs.files,
-                          [&task](const auto& path) { return task.revision.identity(path).empty(); })) {
+  if (!task.revision.can_identify(inputs)) {
     return;
   }
   const std::string list = FieldWriter().add(inputs.files).add(inputs.probed).text();

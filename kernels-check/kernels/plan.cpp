@@ -22,6 +22,11 @@ class Planner {
       : head_(head), baselines_(baselines), builder_(builder), workshop_(workshop) {}
 
   Plan make() {
+    for (const Baseline& baseline : baselines_) {
+      for (const auto& [unit, suspicion] : baseline.suspicions()) {
+        suspicions_[unit][&baseline] = suspicion;
+      }
+    }
     for (const Unit& unit : head_.project().units) {
       consider(unit);
     }
@@ -53,16 +58,15 @@ class Planner {
     if (brief.empty() || all.empty()) {
       return all;
     }
-    // A source that is not built for any of the short list is still built once.
-    const Architectures few = unit.choose(parse_architectures(brief));
-    return few.empty() ? Architectures{all.back()} : few;
+    // The short list adds nothing to the project's own, and a source that it misses is still built once.
+    Unit listed_unit = unit;
+    listed_unit.is_restricted |= !head_.settings()["arch"] && !unit.architectures.empty();
+    const Architectures few = listed_unit.choose(parse_architectures(brief));
+    return few.empty() ? Architectures{all.front()} : few;
   }
 
   void consider(const Unit& unit) {
-    std::map<const Baseline*, Suspicion> suspicions;
-    for (const Baseline& baseline : baselines_) {
-      suspicions[&baseline] = baseline.suspicion(unit);
-    }
+    std::map<const Baseline*, Suspicion>& suspicions = suspicions_[&unit];
     const Architectures architectures = wanted(unit);
     if (architectures.empty() &&
         std::ranges::all_of(suspicions, [](const auto& one) { return one.second >= Suspicion::included; })) {
@@ -147,7 +151,7 @@ class Planner {
       const auto is_same = [&](const Task* base) {
         const auto& inputs = scanned.contains(&head) ? scanned.at(&head) : known[{&head, base}];
         candidate.pair.is_doubtful |= !inputs && candidate.suspicion == Suspicion::remote;
-        return inputs &&
+        return inputs && head_.can_identify(*inputs) &&
                head_.fingerprint(head.unit, *inputs) == base->revision.fingerprint(base->unit, *inputs);
       };
       if (std::ranges::none_of(candidate.open, is_same) && taken.insert(&head).second) {
@@ -160,6 +164,7 @@ class Planner {
   Baselines& baselines_;
   Builder& builder_;
   const Workshop& workshop_;
+  std::map<const Unit*, std::map<const Baseline*, Suspicion>> suspicions_;
   std::vector<Candidate> candidates_;
   std::set<Architecture> lacking_;
   Plan plan_;

@@ -96,9 +96,13 @@ Strings flags_in_build_scripts(const SourceTree& tree) {
 
 }  // namespace
 
+bool has_cuda_source(const git::Tree& tree) {
+  return std::ranges::any_of(tree.entries(),
+                             [](const git::Entry& entry) { return entry.path.ends_with(".cu"); });
+}
+
 Strings propose_settings(const git::Repository& repository, const git::Tree& top) {
-  if (std::ranges::none_of(top.entries(),
-                           [](const git::Entry& entry) { return entry.path.ends_with(".cu"); })) {
+  if (!has_cuda_source(top)) {
     return {};
   }
   const SourceTree tree(repository, top);

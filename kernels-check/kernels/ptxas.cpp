@@ -1,5 +1,6 @@
 #include "kernels/ptxas.hpp"
 
+#include <cstring>
 #include <utility>
 
 #include "base/error.hpp"
@@ -78,6 +79,19 @@ std::map<std::string, Function> functions_in(std::string_view output) {
   return functions;
 }
 
+/// Host code can hold PTX as well, in a string for the driver to compile.
+std::string_view fatbin_in(std::string_view object) {
+  // The magic number, version 1 and the header's size, before the size of the rest.
+  constexpr std::string_view start("\x50\xED\x55\xBA\x01\x00\x10\x00", 8);
+  const size_t at = object.find(start);
+  uint64_t size = 0;
+  if (at == std::string_view::npos || object.size() < at + start.size() + sizeof size) {
+    return "";
+  }
+  std::memcpy(&size, object.data() + at + start.size(), sizeof size);
+  return object.substr(at + start.size() + sizeof size, size);
+}
+
 /// The size of each shared variable that is declared outside the kernels, for the linker.
 std::map<std::string_view, uint32_t> linked_variables(std::string_view ptx) {
   static const Pattern variable(
@@ -110,6 +124,7 @@ uint32_t bytes_named_in(std::string_view code, std::map<std::string_view, uint32
 }  // namespace
 
 Entries read_entries(std::string_view object) {
+  object = fatbin_in(object);
   static const Pattern heading(R"((?m)^(?:\.\w+ )?\.entry ([\w$%]+)\s*(?:\([^)]*\))?([^{;]*)(\{))",
                                Pattern::Encoding::bytes);
   static const Pattern bounds(R"(\.(?:maxntid|reqntid) ([\d, ]+))", Pattern::Encoding::bytes);

@@ -22,7 +22,7 @@ struct Entry {
 /// By symbol.
 using Entries = std::map<std::string, Entry>;
 
-/// `object` holds PTX as text.
+/// From an object file of nvcc's that holds its PTX uncompressed.
 Entries read_entries(std::string_view object);
 
 /// Reads the output of `ptxas -v`. Throws Blocked unless it gives all figures of all the `entries`.

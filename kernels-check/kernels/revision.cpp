@@ -53,6 +53,11 @@ std::string Revision::find_identity(const std::string& path) const {
   return is_linked ? content_hash(tree_.root() / target) : "";
 }
 
+bool Revision::can_identify(const Inputs& inputs) const {
+  return std::ranges::none_of(inputs.files,
+                              [this](const std::string& path) { return identity(path).empty(); });
+}
+
 Strings Revision::tracked(const Inputs& inputs) const {
   Strings paths;
   for (const std::string& path : inputs.files) {

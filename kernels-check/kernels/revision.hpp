@@ -31,6 +31,8 @@ class Revision {
 
   /// Equal for equal content, in any revision and on any machine. Empty if there is no such file.
   const std::string& identity(const std::string& path) const;
+  /// If not, one of them could change unseen.
+  bool can_identify(const Inputs& inputs) const;
   /// Changes if an input changes, or if another file would now be found in its place.
   Digest fingerprint(const Unit& unit, const Inputs& inputs) const;
   /// The inputs that are tracked here, in the compiler's order.

@@ -36,8 +36,8 @@ bool version_reaches(std::string_view version, std::string_view least) {
   return numbers_in(version) >= numbers_in(least);
 }
 
-Toolkit::Toolkit(Cache cache)
-    : cache_(std::move(cache)), nvcc_(find_nvcc()), banner_(ask(nvcc_, "--version")) {
+Toolkit::Toolkit(const Context& context)
+    : context_(context), nvcc_(find_nvcc()), banner_(ask(nvcc_, "--version")) {
   version_ = Pattern(R"(release [\d.]+, V([\d.]+))").find(banner_).value_or("");
   if (version_.empty()) {
     throw Lacking("kernels/no-nvcc", concat(nvcc_.native(), " does not answer --version as nvcc does"),
@@ -60,7 +60,7 @@ std::string Toolkit::ask(const fs::path& program, const std::string& question) c
                          .add(ptxas ? file_identity(*ptxas) : "")
                          .add(question)
                          .digest();
-  if (auto known = cache_.recall(key)) {
+  if (auto known = context_.reuse_passes ? context_.cache->recall(key) : std::nullopt) {
     return std::move(*known);
   }
   const Completed reply = run({.arguments = {program, question},
@@ -70,7 +70,7 @@ std::string Toolkit::ask(const fs::path& program, const std::string& question) c
     throw Blocked(
         concat('`', program.native(), ' ', question, "` failed (", first_line(reply.err), "); repair it"));
   }
-  cache_.remember(key, reply.out);
+  context_.cache->remember(key, reply.out);
   return reply.out;
 }
 

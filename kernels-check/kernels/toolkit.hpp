@@ -1,7 +1,6 @@
 #pragma once
 
-#include "engine/cache.hpp"
-#include "engine/result.hpp"
+#include "engine/rule.hpp"
 #include "kernels/architecture.hpp"
 
 namespace gatehouse::kernels {
@@ -19,7 +18,7 @@ struct Lacking : std::runtime_error {
 class Toolkit {
  public:
   /// $CUDACXX, else nvcc on PATH. Throws Lacking.
-  explicit Toolkit(Cache cache);
+  explicit Toolkit(const Context& context);
 
   const fs::path& nvcc() const { return nvcc_; }
   /// As "13.0.88".
@@ -35,7 +34,7 @@ class Toolkit {
  private:
   std::string ask(const fs::path& program, const std::string& question) const;
 
-  Cache cache_;
+  const Context& context_;
   fs::path nvcc_;
   std::string banner_;
   std::string version_;

@@ -12,6 +12,11 @@ namespace gatehouse::kernels {
 constexpr std::string_view source_mark = "@gatehouse-source@";
 constexpr std::string_view build_mark = "@gatehouse-build@";
 
+/// A path, or a text with paths, as the user should see it.
+inline std::string shown_path(std::string_view text) {
+  return replace_all(text, build_mark, "(build)");
+}
+
 /// A source and how it is compiled. A relative path starts at the repository's root.
 struct Unit {
   std::string file;

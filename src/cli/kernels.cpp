@@ -6,6 +6,7 @@
 #include "engine/gates.hpp"
 #include "kernels/architecture.hpp"
 #include "kernels/proposal.hpp"
+#include "kernels/source_tree.hpp"
 
 namespace gatehouse::cli {
 namespace {
@@ -32,14 +33,51 @@ size_t parse_jobs(const std::string& text) {
   return *jobs;
 }
 
+CheckPolicy proposed_rule(const Strings& lines) {
+  const auto no_files = [](const std::string&) { return std::optional<std::string>(); };
+  return *parse_policy(concat("rules:\n kernels:\n  ", join(lines, "\n  ")), "init", no_files)
+              .rule("kernels");
+}
+
 /// Whoever runs this program wants the rule, so a policy that does not name it gets what init would propose.
-void supply_rule(Policy& policy, const git::Repository& repository, const git::Tree& tree) {
-  if (policy.rule("kernels") == nullptr && !includes(policy.switched_off, "kernels")) {
-    const std::string text =
-        concat("rules:\n kernels:\n  ", join(kernels::propose_settings(repository, tree), "\n  "));
-    const auto no_files = [](const std::string&) { return std::optional<std::string>(); };
-    policy.rules.push_back(*parse_policy(text, "init", no_files).rule("kernels"));
+std::vector<Finding> supply_rule(Policy& policy, const Change& change) {
+  if (policy.rule("kernels") != nullptr || includes(policy.switched_off, "kernels")) {
+    return {};
   }
+  const git::Repository& repository = *change.repository;
+  CheckPolicy& rule =
+      policy.rules.emplace_back(proposed_rule(kernels::propose_settings(repository, *change.tree)));
+  // A folder whose headers the change has deleted or moved was still on the search path.
+  for (const git::Oid& base : change.bases) {
+    const Node earlier =
+        proposed_rule(kernels::propose_settings(repository, git::Tree(repository, base))).settings["include"];
+    if (Node* folders = rule.settings.find("include")) {
+      std::ranges::copy(earlier.children, std::back_inserter(folders->children));
+    } else if (earlier) {
+      rule.settings.children.push_back(earlier);
+    }
+  }
+  return {note("kernels/guessed",
+               "the policy does not name this rule, so its settings are guessed and the hook does not run it",
+               "add `kernels` to the policy; `gatehouse init` proposes the settings")};
+}
+
+/// The first thing that people try is to edit a kernel and run this.
+std::vector<Finding> unjudged_edits(const git::Repository& repository, const Options& options) {
+  if (options.head || !repository.has_work_tree()) {
+    return {};
+  }
+  Strings paths =
+      git::edited_paths(repository, options.staged || options.all ? git::Since::index : git::Since::head);
+  std::erase_if(paths, [](const std::string& path) { return !kernels::is_code(path); });
+  if (paths.empty()) {
+    return {};
+  }
+  return {note(
+      "kernels/uncommitted",
+      concat("your edits to ", paths.front(),
+             paths.size() > 1 ? " and " + counted(paths.size() - 1, "more file") : "", " were not judged"),
+      "commit them, or `git add` them and pass --staged")};
 }
 
 }  // namespace
@@ -52,7 +90,8 @@ ExitCode kernels_command(const Options& options) {
   const auto repository = chosen_repository(options);
   Policy policy = chosen_policy(options, repository.root());
   const Change change = chosen_change(repository, policy, options);
-  supply_rule(policy, repository, *change.tree);
+  std::vector<Finding> notes = supply_rule(policy, change);
+  std::ranges::move(unjudged_edits(repository, options), std::back_inserter(notes));
 
   Context context = chosen_context(options, policy);
   context.architectures = options.architectures;
@@ -65,7 +104,9 @@ ExitCode kernels_command(const Options& options) {
       context.only.push_back(policy.gate(gate).id());
     }
   }
-  return deliver(judge(change, policy, all_rules(), context), options);
+  Report report = judge(change, policy, all_rules(), context);
+  std::ranges::move(notes, std::back_inserter(report.results.front().findings));
+  return deliver(report, options);
 }
 
 }  // namespace gatehouse::cli

@@ -12,6 +12,8 @@ constexpr size_t tail_bytes = 8192;
 constexpr size_t tail_lines = 25;
 constexpr size_t logs_kept = 50;
 constexpr int command_not_found = 127;
+/// Those of pytest and of `ctest --no-tests=error`.
+constexpr int ran_no_test[] = {5, 8};
 /// One that no test runner uses.
 constexpr int sanitizer_found_errors = 86;
 
@@ -74,7 +76,11 @@ GateRun run_gate(const Gate& gate, const Snapshot& snapshot, const Environment& 
                  const fs::path& log, const Context& context) {
   const File log_file = File::create(log);
   std::string tail;
+  std::optional<TestWatch> watch;
   const auto record = [&](std::string_view output) {
+    if (watch) {
+      watch->set_report_aside();
+    }
     log_file.write(output, log);
     tail += output;
     tail.erase(0, tail.size() - std::min(tail.size(), tail_bytes));
@@ -85,7 +91,7 @@ GateRun run_gate(const Gate& gate, const Snapshot& snapshot, const Environment& 
   GateRun done{.result = {.rule = gate.id()}, .tests = std::nullopt};
   std::vector<Finding>& findings = done.result.findings;
   for (const std::string& sanitizer : gate.sanitizers.empty() ? Strings{""} : gate.sanitizers) {
-    const auto watch = gate.runs_tests ? std::optional(TestWatch(gate, snapshot.folder())) : std::nullopt;
+    watch = gate.runs_tests ? std::optional(TestWatch(gate, snapshot.folder())) : std::nullopt;
     const size_t logged = fs::file_size(log);
     const ProcessGroup group(&snapshot.lock());
     const Completed outcome =
@@ -108,6 +114,11 @@ GateRun run_gate(const Gate& gate, const Snapshot& snapshot, const Environment& 
       if (outcome.ok()) {
         findings = {blocker("gate/no-report", error.what())};
       }
+    }
+    // The account of the tests says more than these exit codes do.
+    if (includes(ran_no_test, outcome.exit_code) && TestAccount{done.tests, {}}.nothing_ran()) {
+      findings.clear();
+      break;
     }
     if (!findings.empty()) {
       break;

@@ -129,8 +129,11 @@ class GateRunner {
         continue;
       }
       const std::string reason = concat("not run, as it needs ", need, ", which did not pass");
-      // A need that only warns refuses nothing, yet this gate has not passed either.
-      if (found->second.status == Status::warn && gate.level == Level::error) {
+      // A need that only warns, or whose tests all skipped, refuses nothing, yet this gate has not passed
+      // either.
+      const bool was_excused = found->second.status == Status::skipped && !found->second.summary.empty();
+      if ((found->second.status == Status::warn || (was_excused && !gate.skip_if_missing)) &&
+          gate.level == Level::error) {
         return Result{.rule = gate.id(),
                       .status = Status::blocked,
                       .findings = {blocker("gate/not-run", reason, concat("mend what ", need, " reports"))}};

@@ -19,6 +19,12 @@ std::string_view attribute(const XML_Char** attributes, std::string_view name) {
   return "";
 }
 
+/// pytest reports a test that ran and failed as expected as skipped.
+bool is_expected_failure(const XML_Char** attributes) {
+  return attribute(attributes, "type") == "pytest.xfail" &&
+         !contains(attribute(attributes, "message"), "[NOTRUN]");
+}
+
 struct JunitReader {
   /// Unknown until the first element.
   std::optional<bool> is_report;
@@ -33,7 +39,7 @@ struct JunitReader {
       open_case(attributes);
     } else if (in_case && (element == "failure" || element == "error")) {
       mark(TestCase::Outcome::failed, attributes);
-    } else if (in_case && element == "skipped" && attribute(attributes, "type") != "pytest.xfail") {
+    } else if (in_case && element == "skipped" && !is_expected_failure(attributes)) {
       mark(TestCase::Outcome::skipped, attributes);
     }
   }
@@ -44,6 +50,7 @@ struct JunitReader {
     // GoogleTest writes the same elements when it only lists its tests, as CMake has it do.
     in_case = !group.empty() || attribute(attributes, "line").empty();
     if (!in_case) {
+      is_report = false;
       return;
     }
     const bool was_left_out = includes(Views{"notrun", "disabled"}, attribute(attributes, "status")) ||

@@ -18,7 +18,7 @@ struct TestCase {
 };
 using TestCases = std::vector<TestCase>;
 
-/// The tests in a JUnit XML report; nothing if the text is not meant as one. Throws Blocked, naming `source`,
+/// The tests in a JUnit XML report; nothing if the text is no such report. Throws Blocked, naming `source`,
 /// for a report that breaks off.
 std::optional<TestCases> parse_junit(std::string_view xml, const std::string& source);
 

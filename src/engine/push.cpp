@@ -17,18 +17,20 @@ std::optional<git::Oid> gate_base(const git::Repository& repository, const Pushe
   return fork != ref.commit ? fork : std::nullopt;
 }
 
-/// What this ref or any remote's trunk already has is old. A fork's own trunk may be far behind.
-git::Oids build_bases(const git::Repository& repository, const PushedRef& ref,
+/// What this ref or the trunk already has is old. A fork's own trunk may be far behind the project's, and any
+/// third remote's may hold what was never checked.
+git::Oids build_bases(const git::Repository& repository, const PushedRef& ref, const std::string& remote,
                       const std::string& trunk_name) {
   git::Oids bases;
   if (ref.remote_commit) {
     bases.push_back(*ref.remote_commit);
   }
   const std::string remotes = repository.run({"remote"});
-  for (const std::string_view remote : split(remotes, '\n')) {
-    const auto trunk = remote_trunk(repository, std::string(remote), trunk_name);
+  for (const std::string& name :
+       Strings{remote, includes(split(remotes, '\n'), "upstream") ? "upstream" : "origin"}) {
+    const auto trunk = remote_trunk(repository, name, trunk_name);
     if (const auto fork = trunk ? merge_base(repository, *trunk, ref.commit) : std::nullopt) {
-      bases.push_back(*fork);
+      add_missing(bases, {*fork});
     }
   }
   return includes(bases, ref.commit) ? git::Oids{ref.commit} : newest_of(repository, bases);
@@ -86,9 +88,9 @@ std::pair<Change, Policy> Push::examine(const PushedRef& ref) const {
       [repository = change.repository, ref, remote = remote_, trunk = policy.trunk] {
         return gate_base(*repository, ref, remote, trunk);
       });
-  change.build_bases =
-      Lazy<git::Oids>([repository = change.repository, ref, trunk = policy.trunk, old = change.bases] {
-        const git::Oids bases = build_bases(*repository, ref, trunk);
+  change.build_bases = Lazy<git::Oids>(
+      [repository = change.repository, ref, remote = remote_, trunk = policy.trunk, old = change.bases] {
+        const git::Oids bases = build_bases(*repository, ref, remote, trunk);
         return bases.empty() ? old : bases;
       });
   return {std::move(change), std::move(policy)};

@@ -28,6 +28,7 @@ void note_skipped(const TestCases& cases, std::vector<Finding>& findings) {
     }
   }
   for (auto& [reason, names] : by_reason) {
+    names.erase(std::unique(names.begin(), names.end()), names.end());
     const size_t more = names.size() - std::min(names.size(), most_names_shown);
     names.resize(names.size() - more);
     findings.push_back(note("gate/tests-skipped",
@@ -89,7 +90,9 @@ void TestAccount::report(const Gate& gate, Result& result) const {
   result.summary = concat(!cases           ? "it left no test report, so only its exit code is known"
                           : counts.empty() ? "no test ran"
                                            : join(counts, ", "),
-                          models.empty() ? ", without a GPU" : concat(", on ", join(models, " and ")),
+                          cases && cases->empty() ? ""
+                          : models.empty()        ? ", without a GPU"
+                                                  : concat(", on ", join(models, " and ")),
                           gate.sanitizers.empty() ? "" : concat(", under ", join(gate.sanitizers, " and ")));
 }
 

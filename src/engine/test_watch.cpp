@@ -10,6 +10,8 @@ namespace {
 
 /// In the snapshot, as a launcher's other machine sees that too; under .git, where no build looks.
 constexpr std::string_view own_reports = ".git/test-reports/";
+constexpr std::string_view pytest_report = "pytest.xml";
+constexpr uint32_t most_nameless_tests = 100'000;
 constexpr size_t most_report_bytes = size_t{256} * 1024 * 1024;
 
 /// No variable makes CTest write a report, and it exits with 0 when it skipped every test or found none.
@@ -30,9 +32,35 @@ std::optional<TestCases> ctest_results(std::string_view log) {
                      verdict == "Passed" ? TestCase::Outcome::passed
                      : was_left_out      ? TestCase::Outcome::skipped
                                          : TestCase::Outcome::failed,
-                     verdict == "Passed" || verdict == "Skipped" ? "" : std::string(verdict)});
+                     verdict == "Passed" || verdict == "Skipped" ? ""
+                     : was_left_out                              ? "disabled"
+                                                                 : std::string(verdict)});
   }
-  return !cases.empty() || contains(text, "No tests were found!!!") ? std::optional(cases) : std::nullopt;
+  const bool found_none =
+      contains(text, "No tests were found!!!") || contains(text, "No test configuration file found!");
+  return !cases.empty() || found_none ? std::optional(cases) : std::nullopt;
+}
+
+/// Python's unittest writes no report and names no test, so all that can be told is that none ran.
+std::optional<TestCases> idle_unittest(std::string_view log) {
+  static const Pattern ending(
+      R"((?m)^Ran (\d+) tests? in [\d.]+s\s+(?:OK|NO TESTS RAN)(?: \(skipped=(\d+)\))?)",
+      Pattern::Encoding::bytes);
+  const std::vector<Views> runs = ending.all_groups(log);
+  TestCases skipped;
+  for (const Views& run : runs) {
+    const uint32_t left_out = parse_number(run[1]).value_or(0);
+    if (parse_number(run[0]) > left_out) {
+      return std::nullopt;
+    }
+    skipped.resize(skipped.size() + std::min(left_out, most_nameless_tests),
+                   {"unittest", TestCase::Outcome::skipped});
+  }
+  return runs.empty() ? std::nullopt : std::optional(skipped);
+}
+
+size_t passes_in(const TestCases& cases) {
+  return static_cast<size_t>(std::ranges::count(cases, TestCase::Outcome::passed, &TestCase::outcome));
 }
 
 /// Each test once. A report knows more than CTest's line, but CTest may expect a failure.
@@ -68,7 +96,9 @@ std::map<std::string, std::string> TestWatch::candidates() const {
   for (const auto& entry :
        fs::recursive_directory_iterator(snapshot_, fs::directory_options::skip_permission_denied)) {
     const std::string path = entry.path().native().substr(snapshot_.native().size() + 1);
-    if ((named_.empty() ? path.ends_with(".xml") : named_.matches(path)) && entry.is_regular_file()) {
+    const bool is_candidate =
+        named_.empty() ? path.ends_with(".xml") : named_.matches(path) || path.starts_with(own_reports);
+    if (is_candidate && entry.is_regular_file()) {
       files[path] = file_identity(entry.path());
     }
   }
@@ -76,51 +106,66 @@ std::map<std::string, std::string> TestWatch::candidates() const {
 }
 
 Environment TestWatch::asking_for_reports(Environment environment) const {
-  if (!named_.empty()) {
-    return environment;
-  }
   const std::string folder = snapshot_ / own_reports;
   if (!environment.get("GTEST_OUTPUT")) {
     environment.set("GTEST_OUTPUT", "xml:" + folder);
   }
-  return environment.set("PYTEST_ADDOPTS", concat("--junitxml=", shell_quote(folder + "pytest.xml"), ' ',
-                                                  environment.get("PYTEST_ADDOPTS").value_or("")));
+  // This would take the place of a report that pytest's config file asks for.
+  if (named_.empty()) {
+    environment.set("PYTEST_ADDOPTS", concat("--junitxml=", shell_quote(concat(folder, pytest_report)), ' ',
+                                             environment.get("PYTEST_ADDOPTS").value_or("")));
+  }
+  return environment;
+}
+
+void TestWatch::set_report_aside() {
+  std::error_code absent;
+  fs::rename(snapshot_ / own_reports / pytest_report,
+             snapshot_ / own_reports / concat(set_aside_, pytest_report), absent);
+  set_aside_ += absent ? 0U : 1U;
 }
 
 std::optional<TestCases> TestWatch::collect(std::string_view log) const {
-  const std::optional<TestCases> by_ctest = named_.empty() ? ctest_results(log) : std::nullopt;
-  TestCases reported;
-  size_t reports = 0;
-  size_t inner_reports = 0;
+  const std::optional<TestCases> by_ctest = ctest_results(log);
+  // The reports that this class has asked for, and those that the command wrote of its own accord.
+  struct Reports {
+    size_t count = 0;
+    TestCases cases;
+  } asked, written;
   for (const auto& [path, identity] : candidates()) {
     if (const auto old = before_.find(path); old != before_.end() && old->second == identity) {
       continue;
     }
+    Reports& reports = path.starts_with(own_reports) ? asked : written;
     try {
       if (const auto cases = parse_junit(read_file(snapshot_ / path, most_report_bytes).value_or(""), path)) {
-        reported.insert(reported.end(), cases->begin(), cases->end());
-        reports += 1;
-        inner_reports += path.starts_with(own_reports) && !cases->empty() ? 1U : 0U;
+        reports.cases.insert(reports.cases.end(), cases->begin(), cases->end());
+        reports.count += 1;
       }
     } catch (const Blocked&) {
-      // Under `ctest -j`, two runs of one GoogleTest program can pick the same file.
-      if (!by_ctest || !path.starts_with(own_reports)) {
+      // Under `ctest -j`, two runs of one program can pick the same file.
+      if (!by_ctest || &reports != &asked) {
         throw;
       }
     }
   }
-  if (reports == 0 && !named_.empty()) {
+  if (written.count == 0 && !named_.empty()) {
     throw Blocked(
         "the command wrote no JUnit report that `junit` names; have it write one, or correct the path");
   }
-  if (!by_ctest) {
-    return reports > 0 ? std::optional(reported) : std::nullopt;
+  // To CTest, a whole test program that ran nothing has passed.
+  if (by_ctest && passes_in(*by_ctest) > 0 && asked.count >= passes_in(*by_ctest) &&
+      passes_in(asked.cases) == 0) {
+    return asked.cases;
   }
-  // To CTest, a whole test program that skipped everything has passed.
-  const auto passes = std::ranges::count(*by_ctest, TestCase::Outcome::passed, &TestCase::outcome);
-  const bool only_wraps = passes > 0 && inner_reports >= static_cast<size_t>(passes) &&
-                          std::ranges::count(reported, TestCase::Outcome::passed, &TestCase::outcome) == 0;
-  return only_wraps ? reported : merged(*by_ctest, reported);
+  if (!named_.empty()) {
+    return written.cases;
+  }
+  std::ranges::move(asked.cases, std::back_inserter(written.cases));
+  if (by_ctest) {
+    return merged(*by_ctest, written.cases);
+  }
+  return asked.count + written.count > 0 ? std::optional(written.cases) : idle_unittest(log);
 }
 
 }  // namespace gatehouse

@@ -14,8 +14,11 @@ class TestWatch {
 
   /// Has GoogleTest and pytest write their reports where this will look.
   Environment asking_for_reports(Environment environment) const;
-  /// From the JUnit reports that were written meanwhile and from CTest's lines in `log`. Nothing if the
-  /// command left no account of its tests. Throws Blocked for a report that is missing or damaged.
+  /// To be called often while the command runs: each run of pytest would overwrite the report of the last.
+  void set_report_aside();
+  /// From the JUnit reports that were written meanwhile and from what CTest or unittest wrote to `log`.
+  /// Nothing if the command left no account of its tests. Throws Blocked for a report that is missing or
+  /// damaged.
   std::optional<TestCases> collect(std::string_view log) const;
 
  private:
@@ -23,6 +26,7 @@ class TestWatch {
   std::map<std::string, std::string> candidates() const;
 
   Globs named_;
+  size_t set_aside_ = 0;
   fs::path snapshot_;
   std::map<std::string, std::string> before_;
 };

@@ -29,6 +29,20 @@ Oid commit_index(const Repository& repository) {
   return Oid(trim(repository.run(arguments)));
 }
 
+Strings edited_paths(const Repository& repository, Since since) {
+  const std::string reply = repository.with("GIT_OPTIONAL_LOCKS", "0")
+                                .run({"status", "--porcelain", "-z", "--no-renames", "--untracked-files=no",
+                                      "--ignore-submodules"});
+  Strings paths;
+  // "<staged><unstaged> <path>"
+  for (const std::string_view record : split(reply, '\0')) {
+    if (since == Since::head || record.at(1) != ' ') {
+      paths.emplace_back(record.substr(3));
+    }
+  }
+  return paths;
+}
+
 bool stores_crlf_as_lf(const Repository& repository, const std::string& path) {
   const Strings arguments{"hash-object", "--stdin", "--path=" + path};
   return repository.run(arguments, "a\r\n") == repository.run(arguments, "a\n");

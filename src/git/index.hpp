@@ -13,6 +13,10 @@ bool index_is_provisional();
 /// A commit of the index on top of HEAD. No ref points at it, and the index is not written.
 Oid commit_index(const Repository& repository);
 
+enum class Since { index, head };
+/// The tracked paths whose working files differ. The index is not refreshed.
+Strings edited_paths(const Repository& repository, Since since);
+
 /// Whether `git add` would convert the line endings of this file.
 bool stores_crlf_as_lf(const Repository& repository, const std::string& path);
 

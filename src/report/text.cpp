@@ -44,14 +44,23 @@ std::string render_detail(std::string_view detail, TextStyle style) {
   return text;
 }
 
-std::string render_findings(const std::vector<Finding>& findings, TextStyle style) {
+/// Says of a finding that it weighs less than its heading does.
+std::string_view lesser_weight(const Finding& finding, Status status) {
+  if (finding.blocks) {
+    return status == Status::fail ? "blocked: " : "";
+  }
+  return finding.level == Level::warn && status > Status::warn ? "warning: " : "";
+}
+
+std::string render_findings(const Result& result, TextStyle style) {
+  const std::vector<Finding>& findings = result.findings;
   const size_t shown = std::min(findings.size(), most_findings);
   std::string text;
   for (size_t i = 0; i < shown; ++i) {
     const Finding& finding = findings[i];
     text +=
         concat("  ", paint(place(finding), place(finding).empty() ? Colour::none : Colour::bold, style),
-               printable(finding.message),
+               lesser_weight(finding, result.status), printable(finding.message),
                finding.level == Level::note ? "" : paint(concat(" [", finding.code, ']'), Colour::dim, style),
                '\n', render_detail(finding.detail, style));
     if (i + 1 == shown && findings.size() > shown) {
@@ -102,7 +111,7 @@ std::string render_text(const Report& report, TextStyle style) {
       text += concat(paint(result.rule, Colour::bold, style), ": ",
                      paint(verdict(result), colours.at(static_cast<size_t>(result.status)), style), '\n',
                      result.summary.empty() ? "" : concat("  ", printable(result.summary), '\n'),
-                     render_findings(result.findings, style), render_table(result.table, style));
+                     render_findings(result, style), render_table(result.table, style));
     }
   }
   return text;

@@ -5,6 +5,7 @@
 #include "checks/format/program.hpp"
 #include "engine/machine.hpp"
 #include "git/config.hpp"
+#include "kernels/proposal.hpp"
 #include "kernels/toolkit.hpp"
 #include "setup/hook_scripts.hpp"
 
@@ -97,7 +98,7 @@ Findings examine_toolchain() {
 Findings examine_kernels(const Node& settings, const Context& context) {
   Findings findings;
   try {
-    const kernels::Toolkit toolkit(*context.cache);
+    const kernels::Toolkit toolkit(context);
     Strings names = settings["arch"].texts();
     add_missing(names, settings["push-arch"].texts());
     for (const kernels::Architecture& architecture : kernels::parse_architectures(names)) {
@@ -187,6 +188,12 @@ Report examine_machine(const git::Repository& repository, const Policy& policy, 
   add("toolchain", examine_toolchain);
   if (const CheckPolicy* rule = policy.rule("kernels")) {
     add("kernels", [&] { return examine_kernels(rule->settings, context); });
+  } else if (!includes(policy.switched_off, "kernels") &&
+             kernels::has_cuda_source(git::Tree(repository, std::nullopt))) {
+    add("kernels", [] {
+      return Findings{note("kernels/none", "there are .cu files, but the policy has no `kernels` rule",
+                           "add one to have them compiled before a push")};
+    });
   }
   add("gpu", [&] { return examine_gpu(machine); });
   add("gates", [&] { return examine_gates(machine, policy, repository); });

@@ -192,8 +192,7 @@ std::string gates_section(const git::Tree& tree) {
                                 {"", "make", "make test"}};
   const Recipe& recipe = *std::ranges::find_if(
       recipes, [&tree](const Recipe& one) { return one.marker.empty() || tree.find(one.marker) != nullptr; });
-  const bool has_cuda = std::ranges::any_of(
-      tree.entries(), [](const git::Entry& entry) { return entry.path.ends_with(".cu"); });
+  const bool has_cuda = kernels::has_cuda_source(tree);
   return concat(
       "# Commands that must pass before a push. They run in a private checkout of the pushed commit.\n",
       "# gates:\n#   build: {run: \"", recipe.build, '"',
@@ -208,6 +207,10 @@ Proposal propose_policy(const git::Repository& repository, const Context& contex
   const Change change = Change::of_whole_tree(repository, std::nullopt);
   const FormatSurvey survey = survey_formatters(change, context);
   Strings remarks = survey.left_out;
+  if (change.tree->entries().empty()) {
+    remarks.emplace_back(
+        "No file is tracked yet. For a policy that fits yours, `git add` them and run init with --force.");
+  }
   const std::string kernels = kernels_section(repository, *change.tree, remarks);
   return {
       concat("# This repository's contribution rules. `gatehouse rules` explains them.\n"

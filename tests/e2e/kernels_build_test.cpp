@@ -112,9 +112,10 @@ TEST_F(KernelBuild, MissingHeaderBlocksOnlyIfTheChangeIsNotToBlame) {
 
 TEST_F(KernelBuild, WithoutNvccOnlyAChangeToKernelsIsBlocked) {
   write("a.cu", plain_kernel);
-  start_with("");
+  start_with("include: .");
   const std::string bare = only_on_path("git");
-  commit_unchecked("README.md", "Words\n");
+  ok("mkdir docs scripts; touch README.md scripts/release; ln -s ../README.md docs/index.md");
+  commit_all();
   EXPECT_THAT(sh(bare + "kernels-check"), exits(0, {"the change affects no CUDA source"}));
   commit_unchecked("a.cu", "int x;\n");
   EXPECT_THAT(sh(bare + "kernels-check"), exits(3, {"nvcc is not on PATH [kernels/no-nvcc]"}));
@@ -192,6 +193,62 @@ TEST_F(KernelBuild, BadUsageIsOneLine) {
   EXPECT_THAT(sh("kernels-check --all"), exits(0, {"[kernels/no-sources]"}));
   write(".gatehouse.yaml", "rules: {kernels: off}");
   EXPECT_THAT(sh("kernels-check"), exits(0, {"the policy has this rule off"}));
+}
+
+TEST_F(KernelBuild, OnlyTheProjectsOwnTrunkVouchesForACommit) {
+  start_with("");
+  commit_unchecked("a.cu", "#error no\n");
+  ok("git init -q --bare ../other.git; git remote add backup ../other.git; git push -q --no-verify backup "
+     "work:main");
+  EXPECT_THAT(sh("git push -q origin work:main"), refused("#error no"));
+  EXPECT_THAT(sh("git remote rename backup upstream; git push -q origin work:main"), accepted());
+}
+
+TEST_F(KernelBuild, OldErrorsDoNotInterruptThePush) {
+  write("a.cu", "#include \"all.h\"\n#error old\n");
+  write("b.cu", "#include \"all.h\"\n");
+  write("all.h", "");
+  start_with("jobs: 2");
+  commit_unchecked("all.h", "int more;\n");
+  EXPECT_THAT(sh("git push -q origin work"), exits(0, {"[kernels/already-broken]"}));
+  EXPECT_EQ(compiled(), "a.cu:sm_80 a.cu:sm_80 b.cu:sm_80 b.cu:sm_80");
+}
+
+TEST_F(KernelBuild, FaultOfTheCodeIsNotTakenForTheMachines) {
+  write("a.cu", "#ifdef _WIN32\n#include <windows.h>\n#endif\n");
+  start_with("if-missing: skip");
+  write("a.cu", "#include <windows.h>\n");
+  EXPECT_THAT(check(), exits(1, {"windows.h is not found"}));
+  write("a.cu", "static_assert(false, \"the tile runs out of memory\");\n");
+  EXPECT_THAT(check(), exits(1, {"[kernels/compile]"}));
+}
+
+TEST_F(KernelBuild, SourceThatIsNoLongerExcludedIsProved) {
+  write("a.cu", "#error old\n");
+  write("b.cu", "");
+  start_with("exclude: a.cu");
+  write(".gatehouse.yaml", "rules: {kernels: {}}");
+  EXPECT_THAT(check(), exits(1, {"a.cu:1: #error old"}));
+}
+
+TEST_F(KernelBuild, WhatWasNotLookedAtIsSaid) {
+  write("inc/a.h", "");
+  write("src/a.cu", "#include <a.h>\n");
+  start("rules: {format: off}");
+  ok("git checkout -qb work; git rm -q inc/a.h");
+  EXPECT_THAT(check(), exits(1, {"a.h is not found", "its settings are guessed"}));
+  EXPECT_THAT(sh("gatehouse doctor").output, HasSubstr("the policy has no `kernels` rule"));
+  write(".gatehouse.yaml", "rules: {kernels: {paths: scr/}}");
+  write("src/a.cu", "");
+  EXPECT_THAT(sh("kernels-check --all"),
+              exits(3, {"[kernels/no-sources]", "your edits to src/a.cu were not judged"}));
+}
+
+TEST_F(KernelBuild, ShortListAddsNothingToTheProjectsOwn) {
+  start_with("flags: -arch=sm_90, push-arch: sm_80");
+  commit_unchecked("a.cu", plain_kernel);
+  ok("git push -q origin work");
+  EXPECT_EQ(compiled(), "a.cu:sm_90");
 }
 
 }  // namespace

@@ -51,7 +51,10 @@ TEST_F(KernelProjects, CmakeErrorIsTheChangesOnlyIfItIsNew) {
   write("src/stray.cu", "#error in no target\n");
   EXPECT_THAT(check(),
               exits(0, {"scale (new)", "src/stray.cu: not checked, as the project does not build it"}));
-  ok("echo 'no_such_command()' >> CMakeLists.txt");
+  ok("git rm -q src/a.cu");
+  EXPECT_THAT(check(),
+              AllOf(exits(1, {"Cannot find source file: src/a.cu"}), Not(exits(1, {"Absent::here"}))));
+  ok("git checkout -q main -- src/a.cu; echo 'no_such_command()' >> CMakeLists.txt");
   EXPECT_THAT(check(), exits(1, {"CMakeLists.txt:10: CMake: Unknown CMake command \"no_such_command\""}));
   write("src/b.cu", "");
   EXPECT_THAT(check("--base HEAD~"), exits(3, {"[kernels/configure]"}));
@@ -77,6 +80,40 @@ target_include_directories(demo PRIVATE ${CMAKE_BINARY_DIR})
         "rules: {kernels: {cmake: {generate: tables, options: -DCMAKE_CUDA_FLAGS=-DTABLES}}}");
   write("tables.sh", "echo '#error generated' > tables.h\n");
   EXPECT_THAT(check(), exits(1, {"#error generated"}));
+}
+
+TEST_F(KernelProjects, FilesThatCmakeReadsThroughVariablesAreWatched) {
+  write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.20)
+project(Demo LANGUAGES CUDA)
+set(NAME config)
+set(TILES tiles.txt)
+configure_file(${NAME}.tmpl config.h)
+file(STRINGS ${TILES} TILE)
+add_library(demo OBJECT a.cu)
+target_compile_options(demo PRIVATE --options-file=${CMAKE_SOURCE_DIR}/nvcc.rsp -DTILE=${TILE} -I${CMAKE_BINARY_DIR})
+)");
+  write("config.tmpl", "#define DEPTH 1\n");
+  write("tiles.txt", "1\n");
+  write("nvcc.rsp", "-DWIDTH=1\n");
+  write("a.cu", "#include <config.h>\nstatic_assert(DEPTH * TILE * WIDTH == 1);\n");
+  start_with("cmake: ., arch: sm_80");
+  ok("kernels-check --all");
+  for (const char* input : {"config.tmpl", "tiles.txt", "nvcc.rsp"}) {
+    ok(concat("git reset -q --hard main; sed -i s/1/2/ ", input));
+    EXPECT_THAT(check(), exits(1, {"static assertion failed"})) << input;
+  }
+}
+
+TEST_F(KernelProjects, TrackedResponseFileIsTheCommits) {
+  write(".gitignore", "/compile_commands.json\n");
+  write("compile_commands.json",
+        R"([{"directory": ".", "file": "a.cu", "command": "nvcc -optf nvcc.rsp -c a.cu"}])");
+  write("nvcc.rsp", "-DWIDTH=1\n");
+  write("a.cu", "static_assert(WIDTH == 1);\n");
+  start_with("compile-commands: compile_commands.json");
+  commit_unchecked("nvcc.rsp", "-DWIDTH=2\n");
+  write("nvcc.rsp", "-DWIDTH=1\n");
+  EXPECT_THAT(sh("kernels-check"), exits(1, {"static assertion failed"}));
 }
 
 TEST_F(KernelProjects, DatabaseIsMappedOntoTheCommit) {
@@ -110,13 +147,13 @@ TEST_F(KernelProjects, DatabaseWithResponseFilesAndItsOwnArchitectures) {
   };
   write("out/compile_commands.json",
         concat("\xEF\xBB\xBF[", entry("a.cu", R"("@outer.rsp", "-arch=sm_86")"), ',',
-               entry("b.cu", R"("-arch=sm_86")"), ',', entry("hopper.cu", R"("-arch", "sm_90a")"), ']'));
+               entry("b.cu", R"("-arch=sm_90a")"), ',', entry("hopper.cu", R"("-arch", "sm_90a")"), ']'));
   start_with("compile-commands: out");
   ok("kernels-check --all");
-  EXPECT_EQ(compiled(), "a.cu:sm_86 b.cu:sm_86 hopper.cu:sm_90a");
+  EXPECT_EQ(compiled(), "a.cu:sm_86 b.cu:sm_90a hopper.cu:sm_90a");
   EXPECT_THAT(sh("kernels-check --all --arch sm_80"),
               exits(0, {"hopper.cu: not checked, as it is built only for sm_90a"}));
-  EXPECT_EQ(compiled(), "a.cu:sm_80 b.cu:sm_80");
+  EXPECT_EQ(compiled(), "a.cu:sm_80");
 }
 
 constexpr std::string_view manifest = R"([general]
@@ -159,6 +196,10 @@ TEST_F(KernelProjects, BuildTomlGivesSourcesCapabilitiesAndFlags) {
     ok(concat("git reset -q --hard main; sed -i '", edit, "' relu/build.toml"));
     EXPECT_THAT(check("--arch sm_80"), exits(code, {text}));
   }
+  ok("git reset -q --hard main; git rm -q relu/inc/relu.h; echo 'rules: {kernels: {build-toml: build.toml, "
+     "if-missing: skip}}' > .gatehouse.yaml");
+  commit_all();
+  EXPECT_THAT(sh(only_on_path("git") + "kernels-check"), exits(1, {"lists inc/relu.h", "not run: nvcc"}));
 }
 
 TEST_F(KernelProjects, BuildTomlFindsTorchThroughPython) {

@@ -145,7 +145,8 @@ TEST_F(KernelResources, BudgetsAndWaivers) {
         "rules:\n kernels:\n  waivers: {kernel: gone, reason: Was slow}\n  budgets: {kernel: mix, registers: "
         "16}");
   EXPECT_THAT(sh("kernels-check --all"),
-              exits(1, {".gatehouse.yaml:3: the waiver for 'gone' fits no kernel", "over its budget of 16"}));
+              exits(1, {".gatehouse.yaml:3: warning: the waiver for 'gone' fits no kernel",
+                        "over its budget of 16"}));
   ok("git checkout -qB main; echo >> k/a.cu; git commit -qnm Blank k/a.cu");
   EXPECT_THAT(sh("kernels-check --base HEAD~"), accepted()) << "it was over its budget before";
 }
@@ -175,6 +176,72 @@ TEST_F(KernelResources, DeviceFunctionIsNoKernel) {
                    "extern \"C\" __global__ void f(int* x) { *x = fib(*x); }\n");
   EXPECT_EQ(ask("result['status'], [k['name'] for k in kernels], findings[0]['code']"),
             "warn ['f'] kernels/function-spill");
+}
+
+TEST_F(KernelResources, NamesakeDoesNotInheritAnOldSpill) {
+  write("a.cu", hungry_kernel("mix(float* x)", "90"));
+  start_with("");
+  write("a.cu", concat(read("a.cu"), hungry_kernel("mix(int* x)", "70"), "namespace v2 {\n",
+                       hungry_kernel("mix(float* x)", "70"), "}\n"));
+  EXPECT_THAT(check(), exits(1, {": mix spills registers", "v2::mix spills registers"}));
+}
+
+TEST_F(KernelResources, InstanceKeepsItsOwnPastWhenTheTemplateGainsAnArgument) {
+  const auto source = [](std::string_view parameters, std::string_view values) {
+    return concat("template <", parameters, ">\n", hungry_kernel("mix(float* x)", values),
+                  "void go(float* x) { mix<4><<<1, 1>>>(x); mix<90><<<1, 1>>>(x); }\n");
+  };
+  write("a.cu", source("int N", "N"));
+  start_with("budgets: {kernel: mix, registers: 8}");
+  write("a.cu", source("int N, bool B = true", "N"));
+  EXPECT_THAT(check(), exits(0, {"kernels: passed"}));
+  write("a.cu", source("int N, bool B = true", "N == 4 ? 70 : N"));
+  EXPECT_THAT(check(), exits(1, {"mix<4, true> spills registers"}));
+}
+
+TEST_F(KernelResources, OldSpillSurvivesMacrosDeletionAndARenameWithEdits) {
+  const std::string hidden = "#define KERNEL __global__\n" +
+                             replace_all(hungry_kernel("mix(float* x)", "90"), "__global__", "KERNEL");
+  write("a.cu", hidden);
+  start_with("");
+  write("a.cu", replace_all(replace_all(hidden, "mix", "blend"), "90", "70"));
+  EXPECT_THAT(check(), exits(0, {"kernels: passed"}));
+  ok("git rm -q a.cu; seq -f '// %g' 500 > b.cu");
+  write("b.cu", read("b.cu") + hidden);
+  EXPECT_THAT(check(), exits(0, {"kernels: passed"}));
+}
+
+TEST_F(KernelResources, FolderThatMovesWithThePolicyKeepsItsBase) {
+  write("old/inc/a.h", "");
+  write("old/a.cu", "#include <a.h>\n" + spilling);
+  start_with("paths: old/, include: old/inc");
+  ok("git mv old new; sed -i s/old/new/g .gatehouse.yaml");
+  EXPECT_THAT(check(), exits(0, {"kernels: passed"}));
+  ok("sed -i s/60/70/ new/a.cu");
+  EXPECT_THAT(check(), exits(1, {"mix spills more"}));
+}
+
+TEST_F(KernelResources, PtxInAHostStringIsNoKernel) {
+  write("a.cu",
+        concat(plain_kernel, "const char* ptx = R\"(\n.visible .entry jitted(.param .u64 p)\n{\n}\n)\";\n"));
+  start_with("");
+  EXPECT_EQ(ask("result['status'], [k['name'] for k in kernels]", "--all"), "pass ['scale(float*)']");
+}
+
+TEST_F(KernelResources, OneOldInstanceExcusesOneNewOne) {
+  write("a.cu", concat("template <int N>\n", hungry_kernel("mix(float* x)", "N"),
+                       "void go(float* x) { mix<40><<<1, 1>>>(x); mix<99><<<1, 1>>>(x); }\n"));
+  start_with("");
+  ok("sed -i 's/<99>/<90>/' a.cu");
+  EXPECT_THAT(check(), exits(0, {"kernels: passed"}));
+  ok("sed -i 's/<40>/<70>/' a.cu");
+  EXPECT_THAT(check(), AllOf(exits(1, {"mix<70> spills registers"}), Not(exits(1, {"mix<90> spills"}))));
+}
+
+TEST_F(KernelResources, DebugBuildIsCalledOut) {
+  write("a.cu", plain_kernel);
+  start_with("flags: -G");
+  EXPECT_THAT(sh("kernels-check --all"), exits(0, {"kernels: warning", "[kernels/debug-build]"}));
 }
 
 }  // namespace

@@ -92,7 +92,7 @@ TEST_F(KernelReuse, HeadersInASubmodule) {
 
 TEST_F(KernelReuse, ResultsHoldAcrossBranchesAndClones) {
   write("a.cu", plain_kernel);
-  write("b.cu", plain_kernel);
+  write("b.cu", concat("#line 1 \"template.in\"\n", plain_kernel));
   start_with("arch: [sm_80, sm_90]");
   EXPECT_EQ(ask("data['compiled'], data['reused']", "--all"), "4 0");
   compiled();

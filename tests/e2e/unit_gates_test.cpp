@@ -35,6 +35,9 @@ TEST(Gpu, Adds) { GTEST_SKIP() << "no device"; })");
   EXPECT_THAT(run_again("GTEST_FILTER=Gpu.*"), exits(3, {"every test was skipped"}));
   EXPECT_THAT(run_again("GTEST_FILTER=Typo.*"), exits(3, {"found no test to run"}));
   EXPECT_THAT(run_again("GTEST_FILTER=Gpu.* RUN=ctest"), exits(3, {"every test was skipped"}));
+  EXPECT_THAT(run_again("GTEST_FILTER=Gpu.* RUN='ctest --output-junit r.xml'"),
+              exits(3, {"every test was skipped"}));
+  EXPECT_THAT(run_again("GTEST_FILTER=Typo.* RUN=ctest"), exits(3, {"found no test to run"}));
   EXPECT_THAT(run_again("BREAK=1 RUN='tests || true'"), exits(1, {"Cpu.Adds failed"}));
 }
 
@@ -53,6 +56,8 @@ add_test(wrong /bin/false))");
   EXPECT_THAT(run_unit("OPTIONS='-R gpu'"), exits(3, {"[gate/all-skipped]"}));
   EXPECT_THAT(run_unit("OPTIONS='-R typo'"), exits(3, {"[gate/no-tests]"}));
   EXPECT_THAT(run_unit(), exits(1, {"wrong failed"}));
+  ok("git rm -q CTestTestfile.cmake; git commit -qm 'No tests'");
+  EXPECT_THAT(run_unit(), exits(3, {"[gate/no-tests]"}));
 }
 
 TEST_F(UnitGates, PytestThatSkipsEverythingIsNotRunAndNotRemembered) {
@@ -129,6 +134,38 @@ TEST_F(UnitGates, RealSanitizerThatSeesNoCudaCallIsNoPass) {
   start_unit("{run: 'true', sanitizers: memcheck}");
   plug_in("NVIDIA H100");
   EXPECT_THAT(run_unit(), exits(3, {"compute-sanitizer saw no CUDA call"}));
+}
+
+TEST_F(UnitGates, EachRunOfPytestCounts) {
+  REQUIRE_PROGRAM("pytest-3");
+  write("test_k.py",
+        "import pytest\ndef test_cpu(): pass\n@pytest.mark.xfail(run=False)\ndef test_gpu(): pass\n");
+  write("CTestTestfile.cmake", "add_test(one pytest-3 -k gpu)\nadd_test(two pytest-3 -k gpu)");
+  start_unit("eval $RUN");
+  EXPECT_THAT(run_unit("RUN='pytest-3 -k cpu && pytest-3 -k gpu'"),
+              exits(0, {"1 test passed, 1 test skipped"}));
+  EXPECT_THAT(run_unit("RUN=ctest"), exits(3, {"every test was skipped"}));
+  EXPECT_THAT(run_unit("RUN='pytest-3 -k typo'"), exits(3, {"[gate/no-tests]"}));
+  commit_unchecked("test_k.py", "import pytest\npytest.importorskip('no_such_framework')\n");
+  EXPECT_THAT(run_unit("RUN=pytest-3"), exits(3, {"[gate/all-skipped]"}));
+}
+
+TEST_F(UnitGates, UnittestThatRanNothingIsNoPass) {
+  write("test_k.py",
+        "import unittest\nclass K(unittest.TestCase):\n def test_cpu(self): pass\n @unittest.skip('')\n def "
+        "test_gpu(self): pass\n");
+  start_unit("python3 -m unittest -k $NAME || [ $? = 5 ]");
+  EXPECT_THAT(run_unit("NAME=test"), exits(0, {"only its exit code is known"}));
+  EXPECT_THAT(run_unit("NAME=gpu"), exits(3, {"[gate/all-skipped]"}));
+  EXPECT_THAT(run_unit("NAME=typo"), exits(3, {"[gate/no-tests]"}));
+}
+
+TEST_F(UnitGates, NeedThatWasExcusedDoesNotExcuseWhatNeedsIt) {
+  write("skipped.txt", "<testsuite><testcase name='a'><skipped/></testcase></testsuite>");
+  start(
+      "gates: {smoke: {run: cp skipped.txt r.xml, junit: r.xml, if-missing: skip}, unit: {run: 'false', "
+      "needs: smoke}}");
+  EXPECT_THAT(run_unit(), exits(3, {"gate:smoke: skipped", "gate:unit: blocked"}));
 }
 
 }  // namespace

@@ -75,8 +75,7 @@ ptxas info    : Used 40 registers, used 1 barriers, 32 bytes cumulative stack si
 )";
 
 TEST(Ptxas, FiguresGoToTheirOwnFunction) {
-  const Resources found =
-      read_resources(report, read_entries(".visible .entry _Z1kPf(\n.param .u64 p\n)\n.maxntid 16, 8, 1\n{"));
+  const Resources found = read_resources(report, {{"_Z1kPf", {.most_threads = 128}}});
   ASSERT_EQ(found.kernels.size(), 1);
   EXPECT_EQ(found.kernels[0].figures, (Figures{40, 4, 12, 32, 4096, 128}));
   EXPECT_EQ(found.functions.at(0).name.full, "helper(float*)");

@@ -1,0 +1,90 @@
+#include "kernels/cmake_inputs.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "base/pattern.hpp"
+#include "engine/machine.hpp"
+
+namespace gatehouse::kernels {
+namespace {
+
+constexpr std::string_view file_api = ".cmake/api/v1";
+
+bool is_cmake_code(std::string_view path) {
+  return name_in(path) == "CMakeLists.txt" || path.ends_with(".cmake");
+}
+
+bool is_prose(std::string_view path) {
+  return path.ends_with(".md") || path.ends_with(".rst") || name_in(path).starts_with("LICENSE");
+}
+
+/// Sources and docs are named all over a project, but configuring reads them only in a few commands.
+struct Mentions {
+  std::set<std::string, std::less<>> anywhere;
+  std::set<std::string, std::less<>> as_read;
+
+  void add(std::string_view code) {
+    static const Pattern comment(R"((?m)^\s*#.*)", Pattern::Encoding::bytes);
+    static const Pattern reading(
+        R"((?i)\b(?:configure_file|execute_process|set_property|file\s*\(\s*(?:READ|STRINGS))\s*\(?([^)]*)\))",
+        Pattern::Encoding::bytes);
+    const std::string text = comment.replace_all(std::string(code), "");
+    for (const std::string_view word : command_words(text)) {
+      anywhere.emplace(name_in(word.substr(word.rfind('*') + 1)));
+    }
+    for (const Views& command : reading.all_groups(text)) {
+      std::ranges::for_each(command_words(command[0]), [this](auto word) { as_read.emplace(name_in(word)); });
+    }
+  }
+
+  bool cover(std::string_view path) const {
+    const std::string_view name = name_in(path);
+    // "${name}.tmpl" and "*.tmpl" leave only the ending.
+    const std::string_view ending = name.substr(std::min(name.rfind('.'), name.size()));
+    return is_code(path) || is_prose(path)
+               ? as_read.contains(name)
+               : anywhere.contains(name) || (!ending.empty() && anywhere.contains(ending));
+  }
+};
+
+}  // namespace
+
+Paths named_cmake_inputs(const SourceTree& tree) {
+  Strings code;
+  for (const auto& [path, file] : tree.files()) {
+    if (is_cmake_code(path) && tree.find(path) != nullptr) {
+      code.push_back(path);
+    }
+  }
+  Mentions mentions;
+  std::ranges::for_each(tree.read(code), [&mentions](const std::string& text) { mentions.add(text); });
+  Paths inputs;
+  for (const auto& [path, file] : tree.files()) {
+    if (is_cmake_code(path) || path.ends_with(".in") || name_in(path) == "CMakePresets.json" ||
+        file.mode == git::Mode::submodule || mentions.cover(path)) {
+      inputs.insert({path, tree.resolve(path)});
+    }
+  }
+  return inputs;
+}
+
+void ask_for_cmake_inputs(const fs::path& build) {
+  write_file(build / file_api / "query/cmakeFiles-v1", "");
+}
+
+Strings reported_cmake_inputs(const fs::path& build) {
+  Strings paths;
+  std::error_code no_reply;
+  for (const auto& entry : fs::directory_iterator(build / file_api / "reply", no_reply)) {
+    if (entry.path().filename().native().starts_with("cmakeFiles-v1")) {
+      const auto reply = nlohmann::json::parse(read_file(entry.path()).value_or(""));
+      for (const nlohmann::json& input : reply.at("inputs")) {
+        paths.push_back(fs::path(reply.at("paths").at("source").get<std::string>()) /
+                        input.at("path").get<std::string>());
+      }
+    }
+  }
+  return paths;
+}
+
+}  // namespace gatehouse::kernels
