@@ -38,8 +38,13 @@ class Manifest {
       show(View(kernel)["src"]);
     }
     for (const auto& [name, kernel] : *kernels) {
-      if (View(kernel)["backend"].value_or(std::string("cuda")) == "cuda") {
+      const Strings backends{"cann", "cpu", "cuda", "metal", "neuron", "rocm", "tpu", "xpu"};
+      const std::string backend = lower(View(kernel)["backend"].value_or(std::string("cuda")));
+      if (backend == "cuda") {
         add_kernel(std::string(name.str()), View(kernel));
+      } else if (!includes(backends, backend)) {
+        complain(kernel.source(), concat("kernel ", name.str(), " has the unknown backend '", backend, "'"),
+                 suggest(backend, backends));
       }
     }
   }

@@ -66,7 +66,6 @@ void Checkout::create() {
       redirect_search_paths(Environment::without_git(), repository.root(), folder(), *tree_, links_);
   environment_.set("GATEHOUSE_ROOT", repository.root().native())
       .set("PWD", folder().native())
-      .set("TMPDIR", scratch_folder().native())
       .set("LC_ALL", "C");
 }
 

@@ -107,7 +107,7 @@ CmakeProject::CmakeProject(const Node& settings, const SourceTree& tree, Checkou
       tree_(tree),
       checkout_(checkout),
       cache_(*checkout.workshop().context.cache),
-      inputs_(cache_key("cmake")) {
+      inputs_(cache_key("cmake").add(fields_version)) {
   const Toolkit& toolkit = *checkout.workshop().toolkit;
   const auto cmake = Environment::without_git().find_program("cmake");
   if (!cmake) {

@@ -72,10 +72,15 @@ Completed Compiler::call(const Strings& launcher, const Strings& options) const 
   if (contains(words.front(), "/")) {
     words.front() = checkout_.folder() / words.front();
   }
+  Environment environment = checkout_.environment();
+  // sccache starts a server, which would go on using the folder after it is gone.
+  if (launcher.empty()) {
+    environment.set("TMPDIR", scratch_.native());
+  }
   std::string output;
   const ProcessGroup group(&*checkout_.workshop().lock);
   Completed outcome = run({.arguments = std::move(words),
-                           .environment = checkout_.environment(),
+                           .environment = std::move(environment),
                            .folder = checkout_.folder(),
                            .group = &group,
                            .timeout = std::chrono::seconds(task_.revision.settings()["timeout"].integer()),

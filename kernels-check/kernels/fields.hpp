@@ -6,6 +6,9 @@
 
 namespace gatehouse::kernels {
 
+/// Part of every key, so that it can be raised when a value gets other fields.
+constexpr std::string_view fields_version = "1";
+
 class FieldWriter {
  public:
   FieldWriter& add(std::string_view field) {

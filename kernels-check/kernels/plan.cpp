@@ -39,15 +39,30 @@ class Planner {
     std::erase_if(own, [this](const Candidate& one) { return is_left_out_by_its_build(*one.pair.head); });
     std::ranges::stable_sort(own, std::greater<>(), &Candidate::suspicion);
     confirm(own);
+    remark_on_omissions();
+    return std::move(plan_);
+  }
+
+ private:
+  void remark_on_omissions() {
+    for (const auto& [own_list, files] : left_out_) {
+      const std::string subject =
+          files.size() > 1 ? concat("it and ", counted(files.size() - 1, "more source"), " are") : "it is";
+      // What --arch leaves out, the user has asked to leave out.
+      const bool is_meant = !workshop_.context.architectures.empty();
+      plan_.remarks.push_back({.code = "kernels/not-built",
+                               .message = concat("not checked, as ", subject, " built only for ", own_list),
+                               .hint = is_meant ? "" : "add one of those to `arch`",
+                               .path = *files.begin(),
+                               .level = is_meant ? Level::note : Level::warn});
+    }
     if (!lacking_.empty()) {
       plan_.remarks.push_back(
           note("kernels/not-built", concat("not built for ", listed({lacking_.begin(), lacking_.end()}),
                                            ", which nvcc ", workshop_.toolkit->version(), " lacks")));
     }
-    return std::move(plan_);
   }
 
- private:
   Architectures wanted(const Unit& unit) const {
     const Context& context = workshop_.context;
     if (!context.architectures.empty()) {
@@ -70,13 +85,7 @@ class Planner {
     const Architectures architectures = wanted(unit);
     if (architectures.empty() &&
         std::ranges::all_of(suspicions, [](const auto& one) { return one.second >= Suspicion::included; })) {
-      Finding remark = note("kernels/not-built",
-                            concat("not checked, as it is built only for ", listed(unit.architectures)));
-      remark.path = unit.file;
-      // What --arch leaves out, the user has asked to leave out.
-      remark.level = workshop_.context.architectures.empty() ? Level::warn : Level::note;
-      remark.hint = remark.level == Level::warn ? "add one of them to `arch`" : "";
-      plan_.remarks.push_back(std::move(remark));
+      left_out_[listed(unit.architectures)].insert(unit.file);
     }
     for (const Architecture& architecture : architectures) {
       Candidate candidate;
@@ -166,6 +175,8 @@ class Planner {
   const Workshop& workshop_;
   std::map<const Unit*, std::map<const Baseline*, Suspicion>> suspicions_;
   std::vector<Candidate> candidates_;
+  /// The sources that are built for none of what is asked, by what they are built for.
+  std::map<std::string, Paths> left_out_;
   std::set<Architecture> lacking_;
   Plan plan_;
 };

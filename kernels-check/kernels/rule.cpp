@@ -221,6 +221,9 @@ Result check_kernels(const RuleInput& input) {
     result.summary = input.context.shard.count > 1 ? "this shard has nothing to build"
                                                    : "the change affects no CUDA source";
   }
+  if (const Shard& shard = input.context.shard; shard.count > 1 && !result.summary.empty()) {
+    result.summary += concat(" (shard ", shard.index + 1, '/', shard.count, ')');
+  }
   return result;
 }
 

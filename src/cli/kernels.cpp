@@ -98,14 +98,26 @@ ExitCode kernels_command(const Options& options) {
   context.shard = shard;
   context.jobs = jobs;
   context.only = {"kernels"};
-  if (const CheckPolicy* rule = policy.rule("kernels");
-      rule != nullptr && shard.index == 0 && !options.no_tests) {
-    for (const std::string& gate : rule->settings["tests"].texts()) {
-      context.only.push_back(policy.gate(gate).id());
+  const CheckPolicy* rule = policy.rule("kernels");
+  const Strings tests = rule != nullptr ? rule->settings["tests"].texts() : Strings{};
+  std::vector<Result> left_out;
+  for (const std::string& name : tests) {
+    const std::string id = policy.gate(name).id();
+    if (options.no_tests || shard.index > 0) {
+      left_out.push_back(skipped(
+          id, note("gate/not-run", options.no_tests ? "not run, by --no-tests" : "it runs in shard 1")));
+    } else {
+      context.only.push_back(id);
     }
+  }
+  // The readers of a pull request do not know the policy.
+  if (tests.empty() && options.format == "markdown") {
+    left_out.push_back(
+        skipped("tests", note("gate/not-run", "no kernel was run, as the policy names no `tests`")));
   }
   Report report = judge(change, policy, all_rules(), context);
   std::ranges::move(notes, std::back_inserter(report.results.front().findings));
+  std::ranges::move(left_out, std::back_inserter(report.results));
   return deliver(report, options);
 }
 

@@ -10,7 +10,7 @@ namespace gatehouse::test {
 namespace {
 
 constexpr int source_count = 20;
-constexpr int cold_rounds = 3;
+constexpr int cold_rounds = 5;
 constexpr int repeat_rounds = 21;
 constexpr int architectures[] = {80, 90};
 

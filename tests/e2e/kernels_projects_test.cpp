@@ -152,7 +152,7 @@ TEST_F(KernelProjects, DatabaseWithResponseFilesAndItsOwnArchitectures) {
   ok("kernels-check --all");
   EXPECT_EQ(compiled(), "a.cu:sm_86 b.cu:sm_90a hopper.cu:sm_90a");
   EXPECT_THAT(sh("kernels-check --all --arch sm_80"),
-              exits(0, {"hopper.cu: not checked, as it is built only for sm_90a"}));
+              exits(0, {"b.cu: not checked, as it and 1 more source are built only for sm_90a"}));
   EXPECT_EQ(compiled(), "a.cu:sm_80");
 }
 
@@ -191,6 +191,7 @@ TEST_F(KernelProjects, BuildTomlGivesSourcesCapabilitiesAndFlags) {
        {std::tuple("s|, .inc/relu.h.||", 1, "[kernels/unlisted-header]"),
         {"s|inc/relu.h|inc/gone.h|", 1, "relu/build.toml:11: kernel relu lists inc/gone.h"},
         {"s|= 5|=|", 1, "relu/build.toml:3: this is not valid TOML"},
+        {"s|\"cuda\"|\"cdua\"|", 1, "unknown backend 'cdua'"},
         {"s|9.0a|hopper|", 1, "'hopper' is no CUDA capability"},
         {R"(s|^include|cuda-minver = "99.0"\ninclude|; s|=4|=5|)", 3, "it needs CUDA 99.0"}}) {
     ok(concat("git reset -q --hard main; sed -i '", edit, "' relu/build.toml"));

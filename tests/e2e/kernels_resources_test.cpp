@@ -24,7 +24,7 @@ TEST_F(KernelResources, NewSpillFailsWithItsLineAndATable) {
                 "loads'.format(**kernels[0])"),
             from_ptxas);
   EXPECT_THAT(sh("kernels-check --format markdown"),
-              exits(1, {"| `mix` | `a.cu` | `sm_80` | ", "- **error** `a.cu:2`"}));
+              exits(1, {"| `mix` | `a.cu` | `sm_80` | ", "- **error** `a.cu:2`", "no kernel was run"}));
 }
 
 TEST_F(KernelResources, OldSpillPassesUntilItGrows) {

@@ -139,7 +139,7 @@ TEST_F(KernelReuse, ShardsDivideTheWorkAndTheFirstRunsTheTests) {
   start_with("tests: unit", "gates: {unit: 'true'}");
   EXPECT_THAT(sh("kernels-check --all --shard 1/2"), exits(0, {"gate:unit: passed"}));
   EXPECT_EQ(compiled(), "a.cu:sm_80 c.cu:sm_80");
-  EXPECT_THAT(ok("kernels-check --all --shard 2/2"), Not(HasSubstr("gate:unit")));
+  EXPECT_THAT(sh("kernels-check --all --shard 2/2"), exits(0, {"(shard 2/2)", "it runs in shard 1"}));
   EXPECT_EQ(compiled(), "b.cu:sm_80");
   EXPECT_THAT(sh("kernels-check --all --shard 4/4"), exits(0, {"this shard has nothing to build"}));
 }
