@@ -1,6 +1,6 @@
 gatehouse_library(kernels LAYER kernels
-  SOURCES architecture.cpp baseline.cpp build_toml.cpp builder.cpp checkout.cpp cmake.cpp cmake_inputs.cpp
-          compile_commands.cpp compiler.cpp coverage.cpp definitions.cpp diagnostics.cpp failures.cpp
+  SOURCES architecture.cpp baseline.cpp build_folder.cpp build_toml.cpp builder.cpp checkout.cpp cmake.cpp
+          cmake_inputs.cpp compile_commands.cpp compiler.cpp coverage.cpp definitions.cpp diagnostics.cpp failures.cpp
           figures_report.cpp findings.cpp frameworks.cpp include_graph.cpp kernel.cpp limits.cpp matching.cpp
           memory.cpp plan.cpp project.cpp proposal.cpp ptxas.cpp revision.cpp rule.cpp source_tree.cpp toolkit.cpp
           unit.cpp

@@ -170,14 +170,16 @@ std::map<const Unit*, Suspicion> Baseline::suspicions() const {
   const IncludeGraph& graph = head_.graph();
   const Project& project = head_.project();
   const auto included = graph.reaching(project.units, [&](const std::string& path) {
-    return changed_.contains(path) || changed_.contains(tree.absent_submodule(path).value_or(""));
+    return changed_.contains(path) || changed_.contains(tree.absent_submodule(path).value_or("")) ||
+           changed_.contains(revision_.tree().absent_submodule(path).value_or(""));
   });
   const Paths hidden = newly_hidden();
   const auto deprived =
       hidden.empty()
           ? std::set<const Unit*>{}
           : graph.reaching(project.units, [&hidden](const auto& path) { return hidden.contains(path); });
-  const bool has_edited_code = std::ranges::any_of(changed_, is_code);
+  const bool has_edited_code = std::ranges::any_of(
+      changed_, [&graph](const std::string& path) { return is_code(path) || graph.mentions(name_in(path)); });
   const auto open = !has_edited_code
                         ? std::set<const Unit*>{}
                         : graph.reaching(project.units, [](const auto& path) { return path == any_header; });

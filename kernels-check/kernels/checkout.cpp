@@ -56,7 +56,7 @@ void Checkout::create() {
   const git::Oid commit = commit_ ? *commit_ : commit_index(repository);
   // With the commit as the recipe, nothing that was generated for another one stays.
   snapshot_.emplace(repository, commit, workspace, Snapshot::Recipes{{"kernels", {commit.hex}}},
-                    says_waiting(workshop_.context));
+                    says_waiting(workshop_.context), git::Stale::left_empty);
   for (const std::string& link : links_) {
     snapshot_->link(link);
   }

@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/pattern.hpp"
 #include "engine/machine.hpp"
+#include "kernels/build_folder.hpp"
 #include "kernels/cmake_inputs.hpp"
 #include "kernels/compile_commands.hpp"
 #include "kernels/fields.hpp"
@@ -95,11 +96,6 @@ Project stored_project(std::string_view text) {
   return project;
 }
 
-/// Marks a build folder with what was generated into it.
-Digest summary_of(const Project& project) {
-  return Hasher().add(stored({.units = {}, .generated = project.generated})).digest();
-}
-
 }  // namespace
 
 CmakeProject::CmakeProject(const Node& settings, const SourceTree& tree, Checkout& checkout)
@@ -167,11 +163,7 @@ Project CmakeProject::find() {
 }
 
 void CmakeProject::materialise(const Project& project) {
-  const auto is_there = [this](const auto& file) {
-    return fs::exists(checkout_.folder() / checkout_.expand(file.first));
-  };
-  if (read_file(checkout_.build_folder() / "gatehouse-stamp") == summary_of(project).hex &&
-      std::ranges::all_of(project.generated, is_there)) {
+  if (holds_generated(checkout_, project.generated)) {
     return;
   }
   if (const Project again = configure(); again.units.empty() && !again.faults.empty()) {
@@ -203,24 +195,6 @@ std::vector<Finding> CmakeProject::run_cmake(const Strings& arguments) {
   return cmake_errors(text, settings_["cmake"]["source"].text, tree_);
 }
 
-std::map<std::string, std::string> CmakeProject::generated_files() {
-  std::map<std::string, std::string> files;
-  for (const fs::path& folder : {checkout_.build_folder(), checkout_.folder()}) {
-    const fs::recursive_directory_iterator end;
-    for (fs::recursive_directory_iterator entry(folder); entry != end; ++entry) {
-      const std::string path = checkout_.portable(entry->path().native());
-      if (name_in(path) == ".git" || (entry.depth() == 0 && name_in(path) == "CMakeFiles")) {
-        entry.disable_recursion_pending();
-      } else if (is_code(path) && entry->is_regular_file() && !entry->is_symlink() &&
-                 tree_.find(path) == nullptr) {
-        const std::string text = checkout_.portable(read_file(entry->path()).value_or(""));
-        files[path] = Hasher().add(replace_all(text, checkout_.folder().native(), "")).digest().hex;
-      }
-    }
-  }
-  return files;
-}
-
 void CmakeProject::remember(const Project& project, Paths read) {
   for (const std::string& path : reported_cmake_inputs(checkout_.build_folder())) {
     read.insert(tree_.resolve(checkout_.portable(path)));
@@ -238,13 +212,7 @@ void CmakeProject::remember(const Project& project, Paths read) {
 
 Project CmakeProject::configure() {
   const fs::path build = checkout_.build_folder();
-  fs::create_directories(build);
-  // CMake's own cache would keep the old value of an option whose default has changed. Downloads may stay.
-  for (const auto& entry : fs::directory_iterator(build)) {
-    if (entry.path().filename() != "_deps") {
-      remove_tree(entry.path());
-    }
-  }
+  empty_build_folder(checkout_);
   ask_for_cmake_inputs(build);
   Strings command{"cmake", "-S", checkout_.folder() / settings_["cmake"]["source"].text, "-B", build};
   std::ranges::copy(options_, std::back_inserter(command));
@@ -268,15 +236,15 @@ Project CmakeProject::configure() {
 
   Database found =
       fs::exists(database) ? read_database(database, {checkout_.folder(), build}, tree_) : Database{};
-  Project project{
-      .units = std::move(found.units), .generated = generated_files(), .faults = std::move(faults)};
+  Project project{.units = std::move(found.units),
+                  .generated = record_generated(checkout_, tree_),
+                  .faults = std::move(faults)};
   // What only the build would write cannot be compiled here, and what was downloaded is not this project's.
   std::erase_if(project.units, [&](const Unit& unit) {
     return lies_in(unit.file, concat(build_mark, "/_deps")) ||
            (tree_.find(tree_.resolve(unit.file)) == nullptr && !project.generated.contains(unit.file));
   });
   remember(project, std::move(found.response_files));
-  write_file(build / "gatehouse-stamp", summary_of(project).hex);
   return project;
 }
 

@@ -18,7 +18,6 @@ class CmakeProject {
   void remember(const Project& project, Paths read);
   Project configure();
   std::vector<Finding> run_cmake(const Strings& arguments);
-  std::map<std::string, std::string> generated_files();
 
   const Node& settings_;
   const SourceTree& tree_;

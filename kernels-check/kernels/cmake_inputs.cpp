@@ -23,7 +23,11 @@ struct Mentions {
   std::set<std::string, std::less<>> anywhere;
   std::set<std::string, std::less<>> as_read;
 
+  /// The words that set() gives each variable.
+  std::map<std::string, Strings> values;
+
   void add(std::string_view code) {
+    static const Pattern setting(R"((?i)\bset\s*\(\s*(\w+)([^)]*)\))", Pattern::Encoding::bytes);
     static const Pattern comment(R"((?m)^\s*#.*)", Pattern::Encoding::bytes);
     static const Pattern reading(
         R"((?i)\b(?:configure_file|execute_process|set_property|file\s*\(\s*(?:READ|STRINGS))\s*\(?([^)]*)\))",
@@ -32,8 +36,23 @@ struct Mentions {
     for (const std::string_view word : command_words(text)) {
       anywhere.emplace(name_in(word.substr(word.rfind('*') + 1)));
     }
+    for (const Views& command : setting.all_groups(text)) {
+      Strings& words = values[std::string(command[0])];
+      std::ranges::for_each(command_words(command[1]),
+                            [&words](auto word) { words.emplace_back(name_in(word)); });
+    }
     for (const Views& command : reading.all_groups(text)) {
       std::ranges::for_each(command_words(command[0]), [this](auto word) { as_read.emplace(name_in(word)); });
+    }
+  }
+
+  /// A variable among the words that are read stands for its values.
+  void expand_variables() {
+    for (Strings ahead(as_read.begin(), as_read.end()); !ahead.empty();) {
+      const std::string name = std::move(ahead.back());
+      ahead.pop_back();
+      std::ranges::copy_if(values[name], std::back_inserter(ahead),
+                           [this](const std::string& word) { return as_read.insert(word).second; });
     }
   }
 
@@ -58,6 +77,7 @@ Paths named_cmake_inputs(const SourceTree& tree) {
   }
   Mentions mentions;
   std::ranges::for_each(tree.read(code), [&mentions](const std::string& text) { mentions.add(text); });
+  mentions.expand_variables();
   Paths inputs;
   for (const auto& [path, file] : tree.files()) {
     if (is_cmake_code(path) || path.ends_with(".in") || name_in(path) == "CMakePresets.json" ||

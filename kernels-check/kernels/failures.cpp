@@ -174,6 +174,16 @@ std::vector<Finding> unread_bases(const Pair& pair) {
       Finding& finding = findings.emplace_back(*base->build->obstacle);
       finding.message = "at the base, " + finding.message;
     }
+    for (const CompileError& error : errors_of(*base)) {
+      const auto submodule =
+          error.missing_header.empty() ? std::nullopt : absent_submodule_for(*base, error.missing_header);
+      if (submodule) {
+        findings.push_back(blocker("kernels/missing-header",
+                                   concat("the base needs a commit of ", *submodule, " that is not here"),
+                                   concat("run `git -C ", shell_quote(*submodule),
+                                          " fetch`, with --unshallow if that is a shallow clone")));
+      }
+    }
   }
   return findings;
 }

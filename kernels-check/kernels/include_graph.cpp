@@ -7,25 +7,33 @@ namespace {
 
 using Line = IncludeGraph::Line;
 
-/// A macro whose value reads like a header counts too, as it may be included.
 std::vector<Line> include_lines(std::string_view text) {
-  static const Pattern directive(
-      R"re(#[ \t]*(?:include(?:_next)?|define[ \t]+\w+)[ \t]*(?:"([^"\n]+)"|<([^>\n]+)>))re"
-      R"re(|__has_include(?:_next)?\s*\(\s*["<]([^">\n]+)|(?m:^)[ \t]*#[ \t]*include[ \t]+([\w\\/]))re",
-      Pattern::Encoding::bytes);
+  constexpr auto bytes = Pattern::Encoding::bytes;
+  static const Pattern included(
+      R"re(#[ \t]*include(?:_next)?[ \t]*(?:"([^"\n]+)"|<([^>\n]+)>)|(?m:^)[ \t]*#[ \t]*include[ \t]+[\w\\/])re",
+      bytes);
+  static const Pattern probed(R"re(__has_include(?:_next)?\s*\(\s*(?:["<]([^">\n]+)|\w))re", bytes);
+  // What a macro could make a header's name of.
+  static const Pattern directive(R"re(#[ \t]*(?:define|include[ \t]+\w)(.*\.[A-Za-z].*))re", bytes);
+  static const Pattern file_name(R"(([\w./+-]+\.[A-Za-z]\w*))", bytes);
   std::vector<Line> lines;
+  const auto add = [&lines](Line::Kind kind, const std::string& header) {
+    lines.push_back({kind, header.empty() ? any_header : header});
+  };
+  std::ranges::for_each(included.all_groups(text),
+                        [&](const Views& found) { add(Line::Kind::include, join(found, "")); });
+  std::ranges::for_each(probed.all_groups(text),
+                        [&](const Views& found) { add(Line::Kind::probe, join(found, "")); });
   for (const Views& found : directive.all_groups(text)) {
-    lines.push_back({!found[3].empty()   ? Line::Kind::computed
-                     : !found[2].empty() ? Line::Kind::probe
-                                         : Line::Kind::include,
-                     concat(found[0], found[1], found[2])});
+    std::ranges::for_each(file_name.all_groups(found[0]),
+                          [&](const Views& name) { add(Line::Kind::mention, join(name, "")); });
   }
   return lines;
 }
 
 /// The headers that a unit's flags bring in, or name for a macro.
 Strings headers_in_flags(const Unit& unit) {
-  static const Pattern macro(R"(^(?:-D)?\w+=\\?["<]([^">\\]+))");
+  static const Pattern macro(R"(^(?:-D)?\w+=\\?["<]?([^">\\]+\.[A-Za-z]\w*))");
   Strings headers = values_of(unit.flags, "-include");
   for (const std::string& flag : unit.flags) {
     if (const auto header = macro.find(flag)) {
@@ -93,11 +101,15 @@ const Reach& IncludeGraph::step(const std::string& file, const Strings& folders)
   Strings places = folders;
   places.push_back(folder_of(file));
   for (const Line& line : found->second) {
-    for (const std::string& place : places) {
+    // Most mentions are members, such as threadIdx.x.
+    const bool is_idle = line.kind == Line::Kind::mention && tree_.named(name_in(line.header)).empty();
+    for (const std::string& place : is_idle ? Strings{} : places) {
       const std::string written = concat(place, '/', line.header);
       const std::string folder = tree_.resolve(folder_of(written));
-      const std::string path = concat(folder == "." ? "" : folder + '/', name_in(written));
-      next.paths.insert(line.kind == Line::Kind::computed ? any_header : path);
+      const std::string path = line.header == any_header
+                                   ? any_header
+                                   : concat(folder == "." ? "" : folder + '/', name_in(written));
+      next.paths.insert(path);
       if (line.kind == Line::Kind::probe) {
         next.probed.insert(path);
       }

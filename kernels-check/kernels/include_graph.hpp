@@ -20,8 +20,9 @@ struct Reach {
 class IncludeGraph {
  public:
   struct Line {
-    enum class Kind { include, probe, computed };
+    enum class Kind { include, probe, mention };
     Kind kind = Kind::include;
+    /// `any_header` if a macro gives the name.
     std::string header;
   };
 

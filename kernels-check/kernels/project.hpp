@@ -6,11 +6,13 @@
 
 namespace gatehouse::kernels {
 
+/// A hash of each source and header that configuring wrote, by path.
+using Generated = std::map<std::string, std::string>;
+
 /// The CUDA sources of one commit, and how they are compiled.
 struct Project {
   std::vector<Unit> units;
-  /// A hash of each source and header that configuring wrote.
-  std::map<std::string, std::string> generated{};
+  Generated generated{};
   /// What is wrong with the build files, each with its path. Whose fault it is, the base decides.
   std::vector<Finding> faults{};
 };

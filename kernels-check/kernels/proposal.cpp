@@ -66,7 +66,8 @@ Strings include_folders(const SourceTree& tree, const std::vector<Unit>& sources
       const bool is_beside = tree.find(tree.resolve(concat(folder_of(path), '/', line.header))) != nullptr;
       // A repository's stand-in for <unistd.h> is meant for another system.
       const bool is_systems = fs::exists("/usr/include" / fs::path(line.header));
-      if (holders.size() == 1 && !is_beside && !is_systems && is_code(line.header)) {
+      if (line.kind != IncludeGraph::Line::Kind::mention && holders.size() == 1 && !is_beside &&
+          !is_systems && is_code(line.header)) {
         folders.insert(holders.front());
       }
     }

@@ -19,7 +19,16 @@ Revision::Revision(const Workshop& workshop, size_t slot, const std::optional<gi
       tree_(workshop.repository, *tree),
       checkout_(workshop, slot, commit, tree, settings_["link"].texts()),
       project_([this] { return find_project(settings_, tree_, checkout_); }),
-      graph_([this] { return IncludeGraph(tree_, project_->units); }) {}
+      graph_([this] { return IncludeGraph(tree_, project_->units); }),
+      header_names_([this] {
+        Hasher hasher;
+        for (const auto& [path, file] : tree_.files()) {
+          if (is_header(path)) {
+            hasher.add(path);
+          }
+        }
+        return hasher.digest();
+      }) {}
 
 Checkout& Revision::checkout_for(const Unit& unit) {
   const auto& generated = project_->generated;
@@ -42,11 +51,11 @@ std::string Revision::find_identity(const std::string& path) const {
   if (target.starts_with('/')) {
     return content_hash(target);
   }
-  if (const SourceTree::File* file = tree_.find(target)) {
-    return file->oid.hex;
-  }
   if (const auto made = project_->generated.find(target); made != project_->generated.end()) {
     return made->second;
+  }
+  if (const SourceTree::File* file = tree_.find(target)) {
+    return file->oid.hex;
   }
   const bool is_linked = std::ranges::any_of(
       checkout_.links(), [&target](const std::string& link) { return lies_in(target, link); });
@@ -68,7 +77,7 @@ Strings Revision::tracked(const Inputs& inputs) const {
   return paths;
 }
 
-/// The tracked files that an #include of one of the inputs could also mean. The compiler does not say how a
+/// The files that an #include of one of the inputs could also mean. The compiler does not say how a
 /// header was spelt, so every ending of its path is tried in every folder that is searched.
 Paths Revision::rivals(const Unit& unit, const Inputs& inputs) const {
   Paths folders;
@@ -81,6 +90,13 @@ Paths Revision::rivals(const Unit& unit, const Inputs& inputs) const {
     }
   }
   Paths found;
+  std::set<std::string_view> names;
+  std::ranges::transform(inputs.files, std::inserter(names, names.end()), name_in);
+  for (const auto& [path, hash] : project_->generated) {
+    if (names.contains(name_in(path))) {
+      found.insert(path);
+    }
+  }
   for (const std::string& path : inputs.files) {
     const Views& namesakes = tree_.named(name_in(path));
     const std::string itself = namesakes.empty() ? "" : tree_.resolve(path);
@@ -105,7 +121,9 @@ Digest Revision::fingerprint(const Unit& unit, const Inputs& inputs) const {
     hasher.add(path).add(identity(path));
   }
   for (const std::string& path : inputs.probed) {
-    hasher.add(path).add(identity(path).empty() ? "absent" : "present");
+    hasher.add(path).add(path == any_header       ? header_names_->hex
+                         : identity(path).empty() ? "absent"
+                                                  : "present");
   }
   return hasher.add(join(rivals(unit, inputs), "\n")).digest();
 }

@@ -48,6 +48,8 @@ class Revision {
   Checkout checkout_;
   Lazy<Project> project_;
   Lazy<IncludeGraph> graph_;
+  /// For a source that asks whether a header exists, with a macro for its name.
+  Lazy<Digest> header_names_;
   bool is_materialised_ = false;
   mutable std::unordered_map<std::string, std::string> identities_;
 };

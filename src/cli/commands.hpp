@@ -37,6 +37,8 @@ std::optional<git::Repository> optional_repository();
 
 /// The repository to judge, which for --staged must have an index.
 git::Repository chosen_repository(const Options& options);
+/// As chosen_policy, but a bare repository has only the policy of the commit that is judged.
+Policy judging_policy(const git::Repository& repository, const Options& options);
 Change chosen_change(const git::Repository& repository, const Policy& policy, const Options& options);
 Context chosen_context(const Options& options, const Policy& policy);
 

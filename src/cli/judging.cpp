@@ -71,6 +71,14 @@ git::Repository chosen_repository(const Options& options) {
   return options.staged ? working_repository() : git::Repository::discover();
 }
 
+Policy judging_policy(const git::Repository& repository, const Options& options) {
+  if (options.policy || repository.has_work_tree()) {
+    return chosen_policy(options, repository.root());
+  }
+  const git::Oid head = resolve_head(repository, options);
+  return committed_policy(repository, head, git::Tree(repository, head));
+}
+
 Change chosen_change(const git::Repository& repository, const Policy& policy, const Options& options) {
   if (options.staged) {
     return Change::of_index(repository);
@@ -96,7 +104,7 @@ Context chosen_context(const Options& options, const Policy& policy) {
 
 ExitCode check_command(const Options& options) {
   const auto repository = chosen_repository(options);
-  const Policy policy = chosen_policy(options, repository.root());
+  const Policy policy = judging_policy(repository, options);
   const Context context = chosen_context(options, policy);
   return deliver(judge(chosen_change(repository, policy, options), policy, all_rules(), context), options);
 }
@@ -146,7 +154,7 @@ ExitCode fix_command(const Options& options) {
 
 ExitCode run_command(const Options& options) {
   const auto repository = chosen_repository(options);
-  const Policy policy = chosen_policy(options, repository.root());
+  const Policy policy = judging_policy(repository, options);
   const std::string name = options.subject.substr(options.subject.starts_with("gate:") ? 5 : 0);
   Strings names;
   std::ranges::transform(policy.gates, std::back_inserter(names), &Gate::name);

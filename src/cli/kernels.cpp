@@ -88,7 +88,7 @@ ExitCode kernels_command(const Options& options) {
   kernels::parse_architectures(options.architectures);
 
   const auto repository = chosen_repository(options);
-  Policy policy = chosen_policy(options, repository.root());
+  Policy policy = judging_policy(repository, options);
   const Change change = chosen_change(repository, policy, options);
   std::vector<Finding> notes = supply_rule(policy, change);
   std::ranges::move(unjudged_edits(repository, options), std::back_inserter(notes));

@@ -1,14 +1,14 @@
 #include "engine/snapshot.hpp"
 
 #include "base/error.hpp"
-#include "git/checkout.hpp"
 
 namespace gatehouse {
 
 Snapshot::Snapshot(const git::Repository& repository, git::Oid commit, const fs::path& workspace,
-                   const Recipes& recipes, const std::function<void()>& waiting)
+                   const Recipes& recipes, const std::function<void()>& waiting, git::Stale stale)
     : repository_(repository),
       commit_(std::move(commit)),
+      stale_(stale),
       folder_(fs::weakly_canonical(workspace) / "tree"),
       in_use_(workspace / "in-use"),
       lock_(lock_file(workspace / "lock", waiting)) {
@@ -24,14 +24,14 @@ Snapshot::Snapshot(const git::Repository& repository, git::Oid commit, const fs:
   const git::Keep keep = outputs_hold ? git::Keep::ignored : git::Keep::nothing;
   const bool reused = fs::exists(folder_);
   try {
-    empty_submodules_ = update_checkout(repository_, commit_, folder_, keep);
+    empty_submodules_ = update_checkout(repository_, commit_, folder_, keep, stale_);
   } catch (const std::runtime_error&) {
     if (!reused) {
       throw;
     }
     // A gate may have damaged it, say by leaving a read-only folder in git's way.
     remove_tree(folder_);
-    empty_submodules_ = update_checkout(repository_, commit_, folder_, keep);
+    empty_submodules_ = update_checkout(repository_, commit_, folder_, keep, stale_);
   }
   if (!outputs_hold) {
     remove_tree(recorded);
@@ -59,7 +59,7 @@ bool Snapshot::remove_links() {
 
 void Snapshot::restore() {
   remove_links();
-  update_checkout(repository_, commit_, folder_, git::Keep::untracked);
+  update_checkout(repository_, commit_, folder_, git::Keep::untracked, stale_);
 }
 
 void Snapshot::link(const std::string& path) {

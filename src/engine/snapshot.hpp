@@ -4,7 +4,7 @@
 #include <map>
 
 #include "base/hash.hpp"
-#include "git/repository.hpp"
+#include "git/checkout.hpp"
 
 namespace gatehouse {
 
@@ -17,7 +17,8 @@ class Snapshot {
   /// Calls `waiting` while another process has the snapshot. Old outputs are kept unless a recipe has
   /// changed, which make would not notice.
   Snapshot(const git::Repository& repository, git::Oid commit, const fs::path& workspace,
-           const Recipes& recipes, const std::function<void()>& waiting);
+           const Recipes& recipes, const std::function<void()>& waiting,
+           git::Stale stale = git::Stale::blocks);
   Snapshot(const Snapshot&) = delete;
   Snapshot& operator=(const Snapshot&) = delete;
   ~Snapshot();
@@ -40,6 +41,7 @@ class Snapshot {
 
   const git::Repository& repository_;
   git::Oid commit_;
+  git::Stale stale_;
   fs::path folder_;
   /// Exists while the snapshot is in use. Found at the start, it means that the last user was killed.
   fs::path in_use_;

@@ -20,15 +20,19 @@ std::optional<TestCases> ctest_results(std::string_view log) {
       R"((?m)^ *\d+/\d+ Test +#\d+: (.+?) \.*(?:   |\*\*\*)([A-Z][^\n]*?) +[\d.]+ sec\r?$)",
       Pattern::Encoding::bytes);
   const std::string text = without_colours(log);
-  // The last word counts, as --repeat runs a test again.
-  std::map<std::string_view, std::string_view> verdicts;
-  for (const Views& found : line.all_groups(text)) {
-    verdicts[found[0]] = found[1];
+  // Within one run of CTest the last word counts, as --repeat runs a test again.
+  std::map<std::pair<size_t, std::string_view>, std::string_view> verdicts;
+  size_t run = 0;
+  for (const std::string_view one : split(text, '\n')) {
+    run += one.starts_with("Test project ") ? 1U : 0U;
+    if (const auto found = contains(one, " Test ") ? line.groups(one) : std::nullopt) {
+      verdicts[{run, found->at(0)}] = found->at(1);
+    }
   }
   TestCases cases;
-  for (const auto& [name, verdict] : verdicts) {
+  for (const auto& [test, verdict] : verdicts) {
     const bool was_left_out = verdict == "Skipped" || contains(verdict, "Disabled");
-    cases.push_back({std::string(name),
+    cases.push_back({std::string(test.second),
                      verdict == "Passed" ? TestCase::Outcome::passed
                      : was_left_out      ? TestCase::Outcome::skipped
                                          : TestCase::Outcome::failed,
@@ -98,7 +102,7 @@ std::map<std::string, std::string> TestWatch::candidates() const {
     const std::string path = entry.path().native().substr(snapshot_.native().size() + 1);
     const bool is_candidate =
         named_.empty() ? path.ends_with(".xml") : named_.matches(path) || path.starts_with(own_reports);
-    if (is_candidate && entry.is_regular_file()) {
+    if (std::error_code loop; is_candidate && entry.is_regular_file(loop)) {
       files[path] = file_identity(entry.path());
     }
   }

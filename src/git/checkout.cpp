@@ -71,7 +71,7 @@ Repository open_or_block(const fs::path& git_dir, const fs::path& work_tree) {
 }
 
 Strings update(const Repository& source, const fs::path& user_root, const Oid& commit, const fs::path& folder,
-               Keep keep) {
+               Keep keep, Stale stale) {
   const fs::path git_dir = folder / ".git";
   const fs::path lfs = lfs_storage(source);
   write_git_folder(source, commit, git_dir, lfs);
@@ -101,13 +101,13 @@ Strings update(const Repository& source, const fs::path& user_root, const Oid& c
     const fs::path inner = folder / entry.path;
     fs::create_directories(inner);
     const SubmoduleClone clone = find_clone(source, user_root, tree, entry);
-    if (clone.is_stale) {
+    if (clone.is_stale && stale == Stale::blocks) {
       throw Blocked(concat("submodule ", entry.path, " lacks commit ", entry.oid.brief(),
                            "; run `git submodule update --init --recursive`"));
     }
     if (clone.repository) {
       for (const std::string& nested :
-           update(*clone.repository, user_root / entry.path, entry.oid, inner, keep)) {
+           update(*clone.repository, user_root / entry.path, entry.oid, inner, keep, stale)) {
         left_empty.push_back(concat(entry.path, '/', nested));
       }
     } else {
@@ -121,8 +121,9 @@ Strings update(const Repository& source, const fs::path& user_root, const Oid& c
 
 }  // namespace
 
-Strings update_checkout(const Repository& source, const Oid& commit, const fs::path& folder, Keep keep) {
-  return update(source, source.root(), commit, folder, keep);
+Strings update_checkout(const Repository& source, const Oid& commit, const fs::path& folder, Keep keep,
+                        Stale stale) {
+  return update(source, source.root(), commit, folder, keep, stale);
 }
 
 void hide_in_checkout(const fs::path& folder, const std::string& path) {

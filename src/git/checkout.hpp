@@ -7,10 +7,14 @@ namespace gatehouse::git {
 /// Which files that the commit lacks survive an update.
 enum class Keep { nothing, ignored, untracked };
 
+/// What becomes of a submodule whose clone lacks the commit.
+enum class Stale { blocks, left_empty };
+
 /// Makes `folder` a checkout of `commit` that borrows the objects of `source` and is unknown to it. Files
 /// that are already right are left alone. Returns the submodules that stay empty because the user has not
 /// fetched them.
-Strings update_checkout(const Repository& source, const Oid& commit, const fs::path& folder, Keep keep);
+Strings update_checkout(const Repository& source, const Oid& commit, const fs::path& folder, Keep keep,
+                        Stale stale);
 
 /// Keeps `path` out of `git status` in such a checkout, until its next update.
 void hide_in_checkout(const fs::path& folder, const std::string& path);

@@ -251,5 +251,14 @@ TEST_F(KernelBuild, ShortListAddsNothingToTheProjectsOwn) {
   EXPECT_EQ(compiled(), "a.cu:sm_90");
 }
 
+TEST_F(KernelBuild, BareCloneIsJudgedByTheCommitsPolicy) {
+  start_with("flags: -DOOPS");
+  commit_unchecked("a.cu", "#ifdef OOPS\n#error no\n#endif\n");
+  ok("git clone -q --bare . ../bare.git");
+  move_to("bare.git");
+  EXPECT_THAT(sh("gatehouse check --base main --head work"), exits(1, {"#error no"}));
+  EXPECT_THAT(sh("kernels-check --all --head work"), exits(1, {"#error no"}));
+}
+
 }  // namespace
 }  // namespace gatehouse::test

@@ -104,6 +104,35 @@ target_compile_options(demo PRIVATE --options-file=${CMAKE_SOURCE_DIR}/nvcc.rsp 
   }
 }
 
+TEST_F(KernelProjects, WhatConfiguringWritesIsWatchedWhereverItGoes) {
+  write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.20)
+project(Demo LANGUAGES CUDA)
+include(FetchContent)
+FetchContent_Declare(dep URL ${CMAKE_SOURCE_DIR}/vendor)
+FetchContent_MakeAvailable(dep)
+file(WRITE ${CMAKE_SOURCE_DIR}/rewritten.h "#define A 1\n")
+set(VERSION_FILE ${CMAKE_SOURCE_DIR}/version.h)
+file(STRINGS ${VERSION_FILE} VERSION)
+add_library(demo OBJECT a.cu)
+target_compile_options(demo PRIVATE -DD=${VERSION} -I${CMAKE_BINARY_DIR} -I${dep_SOURCE_DIR} -I${CMAKE_SOURCE_DIR}/inc)
+)");
+  write("rewritten.h", "#define A 1\n");
+  write("vendor/dep.h", "#define B 1\n");
+  write("inc/config.h", "#define C 1\n");
+  write("version.h", "1\n");
+  write("a.cu",
+        "#include \"rewritten.h\"\n#include <dep.h>\n#include <config.h>\nstatic_assert(A * B * C * D == "
+        "1);\n");
+  start_with("cmake: ., arch: sm_80");
+  ok("kernels-check --all");
+  for (const char* edit :
+       {"sed -i 's/A 1/A 2/' CMakeLists.txt", "sed -i s/1/2/ vendor/dep.h", "echo 2 > version.h",
+        R"(echo 'file(WRITE ${CMAKE_BINARY_DIR}/config.h "#define C 2")' >> CMakeLists.txt)"}) {
+    ok(concat("git reset -q --hard main; ", edit));
+    EXPECT_THAT(check(), exits(1, {"static assertion failed"})) << edit;
+  }
+}
+
 TEST_F(KernelProjects, TrackedResponseFileIsTheCommits) {
   write(".gitignore", "/compile_commands.json\n");
   write("compile_commands.json",

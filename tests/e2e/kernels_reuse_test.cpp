@@ -74,6 +74,37 @@ TEST_F(KernelReuse, HeaderThatIsUncoveredProbedComputedOrLinked) {
   }
 }
 
+TEST_F(KernelReuse, HeaderWhoseNameAMacroMakes) {
+  write("table.tbl", "");
+  write("a.cu",
+        "#define TEXT(x) #x\n#include TEXT(table.tbl)\n#define HAS(x) __has_include(x)\n#if "
+        "HAS(\"option.h\")\n#error probed\n#endif\n");
+  start_with("");
+  ok("kernels-check --all; echo '#error computed' > table.tbl");
+  EXPECT_THAT(check(), exits(1, {"#error computed"}));
+  ok("git reset -q --hard main; touch option.h");
+  EXPECT_THAT(check(), exits(1, {"#error probed"}));
+}
+
+TEST_F(KernelReuse, SubmoduleThatLacksACommitBlocksOnlyItsUsers) {
+  ok(R"(git init -q ../lib; cd ../lib; touch lib.h; git add -A; git commit -qm Lib
+    cd ../repo; git init -q; git submodule -q add "file://$SANDBOX/lib" lib)");
+  write("uses.cu", "#include \"lib/lib.h\"\n");
+  start_with("");
+  ok("cd ../lib; echo 'int x;' > lib.h; git commit -qam More; cd ../repo; git -C lib pull -q; git commit "
+     "-qam Bump");
+  ok("git clone -q --recurse-submodules --shallow-submodules . ../shallow; git clone -q . ../plain");
+  move_to("shallow");
+  EXPECT_THAT(sh("kernels-check --base HEAD~"),
+              exits(3, {"the base needs a commit of lib", "git -C lib fetch"}));
+  ok("git checkout -q origin/main");
+  commit_unchecked("other.cu", "");
+  EXPECT_THAT(sh("kernels-check --base HEAD~"), exits(0, {"1 compiled"}));
+  move_to("plain");
+  EXPECT_THAT(sh("git rm -q lib; git commit -qm Drop; kernels-check --base HEAD~"),
+              refused("lib/lib.h is not found"));
+}
+
 TEST_F(KernelReuse, HeadersInASubmodule) {
   ok(R"(git init -q ../lib; cd ../lib; echo 'constexpr int width = 1;' > lib.h; touch other.h; git add -A; git commit -qm Lib
     cd ../repo; git init -q; git submodule -q add "$SANDBOX/lib" extern/lib)");

@@ -168,5 +168,13 @@ TEST_F(UnitGates, NeedThatWasExcusedDoesNotExcuseWhatNeedsIt) {
   EXPECT_THAT(run_unit(), exits(3, {"gate:smoke: skipped", "gate:unit: blocked"}));
 }
 
+TEST_F(UnitGates, EachRunOfCtestCounts) {
+  write("a/CTestTestfile.cmake", "add_test(t /bin/true)");
+  write("b/CTestTestfile.cmake",
+        "add_test(t /bin/false)\nset_tests_properties(t PROPERTIES SKIP_RETURN_CODE 1)");
+  start_unit("ln -s loop.xml loop.xml; ctest --test-dir a; ctest --test-dir b");
+  EXPECT_THAT(run_unit(), exits(0, {"1 test passed, 1 test skipped"}));
+}
+
 }  // namespace
 }  // namespace gatehouse::test
