@@ -83,7 +83,6 @@ bool Builder::finish_without_compiler(Task& task) const {
   if (task.build) {
     return true;
   }
-  // A remembered result needs no launcher, and there is none for what nvcc must not be given.
   if (auto build = memory_.recall_build(task)) {
     task.was_reused = true;
     finish(task, std::move(*build));
@@ -133,8 +132,7 @@ void Builder::build(const Tasks& tasks, const std::function<Next(const Task&)>& 
     return;
   }
   work_off("kernels: compiling", [&](Task& task, std::unique_lock<std::mutex>& lock) {
-    // An earlier task, or a run that held the checkout until now, may have compiled the same
-    // content.
+    // An earlier task, or a run that held the checkout until now, may have compiled the same.
     workshop_.lock.compute();
     if (!finish_without_compiler(task)) {
       const Compiler compiler = compiler_for(task);
