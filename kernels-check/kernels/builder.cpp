@@ -115,8 +115,8 @@ void Builder::build(const Tasks& tasks, const std::function<Next(const Task&)>& 
   const auto stops_after = [&](const Task& task) {
     const Next next = after ? after(task) : Next{};
     if (!next.urgent.empty()) {
-      std::ranges::stable_partition(queue_,
-                                    [&next](const Task* waiting) { return includes(next.urgent, waiting); });
+      std::stable_partition(queue_.begin(), queue_.end(),
+                            [&next](const Task* waiting) { return includes(next.urgent, waiting); });
     }
     return next.stops;
   };

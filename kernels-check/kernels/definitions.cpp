@@ -80,8 +80,8 @@ std::vector<Definitions::Lead> Definitions::leads(const Comparison& comparison, 
   std::vector<const Unit*> found(with_move.begin(), with_move.end());
   add_missing(found, {with_home.begin(), with_home.end()});
   // An instance of a template most likely comes from a source that the change has touched.
-  std::ranges::stable_partition(
-      found, [&baseline](const Unit* unit) { return baseline.changed().contains(unit->file); });
+  std::stable_partition(found.begin(), found.end(),
+                        [&baseline](const Unit* unit) { return baseline.changed().contains(unit->file); });
   found.resize(std::min(found.size(), most_other_sources));
   std::vector<Lead> all;
   std::ranges::transform(found, std::back_inserter(all), [&](const Unit* unit) {
