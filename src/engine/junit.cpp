@@ -89,8 +89,7 @@ std::optional<TestCases> parse_junit(std::string_view xml, const std::string& so
     return std::nullopt;
   }
   if (!is_whole) {
-    throw Blocked(concat("the test report ", source, " cannot be read at line ",
-                         XML_GetCurrentLineNumber(parser.get()), " (",
+    throw Blocked(concat("the test report ", source, " cannot be read (",
                          XML_ErrorString(XML_GetErrorCode(parser.get())),
                          "); see whether the tests crashed while writing it"));
   }

@@ -79,7 +79,7 @@ TEST_F(UnitGates, NamedReportMustBeFreshAndWhole) {
   EXPECT_THAT(run_unit("XML='<testsuite><testcase name=\"a\"/></testsuite>'"), exits(0, {"1 test passed"}));
   EXPECT_THAT(run_unit(), exits(3, {"wrote no JUnit report"}));
   EXPECT_THAT(run_unit("XML='<testsuite><testcase name=\"a\"/>'"),
-              exits(3, {"out/r.xml cannot be read at line 1"}));
+              exits(3, {"out/r.xml cannot be read (no element found)"}));
   EXPECT_THAT(run_unit("XML='<testsuites/>'"), exits(3, {"[gate/no-tests]"}));
 }
 
