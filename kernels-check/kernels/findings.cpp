@@ -31,7 +31,7 @@ bool Findings::would_refuse(const Finding& finding) const {
 }
 
 void Findings::deliver(Result& result, bool has_built_any) const {
-  bool has_excused = false;
+  bool has_left_out = false;
   for (auto [finding, architectures] : entries_) {
     std::ranges::sort(architectures);
     finding.message += architectures.empty() ? "" : concat(" (", listed(architectures), ')');
@@ -40,15 +40,16 @@ void Findings::deliver(Result& result, bool has_built_any) const {
       finding.blocks = false;
       finding.level = has_built_any ? Level::warn : Level::note;
       finding.message = "not run: " + finding.message;
-      has_excused = true;
+      has_left_out = true;
     }
+    has_left_out |= !has_built_any && finding.code == "kernels/not-built";
     result.findings.push_back(std::move(finding));
   }
   std::ranges::stable_sort(result.findings, std::greater<>(), [](const Finding& finding) {
     return std::tuple(finding.blocks ? Level::error : finding.level, !finding.blocks,
                       std::string_view(finding.code));
   });
-  if (has_excused && !result.findings.front().blocks && result.findings.front().level == Level::note) {
+  if (has_left_out && !result.findings.front().blocks && result.findings.front().level == Level::note) {
     result.status = Status::skipped;
   }
 }

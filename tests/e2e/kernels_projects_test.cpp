@@ -212,6 +212,7 @@ TEST_F(KernelProjects, BuildTomlGivesSourcesCapabilitiesAndFlags) {
   EXPECT_THAT(sh("kernels-check --all"), exits(0, {"kernels: passed"}));
   EXPECT_THAT(compiled(), HasSubstr("relu/cuda/relu.cu:sm_80 relu/cuda/relu.cu:sm_90a"));
   EXPECT_THAT(sh("kernels-check --all --arch sm_86"), exits(0, {"for sm_80 with"}));
+  EXPECT_THAT(sh("kernels-check --all --arch sm_75"), exits(0, {"kernels: skipped", "not checked"}));
 
   write("relu/inc/relu.h", "#include \"extra.h\"\n");
   write("relu/inc/extra.h", "");
