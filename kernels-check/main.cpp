@@ -1,5 +1,7 @@
 #include "cli/command_line.hpp"
 
 int main(int argc, char** argv) {
-  return gatehouse::cli::run_main(argc, argv, gatehouse::cli::run_kernels_check);
+  using namespace gatehouse::cli;
+  return run_main(argc, argv,
+                  [](const auto& arguments) { return run_kernels_check(arguments, kernels_command); });
 }

@@ -13,6 +13,10 @@ keys:
   version: {type: integer, help: The format of this file.}
   extends: {list: true, help: 'Packs or files to build on, in order.'}
   trunk: {help: The branch that changes are merged into.}
+  long-lived:
+    list: true
+    default: [develop, release/*, releases/*, 'release-[0-9]*']
+    help: Other branches that pull requests go into.
 
   rules:
     keys:
@@ -106,6 +110,24 @@ keys:
                 proxy: {type: boolean, default: 'false', help: The program may stand for several versions.}
                 empty-file: {help: 'The least that it accepts, if not a blank line.'}
                 install: {help: How to get it.}
+
+      size:
+        help: Counts the lines of source that a pull request adds, and warns when they are clearly too many.
+        short-for: level
+        keys:
+          <<: *common
+          level: {choices: [error, warn, 'off'], default: warn, help: Whether a finding refuses or only warns.}
+          limit: {type: integer, default: '500', help: Added lines of source.}
+          tolerance: {type: integer, default: '25', help: The percentage over the limit that passes with a note.}
+          exempt-labels: {list: true, default: [size-exempt], help: Labels that exempt a pull request.}
+          exempt-by-reason: {type: boolean, default: 'true', help: 'Whether a line "Size-Exempt: <why>" exempts it.'}
+          source: {list: true, help: 'Paths that are source, whatever else they look like.'}
+          test: {list: true, help: More paths that are tests.}
+          docs: {list: true, help: More paths that are documentation.}
+          config: {list: true, help: More paths that are configuration or data.}
+          generated: {list: true, help: More paths that are generated.}
+          vendored: {list: true, help: More paths that are another project's.}
+          binary: {list: true, help: More paths that are not text.}
 
       kernels:
         help: Compiles the CUDA sources that a change affects, and compares their kernels with the base's.

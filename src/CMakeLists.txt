@@ -6,8 +6,8 @@ gatehouse_library(base LAYER base
 target_include_directories(gatehouse_base SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 
 gatehouse_library(git LAYER git
-  SOURCES checkout.cpp config.cpp history.cpp index.cpp invocation.cpp message.cpp repository.cpp
-          submodule.cpp tree.cpp
+  SOURCES attributes.cpp checkout.cpp config.cpp fork.cpp history.cpp index.cpp invocation.cpp message.cpp
+          patch.cpp repository.cpp series.cpp submodule.cpp tree.cpp
   USES base)
 gatehouse_library(git_content LAYER git SOURCES content.cpp USES base EXTERNAL PkgConfig::libgit2)
 
@@ -24,6 +24,8 @@ add_custom_command(OUTPUT ${packed_rules}
   VERBATIM)
 gatehouse_library(policy LAYER policy SOURCES builtin.cpp policy.cpp schema.cpp ${packed_rules} USES yaml git)
 
+gatehouse_library(code LAYER code SOURCES imports.cpp language.cpp lexer.cpp USES policy)
+
 gatehouse_library(engine LAYER engine
   SOURCES cache.cpp change.cpp gate_inputs.cpp gate_run.cpp gates.cpp junit.cpp machine.cpp push.cpp
           result.cpp rule.cpp search_paths.cpp snapshot.cpp test_account.cpp test_watch.cpp
@@ -36,11 +38,16 @@ gatehouse_library(message_checks LAYER checks
           attribution/examiner.cpp attribution/lexicon.cpp attribution/prose.cpp attribution/rule.cpp
           attribution/trailers.cpp
   USES engine)
+gatehouse_library(size LAYER checks
+  SOURCES size/breakdown.cpp size/category.cpp size/clusters.cpp size/cut.cpp size/differ.cpp
+          size/measure.cpp size/moves.cpp size/needs.cpp size/pieces.cpp size/reading.cpp size/rule.cpp size/split.cpp
+          size/verdict.cpp
+  USES code engine)
 gatehouse_library(checks LAYER checks
   SOURCES all_rules.cpp
           format/batch.cpp format/edits.cpp format/formatter.cpp format/program.cpp format/rule.cpp
           format/workbench.cpp
-  USES message_checks git_content kernels)
+  USES message_checks git_content kernels size)
 
 gatehouse_library(report LAYER report
   SOURCES json.cpp markdown.cpp terminal.cpp text.cpp wording.cpp
@@ -53,10 +60,11 @@ gatehouse_library(setup LAYER setup
 
 gatehouse_library(entry LAYER cli SOURCES entry.cpp hook.cpp USES report)
 gatehouse_library(commands LAYER cli
-  SOURCES cache.cpp commands.cpp judging.cpp kernels.cpp rules.cpp setting_up.cpp
+  SOURCES cache.cpp choices.cpp commands.cpp judging.cpp kernels.cpp rules.cpp setting_up.cpp size.cpp
   USES entry setup fix)
 gatehouse_library(command_line LAYER cli SOURCES command_line.cpp USES commands EXTERNAL CLI11::CLI11)
 gatehouse_program(gatehouse SOURCES cli/gatehouse_main.cpp USES command_line)
+gatehouse_program(prsize SOURCES cli/prsize_main.cpp USES command_line)
 
 set_source_files_properties(engine/cache.cpp cli/command_line.cpp
   PROPERTIES COMPILE_DEFINITIONS GATEHOUSE_VERSION="${PROJECT_VERSION}")

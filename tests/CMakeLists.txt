@@ -10,7 +10,7 @@ target_link_libraries(test_support PUBLIC gatehouse_base GTest::gmock GTest::gte
 target_compile_definitions(test_support PUBLIC
   GATEHOUSE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   GATEHOUSE_PROGRAMS_DIR="${PROJECT_BINARY_DIR}/bin")
-add_dependencies(test_support gatehouse gatehouse-pre-commit gatehouse-commit-msg gatehouse-pre-push kernels-check)
+add_dependencies(test_support gatehouse gatehouse-pre-commit gatehouse-commit-msg gatehouse-pre-push kernels-check prsize)
 
 foreach(suite unit property e2e)
   file(GLOB sources CONFIGURE_DEPENDS ${suite}/*.cpp)
@@ -20,7 +20,7 @@ foreach(suite unit property e2e)
   gtest_discover_tests(${suite}_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${suite})
 endforeach()
 
-foreach(name hook kernels)
+foreach(name hook kernels size)
   add_executable(${name}-benchmark bench/${name}_benchmark.cpp)
   target_link_libraries(${name}-benchmark PRIVATE test_support)
 endforeach()

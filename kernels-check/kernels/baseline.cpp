@@ -12,10 +12,9 @@ namespace {
 constexpr std::string_view build_settings[] = {"paths", "exclude", "cmake", "build-toml",
                                                "flags", "include", "arch"};
 
-std::optional<Node> committed_settings(const git::Repository& repository, const git::Oid& commit,
-                                       const git::Tree& tree) {
+std::optional<Node> committed_settings(const git::Repository& repository, const git::Oid& commit) {
   try {
-    const Policy policy = committed_policy(repository, commit, tree);
+    const Policy policy = committed_policy(repository, commit);
     const CheckPolicy* rule = policy.rule("kernels");
     return policy.commit && rule != nullptr ? std::optional(rule->settings) : std::nullopt;
   } catch (const UsageError&) {
@@ -34,13 +33,11 @@ Node settings_at_base(const git::Repository& repository, const git::Oid& commit,
                           : nullptr;
     return now != nullptr && now->oid != entry.oid;
   });
-  const auto before = has_edited_yaml ? committed_settings(repository, commit, tree) : std::nullopt;
+  const auto before = has_edited_yaml ? committed_settings(repository, commit) : std::nullopt;
   if (!before) {
     return settings;
   }
-  const auto after =
-      head.commit() ? committed_settings(repository, *head.commit(), git::Tree(repository, head.commit()))
-                    : std::optional(settings);
+  const auto after = head.commit() ? committed_settings(repository, *head.commit()) : std::optional(settings);
   for (const std::string_view key : build_settings) {
     if (after && (*before)[key].fingerprint() != (*after)[key].fingerprint()) {
       std::erase_if(settings.children, [key](const Node& setting) { return setting.key == key; });

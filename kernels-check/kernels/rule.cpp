@@ -148,7 +148,7 @@ class KernelCheck {
       findings_.add(limits_.unused(comparisons));
     }
     result.lists["kernels"] = kernel_records(comparisons, limits_);
-    result.table = table_of_changes(comparisons, limits_);
+    result.tables = {table_of_changes(comparisons, limits_)};
   }
 
   void account(Result& result) const {

@@ -3,3 +3,4 @@ version: 1
 rules:
   attribution: {policy: ai}
   format: {}
+  size: {}

@@ -21,4 +21,8 @@ Digest Hasher::digest() const {
   return digest;
 }
 
+uint64_t quick_hash(std::string_view bytes) {
+  return XXH3_64bits(bytes.data(), bytes.size());
+}
+
 }  // namespace gatehouse

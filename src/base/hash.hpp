@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -20,5 +21,8 @@ class Hasher {
  private:
   std::string fields_;
 };
+
+/// For tables in memory; never stored.
+uint64_t quick_hash(std::string_view bytes);
 
 }  // namespace gatehouse

@@ -122,7 +122,7 @@ class Child {
 
   Completed wait() {
     const auto deadline = command_.timeout ? Clock::now() + *command_.timeout : Clock::time_point::max();
-    while (!has_exited()) {
+    while (!is_sated_ && !has_exited()) {
       result_.timed_out = Clock::now() >= deadline;
       if (result_.timed_out || was_interrupted()) {
         stop();
@@ -131,7 +131,8 @@ class Child {
       exchange(tick);
     }
     // A background process may hold the pipes for ever, so take only what is there already.
-    for (const auto end = Clock::now() + grace; is_talking() && exchange({}) && Clock::now() < end;) {
+    for (const auto end = Clock::now() + grace;
+         !is_sated_ && is_talking() && exchange({}) && (command_.consume || Clock::now() < end);) {
     }
     throw_if_interrupted();
     return std::move(result_);
@@ -183,6 +184,9 @@ class Child {
     }
     if (command_.on_output) {
       command_.on_output(std::exchange(result_.out, {}));
+    } else if (command_.consume && !result_.out.empty()) {
+      is_sated_ = is_sated_ || !command_.consume(result_.out);
+      result_.out.clear();
     }
     return ready;
   }
@@ -214,6 +218,7 @@ class Child {
   pid_t pid_ = 0;
   pid_t target_ = 0;
   bool exited_ = false;
+  bool is_sated_ = false;
   std::chrono::microseconds nap_{100};
   Completed result_;
 };

@@ -41,6 +41,8 @@ struct Command {
   std::optional<std::chrono::seconds> timeout{};
   /// If set, gets stdout and stderr as they come, and an empty piece now and then while there is none.
   std::function<void(std::string_view)> on_output{};
+  /// If set, gets stdout alone as it comes. By returning false it ends the program, which is no failure.
+  std::function<bool(std::string_view)> consume{};
 };
 
 struct Completed {

@@ -7,6 +7,7 @@ std::span<const Rule> all_rules() {
   static const std::vector<Rule> rules = [] {
     std::vector<Rule> listed{
         {"format", Rule::Reads::files, check_format},
+        {"size", Rule::Reads::pull_request, check_size},
         {"kernels", Rule::Reads::builds, check_kernels},
     };
     listed.insert(listed.begin(), message_rules().begin(), message_rules().end());

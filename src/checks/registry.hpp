@@ -15,6 +15,7 @@ Result check_banned_terms(const RuleInput& input);
 Result check_format(const RuleInput& input);
 Result check_signature(const RuleInput& input);
 Result check_signoff(const RuleInput& input);
+Result check_size(const RuleInput& input);
 Result check_subject(const RuleInput& input);
 
 }  // namespace gatehouse

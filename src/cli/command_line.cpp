@@ -5,7 +5,6 @@
 #include <CLI/CLI.hpp>
 
 #include "base/error.hpp"
-#include "cli/commands.hpp"
 #include "report/terminal.hpp"
 
 namespace gatehouse::cli {
@@ -18,20 +17,21 @@ class CommandLine {
     app_.footer("Exit codes: 0 passed, 1 failed, 2 bad usage or policy, 3 blocked.");
   }
 
-  void declare_gatehouse() {
+  void declare_gatehouse(const Actions& actions) {
+    actions_ = actions;
     app_.require_subcommand(0, 1);
     declare_setting_up();
     declare_judging();
-    CLI::App& rules = with_format("rules", "List the rules and gates, or explain one", rules_command);
+    CLI::App& rules = with_format("rules", "List the rules and gates, or explain one");
     takes_policy(rules);
     rules.add_option("id", options_.subject, "A rule or gate");
-    with_format("cache", "Show or clear the cache", cache_command)
+    with_format("cache", "Show or clear the cache")
         .add_option("action", options_.subject, "What to do; the default is show")
         ->check(CLI::IsMember({"show", "clear"}));
   }
 
-  void declare_kernels_check() {
-    chosen_ = kernels_command;
+  void declare_kernels_check(Action action) {
+    chosen_ = action;
     gives_report(app_);
     takes_change(app_);
     app_.add_option("--arch", options_.architectures, "Build just for these, whatever the policy says")
@@ -42,6 +42,40 @@ class CommandLine {
     optional_text(app_, "-j,--jobs", options_.jobs, "N", "Compiles at a time");
     app_.add_flag("--no-tests", options_.no_tests, "Leave the policy's test gates out");
     app_.add_flag("--no-cache", options_.no_cache, "Configure, compile and test again");
+  }
+
+  void declare_prsize(Action action) {
+    chosen_ = action;
+    gives_report(app_);
+    app_.add_option_function<std::string>(
+            "base,--base", [this](const std::string& base) { options_.bases = {base}; },
+            "What the pull request goes into; the default is the branch's parent, or trunk")
+        ->type_name("REV");
+    optional_text(app_, "head,--head", options_.head, "REV", "Where it ends; the default is HEAD");
+    auto* staged = app_.add_flag("--staged", options_.staged, "Also what is staged");
+    auto* uncommitted =
+        app_.add_flag("--uncommitted", options_.uncommitted, "Also all edits, and untracked files")
+            ->excludes(staged);
+    optional_text(app_, "--limit", options_.limit, "N", "Added lines of source, whatever the policy says");
+    app_.add_flag("--strict", options_.strict, "Fail when clearly over the limit, instead of warning");
+    app_.add_option("--label", options_.labels, "The pull request's labels, which may exempt it")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->type_name("NAME,...");
+    optional_text(app_, "--reason", options_.reason, "TEXT", "Why it cannot be split");
+    optional_text(app_, "--description", options_.description, "FILE",
+                  "Its description, which may state that reason");
+    app_.add_flag("--files", options_.lists_files, "List every file, and why it has its category");
+    app_.add_flag("--lines", options_.lists_lines, "List the lines that were counted");
+    auto* split =
+        app_.add_flag("--split", options_.split, "Propose a series of pull requests under the limit");
+    auto* apply = app_.add_flag("--apply", options_.apply, "Create a branch for each")
+                      ->needs(split)
+                      ->excludes(staged)
+                      ->excludes(uncommitted);
+    optional_text(app_, "--prefix", options_.prefix, "NAME",
+                  "Name them NAME-1, NAME-2, ...; the default is <branch>-split")
+        ->needs(apply);
   }
 
   ExitCode run(const Strings& arguments) {
@@ -80,11 +114,9 @@ class CommandLine {
   }
 
  private:
-  using Command = ExitCode (*)(const Options&);
-
-  CLI::App& command(const std::string& name, const std::string& help, Command action) {
+  CLI::App& command(const std::string& name, const std::string& help) {
     names_.push_back(name);
-    return *app_.add_subcommand(name, help)->callback([this, action] { chosen_ = action; });
+    return *app_.add_subcommand(name, help)->callback([this, name] { chosen_ = actions_.at(name); });
   }
 
   static CLI::Option* optional_text(CLI::App& command, const std::string& name,
@@ -96,8 +128,8 @@ class CommandLine {
         ->type_name(placeholder);
   }
 
-  CLI::App& with_format(const std::string& name, const std::string& help, Command action) {
-    CLI::App& added = command(name, help, action);
+  CLI::App& with_format(const std::string& name, const std::string& help) {
+    CLI::App& added = command(name, help);
     added.add_option("--format", options_.format, "The form of the output")
         ->check(CLI::IsMember({"text", "json"}));
     return added;
@@ -114,8 +146,8 @@ class CommandLine {
     takes_policy(command);
   }
 
-  CLI::App& with_policy(const std::string& name, const std::string& help, Command action) {
-    CLI::App& added = command(name, help, action);
+  CLI::App& with_policy(const std::string& name, const std::string& help) {
+    CLI::App& added = command(name, help);
     gives_report(added);
     return added;
   }
@@ -142,30 +174,28 @@ class CommandLine {
   }
 
   void declare_setting_up() {
-    command("init", "Look at the repository and write a policy for it", init_command)
+    command("init", "Look at the repository and write a policy for it")
         .add_flag("--force", options_.force, "Replace an existing policy");
-    optional_text(command("install", "Wire the hooks into this repository", install_command), "--hooks-path",
+    optional_text(command("install", "Wire the hooks into this repository"), "--hooks-path",
                   options_.hooks_path, "DIR",
                   "Write hooks that can be committed to DIR, and set core.hooksPath");
-    command("uninstall", "Remove the hooks and restore the earlier ones", uninstall_command);
-    with_policy("doctor", "Say what is missing on this machine", doctor_command);
+    command("uninstall", "Remove the hooks and restore the earlier ones");
+    with_policy("doctor", "Say what is missing on this machine");
   }
 
   void declare_judging() {
-    CLI::App& check = with_policy(
-        "check", "Judge this branch against trunk, a range, the index or a whole tree", check_command);
+    CLI::App& check =
+        with_policy("check", "Judge this branch against trunk, a range, the index or a whole tree");
     takes_change(check);
     takes_only(check);
 
-    CLI::App& message =
-        with_policy("message", "Judge one commit message as git would store it", message_command);
+    CLI::App& message = with_policy("message", "Judge one commit message as git would store it");
     message.add_option("file", options_.subject, "The message; - is standard input")->required();
     optional_text(message, "--cleanup", options_.cleanup, "MODE", "As for git commit")
         ->check(CLI::IsMember({"strip", "whitespace", "verbatim", "scissors"}));
     takes_only(message);
 
-    CLI::App& fix =
-        with_policy("fix", "Format what is staged, in the index and in the working files", fix_command);
+    CLI::App& fix = with_policy("fix", "Format what is staged, in the index and in the working files");
     auto* everything = fix.add_flag("--all", options_.all, "Every tracked file, old lines too");
     fix.add_flag("--staged", options_.staged, "What is staged; this is the default")->excludes(everything);
     fix.add_option("--base", options_.bases, "Also what has been committed since REV")
@@ -174,7 +204,7 @@ class CommandLine {
         ->excludes(everything);
     takes_only(fix);
 
-    CLI::App& gate = with_policy("run", "Run one gate, and those it needs, on a commit", run_command);
+    CLI::App& gate = with_policy("run", "Run one gate, and those it needs, on a commit");
     gate.add_option("gate", options_.subject, "Its name in the policy")->required();
     optional_text(gate, "--head", options_.head, "REV", "The commit; the default is HEAD")
         ->excludes(gate.add_flag("--staged", options_.staged, "Run it on the index"));
@@ -184,22 +214,30 @@ class CommandLine {
   CLI::App app_;
   Options options_;
   Strings names_;
-  Command chosen_ = nullptr;
+  Actions actions_;
+  Action chosen_ = nullptr;
 };
 
 }  // namespace
 
-ExitCode run_gatehouse(const Strings& arguments) {
+ExitCode run_gatehouse(const Strings& arguments, const Actions& actions) {
   CommandLine line("gatehouse", "Enforces a repository's contribution rules.");
-  line.declare_gatehouse();
+  line.declare_gatehouse(actions);
   return line.run(arguments);
 }
 
-ExitCode run_kernels_check(const Strings& arguments) {
+ExitCode run_kernels_check(const Strings& arguments, Action action) {
   CommandLine line("kernels-check",
                    "Compiles the CUDA sources that a change affects, compares their registers and spills "
                    "with the base's, and runs their tests.");
-  line.declare_kernels_check();
+  line.declare_kernels_check(action);
+  return line.run(arguments);
+}
+
+ExitCode run_prsize(const Strings& arguments, Action action) {
+  CommandLine line("prsize",
+                   "Counts the lines of source that a pull request adds, and proposes how to split it.");
+  line.declare_prsize(action);
   return line.run(arguments);
 }
 

@@ -1,11 +1,19 @@
 #pragma once
 
-#include "cli/entry.hpp"
+#include <map>
+
+#include "cli/commands.hpp"
 
 namespace gatehouse::cli {
 
-/// Each parses one program's arguments and runs it.
-ExitCode run_gatehouse(const Strings& arguments);
-ExitCode run_kernels_check(const Strings& arguments);
+using Action = ExitCode (*)(const Options&);
+/// By the command's name.
+using Actions = std::map<std::string, Action>;
+
+/// Each parses one program's arguments and runs it. The actions come from its main(), so that a program links
+/// no other's code: loading libgit2 would take prsize a quarter of its time.
+ExitCode run_gatehouse(const Strings& arguments, const Actions& actions);
+ExitCode run_kernels_check(const Strings& arguments, Action action);
+ExitCode run_prsize(const Strings& arguments, Action action);
 
 }  // namespace gatehouse::cli

@@ -26,6 +26,17 @@ struct Options {
   bool no_tests = false;
   bool no_cache = false;
   bool force = false;
+  bool uncommitted = false;
+  std::optional<std::string> limit;
+  bool strict = false;
+  Strings labels;
+  std::optional<std::string> reason;
+  std::optional<std::string> description;
+  bool lists_files = false;
+  bool lists_lines = false;
+  bool split = false;
+  bool apply = false;
+  std::optional<std::string> prefix;
 };
 
 /// Prints a report in the chosen format.
@@ -35,18 +46,28 @@ Policy chosen_policy(const Options& options, const fs::path& root);
 /// The repository around the current folder, for the commands that can do without one.
 std::optional<git::Repository> optional_repository();
 
+git::Repository working_repository();
 /// The repository to judge, which for --staged must have an index.
 git::Repository chosen_repository(const Options& options);
 /// As chosen_policy, but a bare repository has only the policy of the commit that is judged.
-Policy judging_policy(const git::Repository& repository, const Options& options);
+Policy judging_policy(const git::Repository& repository, const Options& options,
+                      const std::optional<git::Oid>& head = std::nullopt);
+git::Oid resolve_head(const git::Repository& repository, const Options& options);
+git::Oid resolve_base(const git::Repository& repository, const std::string& revision);
+/// Where `head` left its parent branch, or else trunk.
+git::Fork default_fork(const git::Repository& repository, const Policy& policy, const Options& options,
+                       const git::Oid& head);
 Change chosen_change(const git::Repository& repository, const Policy& policy, const Options& options);
 Context chosen_context(const Options& options, const Policy& policy);
+/// The file that an argument names; "-" is standard input. Reading stops soon after `limit`.
+std::string read_argument_file(const std::string& name, size_t limit);
 
 ExitCode check_command(const Options& options);
 ExitCode message_command(const Options& options);
 ExitCode fix_command(const Options& options);
 ExitCode run_command(const Options& options);
 ExitCode kernels_command(const Options& options);
+ExitCode size_command(const Options& options);
 
 ExitCode init_command(const Options& options);
 ExitCode install_command(const Options& options);

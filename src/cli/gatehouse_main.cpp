@@ -1,5 +1,12 @@
 #include "cli/command_line.hpp"
 
 int main(int argc, char** argv) {
-  return gatehouse::cli::run_main(argc, argv, gatehouse::cli::run_gatehouse);
+  using namespace gatehouse::cli;
+  const Actions actions{
+      {"init", init_command},     {"install", install_command}, {"uninstall", uninstall_command},
+      {"doctor", doctor_command}, {"check", check_command},     {"message", message_command},
+      {"fix", fix_command},       {"run", run_command},         {"rules", rules_command},
+      {"cache", cache_command}};
+  return run_main(argc, argv,
+                  [&actions](const auto& arguments) { return run_gatehouse(arguments, actions); });
 }

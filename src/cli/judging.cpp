@@ -11,41 +11,6 @@
 namespace gatehouse::cli {
 namespace {
 
-git::Oid resolve_head(const git::Repository& repository, const Options& options) {
-  if (const auto head = options.head ? repository.find_commit(*options.head) : repository.head()) {
-    return *head;
-  }
-  throw UsageError(options.head
-                       ? concat("--head '", *options.head, "' is no commit; name a branch, tag or commit")
-                       : "this branch has no commit yet; use --staged to judge the index");
-}
-
-git::Oid resolve_base(const git::Repository& repository, const std::string& revision) {
-  if (const auto base = repository.find_commit(revision)) {
-    return *base;
-  }
-  const bool shallow = fs::exists(repository.common_dir() / "shallow");
-  throw Blocked(concat("the base '", revision,
-                       "' is not in this repository; correct the name, or run `git fetch",
-                       shallow ? " --unshallow`" : "`"));
-}
-
-git::Oid resolve_trunk(const git::Repository& repository, const Policy& policy) {
-  if (const auto trunk = git::trunk(repository, policy.trunk)) {
-    return *trunk;
-  }
-  throw Blocked(concat("there is no trunk ",
-                       policy.trunk.empty() ? "(main or master)" : concat("'", policy.trunk, "'"),
-                       " to compare with; fetch it, pass --base, or set `trunk` in the policy"));
-}
-
-Change whole_tree(const git::Repository& repository, const Options& options) {
-  const bool is_commit = options.head || !repository.has_work_tree() ||
-                         (repository.head() && Change::of_index(repository).files->empty());
-  return Change::of_whole_tree(repository,
-                               is_commit ? std::optional(resolve_head(repository, options)) : std::nullopt);
-}
-
 /// For a command that runs only `rules`: asking it for anything else must not end in a pass.
 Context context_for_rules(const Options& options, const Policy& policy, std::span<const Rule> rules) {
   Context context = chosen_context(options, policy);
@@ -57,50 +22,7 @@ Context context_for_rules(const Options& options, const Policy& policy, std::spa
   return context;
 }
 
-git::Repository working_repository() {
-  git::Repository repository = git::Repository::discover();
-  if (!repository.has_work_tree()) {
-    throw UsageError("there is no working tree or index here; run this in a checkout");
-  }
-  return repository;
-}
-
 }  // namespace
-
-git::Repository chosen_repository(const Options& options) {
-  return options.staged ? working_repository() : git::Repository::discover();
-}
-
-Policy judging_policy(const git::Repository& repository, const Options& options) {
-  if (options.policy || repository.has_work_tree()) {
-    return chosen_policy(options, repository.root());
-  }
-  const git::Oid head = resolve_head(repository, options);
-  return committed_policy(repository, head, git::Tree(repository, head));
-}
-
-Change chosen_change(const git::Repository& repository, const Policy& policy, const Options& options) {
-  if (options.staged) {
-    return Change::of_index(repository);
-  }
-  if (options.all) {
-    return whole_tree(repository, options);
-  }
-  const git::Oid head = resolve_head(repository, options);
-  return change_since(repository,
-                      options.bases.empty() ? resolve_trunk(repository, policy)
-                                            : resolve_base(repository, options.bases.front()),
-                      head);
-}
-
-Context chosen_context(const Options& options, const Policy& policy) {
-  Context context = user_context(options.called_as);
-  context.occasion = options.staged ? "commit" : "push";
-  context.reuse_passes = !options.no_cache;
-  context.only =
-      resolve_ids(options.only, policy, [](const std::string& problem) { throw UsageError(problem); });
-  return context;
-}
 
 ExitCode check_command(const Options& options) {
   const auto repository = chosen_repository(options);
@@ -112,18 +34,13 @@ ExitCode check_command(const Options& options) {
 ExitCode message_command(const Options& options) {
   const auto repository = optional_repository();
   const Policy policy = chosen_policy(options, repository ? repository->root() : fs::current_path());
-  const auto file = options.subject == "-"              ? read_standard_input(most_message_file_bytes)
-                    : fs::is_directory(options.subject) ? std::nullopt
-                                                        : read_file(options.subject, most_message_file_bytes);
-  if (!file) {
-    throw UsageError(concat("there is no file ", options.subject, "; name one, or - for standard input"));
-  }
+  const std::string file = read_argument_file(options.subject, most_message_file_bytes);
   // Another hook manager may be calling this from commit-msg.
   const auto invocation =
       options.cleanup || variable("GIT_INDEX_FILE").empty() ? std::nullopt : git::Invocation::of_ancestor();
-  const auto cleanup = invocation ? git::Cleanup::in_hook(*file, invocation)
-                                  : git::Cleanup::outside_hook(*file, options.cleanup);
-  std::string message = cleanup.apply(*file);
+  const auto cleanup = invocation ? git::Cleanup::in_hook(file, invocation)
+                                  : git::Cleanup::outside_hook(file, options.cleanup);
+  std::string message = cleanup.apply(file);
   require_sane_size(message);
   const Report report = run_rules(Change::of_message(std::move(message), repository.has_value()), policy,
                                   message_rules(), context_for_rules(options, policy, message_rules()));

@@ -41,7 +41,7 @@ CheckPolicy proposed_rule(const Strings& lines) {
 
 /// Whoever runs this program wants the rule, so a policy that does not name it gets what init would propose.
 std::vector<Finding> supply_rule(Policy& policy, const Change& change) {
-  if (policy.rule("kernels") != nullptr || includes(policy.switched_off, "kernels")) {
+  if (policy.rule("kernels") != nullptr || policy.has_switched_off("kernels")) {
     return {};
   }
   const git::Repository& repository = *change.repository;

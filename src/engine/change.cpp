@@ -1,6 +1,5 @@
 #include "engine/change.hpp"
 
-#include "base/error.hpp"
 #include "git/index.hpp"
 
 namespace gatehouse {
@@ -83,14 +82,13 @@ std::string Change::reword_hint(const git::Commit& commit) const {
                 bases.empty() ? "--root" : commit.oid->brief() + "^", "`");
 }
 
-Change change_since(const git::Repository& repository, const git::Oid& base, const git::Oid& head) {
-  if (!merge_base(repository, base, head)) {
-    const bool shallow = fs::exists(repository.common_dir() / "shallow");
-    throw Blocked(concat(base.brief(), " and ", head.brief(), " have no common commit; ",
-                         shallow ? "this clone is shallow, so run `git fetch --unshallow`"
-                                 : "name a base that this branch started from with --base"));
-  }
-  return Change::of_range(repository, head, commits_since(repository, head, {base}, git::Published::judged));
+Change change_since(const git::Repository& repository, const git::Oid& base, const std::string& base_name,
+                    const git::Oid& head) {
+  const git::Fork fork{require_merge_base(repository, base, head), base_name};
+  Change change =
+      Change::of_range(repository, head, commits_since(repository, head, {base}, git::Published::judged));
+  change.fork = Lazy<std::optional<git::Fork>>::of(fork);
+  return change;
 }
 
 }  // namespace gatehouse

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/lazy.hpp"
+#include "git/fork.hpp"
 #include "git/history.hpp"
 #include "git/tree.hpp"
 
@@ -36,6 +37,8 @@ struct Change {
   Lazy<std::optional<git::Oid>> gate_base;
   /// What a build is compared with: `bases` or, at push, the ref's old tip and where it left trunk.
   Lazy<git::Oids> build_bases;
+  /// Where the whole pull request starts, published commits and all. Nothing where there is none to speak of.
+  Lazy<std::optional<git::Fork>> fork;
 
   /// With no repository, `paths` and `exclude` cannot leave the message out.
   static Change of_message(std::string message, bool in_repository);
@@ -52,6 +55,7 @@ struct Change {
 };
 
 /// This branch since it left `base`. Throws Blocked if the two have no common history here.
-Change change_since(const git::Repository& repository, const git::Oid& base, const git::Oid& head);
+Change change_since(const git::Repository& repository, const git::Oid& base, const std::string& base_name,
+                    const git::Oid& head);
 
 }  // namespace gatehouse

@@ -5,6 +5,8 @@
 namespace gatehouse {
 namespace {
 
+constexpr std::string_view branch_prefix = "refs/heads/";
+
 /// A commit that is on the remote may never have been through the gates, so unlike the rules they look at all
 /// that is new to this ref: since its old tip or, for a new ref, since it left the trunk.
 std::optional<git::Oid> gate_base(const git::Repository& repository, const PushedRef& ref,
@@ -36,11 +38,34 @@ git::Oids build_bases(const git::Repository& repository, const PushedRef& ref, c
   return includes(bases, ref.commit) ? git::Oids{ref.commit} : newest_of(repository, bases);
 }
 
+/// A push to a mainline is no pull request, so only what is new in it counts. `old` is what that builds on.
+std::optional<git::Fork> fork_of(const git::Repository& repository, const git::Branches& branches,
+                                 const PushedRef& ref, const git::Oids& old) {
+  const std::string name = ref.name.substr(branch_prefix.size());
+  if (!branches.is_mainline(name)) {
+    const std::string local_name = branches.named_by(ref.local_side);
+    try {
+      if (auto fork = branches.fork_of(ref.commit, {local_name.empty() ? name : local_name, name})) {
+        return fork;
+      }
+    } catch (const git::Unrelated&) {
+      // A branch such as gh-pages never goes into trunk.
+    }
+    if (repository.is_shallow()) {
+      throw Blocked(concat("this clone is too shallow to show where ", name, " left trunk; run `",
+                           unshallow_command(repository), '`'));
+    }
+  }
+  // After a merge of what is published, either base would make the other's lines look new.
+  return old.size() == 1 ? std::optional(git::Fork{old.front(), "what the remote has"}) : std::nullopt;
+}
+
 }  // namespace
 
 Push::Push(const git::Repository& repository, std::string remote, std::string_view hook_input)
     : repository_(repository), remote_(std::move(remote)) {
   Strings names;
+  Strings local_sides;
   Strings objects;
   for (const std::string_view line : runs_of(hook_input, [](char c) { return c != '\n' && c != '\r'; })) {
     // "<local ref> <local oid> <remote ref> <remote oid>", where the first may hold spaces.
@@ -49,6 +74,7 @@ Push::Push(const git::Repository& repository, std::string remote, std::string_vi
       throw UsageError(concat("'", line, "' is not a line from `git push`; let git call this hook"));
     }
     names.emplace_back(fields.end()[-2]);
+    local_sides.emplace_back(fields.front());
     objects.emplace_back(fields.end()[-3]);
     objects.emplace_back(fields.back());
   }
@@ -60,7 +86,7 @@ Push::Push(const git::Repository& repository, std::string remote, std::string_vi
       remote_commits_.push_back(*remote_commit);
     }
     if (local && !names[i].starts_with("refs/notes/")) {
-      refs_.push_back({names[i], *local, remote_commit});
+      refs_.push_back({names[i], local_sides[i], *local, remote_commit});
     } else if (!local && objects[2 * i].find_first_not_of('0') != std::string::npos) {
       // Fine for a tag on a blob, but an object that cannot be read must not slip through.
       repository.read({git::Oid(objects[2 * i])});
@@ -78,7 +104,7 @@ std::pair<Change, Policy> Push::examine(const PushedRef& ref) const {
   Change change =
       Change::of_range(repository_, ref.commit,
                        commits_since(repository_, ref.commit, remote_commits_, git::Published::left_out));
-  Policy policy = committed_policy(repository_, ref.commit, *change.tree);
+  Policy policy = committed_policy(repository_, ref.commit);
   // Today's gates were not written for a tag on published history from before the policy.
   if (ref.name.starts_with("refs/tags/") && change.commits.empty() && !policy.commit) {
     policy.gates.clear();
@@ -93,6 +119,13 @@ std::pair<Change, Policy> Push::examine(const PushedRef& ref) const {
         const git::Oids bases = build_bases(*repository, ref, remote, trunk);
         return bases.empty() ? old : bases;
       });
+  if (ref.name.starts_with(branch_prefix)) {
+    change.fork = Lazy<std::optional<git::Fork>>([repository = change.repository, ref, remote = remote_,
+                                                  trunk = policy.trunk, long_lived = policy.long_lived,
+                                                  old = change.bases] {
+      return fork_of(*repository, git::Branches(*repository, trunk, long_lived, remote), ref, old);
+    });
+  }
   return {std::move(change), std::move(policy)};
 }
 

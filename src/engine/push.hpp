@@ -11,6 +11,7 @@ namespace gatehouse {
 struct PushedRef {
   /// The name on the remote. The local side may be any expression, such as HEAD~1.
   std::string name;
+  std::string local_side;
   git::Oid commit;
   /// What the remote has there now, if anything and if this repository has it too.
   std::optional<git::Oid> remote_commit;

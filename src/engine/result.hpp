@@ -38,13 +38,18 @@ Finding blocker(std::string code, std::string message, std::string hint = {});
 Finding obstacle(std::string code, const std::exception& error);
 
 /// Named figures and texts.
-using Record = std::map<std::string, std::variant<int64_t, std::string>>;
+using Record = std::map<std::string, std::variant<int64_t, std::string, Strings, std::vector<uint32_t>>>;
 
 /// Figures for a person to read. The first row is the heading; the rows that matter most come next.
 struct Table {
   /// This many columns hold names, and the rest figures.
   size_t name_columns = 0;
-  std::vector<Strings> rows;
+  std::vector<Strings> rows{};
+  /// If given, a figure for each row below the heading, which is drawn as a bar.
+  std::vector<size_t> bars{};
+  std::string title{};
+  /// It was asked for, so no row or name is cut short.
+  bool is_whole = false;
 };
 
 /// What one rule or gate found.
@@ -58,7 +63,7 @@ struct Result {
   std::map<std::string, std::vector<Record>> lists{};
   /// What was checked, in a line.
   std::string summary{};
-  Table table{};
+  std::vector<Table> tables{};
   /// What `gatehouse fix` would stage.
   std::vector<git::NewContent> fixes{};
   /// What a pending commit's message must become for this result to hold.

@@ -11,6 +11,7 @@ bool applies(const Rule& rule, Change::Kind kind, bool asked_for) {
     case Rule::Reads::messages:
       return kind == Change::Kind::message || kind == Change::Kind::range;
     case Rule::Reads::finished_commits:
+    case Rule::Reads::pull_request:
       return kind == Change::Kind::range;
     case Rule::Reads::files:
       return kind != Change::Kind::message;
@@ -54,7 +55,7 @@ Result run_rule(const Rule& rule, const CheckPolicy& policy, const Change& chang
           input.files.push_back(&file);
         }
       }
-    } else if (rule.reads != Rule::Reads::builds) {
+    } else if (rule.reads == Rule::Reads::messages || rule.reads == Rule::Reads::finished_commits) {
       input.commits = select_commits(change, policy.filter);
     }
     result = rule.check(input);

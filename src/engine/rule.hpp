@@ -56,7 +56,7 @@ struct RuleInput {
 /// A rule never prints or exits. It throws Blocked if it cannot run at all.
 struct Rule {
   /// A rule that reads `builds` is too slow for every commit, so it judges the index only on request.
-  enum class Reads { messages, finished_commits, files, builds };
+  enum class Reads { messages, finished_commits, files, pull_request, builds };
 
   /// Its key under `rules` in rules/schema.yaml.
   std::string_view id;

@@ -1,19 +1,31 @@
 #include "git/index.hpp"
 
+#include "git/history.hpp"
+
 namespace gatehouse::git {
 
 bool index_is_provisional() {
   return variable("GIT_INDEX_FILE").ends_with(".lock");
 }
 
-Oid commit_index(const Repository& repository) {
-  const TemporaryFolder scratch;
-  const fs::path copy = scratch.path() / "index";
-  if (const fs::path index = repository.git_path("index"); fs::exists(index)) {
-    fs::copy_file(index, copy);
+ScratchIndex::ScratchIndex(const Repository& repository)
+    : repository_(repository.with("GIT_INDEX_FILE", (folder_.path() / "index").native())) {}
+
+void ScratchIndex::copy_from(const fs::path& index) const {
+  if (fs::exists(index)) {
+    fs::copy_file(index, folder_.path() / "index");
+    // By this time git knows which files may have changed without a trace in their own.
+    fs::last_write_time(folder_.path() / "index", fs::last_write_time(index));
   }
-  const std::string tree =
-      repository.with("GIT_INDEX_FILE", copy.native()).run({"-c", "core.splitIndex=false", "write-tree"});
+}
+
+std::string ScratchIndex::run(const Strings& arguments, std::string_view input) const {
+  Strings all{"-c", "core.splitIndex=false", "-c", "core.hooksPath=/dev/null", "-c", "core.safecrlf=false"};
+  all.insert(all.end(), arguments.begin(), arguments.end());
+  return repository_.run(all, input);
+}
+
+Oid ScratchIndex::commit(const Oids& parents) const {
   Strings arguments{"-c",
                     "user.name=Gatehouse",
                     "-c",
@@ -22,11 +34,44 @@ Oid commit_index(const Repository& repository) {
                     "--no-gpg-sign",
                     "-m",
                     "Staged changes",
-                    std::string(trim(tree))};
-  if (repository.head()) {
-    arguments.insert(arguments.end(), {"-p", repository.head()->hex});
+                    std::string(trim(run({"write-tree"})))};
+  for (const Oid& parent : parents) {
+    arguments.insert(arguments.end(), {"-p", parent.hex});
   }
-  return Oid(trim(repository.run(arguments)));
+  return Oid(trim(repository_.run(arguments)));
+}
+
+Oid commit_index(const Repository& repository) {
+  const ScratchIndex index(repository);
+  index.copy_from(repository.git_path("index"));
+  return index.commit(repository.head() ? Oids{*repository.head()} : Oids{});
+}
+
+PendingWork::PendingWork(const Repository& repository, Extent extent)
+    : repository_(repository.with("GIT_OBJECT_DIRECTORY", objects_.path().native())) {
+  // Checkpoints and data sets lie untracked in many checkouts.
+  constexpr uintmax_t largest_untracked_file = 4 << 20;
+  write_file(objects_.path() / "info/alternates", repository.git_path("objects").native() + '\n');
+  const ScratchIndex index(repository_);
+  index.copy_from(repository.git_path("index"));
+  if (extent == Extent::everything) {
+    std::string untracked;
+    const std::string listing = index.run({"ls-files", "--others", "--exclude-standard", "-z"});
+    for (const std::string_view path : split(listing, '\0')) {
+      const fs::path file = repository.root() / path;
+      if (fs::is_regular_file(fs::symlink_status(file)) && fs::file_size(file) > largest_untracked_file) {
+        left_out_.emplace_back(path);
+      } else if (!path.ends_with('/')) {
+        untracked += concat(path, '\0');
+      }
+    }
+    index.run({"add", "--update", "--sparse"});
+    index.run({"update-index", "--add", "--remove", "--replace", "-z", "--stdin"}, untracked);
+  } else if (repository.head()) {
+    // Only this names a file that has a conflict.
+    file_pairs(repository, *repository.head(), std::nullopt);
+  }
+  commit_ = index.commit(next_parents(repository));
 }
 
 Strings edited_paths(const Repository& repository, Since since) {
@@ -61,8 +106,7 @@ void stage(const Repository& repository, const std::vector<NewContent>& files) {
   std::string request;
   for (size_t i = 0; i < files.size(); ++i) {
     const Entry& entry = files[i].entry;
-    request +=
-        concat(entry.mode == Mode::executable ? "100755 " : "100644 ", oids.at(i), '\t', entry.path, '\0');
+    request += concat(octal(entry.mode), ' ', oids.at(i), '\t', entry.path, '\0');
   }
   // A new entry loses these marks, and with them `commit -a` would pick up a private edit.
   std::string skipped;

@@ -10,6 +10,42 @@ namespace gatehouse::git {
 /// Whether the index is one that git built for `commit -a` or `commit PATH`, and discards on a refusal.
 bool index_is_provisional();
 
+/// An index in a temporary folder, at first empty.
+class ScratchIndex {
+ public:
+  explicit ScratchIndex(const Repository& repository);
+
+  void copy_from(const fs::path& index) const;
+  /// Runs git on it, with no hook.
+  std::string run(const Strings& arguments, std::string_view input = {}) const;
+  /// No ref points at the commit.
+  Oid commit(const Oids& parents) const;
+
+ private:
+  TemporaryFolder folder_;
+  Repository repository_;
+};
+
+/// Work that is not committed yet, as a commit whose objects are in a temporary folder.
+class PendingWork {
+ public:
+  enum class Extent { staged, everything };
+
+  PendingWork(const Repository& repository, Extent extent);
+
+  /// The same repository, which also sees those objects.
+  const Repository& repository() const { return repository_; }
+  const Oid& commit() const { return commit_; }
+  /// Untracked files that are too large to read unasked.
+  const Strings& left_out() const { return left_out_; }
+
+ private:
+  TemporaryFolder objects_;
+  Repository repository_;
+  Oid commit_;
+  Strings left_out_;
+};
+
 /// A commit of the index on top of HEAD. No ref points at it, and the index is not written.
 Oid commit_index(const Repository& repository);
 

@@ -19,6 +19,74 @@ std::string_view complaint(std::string_view err) {
   return first_line(err);
 }
 
+void require_success(const Strings& arguments, const Completed& reply) {
+  if (!reply.ok()) {
+    size_t verb = 0;
+    while (arguments.at(verb) == "-c" || arguments[verb] == "-C") {
+      verb += 2;
+    }
+    throw Blocked(concat("git ", arguments[verb], " failed: ", complaint(reply.err)));
+  }
+}
+
+/// Takes apart what `cat-file --batch` writes, wherever the pipe has cut it.
+class BatchReader {
+ public:
+  BatchReader(const Strings& names, const std::function<void(size_t, std::string_view)>& visit)
+      : names_(names), visit_(visit) {}
+
+  void take(std::string_view bytes) {
+    while (!bytes.empty()) {
+      bytes.remove_prefix(unread_ > 0 ? take_content(bytes) : take_header(bytes));
+    }
+  }
+
+ private:
+  size_t take_header(std::string_view bytes) {
+    const size_t end = bytes.find('\n');
+    header_ += bytes.substr(0, end);
+    if (end == std::string_view::npos) {
+      return bytes.size();
+    }
+    if (!header_.starts_with(' ')) {
+      // The reply to a missing object repeats its name, which may hold line breaks.
+      if (header_.size() <= names_.at(index_).size()) {
+        header_ += '\n';
+        return end + 1;
+      }
+      ++index_;
+    } else {
+      is_blob_ = header_.starts_with(" blob ");
+      unread_ = std::stoull(header_.substr(header_.rfind(' '))) + 1;
+    }
+    header_.clear();
+    return end + 1;
+  }
+
+  size_t take_content(std::string_view bytes) {
+    const size_t taken = std::min(bytes.size(), unread_);
+    unread_ -= taken;
+    content_ += bytes.substr(0, unread_ == 0 ? taken - 1 : taken);
+    if (unread_ == 0) {
+      if (is_blob_) {
+        visit_(index_, content_);
+      }
+      content_.clear();
+      ++index_;
+    }
+    return taken;
+  }
+
+  const Strings& names_;
+  const std::function<void(size_t, std::string_view)>& visit_;
+  size_t index_ = 0;
+  std::string header_;
+  std::string content_;
+  bool is_blob_ = false;
+  /// With the line break that follows the content.
+  size_t unread_ = 0;
+};
+
 }  // namespace
 
 Completed run_here(Strings arguments) {
@@ -38,10 +106,15 @@ bool version_at_least(int major, int minor) {
   return std::pair(number(0), number(1)) >= std::pair(major, minor);
 }
 
-Repository Repository::discover() {
+Repository Repository::here() {
   Repository repository;
   repository.environment_ = predictable(Environment::current());
   repository.root_ = fs::current_path();
+  return repository;
+}
+
+Repository Repository::discover() {
+  Repository repository = here();
   const Completed reply = repository.locate();
   if (contains(reply.err, "not a git repository")) {
     throw UsageError("not a git repository; run this inside one, or create one with `git init`");
@@ -97,6 +170,13 @@ Completed Repository::locate() {
   return reply;
 }
 
+bool Repository::is_partial() const {
+  std::error_code no_packs;
+  return std::any_of(
+      fs::directory_iterator(common_dir_ / "objects/pack", no_packs), fs::directory_iterator(),
+      [](const fs::directory_entry& entry) { return entry.path().extension() == ".promisor"; });
+}
+
 Repository Repository::with(std::string_view name, std::string_view value) const {
   Repository copy = *this;
   copy.environment_.set(name, value);
@@ -111,14 +191,18 @@ Completed Repository::attempt(Strings arguments, std::string_view input) const {
 
 std::string Repository::run(const Strings& arguments, std::string_view input) const {
   Completed reply = attempt(arguments, input);
-  if (!reply.ok()) {
-    size_t verb = 0;
-    while (arguments.at(verb) == "-c") {
-      verb += 2;
-    }
-    throw Blocked(concat("git ", arguments[verb], " failed: ", complaint(reply.err)));
-  }
+  require_success(arguments, reply);
   return std::move(reply.out);
+}
+
+void Repository::stream(const Strings& arguments, std::string_view input,
+                        const std::function<bool(std::string_view)>& consume) const {
+  Command command{
+      .arguments = {"git"}, .environment = environment_, .folder = root_, .input = input, .consume = consume};
+  command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
+  // Into a pipe, git would write after every record.
+  command.environment.set("GIT_FLUSH", "0");
+  require_success(arguments, gatehouse::run(command));
 }
 
 std::vector<std::optional<Oid>> Repository::find_commits(const Strings& revisions) const {
@@ -158,6 +242,19 @@ Strings Repository::read(const Oids& objects) const {
     rest = rest.substr(header.size() + contents.back().size() + 2);
   }
   return contents;
+}
+
+void Repository::read_each(const Strings& names,
+                           const std::function<void(size_t, std::string_view)>& visit) const {
+  if (names.empty()) {
+    return;
+  }
+  BatchReader reader(names, visit);
+  stream({"cat-file", "--batch= %(objecttype) %(objectsize)", "--buffer", "-z"},
+         join(names, std::string(1, '\0')) + '\0', [&reader](std::string_view bytes) {
+           reader.take(bytes);
+           return true;
+         });
 }
 
 fs::path Repository::git_path(const std::string& name) const {

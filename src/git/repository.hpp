@@ -34,6 +34,9 @@ class Repository {
  public:
   /// The repository around the current folder, with a hook's GIT_* variables honoured. Throws UsageError.
   static Repository discover();
+  /// The same before anything is known about it, for a command that should not wait. Only git can be run on
+  /// it.
+  static Repository here();
   /// Another repository, to which a hook's variables do not apply.
   static std::optional<Repository> open(const fs::path& git_dir, const fs::path& work_tree);
 
@@ -44,6 +47,9 @@ class Repository {
   const fs::path& common_dir() const { return common_dir_; }
   bool has_work_tree() const { return has_work_tree_; }
   const std::string& object_format() const { return object_format_; }
+  bool is_shallow() const { return fs::exists(common_dir_ / "shallow"); }
+  /// Whether objects may be left to fetch on demand.
+  bool is_partial() const;
   /// Nothing before the first commit.
   const std::optional<Oid>& head() const { return head_; }
 
@@ -52,12 +58,18 @@ class Repository {
   Completed attempt(Strings arguments, std::string_view input = {}) const;
   /// git's standard output. Throws Blocked if git fails.
   std::string run(const Strings& arguments, std::string_view input = {}) const;
+  /// The same, for output that is too large to keep. See Command::consume.
+  void stream(const Strings& arguments, std::string_view input,
+              const std::function<bool(std::string_view)>& consume) const;
 
   /// The commit behind each revision, with tags peeled; nothing where there is no such commit here.
   std::vector<std::optional<Oid>> find_commits(const Strings& revisions) const;
   std::optional<Oid> find_commit(const std::string& revision) const;
   /// The contents of objects, through one process.
   Strings read(const Oids& objects) const;
+  /// Gives `visit` the blobs that `names` stand for, one at a time and with their positions. A name such as
+  /// "<commit>:<path>" that leads to no blob is passed over.
+  void read_each(const Strings& names, const std::function<void(size_t, std::string_view)>& visit) const;
   /// Where a file of the git folder is, such as "hooks" or "index", given config and environment.
   fs::path git_path(const std::string& name) const;
 

@@ -1,5 +1,6 @@
 #include "git/tree.hpp"
 
+#include <charconv>
 #include <map>
 
 #include "base/error.hpp"
@@ -18,33 +19,12 @@ Mode parse_mode(std::string_view octal) {
 
 std::vector<ChangedFile> differences(const Repository& repository, const Oid& base,
                                      const std::optional<Oid>& head) {
-  Strings arguments =
-      head ? Strings{"diff-tree", "-r"} : Strings{"diff-index", "--cached", "--ita-invisible-in-index"};
-  arguments.insert(arguments.end(),
-                   {"-z", "--raw", "--no-abbrev", "-M", "-l5000", "--ignore-submodules=none", base.hex});
-  if (head) {
-    arguments.push_back(head->hex);
-  }
-  arguments.emplace_back("--");
-  const std::string reply = repository.run(arguments);
-  const Views records = split(reply, '\0');
-
   std::vector<ChangedFile> files;
-  for (size_t i = 0; i < records.size(); ++i) {
-    // ":<old mode> <new mode> <old oid> <new oid> <status>", then the path; a rename has two.
-    const Views fields = split(records[i].substr(1), ' ');
-    const char status = fields.at(4).front();
-    if (status == 'R') {
-      files.push_back({{std::string(records.at(++i)), Mode::absent, {}}, {}});
+  for (FilePair& pair : file_pairs(repository, base, head)) {
+    if (pair.is_renamed()) {
+      files.push_back({{pair.before.path, Mode::absent, {}}, {}});
     }
-    ChangedFile file{{std::string(records.at(++i)), parse_mode(fields[1]), Oid(fields[3])}, {}};
-    if (status == 'U') {
-      throw_unmerged(file.path);
-    }
-    if (fields[0].starts_with("100")) {
-      file.previous.emplace_back(fields[2]);
-    }
-    files.push_back(std::move(file));
+    files.push_back({std::move(pair.after), pair.before.is_file() ? Oids{pair.before.oid} : Oids{}});
   }
   return files;
 }
@@ -63,6 +43,12 @@ std::optional<std::string> read_in_submodule(const Repository& repository, const
 }
 
 }  // namespace
+
+std::string octal(Mode mode) {
+  std::array<char, 8> digits{};
+  return {digits.data(),
+          std::to_chars(digits.data(), digits.data() + digits.size(), static_cast<int>(mode), 8).ptr};
+}
 
 Tree::Tree(const Repository& repository, const std::optional<Oid>& commit) {
   const std::string reply = commit ? repository.run({"ls-tree", "-r", "-z", "--full-tree", commit->hex})
@@ -122,8 +108,58 @@ std::optional<FoundFile> Tree::find_file(const Repository& repository, const std
              : std::nullopt;
 }
 
+TopFile read_top_file(const Repository& repository, const Oid& commit, const std::string& name) {
+  const std::string reply =
+      repository.run({"cat-file", "--batch=%(objectsize) %(objecttype)", "--follow-symlinks"},
+                     concat(commit.hex, "^{tree}\n", commit.hex, ':', name, '\n'));
+  std::string_view rest = reply;
+  const auto next = [&rest](std::string_view type) -> std::optional<std::string> {
+    const std::string header(rest.substr(0, rest.find('\n')));
+    if (!header.ends_with(type)) {
+      return std::nullopt;
+    }
+    std::string content(rest.substr(header.size() + 1, std::stoull(header)));
+    rest.remove_prefix(header.size() + content.size() + 2);
+    return content;
+  };
+  // A tree that cannot be read is not known to lack the name.
+  const auto root = next(" tree");
+  return {!root || contains(*root, concat(' ', name, '\0')), next(" blob")};
+}
+
 std::string path_beside(std::string_view path, std::string_view relative) {
   return (fs::path(path).parent_path() / relative).lexically_normal();
+}
+
+std::vector<FilePair> file_pairs(const Repository& repository, const Oid& base,
+                                 const std::optional<Oid>& head) {
+  Strings arguments =
+      head ? Strings{"diff-tree", "-r"} : Strings{"diff-index", "--cached", "--ita-invisible-in-index"};
+  arguments.insert(arguments.end(), file_pair_options.begin(), file_pair_options.end());
+  arguments.push_back(base.hex);
+  if (head) {
+    arguments.push_back(head->hex);
+  }
+  arguments.emplace_back("--");
+  return parse_file_pairs(repository.run(arguments));
+}
+
+std::vector<FilePair> parse_file_pairs(std::string_view reply) {
+  const Views records = split(reply, '\0');
+  std::vector<FilePair> pairs;
+  for (size_t i = 0; i < records.size(); ++i) {
+    // ":<old mode> <new mode> <old oid> <new oid> <status>", then the path; a rename has two.
+    const Views fields = split(records[i].substr(1), ' ');
+    const char status = fields.at(4).front();
+    const std::string_view old_path = records.at(++i);
+    if (status == 'U') {
+      throw_unmerged(old_path);
+    }
+    pairs.push_back(
+        {{std::string(old_path), parse_mode(fields[0]), Oid(fields[2])},
+         {std::string(status == 'R' ? records.at(++i) : old_path), parse_mode(fields[1]), Oid(fields[3])}});
+  }
+  return pairs;
 }
 
 std::vector<ChangedFile> changed_files(const Repository& repository, const Oids& bases,

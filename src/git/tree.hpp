@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,6 +10,9 @@
 namespace gatehouse::git {
 
 enum class Mode { absent = 0, file = 0100644, executable = 0100755, symlink = 0120000, submodule = 0160000 };
+
+/// As git writes it: "100644".
+std::string octal(Mode mode);
 
 struct Entry {
   std::string path;
@@ -47,8 +51,44 @@ class Tree {
   std::vector<Entry> entries_;
 };
 
+struct TopFile {
+  bool is_listed = false;
+  /// Nothing unless it is a file of this repository, or a link to one.
+  std::optional<std::string> content;
+};
+
+/// A file at the root of a commit, through one process.
+TopFile read_top_file(const Repository& repository, const Oid& commit, const std::string& name);
+
+/// "a/b/" for "a/b/c", and empty at the root.
+inline std::string_view folder_of(std::string_view path) {
+  return path.substr(0, path.rfind('/') + 1);
+}
+inline std::string_view file_name_of(std::string_view path) {
+  return path.substr(path.rfind('/') + 1);
+}
 /// `relative` as seen from the folder of `path`, both within a tree.
 std::string path_beside(std::string_view path, std::string_view relative);
+
+/// A file before and after. One that is added or deleted has the same path on both sides, and is absent on
+/// one.
+struct FilePair {
+  Entry before;
+  Entry after;
+
+  const std::string& path() const { return after.path; }
+  bool is_added() const { return before.mode == Mode::absent; }
+  bool is_deleted() const { return after.mode == Mode::absent; }
+  bool is_renamed() const { return before.path != after.path; }
+};
+
+/// How `head` (or the index) differs from `base`, in git's order.
+std::vector<FilePair> file_pairs(const Repository& repository, const Oid& base,
+                                 const std::optional<Oid>& head);
+/// The same from what git prints under these options.
+std::vector<FilePair> parse_file_pairs(std::string_view reply);
+inline constexpr std::array file_pair_options{"-z", "--raw",  "--no-abbrev",
+                                              "-M", "-l5000", "--ignore-submodules=none"};
 
 struct ChangedFile : Entry {
   /// The file's content in each base that has it, through renames.

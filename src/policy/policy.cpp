@@ -1,6 +1,7 @@
 #include "policy/policy.hpp"
 
 #include "base/error.hpp"
+#include "base/lazy.hpp"
 #include "policy/builtin.hpp"
 #include "policy/schema.hpp"
 #include "policy/yaml.hpp"
@@ -142,6 +143,18 @@ const CheckPolicy* Policy::rule(std::string_view id) const {
   return found != rules.end() ? &*found : nullptr;
 }
 
+bool Policy::has_switched_off(std::string_view id) const {
+  return std::ranges::find(switched_off, id, &CheckPolicy::name) != switched_off.end();
+}
+
+CheckPolicy Policy::settings_of(const std::string& id) const {
+  if (const CheckPolicy* on = rule(id)) {
+    return *on;
+  }
+  const auto off = std::ranges::find(switched_off, id, &CheckPolicy::name);
+  return off != switched_off.end() ? *off : *parse_policy(concat("rules: {", id, ": {}}"), id, {}).rule(id);
+}
+
 Policy parse_policy(std::string_view text, const std::string& source, const FileReader& read_extended) {
   Merger merger(read_extended);
   Node merged = merger.merge(parse_yaml(text, source), fs::path(source).filename());
@@ -151,11 +164,12 @@ Policy parse_policy(std::string_view text, const std::string& source, const File
   policy.files = merger.extended_files();
   policy.files.push_back(source);
   policy.trunk = merged["trunk"].text;
+  policy.long_lived = merged["long-lived"].texts();
   for (const Node& settings : merged["rules"].children) {
     if (CheckPolicy rule = read_check(settings); rule.level != Level::off) {
       policy.rules.push_back(std::move(rule));
     } else {
-      policy.switched_off.push_back(rule.name);
+      policy.switched_off.push_back(std::move(rule));
     }
   }
   for (const Node& settings : merged["gates"].children) {
@@ -184,9 +198,16 @@ Policy policy_from_file(const fs::path& file) {
   return parse_policy(*text, file, folder_reader(file.parent_path()));
 }
 
-Policy committed_policy(const git::Repository& repository, const git::Oid& commit, const git::Tree& tree) {
+Policy committed_policy(const git::Repository& repository, const git::Oid& commit) {
+  const Lazy<git::Tree> tree([&] { return git::Tree(repository, commit); });
   const FileReader read = [&](const std::string& path) -> std::optional<std::string> {
-    const auto file = tree.find_file(repository, path);
+    // Listing a large tree takes long, and only a link out of it or into a submodule calls for that.
+    if (path == policy_file_name) {
+      if (git::TopFile file = read_top_file(repository, commit, path); file.content || !file.is_listed) {
+        return std::move(file.content);
+      }
+    }
+    const auto file = tree->find_file(repository, path);
     return file ? std::optional(file->read(repository)) : std::nullopt;
   };
   const std::string name(policy_file_name);

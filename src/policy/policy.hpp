@@ -56,15 +56,20 @@ struct Policy {
   Strings files;
   /// Empty unless the policy names it.
   std::string trunk;
+  /// Patterns for the other branches that pull requests go into.
+  Strings long_lived;
   /// The rules that are on.
   std::vector<CheckPolicy> rules;
   /// The rules that the policy names only to switch them off.
-  Strings switched_off;
+  std::vector<CheckPolicy> switched_off;
   /// Each after those it needs.
   std::vector<Gate> gates;
 
   /// Null if the rule is off.
   const CheckPolicy* rule(std::string_view id) const;
+  bool has_switched_off(std::string_view id) const;
+  /// Whether it is on or off. One that the policy does not name has its defaults.
+  CheckPolicy settings_of(const std::string& id) const;
   /// The gate must exist.
   const Gate& gate(const std::string& name) const { return *std::ranges::find(gates, name, &Gate::name); }
 };
@@ -78,6 +83,6 @@ Policy parse_policy(std::string_view text, const std::string& source, const File
 Policy working_policy(const fs::path& root);
 Policy policy_from_file(const fs::path& file);
 /// The commit's own policy, or the working one if it has none.
-Policy committed_policy(const git::Repository& repository, const git::Oid& commit, const git::Tree& tree);
+Policy committed_policy(const git::Repository& repository, const git::Oid& commit);
 
 }  // namespace gatehouse

@@ -87,6 +87,25 @@ std::string list_item(const Finding& finding, bool with_hint) {
   return text + (with_hint && !finding.hint.empty() ? concat("  - Hint: ", prose(finding.hint), '\n') : "");
 }
 
+void add_table(const Table& table, Strings& parts) {
+  for (size_t row = 0; row < table.rows.size(); ++row) {
+    Strings cells = table.rows[row];
+    for (size_t column = 0; row > 0 && column < table.name_columns; ++column) {
+      cells[column] = code_span(abridged(cells[column], longest_name));
+    }
+    Strings rule(cells.size(), "---:");
+    std::fill_n(rule.begin(), table.name_columns, "---");
+    if (!table.bars.empty()) {
+      cells.push_back(bar_of(table, row));
+      rule.emplace_back("---");
+    }
+    parts.push_back(row > 0 ? table_row(cells)
+                            : concat(parts.back().ends_with("\n\n") ? "" : "\n",
+                                     table.title.empty() ? "" : concat("**", escaped(table.title), "**\n\n"),
+                                     table_row(cells), table_row(rule)));
+  }
+}
+
 /// Appends the parts of one result, each of which can be the last.
 void add_section(const Result& result, Strings& parts) {
   parts.push_back(concat("\n#### ", escaped(result.rule), "\n\n"));
@@ -98,18 +117,8 @@ void add_section(const Result& result, Strings& parts) {
   if (findings.size() > shown) {
     parts.push_back(concat("- and ", counted(findings.size() - shown, "more finding"), '\n'));
   }
-  const Table& table = result.table;
-  if (table.rows.empty()) {
-    return;
-  }
-  Strings rule(table.rows.front().size(), "---:");
-  std::fill_n(rule.begin(), table.name_columns, "---");
-  parts.push_back(concat(shown > 0 ? "\n" : "", table_row(table.rows.front()), table_row(rule)));
-  for (Strings cells : std::span(table.rows).subspan(1)) {
-    for (size_t column = 0; column < table.name_columns; ++column) {
-      cells[column] = code_span(abridged(cells[column], longest_name));
-    }
-    parts.push_back(table_row(cells));
+  for (const Table& table : result.tables) {
+    add_table(table, parts);
   }
 }
 

@@ -73,26 +73,32 @@ std::string render_findings(const Result& result, TextStyle style) {
   return text;
 }
 
+size_t characters_in(std::string_view utf8) {
+  return static_cast<size_t>(std::ranges::count_if(utf8, [](char c) { return (c & 0xC0) != 0x80; }));
+}
+
 std::string render_table(const Table& table, TextStyle style) {
-  const size_t shown = std::min(table.rows.size(), most_table_rows + 1);
+  const size_t shown = table.is_whole ? table.rows.size() : std::min(table.rows.size(), most_table_rows + 1);
   std::vector<Strings> rows(shown);
   std::map<size_t, size_t> widths;
   for (size_t row = 0; row < shown; ++row) {
     for (const std::string& cell : table.rows[row]) {
       size_t& width = widths[rows[row].size()];
-      rows[row].push_back(printable(abridged(cell, widest_cell)));
-      width = std::max(width, rows[row].back().size());
+      rows[row].push_back(printable(table.is_whole ? cell : abridged(cell, widest_cell)));
+      width = std::max(width, characters_in(rows[row].back()));
     }
   }
-  std::string text;
+  std::string text = table.title.empty() ? "" : concat("  ", paint(table.title, Colour::bold, style), '\n');
   for (size_t row = 0; row < shown; ++row) {
     std::string line;
     for (size_t column = 0; column < rows[row].size(); ++column) {
       const std::string& cell = rows[row][column];
-      const std::string padding(widths[column] - cell.size(), ' ');
+      const std::string padding(widths[column] - characters_in(cell), ' ');
       line += concat("  ", column < table.name_columns ? cell + padding : padding + cell);
     }
-    text += concat(paint(line, row == 0 ? Colour::dim : Colour::none, style), '\n');
+    const std::string bar = bar_of(table, row);
+    text +=
+        concat(paint(line, row == 0 ? Colour::dim : Colour::none, style), bar.empty() ? "" : "  ", bar, '\n');
   }
   if (table.rows.size() > shown) {
     text +=
@@ -111,7 +117,11 @@ std::string render_text(const Report& report, TextStyle style) {
       text += concat(paint(result.rule, Colour::bold, style), ": ",
                      paint(verdict(result), colours.at(static_cast<size_t>(result.status)), style), '\n',
                      result.summary.empty() ? "" : concat("  ", printable(result.summary), '\n'),
-                     render_findings(result, style), render_table(result.table, style));
+                     render_findings(result, style));
+      for (const Table& table : result.tables) {
+        text +=
+            concat(result.tables.size() > 1 && !table.rows.empty() ? "\n" : "", render_table(table, style));
+      }
     }
   }
   return text;

@@ -31,7 +31,19 @@ std::string place(const Finding& finding) {
 }
 
 bool has_details(const Result& result) {
-  return !result.findings.empty() || !result.table.rows.empty();
+  return !result.findings.empty() ||
+         std::ranges::any_of(result.tables, [](const Table& table) { return !table.rows.empty(); });
+}
+
+std::string bar_of(const Table& table, size_t row) {
+  constexpr size_t longest_bar = 20;
+  constexpr std::array eighths{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
+  if (row == 0 || table.bars.empty() || table.bars[row - 1] == 0) {
+    return "";
+  }
+  const size_t length =
+      std::max<size_t>(table.bars[row - 1] * longest_bar * eighths.size() / std::ranges::max(table.bars), 1);
+  return join(Views(length / eighths.size(), "█"), "") + eighths[length % eighths.size()];
 }
 
 std::string abridged(std::string_view text, size_t most) {

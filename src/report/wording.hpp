@@ -12,6 +12,8 @@ std::string_view verdict(Status status);
 /// "src/a.cu:12: ", "commit 1a2b3c, line 2: ", or empty.
 std::string place(const Finding& finding);
 bool has_details(const Result& result);
+/// Empty for the heading, and in a table without bars.
+std::string bar_of(const Table& table, size_t row);
 /// `text` with its middle left out if it has more than `most` bytes.
 std::string abridged(std::string_view text, size_t most);
 

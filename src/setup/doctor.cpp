@@ -188,7 +188,7 @@ Report examine_machine(const git::Repository& repository, const Policy& policy, 
   add("toolchain", examine_toolchain);
   if (const CheckPolicy* rule = policy.rule("kernels")) {
     add("kernels", [&] { return examine_kernels(rule->settings, context); });
-  } else if (!includes(policy.switched_off, "kernels") &&
+  } else if (!policy.has_switched_off("kernels") &&
              kernels::has_cuda_source(git::Tree(repository, std::nullopt))) {
     add("kernels", [] {
       return Findings{note("kernels/none", "there are .cu files, but the policy has no `kernels` rule",

@@ -80,7 +80,7 @@ TEST_F(Commands, JsonHasTheDocumentedShape) {
     "data": {"files": 1, "reused": 0},
     "findings": [{"code": "format/unformatted", "level": "error", "message": "not formatted as clang-format would",
                   "path": "caf\ufffd.cpp", "line": 2, "commit": null}]})"));
-  EXPECT_EQ(report["results"][2]["rule"], "gate:build");
+  EXPECT_EQ(report["results"][3]["rule"], "gate:build");
   EXPECT_EQ(Json::parse(ok("gatehouse check --only build --format json"))["results"][0]["cached"], true);
 }
 
@@ -90,7 +90,7 @@ TEST_F(Commands, CheckJudgesThisBranchSinceItLeftTrunk) {
   commit_unchecked("trunk.cpp", untidy, credited);
   ok("git push -q --no-verify; git switch -q topic");
   commit_unchecked("sub/a.cpp", tidy);
-  EXPECT_EQ(ok("cd sub; gatehouse check"), "attribution: passed\nformat: passed");
+  EXPECT_EQ(ok("cd sub; gatehouse check"), "attribution: passed\nformat: passed\nsize: passed\n  XS: 1 source line added since origin/main; the limit is 500");
   EXPECT_THAT(sh("gatehouse check --base topic --head main --only format"), exits(1, {"trunk.cpp:1"}));
   EXPECT_THAT(sh("cd ../remote.git; gatehouse check --base main^ --head main"),
               exits(1, {"trunk.cpp:1", "ai-trailer"}));

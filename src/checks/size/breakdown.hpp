@@ -1,0 +1,17 @@
+#pragma once
+
+// A measurement as tables for a person. One with nothing to show has no rows.
+
+#include "checks/size/measure.hpp"
+#include "engine/result.hpp"
+
+namespace gatehouse::size {
+
+/// Where all the added lines went.
+Table table_of_categories(const Measurement& measurement);
+Table table_of_folders(const Measurement& measurement);
+Table table_of_largest_files(const Measurement& measurement, size_t most);
+/// Every file, with the reason for its category.
+Table table_of_files(const Measurement& measurement);
+
+}  // namespace gatehouse::size

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "checks/size/measure.hpp"
+#include "engine/result.hpp"
+#include "git/history.hpp"
+
+namespace gatehouse::size {
+
+/// What a pull request says for itself.
+struct Plea {
+  Strings labels{};
+  std::string description{};
+  std::string reason{};
+  /// Read when it is needed, unless the caller has it already.
+  std::optional<git::Log> log{};
+};
+
+size_t limit_of(const Node& settings);
+
+/// The figures and findings, not yet settled. `since` names the base for a person.
+Result judge(const git::Repository& repository, const Measurement& measurement, const std::string& since,
+             const Node& settings, const Plea& plea);
+
+enum class LineNumbers { left_out, listed };
+/// `files[]`
+std::vector<Record> records_of(const Measurement& measurement, LineNumbers numbers = LineNumbers::left_out);
+
+}  // namespace gatehouse::size

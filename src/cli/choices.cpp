@@ -1,0 +1,117 @@
+// What the options of a command choose: the repository, the policy, the change.
+
+#include "base/error.hpp"
+#include "cli/commands.hpp"
+#include "cli/hook.hpp"
+
+namespace gatehouse::cli {
+namespace {
+
+[[noreturn]] void throw_no_trunk(const git::Repository& repository, const Policy& policy) {
+  throw Blocked(
+      concat("there is no trunk ", policy.trunk.empty() ? "(main or master)" : concat("'", policy.trunk, "'"),
+             " to compare with; ",
+             repository.is_shallow() ? concat("run `", unshallow_command(repository), '`') : "fetch it",
+             ", pass --base, or set `trunk` in the policy"));
+}
+
+Change whole_tree(const git::Repository& repository, const Options& options) {
+  const bool is_commit = options.head || !repository.has_work_tree() ||
+                         (repository.head() && Change::of_index(repository).files->empty());
+  return Change::of_whole_tree(repository,
+                               is_commit ? std::optional(resolve_head(repository, options)) : std::nullopt);
+}
+
+}  // namespace
+
+git::Oid resolve_head(const git::Repository& repository, const Options& options) {
+  if (const auto head = options.head ? repository.find_commit(*options.head) : repository.head()) {
+    return *head;
+  }
+  throw UsageError(options.head
+                       ? concat("the head '", *options.head, "' is no commit; name a branch, tag or commit")
+                       : "this branch has no commit yet; use --staged to judge the index");
+}
+
+git::Oid resolve_base(const git::Repository& repository, const std::string& revision) {
+  // A clone for CI has no local copy of the base.
+  for (const auto& base : repository.find_commits({revision, "refs/remotes/origin/" + revision})) {
+    if (base) {
+      return *base;
+    }
+  }
+  throw Blocked(concat("the base '", revision, "' is not in this repository; correct the name, or run `",
+                       repository.is_shallow() ? unshallow_command(repository) : "git fetch", '`'));
+}
+
+git::Fork default_fork(const git::Repository& repository, const Policy& policy, const Options& options,
+                       const git::Oid& head) {
+  const git::Branches branches(repository, policy.trunk, policy.long_lived);
+  if (auto fork = branches.fork_of(head, {branches.named_by(options.head.value_or("HEAD"))})) {
+    return std::move(*fork);
+  }
+  throw_no_trunk(repository, policy);
+}
+
+git::Repository working_repository() {
+  git::Repository repository = git::Repository::discover();
+  if (!repository.has_work_tree()) {
+    throw UsageError("there is no working tree or index here; run this in a checkout");
+  }
+  return repository;
+}
+
+git::Repository chosen_repository(const Options& options) {
+  return options.staged || options.uncommitted ? working_repository() : git::Repository::discover();
+}
+
+Policy judging_policy(const git::Repository& repository, const Options& options,
+                      const std::optional<git::Oid>& head) {
+  if (options.policy || repository.has_work_tree()) {
+    return chosen_policy(options, repository.root());
+  }
+  return committed_policy(repository, head ? *head : resolve_head(repository, options));
+}
+
+Change chosen_change(const git::Repository& repository, const Policy& policy, const Options& options) {
+  if (options.staged) {
+    return Change::of_index(repository);
+  }
+  if (options.all) {
+    return whole_tree(repository, options);
+  }
+  const git::Oid head = resolve_head(repository, options);
+  if (!options.bases.empty()) {
+    return change_since(repository, resolve_base(repository, options.bases.front()), options.bases.front(),
+                        head);
+  }
+  const auto trunk = git::trunk(repository, policy.trunk);
+  if (!trunk) {
+    throw_no_trunk(repository, policy);
+  }
+  Change change = change_since(repository, *trunk, "trunk", head);
+  change.fork =
+      Lazy<std::optional<git::Fork>>([=] { return default_fork(repository, policy, options, head); });
+  return change;
+}
+
+Context chosen_context(const Options& options, const Policy& policy) {
+  Context context = user_context(options.called_as);
+  context.occasion = options.staged ? "commit" : "push";
+  context.reuse_passes = !options.no_cache;
+  context.only =
+      resolve_ids(options.only, policy, [](const std::string& problem) { throw UsageError(problem); });
+  return context;
+}
+
+std::string read_argument_file(const std::string& name, size_t limit) {
+  const auto text = name == "-"              ? read_standard_input(limit)
+                    : fs::is_directory(name) ? std::nullopt
+                                             : read_file(name, limit);
+  if (!text) {
+    throw UsageError(concat("there is no file ", name, "; name one, or - for standard input"));
+  }
+  return *text;
+}
+
+}  // namespace gatehouse::cli

@@ -1,0 +1,6 @@
+#include "cli/command_line.hpp"
+
+int main(int argc, char** argv) {
+  using namespace gatehouse::cli;
+  return run_main(argc, argv, [](const auto& arguments) { return run_prsize(arguments, size_command); });
+}

@@ -1,0 +1,226 @@
+// prsize: the rule `size` alone, with its breakdown, and the split.
+
+#include <future>
+
+#include "base/error.hpp"
+#include "checks/size/breakdown.hpp"
+#include "checks/size/split.hpp"
+#include "checks/size/verdict.hpp"
+#include "cli/commands.hpp"
+#include "report/terminal.hpp"
+
+namespace gatehouse::cli {
+namespace {
+
+constexpr size_t largest_files_shown = 10;
+constexpr size_t most_description_bytes = 1 << 20;
+
+/// Takes "A...B" and "A..B" apart, as people type them for `git diff`.
+Options with_range_spelled_out(Options options) {
+  const size_t dots = options.bases.empty() ? std::string::npos : options.bases.front().find("..");
+  if (dots != std::string::npos && !options.head) {
+    const std::string range = options.bases.front();
+    const size_t rest = range.find_first_not_of('.', dots);
+    options.bases = {dots > 0 ? range.substr(0, dots) : "HEAD"};
+    options.head = rest != std::string::npos ? std::optional(range.substr(rest)) : std::nullopt;
+  }
+  if (options.head && (options.staged || options.uncommitted)) {
+    throw UsageError("--staged and --uncommitted take the place of HEAD; give only a base");
+  }
+  if (options.lists_lines && options.format == "markdown") {
+    throw UsageError("--lines has no Markdown form; use --format text or json");
+  }
+  return options;
+}
+
+/// Whoever runs this program wants the figures, also under a policy that has the rule off.
+CheckPolicy chosen_rule(const Policy& policy, const Options& options) {
+  CheckPolicy rule = policy.settings_of("size");
+  rule.level = options.strict ? Level::error : std::max(rule.level, Level::note);
+  if (options.limit && !parse_number(*options.limit)) {
+    throw UsageError(
+        concat("--limit '", *options.limit, "' is not usable; give a number of lines, such as 500"));
+  }
+  rule.settings.find("limit")->text = options.limit.value_or(rule.settings["limit"].text);
+  return rule;
+}
+
+size::Plea chosen_plea(const Options& options) {
+  size::Plea plea{.labels = options.labels, .reason = std::string(trim(options.reason.value_or("")))};
+  if (options.reason && plea.reason.empty()) {
+    throw UsageError("--reason is empty; say why the change cannot be split");
+  }
+  if (options.description) {
+    const auto text = read_argument_file(*options.description, most_description_bytes);
+    if (text.size() > most_description_bytes) {
+      throw UsageError("the description is larger than 1 MiB; shorten it");
+    }
+    plea.description = text;
+  }
+  return plea;
+}
+
+/// What is measured. A git process takes a good part of the whole run, so those that can start at once do.
+class Subject {
+ public:
+  explicit Subject(const Options& options) {
+    const bool is_committed = !options.staged && !options.uncommitted;
+    std::future<git::Log> reading;
+    if (is_committed && !options.bases.empty() && is_plain(options.bases.front()) &&
+        is_plain(options.head.value_or(""))) {
+      const std::string base = options.bases.front() + "^{commit}";
+      const std::string head = options.head.value_or("HEAD") + "^{commit}";
+      head_start_.emplace(git::Repository::here(), Strings{"--merge-base", base, head});
+      reading =
+          std::async(std::launch::async, [=] { return log_between(git::Repository::here(), base, head); });
+    }
+    repository_ = chosen_repository(options);
+    if (git::Log read = reading.valid() ? reading.get() : git::Log(); !read.messages.empty()) {
+      log_ = std::move(read);
+    }
+    const auto known_head = log_ ? std::optional(log_->messages.front().first) : std::nullopt;
+    policy_ = judging_policy(repository_, options, known_head);
+    if (!is_committed) {
+      work_.emplace(repository_,
+                    options.staged ? git::PendingWork::Extent::staged : git::PendingWork::Extent::everything);
+      repository_ = work_->repository();
+    }
+    head_ = work_ ? work_->commit() : known_head ? *known_head : resolve_head(repository_, options);
+    fork_ = find_fork(options);
+  }
+
+  const git::Repository& repository() const { return repository_; }
+  const Policy& policy() const { return policy_; }
+  const git::Fork& fork() const { return fork_; }
+  const std::optional<git::Log>& log() const { return log_; }
+  Strings unread_files() const { return work_ ? work_->left_out() : Strings{}; }
+
+  size::Measurement measure(const Node& settings) const {
+    return size::measure(repository_, fork_.commit, head_, settings,
+                         head_start_ && log_ ? &*head_start_ : nullptr);
+  }
+
+ private:
+  /// Whether git reads it as one revision wherever it stands.
+  static bool is_plain(std::string_view revision) {
+    return !revision.starts_with('-') && !revision.starts_with('^') && !contains(revision, ":") &&
+           !contains(revision, "..");
+  }
+
+  git::Fork find_fork(const Options& options) const {
+    if (options.bases.empty()) {
+      return repository_.head() || options.head
+                 ? default_fork(repository_, policy_, options, head_)
+                 : git::Fork{git::Oid(trim(repository_.run({"hash-object", "-t", "tree", "--stdin"}))),
+                             "the start"};
+    }
+    const std::string& base = options.bases.front();
+    const bool is_known = log_ && log_->boundary.size() == 1 && !repository_.is_shallow();
+    return {is_known ? log_->boundary.front()
+                     : require_merge_base(repository_, resolve_base(repository_, base), head_),
+            base};
+  }
+
+  std::optional<size::HeadStart> head_start_;
+  git::Repository repository_;
+  Policy policy_;
+  std::optional<git::Log> log_;
+  std::optional<git::PendingWork> work_;
+  git::Oid head_;
+  git::Fork fork_;
+};
+
+std::string counted_lines(const git::Repository& repository, const size::Measurement& measurement) {
+  std::vector<const size::FileSize*> files;
+  git::Oids objects;
+  for (const size::FileSize& file : measurement.files) {
+    if (file.counted() > 0) {
+      files.push_back(&file);
+      objects.push_back(file.pair.after.oid);
+    }
+  }
+  const Strings contents = repository.read(objects);
+  std::string text;
+  for (size_t i = 0; i < files.size(); ++i) {
+    const Views lines = split(without_bom(contents[i]), '\n');
+    for (const uint32_t number : files[i]->counted_lines) {
+      text += printable(concat(files[i]->path(), ':', number, ": ", trim_end(lines.at(number - 1)))) + '\n';
+    }
+  }
+  return text;
+}
+
+std::string branch_prefix(const git::Repository& repository, const Policy& policy, const Options& options) {
+  const std::string branch =
+      git::Branches(repository, policy.trunk, policy.long_lived).named_by(options.head.value_or("HEAD"));
+  return options.prefix.value_or(branch.empty() ? "split" : branch + "-split");
+}
+
+/// The first thing that people try is to edit a file and run this.
+void mention_unmeasured_work(const git::Repository& repository, const Options& options, Result& result) {
+  if (!options.head && !options.uncommitted && repository.has_work_tree() &&
+      !repository.run({"status", "--porcelain", "--ignore-submodules"}).empty()) {
+    result.findings.push_back(
+        note("size/uncommitted", "your uncommitted work was not measured", "pass --uncommitted"));
+  }
+}
+
+Result examine(const Subject& subject, const size::Measurement& measurement, const CheckPolicy& rule,
+               const Options& options) {
+  const git::Repository& repository = subject.repository();
+  size::Plea plea = chosen_plea(options);
+  plea.log = subject.log();
+  Result result = size::judge(repository, measurement, subject.fork().from, rule.settings, plea);
+  for (const std::string& path : subject.unread_files()) {
+    result.findings.push_back(note("size/not-read",
+                                   "this untracked file is larger than 4 MiB and was not read",
+                                   "`git add` it to have it measured"));
+    result.findings.back().path = path;
+  }
+  if (measurement.files.empty()) {
+    mention_unmeasured_work(repository, options, result);
+  }
+  if (options.format == "json") {
+    result.lists["files"] = records_of(
+        measurement, options.lists_lines ? size::LineNumbers::listed : size::LineNumbers::left_out);
+  } else if (options.lists_lines) {
+    print(stdout, counted_lines(repository, measurement));
+  }
+  if (options.lists_files) {
+    result.tables = {table_of_files(measurement)};
+  } else if (!options.split && !options.lists_lines) {
+    result.tables = {table_of_categories(measurement), table_of_folders(measurement),
+                     table_of_largest_files(measurement, largest_files_shown)};
+  }
+  if (options.split) {
+    for (Finding& finding : result.findings) {
+      finding.hint.clear();
+    }
+    size::Split split(repository, measurement, size::limit_of(rule.settings));
+    if (options.apply) {
+      split.create_branches(branch_prefix(repository, subject.policy(), options));
+    }
+    split.report(result);
+  }
+  result.settle(rule.level);
+  return result;
+}
+
+}  // namespace
+
+ExitCode size_command(const Options& typed) {
+  const Options options = with_range_spelled_out(typed);
+  const Subject subject(options);
+  const CheckPolicy rule = chosen_rule(subject.policy(), options);
+  const size::Measurement measurement = subject.measure(rule.settings);
+  Report report{
+      .base = measurement.base,
+      .head = options.staged || options.uncommitted ? std::nullopt : std::optional(measurement.head),
+      .policy_source = subject.policy().source,
+      .policy_commit = subject.policy().commit,
+      .results = {}};
+  report.results.push_back(examine(subject, measurement, rule, options));
+  return deliver(report, options);
+}
+
+}  // namespace gatehouse::cli

@@ -1,0 +1,152 @@
+#include "git/patch.hpp"
+
+namespace gatehouse::git {
+namespace {
+
+/// As far as git looks for a NUL byte.
+constexpr size_t sniffed_bytes = 8000;
+
+/// git shows a file that became a link, or the like, as one patch that deletes and one that adds.
+bool changes_kind(const FilePair& pair) {
+  return !pair.is_added() && !pair.is_deleted() && pair.before.mode != pair.after.mode &&
+         !(pair.before.is_file() && pair.after.is_file());
+}
+
+/// Takes the list of files and their patches apart, wherever the pipe has cut them.
+class PatchReader {
+ public:
+  explicit PatchReader(const PatchRequest& request) : request_(request) {}
+
+  bool take(std::string_view bytes) {
+    if (!pairs_) {
+      bytes = take_list(bytes);
+    }
+    for (size_t end = 0; wants_more_ && (end = bytes.find('\n')) != std::string_view::npos;) {
+      take_line(pending_.empty() ? bytes.substr(0, end + 1) : pending_.append(bytes.substr(0, end + 1)));
+      pending_.clear();
+      bytes.remove_prefix(end + 1);
+    }
+    pending_ += bytes;
+    return wants_more_;
+  }
+
+  void finish() {
+    if (!pairs_) {
+      request_.on_list(pairs_.emplace(parse_file_pairs(pending_)));
+    }
+    finish_patch();
+  }
+
+ private:
+  /// An empty record ends the list. Returns what follows it.
+  std::string_view take_list(std::string_view bytes) {
+    const size_t known = pending_.size();
+    pending_ += bytes;
+    const size_t end = pending_.find(std::string_view("\0\0", 2), known - (known > 0 ? 1 : 0));
+    if (end == std::string::npos) {
+      return {};
+    }
+    request_.on_list(pairs_.emplace(parse_file_pairs(std::string_view(pending_).substr(0, end + 1))));
+    pending_.clear();
+    return bytes.substr(end + 2 - known);
+  }
+
+  void start_patch() {
+    const bool is_second_half = pair_ != nullptr && changes_kind(*pair_) && !is_second_half_;
+    if (!is_second_half) {
+      finish_patch();
+      pair_ = &pairs_->at(next_pair_++);
+    }
+    is_second_half_ = is_second_half;
+    patch_ = {};
+    keep_ = request_.keep(*pair_);
+    added_bytes_ = 0;
+  }
+
+  void finish_patch() {
+    if (pair_ != nullptr && wants_more_) {
+      wants_more_ = request_.on_patch(*pair_, std::move(patch_));
+    }
+  }
+
+  void take_line(std::string_view line) {
+    const char sign = line.front();
+    if (sign == 'd' && line.starts_with("diff --git ")) {
+      start_patch();
+    } else if (sign == '@') {
+      // "@@ -<start>[,<count>] +<start>[,<count>] @@", where a side with no lines starts one line early.
+      line.remove_prefix(line.find('+') + 1);
+      const size_t end = line.find_first_of(", ");
+      const size_t start = parse_number(line.substr(0, end)).value();
+      patch_.edits.push_back({.position = line.substr(end).starts_with(",0 ") ? start : start - 1});
+    } else if (patch_.edits.empty()) {
+      patch_.is_withheld = patch_.is_withheld || line.starts_with("Binary files ");
+    } else if (sign == '+') {
+      take_added(line.substr(1));
+    } else if (sign == '-') {
+      ++patch_.edits.back().deleted;
+      patch_.deleted_text += keep_ != Patch::Keep::counts ? line.substr(1) : "";
+    }
+  }
+
+  void take_added(std::string_view line) {
+    Patch::Edit& edit = patch_.edits.back();
+    if (edit.position == 0 && added_bytes_ < sniffed_bytes && patch_.binary_reason.empty() &&
+        (edit.added == 0 || request_.forces_text)) {
+      patch_.binary_reason = binary_reason_of(line.substr(0, sniffed_bytes - added_bytes_));
+    }
+    ++edit.added;
+    added_bytes_ += line.size();
+    if (keep_ == Patch::Keep::everything && patch_.binary_reason.empty()) {
+      patch_.added_text += line;
+    }
+  }
+
+  const PatchRequest& request_;
+  /// The start of the list, or of a line.
+  std::string pending_;
+  std::optional<std::vector<FilePair>> pairs_;
+  size_t next_pair_ = 0;
+  bool wants_more_ = true;
+
+  const FilePair* pair_ = nullptr;
+  Patch patch_;
+  Patch::Keep keep_ = Patch::Keep::counts;
+  bool is_second_half_ = false;
+  size_t added_bytes_ = 0;
+};
+
+}  // namespace
+
+std::string_view binary_reason_of(std::string_view start) {
+  return start.substr(0, sniffed_bytes).find('\0') != std::string_view::npos ? "holds a NUL byte"
+         : start.starts_with("version https://git-lfs.github.com/spec/")     ? "stored in Git LFS"
+                                                                             : "";
+}
+
+void read_patches(const Repository& repository, const PatchRequest& request) {
+  // With the algorithm named, no attribute or setting changes which lines differ.
+  Strings arguments{
+      "diff-tree",         "-r",          "-p", "-U0", "--indent-heuristic", "--diff-algorithm=myers",
+      "--submodule=short", "--full-index"};
+  arguments.insert(arguments.end(), file_pair_options.begin(), file_pair_options.end());
+  if (request.forces_text) {
+    arguments.emplace_back("--text");
+  }
+  if (!request.first_path.empty()) {
+    arguments.push_back("--skip-to=" + request.first_path);
+  }
+  arguments.insert(arguments.end(), request.ends.begin(), request.ends.end());
+  arguments.emplace_back("--");
+  PatchReader reader(request);
+  repository.with("GIT_DIFF_OPTS", "").stream(arguments, {}, [&reader](std::string_view bytes) {
+    return reader.take(bytes);
+  });
+  reader.finish();
+}
+
+void fetch_differing_blobs(const Repository& repository, const Oid& base, const Oid& head) {
+  repository.run({"diff-tree", "-r", "--no-renames", "--shortstat", base.hex, head.hex, "--"});
+}
+
+}  // namespace gatehouse::git

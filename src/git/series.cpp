@@ -1,0 +1,74 @@
+#include "git/series.hpp"
+
+#include "base/error.hpp"
+#include "git/history.hpp"
+#include "git/index.hpp"
+
+namespace gatehouse::git {
+namespace {
+
+void require_free_names(const Repository& repository, const std::vector<SeriesStep>& steps) {
+  const std::string listing = repository.run({"for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"});
+  for (const SeriesStep& step : steps) {
+    if (step.branch.starts_with('-') ||
+        !repository.attempt({"check-ref-format", "refs/heads/" + step.branch}).ok()) {
+      throw UsageError(concat("'", step.branch, "' cannot be the name of a branch; give another --prefix"));
+    }
+    for (const std::string_view taken : split(listing, '\n')) {
+      if (concat(taken, '/').starts_with(step.branch + '/') || step.branch.starts_with(concat(taken, '/'))) {
+        throw UsageError(concat("the branch ", taken,
+                                " is in the way, so none was created; give another --prefix, or delete it"));
+      }
+    }
+  }
+}
+
+/// What `update-index --index-info` needs. Removals come first, as a file may take the place of a folder.
+std::string index_request(const std::vector<FilePair>& files) {
+  std::string removals;
+  std::string additions;
+  for (const FilePair& file : files) {
+    if (file.is_deleted() || file.is_renamed()) {
+      removals += concat("0 ", file.before.oid.hex, '\t', file.before.path, '\0');
+    }
+    if (!file.is_deleted()) {
+      additions += concat(octal(file.after.mode), ' ', file.after.oid.hex, '\t', file.path(), '\0');
+    }
+  }
+  return removals + additions;
+}
+
+}  // namespace
+
+Oids create_series(const Repository& repository, const Oid& base, const Oid& head,
+                   const std::vector<SeriesStep>& steps) {
+  require_free_names(repository, steps);
+  if (!repository.attempt({"var", "GIT_COMMITTER_IDENT"}).ok()) {
+    throw Blocked("git does not know who you are; set user.name and user.email with `git config`");
+  }
+  const Identity author = *commits_since(repository, head, {base}, Published::judged).commits.front().author;
+  const Repository as_author =
+      repository.with("GIT_AUTHOR_NAME", author.name).with("GIT_AUTHOR_EMAIL", author.email);
+  const bool signs = trim(repository.attempt({"config", "--type=bool", "commit.gpgSign"}).out) == "true";
+
+  const ScratchIndex index(repository);
+  index.run({"read-tree", base.hex});
+  Oids commits;
+  std::string tree;
+  std::string creations;
+  for (const SeriesStep& step : steps) {
+    index.run({"update-index", "-z", "--index-info"}, index_request(step.files));
+    tree = trim(index.run({"write-tree", "--missing-ok"}));
+    commits.emplace_back(trim(as_author.run({"commit-tree", signs ? "--gpg-sign" : "--no-gpg-sign", "-p",
+                                             (commits.empty() ? base : commits.back()).hex, tree},
+                                            step.message)));
+    creations += concat("create refs/heads/", step.branch, ' ', commits.back().hex, '\n');
+  }
+  if (tree != trim(repository.run({"rev-parse", head.hex + "^{tree}"}))) {
+    throw Blocked("the slices do not add up to the head, so no branch was created; run `git fsck`");
+  }
+  repository.run({"update-ref", "-m", "branch: split off " + head.brief(), "--stdin"}, creations);
+  return commits;
+}
+
+}  // namespace gatehouse::git
