@@ -90,7 +90,9 @@ TEST_F(Commands, CheckJudgesThisBranchSinceItLeftTrunk) {
   commit_unchecked("trunk.cpp", untidy, credited);
   ok("git push -q --no-verify; git switch -q topic");
   commit_unchecked("sub/a.cpp", tidy);
-  EXPECT_EQ(ok("cd sub; gatehouse check"), "attribution: passed\nformat: passed\nsize: passed\n  XS: 1 source line added since origin/main; the limit is 500");
+  EXPECT_EQ(ok("cd sub; gatehouse check"),
+            "attribution: passed\nformat: passed\nsize: passed\n  XS: 1 source line added since origin/main; "
+            "the limit is 500");
   EXPECT_THAT(sh("gatehouse check --base topic --head main --only format"), exits(1, {"trunk.cpp:1"}));
   EXPECT_THAT(sh("cd ../remote.git; gatehouse check --base main^ --head main"),
               exits(1, {"trunk.cpp:1", "ai-trailer"}));

@@ -79,8 +79,12 @@ TEST_P(S12_Layout, GivesTheSameVerdicts) {
   write("src/a.cpp", untidy);
   EXPECT_THAT(sh("git add src/a.cpp; git commit -qm Add"), refused("src/a.cpp:1"));
   EXPECT_THAT(sh("gatehouse fix; git commit -qm " + credited), refused("attribution/ai-trailer"));
+  EXPECT_THAT(sh("prsize --staged"), exits(0, {"1 source line added"}));
+  EXPECT_THAT(sh("prsize --uncommitted"), exits(0, {"1 source line added"}));
   EXPECT_THAT(sh("echo 'int more;' >> src/old.cpp; git commit -qam Add; git push -q origin HEAD:main"),
               exits(0, {"gate:build passed"}));
+  EXPECT_THAT(sh("prsize HEAD~1 --limit 1 --split --apply --prefix part"),
+              exits(0, {"2 source lines added", "created the branches"}));
   commit_unchecked("src/state", "BROKEN\n");
   EXPECT_THAT(sh("git push -q origin HEAD:main"), refused("src/state:BROKEN"));
   EXPECT_THAT(sh("git commit -q --amend -nm " + credited + "; git push -q origin HEAD:main"),

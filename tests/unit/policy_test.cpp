@@ -36,7 +36,8 @@ Strings rules_of(const Policy& policy) {
 
 TEST(Policy, RecommendedAppliesUnlessReplaced) {
   EXPECT_THAT(rules_of(load("")), ElementsAre("attribution", "format", "size"));
-  EXPECT_THAT(rules_of(load("rules:\n  format: off\n  signoff:\n")), ElementsAre("attribution", "size", "signoff"));
+  EXPECT_THAT(rules_of(load("rules:\n  format: off\n  signoff:\n")),
+              ElementsAre("attribution", "size", "signoff"));
   EXPECT_THAT(rules_of(load("extends: []")), ElementsAre());
 }
 
@@ -179,8 +180,8 @@ void expect_documented(const Node& description, const std::string& manual) {
 
 TEST(Policy, ManualNamesEveryKeyAndItsExamplesLoad) {
   std::string manual;
-  for (const char* page :
-       {"README.md", "docs/policy.md", "docs/formatters.md", "docs/gates.md", "docs/kernels.md", "docs/size.md"}) {
+  for (const char* page : {"README.md", "docs/policy.md", "docs/formatters.md", "docs/gates.md",
+                           "docs/kernels.md", "docs/size.md"}) {
     manual += read_file(fs::path(GATEHOUSE_SOURCE_DIR) / page).value_or("");
   }
   expect_documented(policy_schema(), manual);
