@@ -54,7 +54,7 @@ class Lexer {
 
   bool looks_at(std::string_view part) const {
     return !part.empty() && at_ < text_.size() && text_[at_] == part.front() &&
-           text_.substr(at_).starts_with(part);
+           (part.size() == 1 || text_.substr(at_).starts_with(part));
   }
   std::string_view behind(size_t position) const {
     const size_t length = std::min(position, longest_look_back);
@@ -111,7 +111,8 @@ class Lexer {
     const size_t start = at_;
     std::string closing;
     for (const Form& form : language_.forms) {
-      if (!looks_at(form.opening) || !fits_place(form) || !take_opening(form, closing)) {
+      if (form.opening.front() != text_[at_] || !fits_place(form) || !looks_at(form.opening) ||
+          !take_opening(form, closing)) {
         continue;
       }
       if (form.here != Form::Here::no) {

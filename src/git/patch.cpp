@@ -130,6 +130,9 @@ void read_patches(const Repository& repository, const PatchRequest& request) {
       "diff-tree",         "-r",          "-p", "-U0", "--indent-heuristic", "--diff-algorithm=myers",
       "--submodule=short", "--full-index"};
   arguments.insert(arguments.end(), file_pair_options.begin(), file_pair_options.end());
+  if (request.skips_unlike_renames) {
+    arguments.emplace_back("-l1");
+  }
   if (request.forces_text) {
     arguments.emplace_back("--text");
   }

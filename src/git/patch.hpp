@@ -31,6 +31,8 @@ struct PatchRequest {
   Strings ends;
   /// If not empty, the files before this one are passed over.
   std::string first_path{};
+  /// Find only the renames that keep the content or the name, which is quick.
+  bool skips_unlike_renames = false;
   /// Compare even what git takes for binary.
   bool forces_text = false;
   /// First gets all the files, in git's order.

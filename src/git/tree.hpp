@@ -20,6 +20,7 @@ struct Entry {
   Oid oid;
 
   bool is_file() const { return mode == Mode::file || mode == Mode::executable; }
+  bool operator==(const Entry&) const = default;
 };
 
 /// A file that a path of a tree leads to.
@@ -76,6 +77,7 @@ struct FilePair {
   Entry before;
   Entry after;
 
+  bool operator==(const FilePair&) const = default;
   const std::string& path() const { return after.path; }
   bool is_added() const { return before.mode == Mode::absent; }
   bool is_deleted() const { return after.mode == Mode::absent; }

@@ -94,7 +94,7 @@ class SizeBenchmark {
  public:
   bool run_generated() {
     shell_.write("../history", Generator().history());
-    shell_.ok("git init -q; git fast-import --quiet < ../history; git checkout -q main");
+    shell_.ok("git init -q; git fast-import --quiet < ../history; git repack -adfq; git checkout -q main");
     const Times small = compare("main", concat("pr", small_files), 201);
     const Times large = compare("main", concat("pr", large_files), 31);
     const Times huge = compare("main", concat("pr", huge_files), 7);

@@ -140,6 +140,20 @@ TEST_F(Size, WorksInBareAndPartialClonesAndBlocksInAShallowOne) {
               exits(0, {"78 source lines"}));
 }
 
+TEST_F(Size, ALongChangeKeepsItsRenames) {
+  write("a/one.py", statements("one", 20));
+  write("a/two.py", statements("two", 20));
+  branch_off();
+  for (int i = 100; i < 300; ++i) {
+    write(concat("m/f", i, ".py"), statements(concat('f', i), 1));
+  }
+  ok("git mv a/one.py m/f250x.py; git mv a/two.py z.py; echo 'edit = 1' | tee -a m/f250x.py z.py");
+  commit_all();
+  const auto data = size_of();
+  EXPECT_EQ(data["source"], 202);
+  EXPECT_EQ(data["files"].back()["renamed_from"], "a/two.py");
+}
+
 TEST_F(Size, AgreesWithPythonAndClangOnRealCode) {
   REQUIRE_PROGRAM("clang");
   branch_off();

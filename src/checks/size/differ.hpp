@@ -23,14 +23,20 @@ class Differ {
   std::vector<Reading> take_readings();
 
  private:
-  /// Reads from file `begin` on, until `end` is reached.
-  void read(git::PatchRequest request, size_t begin, const std::function<size_t()>& end);
+  /// Reads until it has passed the file before `end()`.
+  void read(git::PatchRequest request, const std::function<size_t()>& end);
+  void read_share(size_t begin, size_t end);
+  /// Where `pair` is, or would be, among the files.
+  size_t position_of(const git::FilePair& pair) const;
 
   git::Repository repository_;
   git::PatchRequest request_;
-  std::promise<std::vector<git::FilePair>> pairs_;
+  std::vector<git::FilePair> pairs_;
+  std::promise<void> listed_;
   bool is_listed_ = false;
-  std::atomic<size_t> first_end_ = std::numeric_limits<size_t>::max();
+  /// The first process may stop here, once every share has said what it will read.
+  size_t first_end_ = 0;
+  std::optional<size_t> unlisted_shares_;
   std::atomic<bool> is_abandoned_ = false;
   std::mutex mutex_;
   std::vector<std::optional<Reading>> readings_;
