@@ -28,15 +28,16 @@ test:
   names: [conftest.py, tests.py, tests.rs]
   extensions: [bats, snap]
   patterns: ['test_*', '*_test.*', '*_tests.*', '*_unittest.*', '*.test.*', '*.spec.*', '*_spec.rb',
-             '*Test.java', '*Tests.java', '*Test.kt', '*Tests.kt', '*Tests.swift', '*Test.cpp', '*Tests.cs']
+             '*Test.java', '*Tests.java', '*Test.kt', '*Tests.kt', '*Test.swift', '*Tests.swift', '*Test.cpp',
+             '*Tests.cpp', '*Test.cs', '*Tests.cs']
 
 docs:
-  folders: [doc, docs, documentation, licenses]
+  folders: [docs, documentation]
+  top-folders: [doc, licenses]
   extensions: [md, mdx, mdc, markdown, rst, rest, adoc, asciidoc, txt, text, ipynb, rmd, qmd, tex, bib, org, pod, texi, dox,
                man, svg, drawio, excalidraw, cff]
-  names: [readme, license, licence, copying, notice, authors, contributors, maintainers, changelog, changes, news,
-          todo, contributing]
-  patterns: ['LICEN[SC]E[-_]*', 'COPYING[-_.]*']
+  names: [readme, license, licence, copying, notice, authors, contributors, maintainers, changelog, contributing]
+  patterns: [CHANGES, NEWS, TODO, 'LICEN[SC]E[-_]*', 'COPYING[-_.]*']
   except: [cmakelists.txt, 'meson_options.txt', '*requirements*.txt', 'constraints*.txt']
 
 config:

@@ -57,8 +57,8 @@ python:
     - {<<: *single, docstring: true}
   modules: python
   imports:
-    - '^[ \t]*from[ \t]+([\w.]+)[ \t]+import[ \t]*(\([^)]*\)|.*)'
-    - '^[ \t]*import[ \t]+()(.*)'
+    - '^[ \t]*from[ \t]+([\w.]+)[ \t]+import\s*(\([^)]*\)|(?:.*,[ \t\r]*\n)*.*)'
+    - '^[ \t]*import\s+()((?:.*,[ \t\r]*\n)*.*)'
     - '\bimport_module\(\s*["'']([\w.]+)["'']'
   suffixes: [/__init__.py, .py, .pyi, .pyx]
   defines: '^(?:(?:async )?def|class) (\w+)|^([A-Z_][A-Z0-9_]+)[ \t]*[:=]'
@@ -91,6 +91,7 @@ go:
 swift:
   extensions: [swift]
   forms:
+    - &slash {string: '\/'}
     - *slashes
     - *nested
     - {string: '#', pattern: '(#+)"""[ \t\r]*\n', to: '"""\1', lines: true}
@@ -130,6 +131,8 @@ javascript:
   interpreters: [node, deno, bun, tsx]
   aliases: [typescript, tsx]
   forms:
+    # A glob in JSX text.
+    - {string: '/*.', pattern: '/\*\.\w'}
     - *slashes
     - *block
     - {comment: '#!', to: "\n"}
@@ -137,6 +140,9 @@ javascript:
     - *single
     - {string: '`', to: '`', lines: true, escape: '\', code: ['${']}
     - {string: '/', at: operand, pattern: '/(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*\])+/'}
+    # Pieces of a pattern where a division could also stand.
+    - {string: '/[', pattern: '/\[[^\]\s]*\]'}
+    - *slash
   modules: paths
   imports: ['\b(?:from|import|require)[ \t(]*["''](\.[^"''\n]*)', '\bfrom[ \t]*["''][@~]/([^"''\n]+)']
   suffixes: ['', .ts, .tsx, .js, .jsx, .mjs, .d.ts, /index.ts, /index.tsx, /index.js, /index.jsx]
@@ -155,7 +161,7 @@ shell:
     - {string: '`', to: '`', lines: true, escape: '\'}
     # In these, "<<" and "#" start nothing.
     - {string: '<<<'}
-    - {string: '((', pattern: '\(\([^\n"'']*?\)\)'}
+    - {string: '((', pattern: '\(\([^\n]*?\)\)'}
     - {string: '${', pattern: '\$\{[^\n"''{}]*\}'}
     - {string: '<<-', here: indented, to: '\1',
        pattern: '<<-[ \t]*(?:''([^''\n]+)''|"([^"\n]+)"|\\?([^\s;|&<>()$]+))'}

@@ -120,7 +120,8 @@ class Lexer {
       } else if (!closing.empty()) {
         scan_body(form, closing);
       }
-      if (form.is_comment) {
+      // A block comment that never ends would not compile, so it is something else, such as text in JSX.
+      if (form.is_comment && (!form.crosses_lines || text_.substr(0, at_).ends_with(closing))) {
         comments_.push_back(text_.substr(start, at_ - start));
       } else if (form.may_be_docstring && is_outermost) {
         consider_docstring(start);
@@ -263,11 +264,10 @@ class Lexer {
     start -= prefix.size();
     const size_t previous_end = std::exchange(last_string_end_, at_);
     const size_t gap = start == 0 ? std::string_view::npos : text_.find_last_not_of(" \t\f", start - 1);
-    if (!prefix.empty() && prefix != "r" && prefix != "u") {
-      docstring_start_.reset();
-    } else if (gap == std::string_view::npos || (text_[gap] == '\n' && !ends_splice(gap))) {
+    const bool is_text = prefix.empty() || prefix == "r" || prefix == "u";
+    if (is_text && (gap == std::string_view::npos || (text_[gap] == '\n' && !ends_splice(gap)))) {
       docstring_start_ = start;
-    } else if (gap + 1 != previous_end) {
+    } else if (!is_text || gap + 1 != previous_end) {
       docstring_start_.reset();
     }
     const size_t next = text_.find_first_not_of(" \t\f\r;", at_);

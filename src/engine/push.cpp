@@ -120,10 +120,16 @@ std::pair<Change, Policy> Push::examine(const PushedRef& ref) const {
         return bases.empty() ? old : bases;
       });
   if (ref.name.starts_with(branch_prefix)) {
+    Strings pushed;
+    for (const PushedRef& other : refs_) {
+      if (other.name.starts_with(branch_prefix)) {
+        pushed.push_back(other.name.substr(branch_prefix.size()));
+      }
+    }
     change.fork = Lazy<std::optional<git::Fork>>([repository = change.repository, ref, remote = remote_,
                                                   trunk = policy.trunk, long_lived = policy.long_lived,
-                                                  old = change.bases] {
-      return fork_of(*repository, git::Branches(*repository, trunk, long_lived, remote), ref, old);
+                                                  old = change.bases, pushed] {
+      return fork_of(*repository, git::Branches(*repository, trunk, long_lived, remote, pushed), ref, old);
     });
   }
   return {std::move(change), std::move(policy)};

@@ -10,7 +10,7 @@
 namespace gatehouse::git {
 namespace {
 
-using Patch = std::unique_ptr<git_patch, decltype(&git_patch_free)>;
+using OwnedPatch = std::unique_ptr<git_patch, decltype(&git_patch_free)>;
 
 void require(int status) {
   if (status < 0) {
@@ -25,7 +25,7 @@ void start_library() {
   require(status);
 }
 
-Patch make_patch(std::string_view before, std::string_view after, uint32_t context, uint32_t flags) {
+OwnedPatch make_patch(std::string_view before, std::string_view after, uint32_t context, uint32_t flags) {
   start_library();
   git_diff_options options;
   require(git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION));
@@ -54,7 +54,7 @@ git_merge_file_input merge_input(std::string_view text) {
 }  // namespace
 
 std::vector<Hunk> diff_lines(std::string_view before, std::string_view after, Whitespace whitespace) {
-  const Patch patch = make_patch(
+  const OwnedPatch patch = make_patch(
       before, after, 0, whitespace == Whitespace::ignored ? GIT_DIFF_IGNORE_WHITESPACE : GIT_DIFF_NORMAL);
   std::vector<Hunk> hunks;
   for (size_t i = 0; i < git_patch_num_hunks(patch.get()); ++i) {
@@ -66,7 +66,7 @@ std::vector<Hunk> diff_lines(std::string_view before, std::string_view after, Wh
 }
 
 std::string unified_diff(std::string_view before, std::string_view after) {
-  const Patch patch = make_patch(before, after, 1, 0);
+  const OwnedPatch patch = make_patch(before, after, 1, 0);
   git_buf buffer{};
   const std::unique_ptr<git_buf, decltype(&git_buf_dispose)> owner(&buffer, git_buf_dispose);
   require(git_patch_to_buf(&buffer, patch.get()));

@@ -32,17 +32,19 @@ struct Upbringing {
   /// Where it was branched off, unless that was from its own copy on a remote.
   std::optional<Oid> start;
   std::set<Oid> made_here;
+  bool is_recorded = false;
 
   Upbringing(const Repository& repository, const std::string& branch) {
     const Completed reply = repository.attempt({"log", "--walk-reflogs", "--no-show-signature",
                                                 "--format=%H %gs", concat(local_prefix, branch), "--"});
+    is_recorded = !reply.out.empty();
     for (const std::string_view line : split(reply.out, '\n')) {
       const Oid commit(line.substr(0, line.find(' ')));
       const std::string_view action = line.substr(line.find(' ') + 1);
       if (action.starts_with("branch: Created from ") && !action.ends_with('/' + branch)) {
         start = commit;
       } else if (!action.starts_with("branch: ") && !action.starts_with("reset: ") &&
-                 !action.ends_with("Fast-forward") && commit != start) {
+                 !action.ends_with("Fast-forward")) {
         made_here.insert(commit);
       }
     }
@@ -104,8 +106,8 @@ Oid require_merge_base(const Repository& repository, const Oid& base, const Oid&
 }
 
 Branches::Branches(const Repository& repository, const std::string& trunk, const Strings& long_lived,
-                   const std::string& remote)
-    : repository_(repository) {
+                   const std::string& remote, Strings pushed)
+    : repository_(repository), is_push_(!remote.empty()), pushed_(std::move(pushed)) {
   Strings anchored;
   for (const std::string& pattern : long_lived) {
     anchored.push_back(pattern.starts_with('!') ? "!/" + pattern.substr(1) : '/' + pattern);
@@ -164,8 +166,9 @@ const Branches::Ref* Branches::find(std::string_view full_name) const {
 }
 
 bool Branches::is_published(const std::string& branch) const {
-  return std::ranges::any_of(refs_,
-                             [&](const Ref& ref) { return !ref.remote.empty() && ref.branch == branch; });
+  return includes(pushed_, branch) || std::ranges::any_of(refs_, [&](const Ref& ref) {
+           return !ref.remote.empty() && ref.branch == branch;
+         });
 }
 
 std::string Branches::named_by(std::string_view revision) const {
@@ -228,22 +231,32 @@ std::vector<Fork> Branches::parents_of(const Oid& head, const Strings& names, co
   const std::string declared = declared_parent(repository_, branch);
   const Upbringing upbringing(repository_, branch);
   const Ref* self = find(concat(local_prefix, branch));
-  const bool starts_off_trunk = upbringing.start && includes(own_commits, *upbringing.start);
   std::vector<Fork> forks;
   for (const Ref* ref : related) {
     const bool is_certain = is_mainline(ref->branch) || ref->branch == declared;
     const bool is_upstream = self != nullptr && self->upstream == ref->full_name;
-    const bool is_behind = ref->remote.empty() && ref->tip != head && includes(own_commits, ref->tip);
-    if (!is_certain &&
-        (!declared.empty() || is_mainline(branch) || !(is_upstream || is_behind || starts_off_trunk))) {
+    // A pull request can only go into a branch that the remote has.
+    const bool is_unsent = is_push_ && !is_published(ref->branch);
+    if (!is_certain && (!declared.empty() || is_mainline(branch) || is_unsent ||
+                        (!ref->remote.empty() && !is_upstream && !upbringing.start))) {
       continue;
     }
-    const Oid commit = is_behind ? ref->tip : merge_base(repository_, ref->tip, head).value();
-    // What ends on a commit that was made on this branch is a backup or a copy of it, unless it is under
-    // review.
-    const bool is_copy = upbringing.made_here.contains(commit);
-    if (is_certain || commit == upbringing.start || (is_upstream && (!is_copy || ref->remote.empty())) ||
-        (is_behind && (!is_copy || is_published(ref->branch)))) {
+    const Oid commit = merge_base(repository_, ref->tip, head).value();
+    const auto position = std::ranges::find(own_commits, commit);
+    // What holds a commit that was made on this branch is a backup or a child of it.
+    const bool holds_ours = std::any_of(position, own_commits.end(),
+                                        [&](const Oid& own) { return upbringing.made_here.contains(own); });
+    const auto is_parent_by_history = [&] {
+      if (!ref->remote.empty() || position == own_commits.end()) {
+        return false;
+      }
+      const bool is_behind = ref->tip == commit && commit != head;
+      const Upbringing theirs(repository_, ref->branch);
+      return (is_behind && is_published(ref->branch)) ||
+             (!holds_ours && (theirs.made_here.contains(commit) || (is_behind && !theirs.is_recorded)));
+    };
+    if (is_certain || commit == upbringing.start || (is_upstream && (!holds_ours || ref->remote.empty())) ||
+        is_parent_by_history()) {
       forks.push_back({commit, ref->shown()});
     }
   }

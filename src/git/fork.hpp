@@ -28,9 +28,9 @@ Oid require_merge_base(const Repository& repository, const Oid& base, const Oid&
 /// The branches of a repository, local and remote.
 class Branches {
  public:
-  /// `trunk` may be empty, as in a policy. `remote` is the one that is pushed to, if any.
+  /// `trunk` may be empty, as in a policy. At a push, `pushed` are the branches that go to `remote`.
   Branches(const Repository& repository, const std::string& trunk, const Strings& long_lived,
-           const std::string& remote = "");
+           const std::string& remote = "", Strings pushed = {});
 
   /// The branch that a revision such as HEAD or origin/topic names; empty if it names none.
   std::string named_by(std::string_view revision) const;
@@ -57,6 +57,8 @@ class Branches {
   std::vector<Fork> parents_of(const Oid& head, const Strings& names, const Oids& own_commits) const;
 
   const Repository& repository_;
+  bool is_push_;
+  Strings pushed_;
   Globs long_lived_;
   std::vector<Ref> refs_;
   std::string checked_out_;

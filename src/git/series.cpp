@@ -67,7 +67,7 @@ Oids create_series(const Repository& repository, const Oid& base, const Oid& hea
   if (tree != trim(repository.run({"rev-parse", head.hex + "^{tree}"}))) {
     throw Blocked("the slices do not add up to the head, so no branch was created; run `git fsck`");
   }
-  repository.run({"update-ref", "-m", "branch: split off " + head.brief(), "--stdin"}, creations);
+  repository.run({"update-ref", "-m", "prsize: split off " + head.brief(), "--stdin"}, creations);
   return commits;
 }
 

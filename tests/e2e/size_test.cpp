@@ -110,6 +110,31 @@ TEST_F(Size, StartsAtTheParentButNotAtABackup) {
   EXPECT_EQ(size_of()["counted"], 7);
 }
 
+TEST_F(Size, ACopyOrAMergedChildHidesNothing) {
+  branch_off("{limit: 10, level: error}");
+  commit_unchecked("a.py", statements("a", 20));
+  ok("git checkout -qb child");
+  EXPECT_THAT(sh("git push -q origin child"), refused("20 source lines"));
+  commit_unchecked("b.py", statements("b", 1));
+  ok("git checkout -q work; git merge -q child");
+  commit_unchecked("c.py", statements("c", 1));
+  EXPECT_EQ(size_of()["counted"], 22);
+  ok("git branch -qD child; git checkout -q main; git commit -q --allow-empty -m More; git push -q; git "
+     "rebase -q main work; git branch backup HEAD~1");
+  EXPECT_EQ(size_of()["counted"], 22);
+}
+
+TEST_F(Size, ASplitSeriesCanBePushedAndMended) {
+  branch_off("{limit: 10, level: error}");
+  write("a.py", statements("a", 8));
+  write("b.py", statements("b", 8));
+  commit_all();
+  EXPECT_THAT(sh("prsize --split --apply"), exits(1, {"created the branches"}));
+  EXPECT_THAT(sh("git push -q origin work-split-{1,2}; git checkout -q work-split-1"), accepted());
+  commit_unchecked("fix.py", statements("fix", 1));
+  EXPECT_EQ(size_of("--head work-split-2")["since"], "work-split-1");
+}
+
 TEST_F(Size, APushIsMeasuredAsAWholeBranch) {
   branch_off("{limit: 10, level: error}");
   commit_unchecked("a.py", statements("a", 10));

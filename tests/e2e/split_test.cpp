@@ -27,6 +27,7 @@ TEST_F(Split, OrdersByImportsInEachLanguage) {
   const std::vector<std::array<std::string, 3>> cases{
       {"a/p.py", "from z.p import f", "z/p.py"},
       {"a/q.py", "from ..z import (\n q)", "z/q.py"},
+      {"a/r.py", "from z import p, \\\n  r", "z/r.py"},
       {"a/k.cu", "#include <lib/t.cuh>", "z/include/lib/t.cuh"},
       {"a/t.ts", "import {f} from '../z/u.js'", "z/u.ts"},
       {"a/g.go", "import \"example.com/m/z\"", "z/g.go"},

@@ -36,6 +36,9 @@ constexpr std::string_view lexer_cases[][3] = {
     {"run", "#!/usr/bin/env bash\nx=\"$(echo \"'\")\"\n# a\n", "rcr"},
     {"CMakeLists.txt", "#[=[\n]]\n]=]\nset(a [[\n# a\n]] \"\n# b\")\n# c\n", "rrrccccr"},
     {"a.nix", "x' = ''\n# a '''\n''${ ${y}\n''; /*\n*/\n// b\n# c\n", "ccccrcr"},
+    {"a.tsx", "a = <p>x/*.ts</p>;\nif (a) /[/*]/.test(b);\nc; /* d */\n<p>/*</p>\ne;\n", "ccccc"},
+    {"a.swift", "r = /a\\/*b/\nx /* c */\n", "cc"},
+    {"a.sh", "y=$(( $(echo \"1\") << n ))\n# a\n", "cr"},
     {"a.mlir", "// a\n#map = \"//\"\n", "rc"},
     {"a.td", "/* /* */\n*/\nlet c = [{\n// a\n}];\n", "rrccc"},
     {"a.unknown", "# a\n \t\n// b", "c_c"},
@@ -52,9 +55,9 @@ TEST(Lexer, TellsCodeFromCommentsHoweverTheFileIsSaved) {
 TEST(Categories, KnowEachEcosystemsHabits) {
   const size::Categories categories{Node()};
   for (const auto& [category, paths] :
-       {std::pair(
-            "source",
-            "a.cu CMakeLists.txt Latest.java src/testing/a.py contest.py src/external/a.c examples/a.py"),
+       {std::pair("source",
+                  "a.cu CMakeLists.txt Latest.java src/testing/a.py contest.py src/external/a.c examples/a.py"
+                  " src/doc/a.rs src/licenses/a.py LICENSE_check.py Dockerfile.py bin/todo"),
         {"test",
          "Tests/a.swift a/test_a.py a_test.go a.spec.ts a_test.cc ATest.java tests/a.json conftest.py"},
         {"docs", "README.MD docs/conf.py a.rst a.txt a.ipynb LICENSE"},

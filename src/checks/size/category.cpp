@@ -67,6 +67,11 @@ std::string Categories::Habit::reason_for(const std::string& path, const std::st
       first_match((*data)["except"], &path[name], &lowered[name]) == nullptr) {
     return concat("named *.", code::extension_of(lowered));
   }
+  // LICENSE_check.py is no licence, and Dockerfile.py no Dockerfile.
+  if ((category == Category::docs || category == Category::config) &&
+      code::language_of_path(path) != nullptr) {
+    return "";
+  }
   const Node* glob = first_match((*data)["patterns"], &path[name], &lowered[name]);
   return glob != nullptr ? "named " + glob->text : "";
 }
