@@ -79,8 +79,12 @@ def main(oracle: str, commits: str) -> int:
         # Tests and generated files are as good a trial of the lexer as any.
         json.dump({"rules": {"size": {"source": [f"*{extension}" for extension in extensions]}}}, policy)
         policy.flush()
-        for commit in output("git", "rev-list", "--first-parent", "--min-parents=1", "-n", commits, "HEAD").decode().split():
-            report = json.loads(output("prsize", f"{commit}^", commit, "--lines", "--format=json", "--policy", policy.name))
+        for commit in (
+            output("git", "rev-list", "--first-parent", "--min-parents=1", "-n", commits, "HEAD").decode().split()
+        ):
+            report = json.loads(
+                output("prsize", f"{commit}^", commit, "--lines", "--format=json", "--policy", policy.name)
+            )
             for file in report["results"][0]["data"]["files"]:
                 path = file["path"]
                 if not path.endswith(extensions) or file["category"] != "source":
