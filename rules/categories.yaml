@@ -19,8 +19,8 @@ vendored:
 
 generated:
   folders: [__generated__]
-  patterns: ['*_pb2.py*', '*_pb2_grpc.py*', '*.pb.*', '*.min.js', '*.min.css', '*.js.map', '*.css.map', '*.generated.*',
-             '*_generated.h', '*_generated.go', 'zz_generated*']
+  patterns: ['*_pb2.py*', '*_pb2_grpc.py*', '*.pb.*', '*.min.js', '*.min.css', '*.js.map', '*.css.map',
+             '*.generated.*', '*_generated.h', '*_generated.go', 'zz_generated*']
 
 test:
   folders: [test, tests, __tests__, unittest, unittests, unit_tests, unit-tests, integration_tests, integration-tests,
@@ -34,8 +34,8 @@ test:
 docs:
   folders: [docs, documentation]
   top-folders: [doc, licenses]
-  extensions: [md, mdx, mdc, markdown, rst, rest, adoc, asciidoc, txt, text, ipynb, rmd, qmd, tex, bib, org, pod, texi, dox,
-               man, svg, drawio, excalidraw, cff]
+  extensions: [md, mdx, mdc, markdown, rst, rest, adoc, asciidoc, txt, text, ipynb, rmd, qmd, tex, bib, org, pod,
+               texi, dox, man, svg, drawio, excalidraw, cff]
   names: [readme, license, licence, copying, notice, authors, contributors, maintainers, changelog, contributing]
   patterns: [CHANGES, NEWS, TODO, 'LICEN[SC]E[-_]*', 'COPYING[-_.]*']
   except: [cmakelists.txt, 'meson_options.txt', '*requirements*.txt', 'constraints*.txt']

@@ -206,10 +206,7 @@ Result examine(const Subject& subject, const size::Measurement& measurement, con
   return result;
 }
 
-}  // namespace
-
-ExitCode size_command(const Options& typed) {
-  const Options options = with_range_spelled_out(typed);
+ExitCode measure_and_report(const Options& options) {
   const Subject subject(options);
   const CheckPolicy rule = chosen_rule(subject.policy(), options);
   const size::Measurement measurement = subject.measure(rule.settings);
@@ -221,6 +218,12 @@ ExitCode size_command(const Options& typed) {
       .results = {}};
   report.results.push_back(examine(subject, measurement, rule, options));
   return deliver(report, options);
+}
+
+}  // namespace
+
+ExitCode size_command(const Options& options) {
+  return measure_and_report(with_range_spelled_out(options));
 }
 
 }  // namespace gatehouse::cli

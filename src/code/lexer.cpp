@@ -116,7 +116,7 @@ class Lexer {
         continue;
       }
       if (form.here != Form::Here::no) {
-        here_documents_.push_back({std::move(closing), form.here});
+        here_documents_.push_back({closing, form.here});
       } else if (!closing.empty()) {
         scan_body(form, closing);
       }

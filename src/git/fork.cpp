@@ -16,7 +16,7 @@ constexpr std::string_view remote_prefix = "refs/remotes/";
 /// cut.
 bool may_hide_merge_base(const Repository& repository, const Oid& base, const Oid& left, const Oid& right) {
   const std::string cuts = read_file(repository.common_dir() / "shallow").value_or("");
-  if (cuts.empty()) {
+  if (cuts.empty() || base == left || base == right) {
     return false;
   }
   const std::string time = repository.run({"rev-list", "--timestamp", "-1", base.hex});

@@ -152,7 +152,10 @@ CheckPolicy Policy::settings_of(const std::string& id) const {
     return *on;
   }
   const auto off = std::ranges::find(switched_off, id, &CheckPolicy::name);
-  return off != switched_off.end() ? *off : *parse_policy(concat("rules: {", id, ": {}}"), id, {}).rule(id);
+  if (off != switched_off.end()) {
+    return *off;
+  }
+  return parse_policy(concat("{extends: [], rules: {", id, ": {}}}"), id, {}).rules.at(0);
 }
 
 Policy parse_policy(std::string_view text, const std::string& source, const FileReader& read_extended) {

@@ -76,6 +76,8 @@ TEST_F(Size, IsAGuidelineWithExemptions) {
   EXPECT_THAT(sh("git commit -q --amend -m Add -m 'Size-Exempt: a table'; " + strict),
               exits(0, {": a table"}));
   EXPECT_THAT(sh(strict + "main"), exits(0, {": a table"}));
+  EXPECT_THAT(sh("echo 'extends: []' > ../none.yaml; prsize --policy ../none.yaml"),
+              exits(0, {"the limit is 500"}));
   EXPECT_THAT(sh("prsize --limit many"), exits(2, {"give a number"}));
   EXPECT_THAT(sh("prsize nowhere"), exits(3, {"'nowhere' is not in this repository"}));
 }
@@ -163,6 +165,15 @@ TEST_F(Size, WorksInBareAndPartialClonesAndBlocksInAShallowOne) {
   ASSERT_THAT(shallow, exits(3, {"git fetch --unshallow"}));
   EXPECT_THAT(sh(concat("cd ../shallow; ", split(shallow.output, '`').at(1), "; prsize")),
               exits(0, {"78 source lines"}));
+}
+
+TEST_F(Size, ATestMergeOfDepthTwoIsEnough) {
+  branch_off();
+  commit_unchecked("a.py", statements("a", 1));
+  commit_unchecked("b.py", statements("b", 2));
+  ok("git checkout -q main; git merge -q --no-ff work -m Merge; git clone -q --depth 2 \"file://$PWD\" "
+     "../shallow");
+  EXPECT_THAT(sh("cd ../shallow; prsize HEAD^1 HEAD"), exits(0, {"3 source lines"}));
 }
 
 TEST_F(Size, ALongChangeKeepsItsRenames) {

@@ -43,6 +43,7 @@ std::vector<Share> shares_at(const Measurement& measurement, size_t depth) {
     }
   }
   std::vector<Share> shares;
+  shares.reserve(folders.size());
   for (const auto& [folder, share] : folders) {
     shares.push_back({folder.empty() ? "./" : std::string(folder), share.files, share.lines});
   }

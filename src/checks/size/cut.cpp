@@ -165,18 +165,18 @@ class Cutter {
         earliest[number] = slice_of_[number];
       }
     }
-    for (auto number = order.rbegin(); number != order.rend(); ++number) {
-      if (leads(*number)) {
+    for (const size_t number : Numbers(order.rbegin(), order.rend())) {
+      if (leads(number)) {
         continue;
       }
-      const Piece& piece = chief(*number);
+      const Piece& piece = chief(number);
       size_t wanted = piece.home
                           ? slice_of_[clusters_.cluster_of(*piece.home)]
-                          : earliest[*number].value_or(piece.role == Piece::Role::early ? 0 : last_slice);
-      for (const size_t user : cluster(*number).needed_by) {
+                          : earliest[number].value_or(piece.role == Piece::Role::early ? 0 : last_slice);
+      for (const size_t user : cluster(number).needed_by) {
         wanted = std::min(wanted, slice_of_[user]);
       }
-      slice_of_[*number] = std::max(wanted, earliest[*number].value_or(0));
+      slice_of_[number] = std::max(wanted, earliest[number].value_or(0));
     }
   }
 
