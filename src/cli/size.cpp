@@ -1,7 +1,5 @@
 // prsize: the rule `size` alone, with its breakdown, and the split.
 
-#include <future>
-
 #include "base/error.hpp"
 #include "checks/size/breakdown.hpp"
 #include "checks/size/split.hpp"
@@ -65,20 +63,16 @@ class Subject {
  public:
   explicit Subject(const Options& options) {
     const bool is_committed = !options.staged && !options.uncommitted;
-    std::future<git::Log> reading;
     if (is_committed && !options.bases.empty() && is_plain(options.bases.front()) &&
         is_plain(options.head.value_or(""))) {
-      const std::string base = options.bases.front() + "^{commit}";
-      const std::string head = options.head.value_or("HEAD") + "^{commit}";
-      head_start_.emplace(git::Repository::here(), Strings{"--merge-base", base, head});
-      reading =
-          std::async(std::launch::async, [=] { return log_between(git::Repository::here(), base, head); });
+      comparison_ = {options.bases.front() + "^{commit}", options.head.value_or("HEAD") + "^{commit}"};
+      head_start_.emplace(git::Repository::here(),
+                          Strings{"--merge-base", comparison_.base, comparison_.head});
+      repository_ = git::Repository::discover_and_compare(comparison_);
+    } else {
+      repository_ = chosen_repository(options);
     }
-    repository_ = chosen_repository(options);
-    if (git::Log read = reading.valid() ? reading.get() : git::Log(); !read.messages.empty()) {
-      log_ = std::move(read);
-    }
-    const auto known_head = log_ ? std::optional(log_->messages.front().first) : std::nullopt;
+    const std::optional<git::Oid>& known_head = comparison_.head_commit;
     policy_ = judging_policy(repository_, options, known_head);
     if (!is_committed) {
       work_.emplace(repository_,
@@ -92,12 +86,11 @@ class Subject {
   const git::Repository& repository() const { return repository_; }
   const Policy& policy() const { return policy_; }
   const git::Fork& fork() const { return fork_; }
-  const std::optional<git::Log>& log() const { return log_; }
   Strings unread_files() const { return work_ ? work_->left_out() : Strings{}; }
 
   size::Measurement measure(const Node& settings) const {
     return size::measure(repository_, fork_.commit, head_, settings,
-                         head_start_ && log_ ? &*head_start_ : nullptr);
+                         head_start_ && comparison_.head_commit ? &*head_start_ : nullptr);
   }
 
  private:
@@ -115,8 +108,8 @@ class Subject {
                              "the start"};
     }
     const std::string& base = options.bases.front();
-    const bool is_known = log_ && log_->boundary.size() == 1 && !repository_.is_shallow();
-    return {is_known ? log_->boundary.front()
+    const bool is_known = comparison_.merge_bases.size() == 1 && !repository_.is_shallow();
+    return {is_known ? comparison_.merge_bases.front()
                      : require_merge_base(repository_, resolve_base(repository_, base), head_),
             base};
   }
@@ -124,7 +117,7 @@ class Subject {
   std::optional<size::HeadStart> head_start_;
   git::Repository repository_;
   Policy policy_;
-  std::optional<git::Log> log_;
+  git::Comparison comparison_;
   std::optional<git::PendingWork> work_;
   git::Oid head_;
   git::Fork fork_;
@@ -168,9 +161,8 @@ void mention_unmeasured_work(const git::Repository& repository, const Options& o
 Result examine(const Subject& subject, const size::Measurement& measurement, const CheckPolicy& rule,
                const Options& options) {
   const git::Repository& repository = subject.repository();
-  size::Plea plea = chosen_plea(options);
-  plea.log = subject.log();
-  Result result = size::judge(repository, measurement, subject.fork().from, rule.settings, plea);
+  Result result =
+      size::judge(repository, measurement, subject.fork().from, rule.settings, chosen_plea(options));
   for (const std::string& path : subject.unread_files()) {
     result.findings.push_back(note("size/not-read",
                                    "this untracked file is larger than 4 MiB and was not read",

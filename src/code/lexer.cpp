@@ -53,8 +53,16 @@ class Lexer {
   };
 
   bool looks_at(std::string_view part) const {
-    return !part.empty() && at_ < text_.size() && text_[at_] == part.front() &&
-           (part.size() == 1 || text_.substr(at_).starts_with(part));
+    if (part.empty() || part.size() > text_.size() - at_) {
+      return false;
+    }
+    // These are a few bytes, for which a call to memcmp costs more than the comparison.
+    for (size_t i = 0; i < part.size(); ++i) {
+      if (text_[at_ + i] != part[i]) {
+        return false;
+      }
+    }
+    return true;
   }
   std::string_view behind(size_t position) const {
     const size_t length = std::min(position, longest_look_back);
@@ -109,12 +117,17 @@ class Lexer {
   /// Takes the comment or string that starts here, if one does.
   bool scan_form(bool is_outermost) {
     const size_t start = at_;
-    std::string closing;
+    // Most forms that depend on a prefix are ruled out by one byte.
+    const bool follows_word = at_ > 0 && is_word_byte(text_[at_ - 1]);
     for (const Form& form : language_.forms) {
-      if (form.opening.front() != text_[at_] || !fits_place(form) || !looks_at(form.opening) ||
-          !take_opening(form, closing)) {
+      if (!looks_at(form.opening) || !(follows_word || form.after.empty()) || !fits_place(form)) {
         continue;
       }
+      std::string captured;
+      if (!take_opening(form, captured)) {
+        continue;
+      }
+      const std::string& closing = form.pattern ? captured : form.closing;
       if (form.here != Form::Here::no) {
         here_documents_.push_back({closing, form.here});
       } else if (!closing.empty()) {
@@ -134,8 +147,7 @@ class Lexer {
   bool fits_place(const Form& form) const {
     const std::string_view before = behind(at_);
     if (!form.after.empty()) {
-      const std::string_view word = last_word(before);
-      return !word.empty() && includes(form.after, lower(word));
+      return includes(form.after, lower(last_word(before)));
     }
     switch (form.place) {
       case Form::Place::word_start:
@@ -170,10 +182,10 @@ class Lexer {
             !before.ends_with("--"));
   }
 
+  /// Where a pattern opens the form, `closing` gets what closes it.
   bool take_opening(const Form& form, std::string& closing) {
     if (!form.pattern) {
       at_ += form.opening.size();
-      closing = form.closing;
       return true;
     }
     const auto groups = form.pattern->get().groups(text_.substr(at_, longest_opening));
@@ -198,7 +210,7 @@ class Lexer {
       if (at_ == text_.size() || (text_[at_] == '\n' && !form.crosses_lines)) {
         return;
       }
-      if (take_special(form)) {
+      if ((!is_plain || (text_[at_] == escape && !form.escape.empty())) && take_special(form)) {
         continue;
       }
       if (looks_at(closing)) {

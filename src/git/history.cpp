@@ -103,20 +103,17 @@ Range commits_since(const Repository& repository, const Oid& head, const Oids& o
   return range;
 }
 
-Log log_between(const Repository& repository, const std::string& base, const std::string& head) {
+std::vector<std::pair<Oid, std::string>> messages_between(const Repository& repository, const Oid& base,
+                                                          const Oid& head) {
   const Completed reply =
-      repository.attempt({"rev-list", "--boundary", "--topo-order", "--no-commit-header", "--encoding=UTF-8",
-                          "--format=%x00%m%H%x00%B", "--end-of-options", head, '^' + base, "--"});
+      repository.attempt({"rev-list", "--topo-order", "--no-commit-header", "--encoding=UTF-8",
+                          "--format=%x00%H%x00%B", head.hex, '^' + base.hex, "--"});
   const Views fields = split(reply.out, '\0');
-  Log log;
+  std::vector<std::pair<Oid, std::string>> messages;
   for (size_t i = 1; reply.ok() && i + 1 < fields.size(); i += 2) {
-    if (fields[i].starts_with('-')) {
-      log.boundary.emplace_back(fields[i].substr(1));
-    } else {
-      log.messages.emplace_back(fields[i].substr(1), fields[i + 1]);
-    }
+    messages.emplace_back(fields[i], fields[i + 1]);
   }
-  return log;
+  return messages;
 }
 
 Oids newest_of(const Repository& repository, const Oids& commits) {

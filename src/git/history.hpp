@@ -44,16 +44,9 @@ enum class Published { judged, left_out };
 /// What `head` has that `old` has not. "Published" commits are those on a remote-tracking branch.
 Range commits_since(const Repository& repository, const Oid& head, const Oids& old, Published published);
 
-/// What a pull request's commits say, and where they start.
-struct Log {
-  /// The head is first.
-  std::vector<std::pair<Oid, std::string>> messages;
-  /// The commits of the base that they build on. If there is just one, it is the merge base.
-  Oids boundary;
-};
-
-/// Takes one process. `base` and `head` are revisions; if one is unknown, the log is empty.
-Log log_between(const Repository& repository, const std::string& base, const std::string& head);
+/// The messages of the commits that `head` has and `base` has not, newest first. `base` may be a tree.
+std::vector<std::pair<Oid, std::string>> messages_between(const Repository& repository, const Oid& base,
+                                                          const Oid& head);
 
 /// Those of `commits` that are not in the history of another.
 Oids newest_of(const Repository& repository, const Oids& commits);

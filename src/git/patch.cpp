@@ -142,9 +142,10 @@ void read_patches(const Repository& repository, const PatchRequest& request) {
   arguments.insert(arguments.end(), request.ends.begin(), request.ends.end());
   arguments.emplace_back("--");
   PatchReader reader(request);
-  repository.with("GIT_DIFF_OPTS", "").stream(arguments, {}, [&reader](std::string_view bytes) {
-    return reader.take(bytes);
-  });
+  // With an index, git would read all of it, and then take files that look unchanged from the working tree.
+  repository.with("GIT_DIFF_OPTS", "")
+      .with("GIT_INDEX_FILE", ".gatehouse-reads-no-index")
+      .stream(arguments, {}, [&reader](std::string_view bytes) { return reader.take(bytes); });
   reader.finish();
 }
 

@@ -123,12 +123,32 @@ Repository Repository::discover() {
     throw Blocked(concat("git cannot open this repository: ", complaint(reply.err),
                          "; run `git status` for its advice"));
   }
-  // These may be relative to a folder that git is no longer started in.
-  if (!variable("GIT_WORK_TREE").empty()) {
-    repository.environment_.set("GIT_DIR", repository.git_dir_.native())
-        .set("GIT_WORK_TREE", repository.root_.native());
-  }
+  repository.pin_work_tree();
   return repository;
+}
+
+Repository Repository::discover_and_compare(Comparison& comparison) {
+  Repository repository = here();
+  const Completed reply = repository.locate({"HEAD", concat(comparison.base, "...", comparison.head), "--"});
+  if (!reply.ok()) {
+    return discover();
+  }
+  repository.pin_work_tree();
+  // The reply ends with the head, the base, each merge base after a "^", and "--".
+  Views lines = split(reply.out, '\n');
+  for (lines.pop_back(); lines.back().starts_with('^'); lines.pop_back()) {
+    comparison.merge_bases.emplace_back(lines.back().substr(1));
+  }
+  comparison.head_commit = Oid(lines.at(lines.size() - 2));
+  repository.head_ = Oid(lines.at(lines.size() - 3));
+  return repository;
+}
+
+/// These variables may be relative to a folder that git is no longer started in.
+void Repository::pin_work_tree() {
+  if (!variable("GIT_WORK_TREE").empty()) {
+    environment_.set("GIT_DIR", git_dir_.native()).set("GIT_WORK_TREE", root_.native());
+  }
 }
 
 std::optional<Repository> Repository::open(const fs::path& git_dir, const fs::path& work_tree) {
@@ -147,10 +167,12 @@ std::optional<Repository> Repository::open(const fs::path& git_dir, const fs::pa
   return repository.git_dir_.empty() ? std::nullopt : std::optional(std::move(repository));
 }
 
-Completed Repository::locate() {
-  Completed reply =
-      attempt({"rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir", "--show-object-format",
-               "--is-inside-work-tree", "--show-cdup", "--verify", "--quiet", "HEAD"});
+Completed Repository::locate(const Strings& revisions) {
+  Strings arguments{"rev-parse",        "--path-format=absolute", "--git-dir",
+                    "--git-common-dir", "--show-object-format",   "--is-inside-work-tree",
+                    "--show-cdup"};
+  arguments.insert(arguments.end(), revisions.begin(), revisions.end());
+  Completed reply = attempt(std::move(arguments));
   const Views lines = split(reply.out, '\n');
   // Exit code 1 only says that HEAD has no commit yet.
   if (reply.exit_code > 1 || lines.size() < 4) {
@@ -202,6 +224,8 @@ void Repository::stream(const Strings& arguments, std::string_view input,
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
   // Into a pipe, git would write after every record.
   command.environment.set("GIT_FLUSH", "0");
+  // glibc would hand git's memory back after each file and fault it in again for the next.
+  command.environment.set("MALLOC_TRIM_THRESHOLD_", "16000000").set("MALLOC_MMAP_THRESHOLD_", "16000000");
   require_success(arguments, gatehouse::run(command));
 }
 

@@ -29,11 +29,22 @@ Completed run_here(Strings arguments);
 std::string version();
 bool version_at_least(int major, int minor);
 
+/// Two revisions, and what git says about them.
+struct Comparison {
+  std::string base;
+  std::string head;
+  /// Both stay empty if git does not know a revision.
+  std::optional<Oid> head_commit{};
+  Oids merge_bases{};
+};
+
 /// A repository as git finds it. All questions go to git's plumbing, so every layout works alike.
 class Repository {
  public:
   /// The repository around the current folder, with a hook's GIT_* variables honoured. Throws UsageError.
   static Repository discover();
+  /// The same, and `comparison` is answered by the same process.
+  static Repository discover_and_compare(Comparison& comparison);
   /// The same before anything is known about it, for a command that should not wait. Only git can be run on
   /// it.
   static Repository here();
@@ -74,7 +85,8 @@ class Repository {
   fs::path git_path(const std::string& name) const;
 
  private:
-  Completed locate();
+  Completed locate(const Strings& revisions = {"--verify", "--quiet", "HEAD"});
+  void pin_work_tree();
 
   Environment environment_;
   fs::path root_;

@@ -126,6 +126,26 @@ TEST_F(Size, ACopyOrAMergedChildHidesNothing) {
   EXPECT_EQ(size_of()["counted"], 22);
 }
 
+TEST_F(Size, StartsAtTheProjectsTrunkOrALongLivedBranch) {
+  branch_off();
+  commit_unchecked("a.py", statements("a", 1));
+  ok("git clone -q --bare . ../project.git; git -C ../project.git branch -f main work; "
+     "git remote add upstream ../project.git; git fetch -q upstream main");
+  commit_unchecked("b.py", statements("b", 2));
+  EXPECT_EQ(size_of()["since"], "upstream/main") << "the fork's own trunk is behind";
+  ok("git push -q origin HEAD:develop");
+  commit_unchecked("c.py", statements("c", 4));
+  EXPECT_EQ(size_of()["since"], "origin/develop");
+  EXPECT_EQ(size_of()["counted"], 4);
+}
+
+TEST_F(Size, CommitsAreMeasuredWithoutTheIndex) {
+  branch_off();
+  commit_unchecked("a.py", statements("a", 3));
+  ok("echo damaged > .git/index");
+  EXPECT_EQ(size_of("main")["counted"], 3);
+}
+
 TEST_F(Size, ASplitSeriesCanBePushedAndMended) {
   branch_off("{limit: 10, level: error}");
   write("a.py", statements("a", 8));

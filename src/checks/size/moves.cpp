@@ -13,6 +13,22 @@ constexpr size_t least_block_bytes = 30;
 
 constexpr size_t nowhere = std::numeric_limits<size_t>::max();
 
+/// The end of the first few lines from `begin` on that are not blank.
+size_t past_context(const Prints& lines, size_t begin, size_t end) {
+  for (size_t wanted = block_lines - 1; wanted > 0 && begin < end; ++begin) {
+    wanted -= lines[begin].kind != code::Line::Kind::blank ? 1U : 0U;
+  }
+  return begin;
+}
+
+/// The start of the last few such lines before `end`.
+size_t before_context(const Prints& lines, size_t begin, size_t end) {
+  for (size_t wanted = block_lines - 1; wanted > 0 && begin < end; --end) {
+    wanted -= lines[end - 1].kind != code::Line::Kind::blank ? 1U : 0U;
+  }
+  return end;
+}
+
 }  // namespace
 
 /// Visits each three lines with a change among them, and each shorter change as a whole. The unchanged lines
@@ -55,19 +71,6 @@ void Moves::pair_in_place(std::span<Mark> deleted, std::span<Mark> added) {
   }
 }
 
-void Moves::drop_far_context(Marks& marks) {
-  Marks near;
-  for (size_t i = 0, next = 0; i < marks.size(); ++i) {
-    if (marks[i].is_changed) {
-      for (next = std::max(next, i - std::min(i, block_lines - 1));
-           next < std::min(i + block_lines, marks.size());) {
-        near.push_back(marks[next++]);
-      }
-    }
-  }
-  marks = std::move(near);
-}
-
 void Moves::add_file(size_t file, const Reading& reading, const Prints* lines) {
   File& sides = files_.emplace_back(File{file, {}, {}});
   const auto mark = [](Marks& marks, const Prints& prints, size_t begin, size_t end, bool is_changed) {
@@ -83,9 +86,15 @@ void Moves::add_file(size_t file, const Reading& reading, const Prints* lines) {
   const Prints& after = lines != nullptr ? *lines : none;
   size_t next_line = 0;
   size_t next_deleted = 0;
+  // Only the unchanged lines next to an edit can be in a block with it.
   const auto keep_until = [&](size_t end) {
-    const auto kept = mark(sides.after, after, next_line, std::min(end, after.size()), false);
-    sides.before.insert(sides.before.end(), kept.begin(), kept.end());
+    end = std::min(end, after.size());
+    const size_t near_end = past_context(after, next_line, end);
+    const size_t far_begin = before_context(after, near_end, end);
+    for (const auto& [from, to] : {std::pair(next_line, near_end), std::pair(far_begin, end)}) {
+      const auto kept = mark(sides.after, after, from, to, false);
+      sides.before.insert(sides.before.end(), kept.begin(), kept.end());
+    }
   };
   for (const git::Patch::Edit& edit : reading.edits) {
     keep_until(edit.position);
@@ -99,8 +108,6 @@ void Moves::add_file(size_t file, const Reading& reading, const Prints* lines) {
   }
   keep_until(after.size());
   deleted_lines_ += next_deleted;
-  drop_far_context(sides.before);
-  drop_far_context(sides.after);
 }
 
 std::vector<Moves::Move> Moves::find() && {

@@ -41,7 +41,6 @@ class Moves {
   template <typename Visit>
   static void for_each_block(const Marks& marks, const Visit& visit);
   static void pair_in_place(std::span<Mark> deleted, std::span<Mark> added);
-  static void drop_far_context(Marks& marks);
 
   std::vector<File> files_;
   size_t deleted_lines_ = 0;

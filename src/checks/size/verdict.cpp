@@ -57,9 +57,7 @@ std::string exemption(const git::Repository& repository, const Measurement& meas
   if (const std::string reason = stated_reason(plea.description); !reason.empty()) {
     return "the description: " + reason;
   }
-  const git::Log log =
-      plea.log ? *plea.log : log_between(repository, measurement.base.hex, measurement.head.hex);
-  for (const auto& [commit, message] : log.messages) {
+  for (const auto& [commit, message] : messages_between(repository, measurement.base, measurement.head)) {
     if (const std::string reason = stated_reason(message); !reason.empty()) {
       return concat("commit ", commit.brief(), ": ", reason);
     }

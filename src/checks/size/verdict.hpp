@@ -11,8 +11,6 @@ struct Plea {
   Strings labels{};
   std::string description{};
   std::string reason{};
-  /// Read when it is needed, unless the caller has it already.
-  std::optional<git::Log> log{};
 };
 
 size_t limit_of(const Node& settings);
