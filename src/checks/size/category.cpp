@@ -11,11 +11,6 @@ constexpr std::array linguist_attributes{std::pair(Category::generated, "linguis
                                          std::pair(Category::vendored, "linguist-vendored"),
                                          std::pair(Category::docs, "linguist-documentation")};
 
-const Node& habit_data() {
-  static const Node data = builtin_data("categories");
-  return data;
-}
-
 std::unordered_set<std::string_view> set_of(const Node& list) {
   std::unordered_set<std::string_view> words;
   for (const Node& item : list.children) {
@@ -44,11 +39,20 @@ Categories::Categories(const Node& settings) {
   for (const Category category : all_categories) {
     declared_.emplace_back(category, Globs(settings[name_of(category)].texts()));
   }
-  for (const Node& data : habit_data().children) {
-    habits_.push_back({*std::ranges::find(all_categories, data.key, [](Category c) { return name_of(c); }),
-                       set_of(data["folders"]), set_of(data["top-folders"]), set_of(data["names"]),
-                       set_of(data["extensions"]), &data});
-  }
+}
+
+const std::vector<Categories::Habit>& Categories::habits() {
+  static const Node file = builtin_data("categories");
+  static const std::vector<Habit> all = [] {
+    std::vector<Habit> read;
+    for (const Node& data : file.children) {
+      read.push_back({*std::ranges::find(all_categories, data.key, [](Category c) { return name_of(c); }),
+                      set_of(data["folders"]), set_of(data["top-folders"]), set_of(data["names"]),
+                      set_of(data["extensions"]), &data});
+    }
+    return read;
+  }();
+  return all;
 }
 
 std::string Categories::Habit::reason_for(const std::string& path, const std::string& lowered) const {
@@ -97,7 +101,7 @@ Placement Categories::place(const git::Entry& file, const git::Attributes& attri
   }
   const std::string lowered = lower(file.path);
   const bool is_code = code::language_of_path(file.path) != nullptr;
-  for (const Habit& habit : habits_) {
+  for (const Habit& habit : habits()) {
     // A manual that is not "documentation" to linguist is still no source.
     const bool is_denied = includes(denied, habit.category) && (is_code || habit.category != Category::docs);
     if (std::string reason = is_denied ? "" : habit.reason_for(file.path, lowered); !reason.empty()) {

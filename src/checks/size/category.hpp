@@ -42,8 +42,9 @@ class Categories {
     std::string reason_for(const std::string& path, const std::string& lowered) const;
   };
 
+  static const std::vector<Habit>& habits();
+
   std::vector<std::pair<Category, Globs>> declared_;
-  std::vector<Habit> habits_;
 };
 
 /// The number of the line on which a file's header says that it is generated, or 0.
