@@ -7,7 +7,7 @@ tools=$root/.cache/tools
 # Each entry is a package, or PROGRAM:PACKAGE where a copy of the program from elsewhere will do.
 build_packages=(git:git c++:g++ cmake:cmake ninja:ninja-build pkg-config:pkg-config
   libgit2-dev libre2-dev libcli11-dev libyaml-cpp-dev nlohmann-json3-dev libxxhash-dev libexpat1-dev
-  libtomlplusplus-dev libgtest-dev libgmock-dev)
+  libcurl4-openssl-dev libtomlplusplus-dev libgtest-dev libgmock-dev)
 
 install_missing() {
   local entry missing=() as_root=()

@@ -6,6 +6,8 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 # Header-only: Debian's shared build would bring the shared libstdc++ into every hook.
 find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 pkg_check_modules(expat REQUIRED IMPORTED_TARGET expat)
+# Only its headers: the library is loaded when GitHub is first asked.
+pkg_check_modules(libcurl REQUIRED libcurl>=7.62)
 pkg_check_modules(libgit2 REQUIRED IMPORTED_TARGET libgit2)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-cpp)

@@ -129,6 +129,18 @@ keys:
           vendored: {list: true, help: More paths that are another project's.}
           binary: {list: true, help: More paths that are not text.}
 
+      stack:
+        help: Verifies the series of stacked pull requests that a branch belongs to.
+        short-for: level
+        keys:
+          <<: *common
+          titles: {choices: [error, warn, 'off'], default: error, help: 'How a missing or wrong [x/N] is rated.'}
+          descriptions: {choices: [error, warn, 'off'], default: error, help: How a missing merge order or link is rated.}
+          tests: {choices: [error, warn, 'off'], default: warn, help: How source without tests is rated.}
+          merge-order: {choices: [error, warn, 'off'], default: error, help: How CI rates a slice above an open one.}
+          network: {type: boolean, default: 'false', help: 'Whether to ask GitHub outside CI too, as at push.'}
+          pull-requests: {help: 'A file from `gh pr list --json`, which is read instead if it is there.'}
+
       kernels:
         help: Compiles the CUDA sources that a change affects, and compares their kernels with the base's.
         short-for: level

@@ -6,10 +6,18 @@ gatehouse_library(base LAYER base
 target_include_directories(gatehouse_base SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 
 gatehouse_library(git LAYER git
-  SOURCES attributes.cpp checkout.cpp config.cpp fork.cpp history.cpp index.cpp invocation.cpp message.cpp
-          patch.cpp repository.cpp series.cpp submodule.cpp tree.cpp
-  USES base)
+  SOURCES attributes.cpp checkout.cpp config.cpp effect.cpp fork.cpp graph.cpp history.cpp index.cpp
+          invocation.cpp message.cpp parents.cpp patch.cpp reflog.cpp repository.cpp scratch_objects.cpp
+          series.cpp submodule.cpp tree.cpp
+  USES base
+  EXTERNAL nlohmann_json::nlohmann_json)
 gatehouse_library(git_content LAYER git SOURCES content.cpp USES base EXTERNAL PkgConfig::libgit2)
+
+gatehouse_library(github LAYER github
+  SOURCES client.cpp http.cpp pull_request.cpp pull_requests.cpp
+  USES git
+  EXTERNAL nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+target_include_directories(gatehouse_github SYSTEM PRIVATE ${libcurl_INCLUDE_DIRS})
 
 gatehouse_library(yaml LAYER policy SOURCES node.cpp yaml.cpp USES base EXTERNAL ${GATEHOUSE_YAML})
 add_executable(pack-rules policy/pack_rules.cpp)
@@ -43,11 +51,17 @@ gatehouse_library(size LAYER checks
           size/measure.cpp size/moves.cpp size/needs.cpp size/pieces.cpp size/reading.cpp size/rule.cpp size/split.cpp
           size/verdict.cpp
   USES code engine)
+gatehouse_library(stack LAYER checks
+  SOURCES stack/build.cpp stack/contents.cpp stack/descriptions.cpp stack/drawing.cpp stack/find.cpp
+          stack/kinship.cpp stack/landing.cpp stack/later_imports.cpp stack/lineage.cpp stack/merging.cpp
+          stack/own_commits.cpp stack/reference.cpp stack/rule.cpp stack/series.cpp stack/shape.cpp
+          stack/sources.cpp stack/stack.cpp stack/survey.cpp stack/titles.cpp stack/trunk.cpp stack/verify.cpp
+  USES github size)
 gatehouse_library(checks LAYER checks
   SOURCES all_rules.cpp
           format/batch.cpp format/edits.cpp format/formatter.cpp format/program.cpp format/rule.cpp
           format/workbench.cpp
-  USES message_checks git_content kernels size)
+  USES message_checks git_content kernels stack)
 
 gatehouse_library(report LAYER report
   SOURCES json.cpp markdown.cpp terminal.cpp text.cpp wording.cpp
@@ -61,10 +75,12 @@ gatehouse_library(setup LAYER setup
 gatehouse_library(entry LAYER cli SOURCES entry.cpp hook.cpp USES report)
 gatehouse_library(commands LAYER cli
   SOURCES cache.cpp choices.cpp commands.cpp judging.cpp kernels.cpp rules.cpp setting_up.cpp size.cpp
+          stack.cpp
   USES entry setup fix)
 gatehouse_library(command_line LAYER cli SOURCES command_line.cpp USES commands EXTERNAL CLI11::CLI11)
 gatehouse_program(gatehouse SOURCES cli/gatehouse_main.cpp USES command_line)
 gatehouse_program(prsize SOURCES cli/prsize_main.cpp USES command_line)
+gatehouse_program(stack-check SOURCES cli/stack_check_main.cpp USES command_line)
 
 set_source_files_properties(engine/cache.cpp cli/command_line.cpp
   PROPERTIES COMPILE_DEFINITIONS GATEHOUSE_VERSION="${PROJECT_VERSION}")

@@ -4,13 +4,15 @@ include(GoogleTest)
 # The tests spend their time in git and other programs, so optimising them only slows the build.
 add_compile_options(-O0)
 
-add_library(test_support STATIC support/kernel_sandbox.cpp support/sandbox.cpp support/shell.cpp)
+add_library(test_support STATIC support/kernel_sandbox.cpp support/sandbox.cpp support/shell.cpp
+  support/stack_sandbox.cpp)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(test_support PUBLIC gatehouse_base GTest::gmock GTest::gtest)
+target_link_libraries(test_support PUBLIC gatehouse_base GTest::gmock GTest::gtest nlohmann_json::nlohmann_json)
 target_compile_definitions(test_support PUBLIC
   GATEHOUSE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   GATEHOUSE_PROGRAMS_DIR="${PROJECT_BINARY_DIR}/bin")
-add_dependencies(test_support gatehouse gatehouse-pre-commit gatehouse-commit-msg gatehouse-pre-push kernels-check prsize)
+add_dependencies(test_support
+  gatehouse gatehouse-pre-commit gatehouse-commit-msg gatehouse-pre-push kernels-check prsize stack-check)
 
 foreach(suite unit property e2e)
   file(GLOB sources CONFIGURE_DEPENDS ${suite}/*.cpp)
@@ -20,7 +22,7 @@ foreach(suite unit property e2e)
   gtest_discover_tests(${suite}_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${suite})
 endforeach()
 
-foreach(name hook kernels size)
+foreach(name hook kernels size stack)
   add_executable(${name}-benchmark bench/${name}_benchmark.cpp)
   target_link_libraries(${name}-benchmark PRIVATE test_support)
 endforeach()

@@ -8,6 +8,7 @@ std::span<const Rule> all_rules() {
     std::vector<Rule> listed{
         {"format", Rule::Reads::files, check_format},
         {"size", Rule::Reads::pull_request, check_size},
+        {"stack", Rule::Reads::pull_request, check_stack},
         {"kernels", Rule::Reads::builds, check_kernels},
     };
     listed.insert(listed.begin(), message_rules().begin(), message_rules().end());

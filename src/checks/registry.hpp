@@ -16,6 +16,7 @@ Result check_format(const RuleInput& input);
 Result check_signature(const RuleInput& input);
 Result check_signoff(const RuleInput& input);
 Result check_size(const RuleInput& input);
+Result check_stack(const RuleInput& input);
 Result check_subject(const RuleInput& input);
 
 }  // namespace gatehouse

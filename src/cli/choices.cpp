@@ -46,6 +46,12 @@ git::Oid resolve_base(const git::Repository& repository, const std::string& revi
 
 git::Fork default_fork(const git::Repository& repository, const Policy& policy, const Options& options,
                        const git::Oid& head) {
+  // GitHub Actions names the pull request's base, which for a slice is its parent.
+  if (const std::string base(variable("GITHUB_BASE_REF")); !base.empty() && !options.head) {
+    if (const auto tip = repository.find_commit("refs/remotes/origin/" + base)) {
+      return {require_merge_base(repository, *tip, head), "origin/" + base};
+    }
+  }
   const git::Branches branches(repository, policy.trunk, policy.long_lived);
   if (auto fork = branches.fork_of(head, {branches.named_by(options.head.value_or("HEAD"))})) {
     return std::move(*fork);
@@ -102,6 +108,17 @@ Context chosen_context(const Options& options, const Policy& policy) {
   context.only =
       resolve_ids(options.only, policy, [](const std::string& problem) { throw UsageError(problem); });
   return context;
+}
+
+CheckPolicy chosen_size_rule(const Policy& policy, const Options& options) {
+  CheckPolicy rule = policy.settings_of("size");
+  rule.level = options.strict ? Level::error : std::max(rule.level, Level::note);
+  if (options.limit && !parse_number(*options.limit)) {
+    throw UsageError(
+        concat("--limit '", *options.limit, "' is not usable; give a number of lines, such as 500"));
+  }
+  rule.settings.find("limit")->text = options.limit.value_or(rule.settings["limit"].text);
+  return rule;
 }
 
 std::string read_argument_file(const std::string& name, size_t limit) {

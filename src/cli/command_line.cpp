@@ -56,8 +56,7 @@ class CommandLine {
     auto* uncommitted =
         app_.add_flag("--uncommitted", options_.uncommitted, "Also all edits, and untracked files")
             ->excludes(staged);
-    optional_text(app_, "--limit", options_.limit, "N", "Added lines of source, whatever the policy says");
-    app_.add_flag("--strict", options_.strict, "Fail when clearly over the limit, instead of warning");
+    takes_limit();
     app_.add_option("--label", options_.labels, "The pull request's labels, which may exempt it")
         ->delimiter(',')
         ->allow_extra_args(false)
@@ -76,6 +75,39 @@ class CommandLine {
     optional_text(app_, "--prefix", options_.prefix, "NAME",
                   "Name them NAME-1, NAME-2, ...; the default is <branch>-split")
         ->needs(apply);
+  }
+
+  void declare_stack_check(Action action) {
+    chosen_ = action;
+    gives_report(app_);
+    app_.add_option("branch", options_.branches,
+                    "The slices, bottom first; the default is the current branch's stack");
+    optional_text(app_, "--trunk", options_.trunk, "REV", "What the stack goes into");
+    auto* pull =
+        optional_text(app_, "--pr", options_.pull, "N", "The stack of this pull request, as GitHub has it");
+    auto* asks =
+        app_.add_flag("--github", options_.asks_github, "Also check the pull requests of the local branches");
+    auto* project =
+        optional_text(app_, "--repo", options_.project, "OWNER/NAME", "Ask GitHub about this repository");
+    optional_text(app_, "--pulls", options_.pulls, "FILE",
+                  "Read the pull requests from `gh pr list --json` instead; - is standard input")
+        ->excludes(asks)
+        ->excludes(project);
+    optional_text(app_, "--reference", options_.reference, "N|BRANCH",
+                  "The pull request or branch that holds the whole change");
+    takes_limit();
+    auto* builds = app_.add_flag("--build", options_.builds,
+                                 "Run the gates on each slice, and name the first that breaks");
+    app_.add_flag("--no-cache", options_.no_cache, "Run them even where they have passed before")
+        ->needs(builds);
+    auto* block =
+        app_.add_flag("--block", options_.prints_block, "Only print the merge order, for the descriptions")
+            ->excludes(builds);
+    app_.add_flag("--description", options_.prints_description,
+                  "Only print the description of --pr, with that block in it")
+        ->needs(pull)
+        ->excludes(block)
+        ->excludes(builds);
   }
 
   ExitCode run(const Strings& arguments) {
@@ -166,6 +198,11 @@ class CommandLine {
         ->excludes(staged);
   }
 
+  void takes_limit() {
+    optional_text(app_, "--limit", options_.limit, "N", "Added lines of source, whatever the policy says");
+    app_.add_flag("--strict", options_.strict, "Fail when clearly over the limit, instead of warning");
+  }
+
   void takes_only(CLI::App& command) {
     command.add_option("--only", options_.only, "Run just these rules or gates")
         ->delimiter(',')
@@ -238,6 +275,13 @@ ExitCode run_prsize(const Strings& arguments, Action action) {
   CommandLine line("prsize",
                    "Counts the lines of source that a pull request adds, and proposes how to split it.");
   line.declare_prsize(action);
+  return line.run(arguments);
+}
+
+ExitCode run_stack_check(const Strings& arguments, Action action) {
+  CommandLine line("stack-check",
+                   "Verifies a series of stacked pull requests. It changes no branch and no pull request.");
+  line.declare_stack_check(action);
   return line.run(arguments);
 }
 

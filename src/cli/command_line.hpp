@@ -15,5 +15,6 @@ using Actions = std::map<std::string, Action>;
 ExitCode run_gatehouse(const Strings& arguments, const Actions& actions);
 ExitCode run_kernels_check(const Strings& arguments, Action action);
 ExitCode run_prsize(const Strings& arguments, Action action);
+ExitCode run_stack_check(const Strings& arguments, Action action);
 
 }  // namespace gatehouse::cli

@@ -37,6 +37,16 @@ struct Options {
   bool split = false;
   bool apply = false;
   std::optional<std::string> prefix;
+  Strings branches;
+  std::optional<std::string> trunk;
+  std::optional<std::string> pull;
+  std::optional<std::string> pulls;
+  std::optional<std::string> project;
+  std::optional<std::string> reference;
+  bool asks_github = false;
+  bool builds = false;
+  bool prints_block = false;
+  bool prints_description = false;
 };
 
 /// Prints a report in the chosen format.
@@ -59,6 +69,8 @@ git::Fork default_fork(const git::Repository& repository, const Policy& policy, 
                        const git::Oid& head);
 Change chosen_change(const git::Repository& repository, const Policy& policy, const Options& options);
 Context chosen_context(const Options& options, const Policy& policy);
+/// With --limit and --strict. Where the policy has it off, an excess is still a note.
+CheckPolicy chosen_size_rule(const Policy& policy, const Options& options);
 /// The file that an argument names; "-" is standard input. Reading stops soon after `limit`.
 std::string read_argument_file(const std::string& name, size_t limit);
 
@@ -68,6 +80,7 @@ ExitCode fix_command(const Options& options);
 ExitCode run_command(const Options& options);
 ExitCode kernels_command(const Options& options);
 ExitCode size_command(const Options& options);
+ExitCode stack_command(const Options& options);
 
 ExitCode init_command(const Options& options);
 ExitCode install_command(const Options& options);

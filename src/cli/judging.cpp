@@ -28,7 +28,9 @@ ExitCode check_command(const Options& options) {
   const auto repository = chosen_repository(options);
   const Policy policy = judging_policy(repository, options);
   const Context context = chosen_context(options, policy);
-  return deliver(judge(chosen_change(repository, policy, options), policy, all_rules(), context), options);
+  Change change = chosen_change(repository, policy, options);
+  change.head_name = options.head.value_or("HEAD");
+  return deliver(judge(change, policy, all_rules(), context), options);
 }
 
 ExitCode message_command(const Options& options) {

@@ -31,18 +31,6 @@ Options with_range_spelled_out(Options options) {
   return options;
 }
 
-/// Whoever runs this program wants the figures, also under a policy that has the rule off.
-CheckPolicy chosen_rule(const Policy& policy, const Options& options) {
-  CheckPolicy rule = policy.settings_of("size");
-  rule.level = options.strict ? Level::error : std::max(rule.level, Level::note);
-  if (options.limit && !parse_number(*options.limit)) {
-    throw UsageError(
-        concat("--limit '", *options.limit, "' is not usable; give a number of lines, such as 500"));
-  }
-  rule.settings.find("limit")->text = options.limit.value_or(rule.settings["limit"].text);
-  return rule;
-}
-
 size::Plea chosen_plea(const Options& options) {
   size::Plea plea{.labels = options.labels, .reason = std::string(trim(options.reason.value_or("")))};
   if (options.reason && plea.reason.empty()) {
@@ -200,7 +188,7 @@ Result examine(const Subject& subject, const size::Measurement& measurement, con
 
 ExitCode measure_and_report(const Options& options) {
   const Subject subject(options);
-  const CheckPolicy rule = chosen_rule(subject.policy(), options);
+  const CheckPolicy rule = chosen_size_rule(subject.policy(), options);
   const size::Measurement measurement = subject.measure(rule.settings);
   Report report{
       .base = measurement.base,

@@ -1,11 +1,9 @@
 #include "code/imports.hpp"
 
+#include <utility>
+
 namespace gatehouse::code {
 namespace {
-
-Pattern by_line(const std::string& expression) {
-  return Pattern("(?m)" + expression, Pattern::Encoding::bytes);
-}
 
 /// "a/" for "a/b/".
 std::string_view folder_above(std::string_view folder) {
@@ -49,32 +47,44 @@ Imports::Imports(const git::Tree& tree) : tree_(tree) {
   }
 }
 
-Imports::Paths Imports::of(const std::string& path, std::string_view code, const Language& language) {
-  const Node& data = *language.data;
-  const auto [patterns, is_new] = patterns_.try_emplace(&language);
-  if (is_new) {
-    std::ranges::transform(data["imports"].texts(), std::back_inserter(patterns->second), by_line);
-  }
-  const Importer from{path, data["modules"].text, data["suffixes"] ? data["suffixes"].texts() : Strings{""}};
-  Paths found;
-  for (const Pattern& pattern : patterns->second) {
-    for (const Views& groups : pattern.all_groups(without_bom(code))) {
-      for (const std::string& name : full_names(groups, from.style)) {
-        std::ranges::copy(resolve(from, name), std::inserter(found, found.end()));
+std::vector<Import> imports_in(std::string_view code, const Language& language) {
+  code = without_bom(code);
+  std::vector<Import> imports;
+  for (const auto& pattern : language.imports) {
+    size_t line = 1;
+    const char* counted_to = code.data();
+    for (const Views& groups : pattern->get().all_groups(code)) {
+      const char* place = groups.front().empty() ? groups.back().data() : groups.front().data();
+      place = std::max(place, counted_to, std::less<>());
+      line += static_cast<size_t>(std::count(std::exchange(counted_to, place), place, '\n'));
+      for (std::string& name : full_names(groups, (*language.data)["modules"].text)) {
+        imports.push_back({std::move(name), line, place != code.data() && place[-1] == '<'});
       }
     }
+  }
+  return imports;
+}
+
+Imports::Paths Imports::of(const std::string& path, std::string_view code, const Language& language) const {
+  Paths found;
+  for (const Import& import : imports_in(code, language)) {
+    std::ranges::copy(resolve(path, import.name, language).files, std::inserter(found, found.end()));
   }
   found.erase(path);
   return found;
 }
 
-Views Imports::resolve(const Importer& from, std::string_view name) const {
+Imports::Target Imports::resolve(const std::string& path, std::string_view name,
+                                 const Language& language) const {
+  const Node& data = *language.data;
+  const Importer from{path, data["modules"].text, data["suffixes"] ? data["suffixes"].texts() : Strings{""}};
   if (from.style == "paths") {
-    return resolve_path(from, name);
+    return {resolve_path(from, name)};
   }
   if (from.style == "go") {
-    return resolve_go(name);
+    return {resolve_go(name)};
   }
+  const std::string_view whole = name;
   // The last parts of a name may be things within a file.
   while (!name.empty()) {
     Views found = from.style == "python" ? resolve_python(from, name)
@@ -83,7 +93,7 @@ Views Imports::resolve(const Importer& from, std::string_view name) const {
                       : below(from, replace_all(name, ".", "/"), [](auto) { return true; });
     const size_t joint = name.find_last_of(".:");
     if (!found.empty() || joint == std::string_view::npos || name.ends_with('.')) {
-      return found;
+      return {std::move(found), whole.substr(name.size())};
     }
     const size_t end = name.find_last_not_of(".:", joint);
     name = name.substr(0, (end == std::string_view::npos ? joint : end) + 1);

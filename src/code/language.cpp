@@ -40,6 +40,9 @@ Form read_form(const Node& data) {
 Language read_language(const Node& data) {
   Language language;
   language.data = &data;
+  for (const std::string& expression : data["imports"].texts()) {
+    language.imports.push_back(std::make_unique<RarePattern>("(?m)" + expression));
+  }
   if (data["defines"]) {
     language.definition = std::make_unique<RarePattern>("(?m)" + data["defines"].text);
   }

@@ -50,6 +50,7 @@ struct Language {
 
   const Node* data = nullptr;
   std::vector<Form> forms;
+  std::vector<std::unique_ptr<const RarePattern>> imports;
   std::unique_ptr<const RarePattern> definition;
   /// By byte: what the lexer has to do there.
   std::array<Stop, 256> stops{};

@@ -26,6 +26,21 @@ Change between(Change::Kind kind, const git::Repository& repository, const git::
 
 }  // namespace
 
+Strings Sending::branches() const {
+  Strings names;
+  std::ranges::transform(refs, std::back_inserter(names), &Ref::branch);
+  return names;
+}
+
+const Sending::Ref* Sending::find(const std::string& branch, const git::Branches& all) const {
+  auto found = std::ranges::find(refs, branch, &Ref::branch);
+  if (found == refs.end()) {
+    found =
+        std::ranges::find_if(refs, [&](const Ref& ref) { return all.named_by(ref.local_side) == branch; });
+  }
+  return found != refs.end() ? &*found : nullptr;
+}
+
 Change Change::of_message(std::string message, bool in_repository) {
   Change change;
   change.kind = Kind::message;

@@ -11,6 +11,31 @@
 
 namespace gatehouse {
 
+namespace github {
+class PullRequests;
+}
+
+/// The branches of a push, which the changes of all its refs share.
+struct Sending {
+  struct Ref {
+    /// Its name on the remote.
+    std::string branch;
+    /// Any expression, such as refs/heads/topic or HEAD~1.
+    std::string local_side;
+    git::Oid commit;
+    std::optional<git::Oid> remote_commit;
+  };
+
+  std::string remote;
+  std::vector<Ref> refs{};
+  /// Kept here by the first rule that reads them.
+  std::shared_ptr<github::PullRequests> pull_requests{};
+
+  Strings branches() const;
+  /// By its name here or on the remote; null if it is not pushed.
+  const Ref* find(const std::string& branch, const git::Branches& all) const;
+};
+
 /// What is judged. It is made of git objects only, never of working files; git is asked on first use.
 struct Change {
   enum class Kind {
@@ -39,6 +64,11 @@ struct Change {
   Lazy<git::Oids> build_bases;
   /// Where the whole pull request starts, published commits and all. Nothing where there is none to speak of.
   Lazy<std::optional<git::Fork>> fork;
+
+  /// What the user calls the head or, at push, its branch on the remote. Empty for a tag.
+  std::string head_name;
+  /// Null unless a branch is pushed.
+  std::shared_ptr<Sending> push;
 
   /// With no repository, `paths` and `exclude` cannot leave the message out.
   static Change of_message(std::string message, bool in_repository);

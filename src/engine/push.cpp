@@ -87,6 +87,10 @@ Push::Push(const git::Repository& repository, std::string remote, std::string_vi
     }
     if (local && !names[i].starts_with("refs/notes/")) {
       refs_.push_back({names[i], local_sides[i], *local, remote_commit});
+      if (names[i].starts_with(branch_prefix)) {
+        sending_->refs.push_back(
+            {names[i].substr(branch_prefix.size()), local_sides[i], *local, remote_commit});
+      }
     } else if (!local && objects[2 * i].find_first_not_of('0') != std::string::npos) {
       // Fine for a tag on a blob, but an object that cannot be read must not slip through.
       repository.read({git::Oid(objects[2 * i])});
@@ -120,15 +124,11 @@ std::pair<Change, Policy> Push::examine(const PushedRef& ref) const {
         return bases.empty() ? old : bases;
       });
   if (ref.name.starts_with(branch_prefix)) {
-    Strings pushed;
-    for (const PushedRef& other : refs_) {
-      if (other.name.starts_with(branch_prefix)) {
-        pushed.push_back(other.name.substr(branch_prefix.size()));
-      }
-    }
+    change.head_name = ref.name.substr(branch_prefix.size());
+    change.push = sending_;
     change.fork = Lazy<std::optional<git::Fork>>([repository = change.repository, ref, remote = remote_,
                                                   trunk = policy.trunk, long_lived = policy.long_lived,
-                                                  old = change.bases, pushed] {
+                                                  old = change.bases, pushed = sending_->branches()] {
       return fork_of(*repository, git::Branches(*repository, trunk, long_lived, remote, pushed), ref, old);
     });
   }

@@ -33,6 +33,7 @@ class Push {
   const git::Repository& repository_;
   std::string remote_;
   std::vector<PushedRef> refs_;
+  std::shared_ptr<Sending> sending_ = std::make_shared<Sending>(Sending{remote_});
   git::Oids remote_commits_;
 };
 

@@ -50,6 +50,16 @@ struct Table {
   std::string title{};
   /// It was asked for, so no row or name is cut short.
   bool is_whole = false;
+  /// If given, what a terminal draws before each row.
+  Strings margins{};
+};
+
+/// One box of a picture in which each box may point at an earlier one.
+struct Box {
+  /// It may have several lines.
+  std::string label;
+  Status status = Status::skipped;
+  std::optional<size_t> target{};
 };
 
 /// What one rule or gate found.
@@ -64,6 +74,8 @@ struct Result {
   /// What was checked, in a line.
   std::string summary{};
   std::vector<Table> tables{};
+  /// For Markdown; a terminal has the tables.
+  std::vector<Box> diagram{};
   /// What `gatehouse fix` would stage.
   std::vector<git::NewContent> fixes{};
   /// What a pending commit's message must become for this result to hold.

@@ -43,10 +43,11 @@ std::vector<const git::Commit*> select_commits(const Change& change, const PathF
   return selected;
 }
 
-Result run_rule(const Rule& rule, const CheckPolicy& policy, const Change& change, const Context& context) {
+Result run_rule(const Rule& rule, const Policy& whole_policy, const Change& change, const Context& context) {
+  const CheckPolicy& policy = *whole_policy.rule(rule.id);
   Result result;
   try {
-    RuleInput input{change, policy.settings, context};
+    RuleInput input{change, whole_policy, policy.settings, context};
     if (rule.reads == Rule::Reads::files) {
       // Each takes a git process, and the rule will want both.
       parallel_for(2, [&change](size_t task) { task == 0 ? change.files.compute() : change.tree.compute(); });
@@ -108,7 +109,7 @@ Report run_rules(const Change& change, const Policy& policy, std::span<const Rul
     } else if (rule.reads == Rule::Reads::builds && context.hurried && report.refuses()) {
       report.results.push_back(skipped(id, note(id + "/not-run", "not run, as a rule has already refused")));
     } else {
-      report.results.push_back(run_rule(rule, *settings, change, context));
+      report.results.push_back(run_rule(rule, policy, change, context));
     }
   }
   return report;

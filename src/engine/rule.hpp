@@ -43,6 +43,7 @@ struct Context {
 /// The part of a change that a rule's `paths` and `exclude` leave.
 struct RuleInput {
   const Change& change;
+  const Policy& policy;
   const Node& settings;
   const Context& context;
   std::vector<const git::Commit*> commits{};

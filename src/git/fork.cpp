@@ -3,7 +3,6 @@
 #include <map>
 #include <set>
 
-#include "git/config.hpp"
 #include "git/history.hpp"
 
 namespace gatehouse::git {
@@ -27,41 +26,17 @@ bool may_hide_merge_base(const Repository& repository, const Oid& base, const Oi
                              [&cuts](std::string_view root) { return contains(cuts, root); });
 }
 
-/// What a branch's reflog says about it.
-struct Upbringing {
-  /// Where it was branched off, unless that was from its own copy on a remote.
-  std::optional<Oid> start;
-  std::set<Oid> made_here;
-  bool is_recorded = false;
-
-  Upbringing(const Repository& repository, const std::string& branch) {
-    const Completed reply = repository.attempt({"log", "--walk-reflogs", "--no-show-signature",
-                                                "--format=%H %gs", concat(local_prefix, branch), "--"});
-    is_recorded = !reply.out.empty();
-    for (const std::string_view line : split(reply.out, '\n')) {
-      const Oid commit(line.substr(0, line.find(' ')));
-      const std::string_view action = line.substr(line.find(' ') + 1);
-      if (action.starts_with("branch: Created from ") && !action.ends_with('/' + branch)) {
-        start = commit;
-      } else if (!action.starts_with("branch: ") && !action.starts_with("reset: ") &&
-                 !action.ends_with("Fast-forward")) {
-        made_here.insert(commit);
-      }
+/// A pull request goes into the nearest branch below it that is not merged yet. Empty if no tool names one.
+std::string open_parent_of(const std::string& branch, const Declarations& declared) {
+  auto entry = declared.find(branch);
+  for (size_t steps = 0; entry != declared.end() && steps <= declared.size(); ++steps) {
+    const auto below = declared.find(entry->second.parent);
+    if (below == declared.end() || !below->second.is_merged) {
+      return entry->second.parent;
     }
+    entry = below;
   }
-};
-
-/// The parent that git-town or gh has been told.
-std::string declared_parent(const Repository& repository, const std::string& branch) {
-  std::string parent;
-  for (const Setting& setting :
-       settings_matching(repository, R"(^git-town-branch\..*\.parent$|\.gh-merge-base$)")) {
-    if (setting.key == concat("git-town-branch.", branch, ".parent") ||
-        setting.key == concat("branch.", branch, ".gh-merge-base")) {
-      parent = setting.value;
-    }
-  }
-  return parent;
+  return "";
 }
 
 /// The fork that leaves `head` the fewest commits; the first of equals.
@@ -107,7 +82,7 @@ Oid require_merge_base(const Repository& repository, const Oid& base, const Oid&
 
 Branches::Branches(const Repository& repository, const std::string& trunk, const Strings& long_lived,
                    const std::string& remote, Strings pushed)
-    : repository_(repository), is_push_(!remote.empty()), pushed_(std::move(pushed)) {
+    : repository_(repository), remote_(remote), pushed_(std::move(pushed)) {
   Strings anchored;
   for (const std::string& pattern : long_lived) {
     anchored.push_back(pattern.starts_with('!') ? "!/" + pattern.substr(1) : '/' + pattern);
@@ -125,6 +100,9 @@ Branches::Branches(const Repository& repository, const std::string& trunk, const
     const std::string owner(is_local ? "" : name.substr(0, name.find('/')));
     const std::string branch(is_local ? name : name.substr(name.find('/') + 1));
     if (fields.at(2).empty()) {
+      if (!is_local) {
+        published_.emplace(branch, refs_.size());
+      }
       refs_.push_back({std::string(fields[0]), owner, branch, Oid(fields[1]), std::string(fields.at(3))});
     } else if (branch == "HEAD") {
       remote_heads[owner] = fields[2];
@@ -136,7 +114,7 @@ Branches::Branches(const Repository& repository, const std::string& trunk, const
   const auto add_trunk = [&](const Strings& candidates) {
     for (const std::string& candidate : candidates) {
       if (const Ref* ref = find(candidate)) {
-        trunks_.push_back({ref->tip, ref->shown()});
+        trunks_.push_back(*ref);
         add_missing(trunk_branches_, {ref->branch});
         return;
       }
@@ -156,7 +134,7 @@ Branches::Branches(const Repository& repository, const std::string& trunk, const
                             : Strings{concat(remote_prefix, trunk), concat(local_prefix, trunk)});
   }
   if (const auto other = trunks_.empty() && !trunk.empty() ? repository.find_commit(trunk) : std::nullopt) {
-    trunks_.push_back({*other, trunk});
+    trunks_.push_back({trunk, "", trunk, *other, ""});
   }
 }
 
@@ -165,10 +143,20 @@ const Branches::Ref* Branches::find(std::string_view full_name) const {
   return found != refs_.end() && found->full_name == full_name ? &*found : nullptr;
 }
 
+const Branches::Ref* Branches::local(const std::string& branch) const {
+  return find(concat(local_prefix, branch));
+}
+
+const Branches::Ref* Branches::published(const std::string& branch) const {
+  if (const Ref* ref = find(concat(remote_prefix, remote_.empty() ? "origin" : remote_, '/', branch))) {
+    return ref;
+  }
+  const auto found = published_.find(branch);
+  return found != published_.end() ? &refs_[found->second] : nullptr;
+}
+
 bool Branches::is_published(const std::string& branch) const {
-  return includes(pushed_, branch) || std::ranges::any_of(refs_, [&](const Ref& ref) {
-           return !ref.remote.empty() && ref.branch == branch;
-         });
+  return includes(pushed_, branch) || published(branch) != nullptr;
 }
 
 std::string Branches::named_by(std::string_view revision) const {
@@ -190,26 +178,66 @@ std::optional<Fork> Branches::fork_of(const Oid& head, const Strings& names) con
   }
   std::vector<Fork> forks;
   Strings own{"rev-list", "--first-parent", head.hex, "--not"};
-  for (const Fork& trunk : trunks_) {
-    if (includes(own, trunk.commit.hex) && trunk.commit != head) {
+  for (const Ref& trunk : trunks_) {
+    if (includes(own, trunk.tip.hex) && trunk.tip != head) {
       continue;
     }
-    own.push_back(trunk.commit.hex);
+    own.push_back(trunk.tip.hex);
     // A second trunk, such as a template's, need not share any history.
     if (forks.empty()) {
-      forks.push_back({require_merge_base(repository_, trunk.commit, head), trunk.from});
-    } else if (const auto commit = merge_base(repository_, trunk.commit, head)) {
-      forks.push_back({*commit, trunk.from});
+      forks.push_back({require_merge_base(repository_, trunk.tip, head), trunk.shown()});
+    } else if (const auto commit = merge_base(repository_, trunk.tip, head)) {
+      forks.push_back({*commit, trunk.shown()});
     }
   }
   const std::string listing = repository_.run(own);
-  if (const Views commits = split(listing, '\n'); !commits.empty()) {
-    std::ranges::move(parents_of(head, names, {commits.begin(), commits.end()}), std::back_inserter(forks));
+  const Views lines = split(listing, '\n');
+  if (const Oids commits(lines.begin(), lines.end()); !commits.empty()) {
+    const Declarations declared = declared_parents(repository_);
+    Reflogs reflogs(repository_);
+    std::ranges::move(parents_of(head, names, commits, open_parent_of(names.front(), declared), reflogs),
+                      std::back_inserter(forks));
+    if (auto fork = commits.size() > 1 ? rewritten_parent_of(names.front(), commits, declared, reflogs)
+                                       : std::nullopt) {
+      forks.push_back(std::move(*fork));
+    }
   }
   return nearest(repository_, forks, head);
 }
 
-std::vector<Fork> Branches::parents_of(const Oid& head, const Strings& names, const Oids& own_commits) const {
+/// Where the branch left a parent that has since been amended, rebased or squashed.
+std::optional<Fork> Branches::rewritten_parent_of(const std::string& branch, const Oids& own_commits,
+                                                  const Declarations& declared, Reflogs& reflogs) const {
+  const auto entry = declared.find(branch);
+  const Upbringing own = local(branch) != nullptr ? reflogs.of(branch) : Upbringing();
+  Strings suspects;
+  for (const Ref& ref : refs_) {
+    const bool may_be_parent = entry != declared.end() ? ref.branch == entry->second.parent
+                                                       : own.start && includes(own_commits, *own.start) &&
+                                                             (remote_.empty() || is_published(ref.branch));
+    if (may_be_parent && ref.remote.empty() && ref.branch != branch && !is_mainline(ref.branch) &&
+        !includes(own_commits, ref.tip)) {
+      suspects.push_back(ref.branch);
+    }
+  }
+  reflogs.load(suspects);
+  for (auto commit = own_commits.begin() + 1; commit != own_commits.end(); ++commit) {
+    if (entry != declared.end() && entry->second.base == *commit) {
+      return Fork{*commit, entry->second.parent};
+    }
+    for (const std::string& suspect : suspects) {
+      // Work that was begun on the wrong branch is not that branch's once it has been reset to trunk.
+      if (reflogs.of(suspect).claim_on(*commit) > own.claim_on(*commit) &&
+          merge_base(repository_, local(suspect)->tip, trunks_.front().tip) != local(suspect)->tip) {
+        return Fork{*commit, suspect};
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<Fork> Branches::parents_of(const Oid& head, const Strings& names, const Oids& own_commits,
+                                       const std::string& declared, Reflogs& reflogs) const {
   const std::string& branch = names.front();
   // Only a branch that has the first commit since trunk can be nearer than trunk.
   const std::string listing = repository_.run({"for-each-ref", "--format=%(refname)", "--contains",
@@ -228,15 +256,14 @@ std::vector<Fork> Branches::parents_of(const Oid& head, const Strings& names, co
   if (related.empty()) {
     return {};
   }
-  const std::string declared = declared_parent(repository_, branch);
-  const Upbringing upbringing(repository_, branch);
-  const Ref* self = find(concat(local_prefix, branch));
+  const Ref* self = local(branch);
+  const Upbringing upbringing = self != nullptr ? reflogs.of(branch) : Upbringing();
   std::vector<Fork> forks;
   for (const Ref* ref : related) {
     const bool is_certain = is_mainline(ref->branch) || ref->branch == declared;
     const bool is_upstream = self != nullptr && self->upstream == ref->full_name;
     // A pull request can only go into a branch that the remote has.
-    const bool is_unsent = is_push_ && !is_published(ref->branch);
+    const bool is_unsent = !remote_.empty() && !is_published(ref->branch);
     if (!is_certain && (!declared.empty() || is_mainline(branch) || is_unsent ||
                         (!ref->remote.empty() && !is_upstream && !upbringing.start))) {
       continue;
@@ -251,7 +278,7 @@ std::vector<Fork> Branches::parents_of(const Oid& head, const Strings& names, co
         return false;
       }
       const bool is_behind = ref->tip == commit && commit != head;
-      const Upbringing theirs(repository_, ref->branch);
+      const Upbringing& theirs = reflogs.of(ref->branch);
       return (is_behind && is_published(ref->branch)) ||
              (!holds_ours && (theirs.made_here.contains(commit) || (is_behind && !theirs.is_recorded)));
     };

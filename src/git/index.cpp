@@ -47,12 +47,10 @@ Oid commit_index(const Repository& repository) {
   return index.commit(repository.head() ? Oids{*repository.head()} : Oids{});
 }
 
-PendingWork::PendingWork(const Repository& repository, Extent extent)
-    : repository_(repository.with("GIT_OBJECT_DIRECTORY", objects_.path().native())) {
+PendingWork::PendingWork(const Repository& repository, Extent extent) : objects_(repository) {
   // Checkpoints and data sets lie untracked in many checkouts.
   constexpr uintmax_t largest_untracked_file = 4 << 20;
-  write_file(objects_.path() / "info/alternates", repository.git_path("objects").native() + '\n');
-  const ScratchIndex index(repository_);
+  const ScratchIndex index(objects_.repository());
   index.copy_from(repository.git_path("index"));
   if (extent == Extent::everything) {
     std::string untracked;

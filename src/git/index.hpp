@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "git/scratch_objects.hpp"
 #include "git/tree.hpp"
 
 namespace gatehouse::git {
@@ -34,14 +35,13 @@ class PendingWork {
   PendingWork(const Repository& repository, Extent extent);
 
   /// The same repository, which also sees those objects.
-  const Repository& repository() const { return repository_; }
+  const Repository& repository() const { return objects_.repository(); }
   const Oid& commit() const { return commit_; }
   /// Untracked files that are too large to read unasked.
   const Strings& left_out() const { return left_out_; }
 
  private:
-  TemporaryFolder objects_;
-  Repository repository_;
+  ScratchObjects objects_;
   Oid commit_;
   Strings left_out_;
 };

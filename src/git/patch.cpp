@@ -124,6 +124,11 @@ std::string_view binary_reason_of(std::string_view start) {
                                                                              : "";
 }
 
+Repository for_comparing_commits(const Repository& repository) {
+  // With an index, git would read all of it, and then take files that look unchanged from the working tree.
+  return repository.with("GIT_DIFF_OPTS", "").with("GIT_INDEX_FILE", ".gatehouse-reads-no-index");
+}
+
 void read_patches(const Repository& repository, const PatchRequest& request) {
   // With the algorithm named, no attribute or setting changes which lines differ.
   Strings arguments{
@@ -142,10 +147,9 @@ void read_patches(const Repository& repository, const PatchRequest& request) {
   arguments.insert(arguments.end(), request.ends.begin(), request.ends.end());
   arguments.emplace_back("--");
   PatchReader reader(request);
-  // With an index, git would read all of it, and then take files that look unchanged from the working tree.
-  repository.with("GIT_DIFF_OPTS", "")
-      .with("GIT_INDEX_FILE", ".gatehouse-reads-no-index")
-      .stream(arguments, {}, [&reader](std::string_view bytes) { return reader.take(bytes); });
+  for_comparing_commits(repository).stream(arguments, {}, [&reader](std::string_view bytes) {
+    return reader.take(bytes);
+  });
   reader.finish();
 }
 

@@ -45,6 +45,9 @@ struct PatchRequest {
 /// Why a file that starts like this is no text; empty if it is.
 std::string_view binary_reason_of(std::string_view start);
 
+/// The same repository, set up for patches between commits.
+Repository for_comparing_commits(const Repository& repository);
+
 void read_patches(const Repository& repository, const PatchRequest& request);
 
 /// In a partial clone, fetches the blobs that differ in one go.

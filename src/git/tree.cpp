@@ -70,6 +70,14 @@ Tree::Tree(const Repository& repository, const std::optional<Oid>& commit) {
   }
 }
 
+Tree Tree::with(const std::vector<Entry>& more) const {
+  Tree larger = *this;
+  std::ranges::copy_if(more, std::back_inserter(larger.entries_),
+                       [this](const Entry& entry) { return find(entry.path) == nullptr; });
+  std::ranges::sort(larger.entries_, {}, &Entry::path);
+  return larger;
+}
+
 const Entry* Tree::find(std::string_view path) const {
   const auto found = std::ranges::lower_bound(entries_, path, std::less<>(), &Entry::path);
   return found != entries_.end() && found->path == path ? &*found : nullptr;

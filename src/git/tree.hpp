@@ -40,6 +40,9 @@ class Tree {
   /// With no commit, the index that git is about to commit.
   Tree(const Repository& repository, const std::optional<Oid>& commit);
 
+  /// With those of `more` whose paths it lacks.
+  Tree with(const std::vector<Entry>& more) const;
+
   const std::vector<Entry>& entries() const { return entries_; }
   const Entry* find(std::string_view path) const;
   /// Whether `path` is an entry, or a folder that holds one.

@@ -1,5 +1,6 @@
 #include "report/markdown.hpp"
 
+#include <array>
 #include <span>
 
 #include "report/terminal.hpp"
@@ -106,6 +107,31 @@ void add_table(const Table& table, Strings& parts) {
   }
 }
 
+/// Mermaid reads "#35;" as the character with that number, and never as syntax.
+std::string mermaid_label(std::string_view label) {
+  Strings lines;
+  for (const std::string_view line : split(label, '\n')) {
+    std::string& text = lines.emplace_back();
+    for (const char c : printable(abridged(line, longest_name))) {
+      const bool is_plain = is_alphanumeric(c) || includes(std::string_view(" ,-"), c) || (c & 0x80) != 0;
+      text += is_plain ? std::string(1, c) : concat('#', static_cast<int>(c), ';');
+    }
+  }
+  return join(lines, "<br>");
+}
+
+std::string mermaid(const std::vector<Box>& boxes) {
+  constexpr std::array strokes{"#8c959f", "#1a7f37", "#bf8700", "#bf8700", "#cf222e"};
+  std::string text = "\n```mermaid\nflowchart BT\n";
+  for (size_t i = 0; i < boxes.size(); ++i) {
+    text += concat("  n", i, "[\"", mermaid_label(boxes[i].label), "\"]",
+                   boxes[i].target ? concat(" --> n", *boxes[i].target) : "", '\n');
+    text += concat("  style n", i, " stroke:", strokes.at(static_cast<size_t>(boxes[i].status)),
+                   ",stroke-width:2px\n");
+  }
+  return text + "```\n";
+}
+
 /// Appends the parts of one result, each of which can be the last.
 void add_section(const Result& result, Strings& parts) {
   parts.push_back(concat("\n#### ", escaped(result.rule), "\n\n"));
@@ -119,6 +145,9 @@ void add_section(const Result& result, Strings& parts) {
   }
   for (const Table& table : result.tables) {
     add_table(table, parts);
+  }
+  if (!result.diagram.empty()) {
+    parts.push_back(mermaid(result.diagram));
   }
 }
 

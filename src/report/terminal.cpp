@@ -51,6 +51,16 @@ void print(std::FILE* stream, std::string_view text) {
   std::fflush(stream);
 }
 
+void print_document(std::string_view text) {
+  if (::isatty(STDOUT_FILENO) == 0) {
+    print(stdout, text);
+    return;
+  }
+  for (const std::string_view line : split(text, '\n')) {
+    print(stdout, printable(trim_end(line)) + '\n');
+  }
+}
+
 ProgressLine::ProgressLine() : is_terminal_(is_capable_terminal(stderr)) {}
 
 void ProgressLine::show(std::string_view activity, std::string_view latest_output) {

@@ -15,6 +15,9 @@ bool wants_colour(std::FILE* stream);
 
 void print(std::FILE* stream, std::string_view text);
 
+/// To stdout: as it is for a program, and with printable lines for a terminal.
+void print_document(std::string_view text);
+
 /// One line on stderr that is redrawn in place. A log gets a plain line now and then instead.
 class ProgressLine {
  public:

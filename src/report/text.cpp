@@ -84,7 +84,9 @@ std::string render_table(const Table& table, TextStyle style) {
   for (size_t row = 0; row < shown; ++row) {
     for (const std::string& cell : table.rows[row]) {
       size_t& width = widths[rows[row].size()];
-      rows[row].push_back(printable(table.is_whole ? cell : abridged(cell, widest_cell)));
+      const std::string_view margin =
+          rows[row].empty() && !table.margins.empty() ? std::string_view(table.margins[row]) : "";
+      rows[row].push_back(concat(margin, printable(table.is_whole ? cell : abridged(cell, widest_cell))));
       width = std::max(width, characters_in(rows[row].back()));
     }
   }
@@ -97,8 +99,9 @@ std::string render_table(const Table& table, TextStyle style) {
       line += concat("  ", column < table.name_columns ? cell + padding : padding + cell);
     }
     const std::string bar = bar_of(table, row);
-    text +=
-        concat(paint(line, row == 0 ? Colour::dim : Colour::none, style), bar.empty() ? "" : "  ", bar, '\n');
+    text += concat(paint(table.name_columns < rows[row].size() ? line : trim_end(line),
+                         row == 0 ? Colour::dim : Colour::none, style),
+                   bar.empty() ? "" : "  ", bar, '\n');
   }
   if (table.rows.size() > shown) {
     text +=

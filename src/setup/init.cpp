@@ -21,9 +21,9 @@ constexpr std::string_view vendor_folders[] = {"third_party", "third-party", "th
 
 using Files = std::vector<const git::ChangedFile*>;
 
-Node format_settings(const std::string& settings) {
+Policy format_policy(const std::string& settings) {
   const auto no_files = [](const std::string&) { return std::optional<std::string>(); };
-  return parse_policy(concat("rules: {format: {", settings, "}}"), "init", no_files).rule("format")->settings;
+  return parse_policy(concat("rules: {format: {", settings, "}}"), "init", no_files);
 }
 
 std::optional<std::string> vendor_folder_of(std::string_view path) {
@@ -52,9 +52,10 @@ struct FormatSurvey {
 
   void try_formatter(const std::string& name, const Files& files, const Change& change,
                      const Context& context) {
-    const Node settings = format_settings(concat("formatters: [", name, ']'));
+    const Policy policy = format_policy(concat("formatters: [", name, ']'));
     const Files sample = sample_of(files);
-    const Result result = check_format({change, settings, context, {}, sample});
+    const Result result =
+        check_format({change, policy, policy.rule("format")->settings, context, {}, sample});
     const size_t faults = result.findings.size();
     if (const auto block = std::ranges::find(result.findings, true, &Finding::blocks);
         block != result.findings.end()) {
@@ -71,7 +72,7 @@ struct FormatSurvey {
 
 FormatSurvey survey_formatters(const Change& change, const Context& context) {
   FormatSurvey survey;
-  const auto formatters = format::formatters_of(format_settings(""));
+  const auto formatters = format::formatters_of(format_policy("").rule("format")->settings);
   format::SetupFinder finder(*change.repository, change.tree);
   std::map<std::string, Files> claimed;
   for (const git::ChangedFile& file : *change.files) {

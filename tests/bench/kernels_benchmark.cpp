@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "base/parallel.hpp"
+#include "support/median.hpp"
 #include "support/shell.hpp"
 
 namespace gatehouse::test {
@@ -13,11 +14,6 @@ constexpr int source_count = 20;
 constexpr int cold_rounds = 5;
 constexpr int repeat_rounds = 21;
 constexpr int architectures[] = {80, 90};
-
-double median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return values[values.size() / 2];
-}
 
 class KernelsBenchmark {
  public:

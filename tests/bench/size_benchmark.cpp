@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <random>
 
+#include "support/median.hpp"
 #include "support/shell.hpp"
 
 namespace gatehouse::test {
@@ -15,11 +16,6 @@ constexpr size_t small_files = 15;
 constexpr size_t large_files = 500;
 constexpr size_t huge_files = 10 * large_files;
 constexpr double most_megabytes = 200;
-
-double median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return values[values.size() / 2];
-}
 
 /// Files of about 500 lines in Python and CUDA, a quarter of them tests.
 class Generator {

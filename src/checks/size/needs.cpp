@@ -55,7 +55,7 @@ class Side {
   Side(const git::Repository& repository, const Measurement& measurement, git::Entry git::FilePair::*entry)
       : files_(measurement.files), entry_(entry), versions_(files_.size()) {
     const git::Tree tree(repository, entry == &git::FilePair::after ? measurement.head : measurement.base);
-    code::Imports imports(tree);
+    const code::Imports imports(tree);
     std::vector<size_t> readable;
     Strings objects;
     for (size_t i = 0; i < files_.size(); ++i) {
@@ -114,7 +114,7 @@ class Side {
   }
 
  private:
-  void read(size_t index, std::string_view text, code::Imports& imports) {
+  void read(size_t index, std::string_view text, const code::Imports& imports) {
     const std::string& path = (files_[index].pair.*entry_).path;
     Version& version = versions_[index];
     version.language = code::language_of(path, text);

@@ -1,0 +1,76 @@
+#include "checks/stack/contents.hpp"
+
+#include "base/parallel.hpp"
+#include "checks/size/verdict.hpp"
+#include "checks/stack/later_imports.hpp"
+#include "checks/stack/own_commits.hpp"
+#include "checks/stack/shape.hpp"
+#include "git/scratch_objects.hpp"
+
+namespace gatehouse::stack {
+namespace {
+
+void judge_size(const git::Repository& repository, Slice& slice, size::Measurement measurement,
+                const CheckPolicy& rule) {
+  // A stated reason counts only in the slice's own commits.
+  measurement.base = slice.start;
+  const size::Plea plea =
+      slice.pull != nullptr ? size::Plea{slice.pull->labels, slice.pull->body.value_or("")} : size::Plea{};
+  for (const Finding& finding : size::judge(repository, measurement, "", rule.settings, plea).findings) {
+    slice.report(
+        finding.level == Level::note ? finding.code.substr(finding.code.find('/') + 1) : "too-large",
+        concat("adds ", counted(measurement.counted(), "source line"), ": ", finding.message),
+        replace_all(finding.hint, "prsize --split",
+                    concat("prsize --split ", slice.start.brief(), ' ', shell_quote(slice.revision))),
+        std::min(finding.level, rule.level));
+  }
+}
+
+void check_tests(Slice& slice, const size::Measurement& measurement, const CheckPolicy& rule) {
+  const auto source = std::ranges::find_if(measurement.files, [&](const size::FileSize& file) {
+    return file.counted() > 0 && rule.filter.selects(file.path());
+  });
+  const bool has_tests = std::ranges::any_of(measurement.files, [](const size::FileSize& file) {
+    return file.category() == size::Category::test && file.added > 0;
+  });
+  if (source != measurement.files.end() && !has_tests) {
+    slice.report("no-tests", concat("adds source, as in ", source->path(), ", but no test"),
+                 concat("commit its tests after `git switch ", shell_quote(slice.branch), '`'),
+                 level_of(rule.settings["tests"]));
+  }
+}
+
+}  // namespace
+
+void check_contents(Survey& survey, Stack& stack, const CheckPolicy& rule, const CheckPolicy& size_rule) {
+  std::vector<MeasuredSlice> measured;
+  std::optional<git::ScratchObjects> scratch;
+  for (Slice& slice : stack.slices) {
+    if (!slice.is_open() || slice.commits.empty()) {
+      continue;
+    }
+    git::Oid base = slice.start;
+    // What a slice has merged from trunk, ahead of its parent, is not its own.
+    if (slice.sits_on && fork_of(survey, stack.trunk, slice.start) != slice.fork) {
+      const bool has_landed = stack.slices[*slice.sits_on].state == Slice::State::landed;
+      base = (scratch ? *scratch : scratch.emplace(survey.repository))
+                 .merge(slice.start, slice.fork)
+                 .value_or(has_landed ? slice.fork : slice.start);
+    }
+    measured.push_back({&slice, {base, *slice.tip, {}}});
+  }
+  const git::Repository& repository = scratch ? scratch->repository() : survey.repository;
+  parallel_for(measured.size(), [&](size_t i) {
+    auto& [slice, measurement] = measured[i];
+    measurement = size::measure(repository, measurement.base, measurement.head, size_rule.settings);
+    slice->size = measurement.counted();
+    if (measurement.files.empty()) {
+      report_empty(*slice, "changes nothing");
+    }
+    judge_size(repository, *slice, measurement, size_rule);
+    check_tests(*slice, measurement, rule);
+  });
+  check_later_imports(repository, measured, rule.filter);
+}
+
+}  // namespace gatehouse::stack

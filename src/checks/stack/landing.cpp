@@ -1,0 +1,174 @@
+#include "checks/stack/landing.hpp"
+
+namespace gatehouse::stack {
+namespace {
+
+using State = Slice::State;
+using PullState = github::PullRequest::State;
+
+/// The steps of trunk since it had `commits`, by first parents.
+std::vector<git::Step> steps_of_trunk(const Survey& survey, const Trunk& trunk, const git::Oids& commits) {
+  Strings arguments{"rev-list", "--first-parent", "--parents", trunk.tip.hex, "--not"};
+  std::ranges::transform(commits, std::back_inserter(arguments), &git::Oid::hex);
+  const std::string reply = survey.repository.run(arguments);
+  std::vector<git::Step> steps;
+  for (const std::string_view line : split(reply, '\n')) {
+    if (const Views fields = split(line, ' '); fields.size() > 1) {
+      steps.push_back({git::Oid(fields[1]), git::Oid(fields[0])});
+    }
+  }
+  return steps;
+}
+
+/// A tip that trunk has was either merged, or never left trunk.
+bool was_merged(Survey& survey, const Stack& stack, size_t position) {
+  const Slice& slice = stack.slices[position];
+  if (position > 0 && stack.slices[position - 1].tip == slice.tip) {
+    return false;
+  }
+  const git::Upbringing upbringing = slice.is_local ? survey.reflogs.of(slice.branch) : git::Upbringing();
+  if (upbringing.claim_on(*slice.tip) == git::Upbringing::Claim::made) {
+    return true;
+  }
+  const bool looks_unused = upbringing.start && !upbringing.is_cut
+                                ? upbringing.made_here.empty()
+                                : slice.tip == stack.trunk.tip && position + 1 == stack.slices.size();
+  if (!looks_unused || slice.tip == stack.trunk.tip) {
+    return !looks_unused;
+  }
+  const auto steps = steps_of_trunk(survey, stack.trunk, {*slice.tip});
+  return steps.empty() || steps.back().from != slice.tip;
+}
+
+/// Looks for each slice's change among what trunk has done to the same files since the slice left it.
+class ContentSearch {
+ public:
+  ContentSearch(Survey& survey, Stack& stack) : survey_(survey), stack_(stack) {}
+
+  void run() {
+    std::map<git::Oid, std::vector<Slice*>> by_fork;
+    for (Slice& slice : stack_.slices) {
+      if (slice.tip && slice.landed_by.empty() && !slice.commits.empty() && slice.fork != stack_.trunk.tip) {
+        by_fork[slice.fork].push_back(&slice);
+      }
+    }
+    for (const auto& [fork, slices] : by_fork) {
+      search(fork, slices);
+    }
+  }
+
+ private:
+  void search(const git::Oid& fork, const std::vector<Slice*>& slices) {
+    std::vector<git::Effect> all;
+    std::ranges::transform(survey_.effects, std::back_inserter(all),
+                           [](const auto& entry) { return entry.second; });
+    in_trunk_ = effects_of(survey_.repository, steps_of_trunk(survey_, stack_.trunk, {fork}), paths_of(all));
+    std::erase_if(in_trunk_, [](const git::Effect& effect) { return effect.empty(); });
+    if (in_trunk_.empty()) {
+      return;
+    }
+    std::vector<git::Step> steps;
+    for (const Slice* slice : slices) {
+      steps.push_back({slice->start, *slice->tip});
+      steps.push_back({fork, *slice->tip});
+    }
+    const std::vector<git::Effect> wholes = effects_of(survey_.repository, steps);
+    for (size_t i = 0; i < slices.size(); ++i) {
+      Slice& slice = *slices[i];
+      if (is_in_trunk(wholes.at(2 * i + 1))) {
+        // Perhaps together with the slices below it.
+        for (Slice& held : stack_.slices) {
+          const bool is_held =
+              held.tip && held.landed_by.empty() && survey_.graph().reaches(*slice.tip, *held.tip);
+          held.landed_by = is_held ? "squash" : held.landed_by;
+        }
+      } else if (slice.landed_by.empty()) {
+        slice.landed_by = is_in_trunk(wholes.at(2 * i))   ? "squash"
+                          : has_each_commit_landed(slice) ? "rebase"
+                                                          : "";
+      }
+    }
+  }
+
+  bool is_in_trunk(const git::Effect& part) const {
+    return std::ranges::any_of(in_trunk_, [&part](const git::Effect& whole) { return covers(whole, part); });
+  }
+
+  bool has_each_commit_landed(const Slice& slice) const {
+    git::Oids commits = slice.commits;
+    std::erase_if(commits, [this](const git::Oid& commit) { return survey_.effects[commit].empty(); });
+    return !commits.empty() && std::ranges::all_of(commits, [this](const git::Oid& commit) {
+      return is_in_trunk(survey_.effects[commit]);
+    });
+  }
+
+  Survey& survey_;
+  Stack& stack_;
+  std::vector<git::Effect> in_trunk_;
+};
+
+/// What became of a pull request that was merged, though git does not find it in trunk.
+State state_after_merge(const Survey& survey, const Stack& stack, Slice& slice) {
+  const github::PullRequest& pull = *slice.pull;
+  // GitHub merges the layers of its own stacks straight into trunk.
+  if (pull.base == stack.trunk.branch || survey.branches.is_mainline(pull.base) || !pull.stack_base.empty()) {
+    return State::landed;
+  }
+  const auto position = stack.position_of(pull.base);
+  const Slice* target = position ? &stack.slices[*position] : nullptr;
+  if (target == nullptr || target->is_open()) {
+    return target == nullptr ? State::stranded : State::in_parent;
+  }
+  const bool has_dates =
+      target->pull != nullptr && !pull.merged_at.empty() && !target->pull->merged_at.empty();
+  if (has_dates && pull.merged_at < target->pull->merged_at && !target->is_pending()) {
+    return target->state;
+  }
+  if (!has_dates && !slice.tip && target->state == State::landed) {
+    slice.block(
+        "not-fetched",
+        "was merged into its parent, and this clone lacks the commits that show whether it reached trunk",
+        run_hint(concat("git fetch origin refs/pull/", pull.number, "/head")));
+    return State::landed;
+  }
+  return State::stranded;
+}
+
+State state_of(Survey& survey, Stack& stack, size_t position) {
+  Slice& slice = stack.slices[position];
+  const auto declaration = survey.declared.find(slice.branch);
+  if (!slice.landed_by.empty()) {
+    return State::landed;
+  }
+  if (slice.pull != nullptr) {
+    return slice.pull->is_open()                    ? State::open
+           : slice.pull->state == PullState::closed ? State::closed
+                                                    : state_after_merge(survey, stack, slice);
+  }
+  if (declaration != survey.declared.end() && declaration->second.is_merged) {
+    return State::landed;
+  }
+  const Slice* parent = stack.parent_of(position);
+  const bool was_taken_in = slice.tip && parent != nullptr && parent->tip &&
+                            survey.graph().reaches(*parent->tip, *slice.tip) &&
+                            !survey.is_on_spine(*parent->tip, *slice.tip);
+  return !slice.tip ? State::missing : was_taken_in ? State::in_parent : State::open;
+}
+
+}  // namespace
+
+void settle_states(Survey& survey, Stack& stack) {
+  for (size_t i = 0; i < stack.slices.size(); ++i) {
+    Slice& slice = stack.slices[i];
+    if (slice.tip && survey.graph().find(*slice.tip) == nullptr &&
+        ((slice.pull != nullptr && slice.pull->state == PullState::merged) || was_merged(survey, stack, i))) {
+      slice.landed_by = "merge";
+    }
+  }
+  ContentSearch(survey, stack).run();
+  for (size_t i = 0; i < stack.slices.size(); ++i) {
+    stack.slices[i].state = state_of(survey, stack, i);
+  }
+}
+
+}  // namespace gatehouse::stack

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "checks/stack/stack.hpp"
+#include "engine/change.hpp"
+#include "git/effect.hpp"
+#include "git/graph.hpp"
+#include "github/pull_requests.hpp"
+
+namespace gatehouse::stack {
+
+inline constexpr size_t most_slices = 100;
+
+/// Which stack is meant.
+struct Request {
+  /// Bottom first. With none, it is the stack of `pull` or else of `revision`.
+  Strings branches{};
+  std::optional<uint32_t> pull{};
+  std::string revision = "HEAD";
+  std::optional<std::string> trunk{};
+  /// A number or a branch.
+  std::optional<std::string> reference{};
+  /// Null where no pull requests are at hand.
+  github::PullRequests* pulls = nullptr;
+  std::optional<github::Event> event{};
+  const Sending* push = nullptr;
+  bool is_in_ci = false;
+  /// Whether, asked about trunk, it may take the one stack that is written down.
+  bool may_leave_trunk = true;
+  /// The options that make stack-check read the same pull requests, for hints.
+  std::string source_options{};
+};
+
+/// What a repository has to say about a request. Each part is asked for once.
+class Survey {
+ public:
+  Survey(const git::Repository& opened, const Policy& in_force, Request asked);
+
+  const git::Repository& repository;
+  const Policy& policy;
+  const Request request;
+  const git::Branches branches;
+  git::Reflogs reflogs{repository};
+  /// Empty where the stack is taken as GitHub has it. Branches that were named need no tool's word either.
+  const git::Declarations declared;
+
+  /// Whether tips are those of the pull requests rather than those of the local branches.
+  bool is_remote_view() const { return request.pull.has_value(); }
+  /// Commits that `tips` have are not in the graph.
+  void leave_out(git::Oids tips);
+  git::Graph& graph() { return graph_.value(); }
+
+  /// The pull request of a branch; null if it has none.
+  const github::PullRequest* pull_of(const std::string& branch);
+  /// The name that a pull request has as a slice, under which pull_of() then finds it.
+  std::string adopt(const github::PullRequest& pull);
+  /// With its tip as far as this clone has it. The tip is not in the graph yet.
+  Slice slice_named(const std::string& name);
+  /// The same, for the tip alone, which is in the graph.
+  std::optional<git::Oid> tip_of(const std::string& name);
+  git::Upbringing::Claim claim_of(const std::string& branch, const git::Oid& commit);
+  /// Whether `commit` is in the graph and on the way down from `tip` by first parents.
+  bool is_on_spine(const git::Oid& tip, const git::Oid& commit);
+
+  /// What each commit of the slices does, merges apart.
+  std::map<git::Oid, git::Effect> effects;
+
+ private:
+  bool is_of_this_branch(const github::PullRequest& pull);
+  const git::Branches::Ref* copy_for_push(const std::string& branch);
+  std::optional<git::Oid> commit_behind(const std::string& revision);
+
+  std::optional<git::Graph> graph_;
+  std::map<std::string, const github::PullRequest*> pulls_;
+  std::map<std::string, std::optional<git::Oid>> commits_;
+};
+
+}  // namespace gatehouse::stack

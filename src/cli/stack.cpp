@@ -1,0 +1,134 @@
+// stack-check: the rule `stack` on a whole stack, with its sizes and builds.
+
+#include "base/error.hpp"
+#include "checks/stack/build.hpp"
+#include "checks/stack/descriptions.hpp"
+#include "checks/stack/drawing.hpp"
+#include "checks/stack/find.hpp"
+#include "checks/stack/sources.hpp"
+#include "checks/stack/verify.hpp"
+#include "cli/commands.hpp"
+#include "kernels/rule.hpp"
+#include "report/terminal.hpp"
+
+namespace gatehouse::cli {
+namespace {
+
+stack::Request chosen_request(const Options& options) {
+  stack::Request request{
+      .branches = options.branches, .trunk = options.trunk, .reference = options.reference};
+  if (options.pull) {
+    request.pull = parse_number(options.pull->substr(options.pull->starts_with('#') ? 1 : 0));
+    if (!request.pull) {
+      throw UsageError(
+          concat("--pr '", *options.pull, "' is not usable; give a pull request's number, such as 12"));
+    }
+    request.is_in_ci = variable("GITHUB_ACTIONS") == "true" || variable("CI") == "true";
+  } else if (options.branches.empty()) {
+    stack::take_event(request);
+  }
+  for (const auto& [name, value] : {std::pair("--pulls", options.pulls),
+                                    {"--repo", options.project},
+                                    {"--trunk", options.trunk},
+                                    {"--reference", options.reference}}) {
+    request.source_options += value && value != "-" ? concat(' ', name, ' ', shell_quote(*value)) : "";
+  }
+  for (const std::string& branch : options.branches) {
+    request.source_options += ' ' + shell_quote(branch);
+  }
+  return request;
+}
+
+std::unique_ptr<github::PullRequests> chosen_pull_requests(const git::Repository& repository,
+                                                           const Options& options, const Node& settings,
+                                                           const stack::Request& request) {
+  if (options.pulls) {
+    return github::pull_requests_in_file(read_argument_file(*options.pulls, github::most_pull_request_bytes),
+                                         *options.pulls);
+  }
+  return options.asks_github || options.project
+             ? github::pull_requests_on_github(repository, options.project.value_or(""), {})
+             : pull_requests_by_policy(repository, settings, request);
+}
+
+ExitCode print_order(const stack::Survey& survey, const stack::Stack& found, const Options& options) {
+  if (found.slices.empty()) {
+    throw UsageError(
+        "there is no stack here; switch to one of its branches, name them bottom first, or pass --pr");
+  }
+  if (options.prints_block) {
+    print_document(order_block(found));
+    return ExitCode::passed;
+  }
+  const github::PullRequest& pull = *survey.request.pulls->numbered(*survey.request.pull);
+  if (!pull.body) {
+    throw UsageError(
+        concat(pull.shown(), " comes without its description; add `body` to `gh pr list --json`"));
+  }
+  print_document(with_order_block(*pull.body, found));
+  return ExitCode::passed;
+}
+
+/// `kernels` is the one rule that builds.
+std::vector<Result> build(const stack::Survey& survey, stack::Stack& found, const Options& options) {
+  if (variable("GITHUB_EVENT_NAME") == "pull_request_target") {
+    throw UsageError(
+        "--build would run a pull request's code with this repository's secrets; build under the event "
+        "`pull_request`");
+  }
+  Context context = chosen_context(options, survey.policy);
+  context.occasion = survey.request.is_in_ci ? "ci" : "push";
+  if (survey.policy.rule("kernels") == nullptr &&
+      std::ranges::none_of(survey.policy.gates, [&](const Gate& gate) {
+        return gate.level != Level::off && includes(gate.occasions, context.occasion);
+      })) {
+    throw UsageError(concat("the policy has no gate for `", context.occasion,
+                            "`, so --build has nothing to run; add one under `gates`"));
+  }
+  const std::array rules{Rule{"kernels", Rule::Reads::builds, check_kernels}};
+  return build_slices(survey, found, rules, context);
+}
+
+}  // namespace
+
+ExitCode stack_command(const Options& options) {
+  stack::Request request = chosen_request(options);
+  const git::Repository repository = git::Repository::discover();
+  const Policy policy = judging_policy(repository, options);
+  // Whoever runs this program wants the verdict, also under a policy that has the rule off.
+  CheckPolicy rule = policy.settings_of("stack");
+  rule.level = rule.level == Level::off ? Level::error : rule.level;
+  const CheckPolicy size_rule = chosen_size_rule(policy, options);
+  const auto pulls = chosen_pull_requests(repository, options, rule.settings, request);
+  request.pulls = pulls.get();
+
+  stack::Survey survey(repository, policy, request);
+  stack::Stack found = find_stack(survey);
+  if (options.prints_block || options.prints_description) {
+    return print_order(survey, found, options);
+  }
+  Report report{.base = found.trunk.tip,
+                .head = std::nullopt,
+                .policy_source = policy.source,
+                .policy_commit = policy.commit,
+                .results = {}};
+  if (found.slices.empty()) {
+    report.results = {
+        skipped("stack", note("stack/none", concat("there is no stack here, only ", found.trunk.branch),
+                              "switch to one of its branches, name them bottom first, or pass --pr"))};
+    report.results.front().lists["slices"] = {};
+    return deliver(report, options);
+  }
+  verify(survey, found, rule, size_rule);
+  if (options.builds) {
+    report.results = build(survey, found, options);
+  }
+  if (request.event) {
+    weigh_for_focus(survey, found);
+  }
+  report.head = found.slices.back().tip;
+  report.results.insert(report.results.begin(), result_for(survey, found))->settle(rule.level);
+  return deliver(report, options);
+}
+
+}  // namespace gatehouse::cli

@@ -1,0 +1,105 @@
+#include "git/effect.hpp"
+
+#include <bit>
+#include <set>
+
+#include "base/hash.hpp"
+#include "git/patch.hpp"
+
+namespace gatehouse::git {
+namespace {
+
+class EffectReader {
+ public:
+  void take(std::string_view bytes) {
+    for (size_t end = 0; (end = bytes.find('\n')) != std::string_view::npos;) {
+      take_line(pending_.empty() ? bytes.substr(0, end) : pending_.append(bytes.substr(0, end)));
+      pending_.clear();
+      bytes.remove_prefix(end + 1);
+    }
+    pending_ += bytes;
+  }
+
+  std::vector<Effect> finish() && { return std::move(effects_); }
+
+ private:
+  void take_line(std::string_view line) {
+    constexpr std::string_view file_heading = "diff --git ";
+    if (line.starts_with(file_heading)) {
+      // The path stands there twice.
+      line.remove_prefix(file_heading.size());
+      file_ = &effects_.back()[std::string(line.substr(0, line.size() / 2))];
+    } else if (!line.empty() && line.find_first_not_of("0123456789abcdef") == std::string_view::npos) {
+      effects_.emplace_back();
+    } else if (line.starts_with("index ")) {
+      line.remove_prefix(line.find("..") + 2);
+      file_->blob = line.substr(0, line.find(' '));
+    } else if (!line.empty() && !line.starts_with('@')) {
+      file_->lines =
+          std::rotl(file_->lines, 17) * 31 + quick_hash(line.starts_with("Binary ") ? file_->blob : line);
+    }
+  }
+
+  std::vector<Effect> effects_;
+  FileEffect* file_ = nullptr;
+  std::string pending_;
+};
+
+}  // namespace
+
+std::vector<Effect> effects_of(const Repository& repository, const std::vector<Step>& steps,
+                               const Strings& paths) {
+  if (steps.empty()) {
+    return {};
+  }
+  std::string request;
+  for (const Step& step : steps) {
+    request += concat(step.to.hex, ' ', step.from.hex, '\n');
+  }
+  Strings arguments{"-c",
+                    "core.quotePath=false",
+                    "diff-tree",
+                    "--stdin",
+                    "--always",
+                    "-r",
+                    "-p",
+                    "-U0",
+                    "--no-renames",
+                    "--no-prefix",
+                    "--full-index",
+                    "--diff-algorithm=myers",
+                    "--submodule=short",
+                    "--ignore-submodules=none",
+                    "--"};
+  arguments.insert(arguments.end(), paths.begin(), paths.end());
+  EffectReader reader;
+  for_comparing_commits(repository)
+      .with("GIT_LITERAL_PATHSPECS", "1")
+      .stream(arguments, request, [&reader](std::string_view bytes) {
+        reader.take(bytes);
+        return true;
+      });
+  return std::move(reader).finish();
+}
+
+bool covers(const Effect& whole, const Effect& part) {
+  return !part.empty() && std::ranges::all_of(part, [&whole](const auto& file) {
+    const auto found = whole.find(file.first);
+    return found != whole.end() && (found->second.lines == file.second.lines ||
+                                    (!file.second.blob.empty() && found->second.blob == file.second.blob));
+  });
+}
+
+Strings paths_of(const std::vector<Effect>& effects) {
+  constexpr size_t most_paths = 500;
+  std::set<std::string> paths;
+  for (const Effect& effect : effects) {
+    for (const auto& [path, file] : effect) {
+      paths.insert(path);
+    }
+  }
+  const bool has_quoted = std::ranges::any_of(paths, [](const auto& path) { return path.starts_with('"'); });
+  return has_quoted || paths.size() > most_paths ? Strings{} : Strings(paths.begin(), paths.end());
+}
+
+}  // namespace gatehouse::git

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+
+#include "git/repository.hpp"
+
+namespace gatehouse::git {
+
+/// What a change does to one file, in a form that survives a rebase.
+struct FileEffect {
+  /// A hash of the lines added and deleted, without their places.
+  uint64_t lines = 0;
+  /// The file afterwards; empty if only its mode changed.
+  std::string blob;
+};
+
+/// By path. Empty for a change that changes nothing.
+using Effect = std::map<std::string, FileEffect>;
+
+struct Step {
+  Oid from;
+  Oid to;
+};
+
+/// The effect of each step between two commits, through one process. With `paths`, only on those.
+std::vector<Effect> effects_of(const Repository& repository, const std::vector<Step>& steps,
+                               const Strings& paths = {});
+
+/// Whether `whole` does to each file of `part` what `part` does. False if that is nothing.
+bool covers(const Effect& whole, const Effect& part);
+
+/// The paths of these effects, to narrow a search for them; none if that would not be safe or short.
+Strings paths_of(const std::vector<Effect>& effects);
+
+}  // namespace gatehouse::git

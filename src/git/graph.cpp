@@ -1,0 +1,102 @@
+#include "git/graph.hpp"
+
+namespace gatehouse::git {
+
+void Graph::add(const Oids& tips) {
+  std::string request;
+  for (const Oid& tip : tips) {
+    request += find(tip) == nullptr && asked_.insert(tip).second ? tip.hex + '\n' : "";
+  }
+  if (request.empty()) {
+    return;
+  }
+  for (const Oid& commit : trunk_) {
+    request += concat('^', commit.hex, '\n');
+  }
+  const std::string reply = repository_->with("GIT_FLUSH", "0")
+                                .run({"rev-list", "--topo-order", "--reverse", "--no-commit-header",
+                                      "--encoding=UTF-8", "--format=%H %ct %at %P%x09%s", "--stdin"},
+                                     request);
+  histories_.clear();
+  for (const std::string_view line : split(reply, '\n')) {
+    const size_t tab = line.find('\t');
+    const Views fields = split(line.substr(0, tab), ' ');
+    if (!positions_.emplace(fields.at(0), commits_.size()).second) {
+      continue;
+    }
+    const Commit& commit = commits_.emplace_back(Commit{.oid = Oid(fields[0]),
+                                                        .parents = {fields.begin() + 3, fields.end()},
+                                                        .committed = parse_number(fields[1]).value_or(0),
+                                                        .authored = parse_number(fields[2]).value_or(0),
+                                                        .subject = std::string(line.substr(tab + 1))});
+    kin_.push_back(kin_.size());
+    for (const Oid& parent : commit.parents) {
+      if (find(parent) != nullptr) {
+        const size_t own = root_of(kin_.size() - 1);
+        const size_t theirs = family_of(parent);
+        kin_[std::max(own, theirs)] = std::min(own, theirs);
+      }
+    }
+  }
+}
+
+const Graph::Commit* Graph::find(const Oid& commit) const {
+  const auto found = positions_.find(commit.hex);
+  return found != positions_.end() ? &commits_[found->second] : nullptr;
+}
+
+const Oids& Graph::history(const Oid& tip) const {
+  const auto [entry, is_new] = histories_.try_emplace(tip.hex);
+  if (is_new) {
+    std::set<size_t> seen;
+    for (Oids waiting{tip}; !waiting.empty();) {
+      const auto found = positions_.find(waiting.back().hex);
+      waiting.pop_back();
+      if (found != positions_.end() && seen.insert(found->second).second) {
+        std::ranges::copy(commits_[found->second].parents, std::back_inserter(waiting));
+      }
+    }
+    for (const size_t position : seen) {
+      entry->second.push_back(commits_[position].oid);
+    }
+  }
+  return entry->second;
+}
+
+Oids Graph::spine(const Oid& tip) const {
+  Oids commits;
+  for (const Commit* commit = find(tip); commit != nullptr;
+       commit = commit->parents.empty() ? nullptr : find(commit->parents.front())) {
+    commits.push_back(commit->oid);
+  }
+  return commits;
+}
+
+bool Graph::reaches(const Oid& tip, const Oid& commit) const {
+  const auto position_of = [this](const Oid& known) { return positions_.at(known.hex); };
+  return find(commit) != nullptr &&
+         std::ranges::binary_search(history(tip), position_of(commit), {}, position_of);
+}
+
+Oids Graph::footing(const Oid& tip) const {
+  Oids found = find(tip) == nullptr ? Oids{tip} : Oids{};
+  for (const Oid& commit : history(tip)) {
+    for (const Oid& parent : find(commit)->parents) {
+      add_missing(found, find(parent) == nullptr ? Oids{parent} : Oids{});
+    }
+  }
+  return found;
+}
+
+size_t Graph::family_of(const Oid& commit) const {
+  return root_of(positions_.at(commit.hex));
+}
+
+size_t Graph::root_of(size_t position) const {
+  while (kin_[position] != position) {
+    position = kin_[position];
+  }
+  return position;
+}
+
+}  // namespace gatehouse::git

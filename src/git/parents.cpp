@@ -1,0 +1,103 @@
+#include "git/parents.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "base/error.hpp"
+#include "git/config.hpp"
+
+namespace gatehouse::git {
+namespace {
+
+void add_gh_stack(const fs::path& file, Declarations& declarations) try {
+  const std::string text = read_file(file).value_or("");
+  if (trim(text).empty()) {
+    return;
+  }
+  const auto state = nlohmann::json::parse(text);
+  if (const int version = state.value("schemaVersion", 1); version > 1) {
+    throw Blocked(concat(file.native(), " has format ", version,
+                         ", which this release does not know; upgrade Gatehouse, or name the branches"));
+  }
+  for (const auto& stack : state.at("stacks")) {
+    Declaration next{.parent = stack.at("trunk").at("branch"), .tool = "gh-stack", .is_bottom = true};
+    for (const auto& entry : stack.at("branches")) {
+      const std::string branch = entry.at("branch");
+      const std::string base = entry.value("base", "");
+      const auto pull = entry.find("pullRequest");
+      next.base = base.empty() ? std::nullopt : std::optional(Oid(base));
+      next.is_merged = pull != entry.end() && pull->is_object() && pull->value("merged", false);
+      declarations.emplace(branch, next);
+      next = {.parent = branch, .tool = next.tool};
+    }
+  }
+} catch (const nlohmann::json::exception&) {
+  throw Blocked(
+      concat(file.native(), " is not a state file of gh-stack; mend or delete it, or name the branches"));
+}
+
+/// A branch is indented under its parent, and may be followed by a remark.
+void add_machete(const fs::path& file, Declarations& declarations) {
+  const std::string text = read_file(file).value_or("");
+  std::vector<std::pair<size_t, std::string>> above;
+  for (const std::string_view line : split(without_bom(text), '\n')) {
+    const Views words = runs_of(line, [](char c) { return !is_space(c); });
+    if (words.empty() || words.front().starts_with('#')) {
+      continue;
+    }
+    const size_t indent = line.find_first_not_of(" \t");
+    std::erase_if(above, [indent](const auto& entry) { return entry.first >= indent; });
+    if (!above.empty()) {
+      declarations.emplace(
+          words.front(),
+          Declaration{.parent = above.back().second, .tool = "git-machete", .is_bottom = above.size() == 1});
+    }
+    above.emplace_back(indent, words.front());
+  }
+}
+
+void add_settings(const std::vector<Setting>& settings, std::string_view prefix, std::string_view suffix,
+                  const std::string& tool, Declarations& declarations) {
+  Declarations latest;
+  for (const auto& [key, value] : settings) {
+    if (key.starts_with(prefix) && key.ends_with(suffix) && !value.empty()) {
+      latest[key.substr(prefix.size(), key.size() - prefix.size() - suffix.size())] = {value, tool};
+    }
+  }
+  declarations.merge(latest);
+}
+
+}  // namespace
+
+std::string Declaration::how_to_move(const std::string& branch, const std::string& new_parent) const {
+  if (tool == "gh-stack") {
+    return "run `gh stack modify`";
+  }
+  if (tool == "git-machete") {
+    return concat("run `git machete edit` and put ", branch, " under ", new_parent);
+  }
+  const std::string key = tool == "gh" ? concat("branch.", branch, ".gh-merge-base")
+                                       : concat("git-town-branch.", branch, ".parent");
+  return concat("run `git config ", shell_quote(key), ' ', shell_quote(new_parent), '`');
+}
+
+Declarations declared_parents(const Repository& repository) {
+  const std::vector<Setting> settings = settings_matching(
+      repository,
+      R"(^git-town-branch\..+\.parent$|^branch\..+\.gh-merge-base$|^machete\.worktree\.usetoplevelmachetefile$)");
+  const bool has_own_machete = std::ranges::any_of(settings, [](const Setting& setting) {
+    return setting.key.starts_with("machete.") &&
+           includes(Views{"false", "no", "off", "0"}, lower(setting.value));
+  });
+  Declarations declarations;
+  // gh-stack has kept its file for each worktree, and later for all.
+  add_gh_stack(repository.git_dir() / "gh-stack", declarations);
+  if (repository.git_dir() != repository.common_dir()) {
+    add_gh_stack(repository.common_dir() / "gh-stack", declarations);
+  }
+  add_settings(settings, "git-town-branch.", ".parent", "git-town", declarations);
+  add_machete((has_own_machete ? repository.git_dir() : repository.common_dir()) / "machete", declarations);
+  add_settings(settings, "branch.", ".gh-merge-base", "gh", declarations);
+  return declarations;
+}
+
+}  // namespace gatehouse::git

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <map>
+
+#include "git/repository.hpp"
+
+namespace gatehouse::git {
+
+/// What a stack tool has written down about a branch.
+struct Declaration {
+  std::string parent;
+  /// "gh-stack", "git-town", "git-machete" or "gh".
+  std::string tool;
+  /// The parent's tip when the branch was last put on it.
+  std::optional<Oid> base{};
+  bool is_merged = false;
+  /// The parent is the stack's trunk.
+  bool is_bottom = false;
+
+  /// What gives `branch` another parent.
+  std::string how_to_move(const std::string& branch, const std::string& new_parent) const;
+};
+
+/// By branch.
+using Declarations = std::map<std::string, Declaration>;
+
+/// Where several tools know a branch, the first of those above counts. Throws Blocked for a state file that
+/// cannot be read.
+Declarations declared_parents(const Repository& repository);
+
+}  // namespace gatehouse::git

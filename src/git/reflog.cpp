@@ -1,0 +1,72 @@
+#include "git/reflog.hpp"
+
+namespace gatehouse::git {
+namespace {
+
+bool names_no_tip(std::string_view revision) {
+  constexpr size_t shortest_object_name = 7;
+  return revision.find_first_of("~^") != std::string_view::npos ||
+         (revision.size() >= shortest_object_name &&
+          revision.find_first_not_of("0123456789abcdef") == std::string_view::npos);
+}
+
+void record(Upbringing& upbringing, std::string_view branch, const Oid& commit, std::string_view action) {
+  constexpr std::string_view created = "branch: Created from ";
+  const std::string own_copy = concat('/', branch);
+  const bool only_moved = action.starts_with("branch: ") || action.starts_with("Branch: ") ||
+                          action.starts_with("reset: ") || action.ends_with("Fast-forward");
+  upbringing.is_recorded = true;
+  if (!only_moved) {
+    upbringing.made_here.insert(commit);
+  } else if (action.ends_with(own_copy) || contains(action, own_copy + ':') || action.starts_with("pull")) {
+    upbringing.fetched.insert(commit);
+  } else if (action.starts_with(created)) {
+    upbringing.start = commit;
+    upbringing.is_cut = names_no_tip(action.substr(created.size()));
+  }
+}
+
+}  // namespace
+
+Upbringing::Claim Upbringing::claim_on(const Oid& commit) const {
+  return is_cut && start == commit    ? Claim::cut_at
+         : made_here.contains(commit) ? Claim::made
+         : fetched.contains(commit)   ? Claim::fetched
+                                      : Claim::none;
+}
+
+Oids Upbringing::claimed() const {
+  Oids commits = is_cut ? Oids{*start} : Oids{};
+  commits.insert(commits.end(), made_here.begin(), made_here.end());
+  commits.insert(commits.end(), fetched.begin(), fetched.end());
+  return commits;
+}
+
+void Reflogs::load(const Strings& branches) {
+  constexpr std::string_view prefix = "refs/heads/";
+  std::string request;
+  for (const std::string& branch : branches) {
+    request += known_.try_emplace(branch).second ? concat(prefix, branch, '\n') : "";
+  }
+  if (request.empty()) {
+    return;
+  }
+  const Completed reply = repository_.attempt(
+      {"log", "--walk-reflogs", "--no-show-signature", "--format=%H %gD %gs", "--stdin", "--"}, request);
+  for (const std::string_view line : split(reply.out, '\n')) {
+    // "<commit> refs/heads/<branch>@{<number>} <action>"
+    const size_t name = line.find(' ') + 1 + prefix.size();
+    const size_t name_end = line.find("@{");
+    if (const auto found = known_.find(line.substr(name, name_end - name)); found != known_.end()) {
+      record(found->second, found->first, Oid(line.substr(0, line.find(' '))),
+             line.substr(line.find(' ', name_end) + 1));
+    }
+  }
+}
+
+const Upbringing& Reflogs::of(const std::string& branch) {
+  load({branch});
+  return known_.at(branch);
+}
+
+}  // namespace gatehouse::git

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "git/repository.hpp"
+
+namespace gatehouse::git {
+
+/// What a local branch's reflog says about it.
+struct Upbringing {
+  /// How strongly a commit belongs to the branch rather than to another that has it too.
+  enum class Claim { none, fetched, made, cut_at };
+
+  /// Where it was branched off, unless that was from its own copy on a remote.
+  std::optional<Oid> start;
+  /// The start was picked from within another branch, as with `git branch part1 HEAD~2`.
+  bool is_cut = false;
+  std::set<Oid> made_here;
+  std::set<Oid> fetched;
+  bool is_recorded = false;
+
+  Claim claim_on(const Oid& commit) const;
+  /// The commits that it has a claim on.
+  Oids claimed() const;
+};
+
+/// Reads each reflog once. A branch with none has an empty upbringing.
+class Reflogs {
+ public:
+  explicit Reflogs(const Repository& repository) : repository_(repository) {}
+
+  /// Through one process. The branches must exist.
+  void load(const Strings& branches);
+  const Upbringing& of(const std::string& branch);
+
+ private:
+  const Repository& repository_;
+  std::map<std::string, Upbringing, std::less<>> known_;
+};
+
+}  // namespace gatehouse::git

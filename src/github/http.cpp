@@ -1,0 +1,115 @@
+#include "github/http.hpp"
+
+#include <curl/curl.h>
+#include <dlfcn.h>
+
+#include "base/error.hpp"
+#include "base/interrupt.hpp"
+
+namespace gatehouse::github {
+namespace {
+
+constexpr size_t most_response_bytes = size_t{64} << 20;
+
+#ifdef __APPLE__
+constexpr const char* library_name = "libcurl.4.dylib";
+#else
+constexpr const char* library_name = "libcurl.so.4";
+#endif
+
+/// libcurl and the libraries behind it take longer to load than a hook takes to run, so they are loaded on
+/// first use.
+void* curl_symbol(const char* name) {
+  static void* const library = ::dlopen(library_name, RTLD_LAZY | RTLD_LOCAL);
+  void* symbol = library != nullptr ? ::dlsym(library, name) : nullptr;
+  if (symbol == nullptr) {
+    throw Blocked(concat("cannot ask GitHub without ", library_name, "; install libcurl 7.62 or later"));
+  }
+  return symbol;
+}
+
+#define CURL_FUNCTION(name) reinterpret_cast<decltype(&::curl_##name)>(curl_symbol("curl_" #name))
+
+std::string taken(char* text) {
+  const std::unique_ptr<char, void (*)(void*)> owner(text, CURL_FUNCTION(free));
+  return text != nullptr ? text : "";
+}
+
+size_t take_body(char* bytes, size_t /*one*/, size_t count, void* response) {
+  std::string& body = static_cast<Response*>(response)->body;
+  return body.append(bytes, count).size() <= most_response_bytes ? count : 0;
+}
+
+size_t take_header(char* bytes, size_t /*one*/, size_t count, void* response) {
+  const std::string_view line(bytes, count);
+  if (const size_t colon = line.find(':'); colon != std::string_view::npos) {
+    static_cast<Response*>(response)->headers[lower(line.substr(0, colon))] = trim(line.substr(colon + 1));
+  }
+  return count;
+}
+
+int stop_if_interrupted(void* /*unused*/, curl_off_t /*a*/, curl_off_t /*b*/, curl_off_t /*c*/,
+                        curl_off_t /*d*/) {
+  return was_interrupted() ? 1 : 0;
+}
+
+}  // namespace
+
+std::optional<Origin> Origin::of(const std::string& url) {
+  const std::unique_ptr<CURLU, void (*)(CURLU*)> parsed(CURL_FUNCTION(url)(), CURL_FUNCTION(url_cleanup));
+  if (CURL_FUNCTION(url_set)(parsed.get(), CURLUPART_URL, url.c_str(), 0) != CURLUE_OK) {
+    return std::nullopt;
+  }
+  const auto part = [&parsed](CURLUPart which) {
+    char* text = nullptr;
+    CURL_FUNCTION(url_get)(parsed.get(), which, &text, CURLU_DEFAULT_PORT);
+    return lower(taken(text));
+  };
+  return Origin{part(CURLUPART_SCHEME), part(CURLUPART_HOST), part(CURLUPART_PORT)};
+}
+
+Http::Http() : handle_(CURL_FUNCTION(easy_init)(), CURL_FUNCTION(easy_cleanup)) {}
+
+Response Http::get(const std::string& url, const Strings& headers, std::chrono::seconds timeout) {
+  std::unique_ptr<curl_slist, void (*)(curl_slist*)> list(nullptr, CURL_FUNCTION(slist_free_all));
+  for (const std::string& header : headers) {
+    list.reset(CURL_FUNCTION(slist_append)(list.release(), header.c_str()));
+  }
+  Response response;
+  const auto set = [this](CURLoption option, auto value) {
+    CURL_FUNCTION(easy_setopt)(handle_.get(), option, value);
+  };
+  set(CURLOPT_URL, url.c_str());
+  set(CURLOPT_HTTPHEADER, list.get());
+  set(CURLOPT_ACCEPT_ENCODING, "");
+  set(CURLOPT_NOSIGNAL, 1L);
+  set(CURLOPT_TIMEOUT, static_cast<long>(timeout.count()));
+  set(CURLOPT_WRITEFUNCTION, &take_body);
+  set(CURLOPT_WRITEDATA, &response);
+  set(CURLOPT_HEADERFUNCTION, &take_header);
+  set(CURLOPT_HEADERDATA, &response);
+  set(CURLOPT_XFERINFOFUNCTION, &stop_if_interrupted);
+  set(CURLOPT_NOPROGRESS, 0L);
+  if (Origin::of(url).value_or(Origin()).is_loopback()) {
+    // A proxy would get the token of a plain request.
+    set(CURLOPT_NOPROXY, "*");
+  }
+  const CURLcode code = CURL_FUNCTION(easy_perform)(handle_.get());
+  throw_if_interrupted();
+  if (code != CURLE_OK) {
+    return {
+        0,
+        {},
+        code == CURLE_WRITE_ERROR ? "the answer is larger than 64 MiB" : CURL_FUNCTION(easy_strerror)(code)};
+  }
+  long status = 0;
+  CURL_FUNCTION(easy_getinfo)(handle_.get(), CURLINFO_RESPONSE_CODE, &status);
+  response.status = static_cast<int>(status);
+  return response;
+}
+
+std::string Http::escaped(const std::string& text) {
+  return taken(CURL_FUNCTION(easy_escape)(handle_.get(), text.c_str(), 0));
+}
+
+}  // namespace gatehouse::github

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "git/repository.hpp"
+
+namespace gatehouse::github {
+
+/// Only the number and the two branches are always known.
+struct PullRequest {
+  enum class State { open, closed, merged };
+
+  uint32_t number = 0;
+  std::string head;
+  std::string base;
+  State state = State::open;
+  std::optional<std::string> title;
+  std::optional<std::string> body;
+  std::optional<bool> is_draft;
+  std::optional<git::Oid> head_commit;
+  /// Its head lies in another repository, so no pull request here can go into it.
+  bool is_from_fork = false;
+  std::string head_owner;
+  std::string author;
+  Strings labels;
+  /// In ISO 8601, which sorts as text; or empty.
+  std::string created_at;
+  std::string merged_at;
+  /// What the stack goes into, if GitHub knows it as part of one.
+  std::string stack_base;
+
+  bool is_open() const { return state == State::open; }
+  std::string shown() const { return concat('#', number); }
+};
+
+/// What GitHub Actions runs for.
+struct Event {
+  std::string name;
+  std::optional<PullRequest> pull_request;
+  std::string default_branch;
+};
+
+/// JSON is not what it should be. The text says how.
+struct Malformed : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// One or a list, as the REST API or `gh pr list --json` gives them.
+std::vector<PullRequest> parse_pull_requests(std::string_view json);
+/// The members of the first stack in a list from the stacks API, bottom first.
+std::vector<uint32_t> parse_stack_members(std::string_view json);
+/// Nothing outside Actions. Throws Blocked if the payload cannot be read.
+std::optional<Event> actions_event();
+
+}  // namespace gatehouse::github

@@ -1,0 +1,294 @@
+// Stacks of local branches.
+
+#include "support/stack_sandbox.hpp"
+
+namespace gatehouse::test {
+namespace {
+
+class Stack : public StackSandbox {};
+
+const auto sound_order = ElementsAre("a:main", "b:a", "c:b");
+
+TEST_F(Stack, IsFoundFromAnyOfItsBranchesAndOnlyRead) {
+  stack_up();
+  ok("git checkout -qb other main; slice other; git checkout -q main; slice trunk; git push -q --no-verify");
+  const std::string state = "find .git -type f -printf '%p %T@\\n' | sort";
+  for (const char* branch : {"a", "b", "c", "--detach c"}) {
+    ok(concat("git checkout -q ", branch));
+    const std::string before = ok(state);
+    EXPECT_THAT(slices(), sound_order);
+    EXPECT_THAT(faults(), IsEmpty()) << "trunk has moved on, which is no fault";
+    EXPECT_EQ(ok(state), before);
+  }
+  EXPECT_THAT(slices("stack-check main a origin/b refs/heads/c"), sound_order);
+  EXPECT_THAT(slices("cd ../remote.git; stack-check a b c"), sound_order);
+  EXPECT_THAT(slices("stack-check --trunk a b c"), ElementsAre("b:a", "c:b"));
+  EXPECT_THAT(sh("git checkout -q main; stack-check"), exits(0, {"there is no stack here"}));
+  EXPECT_THAT(sh("stack-check a typo"), exits(2, {"there is no branch 'typo'"}));
+  EXPECT_THAT(sh("stack-check --trunk typo a"), exits(3, {"no trunk 'typo'"}));
+  EXPECT_THAT(sh("stack-check $(seq 101)"), exits(2, {"up to 100 slices"}));
+}
+
+TEST_F(Stack, IsDrawnForATerminalAndForMarkdown) {
+  stack_up("a 'b\"];x'");
+  EXPECT_THAT(sh("stack-check"),
+              exits(0, {"┌─ origin/main  trunk\n", "├─ a            open   1 line\n", "└▶ b\"];x"}));
+  EXPECT_THAT(sh("stack-check --format markdown"),
+              exits(0, {"| `a` | `open` | `1 line` |", "```mermaid\nflowchart BT\n",
+                        "n2[\"b#34;#93;#59;x<br>open, 1 line\"] --> n1\n"}));
+}
+
+TEST_F(Stack, ToolsGiveTheParents) {
+  stack_up();
+  ok("git checkout -q b; git checkout -qb stray; slice stray; git checkout -q b; git reflog expire "
+     "--expire=now --all");
+  ok("git config git-town-branch.a.parent main; git config git-town-branch.b.parent a; git config "
+     "git-town-branch.c.parent b; "
+     "git config git-town-branch.deleted.parent b");
+  EXPECT_THAT(sh("stack-check"), exits(0, {"3 slices on origin/main, from git-town"}));
+  ok("git config git-town-branch.a.parent c");
+  EXPECT_THAT(faults(), testing::Contains("c cycle"));
+  ok("for name in a b c; do git config --remove-section git-town-branch.$name; done");
+
+  write(".git/machete",
+        "\xEF\xBB\xBFmain\r\n\r\n  a PR #1\r\n# remark\r\n    b\r\n      c rebase=no\r\n  other\r\n");
+  EXPECT_THAT(slices(), sound_order);
+  write(".git/machete", "main\n\ta\n\t\tb\n\t\t\tc\n\t\t\tstray\n");
+  EXPECT_THAT(faults(), ElementsAre("c fork"));
+  write(".git/machete", "main\n a\n  gone\n   b\n");
+  EXPECT_THAT(faults(), ElementsAre("gone gap"));
+
+  const std::string state = R"({"schemaVersion": 1, "stacks": [{"trunk": {"branch": "main"}, "branches":
+    [{"branch": "old", "pullRequest": {"number": 1, "merged": true}}, {"branch": "a"}, {"branch": "b"}, {"branch": "c"}]}]})";
+  ok("rm .git/machete; git worktree add -q ../linked c");
+  for (const char* file : {".git/worktrees/linked/gh-stack", ".git/gh-stack"}) {
+    write(file, state);
+    EXPECT_THAT(slices("cd ../linked; stack-check"), ElementsAre("old=landed", "a:main", "b:a", "c:b"));
+    ok(concat("rm ", file));
+  }
+  write(".git/gh-stack", "{\"stacks\": [");
+  EXPECT_THAT(sh("stack-check"), exits(3, {"is not a state file of gh-stack"}));
+  EXPECT_THAT(sh("stack-check a b c"), accepted());
+}
+
+TEST_F(Stack, AParentThatMovedOnOrWasRewrittenIsStale) {
+  stack_up();
+  for (const char* change :
+       {"slice a more", "echo 'a = 2' > a.py; git commit -qan --amend -m Other",
+        "git checkout -q main; slice trunk; git push -q --no-verify; git rebase -q main a"}) {
+    ok(concat("git checkout -q a; git branch -f backup; ", change));
+    for (const char* command : {"stack-check", "git checkout -q c; stack-check", "stack-check a b c"}) {
+      EXPECT_THAT(faults(command), ElementsAre("b stale-parent")) << change << ", then " << command;
+    }
+    EXPECT_EQ(ok("prsize --head b | grep -o '[0-9]* source lines* added since [a-z]*'"),
+              "1 source line added since a")
+        << change;
+    follow_hint();
+    EXPECT_THAT(slices(), sound_order);
+    EXPECT_THAT(faults(), IsEmpty()) << change;
+    ok("git branch -qD backup");
+  }
+}
+
+TEST_F(Stack, WithoutReflogsOldVersionsAreKnownByTheirCommits) {
+  stack_up("a b");
+  ok("git checkout -q a; echo 'a = 2' > a.py; git commit -qan --amend --no-edit; git reflog expire "
+     "--expire=now --all");
+  EXPECT_THAT(faults("stack-check a b"), ElementsAre("b stale-parent"));
+  follow_hint("stack-check a b");
+  EXPECT_EQ(ok("git rev-list --count main..b; cat a.py"), "2\na = 2");
+  ok("git checkout -q a; slice a more; git reflog expire --expire=now --all");
+  EXPECT_THAT(faults(), ElementsAre("a unclear-order (warn)"));
+}
+
+TEST_F(Stack, CanBeCutFromOneBranch) {
+  stack_up("whole");
+  ok("slice b; slice c; git branch a HEAD~2; git branch b HEAD~1; git branch same-as-whole");
+  EXPECT_THAT(slices(), ElementsAre("a:main", "b:a", "whole:b"));
+  ok("git checkout -q a; slice a more");
+  EXPECT_THAT(faults(), ElementsAre("b stale-parent"));
+}
+
+TEST_F(Stack, AnEarlierCopyOfAParentIsNoFork) {
+  stack_up("a b");
+  ok("git checkout -q a; git branch friday; slice a more");
+  EXPECT_THAT(faults(), ElementsAre("b stale-parent"));
+}
+
+TEST_F(Stack, MergingTheParentOrTrunkIsSound) {
+  stack_up();
+  ok("git checkout -q main; slice trunk; git push -q --no-verify; git checkout -q a; slice a more");
+  ok("git checkout -q b; git merge -q --no-verify a -m Update; git checkout -q c; git merge -q --no-verify b "
+     "main -m Update");
+  EXPECT_THAT(slices(), sound_order);
+  EXPECT_THAT(faults(), IsEmpty());
+  EXPECT_EQ(result_of("stack-check")["data"]["slices"][2]["size"], 1) << "trunk's line is not c's";
+}
+
+TEST_F(Stack, HasNoForkGapEmptySliceOrWrongOrder) {
+  stack_up();
+  EXPECT_THAT(faults("stack-check a c"), ElementsAre("c gap"));
+  EXPECT_THAT(faults("stack-check b c"), ElementsAre("b gap (warn)"));
+  EXPECT_THAT(sh("stack-check b a c"), exits(1, {"stack/order", "`stack-check a b c`"}));
+  EXPECT_THAT(faults("stack-check a b a"), ElementsAre("a cycle"));
+  EXPECT_THAT(faults("git branch d c; stack-check a b c d"), ElementsAre("d empty"));
+  EXPECT_THAT(faults("git checkout -q d; slice d; git revert --no-edit HEAD > /dev/null; stack-check"),
+              ElementsAre("d empty"));
+  EXPECT_THAT(faults("git checkout -qb unused main; stack-check unused a"), ElementsAre("unused empty"));
+  ok("git branch -qD d; git checkout -qb side a; slice side; git checkout -q c");
+  EXPECT_THAT(faults("stack-check a b side"), ElementsAre("side fork"));
+  EXPECT_THAT(faults(), ElementsAre("b fork"));
+  follow_hint();
+  EXPECT_THAT(slices(), ElementsAre("a:main", "b:a", "c:b", "side:c"));
+}
+
+TEST_F(Stack, HoldsNoCommitTwice) {
+  stack_up("a b");
+  ok("git revert --no-edit a; git checkout -qb c; slice c; git cherry-pick a");
+  EXPECT_THAT(faults("stack-check a b c"), ElementsAre("c duplicate-commit"));
+  follow_hint("stack-check a b c");
+  EXPECT_THAT(faults("stack-check a b c"), IsEmpty());
+  ok("git checkout -qb picked main; GIT_COMMITTER_NAME=Other git cherry-pick a; slice picked");
+  EXPECT_THAT(faults("stack-check a picked"), ElementsAre("picked stale-parent", "picked duplicate-commit"));
+}
+
+class Landed : public StackSandbox, public testing::WithParamInterface<std::string> {};
+
+TEST_P(Landed, IsRecognisedWhateverTrunkDidToTheSameFile) {
+  write("a.py", "first = 1\n\n\n\n\nlast = 1\n");
+  stack_up();
+  ok("git checkout -q a; slice a more; git rebase -q --update-refs a c; git checkout -q main; sed -i "
+     "'1s/1/2/' a.py; git commit -qanm Before");
+  land("a", GetParam());
+  ok("git checkout -q main; echo 'all = 0' > a.py; git commit -qanm After; git push -q --no-verify");
+  const std::string command = "stack-check a b c";
+  EXPECT_THAT(slices(command), ElementsAre("a=landed", "b:main", "c:b"));
+  EXPECT_EQ(result_of(command)["data"]["slices"][0]["landed_by"], GetParam());
+  if (GetParam() != "merge") {
+    EXPECT_THAT(faults(command), ElementsAre("b landed-parent (warn)"));
+    follow_hint(command);
+    EXPECT_THAT(slices(command), ElementsAre("a=landed", "b:main", "c:b"));
+  }
+  EXPECT_THAT(faults(command), IsEmpty());
+  EXPECT_THAT(slices("git checkout -q a; slice a late; " + command), testing::Contains("a:main"));
+}
+
+INSTANTIATE_TEST_SUITE_P(Stack, Landed, testing::Values("merge", "rebase", "squash"),
+                         [](const auto& way) { return way.param; });
+
+TEST_F(Stack, SlicesMayLandTogetherButNotOutOfOrder) {
+  stack_up();
+  ok("git checkout -q main; git cherry-pick b; git push -q --no-verify");
+  EXPECT_THAT(faults("stack-check a b"), ElementsAre("b out-of-order"));
+  ok("git reset -q --hard HEAD^; git push -qf --no-verify; git checkout -q b; slice a again");
+  land("b", "squash");
+  EXPECT_THAT(slices("stack-check a b"), ElementsAre("a=landed", "b=landed"));
+}
+
+TEST_F(Stack, AChildMergedIntoItsParentIsReported) {
+  stack_up("a b");
+  ok("git checkout -q a; git merge -q --no-verify --no-ff b -m Merge");
+  EXPECT_THAT(faults(), ElementsAre("b merged-into-parent (warn)"));
+}
+
+TEST_F(Stack, EachSliceIsSmallAndTested) {
+  stack_up("a b", "rules: {format: off, size: {limit: 4}}");
+  ok("for i in 1 2 3 4 5 6; do slice b $i; done; git checkout -qb c");
+  commit_unchecked("c.py", "c = 1\n");
+  EXPECT_THAT(faults(), ElementsAre("b too-large (warn)", "c no-tests (warn)"));
+  EXPECT_THAT(sh("stack-check --strict"), exits(1, {"adds 7 source lines", "prsize --split"}));
+  EXPECT_THAT(faults("stack-check --limit 7"), ElementsAre("c no-tests (warn)"));
+}
+
+TEST_F(Stack, NoSliceUsesAFileThatOnlyALaterOneAdds) {
+  write("pkg/__init__.py", "def helper(): pass\n");
+  write("pkg/grown.py", "x = 1\n");
+  write("lib/common.h", "int common();\n");
+  write("old.cu", "#include \"version.h\"\n");
+  stack_up("a", "rules: {format: off, stack: {tests: off}}");
+  write("pkg/use.py",
+        "import json\nfrom pkg import helper, grown\n# import pkg.commented\nfrom pkg import later\n");
+  write("src/k.cu", "#include <string.h>\n#include \"common.h\"\n\n#include \"tile.cuh\"\n");
+  ok("echo 'int more;' >> old.cu; git add -A; git commit -qnm Use; git checkout -qb b; mkdir -p pkg/grown "
+     "compat include; git mv pkg/grown.py pkg/grown/__init__.py");
+  ok("for file in pkg/{helper,json,commented,later}.py compat/string.h src/common.h include/tile.cuh "
+     "version.h; do echo \"// $file\" > $file; done");
+  ok("git add -A; git commit -qnm Add");
+  EXPECT_THAT(faults(), ElementsAre("a needs-later-file", "a needs-later-file"));
+  EXPECT_THAT(sh("stack-check"), exits(1, {"pkg/use.py:4: a uses pkg/later.py, which only b adds",
+                                           "src/k.cu:4: a uses include/tile.cuh"}));
+}
+
+TEST_F(Stack, BuildNamesTheFirstSliceThatBreaksAndReusesPasses) {
+  stack_up("a b", concat("rules: {format: off}\n", counting_gate));
+  EXPECT_THAT(sh("stack-check --build"), exits(0, {"build: pass"}));
+  EXPECT_EQ(gate_runs(), 2);
+  ok("git checkout -qb c; echo BROKEN > c.txt; slice c; git checkout -qb d; rm c.txt; slice d");
+  EXPECT_THAT(sh("stack-check --build"), exits(1, {"c is the first slice that breaks gate:build",
+                                                   "build: cached", "build: not run", "gate:build: failed"}));
+  EXPECT_EQ(gate_runs(), 3);
+  EXPECT_THAT(sh("GITHUB_EVENT_NAME=pull_request_target stack-check --build"), exits(2, {"secrets"}));
+  write(".gatehouse.yaml", "gates: {unit: {run: 'true', requires: [no-such-program]}}");
+  EXPECT_THAT(sh("stack-check --build"), exits(3, {"stack/build-blocked"}));
+  EXPECT_THAT(sh("rm .gatehouse.yaml; stack-check --build"), exits(2, {"nothing to run"}));
+}
+
+TEST_F(Stack, ASplitSeriesIsSoundUntilItsCommitsAreMisnumbered) {
+  stack_up("whole", "rules: {format: off, size: {limit: 1}}");
+  ok("slice b; slice c; prsize --split --apply --prefix part; git checkout -q part-3");
+  EXPECT_THAT(slices(), ElementsAre("part-1:main", "part-2:part-1", "part-3:part-2"));
+  EXPECT_THAT(faults("stack-check --reference whole"), IsEmpty());
+  ok("git commit -qn --amend -m '[2/3] Last'; git checkout -q whole; slice d; git checkout -q part-3");
+  EXPECT_THAT(faults("stack-check --reference whole"),
+              ElementsAre("part-3 title-order (warn)", "whole reference-drift (warn)"));
+}
+
+TEST_F(Stack, MayGoIntoALongLivedBranch) {
+  stack_up("develop a b");
+  EXPECT_THAT(slices(), ElementsAre("a:develop", "b:a"));
+}
+
+TEST_F(Stack, AShallowCloneIsBlocked) {
+  stack_up();
+  const Outcome outcome =
+      sh("cd ..; git clone -q --depth 1 --no-single-branch \"file://$SANDBOX/remote.git\" shallow; cd "
+         "shallow; stack-check a b c");
+  ASSERT_THAT(outcome, exits(3, {"git fetch --unshallow"}));
+  EXPECT_THAT(slices(concat("cd ../shallow; {\n", split(outcome.output, '`').at(1),
+                            "\n} &> /dev/null; stack-check a b c")),
+              sound_order);
+}
+
+TEST_F(Stack, PrsizeStartsAtTheParentThatAToolNames) {
+  stack_up();
+  ok("git reflog expire --expire=now --all");
+  write(".git/machete", "main\n  a\n    c\n");
+  EXPECT_EQ(result_of("prsize")["data"]["since"], "a");
+  write(
+      ".git/gh-stack",
+      concat(
+          R"({"stacks": [{"trunk": {"branch": "main"}, "branches": [{"branch": "a"}, {"branch": "gone", "pullRequest": {"merged": true}},
+    {"branch": "c", "base": ")",
+          ok("git rev-parse b"), "\"}]}]}"));
+  EXPECT_EQ(result_of("prsize")["data"]["counted"], 1);
+  EXPECT_EQ(result_of("git checkout -q --detach; GITHUB_BASE_REF=a prsize")["data"]["counted"], 2);
+}
+
+TEST_F(Stack, APushAnswersForItsOwnSlices) {
+  stack_up("a b c", "rules: {format: off, stack: {}}");
+  EXPECT_EQ(ok("slice c more; git push -q origin c c:refs/tags/v1"), "");
+  ok("git checkout -q a; slice a unsent; git checkout -q b; slice b more; git checkout -qb experiment; slice "
+     "experiment");
+  EXPECT_THAT(sh("git push -q origin b"), exits(0, {"c does not contain the tip of b"}))
+      << "a's new commit and the experiment are not on the remote";
+  EXPECT_THAT(sh("git push -q origin a"), exits(0, {"stack: warning"}));
+  ok("git checkout -q b; git branch -qD experiment; slice b again");
+  EXPECT_THAT(sh("git push -q origin b"), refused("b does not contain the tip of a"));
+  EXPECT_THAT(sh("gatehouse check --only stack"), exits(1, {"stack/stale-parent"}));
+  ok("git rebase -q a b; git rebase -q b c");
+  EXPECT_EQ(ok("git push -qf origin b c"), "");
+  EXPECT_EQ(ok("git checkout -q --orphan pages; git commit -qnm Pages; git push -q origin pages"), "");
+}
+
+}  // namespace
+}  // namespace gatehouse::test
