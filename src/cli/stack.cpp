@@ -85,6 +85,10 @@ std::vector<Result> build(const stack::Survey& survey, stack::Stack& found, cons
     throw UsageError(concat("the policy has no gate for `", context.occasion,
                             "`, so --build has nothing to run; add one under `gates`"));
   }
+  // The token was given for the questions to GitHub, not to the slices' code.
+  if (survey.request.pulls != nullptr && !survey.request.pulls->is_file()) {
+    github::forget_tokens();
+  }
   const std::array rules{Rule{"kernels", Rule::Reads::builds, check_kernels}};
   return build_slices(survey, found, rules, context);
 }

@@ -8,7 +8,7 @@ namespace gatehouse::git {
 
 /// What a change does to one file, in a form that survives a rebase.
 struct FileEffect {
-  /// A hash of the lines added and deleted, without their places.
+  /// A hash of the lines added and deleted and of their neighbours, which no clean merge can change.
   uint64_t lines = 0;
   /// The file afterwards; empty if only its mode changed.
   std::string blob;

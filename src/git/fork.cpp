@@ -226,9 +226,8 @@ std::optional<Fork> Branches::rewritten_parent_of(const std::string& branch, con
       return Fork{*commit, entry->second.parent};
     }
     for (const std::string& suspect : suspects) {
-      // Work that was begun on the wrong branch is not that branch's once it has been reset to trunk.
-      if (reflogs.of(suspect).claim_on(*commit) > own.claim_on(*commit) &&
-          merge_base(repository_, local(suspect)->tip, trunks_.front().tip) != local(suspect)->tip) {
+      const Upbringing& theirs = reflogs.of(suspect);
+      if (theirs.claim_on(*commit) > own.claim_on(*commit) && !theirs.before_reset.contains(*commit)) {
         return Fork{*commit, suspect};
       }
     }

@@ -16,6 +16,11 @@ class Graph {
     int64_t committed = 0;
     int64_t authored = 0;
     std::string subject;
+
+    /// Amending, rebasing and cherry-picking keep both.
+    bool is_version_of(const Commit& other) const {
+      return authored == other.authored && subject == other.subject;
+    }
   };
 
   Graph(const Repository& repository, Oids trunk) : repository_(&repository), trunk_(std::move(trunk)) {}

@@ -16,6 +16,12 @@ void record(Upbringing& upbringing, std::string_view branch, const Oid& commit, 
   const bool only_moved = action.starts_with("branch: ") || action.starts_with("Branch: ") ||
                           action.starts_with("reset: ") || action.ends_with("Fast-forward");
   upbringing.is_recorded = true;
+  // The newest entry comes first. `git stash` resets to HEAD.
+  if (upbringing.was_reset) {
+    upbringing.before_reset.insert(commit);
+  }
+  upbringing.was_reset = upbringing.was_reset || action.starts_with("branch: Reset") ||
+                         (action.starts_with("reset: ") && !action.ends_with(" HEAD"));
   if (!only_moved) {
     upbringing.made_here.insert(commit);
   } else if (action.ends_with(own_copy) || contains(action, own_copy + ':') || action.starts_with("pull")) {
@@ -35,8 +41,8 @@ Upbringing::Claim Upbringing::claim_on(const Oid& commit) const {
                                       : Claim::none;
 }
 
-Oids Upbringing::claimed() const {
-  Oids commits = is_cut ? Oids{*start} : Oids{};
+Oids Upbringing::known_commits() const {
+  Oids commits = start ? Oids{*start} : Oids{};
   commits.insert(commits.end(), made_here.begin(), made_here.end());
   commits.insert(commits.end(), fetched.begin(), fetched.end());
   return commits;

@@ -18,11 +18,14 @@ struct Upbringing {
   bool is_cut = false;
   std::set<Oid> made_here;
   std::set<Oid> fetched;
+  /// What it held before a reset, which may have handed the work to another branch rather than replaced it.
+  std::set<Oid> before_reset;
+  bool was_reset = false;
   bool is_recorded = false;
 
   Claim claim_on(const Oid& commit) const;
-  /// The commits that it has a claim on.
-  Oids claimed() const;
+  /// Its start, and those that it has a claim on.
+  Oids known_commits() const;
 };
 
 /// Reads each reflog once. A branch with none has an empty upbringing.

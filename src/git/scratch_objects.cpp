@@ -1,5 +1,7 @@
 #include "git/scratch_objects.hpp"
 
+#include "git/tree.hpp"
+
 namespace gatehouse::git {
 
 ScratchObjects::ScratchObjects(const Repository& repository)
@@ -10,6 +12,13 @@ ScratchObjects::ScratchObjects(const Repository& repository)
 std::optional<Oid> ScratchObjects::merge(const Oid& left, const Oid& right) const {
   const Completed reply = repository_.attempt({"merge-tree", "--write-tree", left.hex, right.hex});
   return reply.ok() ? std::optional(Oid(first_line(reply.out))) : std::nullopt;
+}
+
+bool ScratchObjects::lacks(const Oid& commit, const Oid& change, const Effect& files) const {
+  const auto merged = merge(commit, change);
+  return merged &&
+         std::ranges::any_of(file_pairs(repository_, commit, merged),
+                             [&files](const FilePair& pair) { return files.contains(pair.path()); });
 }
 
 }  // namespace gatehouse::git

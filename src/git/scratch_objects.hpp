@@ -1,6 +1,6 @@
 #pragma once
 
-#include "git/repository.hpp"
+#include "git/effect.hpp"
 
 namespace gatehouse::git {
 
@@ -12,6 +12,9 @@ class ScratchObjects {
   const Repository& repository() const { return repository_; }
   /// The tree that merging two commits gives; nothing if they conflict.
   std::optional<Oid> merge(const Oid& left, const Oid& right) const;
+  /// Whether `commit` surely lacks something that `change` does to these files: they merge, and it gains by
+  /// that.
+  bool lacks(const Oid& commit, const Oid& change, const Effect& files) const;
 
  private:
   TemporaryFolder folder_;

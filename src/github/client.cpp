@@ -1,5 +1,8 @@
 #include "github/client.hpp"
 
+#include <array>
+#include <cstdlib>
+#include <span>
 #include <thread>
 
 #include "base/error.hpp"
@@ -14,12 +17,14 @@ using std::chrono::milliseconds;
 using std::chrono::seconds;
 
 constexpr int most_attempts = 4;
+/// In the order in which they count. The first is not for GitHub's own servers.
+constexpr std::array token_variables{"GH_ENTERPRISE_TOKEN", "GH_TOKEN", "GITHUB_TOKEN"};
 constexpr size_t most_pages = 50;
 constexpr milliseconds first_pause{250};
 
 std::string token_for(const Origin& api) {
   const bool is_cloud = api.host == "api.github.com" || api.host.ends_with(".ghe.com");
-  for (const char* name : {is_cloud ? "GH_TOKEN" : "GH_ENTERPRISE_TOKEN", "GH_TOKEN", "GITHUB_TOKEN"}) {
+  for (const char* name : std::span(token_variables).subspan(is_cloud ? 1 : 0)) {
     if (const std::string_view token = trim(variable(name)); !token.empty()) {
       return std::string(token);
     }
@@ -73,6 +78,12 @@ std::string api_root() {
   const std::string_view given = trim(variable("GITHUB_API_URL"));
   return given.empty() ? "https://api.github.com"
                        : std::string(given.substr(0, given.find_last_not_of('/') + 1));
+}
+
+void forget_tokens() {
+  for (const char* name : token_variables) {
+    ::unsetenv(name);
+  }
 }
 
 Client::Client(Patience patience)

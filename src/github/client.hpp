@@ -14,6 +14,9 @@ struct Patience {
 /// GITHUB_API_URL without a last slash, or else github.com's.
 std::string api_root();
 
+/// Takes the tokens out of this process's environment, so that no child gets them.
+void forget_tokens();
+
 /// Reads GitHub's REST API. The token goes to the API's own origin and nowhere else. Each failure throws
 /// Blocked.
 class Client {

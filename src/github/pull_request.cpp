@@ -96,6 +96,10 @@ PullRequest read_pull_request(const Json& object) {
                     text({"head.repo.full_name"}) != text({"base.repo.full_name"}));
   pull.head_owner = text({"headRepositoryOwner.login", "head.user.login"});
   pull.author = text({"author.login", "user.login"});
+  const std::string url = text({"url"});
+  const Views parts = split(url, '/');
+  pull.project = parts.size() == 7 && parts[5] == "pull" ? concat(parts[3], '/', parts[4])
+                                                         : text({"base.repo.full_name"});
   pull.stack_base = text({"stack.base.ref"});
   if (const Json* labels = field(object, {"labels"})) {
     for (const Json& label : *labels) {

@@ -20,6 +20,8 @@ struct PullRequest {
   bool is_from_fork = false;
   std::string head_owner;
   std::string author;
+  /// "OWNER/NAME" of the repository that it goes into; or empty.
+  std::string project;
   Strings labels;
   /// In ISO 8601, which sorts as text; or empty.
   std::string created_at;

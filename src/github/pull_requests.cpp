@@ -1,7 +1,5 @@
 #include "github/pull_requests.hpp"
 
-#include <set>
-
 #include "base/error.hpp"
 #include "base/pattern.hpp"
 #include "git/config.hpp"
@@ -107,6 +105,14 @@ const PullRequest* PullRequests::numbered(uint32_t number) {
   return found != known_.end() ? &found->second : nullptr;
 }
 
+const PullRequest* PullRequests::linked(uint32_t number) {
+  constexpr size_t most_followed = 60;
+  if (!known_.contains(number) && followed_.size() < most_followed) {
+    followed_.insert(number);
+  }
+  return known_.contains(number) || followed_.contains(number) ? numbered(number) : nullptr;
+}
+
 PullRequests::List PullRequests::from(const std::string& branch) {
   ask_from(branch);
   return matching(&PullRequest::head, branch);
@@ -142,7 +148,7 @@ std::unique_ptr<PullRequests> pull_requests_in_file(std::string_view json, const
   throw UsageError(concat(
       "cannot read ", name, ": ", error.what(), "; write it with `gh pr list --state all --limit 200 --json ",
       "number,title,body,state,isDraft,headRefName,headRefOid,baseRefName,isCrossRepository,"
-      "author,labels,createdAt,mergedAt`"));
+      "author,url,labels,createdAt,mergedAt`"));
 }
 
 std::unique_ptr<PullRequests> pull_requests_on_github(const git::Repository& repository,

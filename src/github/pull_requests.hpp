@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "github/client.hpp"
 #include "github/pull_request.hpp"
 
@@ -14,6 +16,8 @@ class PullRequests {
 
   /// Null if there is none.
   const PullRequest* numbered(uint32_t number);
+  /// The same for a number that a description links. Only so many of those are worth a request.
+  const PullRequest* linked(uint32_t number);
   /// By the name of their head or their base, newest first.
   List from(const std::string& branch);
   List into(const std::string& branch);
@@ -34,6 +38,7 @@ class PullRequests {
   List matching(std::string PullRequest::*end, const std::string& branch) const;
 
   std::map<uint32_t, PullRequest, std::greater<>> known_;
+  std::set<uint32_t> followed_;
 };
 
 inline constexpr size_t most_pull_request_bytes = size_t{64} << 20;

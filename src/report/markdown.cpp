@@ -42,18 +42,33 @@ std::string escaped(std::string_view raw) {
   return text;
 }
 
+/// The backtick that ends the command at the start of `text`. One within the shell's quotes does not.
+size_t end_of_command(std::string_view text) {
+  bool is_quoted = false;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '`' && !is_quoted) {
+      return i;
+    }
+    is_quoted = is_quoted != (text[i] == '\'');
+    i += text[i] == '\\' && !is_quoted ? 1U : 0U;
+  }
+  return text.find('`');
+}
+
 /// Gatehouse's own sentences put commands between backticks.
 std::string prose(std::string_view raw) {
   const std::string text = abridged(raw, longest_text);
-  if (std::ranges::count(text, '`') % 2 != 0 || contains(text, "``")) {
-    return escaped(text);
-  }
   std::string marked;
-  bool is_code = false;
-  for (const std::string_view piece : split(text, '`')) {
-    marked += std::exchange(is_code, !is_code) ? code_span(piece) : escaped(piece);
+  std::string_view rest = text;
+  for (size_t start = 0; (start = rest.find('`')) != std::string_view::npos;) {
+    const size_t length = end_of_command(rest.substr(start + 1));
+    if (length == std::string_view::npos || contains(text, "``")) {
+      return escaped(text);
+    }
+    marked += escaped(rest.substr(0, start)) + code_span(rest.substr(start + 1, length));
+    rest.remove_prefix(start + length + 2);
   }
-  return marked;
+  return marked + escaped(rest);
 }
 
 std::string table_row(const Strings& cells) {

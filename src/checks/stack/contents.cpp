@@ -5,7 +5,6 @@
 #include "checks/stack/later_imports.hpp"
 #include "checks/stack/own_commits.hpp"
 #include "checks/stack/shape.hpp"
-#include "git/scratch_objects.hpp"
 
 namespace gatehouse::stack {
 namespace {
@@ -44,7 +43,7 @@ void check_tests(Slice& slice, const size::Measurement& measurement, const Check
 
 void check_contents(Survey& survey, Stack& stack, const CheckPolicy& rule, const CheckPolicy& size_rule) {
   std::vector<MeasuredSlice> measured;
-  std::optional<git::ScratchObjects> scratch;
+  const git::Repository* with_bases = &survey.repository;
   for (Slice& slice : stack.slices) {
     if (!slice.is_open() || slice.commits.empty()) {
       continue;
@@ -53,13 +52,12 @@ void check_contents(Survey& survey, Stack& stack, const CheckPolicy& rule, const
     // What a slice has merged from trunk, ahead of its parent, is not its own.
     if (slice.sits_on && fork_of(survey, stack.trunk, slice.start) != slice.fork) {
       const bool has_landed = stack.slices[*slice.sits_on].state == Slice::State::landed;
-      base = (scratch ? *scratch : scratch.emplace(survey.repository))
-                 .merge(slice.start, slice.fork)
-                 .value_or(has_landed ? slice.fork : slice.start);
+      with_bases = &survey.scratch().repository();
+      base = survey.scratch().merge(slice.start, slice.fork).value_or(has_landed ? slice.fork : slice.start);
     }
     measured.push_back({&slice, {base, *slice.tip, {}}});
   }
-  const git::Repository& repository = scratch ? scratch->repository() : survey.repository;
+  const git::Repository& repository = *with_bases;
   parallel_for(measured.size(), [&](size_t i) {
     auto& [slice, measurement] = measured[i];
     measurement = size::measure(repository, measurement.base, measurement.head, size_rule.settings);

@@ -24,49 +24,88 @@ Numbers among(Numbers numbers, const Numbers& wanted) {
   return numbers;
 }
 
-/// What a description says of the order of `slices`.
-struct StatedOrder {
+/// What a description says of the order of `slices`, of which it belongs to `own`.
+class StatedOrder {
+ public:
+  StatedOrder(std::string_view text, const Numbers& slices, uint32_t own) : slices_(slices), own_(own) {
+    static const Pattern top_first(R"((?i)at (?:the )?bottom|bottom[ -](?:up|to|first)|newest first|reverse)",
+                                   Pattern::Encoding::bytes);
+    for (const std::string_view line : split(text, '\n')) {
+      read(line);
+    }
+    const Numbers& order = in_a_line_.size() > 1 ? in_a_line_ : listed_;
+    const Numbers right = among(slices, order);
+    // Some tools list the top first.
+    const bool is_in_order = order == right || ((!names_order_ || top_first.occurs_in(text)) &&
+                                                std::equal(order.begin(), order.end(), right.rbegin()));
+    is_stated = is_stated || names_order_ || (order.size() > 1 && is_in_order);
+    is_right = is_right && (is_in_order || !names_order_);
+  }
+
   bool is_stated = false;
   bool is_right = true;
 
-  StatedOrder(std::string_view text, const Numbers& slices) {
+ private:
+  void read(std::string_view line) {
     static const Pattern merge_order(
         R"((?i)merg\w*[ -]order|order (?:of|to|for) merg|(?:merge|land)\w* (?:\w+ ){0,3}(?:order|bottom))",
         Pattern::Encoding::bytes);
-    static const Pattern dependency(
-        R"((?i)depend|stacked on|based on|builds on|on top of|after|before|first|follow)",
+    static const Pattern relation(
+        R"((?i)depend|stacked on|based on|builds on|on top of|after|before|follow|first)",
         Pattern::Encoding::bytes);
-    static const Pattern item(R"(^\s*(?:[-*+|]|\d+[.)]))", Pattern::Encoding::bytes);
-    static const Pattern top_first(R"((?i)at (?:the )?bottom|bottom[ -](?:up|to|first)|newest first|reverse)",
+    static const Pattern inversion(R"((?i)depend|stacked on|based on|builds on|on top of|after|follows)",
                                    Pattern::Encoding::bytes);
-    Numbers listed;
-    Numbers in_a_line;
-    for (const std::string_view line : split(text, '\n')) {
-      const Numbers links = among(links_in(line), slices);
-      if (!links.empty() && item.occurs_in(line) && !merge_order.occurs_in(line) &&
-          !dependency.occurs_in(line.substr(0, line.find('#')))) {
-        add_missing(listed, {links.front()});
-      } else if (merge_order.occurs_in(line) && !dependency.occurs_in(line) &&
-                 in_a_line.size() < links.size()) {
-        in_a_line = links;
-      }
-      is_stated = is_stated || (!links.empty() && dependency.occurs_in(line));
+    static const Pattern item(R"(^\s*(?:[-*+|]|\d+[.)]))", Pattern::Encoding::bytes);
+    const Numbers links = among(links_in(line), slices_);
+    if (merge_order.occurs_in(line)) {
+      // A list before the first such line is about something else.
+      listed_ = names_order_ ? listed_ : Numbers{};
+      names_order_ = true;
+      in_a_line_ = !inversion.occurs_in(line) && links.size() > in_a_line_.size() ? links : in_a_line_;
+    } else if (!links.empty() && item.occurs_in(line) &&
+               !relation.occurs_in(line.substr(0, line.find('#')))) {
+      add_missing(listed_, {links.front()});
     }
-    const Numbers& order = in_a_line.size() > 1 ? in_a_line : listed;
-    const Numbers right = among(slices, order);
-    const bool names_order = merge_order.occurs_in(text);
-    is_stated = is_stated || names_order || order.size() > 1;
-    // Some tools list the top first.
-    is_right = order == right || ((!names_order || top_first.occurs_in(text)) &&
-                                  std::equal(order.begin(), order.end(), right.rbegin()));
+    if (!links.empty() && relation.occurs_in(line)) {
+      is_stated = true;
+      check_direction(line, links.front());
+    }
   }
+
+  /// Only a line whose subject must be this pull request is taken at its word.
+  void check_direction(std::string_view line, uint32_t other) {
+    static const Pattern claim(
+        R"((?i)^\W*(?:this (?:pr |pull request )?)?(?:is )?(?:(depends on|stacked on|based on|builds on|(?:merge|land) (?:this )?(?:only )?after)|(?:merge|land) (?:this )?before)\W+(?:pr )?#?(?:\S*/pull/)?\d)",
+        Pattern::Encoding::bytes);
+    if (const auto groups = claim.groups(line); groups && other != own_) {
+      is_right = is_right && groups->front().empty() !=
+                                 (std::ranges::find(slices_, other) < std::ranges::find(slices_, own_));
+    }
+  }
+
+  const Numbers& slices_;
+  uint32_t own_;
+  bool names_order_ = false;
+  Numbers listed_;
+  Numbers in_a_line_;
 };
 
 }  // namespace
 
 std::string visible_text(const github::PullRequest& pull) {
   static const Pattern hidden(R"((?s)<!--.*?(?:-->|$)|```.*?(?:```|$)|`[^`\n]*`)", Pattern::Encoding::bytes);
-  return hidden.replace_all(pull.body.value_or(""), "");
+  static const Pattern qualified(R"((([\w.-]+/[\w.-]+)(#|/pull/)\d+))", Pattern::Encoding::bytes);
+  const std::string text = hidden.replace_all(pull.body.value_or(""), "");
+  std::string own;
+  size_t kept_to = 0;
+  for (const Views& groups : qualified.all_groups(text)) {
+    if (pull.project.empty() ? groups[2] == "#" : lower(groups[1]) != lower(pull.project)) {
+      const auto start = static_cast<size_t>(groups[0].data() - text.data());
+      own += text.substr(kept_to, start - kept_to);
+      kept_to = start + groups[0].size();
+    }
+  }
+  return own + text.substr(kept_to);
 }
 
 Numbers links_in(std::string_view text) {
@@ -144,7 +183,7 @@ void check_descriptions(const Survey& survey, Stack& stack, Level level) {
     }
     const std::string hint = describe_hint(survey, *slice.pull);
     const bool has_open_sibling = std::ranges::count_if(stack.slices, &Slice::has_open_pull) > 1;
-    if (const StatedOrder order(block.empty() ? text : block, all);
+    if (const StatedOrder order(block.empty() ? text : block, all, slice.pull->number);
         !order.is_right || (!order.is_stated && has_open_sibling)) {
       slice.report("description-order",
                    order.is_right ? "does not state the merge order" : "states a wrong merge order", hint,

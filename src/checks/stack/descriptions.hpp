@@ -4,7 +4,8 @@
 
 namespace gatehouse::stack {
 
-/// A description without its comments and code, where GitHub links nothing.
+/// A description without its comments and code, where GitHub links nothing, and without its links into other
+/// repositories.
 std::string visible_text(const github::PullRequest& pull);
 /// The numbers that `text` links, as "#12" or as a URL, each once and in order.
 std::vector<uint32_t> links_in(std::string_view text);

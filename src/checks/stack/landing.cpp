@@ -26,7 +26,7 @@ bool was_merged(Survey& survey, const Stack& stack, size_t position) {
   if (position > 0 && stack.slices[position - 1].tip == slice.tip) {
     return false;
   }
-  const git::Upbringing upbringing = slice.is_local ? survey.reflogs.of(slice.branch) : git::Upbringing();
+  const git::Upbringing& upbringing = survey.upbringing_of(slice.is_local ? slice.branch : "");
   if (upbringing.claim_on(*slice.tip) == git::Upbringing::Claim::made) {
     return true;
   }
@@ -62,53 +62,83 @@ class ContentSearch {
     std::vector<git::Effect> all;
     std::ranges::transform(survey_.effects, std::back_inserter(all),
                            [](const auto& entry) { return entry.second; });
-    in_trunk_ = effects_of(survey_.repository, steps_of_trunk(survey_, stack_.trunk, {fork}), paths_of(all));
-    std::erase_if(in_trunk_, [](const git::Effect& effect) { return effect.empty(); });
-    if (in_trunk_.empty()) {
+    steps_ = steps_of_trunk(survey_, stack_.trunk, {fork});
+    in_trunk_ = effects_of(survey_.repository, steps_, paths_of(all));
+    if (std::ranges::all_of(in_trunk_, &git::Effect::empty)) {
       return;
     }
     std::vector<git::Step> steps;
     for (const Slice* slice : slices) {
-      steps.push_back({slice->start, *slice->tip});
-      steps.push_back({fork, *slice->tip});
+      steps.insert(steps.end(),
+                   {{slice->start, *slice->tip}, {*slice->tip, slice->start}, {fork, *slice->tip}});
     }
-    const std::vector<git::Effect> wholes = effects_of(survey_.repository, steps);
+    const std::vector<git::Effect> effects = effects_of(survey_.repository, steps);
     for (size_t i = 0; i < slices.size(); ++i) {
-      Slice& slice = *slices[i];
-      if (is_in_trunk(wholes.at(2 * i + 1))) {
-        // Perhaps together with the slices below it.
-        for (Slice& held : stack_.slices) {
-          const bool is_held =
-              held.tip && held.landed_by.empty() && survey_.graph().reaches(*slice.tip, *held.tip);
-          held.landed_by = is_held ? "squash" : held.landed_by;
-        }
-      } else if (slice.landed_by.empty()) {
-        slice.landed_by = is_in_trunk(wholes.at(2 * i))   ? "squash"
-                          : has_each_commit_landed(slice) ? "rebase"
-                                                          : "";
+      examine(*slices[i], effects.at(3 * i), effects.at(3 * i + 1), effects.at(3 * i + 2));
+    }
+  }
+
+  void examine(Slice& slice, const git::Effect& own, const git::Effect& undone,
+               const git::Effect& with_lower) {
+    // The same lines may have been added in another place, or have been reverted since.
+    const size_t revert = newest_with(undone);
+    const auto is_landing = [&](size_t step) {
+      return step < revert && !survey_.scratch().lacks(steps_[step].to, *slice.tip, own);
+    };
+    if (is_landing(newest_with(with_lower))) {
+      for (Slice& held : stack_.slices) {
+        const bool is_held =
+            held.tip && held.landed_by.empty() && survey_.graph().reaches(*slice.tip, *held.tip);
+        held.landed_by = is_held ? "squash" : held.landed_by;
+      }
+    } else if (slice.landed_by.empty()) {
+      slice.landed_by = is_landing(newest_with(own))       ? "squash"
+                        : is_landing(end_of_rebase(slice)) ? "rebase"
+                                                           : "";
+    }
+  }
+
+  /// A position among trunk's steps, which are newest first; past them all if none does this.
+  size_t newest_with(const git::Effect& part) const {
+    return static_cast<size_t>(
+        std::ranges::find_if(in_trunk_, [&part](const git::Effect& whole) { return covers(whole, part); }) -
+        in_trunk_.begin());
+  }
+
+  /// The step with which trunk had each commit of the slice.
+  size_t end_of_rebase(const Slice& slice) const {
+    std::set<size_t> found;
+    for (const git::Oid& commit : slice.commits) {
+      if (!survey_.effects[commit].empty()) {
+        found.insert(newest_with(survey_.effects[commit]));
       }
     }
-  }
-
-  bool is_in_trunk(const git::Effect& part) const {
-    return std::ranges::any_of(in_trunk_, [&part](const git::Effect& whole) { return covers(whole, part); });
-  }
-
-  bool has_each_commit_landed(const Slice& slice) const {
-    git::Oids commits = slice.commits;
-    std::erase_if(commits, [this](const git::Oid& commit) { return survey_.effects[commit].empty(); });
-    return !commits.empty() && std::ranges::all_of(commits, [this](const git::Oid& commit) {
-      return is_in_trunk(survey_.effects[commit]);
-    });
+    return found.empty() || found.contains(steps_.size()) ? steps_.size() : *found.begin();
   }
 
   Survey& survey_;
   Stack& stack_;
+  std::vector<git::Step> steps_;
   std::vector<git::Effect> in_trunk_;
 };
 
+/// Whether a force push has taken a merged slice out of `target` again.
+bool was_dropped(Survey& survey, const Slice& slice, const Slice& target) {
+  // A local branch may only be behind.
+  if (slice.commits.empty() || !target.tip || target.pull == nullptr ||
+      target.pull->head_commit != target.tip) {
+    return false;
+  }
+  const git::Effect own = effects_of(survey.repository, {{slice.start, *slice.tip}}).at(0);
+  const bool was_taken_in = std::ranges::any_of(target.commits, [&](const git::Oid& commit) {
+    return covers(survey.effects[commit], own) ||
+           covers(survey.effects[commit], survey.effects[slice.commits.back()]);
+  });
+  return !was_taken_in && survey.scratch().lacks(*target.tip, *slice.tip, own);
+}
+
 /// What became of a pull request that was merged, though git does not find it in trunk.
-State state_after_merge(const Survey& survey, const Stack& stack, Slice& slice) {
+State state_after_merge(Survey& survey, const Stack& stack, Slice& slice) {
   const github::PullRequest& pull = *slice.pull;
   // GitHub merges the layers of its own stacks straight into trunk.
   if (pull.base == stack.trunk.branch || survey.branches.is_mainline(pull.base) || !pull.stack_base.empty()) {
@@ -116,8 +146,11 @@ State state_after_merge(const Survey& survey, const Stack& stack, Slice& slice) 
   }
   const auto position = stack.position_of(pull.base);
   const Slice* target = position ? &stack.slices[*position] : nullptr;
-  if (target == nullptr || target->is_open()) {
-    return target == nullptr ? State::stranded : State::in_parent;
+  if (target == nullptr || was_dropped(survey, slice, *target)) {
+    return State::stranded;
+  }
+  if (target->is_open()) {
+    return State::in_parent;
   }
   const bool has_dates =
       target->pull != nullptr && !pull.merged_at.empty() && !target->pull->merged_at.empty();

@@ -69,7 +69,7 @@ void Lineage::keep_related(const std::string& start) {
     survey_.reflogs.load(looked_at);
     for (const std::string& branch : looked_at) {
       std::set<size_t> own{graph_.family_of(tips_.at(branch))};
-      for (const git::Oid& commit : survey_.reflogs.of(branch).claimed()) {
+      for (const git::Oid& commit : survey_.reflogs.of(branch).known_commits()) {
         if (graph_.find(commit) != nullptr) {
           own.insert(graph_.family_of(commit));
         }
@@ -150,6 +150,15 @@ bool Lineage::builds_on(const std::string& branch, const std::string& other) con
   return false;
 }
 
+/// Whether `commit` of `branch` is a new version of a commit of `other`, on which `branch` began.
+bool Lineage::is_rebased_from(const std::string& branch, const git::Oid& commit,
+                              const std::string& other) const {
+  const std::optional<git::Oid>& start = survey_.upbringing_of(branch).start;
+  return start && graph_.reaches(tips_.at(other), *start) && !graph_.reaches(tips_.at(branch), *start) &&
+         graph_.find(commit)->is_version_of(*graph_.find(*start)) &&
+         (tips_.at(other) == *start || survey_.claim_of(other, *start) != Claim::none);
+}
+
 std::string Lineage::parent_of(const std::string& branch) const {
   const auto own = tips_.find(branch);
   if (own == tips_.end()) {
@@ -166,7 +175,7 @@ std::string Lineage::parent_of(const std::string& branch) const {
           other_tip == commit ? builds_on(branch, other)
                               : claim > survey_.claim_of(branch, commit) && !graph_.reaches(tip, other_tip) &&
                                     !survey_.is_on_spine(other_tip, tip) && survey_.is_on_spine(tip, commit);
-      if (is_parent && (!best || claim > best->first)) {
+      if ((is_parent || is_rebased_from(branch, commit, other)) && (!best || claim > best->first)) {
         best = {claim, other};
       }
     }

@@ -20,6 +20,7 @@ class Lineage {
   void keep_related(const std::string& start);
   bool is_backup_of(const std::string& branch, const std::string& other) const;
   void drop_copies(const std::string& start);
+  bool is_rebased_from(const std::string& branch, const git::Oid& commit, const std::string& other) const;
   bool builds_on(const std::string& branch, const std::string& other) const;
 
   Survey& survey_;

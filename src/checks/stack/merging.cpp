@@ -107,7 +107,7 @@ class MergingCheck {
                                              : "git cherry-pick " + commits;
     slice_.report(
         "stranded",
-        concat("was merged into ", slice_.pull->base, ", which no longer leads to ", stack_.trunk.branch),
+        concat("was merged into ", slice_.pull->base, ", which does not take it to ", stack_.trunk.branch),
         concat("to send it again, ",
                run_hint(concat("git switch -c ", shell_quote(slice_.pull->head + "-again"), ' ',
                                shell_quote(stack_.trunk.revision), " && ", pick, " && gh pr create --base ",
@@ -138,10 +138,30 @@ class MergingCheck {
   std::span<const Slice> above_;
 };
 
-bool is_within(const Survey& survey, const std::optional<git::Oid>& head,
-               const std::optional<git::Oid>& base) {
-  return head && base &&
-         survey.repository.attempt({"merge-base", "--is-ancestor", head->hex, base->hex}).ok();
+/// Where a branch is on the remote before a push and after it.
+struct Move {
+  std::optional<git::Oid> before;
+  std::optional<git::Oid> after;
+  /// Null if the push leaves it where it is.
+  const Sending::Ref* pushed = nullptr;
+};
+
+Move move_of(const Survey& survey, const std::string& branch) {
+  const auto& refs = survey.request.push->refs;
+  if (const auto pushed = std::ranges::find(refs, branch, &Sending::Ref::branch); pushed != refs.end()) {
+    return {pushed->remote_commit, pushed->commit, &*pushed};
+  }
+  const auto* published = survey.branches.published(branch);
+  return published != nullptr ? Move{published->tip, published->tip} : Move{};
+}
+
+bool ends_within(const Survey& survey, const Move& head, const Move& base) {
+  const auto is_within = [&survey](const std::optional<git::Oid>& inner,
+                                   const std::optional<git::Oid>& outer) {
+    return inner && outer &&
+           survey.repository.attempt({"merge-base", "--is-ancestor", inner->hex, outer->hex}).ok();
+  };
+  return is_within(head.after, base.after) && !is_within(head.before, base.before);
 }
 
 }  // namespace
@@ -153,33 +173,22 @@ void check_merging(Survey& survey, Stack& stack, Level waiting) {
 }
 
 std::vector<Finding> closed_by_push(const Survey& survey, const Sending::Ref& ref) {
-  const Sending& push = *survey.request.push;
   auto pulls = survey.request.pulls->from(ref.branch);
   // Pushing a pull request's commits to trunk is one way to merge it.
   if (!survey.branches.is_mainline(ref.branch)) {
     add_missing(pulls, survey.request.pulls->into(ref.branch));
   }
-  const auto before = [&](const std::string& branch, const std::optional<git::Oid>& listed) {
-    const auto pushed = std::ranges::find(push.refs, branch, &Sending::Ref::branch);
-    const auto* published = survey.branches.published(branch);
-    return pushed != push.refs.end() ? pushed->remote_commit
-           : listed                  ? listed
-           : published != nullptr    ? std::optional(published->tip)
-                                     : std::nullopt;
-  };
   std::vector<Finding> findings;
   for (const github::PullRequest* pull : pulls) {
-    const auto head = pull->is_from_fork ? push.refs.end()
-                                         : std::ranges::find(push.refs, pull->head, &Sending::Ref::branch);
-    const auto base = std::ranges::find(push.refs, pull->base, &Sending::Ref::branch);
-    const auto old_head = pull->is_from_fork ? pull->head_commit : before(pull->head, pull->head_commit);
-    const auto old_base = before(pull->base, std::nullopt);
-    const bool is_ours = head != push.refs.end() ? &*head == &ref : base != push.refs.end() && &*base == &ref;
-    const bool is_merge_to_trunk = base != push.refs.end() && survey.branches.is_mainline(pull->base);
-    if (pull->is_open() && is_ours && !is_merge_to_trunk &&
-        is_within(survey, head != push.refs.end() ? head->commit : old_head,
-                  base != push.refs.end() ? base->commit : old_base) &&
-        !is_within(survey, old_head, old_base)) {
+    const Move head = pull->is_from_fork ? Move{} : move_of(survey, pull->head);
+    const Move base = move_of(survey, pull->base);
+    if (!pull->is_open() || (head.pushed != nullptr ? head.pushed : base.pushed) != &ref ||
+        (base.pushed != nullptr && survey.branches.is_mainline(pull->base))) {
+      continue;
+    }
+    // Either the pull request's data or the last fetch may be out of date.
+    if (ends_within(survey, head, base) ||
+        (head.pushed == nullptr && ends_within(survey, {pull->head_commit, pull->head_commit}, base))) {
       const auto& trunks = survey.branches.trunks();
       findings.push_back(
           {.code = "stack/closes-pull-request",

@@ -18,7 +18,8 @@ std::optional<size_t> lower_owner(Survey& survey, const Stack& stack, size_t pos
   }
   const auto declaration = survey.declared.find(slice.branch);
   const bool is_recorded = declaration != survey.declared.end() && declaration->second.base == commit;
-  return is_recorded ? stack.position_of(declaration->second.parent) : std::nullopt;
+  const auto recorded = is_recorded ? stack.position_of(declaration->second.parent) : std::nullopt;
+  return recorded < position ? recorded : std::nullopt;
 }
 
 void cut_at_lower_slices(Survey& survey, Stack& stack, size_t position) {
@@ -27,21 +28,28 @@ void cut_at_lower_slices(Survey& survey, Stack& stack, size_t position) {
   const git::Oids& history = graph.history(*slice.tip);
   slice.start = slice.fork;
   git::Oids cuts;
+  std::optional<size_t> former_owner;
   for (size_t i = history.size(); i-- > 0;) {
     const git::Oid& commit = history[i];
     if (std::ranges::any_of(cuts, [&](const git::Oid& cut) { return graph.reaches(cut, commit); })) {
       continue;
     }
-    if (const auto owner = lower_owner(survey, stack, position, commit)) {
-      cuts.push_back(commit);
-      if (owner > slice.sits_on) {
-        slice.sits_on = owner;
-        slice.start = commit;
-      }
-    } else {
+    const auto owner = lower_owner(survey, stack, position, commit);
+    const Slice* lower = owner ? &stack.slices[*owner] : nullptr;
+    // A rebase from here on would drop it, so it must not be work that was only handed over.
+    if (lower == nullptr || (survey.upbringing_of(lower->branch).before_reset.contains(commit) &&
+                             !(lower->tip && graph.reaches(*lower->tip, commit)))) {
       slice.commits.insert(slice.commits.begin(), commit);
+      former_owner = std::max(former_owner, owner);
+      continue;
+    }
+    cuts.push_back(commit);
+    if (owner > slice.sits_on) {
+      slice.sits_on = owner;
+      slice.start = commit;
     }
   }
+  slice.sits_on = std::max(slice.sits_on, former_owner);
 }
 
 void read_effects(Survey& survey, const Stack& stack) {
@@ -59,57 +67,94 @@ void read_effects(Survey& survey, const Stack& stack) {
   }
 }
 
-struct Likeness {
-  bool has_same_effect = false;
-  /// Amending, rebasing and cherry-picking keep the author's date.
-  bool has_same_origin = false;
-};
-
-Likeness compare(Survey& survey, const git::Oid& left, const git::Oid& right) {
-  const git::Effect& one = survey.effects[left];
-  const git::Effect& other = survey.effects[right];
-  const git::Graph::Commit& first = *survey.graph().find(left);
-  const git::Graph::Commit& second = *survey.graph().find(right);
-  return {one.size() == other.size() && covers(one, other),
-          first.authored == second.authored && first.subject == second.subject &&
-              std::ranges::any_of(one, [&other](const auto& file) { return other.contains(file.first); })};
-}
-
-/// With no reflog, a slice's first commits may still be seen to be old versions of its parent's.
-void find_copies(Survey& survey, Stack& stack, size_t position) {
-  Slice& slice = stack.slices[position];
-  std::map<git::Oid, size_t> unmatched;
-  for (size_t i = 0; i < position; ++i) {
-    for (const git::Oid& commit : stack.slices[i].commits) {
-      unmatched.emplace(commit, i);
-    }
-  }
-  git::Oids own;
-  for (const git::Oid& commit : slice.commits) {
-    const auto twin = std::ranges::find_if(unmatched, [&](const auto& lower) {
-      const Likeness likeness = compare(survey, commit, lower.first);
-      return survey.graph().reaches(*slice.tip, lower.first)
-                 ? likeness.has_same_effect && likeness.has_same_origin
-                 : likeness.has_same_effect ||
-                       (likeness.has_same_origin && own.empty() && commit != slice.tip);
-    });
-    const bool is_old_version =
-        twin != unmatched.end() && own.empty() && !survey.graph().reaches(*slice.tip, twin->first);
-    if (is_old_version) {
-      slice.start = commit;
-      slice.sits_on = twin->second;
-    } else {
-      own.push_back(commit);
-    }
-    if (twin != unmatched.end()) {
-      if (compare(survey, commit, twin->first).has_same_effect) {
-        slice.copies.emplace_back(commit, twin->second);
+/// Finds the commits of a slice that are versions of a lower slice's, which no reflog may show.
+class CopySearch {
+ public:
+  CopySearch(Survey& survey, Stack& stack, size_t position)
+      : survey_(survey), graph_(survey.graph()), stack_(stack), slice_(stack.slices[position]) {
+    for (size_t i = 0; i < position; ++i) {
+      for (const git::Oid& commit : stack.slices[i].commits) {
+        unmatched_.emplace(commit, i);
       }
-      unmatched.erase(twin);
     }
   }
-  slice.commits = std::move(own);
-}
+
+  void run() && {
+    for (const git::Oid& commit : slice_.commits) {
+      const auto twin = std::ranges::find_if(
+          unmatched_, [&](const auto& lower) { return is_version_of(commit, lower.first); });
+      if (twin == unmatched_.end()) {
+        own_.push_back(commit);
+      } else {
+        take(commit, twin->first, twin->second);
+        unmatched_.erase(twin);
+      }
+    }
+    slice_.commits = std::move(own_);
+    const bool leaves_some_behind = std::ranges::any_of(
+        unmatched_, [this](const auto& lower) { return slice_.successors.contains(lower.second); });
+    if (leaves_some_behind || !brings_news_) {
+      slice_.successors.clear();
+    }
+  }
+
+ private:
+  bool has_same_effect(const git::Oid& left, const git::Oid& right) const {
+    return survey_.effects[left].size() == survey_.effects[right].size() &&
+           covers(survey_.effects[left], survey_.effects[right]);
+  }
+
+  bool is_version_of(const git::Oid& commit, const git::Oid& lower) const {
+    const git::Graph::Commit& ours = *graph_.find(commit);
+    const git::Graph::Commit& theirs = *graph_.find(lower);
+    const bool is_same_work =
+        ours.is_version_of(theirs) && std::ranges::any_of(survey_.effects[commit], [&](const auto& file) {
+          return survey_.effects[lower].contains(file.first);
+        });
+    if (graph_.reaches(*slice_.tip, lower)) {
+      return is_same_work && has_same_effect(commit, lower);
+    }
+    return (is_same_work && own_.empty() && commit != slice_.tip) ||
+           ((ours.subject == theirs.subject || ours.authored == theirs.authored) &&
+            has_same_effect(commit, lower));
+  }
+
+  void take(const git::Oid& commit, const git::Oid& twin, size_t owner) {
+    const Slice& lower = stack_.slices[owner];
+    const bool is_same = has_same_effect(commit, twin);
+    if (is_same) {
+      slice_.copies.emplace_back(commit, owner);
+    }
+    if (!own_.empty() || graph_.reaches(*slice_.tip, twin)) {
+      own_.push_back(commit);
+      return;
+    }
+    slice_.sits_on = std::max(slice_.sits_on, std::optional(owner));
+    // If the lower slice still has the very commit that this one began on, it is this one that rewrote it.
+    const auto& branched_off = survey_.upbringing_of(slice_.branch).start;
+    const bool is_rewritten_here = branched_off && graph_.reaches(*branched_off, twin);
+    const bool is_later = graph_.find(commit)->committed > graph_.find(twin)->committed;
+    if (is_later && !is_same && !is_rewritten_here) {
+      // Each version may have an edit that the other lacks.
+      own_.push_back(commit);
+      return;
+    }
+    slice_.start = commit;
+    if (is_rewritten_here || is_later) {
+      brings_news_ = brings_news_ || !is_same || lower.fork != slice_.fork;
+      slice_.successors[owner] = commit;
+    }
+  }
+
+  Survey& survey_;
+  const git::Graph& graph_;
+  const Stack& stack_;
+  Slice& slice_;
+  /// The lower slices' commits, with the position of each one's slice.
+  std::map<git::Oid, size_t> unmatched_;
+  git::Oids own_;
+  bool brings_news_ = false;
+};
 
 }  // namespace
 
@@ -140,7 +185,7 @@ void find_own_commits(Survey& survey, Stack& stack) {
   }
   read_effects(survey, stack);
   for (size_t i = 0; i < stack.slices.size(); ++i) {
-    find_copies(survey, stack, i);
+    CopySearch(survey, stack, i).run();
   }
 }
 

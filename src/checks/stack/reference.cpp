@@ -4,7 +4,6 @@
 #include "checks/stack/descriptions.hpp"
 #include "checks/stack/own_commits.hpp"
 #include "checks/stack/titles.hpp"
-#include "git/scratch_objects.hpp"
 
 namespace gatehouse::stack {
 namespace {
@@ -62,9 +61,11 @@ bool is_reference(const PullRequest& pull, const Pulls& slices) {
   const auto links = links_in(visible_text(pull));
   const auto listed = std::ranges::count_if(
       slices, [&links](const PullRequest* slice) { return includes(links, slice->number); });
-  const bool is_linked = listed > 0 || std::ranges::any_of(slices, [&pull](const PullRequest* slice) {
-                           return links_to(*slice, pull.number);
-                         });
+  // Anyone may link the slices, so a stranger's pull request counts only if a slice links it too.
+  const bool is_linked = std::ranges::any_of(slices, [&](const PullRequest* slice) {
+    return links_to(*slice, pull.number) ||
+           (listed > 0 && pull.author == slice->author && pull.is_from_fork == slice->is_from_fork);
+  });
   return is_linked && weight_of_mentions(pull, slices) + (listed > 1 ? 1 : 0) +
                               (is_titled_reference(pull) ? 1 : 0) +
                               (says_not_for_merge(pull, slices) ? 1 : 0) >=
@@ -94,6 +95,23 @@ Slice named_reference(Survey& survey, const std::string& name) {
   return reference;
 }
 
+/// The reference may hold work that is in no slice yet, so the hint starts with a look.
+std::string drift_hint(const Survey& survey, const Slice& reference, const Slice& top) {
+  const std::string look =
+      concat("see `git diff ", shell_quote(top.revision), ' ', shell_quote(reference.revision), '`');
+  const PullRequest* pull = reference.pull;
+  if (survey.branches.is_mainline(pull != nullptr ? pull->head : reference.branch) ||
+      (pull != nullptr && pull->is_from_fork)) {
+    return look;
+  }
+  return concat(
+      look, "; if the slices lack nothing, ",
+      run_hint(pull != nullptr ? concat("git push --force-with-lease origin ",
+                                        shell_quote(concat(top.revision, ":refs/heads/", pull->head)))
+                               : concat("git branch --force ", shell_quote(reference.branch), ' ',
+                                        shell_quote(top.revision))));
+}
+
 void check_drift(Survey& survey, const Stack& stack, Slice& reference) {
   const Slice& top = stack.slices.back();
   if (!reference.tip) {
@@ -106,23 +124,17 @@ void check_drift(Survey& survey, const Stack& stack, Slice& reference) {
   }
   survey.graph().add({*reference.tip});
   // Either may be on a later trunk than the other.
-  const git::ScratchObjects scratch(survey.repository);
+  const git::ScratchObjects& scratch = survey.scratch();
   const bool has_same_footing = fork_of(survey, stack.trunk, *reference.tip) == top.fork;
   const auto whole = has_same_footing ? reference.tip : scratch.merge(stack.trunk.tip, *reference.tip);
   const auto sliced = has_same_footing ? top.tip : scratch.merge(stack.trunk.tip, *top.tip);
   const auto pairs = file_pairs(scratch.repository(), whole && sliced ? *whole : *reference.tip,
                                 whole && sliced ? sliced : top.tip);
   if (!pairs.empty()) {
-    reference.report(
-        "reference-drift",
-        concat("differs from ", top.shown(), " in ", pairs.front().path(),
-               pairs.size() > 1 ? " and " + counted(pairs.size() - 1, "more file") : ""),
-        run_hint(reference.pull != nullptr
-                     ? concat("git push --force-with-lease origin ",
-                              shell_quote(concat(top.revision, ":refs/heads/", reference.pull->head)))
-                     : concat("git branch --force ", shell_quote(reference.branch), ' ',
-                              shell_quote(top.revision))),
-        Level::warn);
+    reference.report("reference-drift",
+                     concat("differs from ", top.shown(), " in ", pairs.front().path(),
+                            pairs.size() > 1 ? " and " + counted(pairs.size() - 1, "more file") : ""),
+                     drift_hint(survey, reference, top), Level::warn);
   }
 }
 
@@ -143,7 +155,7 @@ std::optional<Slice> find_reference(Survey& survey, const Stack& stack) {
   }
   for (const PullRequest* slice : slices) {
     for (const uint32_t number : links_to_follow(*slice)) {
-      survey.request.pulls->numbered(number);
+      survey.request.pulls->linked(number);
     }
   }
   for (const PullRequest* pull : survey.request.pulls->known()) {
@@ -158,12 +170,13 @@ const PullRequest* slice_referred_to(Survey& survey, const std::string& branch) 
   const PullRequest* pull = survey.pull_of(branch);
   if (pull == nullptr || !pull->is_open() || has_marker(*pull) ||
       (!survey.branches.is_mainline(pull->base) && survey.pull_of(pull->base) != nullptr) ||
-      !survey.request.pulls->into(pull->head).empty()) {
+      (!pull->is_from_fork && !survey.branches.is_mainline(pull->head) &&
+       !survey.request.pulls->into(pull->head).empty())) {
     return nullptr;
   }
   Pulls slices;
   for (const uint32_t number : links_to_follow(*pull)) {
-    const PullRequest* linked = survey.request.pulls->numbered(number);
+    const PullRequest* linked = survey.request.pulls->linked(number);
     add_missing(slices, linked != nullptr && has_marker(*linked) ? Pulls{linked} : Pulls{});
   }
   return !slices.empty() && is_reference(*pull, slices) ? slices.front() : nullptr;

@@ -47,14 +47,15 @@ class Series {
   }
 
   void add_linked() {
-    for (std::set<std::string> seen; seen.size() < names_.size() && seen.size() <= most_slices;) {
-      const std::string name =
-          *std::ranges::find_if(names_, [&seen](const auto& other) { return !seen.contains(other); });
-      seen.insert(name);
-      const PullRequest* member = survey_.pull_of(name);
+    std::set<std::string> seen;
+    const auto first_unseen = [&] {
+      return std::ranges::find_if(names_, [&seen](const auto& name) { return !seen.contains(name); });
+    };
+    while (first_unseen() != names_.end() && seen.size() <= most_slices) {
+      const PullRequest* member = survey_.pull_of(*seen.insert(*first_unseen()).first);
       const auto marker = marker_of(member);
       for (const uint32_t number : marker ? links_to_follow(*member) : std::vector<uint32_t>{}) {
-        const PullRequest* pull = pulls_.numbered(number);
+        const PullRequest* pull = pulls_.linked(number);
         const auto theirs = marker_of(pull);
         // One that has landed was written before the later ones had numbers.
         if (theirs && ((pull->state == PullRequest::State::merged && theirs->position < marker->position &&

@@ -1,5 +1,7 @@
 #include "checks/stack/shape.hpp"
 
+#include <span>
+
 namespace gatehouse::stack {
 namespace {
 
@@ -32,24 +34,45 @@ class ShapeCheck {
   }
 
  private:
+  /// Whether `git rebase --update-refs` would also move a branch that is no slice, such as a backup.
+  bool has_bystander(const Slice& top) const {
+    return std::ranges::any_of(survey_.branches.refs(), [&](const git::Branches::Ref& ref) {
+      return ref.remote.empty() && graph_.reaches(*top.tip, ref.tip) && !stack_.position_of(ref.branch);
+    });
+  }
+
   /// Puts the slice's commits after `cut` on `onto`, and with them the slices that build on it.
   std::string rebase_hint(const std::string& onto, const git::Oid& cut) const {
+    const std::string rebase = concat("git rebase --onto ", shell_quote(onto), ' ', cut.brief());
+    if (!slice_.is_local) {
+      return run_hint(concat(slice_.pull != nullptr ? concat("gh pr checkout ", slice_.pull->number)
+                                                    : "git switch " + shell_quote(slice_.branch),
+                             " && ", rebase, " && git push --force-with-lease"));
+    }
+    std::string one_by_one = concat(rebase, ' ', shell_quote(slice_.branch));
     const Slice* top = &slice_;
-    for (size_t i = position_ + 1;
-         i < stack_.slices.size() && stack_.slices[i].is_local && stack_.slices[i].is_open() &&
-         graph_.reaches(*stack_.slices[i].tip, *top->tip);
-         ++i) {
-      top = &stack_.slices[i];
+    for (const Slice& next : std::span(stack_.slices).subspan(position_ + 1)) {
+      if (!next.is_local || !next.is_open() || !graph_.reaches(*next.tip, *top->tip)) {
+        break;
+      }
+      one_by_one += concat(" && git rebase --onto ", shell_quote(top->branch), ' ', top->tip->brief(), ' ',
+                           shell_quote(next.branch));
+      top = &next;
     }
-    const std::string range = concat("--onto ", shell_quote(onto), ' ', cut.brief());
-    if (slice_.is_local) {
-      // --update-refs leaves out the branch that is checked out when it starts.
-      return run_hint(concat("git switch ", shell_quote(top->branch), " && git rebase ",
-                             top != &slice_ ? "--update-refs " : "", range));
+    // --update-refs leaves out the branch that is checked out when it starts.
+    return run_hint(top == &slice_ || has_bystander(*top)
+                        ? one_by_one
+                        : concat("git switch ", shell_quote(top->branch), " && ", rebase, " --update-refs"));
+  }
+
+  /// Moves the slices below to the newer versions of their commits that this one has.
+  std::string catch_up_hint() const {
+    std::string command = "git switch " + shell_quote(slice_.branch);
+    for (const auto& [lower, commit] : slice_.successors) {
+      command +=
+          concat(" && git branch --force ", shell_quote(stack_.slices[lower].branch), ' ', commit.brief());
     }
-    return run_hint(concat(slice_.pull != nullptr ? concat("gh pr checkout ", slice_.pull->number)
-                                                  : "git switch " + shell_quote(slice_.branch),
-                           " && git rebase ", range, " && git push --force-with-lease"));
+    return run_hint(command);
   }
 
   const std::string& footing() const {
@@ -67,6 +90,11 @@ class ShapeCheck {
                       concat("still holds the commits of ", below->shown(), ", which has landed"),
                       rebase_hint(footing(), slice_.start), Level::warn);
       }
+    } else if (below == parent_ && slice_.is_local && slice_.successors.contains(*slice_.sits_on)) {
+      slice_.report(
+          "stale-parent",
+          concat("was rewritten without ", parent_->shown(), ", and has newer versions of its commits"),
+          catch_up_hint());
     } else if (below != nullptr && below >= parent_) {
       slice_.report("stale-parent",
                     concat("does not contain the tip of ", parent_->shown(), ", which has ",
@@ -86,13 +114,13 @@ class ShapeCheck {
     for (const auto& [commit, owner] : slice_.copies) {
       const bool is_own = includes(slice_.commits, commit);
       if (stack_.slices[owner].is_pending() &&
-          (is_own || !is_stale || stack_.slices[owner].fork == slice_.fork)) {
+          (is_own || !is_stale || (stack_.slices[owner].fork == slice_.fork && slice_.successors.empty()))) {
         const bool can_be_dropped = is_own && (!slice_.sits_on || graph_.reaches(commit, slice_.start));
         slice_.report("duplicate-commit",
                       concat("repeats \"", graph_.find(commit)->subject, "\" of ",
                              stack_.slices[owner].shown(), " as ", commit.brief()),
                       can_be_dropped ? rebase_hint(commit.brief() + '^', commit)
-                                     : rebase_hint(footing(), is_own ? commit : slice_.start));
+                                     : rebase_hint(footing(), slice_.start));
         return;
       }
     }

@@ -37,6 +37,8 @@ struct Slice {
   std::optional<size_t> sits_on{};
   /// Its commits that repeat one of a lower slice, with that slice.
   std::vector<std::pair<git::Oid, size_t>> copies{};
+  /// Where it was rebased without the slices below it: the commit that each of those should now end at.
+  std::map<size_t, git::Oid> successors{};
 
   State state = State::open;
   /// "merge", "rebase" or "squash", where git shows it.

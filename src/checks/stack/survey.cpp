@@ -59,8 +59,7 @@ std::string Survey::adopt(const github::PullRequest& pull) {
   std::string name =
       is_foreign ? concat(pull.head_owner.empty() ? "fork" : pull.head_owner, ':', pull.head) : pull.head;
   // Some people send every part of a series from one branch, each after the last has landed.
-  if (const auto taken = pulls_.find(name);
-      taken != pulls_.end() && taken->second != nullptr && taken->second != &pull) {
+  if (const auto taken = pulls_.find(name); taken != pulls_.end() && taken->second != &pull) {
     name = concat(name, ':', pull.number);
   }
   pulls_[name] = &pull;
@@ -132,9 +131,13 @@ std::optional<git::Oid> Survey::tip_of(const std::string& name) {
   return tip;
 }
 
+const git::Upbringing& Survey::upbringing_of(const std::string& branch) {
+  static const git::Upbringing none;
+  return branches.local(branch) != nullptr ? reflogs.of(branch) : none;
+}
+
 git::Upbringing::Claim Survey::claim_of(const std::string& branch, const git::Oid& commit) {
-  return branches.local(branch) != nullptr ? reflogs.of(branch).claim_on(commit)
-                                           : git::Upbringing::Claim::none;
+  return upbringing_of(branch).claim_on(commit);
 }
 
 bool Survey::is_on_spine(const git::Oid& tip, const git::Oid& commit) {

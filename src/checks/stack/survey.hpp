@@ -4,6 +4,7 @@
 #include "engine/change.hpp"
 #include "git/effect.hpp"
 #include "git/graph.hpp"
+#include "git/scratch_objects.hpp"
 #include "github/pull_requests.hpp"
 
 namespace gatehouse::stack {
@@ -48,6 +49,8 @@ class Survey {
   /// Commits that `tips` have are not in the graph.
   void leave_out(git::Oids tips);
   git::Graph& graph() { return graph_.value(); }
+  /// For trial merges.
+  const git::ScratchObjects& scratch() { return scratch_ ? *scratch_ : scratch_.emplace(repository); }
 
   /// The pull request of a branch; null if it has none.
   const github::PullRequest* pull_of(const std::string& branch);
@@ -57,6 +60,8 @@ class Survey {
   Slice slice_named(const std::string& name);
   /// The same, for the tip alone, which is in the graph.
   std::optional<git::Oid> tip_of(const std::string& name);
+  /// Empty for a branch that is not local.
+  const git::Upbringing& upbringing_of(const std::string& branch);
   git::Upbringing::Claim claim_of(const std::string& branch, const git::Oid& commit);
   /// Whether `commit` is in the graph and on the way down from `tip` by first parents.
   bool is_on_spine(const git::Oid& tip, const git::Oid& commit);
@@ -70,6 +75,7 @@ class Survey {
   std::optional<git::Oid> commit_behind(const std::string& revision);
 
   std::optional<git::Graph> graph_;
+  std::optional<git::ScratchObjects> scratch_;
   std::map<std::string, const github::PullRequest*> pulls_;
   std::map<std::string, std::optional<git::Oid>> commits_;
 };

@@ -10,10 +10,12 @@ std::string spelled(size_t position, uint32_t total) {
 }
 
 const git::Oid* titled_commit(Survey& survey, const Slice& slice) {
-  const auto found = std::ranges::find_if(slice.commits, [&](const git::Oid& commit) {
-    return marker_in(survey.graph().find(commit)->subject).has_value();
-  });
-  return found != slice.commits.end() ? &*found : nullptr;
+  // An earlier one may be an old version of a lower slice's.
+  const git::Oid* latest = nullptr;
+  for (const git::Oid& commit : slice.commits) {
+    latest = marker_in(survey.graph().find(commit)->subject) ? &commit : latest;
+  }
+  return latest;
 }
 
 class TitleCheck {
