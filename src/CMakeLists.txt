@@ -54,7 +54,7 @@ gatehouse_library(size LAYER checks
 gatehouse_library(stack LAYER checks
   SOURCES stack/build.cpp stack/contents.cpp stack/descriptions.cpp stack/drawing.cpp stack/find.cpp
           stack/kinship.cpp stack/landing.cpp stack/later_imports.cpp stack/lineage.cpp stack/merging.cpp
-          stack/own_commits.cpp stack/reference.cpp stack/rule.cpp stack/series.cpp stack/shape.cpp
+          stack/own_commits.cpp stack/reference.cpp stack/restack.cpp stack/rule.cpp stack/series.cpp stack/shape.cpp
           stack/sources.cpp stack/stack.cpp stack/survey.cpp stack/titles.cpp stack/trunk.cpp stack/verify.cpp
   USES github size)
 gatehouse_library(checks LAYER checks

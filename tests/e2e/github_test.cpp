@@ -111,6 +111,27 @@ TEST_F(GitHub, TheTokenGoesToTheApiAlone) {
   EXPECT_THAT(after("", "GH_TOKEN=$'a\\nX: b'"), exits(2, {"control character"}));
 }
 
+TEST_F(GitHub, ABuildDoesNotGetTheToken) {
+  write(".gatehouse.yaml", "gates: {build: 'test -z \"$GH_TOKEN\"'}");
+  EXPECT_THAT(sh("GH_TOKEN=secret github stack-check --pr 1 --build"), exits(0, {"gate:build: passed"}));
+}
+
+TEST_F(GitHub, AsksOnlyWhatItNeeds) {
+  std::string links;
+  for (int number = 100; number < 300; ++number) {
+    links += concat(" #", number);
+  }
+  set_pull(2, {{"body", concat("<!-- gatehouse:stack -->Merge order: #1, #2, #3\n", links,
+                               "<!-- /gatehouse:stack -->")}});
+  EXPECT_THAT(after(""), accepted());
+  EXPECT_LT(requests(), 80);
+  set_pull(9, {{"headRefName", "main"},
+               {"headRefOid", ok("git rev-parse a")},
+               {"headRepositoryOwner", {{"login", "other"}}}});
+  EXPECT_THAT(slices("github stack-check --pr 9"), ElementsAre("other:main:main"));
+  EXPECT_THAT(read("../requests"), Not(HasSubstr("base=main")));
+}
+
 TEST_F(GitHub, TheRemoteNamesTheRepository) {
   for (const char* url : {"git@github.com:acme/widgets.git", "https://user@github.com/acme/widgets/",
                           "ssh://git@github.com:22/acme/widgets"}) {

@@ -70,6 +70,14 @@ TEST_P(StackPulls, AMergeIntoTheParentMustReachTrunk) {
   EXPECT_THAT(slices(GetParam()), ElementsAre("a=landed", "b=landed", "c:main"));
 }
 
+TEST_P(StackPulls, AMergeThatWasForcePushedAwayIsStranded) {
+  set_pull(2, {{"state", "MERGED"}, {"mergedAt", "2026-01-01T00:00:00Z"}});
+  EXPECT_THAT(found(), testing::Contains("b stranded"));
+  land("a", "squash");
+  set_pull(1, {{"state", "MERGED"}, {"mergedAt", "2026-01-02T00:00:00Z"}});
+  EXPECT_THAT(found(), testing::Contains("b stranded"));
+}
+
 TEST_P(StackPulls, TheReferenceStaysADraftThatIsLinkedBothWays) {
   ok("git branch whole c; git push -q --no-verify origin whole");
   set_pull(9, {{"headRefName", "whole"}, {"title", "[Reference] All of it"}, {"body", "See #1 and #2."}});
@@ -145,6 +153,10 @@ TEST_F(StackText, DescriptionsStateTheOrderAndLinkTheSiblings) {
       {"Merge order: #2, #1, #3", {"b description-order"}},
       {"See also #1 and #3.", {"b description-order"}},
       {"Merge after #1. <!-- #3 --> `#3` #33", {"b description-links"}},
+      {"- Adds the kernel (#3)\n- Uses the loader from #1\n\nMerge order: first #1, then #2, then #3", {}},
+      {"Depends on #3. See #1.", {"b description-order"}},
+      {"Merge this before #1, and see #3.", {"b description-order"}},
+      {"Depends on #1, and see other/project#3", {"b description-links"}},
       {"", {"b description-order", "b description-links"}}};
   for (const auto& [body, expected] : cases) {
     set_pull(2, {{"body", body}});
@@ -169,8 +181,26 @@ TEST_F(StackText, ALabelExemptsASliceAndOtherPullRequestsStayOut) {
                {"headRefOid", std::string(40, '6')},
                {"baseRefName", "b"},
                {"state", "CLOSED"}});
+  set_pull(7, {{"headRefName", "main"},
+               {"headRefOid", std::string(40, '7')},
+               {"isCrossRepository", true},
+               {"body", "Do not merge. Tests #1 and #2."}});
   EXPECT_THAT(faults(from_file + " --limit 0"), ElementsAre("a too-large (warn)", "c too-large (warn)"));
   EXPECT_THAT(slices("git checkout -q main; " + from_file), ElementsAre("a:main", "b:a", "c:b"));
+}
+
+TEST_F(StackText, ABranchNameMayBeUsedAgain) {
+  set_pull(1, {{"headRefName", "work"}, {"headRefOid", std::string(40, '1')}, {"state", "MERGED"}});
+  set_pull(2, {{"baseRefName", "main"}});
+  EXPECT_THAT(slices("git checkout -qb work; slice work; " + from_file),
+              ElementsAre("work:1=landed", "b:main", "c:b", "work:c"));
+}
+
+TEST_F(StackText, AStackWithoutMarkersIsFoundFromTrunkToo) {
+  EXPECT_THAT(faults_with_titles({"A", "Use `__init__`", "C"}),
+              ElementsAre("a title-missing", "b title-missing", "c title-missing"));
+  EXPECT_THAT(sh("git checkout -q main; " + from_file + " --format markdown"),
+              exits(1, {"`` gh pr edit 2 --title '[2/3] Use `__init__`' ``"}));
 }
 
 TEST_F(StackText, AFileIsReadAsPeopleSaveIt) {
@@ -196,6 +226,11 @@ TEST_F(StackText, APushThatWouldCloseAPullRequestIsRefused) {
   EXPECT_THAT(sh("git push -qf origin a b"),
               refused("GitHub would close #2 as merged, for good [stack/closes-pull-request]\n  hint: first "
                       "run `gh pr edit 2 --base main`"));
+  set_pull(3, {{"headRefOid", std::string(40, '3')}});
+  EXPECT_THAT(sh("git checkout -q --detach c; git merge -q --no-verify main -m Update; git push -q origin "
+                 "HEAD:refs/heads/b"),
+              refused("would close #3"))
+      << "the file is out of date";
   EXPECT_THAT(sh("git push -qf origin main:a"), refused("would close #1"));
   EXPECT_THAT(sh("gh pr edit 2 --base main; git push -qf origin a b"), exits(0, {"gh pr edit 1 --base b"}));
   EXPECT_THAT(sh("git push -q origin b:main"), accepted()) << "that is one way to merge it";

@@ -138,6 +138,7 @@ TEST_F(Stack, HasNoForkGapEmptySliceOrWrongOrder) {
   ok("git branch -qD d; git checkout -qb side a; slice side; git checkout -q c");
   EXPECT_THAT(faults("stack-check a b side"), ElementsAre("side fork"));
   EXPECT_THAT(faults(), ElementsAre("b fork"));
+  EXPECT_THAT(faults("git checkout -q side; stack-check"), ElementsAre("side fork"));
   follow_hint();
   EXPECT_THAT(slices(), ElementsAre("a:main", "b:a", "c:b", "side:c"));
 }
@@ -146,10 +147,81 @@ TEST_F(Stack, HoldsNoCommitTwice) {
   stack_up("a b");
   ok("git revert --no-edit a; git checkout -qb c; slice c; git cherry-pick a");
   EXPECT_THAT(faults("stack-check a b c"), ElementsAre("c duplicate-commit"));
-  follow_hint("stack-check a b c");
-  EXPECT_THAT(faults("stack-check a b c"), IsEmpty());
+  EXPECT_THAT(faults("git commit -qn --amend -m Again; stack-check a b c"), IsEmpty());
   ok("git checkout -qb picked main; GIT_COMMITTER_NAME=Other git cherry-pick a; slice picked");
   EXPECT_THAT(faults("stack-check a picked"), ElementsAre("picked stale-parent", "picked duplicate-commit"));
+  ok("git checkout -qb mixed main; slice mixed; git cherry-pick a; git merge -q --no-verify a -m Update");
+  EXPECT_THAT(faults("stack-check a mixed"), ElementsAre("mixed duplicate-commit"));
+  follow_hint("stack-check a mixed");
+  EXPECT_EQ(ok("git log --format=%s main..mixed"), "Work on mixed\nWork on a");
+}
+
+TEST_F(Stack, ATopThatWasRewrittenAloneTakesItsParentsAlong) {
+  stack_up();
+  for (const char* change : {"echo 'fix = 1' >> a.py; git commit -qan --fixup a; GIT_SEQUENCE_EDITOR=: git "
+                             "rebase -qi --autosquash main",
+                             "git checkout -q main; slice trunk; git push -q --no-verify; "
+                             "GIT_COMMITTER_DATE='4000000000 +0000' git rebase -q main c"}) {
+    ok(concat("git checkout -q b; git branch -qD c; git checkout -qb c; slice c; ", change));
+    const std::string top = ok("git rev-parse c");
+    EXPECT_THAT(faults(), ElementsAre("c stale-parent")) << change;
+    EXPECT_THAT(faults("git checkout -q a; stack-check"), ElementsAre("c stale-parent")) << change;
+    follow_hint();
+    EXPECT_THAT(faults(), IsEmpty());
+    EXPECT_THAT(slices(), sound_order);
+    EXPECT_EQ(ok("git rev-parse c"), top);
+  }
+  EXPECT_THAT(ok("git show a:a.py"), HasSubstr("fix"));
+}
+
+TEST_F(Stack, NoHintDropsWork) {
+  stack_up("a");
+  ok("slice moved; git branch b; git reset -q --hard HEAD^; git checkout -q b; slice b");
+  EXPECT_THAT(sh("stack-check"), exits(0, {"which was taken out of a"}));
+  ok("git checkout -q a; slice a more");
+  follow_hint();
+  EXPECT_THAT(ok("git ls-tree --name-only b"), HasSubstr("moved.py"));
+
+  ok("git checkout -q a; slice a again; git checkout -q b; git merge -q --no-commit a; echo 'adapt = 1' >> "
+     "b.py; git commit -qanm Update");
+  ok("git checkout -q a; slice a last");
+  EXPECT_THAT(faults(), ElementsAre("b stale-parent"));
+  follow_hint();
+  EXPECT_THAT(ok("git show b:b.py"), HasSubstr("adapt"));
+  EXPECT_THAT(faults(), IsEmpty());
+}
+
+TEST_F(Stack, ARestackLeavesBackupsAloneAndReachesOtherWorktrees) {
+  stack_up();
+  const std::string backup = ok("git branch kept c; git rev-parse kept");
+  ok("git checkout -q a; git worktree add -q '../linked tree' b; slice a more");
+  follow_hint();
+  EXPECT_THAT(faults(), IsEmpty());
+  EXPECT_THAT(slices("git checkout -qb just-made c; stack-check"), sound_order);
+  EXPECT_EQ(ok("git rev-parse kept"), backup);
+}
+
+TEST_F(Stack, TheSameLineInAnotherPlaceIsAnotherChange) {
+  const auto text = [](std::string_view in_f, std::string_view in_g) {
+    return concat("f\n{\n", in_f, "}\n\n\n\ng\n{\n", in_g, "}\n");
+  };
+  write("both.txt", text("", ""));
+  stack_up("a");
+  commit_unchecked("both.txt", text("lock\n", ""));
+  ok("git checkout -qb only-lock main; git cherry-pick a; git checkout -q main");
+  commit_unchecked("both.txt", text("", "lock\n"));
+  EXPECT_THAT(slices("git push -q --no-verify; stack-check only-lock"), ElementsAre("only-lock:main"));
+}
+
+TEST_F(Stack, ALandingOutlivesItsBranchButNotARevert) {
+  stack_up();
+  land("a", "squash");
+  ok("git push -q --no-verify origin :a; git update-ref refs/kept a; git branch -qD a");
+  EXPECT_THAT(faults(), ElementsAre("b landed-parent (warn)"));
+  write(".git/machete", "main\n a\n  b\n   c\n");
+  EXPECT_THAT(slices(), ElementsAre("a=landed", "b:main", "c:b"));
+  ok("git branch a refs/kept; git checkout -q main; git revert --no-edit HEAD; git push -q --no-verify");
+  EXPECT_THAT(slices(), sound_order);
 }
 
 class Landed : public StackSandbox, public testing::WithParamInterface<std::string> {};
@@ -286,6 +358,8 @@ TEST_F(Stack, APushAnswersForItsOwnSlices) {
   EXPECT_THAT(sh("git push -q origin b"), refused("b does not contain the tip of a"));
   EXPECT_THAT(sh("gatehouse check --only stack"), exits(1, {"stack/stale-parent"}));
   ok("git rebase -q a b; git rebase -q b c");
+  EXPECT_THAT(sh("git push -qf --dry-run origin b"), exits(0, {"your own copy is up to date"}));
+  EXPECT_THAT(sh("git push -qf --dry-run origin c"), exits(0, {"stack/parent-not-pushed"}));
   EXPECT_EQ(ok("git push -qf origin b c"), "");
   EXPECT_EQ(ok("git checkout -q --orphan pages; git commit -qnm Pages; git push -q origin pages"), "");
 }

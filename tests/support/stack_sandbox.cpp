@@ -97,7 +97,7 @@ void StackSandbox::follow_hint(const std::string& command) const {
                              return finding["level"] != "note";
                            })->at("hint");
   const size_t start = hint.rfind("run `") + 5;
-  ok(concat(command.starts_with("github") ? "github " : "", "bash -c ",
+  ok(concat(command.starts_with("github") ? "github " : "", "env GIT_EDITOR=true bash -c ",
             shell_quote(hint.substr(start, hint.rfind('`') - start))));
 }
 

@@ -50,8 +50,8 @@ void check_contents(Survey& survey, Stack& stack, const CheckPolicy& rule, const
     }
     git::Oid base = slice.start;
     // What a slice has merged from trunk, ahead of its parent, is not its own.
-    if (slice.sits_on && fork_of(survey, stack.trunk, slice.start) != slice.fork) {
-      const bool has_landed = stack.slices[*slice.sits_on].state == Slice::State::landed;
+    if (slice.start != slice.fork && fork_of(survey, stack.trunk, slice.start) != slice.fork) {
+      const bool has_landed = !slice.sits_on || stack.slices[*slice.sits_on].state == Slice::State::landed;
       with_bases = &survey.scratch().repository();
       base = survey.scratch().merge(slice.start, slice.fork).value_or(has_landed ? slice.fork : slice.start);
     }

@@ -32,7 +32,7 @@ class Finder {
         throw UsageError(concat("there is no branch '", name, "'; correct the name, or run `git fetch`"));
       }
       slice.offshoots = offshoots_[name];
-      std::erase_if(slice.offshoots, [this](const std::string& other) { return includes(names_, other); });
+      std::erase_if(slice.offshoots, [this](const Strings& line) { return includes(names_, line.front()); });
       add_missing(tips, slice.tip ? git::Oids{*slice.tip} : git::Oids{});
     }
     survey_.graph().add(tips);
@@ -80,6 +80,21 @@ class Finder {
                          "; correct the number or GH_REPO, or set GH_TOKEN if the repository is private"));
   }
 
+  /// A branch that has only just been made stands for the one that it was made from.
+  std::string unless_unused(const std::string& branch) const {
+    const auto* own = survey_.branches.local(branch);
+    const git::Upbringing& upbringing = survey_.upbringing_of(branch);
+    if (own == nullptr || upbringing.start != own->tip || upbringing.is_cut ||
+        survey_.branches.is_published(branch) || survey_.declared.contains(branch)) {
+      return branch;
+    }
+    const auto maker = std::ranges::find_if(survey_.branches.refs(), [&](const git::Branches::Ref& ref) {
+      return ref.remote.empty() && ref.tip == own->tip && !survey_.branches.is_mainline(ref.branch) &&
+             survey_.claim_of(ref.branch, ref.tip) == git::Upbringing::Claim::made;
+    });
+    return maker != survey_.branches.refs().end() ? maker->branch : branch;
+  }
+
   /// The branch that is checked out or pushed. Empty on trunk, unless just one stack is known.
   std::string local_start() const {
     std::string branch = survey_.branches.named_by(request_.revision);
@@ -91,7 +106,7 @@ class Finder {
                                                                                   : "";
     }
     if (!branch.empty() && !survey_.branches.is_mainline(branch)) {
-      return branch;
+      return unless_unused(branch);
     }
     Strings bottoms;
     for (const auto& [child, declaration] : survey_.declared) {
@@ -182,9 +197,24 @@ class Finder {
       }
       const auto next =
           std::ranges::find_if(path, [this](const std::string& name) { return !includes(names_, name); });
-      offshoots_[branch] = children;
-      branch = next != path.end() ? *next : children.empty() ? "" : children.front();
+      const std::string parent = std::exchange(branch, next != path.end() ? *next
+                                                       : children.empty() ? ""
+                                                                          : children.front());
+      for (const std::string& child : children) {
+        if (child != branch) {
+          offshoots_[parent].push_back(line_from(kinship, child));
+        }
+      }
     }
+  }
+
+  static Strings line_from(Kinship& kinship, const std::string& bottom) {
+    Strings line{bottom};
+    for (Strings children; !(children = kinship.children_of(line.back())).empty() &&
+                           !includes(line, children.front()) && line.size() < most_slices;) {
+      line.push_back(children.front());
+    }
+    return line;
   }
 
   void add(Kinship& kinship, const std::string& branch) {
@@ -198,7 +228,7 @@ class Finder {
   const Request& request_;
   Stack stack_;
   Strings names_;
-  std::map<std::string, Strings> offshoots_;
+  std::map<std::string, std::vector<Strings>> offshoots_;
 };
 
 }  // namespace

@@ -75,6 +75,9 @@ class ContentSearch {
     const std::vector<git::Effect> effects = effects_of(survey_.repository, steps);
     for (size_t i = 0; i < slices.size(); ++i) {
       examine(*slices[i], effects.at(3 * i), effects.at(3 * i + 1), effects.at(3 * i + 2));
+      if (slices[i]->landed_by.empty() && !slices[i]->sits_on) {
+        cut_landed_start(*slices[i]);
+      }
     }
   }
 
@@ -95,6 +98,26 @@ class ContentSearch {
       slice.landed_by = is_landing(newest_with(own))       ? "squash"
                         : is_landing(end_of_rebase(slice)) ? "rebase"
                                                            : "";
+    }
+  }
+
+  /// The first commits may be those of a slice that has landed, and whose branch is gone.
+  void cut_landed_start(Slice& slice) {
+    constexpr size_t most_tried = 30;
+    std::vector<git::Step> steps;
+    for (size_t i = 0; i + 1 < slice.commits.size() && i < most_tried &&
+                       survey_.graph().find(slice.commits[i])->parents.size() == 1;
+         ++i) {
+      steps.push_back({slice.fork, slice.commits[i]});
+    }
+    const std::vector<git::Effect> effects = effects_of(survey_.repository, steps);
+    for (size_t i = steps.size(); i-- > 0;) {
+      if (newest_with(effects.at(i)) < steps_.size() &&
+          !survey_.scratch().lacks(stack_.trunk.tip, steps[i].to, effects[i])) {
+        slice.start = steps[i].to;
+        slice.commits.erase(slice.commits.begin(), slice.commits.begin() + static_cast<ptrdiff_t>(i + 1));
+        return;
+      }
     }
   }
 
@@ -178,7 +201,10 @@ State state_of(Survey& survey, Stack& stack, size_t position) {
            : slice.pull->state == PullState::closed ? State::closed
                                                     : state_after_merge(survey, stack, slice);
   }
-  if (declaration != survey.declared.end() && declaration->second.is_merged) {
+  const Slice* child = position + 1 < stack.slices.size() ? &stack.slices[position + 1] : nullptr;
+  const bool has_left_its_commits =
+      !slice.tip && child != nullptr && !child->sits_on && child->start != child->fork;
+  if (has_left_its_commits || (declaration != survey.declared.end() && declaration->second.is_merged)) {
     return State::landed;
   }
   const Slice* parent = stack.parent_of(position);

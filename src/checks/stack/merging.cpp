@@ -85,13 +85,19 @@ class MergingCheck {
                        "git fetch origin refs/pull/", pull->number, "/head",
                        pull->head_commit ? "" : shell_quote(concat(":refs/remotes/origin/", pull->head)))));
     }
+    if (slice_.is_local && pull->head_commit && survey_.request.push == nullptr &&
+        !survey_.graph().reaches(*slice_.tip, *pull->head_commit) && slice_.tip != pull->head_commit) {
+      slice_.report("differs", "is not what its pull request has",
+                    concat("`stack-check --pr ", pull->number, "` checks that"), Level::note);
+    }
     // No pull request can go into a branch of a fork.
     const bool is_for_trunk = parent_ == nullptr || (parent_->pull != nullptr && parent_->pull->is_from_fork);
     if (is_for_trunk ? pull->base != stack_.trunk.branch && !survey_.branches.is_mainline(pull->base)
                      : pull->base != parent_->branch) {
       const std::string& base = is_for_trunk ? stack_.trunk.branch : parent_->branch;
       slice_.report("wrong-base", concat("goes into ", pull->base, " instead of ", base),
-                    run_hint(retarget_command(*pull, base)));
+                    concat(survey_.request.push != nullptr ? "once the push has gone through, " : "",
+                           run_hint(retarget_command(*pull, base))));
     }
     if (const auto open = std::ranges::find_if(below_, &Slice::has_open_pull);
         open != below_.end() && slice_.branch == stack_.focus) {
@@ -108,7 +114,7 @@ class MergingCheck {
     slice_.report(
         "stranded",
         concat("was merged into ", slice_.pull->base, ", which does not take it to ", stack_.trunk.branch),
-        concat("to send it again, ",
+        concat("it counts as stranded until its change has landed; to send it again, ",
                run_hint(concat("git switch -c ", shell_quote(slice_.pull->head + "-again"), ' ',
                                shell_quote(stack_.trunk.revision), " && ", pick, " && gh pr create --base ",
                                shell_quote(stack_.trunk.branch)))));

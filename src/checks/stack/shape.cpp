@@ -1,6 +1,6 @@
 #include "checks/stack/shape.hpp"
 
-#include <span>
+#include "checks/stack/restack.hpp"
 
 namespace gatehouse::stack {
 namespace {
@@ -13,7 +13,8 @@ class ShapeCheck {
         stack_(stack),
         position_(position),
         slice_(stack.slices[position]),
-        parent_(stack.parent_of(position)) {}
+        parent_(stack.parent_of(position)),
+        restack_(survey, stack, position) {}
 
   void run() {
     if (slice_.is_pending()) {
@@ -30,81 +31,68 @@ class ShapeCheck {
       check_footing();
       check_copies();
       check_skipped_branches();
+      check_sent_parent();
     }
   }
 
  private:
-  /// Whether `git rebase --update-refs` would also move a branch that is no slice, such as a backup.
-  bool has_bystander(const Slice& top) const {
-    return std::ranges::any_of(survey_.branches.refs(), [&](const git::Branches::Ref& ref) {
-      return ref.remote.empty() && graph_.reaches(*top.tip, ref.tip) && !stack_.position_of(ref.branch);
-    });
-  }
-
-  /// Puts the slice's commits after `cut` on `onto`, and with them the slices that build on it.
-  std::string rebase_hint(const std::string& onto, const git::Oid& cut) const {
-    const std::string rebase = concat("git rebase --onto ", shell_quote(onto), ' ', cut.brief());
-    if (!slice_.is_local) {
-      return run_hint(concat(slice_.pull != nullptr ? concat("gh pr checkout ", slice_.pull->number)
-                                                    : "git switch " + shell_quote(slice_.branch),
-                             " && ", rebase, " && git push --force-with-lease"));
-    }
-    std::string one_by_one = concat(rebase, ' ', shell_quote(slice_.branch));
-    const Slice* top = &slice_;
-    for (const Slice& next : std::span(stack_.slices).subspan(position_ + 1)) {
-      if (!next.is_local || !next.is_open() || !graph_.reaches(*next.tip, *top->tip)) {
-        break;
-      }
-      one_by_one += concat(" && git rebase --onto ", shell_quote(top->branch), ' ', top->tip->brief(), ' ',
-                           shell_quote(next.branch));
-      top = &next;
-    }
-    // --update-refs leaves out the branch that is checked out when it starts.
-    return run_hint(top == &slice_ || has_bystander(*top)
-                        ? one_by_one
-                        : concat("git switch ", shell_quote(top->branch), " && ", rebase, " --update-refs"));
-  }
-
-  /// Moves the slices below to the newer versions of their commits that this one has.
-  std::string catch_up_hint() const {
-    std::string command = "git switch " + shell_quote(slice_.branch);
-    for (const auto& [lower, commit] : slice_.successors) {
-      command +=
-          concat(" && git branch --force ", shell_quote(stack_.slices[lower].branch), ' ', commit.brief());
-    }
-    return run_hint(command);
-  }
-
-  const std::string& footing() const {
-    return parent_ != nullptr ? parent_->revision : stack_.trunk.revision;
-  }
-
   void check_footing() {
     const Slice* below = slice_.sits_on ? &stack_.slices[*slice_.sits_on] : nullptr;
     if (parent_ == nullptr || graph_.find(*parent_->tip) == nullptr ||
         graph_.reaches(*slice_.tip, *parent_->tip)) {
-      // Once it has merged a trunk that has them, its pull request no longer shows them.
-      if (below != nullptr && below->state == Slice::State::landed &&
-          graph_.footing(slice_.start) == graph_.footing(*slice_.tip)) {
-        slice_.report("landed-parent",
-                      concat("still holds the commits of ", below->shown(), ", which has landed"),
-                      rebase_hint(footing(), slice_.start), Level::warn);
-      }
+      check_leftovers(below);
     } else if (below == parent_ && slice_.is_local && slice_.successors.contains(*slice_.sits_on)) {
       slice_.report(
           "stale-parent",
           concat("was rewritten without ", parent_->shown(), ", and has newer versions of its commits"),
-          catch_up_hint());
+          restack_.parents_up());
     } else if (below != nullptr && below >= parent_) {
       slice_.report("stale-parent",
                     concat("does not contain the tip of ", parent_->shown(), ", which has ",
                            graph_.reaches(*parent_->tip, slice_.start) ? "moved on" : "been rewritten"),
-                    rebase_hint(footing(), slice_.start));
+                    restack_.on_parent());
     } else {
       slice_.report("fork",
                     concat("builds on ", below != nullptr ? below->shown() : stack_.trunk.branch,
                            ", and not on ", parent_->shown()),
-                    rebase_hint(footing(), slice_.start));
+                    restack_.on_parent());
+    }
+  }
+
+  /// Commits of a lower slice that this one still has, though that has landed or has let them go.
+  void check_leftovers(const Slice* below) {
+    const bool follows_landed =
+        below != nullptr ? below->state == Slice::State::landed : slice_.start != slice_.fork;
+    // Once it has merged a trunk that has them, its pull request no longer shows them.
+    if (follows_landed && graph_.footing(slice_.start) == graph_.footing(*slice_.tip)) {
+      slice_.report("landed-parent",
+                    below != nullptr
+                        ? concat("still holds the commits of ", below->shown(), ", which has landed")
+                        : "still holds commits that have landed",
+                    restack_.on_parent(), Level::warn);
+    } else if (parent_ != nullptr && !slice_.commits.empty() &&
+               survey_.upbringing_of(parent_->branch).before_reset.contains(slice_.commits.front())) {
+      slice_.report("handed-over",
+                    concat("has \"", graph_.find(slice_.commits.front())->subject,
+                           "\", which was taken out of ", parent_->shown()),
+                    concat("if it is not wanted here either, drop it with `git rebase -i ",
+                           slice_.start.brief(), ' ', shell_quote(slice_.branch), '`'),
+                    Level::note);
+    }
+  }
+
+  void check_sent_parent() {
+    const Sending* push = survey_.request.push;
+    const auto* published =
+        push != nullptr && parent_ != nullptr ? survey_.branches.published(parent_->branch) : nullptr;
+    if (published != nullptr && published->tip != parent_->tip &&
+        push->find(parent_->branch, survey_.branches) == nullptr &&
+        graph_.reaches(*slice_.tip, *parent_->tip)) {
+      slice_.report("parent-not-pushed",
+                    concat("builds on commits of ", parent_->shown(), " that the remote lacks"),
+                    run_hint(concat("git push --force-with-lease ", shell_quote(published->remote), ' ',
+                                    shell_quote(parent_->branch))),
+                    Level::warn);
     }
   }
 
@@ -112,39 +100,50 @@ class ShapeCheck {
     // Old versions of a parent that was rebased go with the rebase that is already asked for.
     const bool is_stale = !slice_.findings.empty() && slice_.findings.back().code == "stack/stale-parent";
     for (const auto& [commit, owner] : slice_.copies) {
+      const Slice& lower = stack_.slices[owner];
       const bool is_own = includes(slice_.commits, commit);
-      if (stack_.slices[owner].is_pending() &&
-          (is_own || !is_stale || (stack_.slices[owner].fork == slice_.fork && slice_.successors.empty()))) {
-        const bool can_be_dropped = is_own && (!slice_.sits_on || graph_.reaches(commit, slice_.start));
-        slice_.report("duplicate-commit",
-                      concat("repeats \"", graph_.find(commit)->subject, "\" of ",
-                             stack_.slices[owner].shown(), " as ", commit.brief()),
-                      can_be_dropped ? rebase_hint(commit.brief() + '^', commit)
-                                     : rebase_hint(footing(), slice_.start));
+      if (lower.is_pending() &&
+          (is_own || !is_stale || (lower.fork == slice_.fork && slice_.successors.empty()))) {
+        // On top of the first it can only have applied after a revert, so dropping it would change the
+        // result.
+        const bool is_made_again = is_own && graph_.reaches(commit, *lower.tip);
+        slice_.report(
+            "duplicate-commit",
+            concat("repeats \"", graph_.find(commit)->subject, "\" of ", lower.shown(), " as ",
+                   commit.brief()),
+            is_made_again
+                ? concat("reword it if it is meant to apply again, or else drop it, with `git rebase -i ",
+                         commit.brief(), "^ ", shell_quote(slice_.branch), '`')
+                : restack_.on_parent());
         return;
       }
     }
   }
 
+  /// The fault is in the slices above, so this one may still be pushed and merged.
   void check_offshoots() {
-    if (position_ + 1 == stack_.slices.size()) {
-      return;
-    }
-    for (const std::string& other : slice_.offshoots) {
-      const github::PullRequest* pull = survey_.pull_of(other);
-      const Slice& top = stack_.slices.back();
-      const auto declaration = survey_.declared.find(other);
-      const std::string rebase = concat("git rebase --onto ", shell_quote(top.revision), ' ',
-                                        shell_quote(slice_.revision), ' ', shell_quote(other));
-      // The fault is in the slices above, so this one may still be pushed and merged.
-      stack_.slices[position_ + 1].report(
-          "fork", concat("is not the only branch on ", slice_.shown(), ": ", other, " builds on it too"),
-          concat("to put it on top, ",
-                 run_hint(pull != nullptr ? concat(rebase, " && gh pr edit ", pull->number, " --base ",
-                                                   shell_quote(top.branch))
-                                          : rebase),
+    for (size_t i = 0; i < slice_.offshoots.size() && position_ + 1 < stack_.slices.size(); ++i) {
+      const Strings& other = slice_.offshoots[i];
+      Slice& next = stack_.slices[position_ + 1];
+      // The shorter line goes on top of the longer.
+      const bool is_ours_shorter = other.size() > stack_.slices.size() - position_ - 1;
+      const std::string& moved = is_ours_shorter ? next.branch : other.front();
+      const Slice onto = is_ours_shorter ? survey_.slice_named(other.back()) : stack_.slices.back();
+      const github::PullRequest* pull = survey_.pull_of(moved);
+      const auto declaration = survey_.declared.find(moved);
+      const std::string command = concat(
+          "git rebase --onto ", shell_quote(onto.revision), ' ', shell_quote(slice_.revision), ' ',
+          shell_quote(moved),
+          pull != nullptr ? concat(" && gh pr edit ", pull->number, " --base ", shell_quote(onto.branch))
+                          : "");
+      next.report(
+          "fork",
+          concat("is not the only branch on ", slice_.shown(), ": ", other.front(), " builds on it too"),
+          concat("if that is meant, ",
+                 survey_.request.push != nullptr ? "set GATEHOUSE_SKIP=stack" : "name the branches to check",
+                 "; to put ", moved, " on top, ", run_hint(command),
                  declaration != survey_.declared.end()
-                     ? ", then " + declaration->second.how_to_move(other, top.branch)
+                     ? ", then " + declaration->second.how_to_move(moved, onto.branch)
                      : ""));
     }
   }
@@ -207,6 +206,7 @@ class ShapeCheck {
   size_t position_;
   Slice& slice_;
   const Slice* parent_;
+  Restack restack_;
 };
 
 }  // namespace

@@ -26,8 +26,8 @@ struct Slice {
   /// Nothing if this clone lacks it.
   std::optional<git::Oid> tip{};
   const github::PullRequest* pull = nullptr;
-  /// Branches outside the stack that build on it.
-  Strings offshoots{};
+  /// Lines of branches outside the stack that build on it, each bottom first.
+  std::vector<Strings> offshoots{};
 
   /// Where it left trunk, and where its own commits start. Those are oldest first.
   git::Oid fork{};
