@@ -85,6 +85,8 @@ TEST_P(S12_Layout, GivesTheSameVerdicts) {
               exits(0, {"gate:build passed"}));
   EXPECT_THAT(sh("prsize HEAD~1 --limit 1 --split --apply --prefix part"),
               exits(0, {"2 source lines added", "created the branches"}));
+  EXPECT_THAT(sh("stack-check --trunk HEAD~1 part-2 part-1"), exits(1, {"stack/order"}));
+  EXPECT_THAT(sh("stack-check --trunk HEAD part-1 part-2"), exits(0, {"part-2  landed by squash"}));
   commit_unchecked("src/state", "BROKEN\n");
   EXPECT_THAT(sh("git push -q origin HEAD:main"), refused("src/state:BROKEN"));
   EXPECT_THAT(sh("git commit -q --amend -nm " + credited + "; git push -q origin HEAD:main"),

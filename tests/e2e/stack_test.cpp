@@ -261,6 +261,8 @@ TEST_F(Stack, AChildMergedIntoItsParentIsReported) {
   stack_up("a b");
   ok("git checkout -q a; git merge -q --no-verify --no-ff b -m Merge");
   EXPECT_THAT(faults(), ElementsAre("b merged-into-parent (warn)"));
+  open_pulls({"a", "b"});
+  EXPECT_THAT(faults("stack-check --pulls ../pulls.json"), ElementsAre("b merged-into-parent"));
 }
 
 TEST_F(Stack, EachSliceIsSmallAndTested) {

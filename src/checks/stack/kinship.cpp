@@ -32,7 +32,7 @@ Kinship::Tie Kinship::find_tie(const std::string& branch) {
 }
 
 /// The nearest branch below `tip` that has an open pull request.
-std::string Kinship::held_pull_request(const git::Oid& tip, const std::string& preferred) {
+std::string Kinship::held_pull_request(const git::Oid& tip, const github::PullRequest& own) {
   if (branches_by_tip_.empty()) {
     for (const git::Branches::Ref& ref : survey_.branches.refs()) {
       branches_by_tip_.emplace(ref.tip, ref.branch);
@@ -47,13 +47,15 @@ std::string Kinship::held_pull_request(const git::Oid& tip, const std::string& p
     for (auto [entry, end] = branches_by_tip_.equal_range(history[i]); history[i] != tip && entry != end;
          ++entry) {
       const github::PullRequest* pull = is_trunk(entry->second) ? nullptr : survey_.pull_of(entry->second);
-      if (pull != nullptr && pull->is_open() && !calls_itself_reference(*pull) &&
+      const bool is_merged_child =
+          pull != nullptr && pull->base == own.head && !survey_.is_on_spine(tip, history[i]);
+      if (pull != nullptr && pull->is_open() && !is_merged_child && !calls_itself_reference(*pull) &&
           survey_.tip_of(entry->second) == history[i]) {
         holders.push_back(entry->second);
       }
     }
     if (!holders.empty()) {
-      return includes(holders, preferred) ? preferred : holders.front();
+      return includes(holders, own.base) ? own.base : holders.front();
     }
   }
   return "";
@@ -65,7 +67,7 @@ std::string Kinship::parent_by_pull(const std::string& branch, const github::Pul
   if (!tip) {
     return pull.base;
   }
-  const std::string held = held_pull_request(*tip, pull.base);
+  const std::string held = held_pull_request(*tip, pull);
   const auto base = is_trunk(pull.base) ? std::nullopt : survey_.tip_of(pull.base);
   const bool is_reordered = base && base != tip && survey_.is_on_spine(*base, *tip);
   const bool skips_one = !held.empty() && (is_trunk(pull.base) ||

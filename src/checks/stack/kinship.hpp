@@ -25,7 +25,7 @@ class Kinship {
  private:
   Tie find_tie(const std::string& branch);
   std::string parent_by_pull(const std::string& branch, const github::PullRequest& pull);
-  std::string held_pull_request(const git::Oid& tip, const std::string& preferred);
+  std::string held_pull_request(const git::Oid& tip, const github::PullRequest& own);
   bool is_child(const github::PullRequest& pull, const github::PullRequest* parent);
   bool is_trunk(const std::string& branch) const {
     return branch == trunk_.branch || survey_.branches.is_mainline(branch);

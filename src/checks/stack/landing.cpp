@@ -196,15 +196,17 @@ State state_of(Survey& survey, Stack& stack, size_t position) {
   if (!slice.landed_by.empty()) {
     return State::landed;
   }
-  if (slice.pull != nullptr) {
-    return slice.pull->is_open()                    ? State::open
-           : slice.pull->state == PullState::closed ? State::closed
-                                                    : state_after_merge(survey, stack, slice);
+  if (slice.pull != nullptr && !slice.pull->is_open()) {
+    return slice.pull->state == PullState::closed ? State::closed : state_after_merge(survey, stack, slice);
+  }
+  if (slice.pull != nullptr && !slice.tip) {
+    return State::open;
   }
   const Slice* child = position + 1 < stack.slices.size() ? &stack.slices[position + 1] : nullptr;
   const bool has_left_its_commits =
       !slice.tip && child != nullptr && !child->sits_on && child->start != child->fork;
-  if (has_left_its_commits || (declaration != survey.declared.end() && declaration->second.is_merged)) {
+  if (has_left_its_commits ||
+      (slice.pull == nullptr && declaration != survey.declared.end() && declaration->second.is_merged)) {
     return State::landed;
   }
   const Slice* parent = stack.parent_of(position);

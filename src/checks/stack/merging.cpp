@@ -43,7 +43,8 @@ class MergingCheck {
       case State::in_parent:
         slice_.report(
             "merged-into-parent",
-            concat("was merged into ", slice_.pull != nullptr ? slice_.pull->base : parent_->branch,
+            concat("was merged into ",
+                   slice_.pull != nullptr && !slice_.pull->is_open() ? slice_.pull->base : parent_->branch,
                    ", and has not reached ", stack_.trunk.branch),
             parent_ != nullptr ? "it lands with its parent: " + merge_hint(*parent_, stack_.trunk) : "",
             slice_.pull != nullptr ? Level::error : Level::warn);
