@@ -138,6 +138,7 @@ keys:
           descriptions: {choices: [error, warn, 'off'], default: error, help: How a missing merge order or link is rated.}
           tests: {choices: [error, warn, 'off'], default: warn, help: How source without tests is rated.}
           merge-order: {choices: [error, warn, 'off'], default: error, help: How CI rates a slice above an open one.}
+          not-slices: {list: true, help: 'Branches that are never taken for a slice, such as references.'}
           network: {type: boolean, default: 'false', help: 'Whether to ask GitHub outside CI too, as at push.'}
           pull-requests: {help: 'A file from `gh pr list --json`, which is read instead if it is there.'}
 

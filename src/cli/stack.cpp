@@ -18,7 +18,7 @@ stack::Request chosen_request(const Options& options) {
   stack::Request request{
       .branches = options.branches, .trunk = options.trunk, .reference = options.reference};
   if (options.pull) {
-    request.pull = parse_number(options.pull->substr(options.pull->starts_with('#') ? 1 : 0));
+    request.pull = stack::pull_number(*options.pull);
     if (!request.pull) {
       throw UsageError(
           concat("--pr '", *options.pull, "' is not usable; give a pull request's number, such as 12"));

@@ -16,8 +16,16 @@ std::optional<Oid> ScratchObjects::merge(const Oid& left, const Oid& right) cons
 
 bool ScratchObjects::lacks(const Oid& commit, const Oid& change, const Effect& files) const {
   const auto merged = merge(commit, change);
-  return merged &&
-         std::ranges::any_of(file_pairs(repository_, commit, merged),
+  return merged && differ(commit, *merged, files);
+}
+
+bool ScratchObjects::explains(const Step& step, const Oid& change, const Effect& files) const {
+  const auto merged = merge(step.from, change);
+  return merged && !differ(step.to, *merged, files);
+}
+
+bool ScratchObjects::differ(const Oid& left, const Oid& right, const Effect& files) const {
+  return std::ranges::any_of(file_pairs(repository_, left, right),
                              [&files](const FilePair& pair) { return files.contains(pair.path()); });
 }
 

@@ -15,8 +15,12 @@ class ScratchObjects {
   /// Whether `commit` surely lacks something that `change` does to these files: they merge, and it gains by
   /// that.
   bool lacks(const Oid& commit, const Oid& change, const Effect& files) const;
+  /// Whether merging `change` does to these files what `step` did.
+  bool explains(const Step& step, const Oid& change, const Effect& files) const;
 
  private:
+  bool differ(const Oid& left, const Oid& right, const Effect& files) const;
+
   TemporaryFolder folder_;
   Repository repository_;
 };

@@ -57,6 +57,8 @@ TEST_F(Stack, ToolsGiveTheParents) {
   EXPECT_THAT(faults(), ElementsAre("c fork"));
   write(".git/machete", "main\n a\n  gone\n   b\n");
   EXPECT_THAT(faults(), ElementsAre("gone gap"));
+  write(".git/machete", "main\n landed\n  a\n   b\n");
+  EXPECT_THAT(faults(), ElementsAre("landed gap (warn)"));
 
   const std::string state = R"({"schemaVersion": 1, "stacks": [{"trunk": {"branch": "main"}, "branches":
     [{"branch": "old", "pullRequest": {"number": 1, "merged": true}}, {"branch": "a"}, {"branch": "b"}, {"branch": "c"}]}]})";
@@ -95,6 +97,8 @@ TEST_F(Stack, WithoutReflogsOldVersionsAreKnownByTheirCommits) {
   ok("git checkout -q a; echo 'a = 2' > a.py; git commit -qan --amend --no-edit; git reflog expire "
      "--expire=now --all");
   EXPECT_THAT(faults("stack-check a b"), ElementsAre("b stale-parent"));
+  follow_hint("stack-check a b^0");
+  EXPECT_THAT(faults("stack-check a HEAD"), IsEmpty());
   follow_hint("stack-check a b");
   EXPECT_EQ(ok("git rev-list --count main..b; cat a.py"), "2\na = 2");
   ok("git checkout -q a; slice a more; git reflog expire --expire=now --all");
@@ -191,6 +195,35 @@ TEST_F(Stack, NoHintDropsWork) {
   EXPECT_THAT(faults(), IsEmpty());
 }
 
+TEST_F(Stack, CommitsWithOneDateAndMessageAreToldApart) {
+  environment().set("GIT_AUTHOR_DATE", "1700000000 +0000").set("GIT_COMMITTER_DATE", "1700000000 +0000");
+  write_script("../bin/edit", "sed -i \"s/^$1$/$2/\" lines.txt; git commit -qanm Change");
+  ok("seq 30 > lines.txt");
+  stack_up("a");
+  ok("edit 1 a1; git checkout -qb b; edit 10 b1; edit 20 b2; git checkout -q a; edit 30 a2");
+  follow_hint();
+  EXPECT_EQ(ok("git show b:lines.txt | grep '[ab]'"), "a1\nb1\nb2\na2");
+}
+
+TEST_F(Stack, AStackThatIsUpdatedByMergesCanBeStaleToo) {
+  stack_up();
+  ok("git checkout -q main; slice trunk; git push -q --no-verify");
+  ok("for pair in a:main b:a c:b; do git checkout -q ${pair%:*}; git merge -q --no-verify ${pair#*:} -m "
+     "Update; done; git checkout -q b; slice b more");
+  EXPECT_THAT(faults("git checkout -q c; stack-check"), ElementsAre("c stale-parent"));
+}
+
+TEST_F(Stack, AReferenceBranchIsNoSlice) {
+  stack_up("whole", "rules: {format: off, stack: {not-slices: ['*-ref']}}");
+  ok("slice b; git branch a HEAD^; git branch b; slice debug; git checkout -q b; slice fix");
+  for (const char* branch : {"b", "whole"}) {
+    const std::string command = concat("git checkout -q ", branch, "; stack-check --reference whole");
+    EXPECT_THAT(slices(command), ElementsAre("a:main", "b:a"));
+    EXPECT_THAT(faults(command), ElementsAre("whole reference-drift (warn)"));
+  }
+  EXPECT_EQ(ok("git branch -m whole all-ref; git push -q origin a b all-ref :whole"), "");
+}
+
 TEST_F(Stack, ARestackLeavesBackupsAloneAndReachesOtherWorktrees) {
   stack_up();
   const std::string backup = ok("git branch kept c; git rev-parse kept");
@@ -220,7 +253,10 @@ TEST_F(Stack, ALandingOutlivesItsBranchButNotARevert) {
   EXPECT_THAT(faults(), ElementsAre("b landed-parent (warn)"));
   write(".git/machete", "main\n a\n  b\n   c\n");
   EXPECT_THAT(slices(), ElementsAre("a=landed", "b:main", "c:b"));
-  ok("git branch a refs/kept; git checkout -q main; git revert --no-edit HEAD; git push -q --no-verify");
+  EXPECT_THAT(slices("git branch a refs/kept; git checkout -q main; git rm -q a.py tests/test_a.py; git "
+                     "commit -qnm Tidy; git push -q --no-verify; stack-check"),
+              testing::Contains("a=landed"));
+  ok("git commit -qn --amend -m 'Revert it'; git push -qf --no-verify; git push -q --no-verify");
   EXPECT_THAT(slices(), sound_order);
 }
 

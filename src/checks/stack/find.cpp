@@ -133,6 +133,12 @@ class Finder {
       stack_.reference = survey_.slice_named(start);
       start = survey_.adopt(*slice);
     }
+    if (survey_.is_no_slice(start)) {
+      start = request_.may_leave_trunk ? slice_beside(start) : "";
+      if (start.empty()) {
+        return;
+      }
+    }
     Kinship kinship(survey_, stack_.trunk, start);
     climb(kinship, descend(kinship, start));
     for (const std::string& rival : kinship.rivals_of(names_.front())) {
@@ -147,6 +153,15 @@ class Finder {
     }
     add_rest_of_series(survey_, names_);
     require_sane_height(names_.size());
+  }
+
+  /// A slice that shares commits with a branch that is none; empty if there is none.
+  std::string slice_beside(const std::string& branch) {
+    const Lineage lineage(survey_, branch);
+    Strings others = lineage.members();
+    std::erase(others, branch);
+    const std::string parent = lineage.parent_of(branch);
+    return !parent.empty() || others.empty() ? parent : others.front();
   }
 
   /// The branches from the bottom up to `start`.

@@ -46,7 +46,9 @@ std::string Kinship::held_pull_request(const git::Oid& tip, const github::PullRe
     Strings holders;
     for (auto [entry, end] = branches_by_tip_.equal_range(history[i]); history[i] != tip && entry != end;
          ++entry) {
-      const github::PullRequest* pull = is_trunk(entry->second) ? nullptr : survey_.pull_of(entry->second);
+      const github::PullRequest* pull = is_trunk(entry->second) || survey_.is_no_slice(entry->second)
+                                            ? nullptr
+                                            : survey_.pull_of(entry->second);
       const bool is_merged_child =
           pull != nullptr && pull->base == own.head && !survey_.is_on_spine(tip, history[i]);
       if (pull != nullptr && pull->is_open() && !is_merged_child && !calls_itself_reference(*pull) &&
@@ -107,7 +109,9 @@ Strings Kinship::children_of(const std::string& branch) {
   if (!survey_.is_remote_view() && !survey_.declared.contains(branch)) {
     add_missing(candidates, lineage().members());
   }
-  std::erase_if(candidates, [&](const std::string& child) { return tie_of(child).parent != branch; });
+  std::erase_if(candidates, [&](const std::string& child) {
+    return survey_.is_no_slice(child) || tie_of(child).parent != branch;
+  });
   // Of several, one that is up to date is more likely the next slice.
   if (const auto tip = candidates.size() > 1 ? survey_.tip_of(branch) : std::nullopt) {
     std::stable_partition(candidates.begin(), candidates.end(), [&](const std::string& child) {

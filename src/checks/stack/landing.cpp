@@ -84,9 +84,9 @@ class ContentSearch {
   void examine(Slice& slice, const git::Effect& own, const git::Effect& undone,
                const git::Effect& with_lower) {
     // The same lines may have been added in another place, or have been reverted since.
-    const size_t revert = newest_with(undone);
+    const size_t revert = newest_revert(undone);
     const auto is_landing = [&](size_t step) {
-      return step < revert && !survey_.scratch().lacks(steps_[step].to, *slice.tip, own);
+      return step < revert && is_confirmed(steps_[step], *slice.tip, own);
     };
     if (is_landing(newest_with(with_lower))) {
       for (Slice& held : stack_.slices) {
@@ -99,6 +99,12 @@ class ContentSearch {
                         : is_landing(end_of_rebase(slice)) ? "rebase"
                                                            : "";
     }
+  }
+
+  /// A second merge of a list's new entry may add it again, so the first is tried too.
+  bool is_confirmed(const git::Step& step, const git::Oid& change, const git::Effect& files) {
+    return !survey_.scratch().lacks(step.to, change, files) ||
+           survey_.scratch().explains(step, change, files);
   }
 
   /// The first commits may be those of a slice that has landed, and whose branch is gone.
@@ -126,6 +132,17 @@ class ContentSearch {
     return static_cast<size_t>(
         std::ranges::find_if(in_trunk_, [&part](const git::Effect& whole) { return covers(whole, part); }) -
         in_trunk_.begin());
+  }
+
+  /// A later commit that moves or deletes the slice's files has the same effect, but is no revert.
+  size_t newest_revert(const git::Effect& undone) const {
+    const size_t step = newest_with(undone);
+    const bool is_revert =
+        step < steps_.size() &&
+        !survey_.repository
+             .run({"rev-list", "-i", "--grep=revert", steps_[step].to.hex, '^' + steps_[step].from.hex})
+             .empty();
+    return is_revert ? step : steps_.size();
   }
 
   /// The step with which trunk had each commit of the slice.

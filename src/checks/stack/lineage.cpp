@@ -23,7 +23,7 @@ Lineage::Lineage(Survey& survey, const std::string& start) : survey_(survey), gr
   const Sending* push = survey.request.push;
   for (const git::Branches::Ref& ref : survey.branches.refs()) {
     // A pull request can only be made of what the remote has.
-    if (ref.remote.empty() && !survey.branches.is_mainline(ref.branch) &&
+    if (ref.remote.empty() && !survey.branches.is_mainline(ref.branch) && !survey.is_no_slice(ref.branch) &&
         (push == nullptr || survey.branches.is_published(ref.branch))) {
       tips_.emplace_hint(tips_.end(), ref.branch, ref.tip);
     }
@@ -109,12 +109,15 @@ bool Lineage::is_backup_of(const std::string& branch, const std::string& other) 
 /// Drops second names for one commit, and backups.
 void Lineage::drop_copies(const std::string& start) {
   const auto standing = [&](const std::string& branch) {
-    return std::tuple(branch == start, survey_.declared.contains(branch),
-                      survey_.branches.is_published(branch),
+    return std::tuple(branch == start && !survey_.is_no_slice(start), branch != start,
+                      survey_.declared.contains(branch), survey_.branches.is_published(branch),
                       survey_.claim_of(branch, tips_.at(branch)) == Claim::made);
   };
   const auto is_copy_of = [&](const std::string& branch, const std::string& other) {
     const git::Oid& tip = tips_.at(branch);
+    if (other == start && survey_.is_no_slice(start)) {
+      return false;
+    }
     if (tip == tips_.at(other)) {
       return standing(branch) < standing(other) || (standing(branch) == standing(other) && other < branch);
     }
@@ -134,8 +137,8 @@ Strings Lineage::members() const {
   return names;
 }
 
-/// `branch` holds the tip of `other`. It may have taken in its parent's news, or merged a child or a
-/// stranger.
+/// `branch` holds a present or past tip of `other`. It may have taken in its parent's news, or merged a child
+/// or a stranger.
 bool Lineage::builds_on(const std::string& branch, const std::string& other) const {
   for (const git::Oid& commit : graph_.spine(tips_.at(branch))) {
     const Claim theirs = survey_.claim_of(other, commit);
@@ -174,7 +177,8 @@ std::string Lineage::parent_of(const std::string& branch) const {
       const bool is_parent =
           other_tip == commit ? builds_on(branch, other)
                               : claim > survey_.claim_of(branch, commit) && !graph_.reaches(tip, other_tip) &&
-                                    !survey_.is_on_spine(other_tip, tip) && survey_.is_on_spine(tip, commit);
+                                    !survey_.is_on_spine(other_tip, tip) &&
+                                    (survey_.is_on_spine(tip, commit) || builds_on(branch, other));
       if ((is_parent || is_rebased_from(branch, commit, other)) && (!best || claim > best->first)) {
         best = {claim, other};
       }

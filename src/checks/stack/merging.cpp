@@ -97,8 +97,7 @@ class MergingCheck {
                      : pull->base != parent_->branch) {
       const std::string& base = is_for_trunk ? stack_.trunk.branch : parent_->branch;
       slice_.report("wrong-base", concat("goes into ", pull->base, " instead of ", base),
-                    concat(survey_.request.push != nullptr ? "once the push has gone through, " : "",
-                           run_hint(retarget_command(*pull, base))));
+                    run_hint(retarget_command(*pull, base)));
     }
     if (const auto open = std::ranges::find_if(below_, &Slice::has_open_pull);
         open != below_.end() && slice_.branch == stack_.focus) {
@@ -134,7 +133,8 @@ class MergingCheck {
                              : child.pull != nullptr ? run_hint(retarget_command(*child.pull, right_base()))
                                                      : "take it out of the stack";
     slice_.report("gap", concat("is the parent of ", child.shown(), ", but there is no such branch"),
-                  concat("run `git fetch` or, if it has landed, ", move));
+                  concat("run `git fetch` or, if it has landed, ", move),
+                  parent_ == nullptr && child.pull == nullptr ? Level::warn : Level::error);
   }
 
   Survey& survey_;

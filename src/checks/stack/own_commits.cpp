@@ -72,10 +72,21 @@ class CopySearch {
  public:
   CopySearch(Survey& survey, Stack& stack, size_t position)
       : survey_(survey), graph_(survey.graph()), stack_(stack), slice_(stack.slices[position]) {
+    // Where the reflog has shown the last old commit of a rewritten slice, none after it is another.
+    const Slice* below =
+        slice_.sits_on && slice_.start != slice_.fork ? &stack.slices[*slice_.sits_on] : nullptr;
+    const bool is_cut_known = below != nullptr && below->tip && !graph_.reaches(*below->tip, slice_.start);
+    git::Oids all = slice_.commits;
     for (size_t i = 0; i < position; ++i) {
       for (const git::Oid& commit : stack.slices[i].commits) {
-        unmatched_.emplace(commit, i);
+        all.push_back(commit);
+        if (!is_cut_known || i > *slice_.sits_on) {
+          unmatched_.emplace(commit, i);
+        }
       }
+    }
+    for (const git::Oid& commit : all) {
+      ++namesakes_[{graph_.find(commit)->authored, graph_.find(commit)->subject}];
     }
   }
 
@@ -114,7 +125,9 @@ class CopySearch {
     if (graph_.reaches(*slice_.tip, lower)) {
       return is_same_work && has_same_effect(commit, lower);
     }
-    return (is_same_work && own_.empty() && commit != slice_.tip) ||
+    // A script may give many commits one date and one message.
+    const bool is_telling = is_same_work && namesakes_.at({ours.authored, ours.subject}) == 2;
+    return (is_telling && own_.empty() && commit != slice_.tip) ||
            ((ours.subject == theirs.subject || ours.authored == theirs.authored) &&
             has_same_effect(commit, lower));
   }
@@ -152,6 +165,8 @@ class CopySearch {
   Slice& slice_;
   /// The lower slices' commits, with the position of each one's slice.
   std::map<git::Oid, size_t> unmatched_;
+  /// How many commits have each author's date and subject.
+  std::map<std::pair<int64_t, std::string>, size_t> namesakes_;
   git::Oids own_;
   bool brings_news_ = false;
 };

@@ -81,12 +81,7 @@ Pulls pulls_of(const Stack& stack) {
 }
 
 Slice named_reference(Survey& survey, const std::string& name) {
-  const auto number = survey.branches.local(name) == nullptr
-                          ? parse_number(name.substr(name.starts_with('#') ? 1 : 0))
-                          : std::nullopt;
-  const PullRequest* pull =
-      number && survey.request.pulls != nullptr ? survey.request.pulls->numbered(*number) : nullptr;
-  Slice reference = survey.slice_named(pull != nullptr ? survey.adopt(*pull) : name);
+  Slice reference = survey.slice_named(name);
   if (!reference.tip && reference.pull == nullptr) {
     throw UsageError(
         concat("the reference '", name,
@@ -104,12 +99,16 @@ std::string drift_hint(const Survey& survey, const Slice& reference, const Slice
       (pull != nullptr && pull->is_from_fork)) {
     return look;
   }
-  return concat(
-      look, "; if the slices lack nothing, ",
-      run_hint(pull != nullptr ? concat("git push --force-with-lease origin ",
-                                        shell_quote(concat(top.revision, ":refs/heads/", pull->head)))
-                               : concat("git branch --force ", shell_quote(reference.branch), ' ',
-                                        shell_quote(top.revision))));
+  Strings commands;
+  if (reference.is_local) {
+    commands.push_back(
+        concat("git switch -C ", shell_quote(reference.branch), ' ', shell_quote(top.revision)));
+  }
+  if (pull != nullptr || !reference.is_local) {
+    commands.push_back(concat("git push --force-with-lease origin ",
+                              shell_quote(concat(top.revision, ":refs/heads/", reference.branch))));
+  }
+  return concat(look, "; if the slices lack nothing, ", run_hint(join(commands, " && ")));
 }
 
 void check_drift(Survey& survey, const Stack& stack, Slice& reference) {
@@ -147,7 +146,7 @@ bool calls_itself_reference(const PullRequest& pull) {
 
 std::optional<Slice> find_reference(Survey& survey, const Stack& stack) {
   if (survey.request.reference) {
-    return named_reference(survey, *survey.request.reference);
+    return named_reference(survey, survey.reference_branch());
   }
   const Pulls slices = pulls_of(stack);
   if (slices.size() < 2) {

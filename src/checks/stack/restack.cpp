@@ -29,6 +29,9 @@ std::string Restack::in_checkout(const std::string& command) const {
     return concat(git == "git" ? concat("git switch ", shell_quote(slice_.branch), " && ") : "", git, ' ',
                   command);
   }
+  if (slice_.pull == nullptr && survey_.branches.published(slice_.branch) == nullptr) {
+    return concat("git switch --detach ", shell_quote(slice_.revision), " && git ", command);
+  }
   return concat(slice_.pull != nullptr ? concat("gh pr checkout ", slice_.pull->number)
                                        : "git switch " + shell_quote(slice_.branch),
                 " && git ", command, " && git push --force-with-lease");

@@ -48,8 +48,9 @@ class ShapeCheck {
           restack_.parents_up());
     } else if (below != nullptr && below >= parent_) {
       slice_.report("stale-parent",
-                    concat("does not contain the tip of ", parent_->shown(), ", which has ",
-                           graph_.reaches(*parent_->tip, slice_.start) ? "moved on" : "been rewritten"),
+                    concat("does not contain the tip of ", parent_->shown(),
+                           graph_.reaches(*parent_->tip, slice_.start) ? ", which has moved on"
+                                                                       : ", but another version of it"),
                     restack_.on_parent());
     } else {
       slice_.report("fork",
@@ -185,7 +186,8 @@ class ShapeCheck {
     for (const git::Branches::Ref& ref : survey_.branches.refs()) {
       if (!ref.remote.empty() || ref.tip == slice_.tip || graph_.find(ref.tip) == nullptr ||
           !includes(slice_.commits, ref.tip) || stack_.position_of(ref.branch) ||
-          survey_.branches.is_mainline(ref.branch) || !survey_.is_on_spine(*slice_.tip, ref.tip) ||
+          survey_.branches.is_mainline(ref.branch) || survey_.is_no_slice(ref.branch) ||
+          !survey_.is_on_spine(*slice_.tip, ref.tip) ||
           survey_.claim_of(ref.branch, ref.tip) < survey_.claim_of(slice_.branch, ref.tip)) {
         continue;
       }

@@ -30,6 +30,10 @@ std::optional<size_t> Stack::position_of(std::string_view branch) const {
   return found != slices.end() ? std::optional(static_cast<size_t>(found - slices.begin())) : std::nullopt;
 }
 
+std::optional<uint32_t> pull_number(std::string_view text) {
+  return parse_number(text.substr(text.starts_with('#') ? 1 : 0));
+}
+
 std::string run_hint(std::string_view command) {
   return concat("run `", command, '`');
 }

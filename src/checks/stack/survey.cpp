@@ -19,7 +19,20 @@ Survey::Survey(const git::Repository& opened, const Policy& in_force, Request as
       request(std::move(asked)),
       branches(branches_for(repository, policy, request)),
       declared(is_remote_view() || !request.branches.empty() ? git::Declarations()
-                                                             : declared_parents(repository)) {}
+                                                             : declared_parents(repository)),
+      no_slices_(policy.settings_of("stack").settings["not-slices"].texts()),
+      reference_branch_(request.reference.value_or("")) {
+  const auto number =
+      branches.local(reference_branch_) == nullptr ? pull_number(reference_branch_) : std::nullopt;
+  if (const github::PullRequest* pull =
+          number && request.pulls != nullptr ? request.pulls->numbered(*number) : nullptr) {
+    reference_branch_ = adopt(*pull);
+  }
+}
+
+bool Survey::is_no_slice(const std::string& branch) const {
+  return branch == reference_branch_ || no_slices_.matches(branch);
+}
 
 void Survey::leave_out(git::Oids tips) {
   graph_.emplace(repository, std::move(tips));

@@ -52,6 +52,10 @@ class Survey {
   /// For trial merges.
   const git::ScratchObjects& scratch() { return scratch_ ? *scratch_ : scratch_.emplace(repository); }
 
+  /// What --reference names, as a slice would be named.
+  const std::string& reference_branch() const { return reference_branch_; }
+  /// Whether the policy or --reference keeps this branch from being taken for a slice.
+  bool is_no_slice(const std::string& branch) const;
   /// The pull request of a branch; null if it has none.
   const github::PullRequest* pull_of(const std::string& branch);
   /// The name that a pull request has as a slice, under which pull_of() then finds it.
@@ -74,6 +78,8 @@ class Survey {
   const git::Branches::Ref* copy_for_push(const std::string& branch);
   std::optional<git::Oid> commit_behind(const std::string& revision);
 
+  Globs no_slices_;
+  std::string reference_branch_;
   std::optional<git::Graph> graph_;
   std::optional<git::ScratchObjects> scratch_;
   std::map<std::string, const github::PullRequest*> pulls_;

@@ -79,8 +79,10 @@ void weigh_for_focus(const Survey& survey, Stack& stack) {
       lower_to_warnings(slice);
     }
     for (Finding& finding : slice.findings) {
-      finding.level = push != nullptr && is_mended_on_github(finding) ? std::min(finding.level, Level::warn)
-                                                                      : finding.level;
+      if (push != nullptr && is_mended_on_github(finding)) {
+        finding.level = std::min(finding.level, Level::warn);
+        finding.hint.insert(0, "once the push has gone through, ");
+      }
     }
   }
   if (stack.reference && (push != nullptr || stack.reference->branch != stack.focus)) {
