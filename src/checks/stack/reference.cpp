@@ -92,7 +92,7 @@ Slice named_reference(Survey& survey, const std::string& name) {
 
 /// The reference may hold work that is in no slice yet, so the hint starts with a look.
 std::string drift_hint(const Survey& survey, const Slice& reference, const Slice& top) {
-  const std::string look =
+  std::string look =
       concat("see `git diff ", shell_quote(top.revision), ' ', shell_quote(reference.revision), '`');
   const PullRequest* pull = reference.pull;
   if (survey.branches.is_mainline(pull != nullptr ? pull->head : reference.branch) ||
