@@ -203,6 +203,18 @@ TEST_F(StackText, AStackWithoutMarkersIsFoundFromTrunkToo) {
               exits(1, {"`` gh pr edit 2 --title '[2/3] Use `__init__`' ``"}));
 }
 
+TEST_F(StackText, AMissingFileOfThePolicyIsMentioned) {
+  write(".gatehouse.yaml", "rules: {stack: {pull-requests: typo.json}}");
+  EXPECT_THAT(sh("stack-check"),
+              exits(0, {"there is no file typo.json, so the pull requests went unchecked"}));
+}
+
+TEST_F(StackText, AParentWithoutCommonHistoryBlocksTheCheck) {
+  write(".gatehouse.yaml", "rules: {stack: {}}");
+  ok("git branch pages $(git commit-tree -m Pages 'HEAD^{tree}'); git config git-town-branch.c.parent pages");
+  EXPECT_THAT(sh("gatehouse check --only stack"), exits(3, {"no common commit"}));
+}
+
 TEST_F(StackText, AFileIsReadAsPeopleSaveIt) {
   write("../pulls.json",
         "\xEF\xBB\xBF[\r\n{\"number\": 1, \"headRefName\": \"a\", \"baseRefName\": \"main\", \"state\": "

@@ -58,7 +58,10 @@ Result check_stack(const RuleInput& input) {
       result = judge_stack(survey);
     }
   } catch (const git::Unrelated&) {
-    // A branch such as gh-pages never goes into trunk.
+    // A pushed branch such as gh-pages never goes into trunk.
+    if (pushed == nullptr) {
+      throw;
+    }
   }
   if (pushed != nullptr && pulls) {
     const std::vector<Finding> closed = closed_by_push(survey, *pushed);

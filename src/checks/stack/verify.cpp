@@ -12,6 +12,14 @@
 namespace gatehouse::stack {
 namespace {
 
+void mention_missing_file(const Survey& survey, Stack& stack, const std::string& name) {
+  if (survey.request.pulls == nullptr && !name.empty()) {
+    stack.findings.push_back(note("stack/not-checked",
+                                  concat("there is no file ", name, ", so the pull requests went unchecked"),
+                                  "write it with `gh pr list --json`, or set `network: true`"));
+  }
+}
+
 void mention_missing_fields(Stack& stack) {
   Strings fields;
   for (const Slice& slice : stack.slices) {
@@ -60,6 +68,7 @@ void verify(Survey& survey, Stack& stack, const CheckPolicy& rule, const CheckPo
     check_reference(survey, stack);
   }
   check_contents(survey, stack, rule, size_rule);
+  mention_missing_file(survey, stack, rule.settings["pull-requests"].text);
   mention_missing_fields(stack);
 }
 
