@@ -17,6 +17,7 @@ keys:
     list: true
     default: [develop, release/*, releases/*, 'release-[0-9]*']
     help: Other branches that pull requests go into.
+  guidance: {list: true, help: More files that `gatehouse review` gives a reviewer.}
 
   rules:
     keys:
@@ -32,6 +33,10 @@ keys:
           allow: {list: true, help: 'Trailer keys that are always accepted, such as Assisted-by.'}
           strip: {type: boolean, default: 'false', help: 'At commit, remove the credit instead of refusing.'}
           refuse-ai-author: {type: boolean, default: 'false', help: Also refuse an AI tool as author or committer.}
+          pull-request:
+            choices: [refuse, strip, 'off']
+            default: refuse
+            help: What becomes of credit in a pull request's title and description.
 
       signoff:
         help: Requires a Signed-off-by trailer that matches the author (the DCO).
@@ -49,8 +54,8 @@ keys:
         keys:
           <<: *common
           max-length: {type: integer, default: '72', help: 'In characters; 0 for no limit.'}
-          conventional: {type: boolean, default: 'false', help: Require the Conventional Commits form.}
-          types:
+          conventional: &conventional {type: boolean, default: 'false', help: Require the Conventional Commits form.}
+          types: &types
             list: true
             default: [build, chore, ci, docs, feat, fix, perf, refactor, revert, style, test]
             help: The types that `conventional` accepts.
@@ -63,6 +68,54 @@ keys:
           <<: *common
           terms: {list: true, help: 'Whole words or phrases, in any letter case.'}
           patterns: {list: true, type: pattern, help: RE2 patterns.}
+
+      pr-title:
+        help: Checks the title of a pull request.
+        short-for: level
+        keys:
+          <<: *common
+          max-length: {type: integer, default: '100', help: 'In characters; 0 for no limit.'}
+          conventional: *conventional
+          types: *types
+          pattern: {type: pattern, help: An RE2 pattern that must occur in the title.}
+          exempt-authors: &exempt-authors
+            list: true
+            default: ['dependabot[bot]', 'renovate[bot]', 'pre-commit-ci[bot]', 'github-actions[bot]']
+            help: Accounts whose pull requests are exempt; `bots` stands for every bot.
+
+      pr-template:
+        help: Requires a pull request's description to fill in the base's template.
+        short-for: level
+        keys:
+          <<: *common
+          template: {type: path, help: 'The template, if it is not where GitHub looks.'}
+          required: {list: true, help: 'The headings that need text. Unset, those that the template does not call optional.'}
+          optional: {list: true, help: 'Headings that need nothing, not even their checklist.'}
+          checklist: {choices: [error, warn, 'off'], default: error, help: How an unanswered item is rated.}
+          exempt-authors: *exempt-authors
+
+      changelog:
+        help: Requires a changelog entry where a pull request calls for one, and checks each new entry.
+        short-for: level
+        keys:
+          <<: *common
+          file: {list: true, help: 'The changelog. Unset, CHANGELOG, CHANGES, HISTORY or NEWS, at the root or in docs.'}
+          fragments: {list: true, help: Paths where each file is an entry.}
+          labels:
+            list: true
+            default: [feature, enhancement, bug, breaking, breaking-change, deprecation]
+            help: Labels that call for an entry.
+          types: {list: true, default: [feat, fix], help: Types of a Conventional Commits title that call for one.}
+          exempt-labels: {list: true, default: [no-changelog, skip-changelog], help: Labels that waive it.}
+          sections: {list: true, help: 'The headings that an entry may stand under. Unset, those in use.'}
+          max-sentences: {type: integer, default: '2', help: 'In an entry; 0 for no limit.'}
+          internal-ids:
+            list: true
+            type: pattern
+            default:
+              - '(?i)\b(?:nv ?bugs?[\s:#/_-]*(?:id[\s:#]*)?\d{5,}|bug[\s:#]*(?:id[\s:#]*)?\d{7,}|b/\d{7,}|rdar://\S*\d)'
+              - '(?:^|[\s(\[/])([A-Z]{4,}-(?:[3-9]\d{3}|2[1-9]\d\d|1[0-8]\d\d|\d{5,}))(?:$|[\s)\],:;>]|\.(?:\s|$))'
+            help: RE2 patterns for ids that readers cannot look up.
 
       format:
         help: Refuses misformatting that a change brings in.
@@ -206,6 +259,7 @@ keys:
   gates:
     each:
       short-for: run
+      one-of: [junit, findings]
       keys:
         <<: *common
         run: {required: true, help: 'A command for /bin/sh, run at the root of the snapshot.'}
@@ -222,3 +276,6 @@ keys:
           choices: [memcheck, racecheck, initcheck, synccheck]
           help: Run it under each of these tools of compute-sanitizer.
         launcher: {list: true, help: 'What to put before the command, such as srun.'}
+        findings: {type: path, help: 'For a linter: `output`, or the file that it writes its findings to.'}
+        exit-codes: {list: true, type: integer, help: 'Those of a linter that ran to its end. Unset, 0 and 1.'}
+        sources: {list: true, help: The files that a linter takes one by one.}

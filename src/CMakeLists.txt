@@ -14,7 +14,7 @@ gatehouse_library(git LAYER git
 gatehouse_library(git_content LAYER git SOURCES content.cpp USES base EXTERNAL PkgConfig::libgit2)
 
 gatehouse_library(github LAYER github
-  SOURCES client.cpp http.cpp pull_request.cpp pull_requests.cpp
+  SOURCES client.cpp http.cpp pull_page.cpp pull_request.cpp pull_requests.cpp
   USES git
   EXTERNAL nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_include_directories(gatehouse_github SYSTEM PRIVATE ${libcurl_INCLUDE_DIRS})
@@ -32,20 +32,21 @@ add_custom_command(OUTPUT ${packed_rules}
   VERBATIM)
 gatehouse_library(policy LAYER policy SOURCES builtin.cpp policy.cpp schema.cpp ${packed_rules} USES yaml git)
 
-gatehouse_library(code LAYER code SOURCES imports.cpp language.cpp lexer.cpp USES policy)
+gatehouse_library(code LAYER code SOURCES imports.cpp language.cpp lexer.cpp outline.cpp USES policy)
 
 gatehouse_library(engine LAYER engine
-  SOURCES cache.cpp change.cpp gate_inputs.cpp gate_run.cpp gates.cpp junit.cpp machine.cpp push.cpp
-          result.cpp rule.cpp search_paths.cpp snapshot.cpp test_account.cpp test_watch.cpp
+  SOURCES baseline.cpp cache.cpp change.cpp gate_inputs.cpp gate_run.cpp gates.cpp junit.cpp linter_gate.cpp
+          linter_report.cpp machine.cpp push.cpp result.cpp rule.cpp sarif_input.cpp search_paths.cpp snapshot.cpp
+          test_account.cpp test_watch.cpp
   USES policy
-  EXTERNAL ${GATEHOUSE_EXPAT})
+  EXTERNAL ${GATEHOUSE_EXPAT} nlohmann_json::nlohmann_json)
 gatehouse_library(fix LAYER engine SOURCES fix.cpp USES engine git_content)
 
 gatehouse_library(message_checks LAYER checks
-  SOURCES message_rules.cpp message_parts.cpp banned_terms.cpp signature.cpp signoff.cpp subject.cpp
-          attribution/examiner.cpp attribution/lexicon.cpp attribution/prose.cpp attribution/rule.cpp
-          attribution/trailers.cpp
-  USES engine)
+  SOURCES message_rules.cpp message_parts.cpp banned_terms.cpp headline.cpp signature.cpp signoff.cpp subject.cpp
+          attribution/examiner.cpp attribution/lexicon.cpp attribution/proposal.cpp attribution/prose.cpp
+          attribution/rule.cpp attribution/trailers.cpp
+  USES code engine)
 gatehouse_library(size LAYER checks
   SOURCES size/breakdown.cpp size/category.cpp size/clusters.cpp size/cut.cpp size/differ.cpp
           size/measure.cpp size/moves.cpp size/needs.cpp size/pieces.cpp size/reading.cpp size/rule.cpp size/split.cpp
@@ -61,10 +62,12 @@ gatehouse_library(checks LAYER checks
   SOURCES all_rules.cpp
           format/batch.cpp format/edits.cpp format/formatter.cpp format/program.cpp format/rule.cpp
           format/workbench.cpp
+          proposal/answers.cpp proposal/changelog.cpp proposal/entries.cpp proposal/form.cpp proposal/template.cpp
+          proposal/title.cpp
   USES message_checks git_content kernels stack)
 
 gatehouse_library(report LAYER report
-  SOURCES json.cpp markdown.cpp terminal.cpp text.cpp wording.cpp
+  SOURCES interchange.cpp json.cpp markdown.cpp markup.cpp terminal.cpp text.cpp wording.cpp workflow.cpp
   USES engine
   EXTERNAL nlohmann_json::nlohmann_json)
 
@@ -72,15 +75,22 @@ gatehouse_library(setup LAYER setup
   SOURCES doctor.cpp hook_scripts.cpp init.cpp install.cpp own_folder.cpp redirect.cpp
   USES checks)
 
+gatehouse_library(ci LAYER ci
+  SOURCES amendments.cpp courier.cpp docket.cpp history.cpp step.cpp trial.cpp
+  USES checks report)
+gatehouse_library(review LAYER review
+  SOURCES bundle.cpp follow_up.cpp guidance.cpp owners.cpp presentation.cpp
+  USES ci)
+
 gatehouse_library(entry LAYER cli SOURCES entry.cpp hook.cpp USES report)
 gatehouse_library(commands LAYER cli
-  SOURCES cache.cpp choices.cpp commands.cpp judging.cpp kernels.cpp rules.cpp setting_up.cpp size.cpp
-          stack.cpp
-  USES entry setup fix)
+  SOURCES baseline.cpp cache.cpp choices.cpp ci.cpp commands.cpp imports.cpp judging.cpp kernels.cpp rules.cpp
+          setting_up.cpp size.cpp stack.cpp
+  USES entry setup fix review)
 gatehouse_library(command_line LAYER cli SOURCES command_line.cpp USES commands EXTERNAL CLI11::CLI11)
 gatehouse_program(gatehouse SOURCES cli/gatehouse_main.cpp USES command_line)
 gatehouse_program(prsize SOURCES cli/prsize_main.cpp USES command_line)
 gatehouse_program(stack-check SOURCES cli/stack_check_main.cpp USES command_line)
 
-set_source_files_properties(engine/cache.cpp cli/command_line.cpp
+set_source_files_properties(engine/cache.cpp report/interchange.cpp cli/command_line.cpp
   PROPERTIES COMPILE_DEFINITIONS GATEHOUSE_VERSION="${PROJECT_VERSION}")

@@ -154,4 +154,35 @@ std::string suggest(std::string_view wrong, const Strings& valid) {
   return concat("use one of: ", join(valid, ", "));
 }
 
+std::string percent_encoded(std::string_view text) {
+  constexpr std::string_view digits = "0123456789ABCDEF";
+  std::string encoded;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (is_alphanumeric(c) || includes(std::string_view("/-._~"), c)) {
+      encoded += c;
+    } else {
+      encoded += {'%', digits[byte / 16U], digits[byte % 16U]};
+    }
+  }
+  return encoded;
+}
+
+std::string percent_decoded(std::string_view text) {
+  std::string decoded;
+  for (size_t i = 0; i < text.size(); ++i) {
+    auto byte = static_cast<unsigned char>(text[i]);
+    if (text[i] == '%' && i + 2 < text.size()) {
+      const char* digits = &text[i + 1];
+      unsigned char value = 0;
+      if (std::from_chars(digits, digits + 2, value, 16).ptr == digits + 2) {
+        byte = value;
+        i += 2;
+      }
+    }
+    decoded += static_cast<char>(byte);
+  }
+  return decoded;
+}
+
 }  // namespace gatehouse

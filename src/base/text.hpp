@@ -89,6 +89,10 @@ Views lines_with_endings(std::string_view text);
 /// The runs of characters that `belongs` accepts.
 Views runs_of(std::string_view text, bool (*belongs)(char));
 
+/// As in the path of a URL: all but letters, digits and "/-._~" becomes %XX.
+std::string percent_encoded(std::string_view text);
+std::string percent_decoded(std::string_view text);
+
 /// Nothing unless all of `text` is a whole number, 0 or more.
 std::optional<uint32_t> parse_number(std::string_view text);
 

@@ -6,6 +6,9 @@ namespace gatehouse {
 std::span<const Rule> all_rules() {
   static const std::vector<Rule> rules = [] {
     std::vector<Rule> listed{
+        {"pr-title", Rule::Reads::proposal, check_pr_title},
+        {"pr-template", Rule::Reads::proposal, check_pr_template},
+        {"changelog", Rule::Reads::pull_request, check_changelog},
         {"format", Rule::Reads::files, check_format},
         {"size", Rule::Reads::pull_request, check_size},
         {"stack", Rule::Reads::pull_request, check_stack},

@@ -12,7 +12,10 @@ std::span<const Rule> all_rules();
 
 Result check_attribution(const RuleInput& input);
 Result check_banned_terms(const RuleInput& input);
+Result check_changelog(const RuleInput& input);
 Result check_format(const RuleInput& input);
+Result check_pr_template(const RuleInput& input);
+Result check_pr_title(const RuleInput& input);
 Result check_signature(const RuleInput& input);
 Result check_signoff(const RuleInput& input);
 Result check_size(const RuleInput& input);

@@ -121,6 +121,18 @@ CheckPolicy chosen_size_rule(const Policy& policy, const Options& options) {
   return rule;
 }
 
+Shard chosen_shard(const Options& options) {
+  const std::string text = options.shard.value_or("1/1");
+  const size_t slash = text.find('/');
+  const auto index = parse_number(text.substr(0, slash));
+  const auto count = slash != std::string::npos ? parse_number(text.substr(slash + 1)) : std::nullopt;
+  if (!index || !count || *index == 0 || *index > *count) {
+    throw UsageError(
+        concat("--shard '", text, "' is no part of a whole; write I/N with I from 1 to N, as in 2/4"));
+  }
+  return {*index - 1, *count};
+}
+
 std::string read_argument_file(const std::string& name, size_t limit) {
   const auto text = name == "-"              ? read_standard_input(limit)
                     : fs::is_directory(name) ? std::nullopt

@@ -22,6 +22,9 @@ class CommandLine {
     app_.require_subcommand(0, 1);
     declare_setting_up();
     declare_judging();
+    declare_ci();
+    declare_review();
+    declare_baseline();
     CLI::App& rules = with_format("rules", "List the rules and gates, or explain one");
     takes_policy(rules);
     rules.add_option("id", options_.subject, "A rule or gate");
@@ -34,10 +37,8 @@ class CommandLine {
     chosen_ = action;
     gives_report(app_);
     takes_change(app_);
-    app_.add_option("--arch", options_.architectures, "Build just for these, whatever the policy says")
-        ->delimiter(',')
-        ->allow_extra_args(false)
-        ->type_name("ARCH,...");
+    text_list(app_, "--arch", options_.architectures, "ARCH,...",
+              "Build just for these, whatever the policy says");
     optional_text(app_, "--shard", options_.shard, "I/N", "Build part I of N; the tests run in part 1");
     optional_text(app_, "-j,--jobs", options_.jobs, "N", "Compiles at a time");
     app_.add_flag("--no-tests", options_.no_tests, "Leave the policy's test gates out");
@@ -57,10 +58,7 @@ class CommandLine {
         app_.add_flag("--uncommitted", options_.uncommitted, "Also all edits, and untracked files")
             ->excludes(staged);
     takes_limit();
-    app_.add_option("--label", options_.labels, "The pull request's labels, which may exempt it")
-        ->delimiter(',')
-        ->allow_extra_args(false)
-        ->type_name("NAME,...");
+    text_list(app_, "--label", options_.labels, "NAME,...", "The pull request's labels, which may exempt it");
     optional_text(app_, "--reason", options_.reason, "TEXT", "Why it cannot be split");
     optional_text(app_, "--description", options_.description, "FILE",
                   "Its description, which may state that reason");
@@ -160,6 +158,11 @@ class CommandLine {
         ->type_name(placeholder);
   }
 
+  static void text_list(CLI::App& command, const std::string& name, Strings& target,
+                        const std::string& placeholder, const std::string& help) {
+    command.add_option(name, target, help)->delimiter(',')->allow_extra_args(false)->type_name(placeholder);
+  }
+
   CLI::App& with_format(const std::string& name, const std::string& help) {
     CLI::App& added = command(name, help);
     added.add_option("--format", options_.format, "The form of the output")
@@ -174,7 +177,7 @@ class CommandLine {
 
   void gives_report(CLI::App& command) {
     command.add_option("--format", options_.format, "The form of the output")
-        ->check(CLI::IsMember({"text", "json", "markdown"}));
+        ->check(CLI::IsMember({"text", "json", "markdown", "github", "sarif", "rdjson"}));
     takes_policy(command);
   }
 
@@ -204,10 +207,71 @@ class CommandLine {
   }
 
   void takes_only(CLI::App& command) {
-    command.add_option("--only", options_.only, "Run just these rules or gates")
-        ->delimiter(',')
+    text_list(command, "--only", options_.only, "ID,...", "Run just these rules or gates");
+  }
+
+  void takes_reports(CLI::App& command) {
+    command
+        .add_option("--from", options_.linter_reports,
+                    "Another linter's findings, as SARIF or a compiler's lines")
         ->allow_extra_args(false)
-        ->type_name("ID,...");
+        ->type_name("[NAME=]FILE");
+  }
+
+  void takes_pull_request(CLI::App& command) {
+    command
+        .add_option("--base", options_.bases,
+                    "What the change goes into, and whose policy counts; the default is the event's")
+        ->expected(1)
+        ->allow_extra_args(false)
+        ->type_name("REV");
+    optional_text(command, "--head", options_.head, "REV",
+                  "Where it ends; the default is the event's, or HEAD");
+    optional_text(command, "--title-file", options_.title, "FILE", "The pull request's title");
+    optional_text(command, "--body-file,--description", options_.description, "FILE", "Its description");
+    text_list(command, "--label", options_.labels, "NAME,...", "Its labels");
+    optional_text(command, "--author", options_.author, "LOGIN", "Who opened it");
+    takes_reports(command);
+  }
+
+  void declare_ci() {
+    CLI::App& ci = with_policy("ci", "Judge a pull request or a push by the policy of its base");
+    takes_pull_request(ci);
+    takes_only(ci);
+    text_list(ci, "--skip", options_.skip, "ID,...", "Leave these rules or gates to another job");
+    optional_text(ci, "--when", options_.occasion, "OCCASION",
+                  "With release, run the release gates on the head")
+        ->check(CLI::IsMember({"ci", "release"}));
+    optional_text(ci, "--shard", options_.shard, "I/N", "Build part I of N of the kernels");
+    ci.add_flag("--no-cache", options_.no_cache, "Run gates and compiles even where they have passed before");
+    optional_text(ci, "--name", options_.name, "TEXT", "Tells this job's comment from those of others");
+    ci.add_flag("--no-comment", options_.no_comment, "Write no comment on the pull request");
+    ci.add_flag("--no-size-label", options_.no_size_label, "Set no label for its size");
+    for (const std::string format : {"sarif", "json", "rdjson"}) {
+      optional_text(ci, "--" + format, options_.copies[format], "FILE",
+                    "Also write the report to FILE in this format");
+    }
+  }
+
+  void declare_review() {
+    CLI::App& review = command("review", "Gather what a reviewer needs, as it stands at the base");
+    review.add_option("--format", options_.format, "The form of the output; the default is markdown")
+        ->check(CLI::IsMember({"markdown", "json"}));
+    takes_policy(review);
+    takes_pull_request(review);
+    optional_text(review, "--pr", options_.pull, "N", "Take the base, the head and the text from GitHub");
+    optional_text(review, "--repo", options_.project, "OWNER/NAME", "Ask GitHub about this repository");
+    review.add_flag("--threads", options_.lists_threads, "List the review threads that wait for a reply");
+    optional_text(review, "--recorded", options_.recorded, "FILE|REV",
+                  "Say whether this earlier review still holds");
+  }
+
+  void declare_baseline() {
+    CLI::App& baseline =
+        with_policy("baseline", "Accept the findings that there are, so that only new ones count");
+    baseline.add_flag("--prune", options_.prunes, "Only drop the entries whose findings are gone");
+    takes_only(baseline);
+    takes_reports(baseline);
   }
 
   void declare_setting_up() {
@@ -225,6 +289,7 @@ class CommandLine {
         with_policy("check", "Judge this branch against trunk, a range, the index or a whole tree");
     takes_change(check);
     takes_only(check);
+    takes_reports(check);
 
     CLI::App& message = with_policy("message", "Judge one commit message as git would store it");
     message.add_option("file", options_.subject, "The message; - is standard input")->required();

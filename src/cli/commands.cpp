@@ -1,22 +1,34 @@
 #include "cli/commands.hpp"
 
 #include "base/error.hpp"
+#include "report/interchange.hpp"
 #include "report/json.hpp"
 #include "report/markdown.hpp"
 #include "report/terminal.hpp"
 #include "report/text.hpp"
+#include "report/workflow.hpp"
 
 namespace gatehouse::cli {
 
+std::string render_document(const Report& report, std::string_view format) {
+  return format == "markdown" ? render_markdown(report)
+         : format == "sarif"  ? render_sarif(report)
+         : format == "rdjson" ? render_rdjson(report)
+                              : render_json(report);
+}
+
 ExitCode deliver(const Report& report, const Options& options) {
-  if (options.format == "json") {
-    print(stdout, render_json(report));
-  } else if (options.format == "markdown") {
-    print(stdout, render_markdown(report));
-  } else if (report.results.empty()) {
-    print(stdout, "The policy has nothing to check here.\n");
+  if (options.format != "text" && options.format != "github") {
+    print(stdout, render_document(report, options.format));
+    return exit_code_for(report.status());
+  }
+  const std::string text = report.results.empty()
+                               ? "The policy has nothing to check here.\n"
+                               : render_text(report, {.colour = wants_colour(stdout), .lists_passes = true});
+  if (options.format == "github") {
+    print(stdout, render_gate_logs(report) + without_commands(text) + render_annotations(report));
   } else {
-    print(stdout, render_text(report, {.colour = wants_colour(stdout), .lists_passes = true}));
+    print(stdout, for_any_log(text));
   }
   return exit_code_for(report.status());
 }

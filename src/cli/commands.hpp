@@ -47,8 +47,24 @@ struct Options {
   bool builds = false;
   bool prints_block = false;
   bool prints_description = false;
+  Strings skip;
+  /// Reports of other linters, as [NAME=]FILE.
+  Strings linter_reports;
+  std::optional<std::string> title;
+  std::optional<std::string> author;
+  std::optional<std::string> occasion;
+  std::optional<std::string> name;
+  /// By format: the files that get the report too.
+  std::map<std::string, std::optional<std::string>> copies;
+  bool no_comment = false;
+  bool no_size_label = false;
+  bool prunes = false;
+  std::optional<std::string> recorded;
+  bool lists_threads = false;
 };
 
+/// `format` is any that a report has, but for those that are text.
+std::string render_document(const Report& report, std::string_view format);
 /// Prints a report in the chosen format.
 ExitCode deliver(const Report& report, const Options& options);
 /// The file given with --policy, else the working one.
@@ -71,6 +87,10 @@ Change chosen_change(const git::Repository& repository, const Policy& policy, co
 Context chosen_context(const Options& options, const Policy& policy);
 /// With --limit and --strict. Where the policy has it off, an excess is still a note.
 CheckPolicy chosen_size_rule(const Policy& policy, const Options& options);
+Shard chosen_shard(const Options& options);
+/// A result `lint:NAME` for each --from, without what the baseline accepts if the context applies that.
+std::vector<Result> imported_results(const Options& options, const Change& change, const Policy& policy,
+                                     const Context& context);
 /// The file that an argument names; "-" is standard input. Reading stops soon after `limit`.
 std::string read_argument_file(const std::string& name, size_t limit);
 
@@ -81,6 +101,9 @@ ExitCode run_command(const Options& options);
 ExitCode kernels_command(const Options& options);
 ExitCode size_command(const Options& options);
 ExitCode stack_command(const Options& options);
+ExitCode ci_command(const Options& options);
+ExitCode review_command(const Options& options);
+ExitCode baseline_command(const Options& options);
 
 ExitCode init_command(const Options& options);
 ExitCode install_command(const Options& options);

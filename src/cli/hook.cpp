@@ -4,6 +4,7 @@
 #include "policy/schema.hpp"
 #include "report/terminal.hpp"
 #include "report/text.hpp"
+#include "report/workflow.hpp"
 
 namespace gatehouse::cli {
 
@@ -49,7 +50,7 @@ ExitCode conclude_hook(const Report& report, std::string_view action) {
   } else if (const std::string gates = passed_gates(report); !gates.empty()) {
     text += concat("gatehouse: ", gates, '\n');
   }
-  print(stderr, text);
+  print(stderr, for_any_log(text));
   return exit_code_for(report.status());
 }
 

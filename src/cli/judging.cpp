@@ -30,7 +30,10 @@ ExitCode check_command(const Options& options) {
   const Context context = chosen_context(options, policy);
   Change change = chosen_change(repository, policy, options);
   change.head_name = options.head.value_or("HEAD");
-  return deliver(judge(change, policy, all_rules(), context), options);
+  std::vector<Result> imported = imported_results(options, change, policy, context);
+  Report report = judge(change, policy, all_rules(), context);
+  std::ranges::move(imported, std::back_inserter(report.results));
+  return deliver(report, options);
 }
 
 ExitCode message_command(const Options& options) {
@@ -62,7 +65,9 @@ ExitCode fix_command(const Options& options) {
     }
   }
   const Change change = Change::of_index(repository, bases);
-  Report report = run_rules(change, policy, all_rules(), context_for_rules(options, policy, all_rules()));
+  Context context = context_for_rules(options, policy, all_rules());
+  context.applies_baseline = false;
+  Report report = run_rules(change, policy, all_rules(), context);
   apply_fixes(change, report);
   if (change.files->empty()) {
     report.results = {skipped("fix", note("fix/nothing-staged", "nothing is staged",

@@ -13,17 +13,6 @@ namespace {
 
 constexpr uint32_t most_jobs = 1024;
 
-Shard parse_shard(const std::string& text) {
-  const size_t slash = text.find('/');
-  const auto index = parse_number(text.substr(0, slash));
-  const auto count = slash != std::string::npos ? parse_number(text.substr(slash + 1)) : std::nullopt;
-  if (!index || !count || *index == 0 || *index > *count) {
-    throw UsageError(
-        concat("--shard '", text, "' is no part of a whole; write I/N with I from 1 to N, as in 2/4"));
-  }
-  return {*index - 1, *count};
-}
-
 size_t parse_jobs(const std::string& text) {
   const auto jobs = parse_number(text);
   if (!jobs || *jobs > most_jobs) {
@@ -83,7 +72,7 @@ std::vector<Finding> unjudged_edits(const git::Repository& repository, const Opt
 }  // namespace
 
 ExitCode kernels_command(const Options& options) {
-  const Shard shard = options.shard ? parse_shard(*options.shard) : Shard{};
+  const Shard shard = chosen_shard(options);
   const auto jobs = options.jobs ? std::optional(parse_jobs(*options.jobs)) : std::nullopt;
   kernels::parse_architectures(options.architectures);
 

@@ -87,7 +87,7 @@ std::vector<Result> build(const stack::Survey& survey, stack::Stack& found, cons
   }
   // The token was given for the questions to GitHub, not to the slices' code.
   if (survey.request.pulls != nullptr && !survey.request.pulls->is_file()) {
-    github::forget_tokens();
+    github::hide_tokens();
   }
   const std::array rules{Rule{"kernels", Rule::Reads::builds, check_kernels}};
   return build_slices(survey, found, rules, context);

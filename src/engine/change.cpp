@@ -41,6 +41,18 @@ const Sending::Ref* Sending::find(const std::string& branch, const git::Branches
   return found != refs.end() ? &*found : nullptr;
 }
 
+std::string Proposal::label_among(const Strings& wanted) const {
+  const auto found = std::ranges::find_first_of(wanted, labels, {}, lower,
+                                                [](const std::string& label) { return lower(trim(label)); });
+  return found != wanted.end() ? *found : "";
+}
+
+bool Proposal::is_by_one_of(const Strings& logins) const {
+  return std::ranges::any_of(logins, [this](const std::string& login) {
+    return lower(login) == lower(author) || (lower(login) == "bots" && author.ends_with("[bot]"));
+  });
+}
+
 Change Change::of_message(std::string message, bool in_repository) {
   Change change;
   change.kind = Kind::message;

@@ -36,6 +36,23 @@ struct Sending {
   const Ref* find(const std::string& branch, const git::Branches& all) const;
 };
 
+/// What a pull request says. What is not at hand is not judged.
+struct Proposal {
+  /// The tip of the branch that it goes into.
+  git::Oid base;
+  std::optional<uint32_t> number{};
+  std::optional<std::string> title{};
+  std::optional<std::string> description{};
+  Strings labels{};
+  std::string author{};
+  bool is_draft = false;
+
+  /// The first of `wanted` that it has, in any letter case; empty if none.
+  std::string label_among(const Strings& wanted) const;
+  /// "bots" stands for every account that GitHub marks as one.
+  bool is_by_one_of(const Strings& logins) const;
+};
+
 /// What is judged. It is made of git objects only, never of working files; git is asked on first use.
 struct Change {
   enum class Kind {
@@ -69,6 +86,7 @@ struct Change {
   std::string head_name;
   /// Null unless a branch is pushed.
   std::shared_ptr<Sending> push;
+  std::optional<Proposal> proposal;
 
   /// With no repository, `paths` and `exclude` cannot leave the message out.
   static Change of_message(std::string message, bool in_repository);

@@ -49,6 +49,30 @@ bool GateInputs::have_changed(const Gate& gate) const {
                              [this](const std::string& need) { return have_changed(policy_.gate(need)); });
 }
 
+Strings GateInputs::sources(const Gate& gate) const {
+  const Globs patterns(gate.settings["sources"].texts());
+  const auto is_source = [&](const git::Entry& file) {
+    return (patterns.empty() || patterns.matches(file.path)) && gate.filter.selects(file.path);
+  };
+  const GateFiles files(gate);
+  const auto affects_all = [&](const git::Entry& file) {
+    return includes(policy_.files, file.path) ||
+           (files.holds(file) && (patterns.empty() || !is_source(file)));
+  };
+  Strings paths;
+  const auto add = [&](const git::Entry& file) {
+    if (file.is_file() && is_source(file)) {
+      paths.push_back(file.path);
+    }
+  };
+  if (!*change_.gate_base || std::ranges::any_of(*changed_since_base_, affects_all)) {
+    std::ranges::for_each(change_.tree->entries(), add);
+  } else {
+    std::ranges::for_each(*changed_since_base_, add);
+  }
+  return paths;
+}
+
 const Digest& GateInputs::key(const Gate& gate) {
   if (const auto known = keys_.find(gate.name); known != keys_.end()) {
     return known->second;
@@ -60,6 +84,9 @@ const Digest& GateInputs::key(const Gate& gate) {
       .add(gate.runs_tests ? "tests" : "")
       .add(Machine::recipe(gate, root).hex)
       .add(machine_.surroundings(gate, root).hex);
+  for (const std::string& source : gate.is_linter() ? sources(gate) : Strings{}) {
+    hasher.add(source);
+  }
   for (const std::string& need : gate.needs) {
     hasher.add(key(policy_.gate(need)).hex);
   }

@@ -12,6 +12,8 @@ class GateInputs {
 
   /// Whether the change touches the gate's files. True where that cannot be ruled out.
   bool have_changed(const Gate& gate) const;
+  /// Those of a linter's `sources` that have changed; all of them if any other of its inputs has.
+  Strings sources(const Gate& gate) const;
   /// The name under which a pass is remembered.
   const Digest& key(const Gate& gate);
 

@@ -102,6 +102,7 @@ GateRun run_gate(const Gate& gate, const Snapshot& snapshot, const Environment& 
              .group = &group,
              .timeout = gate.timeout,
              .on_output = record});
+    done.exit_code = outcome.exit_code;
     if (!outcome.ok()) {
       findings = {
           explain_failure(gate, sanitizer, outcome, readable_tail(tail, snapshot.folder()), snapshot)};

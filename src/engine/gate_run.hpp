@@ -11,6 +11,9 @@ struct GateRun {
   Result result;
   /// For a gate that runs tests and left an account of them.
   std::optional<TestCases> tests;
+  /// For a linter that ran to its end.
+  std::optional<std::vector<Finding>> lint{};
+  int exit_code = 0;
 };
 
 /// Runs one gate's command in the snapshot, and keeps its output in `log`.

@@ -3,8 +3,10 @@
 #include <set>
 
 #include "base/error.hpp"
+#include "engine/baseline.hpp"
 #include "engine/gate_inputs.hpp"
 #include "engine/gate_run.hpp"
+#include "engine/linter_gate.hpp"
 #include "engine/search_paths.hpp"
 
 namespace gatehouse {
@@ -62,17 +64,20 @@ class GateRunner {
       return includes(context_.skip, "gate:" + name);
     };
     if (is_skipped(gate.name)) {
-      return skipped(gate.id(), note("gate/skipped", "skipped by GATEHOUSE_SKIP"));
+      return skipped(gate.id(), note("gate/skipped", "skipped by " + context_.skipped_by));
     }
     if (const auto need = std::ranges::find_if(gate.needs, is_skipped); need != gate.needs.end()) {
-      return skipped(gate.id(), note("gate/skipped",
-                                     concat("not run, as it needs ", *need, ", which GATEHOUSE_SKIP skips")));
+      return skipped(gate.id(), note("gate/skipped", concat("not run, as it needs ", *need, ", which ",
+                                                            context_.skipped_by, " skips")));
+    }
+    if (!context_.distrust.empty()) {
+      return withheld(gate.id(), context_);
     }
     if (refused_already && context_.hurried) {
       return skipped(gate.id(), note("gate/not-run", "not run, as a rule has already refused"));
     }
-    // Asking a launcher for its GPU can mean a wait in its queue.
-    if (!gate.gpu_launcher.empty() && !inputs_.have_changed(gate)) {
+    // Asking a launcher for its GPU can mean a wait in its queue, and a linter's faults are remembered too.
+    if ((!gate.gpu_launcher.empty() || gate.is_linter()) && !inputs_.have_changed(gate)) {
       return Result{.rule = gate.id(), .status = Status::skipped};
     }
     const std::optional<Finding> missing = machine_.missing(gate, root_);
@@ -99,15 +104,34 @@ class GateRunner {
     Result result{.rule = gate.id(), .cached = true};
     if (gate.runs_tests) {
       TestAccount::from_stored(*stored).report(gate, result);
+    } else if (gate.is_linter()) {
+      report_lint(gate, findings_from_stored(*stored), result);
     }
     return result;
   }
 
-  /// Settles a run, and returns what to remember of it.
-  std::string conclude(const Gate& gate, GateRun& run) const {
+  void report_lint(const Gate& gate, std::vector<Finding> findings, Result& result) const {
+    std::erase_if(findings,
+                  [&gate](const Finding& finding) { return gate.filter.exclude.matches(finding.path); });
+    result.findings = std::move(findings);
+    if (context_.applies_baseline) {
+      excuse_accepted(result, change_, policy_);
+    }
+    for (Finding& finding : result.findings) {
+      finding.hint = concat("mend it or, if it is old, accept it with `", *context_.program, " baseline`");
+    }
+    result.settle(gate.level);
+  }
+
+  /// Settles a run, and returns what to remember of it: a pass, or all that a linter has found.
+  std::optional<std::string> conclude(const Gate& gate, GateRun& run) const {
+    if (run.lint) {
+      report_lint(gate, *run.lint, run.result);
+      return stored_findings(*run.lint);
+    }
     if (!gate.runs_tests) {
       run.result.settle(gate.level);
-      return "";
+      return run.result.status == Status::pass ? std::optional<std::string>("") : std::nullopt;
     }
     const TestAccount account{std::move(run.tests), machine_.gpus(gate)};
     const auto idle = run.result.findings.empty() ? account.nothing_ran() : std::nullopt;
@@ -118,7 +142,7 @@ class GateRunner {
     account.report(gate, run.result);
     run.result.settle(gate.level);
     run.result.status = is_excused ? Status::skipped : run.result.status;
-    return account.stored();
+    return run.result.status == Status::pass ? std::optional(account.stored()) : std::nullopt;
   }
 
   std::optional<Result> held_up_by_need(const Gate& gate) const {
@@ -155,15 +179,19 @@ class GateRunner {
       prepare_snapshot(gate, workspace);
       const Environment environment = redirect_search_paths(Machine::environment(gate, root_), root_,
                                                             snapshot_->folder(), *change_.tree, gate.links);
-      GateRun run =
-          run_gate(gate, *snapshot_, environment, new_log(workspace / "logs", gate, *commit_), context_);
-      const std::string account = conclude(gate, run);
+      const fs::path log = new_log(workspace / "logs", gate, *commit_);
+      GateRun run = gate.is_linter() ? run_linter(gate, *snapshot_, environment, log, context_,
+                                                  inputs_.sources(gate), *change_.tree)
+                                     : run_gate(gate, *snapshot_, environment, log, context_);
+      const auto account = conclude(gate, run);
       result = std::move(run.result);
-      if (result.status == Status::pass) {
-        context_.cache->remember(inputs, account);
+      if (account) {
+        context_.cache->remember(inputs, *account);
       } else {
         context_.cache->forget(inputs);
       }
+    } catch (const UsageError&) {
+      throw;
     } catch (const std::runtime_error& error) {
       result.findings = {obstacle("gate/blocked", error)};
       result.settle(gate.level);

@@ -30,6 +30,10 @@ struct Finding {
   Level level = Level::error;
   /// The check could not run, as opposed to having found a fault.
   bool blocks = false;
+  /// "title" or "description" if it lies in that part of the pull request, where `line` then counts.
+  std::string part{};
+  /// What the fault is, wherever it moves to; the baseline knows it by that. If empty, the message.
+  std::string essence{};
 };
 
 Finding note(std::string code, std::string message, std::string hint = {});
@@ -39,6 +43,8 @@ Finding obstacle(std::string code, const std::exception& error);
 
 /// Named figures and texts.
 using Record = std::map<std::string, std::variant<int64_t, std::string, Strings, std::vector<uint32_t>>>;
+
+using Lists = std::map<std::string, std::vector<Record>>;
 
 /// Figures for a person to read. The first row is the heading; the rows that matter most come next.
 struct Table {
@@ -70,7 +76,7 @@ struct Result {
   std::vector<Finding> findings{};
   Record data{};
   /// More `data`: a record for each kernel, say.
-  std::map<std::string, std::vector<Record>> lists{};
+  Lists lists{};
   /// What was checked, in a line.
   std::string summary{};
   std::vector<Table> tables{};

@@ -2,17 +2,21 @@
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
+#include "engine/baseline.hpp"
 
 namespace gatehouse {
 namespace {
 
-bool applies(const Rule& rule, Change::Kind kind, bool asked_for) {
+bool applies(const Rule& rule, const Change& change, bool asked_for) {
+  const Change::Kind kind = change.kind;
   switch (rule.reads) {
     case Rule::Reads::messages:
       return kind == Change::Kind::message || kind == Change::Kind::range;
     case Rule::Reads::finished_commits:
     case Rule::Reads::pull_request:
       return kind == Change::Kind::range;
+    case Rule::Reads::proposal:
+      return change.proposal.has_value();
     case Rule::Reads::files:
       return kind != Change::Kind::message;
     case Rule::Reads::builds:
@@ -48,7 +52,7 @@ Result run_rule(const Rule& rule, const Policy& whole_policy, const Change& chan
   Result result;
   try {
     RuleInput input{change, whole_policy, policy.settings, context};
-    if (rule.reads == Rule::Reads::files) {
+    if (rule.reads == Rule::Reads::files || rule.reads == Rule::Reads::proposal) {
       // Each takes a git process, and the rule will want both.
       parallel_for(2, [&change](size_t task) { task == 0 ? change.files.compute() : change.tree.compute(); });
       for (const git::ChangedFile& file : *change.files) {
@@ -59,7 +63,13 @@ Result run_rule(const Rule& rule, const Policy& whole_policy, const Change& chan
     } else if (rule.reads == Rule::Reads::messages || rule.reads == Rule::Reads::finished_commits) {
       input.commits = select_commits(change, policy.filter);
     }
+    if (rule.reads == Rule::Reads::proposal && input.files.empty() && !policy.filter.selects_all()) {
+      return {.rule = std::string(rule.id), .status = Status::skipped};
+    }
     result = rule.check(input);
+    if (context.applies_baseline && (rule.reads == Rule::Reads::files || rule.reads == Rule::Reads::builds)) {
+      excuse_accepted(result, change, whole_policy);
+    }
   } catch (const Blocked& error) {
     result.findings = {blocker(concat(rule.id, "/blocked"), error.what())};
   }
@@ -84,6 +94,17 @@ Finding RuleInput::message_finding(const git::Commit& commit, std::string code, 
           .commit = commit.oid};
 }
 
+Result withheld(const std::string& id, const Context& context) {
+  const std::string code = id.substr(0, id.find(':')) + "/not-run";
+  const std::string message = "not run, as " + context.distrust;
+  if (!includes(context.only, id)) {
+    return skipped(id, note(code, message));
+  }
+  return {.rule = id,
+          .status = Status::blocked,
+          .findings = {blocker(code, message, "run it under the event `pull_request`")}};
+}
+
 Report run_rules(const Change& change, const Policy& policy, std::span<const Rule> rules,
                  const Context& context) {
   Report report{.base = change.bases.empty() ? std::nullopt : std::optional(change.bases.front()),
@@ -98,14 +119,16 @@ Report run_rules(const Change& change, const Policy& policy, std::span<const Rul
     if (!asked_for && !context.only.empty()) {
       continue;
     }
-    if (settings == nullptr || !applies(rule, change.kind, asked_for)) {
+    if (settings == nullptr || !applies(rule, change, asked_for)) {
       if (asked_for) {
         report.results.push_back(
             skipped(id, note(id + "/not-run", settings == nullptr ? "the policy has this rule off"
                                                                   : "it does not apply to what was judged")));
       }
     } else if (includes(context.skip, id)) {
-      report.results.push_back(skipped(id, note(id + "/skipped", "skipped by GATEHOUSE_SKIP")));
+      report.results.push_back(skipped(id, note(id + "/skipped", "skipped by " + context.skipped_by)));
+    } else if (rule.reads == Rule::Reads::builds && !context.distrust.empty()) {
+      report.results.push_back(withheld(id, context));
     } else if (rule.reads == Rule::Reads::builds && context.hurried && report.refuses()) {
       report.results.push_back(skipped(id, note(id + "/not-run", "not run, as a rule has already refused")));
     } else {

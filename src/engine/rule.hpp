@@ -25,6 +25,11 @@ struct Context {
   Strings only;
   /// Rule and gate ids that the user skips.
   Strings skip;
+  /// How they have said so.
+  std::string skipped_by = "GATEHOUSE_SKIP";
+  /// If not empty, nothing may be run that the change could have a say in, and this is why.
+  std::string distrust;
+  bool applies_baseline = true;
   /// Gates with this in their `when` run.
   std::string occasion = "push";
   /// Someone waits in a hook: stop building once there is a refusal, and build only the short list.
@@ -57,13 +62,16 @@ struct RuleInput {
 /// A rule never prints or exits. It throws Blocked if it cannot run at all.
 struct Rule {
   /// A rule that reads `builds` is too slow for every commit, so it judges the index only on request.
-  enum class Reads { messages, finished_commits, files, pull_request, builds };
+  enum class Reads { messages, finished_commits, files, pull_request, proposal, builds };
 
   /// Its key under `rules` in rules/schema.yaml.
   std::string_view id;
   Reads reads;
   Result (*check)(const RuleInput&);
 };
+
+/// For a check that would run the change's code, where that is not trusted. It blocks if it was asked for.
+Result withheld(const std::string& id, const Context& context);
 
 /// Runs those of `rules` that the policy has on and that apply to the change.
 Report run_rules(const Change& change, const Policy& policy, std::span<const Rule> rules,

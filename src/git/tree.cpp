@@ -89,20 +89,33 @@ bool Tree::has(const std::string& path) const {
   return find(path) != nullptr || (next != entries_.end() && next->path.starts_with(inside));
 }
 
-std::optional<FoundFile> Tree::find_file(const Repository& repository, const std::string& path) const {
+std::string Tree::resolve(const Repository& repository, std::string path) const {
   constexpr int most_links = 8;
-  std::string target = path;
-  const Entry* entry = find(target);
-  for (int links = 0; entry != nullptr && entry->mode == Mode::symlink && links < most_links; ++links) {
-    target = path_beside(target, repository.read({entry->oid}).front());
-    entry = find(target);
+  size_t end = 0;
+  for (int links = 0; end < path.size() && links < most_links;) {
+    end = std::min(path.find('/', end + 1), path.size());
+    if (const Entry* entry = find(std::string_view(path).substr(0, end));
+        entry != nullptr && entry->mode == Mode::symlink) {
+      path = path_beside(entry->path, repository.read({entry->oid}).front() + path.substr(end));
+      end = 0;
+      ++links;
+    }
   }
+  return path;
+}
+
+std::optional<FoundFile> Tree::find_file(const Repository& repository, const std::string& path,
+                                         Links links) const {
+  const std::string target = resolve(repository, path);
+  const Entry* entry = find(target);
   if (entry != nullptr) {
     return entry->is_file() ? std::optional(FoundFile{{path, entry->mode, entry->oid}}) : std::nullopt;
   }
   std::optional<std::string> content;
   // A link may lead out of the repository, to a config that several share.
-  if (target != path && (target.starts_with('/') || target.starts_with("../"))) {
+  if (std::error_code unreadable; links == Links::anywhere && target != path &&
+                                  (target.starts_with('/') || target.starts_with("../")) &&
+                                  fs::is_regular_file(repository.root() / target, unreadable)) {
     content = read_file(repository.root() / target);
   }
   for (fs::path above = fs::path(target).parent_path(); above.has_relative_path();

@@ -33,6 +33,9 @@ struct FoundFile : Entry {
   }
 };
 
+/// Where a symbolic link may lead.
+enum class Links { inside, anywhere };
+
 /// Every path of a commit or of the index, in git's order.
 class Tree {
  public:
@@ -49,7 +52,10 @@ class Tree {
   bool has(const std::string& path) const;
   /// The file at `path`, through symbolic links and into submodules. Throws Blocked if it lies in a submodule
   /// that has not been fetched.
-  std::optional<FoundFile> find_file(const Repository& repository, const std::string& path) const;
+  std::optional<FoundFile> find_file(const Repository& repository, const std::string& path,
+                                     Links links = Links::anywhere) const;
+  /// `path` once the links to files and folders on its way are followed. It may lie outside the tree.
+  std::string resolve(const Repository& repository, std::string path) const;
 
  private:
   std::vector<Entry> entries_;

@@ -22,10 +22,17 @@ constexpr std::array token_variables{"GH_ENTERPRISE_TOKEN", "GH_TOKEN", "GITHUB_
 constexpr size_t most_pages = 50;
 constexpr milliseconds first_pause{250};
 
+std::map<std::string, std::string>& hidden_tokens() {
+  static std::map<std::string, std::string> tokens;
+  return tokens;
+}
+
 std::string token_for(const Origin& api) {
   const bool is_cloud = api.host == "api.github.com" || api.host.ends_with(".ghe.com");
   for (const char* name : std::span(token_variables).subspan(is_cloud ? 1 : 0)) {
-    if (const std::string_view token = trim(variable(name)); !token.empty()) {
+    const auto hidden = hidden_tokens().find(name);
+    const std::string_view token = trim(hidden != hidden_tokens().end() ? hidden->second : variable(name));
+    if (!token.empty()) {
       return std::string(token);
     }
   }
@@ -80,8 +87,9 @@ std::string api_root() {
                        : std::string(given.substr(0, given.find_last_not_of('/') + 1));
 }
 
-void forget_tokens() {
+void hide_tokens() {
   for (const char* name : token_variables) {
+    hidden_tokens().emplace(name, variable(name));
     ::unsetenv(name);
   }
 }
@@ -110,32 +118,40 @@ std::string Client::own_url(const std::string& url) const {
   return url;
 }
 
-Response Client::fetch(std::string url) {
+Response Client::fetch(Request request, Access access) {
   Strings headers{"Accept: application/vnd.github+json", "X-GitHub-Api-Version: 2022-11-28",
                   "User-Agent: gatehouse"};
   if (has_token()) {
     headers.push_back("Authorization: Bearer " + token_);
   }
+  if (!request.body.empty()) {
+    headers.insert(headers.end(), {"Content-Type: application/json", "Expect:"});
+  }
+  const bool is_write = access == Access::write;
   for (int attempt = 0;; ++attempt) {
-    Response response = http_.get(url, headers, timeout_);
-    if (response.status == 200 || response.status == 404) {
+    Response response = http_.send(request, headers, timeout_);
+    if (response.status == 200 || response.status == 404 ||
+        (is_write && (response.status / 100 == 2 || response.status == 422))) {
       return response;
     }
-    const bool may_go_on = attempt + 1 < most_attempts;
+    // A POST whose answer was lost may have been carried out.
+    const bool may_be_done =
+        is_write && request.method == "POST" && (response.status == 0 || response.status >= 500);
+    const bool may_go_on = attempt + 1 < most_attempts && !may_be_done;
     const auto pause = pause_after(response, attempt);
     if (may_go_on && response.status / 100 == 3) {
       // The repository has been renamed.
-      url = own_url(response.header("location"));
+      request.url = own_url(response.header("location"));
     } else if (may_go_on && pause && *pause <= pauses_left_) {
       pauses_left_ -= *pause;
       wait_for(*pause);
     } else {
-      give_up(response, pause);
+      give_up(response, access, pause);
     }
   }
 }
 
-void Client::give_up(const Response& response, std::optional<milliseconds> pause) const {
+void Client::give_up(const Response& response, Access access, std::optional<milliseconds> pause) const {
   if (response.status == 0) {
     throw Blocked(
         concat("cannot ask ", origin_.host, ": ", response.body, "; check the network and GITHUB_API_URL"));
@@ -151,15 +167,27 @@ void Client::give_up(const Response& response, std::optional<milliseconds> pause
   throw Blocked(concat(
       cause, "; ",
       response.status >= 500                  ? "try again later"
-      : response.status == 403 && has_token() ? "give the token the permission `pull-requests: read`"
+      : response.status == 403 && has_token() ? concat("give the token the permission `pull-requests: ",
+                                                       access == Access::write ? "write`" : "read`")
       : response.status == 401 && has_token() ? concat("the token is wrong or has expired, so ", log_in)
       : response.status == 401 || response.status == 403 ? std::string(log_in)
                                                          : "check GITHUB_API_URL"));
 }
 
 std::optional<std::string> Client::get(const std::string& path) {
-  Response response = fetch(root_ + path);
+  Response response = fetch({"GET", root_ + path});
   return response.status == 200 ? std::optional(std::move(response.body)) : std::nullopt;
+}
+
+int Client::change(const std::string& method, const std::string& path, std::string json) {
+  return fetch({method, root_ + path, std::move(json)}, Access::write).status;
+}
+
+std::string Client::ask(std::string json) {
+  // An Enterprise Server has it at /api/graphql, beside /api/v3.
+  const std::string usual = root_.substr(0, root_.size() - (root_.ends_with("/v3") ? 3 : 0)) + "/graphql";
+  const std::string given(trim(variable("GITHUB_GRAPHQL_URL")));
+  return fetch({"POST", own_url(given.empty() ? usual : given), std::move(json)}).body;
 }
 
 std::optional<Strings> Client::get_pages(const std::string& path, const Query& query) {
@@ -169,7 +197,7 @@ std::optional<Strings> Client::get_pages(const std::string& path, const Query& q
     url += concat('&', name, '=', http_.escaped(value));
   }
   for (Strings pages; pages.size() < most_pages;) {
-    Response response = fetch(url);
+    Response response = fetch({"GET", url});
     if (response.status == 404) {
       return std::nullopt;
     }
@@ -182,7 +210,7 @@ std::optional<Strings> Client::get_pages(const std::string& path, const Query& q
     url = own_url(std::string(*next));
   }
   throw Blocked(concat(origin_.host, " gave more than ", most_pages,
-                       " pages for one question; name the branches, without asking GitHub"));
+                       " pages for one question; do without asking GitHub"));
 }
 
 }  // namespace gatehouse::github

@@ -70,7 +70,7 @@ std::optional<Origin> Origin::of(const std::string& url) {
 
 Http::Http() : handle_(CURL_FUNCTION(easy_init)(), CURL_FUNCTION(easy_cleanup)) {}
 
-Response Http::get(const std::string& url, const Strings& headers, std::chrono::seconds timeout) {
+Response Http::send(const Request& request, const Strings& headers, std::chrono::seconds timeout) {
   std::unique_ptr<curl_slist, void (*)(curl_slist*)> list(nullptr, CURL_FUNCTION(slist_free_all));
   for (const std::string& header : headers) {
     list.reset(CURL_FUNCTION(slist_append)(list.release(), header.c_str()));
@@ -79,7 +79,13 @@ Response Http::get(const std::string& url, const Strings& headers, std::chrono::
   const auto set = [this](CURLoption option, auto value) {
     CURL_FUNCTION(easy_setopt)(handle_.get(), option, value);
   };
-  set(CURLOPT_URL, url.c_str());
+  set(CURLOPT_URL, request.url.c_str());
+  if (request.body.empty()) {
+    set(CURLOPT_HTTPGET, 1L);
+  } else {
+    set(CURLOPT_POSTFIELDS, request.body.c_str());
+  }
+  set(CURLOPT_CUSTOMREQUEST, request.method.c_str());
   set(CURLOPT_HTTPHEADER, list.get());
   set(CURLOPT_ACCEPT_ENCODING, "");
   set(CURLOPT_NOSIGNAL, 1L);
@@ -90,7 +96,7 @@ Response Http::get(const std::string& url, const Strings& headers, std::chrono::
   set(CURLOPT_HEADERDATA, &response);
   set(CURLOPT_XFERINFOFUNCTION, &stop_if_interrupted);
   set(CURLOPT_NOPROGRESS, 0L);
-  if (Origin::of(url).value_or(Origin()).is_loopback()) {
+  if (Origin::of(request.url).value_or(Origin()).is_loopback()) {
     // A proxy would get the token of a plain request.
     set(CURLOPT_NOPROXY, "*");
   }

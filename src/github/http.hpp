@@ -8,6 +8,13 @@
 
 namespace gatehouse::github {
 
+struct Request {
+  std::string method;
+  std::string url;
+  /// JSON, or empty.
+  std::string body{};
+};
+
 struct Response {
   /// 0 if there was no whole answer; `body` then says why.
   int status = 0;
@@ -39,7 +46,7 @@ class Http {
   /// Throws Blocked if libcurl is not installed.
   Http();
 
-  Response get(const std::string& url, const Strings& headers, std::chrono::seconds timeout);
+  Response send(const Request& request, const Strings& headers, std::chrono::seconds timeout);
   /// `text` as a value in a URL's query.
   std::string escaped(const std::string& text);
 

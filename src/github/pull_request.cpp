@@ -1,54 +1,10 @@
-// The only file of this layer that includes the JSON library.
-
 #include "github/pull_request.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "base/error.hpp"
+#include "github/json_fields.hpp"
 
 namespace gatehouse::github {
 namespace {
-
-using Json = nlohmann::json;
-/// Keys joined by dots, as gh and as the REST API spell them.
-using Spellings = std::initializer_list<std::string_view>;
-
-Json parse(std::string_view text) {
-  try {
-    return Json::parse(text);
-  } catch (const Json::parse_error& error) {
-    throw Malformed(concat("it is no JSON at byte ", error.byte));
-  } catch (const Json::exception&) {
-    throw Malformed("it holds a number that is too large");
-  }
-}
-
-/// Null if there is no such key; a key whose value is null counts.
-const Json* field(const Json& object, Spellings spellings) {
-  for (const std::string_view spelling : spellings) {
-    const Json* value = &object;
-    for (const std::string_view key : split(spelling, '.')) {
-      value = value != nullptr && value->contains(key) ? &value->at(key) : nullptr;
-    }
-    if (value != nullptr) {
-      return value;
-    }
-  }
-  return nullptr;
-}
-
-std::optional<std::string> text_of(const Json& object, Spellings spellings) {
-  const Json* value = field(object, spellings);
-  if (value != nullptr && !value->is_string() && !value->is_null()) {
-    throw Malformed(concat("a pull request's `", *spellings.begin(), "` is no text"));
-  }
-  return value == nullptr ? std::nullopt : std::optional(value->is_null() ? "" : value->get<std::string>());
-}
-
-std::optional<bool> flag_of(const Json& object, Spellings spellings) {
-  const Json* value = field(object, spellings);
-  return value != nullptr && value->is_boolean() ? std::optional(value->get<bool>()) : std::nullopt;
-}
 
 uint32_t number_of(const Json& object) {
   const Json* value = field(object, {"number"});
@@ -57,6 +13,15 @@ uint32_t number_of(const Json& object) {
     throw Malformed("a pull request has no `number`");
   }
   return *number;
+}
+
+/// Nothing for the zeros that stand for no commit.
+std::optional<git::Oid> commit_of(const Json& object, Spellings spellings) {
+  const std::string id = lower(text_of(object, spellings).value_or(""));
+  if (id.find_first_not_of("0123456789abcdef") != std::string::npos) {
+    throw Malformed(concat('`', *spellings.begin(), "` is no commit id"));
+  }
+  return id.find_first_not_of('0') != std::string::npos ? std::optional(git::Oid(id)) : std::nullopt;
 }
 
 PullRequest read_pull_request(const Json& object) {
@@ -71,12 +36,8 @@ PullRequest read_pull_request(const Json& object) {
   pull.title = text_of(object, {"title"});
   pull.body = text_of(object, {"body"});
   pull.is_draft = flag_of(object, {"isDraft", "draft"});
-  if (const std::string commit = lower(text({"headRefOid", "head.sha"})); !commit.empty()) {
-    if (commit.find_first_not_of("0123456789abcdef") != std::string::npos) {
-      throw Malformed(concat("the `headRefOid` of ", pull.shown(), " is no commit id"));
-    }
-    pull.head_commit = git::Oid(commit);
-  }
+  pull.head_commit = commit_of(object, {"headRefOid", "head.sha"});
+  pull.base_commit = commit_of(object, {"baseRefOid", "base.sha"});
   pull.created_at = text({"createdAt", "created_at"});
   pull.merged_at = text({"mergedAt", "merged_at"});
   const std::string state = lower(text({"state"}));
@@ -107,6 +68,23 @@ PullRequest read_pull_request(const Json& object) {
     }
   }
   return pull;
+}
+
+Event read_event(const Json& payload) {
+  Event event{.name = std::string(variable("GITHUB_EVENT_NAME"))};
+  if (const Json* pull = field(payload, {"pull_request"})) {
+    event.pull_request = read_pull_request(*pull);
+  }
+  event.default_branch = text_of(payload, {"repository.default_branch"}).value_or("");
+  event.was_retargeted = field(payload, {"changes.base"}) != nullptr;
+  event.ref = text_of(payload, {"merge_group.base_ref", "ref"}).value_or("");
+  event.before = commit_of(payload, {"merge_group.base_sha", "before"});
+  event.after = commit_of(payload, {"merge_group.head_sha", "after"});
+  if (const Json* commits = field(payload, {"commits"}); commits != nullptr && commits->is_array()) {
+    event.brings_nothing = commits->empty();
+    event.first_commit = commits->empty() ? std::nullopt : commit_of(commits->front(), {"id"});
+  }
+  return event;
 }
 
 }  // namespace
@@ -142,11 +120,7 @@ std::optional<Event> actions_event() {
     if (!text) {
       throw Malformed("there is no such file");
     }
-    const Json payload = parse(*text);
-    const Json* pull = field(payload, {"pull_request"});
-    return Event{std::string(variable("GITHUB_EVENT_NAME")),
-                 pull != nullptr ? std::optional(read_pull_request(*pull)) : std::nullopt,
-                 text_of(payload, {"repository.default_branch"}).value_or("")};
+    return read_event(parse(*text));
   } catch (const Malformed& error) {
     throw Blocked(concat("cannot read the event in ", path, ": ", error.what(),
                          "; correct or unset GITHUB_EVENT_PATH"));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/error.hpp"
 #include "git/repository.hpp"
 
 namespace gatehouse::github {
@@ -16,6 +17,8 @@ struct PullRequest {
   std::optional<std::string> body;
   std::optional<bool> is_draft;
   std::optional<git::Oid> head_commit;
+  /// A commit that the base once had; it may lie far behind.
+  std::optional<git::Oid> base_commit;
   /// Its head lies in another repository, so no pull request here can go into it.
   bool is_from_fork = false;
   std::string head_owner;
@@ -36,14 +39,34 @@ struct PullRequest {
 /// What GitHub Actions runs for.
 struct Event {
   std::string name;
-  std::optional<PullRequest> pull_request;
-  std::string default_branch;
+  std::optional<PullRequest> pull_request{};
+  std::string default_branch{};
+  /// The pull request has just been given another base.
+  bool was_retargeted = false;
+  /// In full: the ref that was pushed, or that a merge group goes into.
+  std::string ref{};
+  /// Its tips. A ref that is created or deleted lacks one.
+  std::optional<git::Oid> before{};
+  std::optional<git::Oid> after{};
+  /// The oldest commit that a push lists.
+  std::optional<git::Oid> first_commit{};
+  bool brings_nothing = false;
 };
 
 /// JSON is not what it should be. The text says how.
 struct Malformed : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
+
+/// What `read` gives for an answer from the API. Throws Blocked in place of Malformed.
+template <typename Read>
+std::invoke_result_t<Read, std::string_view> understood(const Read& read, std::string_view body) {
+  try {
+    return read(body);
+  } catch (const Malformed& error) {
+    throw Blocked(concat("the answer is not GitHub's: ", error.what(), "; check GITHUB_API_URL"));
+  }
+}
 
 /// One or a list, as the REST API or `gh pr list --json` gives them.
 std::vector<PullRequest> parse_pull_requests(std::string_view json);

@@ -39,15 +39,6 @@ class OnGitHub : public PullRequests {
   }
 
  private:
-  template <typename Parse>
-  static std::invoke_result_t<Parse, std::string_view> understood(const Parse& parse, std::string_view body) {
-    try {
-      return parse(body);
-    } catch (const Malformed& error) {
-      throw Blocked(concat("the answer is not GitHub's: ", error.what(), "; check GITHUB_API_URL"));
-    }
-  }
-
   void ask_for(uint32_t number) override {
     if (asked_.insert(concat('#', number)).second) {
       if (const auto body = client_.get(concat("/repos/", project_, "/pulls/", number))) {
@@ -151,12 +142,11 @@ std::unique_ptr<PullRequests> pull_requests_in_file(std::string_view json, const
       "author,url,labels,createdAt,mergedAt`"));
 }
 
-std::unique_ptr<PullRequests> pull_requests_on_github(const git::Repository& repository,
-                                                      const std::string& project, Patience patience) {
+std::string project_of(const git::Repository& repository, const std::string& given) {
   auto remotes = projects_of_remotes(repository);
   const std::string only_one = remotes.size() == 1 ? remotes.begin()->second : "";
   for (const std::string& name :
-       {project, std::string(variable("GH_REPO")), std::string(variable("GITHUB_REPOSITORY")),
+       {given, std::string(variable("GH_REPO")), std::string(variable("GITHUB_REPOSITORY")),
         remotes["upstream"], remotes["origin"], only_one}) {
     if (name.empty()) {
       continue;
@@ -164,15 +154,21 @@ std::unique_ptr<PullRequests> pull_requests_on_github(const git::Repository& rep
     if (!Pattern(std::string(project_form)).matches_all_of(name)) {
       throw UsageError(concat("'", name, "' names no repository on GitHub; write OWNER/NAME"));
     }
-    Strings owners;
-    for (const std::string& own : {name, remotes["origin"]}) {
-      add_missing(owners, own.empty() ? Strings{} : Strings{own.substr(0, own.find('/'))});
-    }
-    return std::make_unique<OnGitHub>(name, std::move(owners), patience);
+    return name;
   }
   throw Blocked(
       "no remote leads to github.com; set GH_REPO to OWNER/NAME and, for an Enterprise Server, "
       "GITHUB_API_URL");
+}
+
+std::unique_ptr<PullRequests> pull_requests_on_github(const git::Repository& repository,
+                                                      const std::string& project, Patience patience) {
+  const std::string name = project_of(repository, project);
+  Strings owners;
+  for (const std::string& own : {name, std::string(projects_of_remotes(repository)["origin"])}) {
+    add_missing(owners, own.empty() ? Strings{} : Strings{own.substr(0, own.find('/'))});
+  }
+  return std::make_unique<OnGitHub>(name, std::move(owners), patience);
 }
 
 }  // namespace gatehouse::github

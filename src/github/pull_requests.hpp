@@ -46,7 +46,10 @@ inline constexpr size_t most_pull_request_bytes = size_t{64} << 20;
 /// Throws UsageError if `json` is not what `gh pr list --json` writes.
 std::unique_ptr<PullRequests> pull_requests_in_file(std::string_view json, const std::string& name);
 
-/// `project` is "OWNER/NAME". If it is empty, the environment or else the remotes name it.
+/// "OWNER/NAME". If none is `given`, the environment or else the remotes name it.
+std::string project_of(const git::Repository& repository, const std::string& given);
+
+/// `project` is as project_of takes it.
 std::unique_ptr<PullRequests> pull_requests_on_github(const git::Repository& repository,
                                                       const std::string& project, Patience patience);
 

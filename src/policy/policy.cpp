@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::string_view format_version = "1";
 constexpr std::string_view default_pack = "recommended";
+constexpr const char* misnamed_policy = ".gatehouse.yml is not read; rename it to .gatehouse.yaml";
 constexpr size_t most_extended_files = 64;
 
 /// Merges a policy file over all that it extends.
@@ -132,6 +133,37 @@ FileReader folder_reader(const fs::path& folder) {
   return [folder](const std::string& path) { return read_file(folder / path, most_yaml_bytes); };
 }
 
+std::optional<Policy> own_policy(const git::Repository& repository, const git::Oid& commit,
+                                 git::Links links) {
+  const Lazy<git::Tree> tree([&] { return git::Tree(repository, commit); });
+  const FileReader read = [&](const std::string& path) -> std::optional<std::string> {
+    // Listing a large tree takes long, and only a link out of it or into a submodule calls for that.
+    if (path == policy_file_name) {
+      if (git::TopFile file = read_top_file(repository, commit, path); file.content || !file.is_listed) {
+        return std::move(file.content);
+      }
+    }
+    const auto file = tree->find_file(repository, path, links);
+    if (!file && links == git::Links::inside && tree->find(path) != nullptr) {
+      throw UsageError(concat(path, " leads to no file of the repository; commit the file itself"));
+    }
+    return file ? std::optional(file->read(repository)) : std::nullopt;
+  };
+  const std::string name(policy_file_name);
+  try {
+    const auto text = read(name);
+    if (!text) {
+      return std::nullopt;
+    }
+    Policy policy = parse_policy(*text, name, read);
+    policy.commit = commit;
+    policy.baseline_commits = {commit};
+    return policy;
+  } catch (const UsageError& error) {
+    throw UsageError(concat(error.what(), " (in commit ", commit.brief(), ")"));
+  }
+}
+
 }  // namespace
 
 Level level_of(const Node& setting) {
@@ -180,6 +212,7 @@ Policy parse_policy(std::string_view text, const std::string& source, const File
     policy.gates[position].runs_tests =
         settings["junit"] || includes(merged["rules"]["kernels"]["tests"].texts(), settings.key);
   }
+  policy.settings = std::move(merged);
   return policy;
 }
 
@@ -188,7 +221,7 @@ Policy working_policy(const fs::path& root) {
   const FileReader read = folder_reader(root);
   const auto text = read(name);
   if (!text && fs::exists(root / ".gatehouse.yml")) {
-    throw UsageError(concat(".gatehouse.yml is not read; rename it to ", name));
+    throw UsageError(misnamed_policy);
   }
   return parse_policy(text.value_or(""), text ? name : std::string(default_pack), read);
 }
@@ -201,30 +234,22 @@ Policy policy_from_file(const fs::path& file) {
   return parse_policy(*text, file, folder_reader(file.parent_path()));
 }
 
+Policy policy_at(const git::Repository& repository, const git::Oid& commit) {
+  std::optional<Policy> policy = own_policy(repository, commit, git::Links::inside);
+  if (!policy && read_top_file(repository, commit, ".gatehouse.yml").content) {
+    throw UsageError(concat(misnamed_policy, " (in commit ", commit.brief(), ')'));
+  }
+  if (!policy) {
+    policy = parse_policy("", std::string(default_pack), {});
+    policy->commit = commit;
+    policy->baseline_commits = {commit};
+  }
+  return std::move(*policy);
+}
+
 Policy committed_policy(const git::Repository& repository, const git::Oid& commit) {
-  const Lazy<git::Tree> tree([&] { return git::Tree(repository, commit); });
-  const FileReader read = [&](const std::string& path) -> std::optional<std::string> {
-    // Listing a large tree takes long, and only a link out of it or into a submodule calls for that.
-    if (path == policy_file_name) {
-      if (git::TopFile file = read_top_file(repository, commit, path); file.content || !file.is_listed) {
-        return std::move(file.content);
-      }
-    }
-    const auto file = tree->find_file(repository, path);
-    return file ? std::optional(file->read(repository)) : std::nullopt;
-  };
-  const std::string name(policy_file_name);
-  const auto text = read(name);
-  if (!text) {
-    return working_policy(repository.root());
-  }
-  try {
-    Policy policy = parse_policy(*text, name, read);
-    policy.commit = commit;
-    return policy;
-  } catch (const UsageError& error) {
-    throw UsageError(concat(error.what(), " (in commit ", commit.brief(), ")"));
-  }
+  std::optional<Policy> policy = own_policy(repository, commit, git::Links::anywhere);
+  return policy ? std::move(*policy) : working_policy(repository.root());
 }
 
 }  // namespace gatehouse

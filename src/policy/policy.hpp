@@ -43,6 +43,7 @@ struct Gate : CheckPolicy {
   /// Whether it passes only if a test ran.
   bool runs_tests = false;
 
+  bool is_linter() const { return static_cast<bool>(settings["findings"]); }
   bool requires_gpu() const { return includes(requirements, "gpu"); }
   std::string id() const { return "gate:" + name; }
 };
@@ -52,6 +53,10 @@ struct Policy {
   std::string source;
   /// Where the file was read from, if not from the working tree.
   std::optional<git::Oid> commit;
+  /// The commits whose baselines count. With none, the working file does.
+  git::Oids baseline_commits;
+  /// All its keys, merged and with defaults.
+  Node settings;
   /// The policy file and those that it extends.
   Strings files;
   /// Empty unless the policy names it.
@@ -82,6 +87,8 @@ Policy parse_policy(std::string_view text, const std::string& source, const File
 /// The working file in `root`, or `recommended` if there is none.
 Policy working_policy(const fs::path& root);
 Policy policy_from_file(const fs::path& file);
+/// The commit's own policy, or `recommended` if it has none. Nothing outside the repository is read.
+Policy policy_at(const git::Repository& repository, const git::Oid& commit);
 /// The commit's own policy, or the working one if it has none.
 Policy committed_policy(const git::Repository& repository, const git::Oid& commit);
 

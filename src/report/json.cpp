@@ -1,11 +1,9 @@
 #include "report/json.hpp"
 
-#include <nlohmann/json.hpp>
+#include "report/json_text.hpp"
 
 namespace gatehouse {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 constexpr int json_version = 1;
 
@@ -25,6 +23,7 @@ Json convert(const Finding& finding) {
           {"path", or_null(finding.path)},
           {"line", finding.line > 0 ? Json(finding.line) : Json()},
           {"commit", or_null(finding.commit)},
+          {"part", or_null(finding.part)},
           {"detail", or_null(finding.detail)}};
 }
 
@@ -47,30 +46,43 @@ Json convert(const std::vector<Item>& items) {
   return array;
 }
 
-Json convert(const Result& result) {
-  Json data = convert(result.data);
-  for (const auto& [name, records] : result.lists) {
+Json convert(const Record& record, const Lists& lists) {
+  Json data = convert(record);
+  for (const auto& [name, records] : lists) {
     data[name] = convert(records);
   }
-  return {{"rule", result.rule},     {"status", name_of(result.status)},
-          {"cached", result.cached}, {"summary", or_null(result.summary)},
-          {"data", std::move(data)}, {"findings", convert(result.findings)}};
+  return data;
 }
 
-std::string dump(const Json& json) {
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+Json convert(const Result& result) {
+  return {{"rule", result.rule},
+          {"status", name_of(result.status)},
+          {"cached", result.cached},
+          {"summary", or_null(result.summary)},
+          {"data", convert(result.data, result.lists)},
+          {"findings", convert(result.findings)}};
+}
+
+Json convert(const Report& report) {
+  return {{"version", json_version},
+          {"status", name_of(report.status())},
+          {"base", or_null(report.base)},
+          {"head", or_null(report.head)},
+          {"policy", {{"source", or_null(report.policy_source)}, {"commit", or_null(report.policy_commit)}}},
+          {"results", convert(report.results)}};
 }
 
 }  // namespace
 
 std::string render_json(const Report& report) {
-  return dump(
-      {{"version", json_version},
-       {"status", name_of(report.status())},
-       {"base", or_null(report.base)},
-       {"head", or_null(report.head)},
-       {"policy", {{"source", or_null(report.policy_source)}, {"commit", or_null(report.policy_commit)}}},
-       {"results", convert(report.results)}});
+  return dump(convert(report));
+}
+
+std::string render_json(const Report& report, const std::string& name, const Record& record,
+                        const Lists& lists) {
+  Json whole = convert(report);
+  whole[name] = convert(record, lists);
+  return dump(whole);
 }
 
 std::string render_json(const std::string& name, const Record& record) {

@@ -3,81 +3,17 @@
 #include <array>
 #include <span>
 
+#include "report/markup.hpp"
 #include "report/terminal.hpp"
 #include "report/wording.hpp"
 
 namespace gatehouse {
 namespace {
 
-/// GitHub takes 65,536 characters in a comment.
-constexpr size_t most_markdown_bytes = 60'000;
-constexpr size_t most_listed_findings = 20;
+using namespace markup;
+
 constexpr size_t most_quoted_lines = 25;
-constexpr size_t longest_text = 400;
 constexpr size_t longest_name = 120;
-
-/// A run of backticks that `text` does not hold.
-std::string fence_for(std::string_view text, size_t least) {
-  std::string fence(least, '`');
-  while (contains(text, fence)) {
-    fence += '`';
-  }
-  return fence;
-}
-
-std::string code_span(std::string_view raw) {
-  const std::string text = printable(raw);
-  const std::string fence = fence_for(text, 1);
-  const std::string_view gap = fence.size() > 1 ? " " : "";
-  return text.empty() ? "" : concat(fence, gap, text, gap, fence);
-}
-
-std::string escaped(std::string_view raw) {
-  std::string text;
-  for (const char c : printable(raw)) {
-    text += includes(std::string_view(R"(\`*_[]<>&~$!)"), c) ? concat('\\', c) : std::string(1, c);
-    // GitHub finds mentions and issue numbers after it has taken the escapes away.
-    text += c == '@' || c == '#' ? "&#8203;" : "";
-  }
-  return text;
-}
-
-/// The backtick that ends the command at the start of `text`. One within the shell's quotes does not.
-size_t end_of_command(std::string_view text) {
-  bool is_quoted = false;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '`' && !is_quoted) {
-      return i;
-    }
-    is_quoted = is_quoted != (text[i] == '\'');
-    i += text[i] == '\\' && !is_quoted ? 1U : 0U;
-  }
-  return text.find('`');
-}
-
-/// Gatehouse's own sentences put commands between backticks.
-std::string prose(std::string_view raw) {
-  const std::string text = abridged(raw, longest_text);
-  std::string marked;
-  std::string_view rest = text;
-  for (size_t start = 0; (start = rest.find('`')) != std::string_view::npos;) {
-    const size_t length = end_of_command(rest.substr(start + 1));
-    if (length == std::string_view::npos || contains(text, "``")) {
-      return escaped(text);
-    }
-    marked += escaped(rest.substr(0, start)) + code_span(rest.substr(start + 1, length));
-    rest.remove_prefix(start + length + 2);
-  }
-  return marked + escaped(rest);
-}
-
-std::string table_row(const Strings& cells) {
-  std::string line = "|";
-  for (const std::string& cell : cells) {
-    line += concat(' ', replace_all(cell, "|", "\\|"), " |");
-  }
-  return line + '\n';
-}
 
 std::string overview_row(const Result& result) {
   const bool was_left_out = result.status == Status::skipped || result.status == Status::blocked;
@@ -92,13 +28,12 @@ std::string list_item(const Finding& finding, bool with_hint) {
                             where.empty() ? "" : code_span(where.substr(0, where.size() - 2)) + ": ",
                             prose(finding.message), '\n');
   if (!finding.detail.empty()) {
-    const std::string fence = fence_for(finding.detail, 3);
     const Views lines = split(finding.detail, '\n');
-    text += concat("  ", fence, '\n');
+    Strings quoted;
     for (const std::string_view line : std::span(lines).first(std::min(lines.size(), most_quoted_lines))) {
-      text += concat("  ", printable(abridged(trim_end(line), longest_text)), '\n');
+      quoted.push_back(abridged(trim_end(line), longest_text));
     }
-    text += concat("  ", fence, '\n');
+    text += code_block(quoted, "  ");
   }
   return text + (with_hint && !finding.hint.empty() ? concat("  - Hint: ", prose(finding.hint), '\n') : "");
 }
@@ -148,10 +83,10 @@ std::string mermaid(const std::vector<Box>& boxes) {
 }
 
 /// Appends the parts of one result, each of which can be the last.
-void add_section(const Result& result, Strings& parts) {
+void add_section(const Result& result, size_t most_findings, Strings& parts) {
   parts.push_back(concat("\n#### ", escaped(result.rule), "\n\n"));
   const std::vector<Finding>& findings = result.findings;
-  const size_t shown = std::min(findings.size(), most_listed_findings);
+  const size_t shown = std::min(findings.size(), most_findings);
   for (size_t i = 0; i < shown; ++i) {
     parts.push_back(list_item(findings[i], i + 1 == shown || findings[i + 1].hint != findings[i].hint));
   }
@@ -168,8 +103,8 @@ void add_section(const Result& result, Strings& parts) {
 
 }  // namespace
 
-std::string render_markdown(const Report& report) {
-  std::string text = concat("### Gatehouse: ", verdict(report.status()), "\n\n");
+std::string render_markdown(const Report& report, const MarkdownStyle& style) {
+  std::string text = concat("### ", escaped(style.title), ": ", verdict(report.status()), "\n\n");
   if (report.head) {
     text += concat("Commit ", report.head->brief(), report.base ? " against " + report.base->brief() : "",
                    ".\n\n");
@@ -182,11 +117,11 @@ std::string render_markdown(const Report& report) {
   for (const Result& result : report.results) {
     // The overview has already said why a check was skipped.
     if (has_details(result) && (result.status != Status::skipped || !result.summary.empty())) {
-      add_section(result, parts);
+      add_section(result, style.most_findings, parts);
     }
   }
   for (const std::string& part : parts) {
-    if (text.size() + part.size() > most_markdown_bytes) {
+    if (text.size() + part.size() > style.most_bytes) {
       return text + "\nThe rest is left out for length; `--format json` has it all.\n";
     }
     text += part;

@@ -6,8 +6,16 @@
 
 namespace gatehouse {
 
-/// What ran, what did not, and what was found, for a pull request. It fits into one GitHub comment, and no
-/// text from the repository can become markup or a mention.
-std::string render_markdown(const Report& report);
+struct MarkdownStyle {
+  std::string title = "Gatehouse";
+  /// GitHub takes 65,536 characters in a comment.
+  size_t most_bytes = 60'000;
+  /// For each check.
+  size_t most_findings = 20;
+};
+
+/// What ran, what did not, and what was found, for a pull request. No text from the repository can become
+/// markup or a mention.
+std::string render_markdown(const Report& report, const MarkdownStyle& style = {});
 
 }  // namespace gatehouse

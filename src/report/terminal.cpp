@@ -25,6 +25,10 @@ size_t terminal_width() {
 }  // namespace
 
 std::string printable(std::string_view text) {
+  // The runner of GitHub Actions takes this for a command anywhere in a line.
+  if (contains(text, "##[")) {
+    return printable(replace_all(text, "##[", "##\\x5b"));
+  }
   if (std::ranges::all_of(text, is_plain_ascii)) {
     return std::string(text);
   }

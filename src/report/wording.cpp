@@ -23,11 +23,19 @@ std::string verdict(const Result& result) {
 }
 
 std::string place(const Finding& finding) {
+  if (!finding.part.empty()) {
+    return concat(finding.part, finding.line > 0 ? concat(", line ", finding.line) : "", ": ");
+  }
   if (!finding.path.empty()) {
     return concat(finding.path, finding.line > 0 ? concat(':', finding.line) : "", ": ");
   }
   const std::string line = finding.line > 0 ? concat("line ", finding.line, ": ") : "";
   return finding.commit ? concat("commit ", finding.commit->brief(), line.empty() ? ": " : ", ", line) : line;
+}
+
+std::string whole_message(const Finding& finding) {
+  return concat(finding.path.empty() ? place(finding) : "", finding.blocks ? "blocked: " : "",
+                finding.message, finding.hint.empty() ? "" : "\nhint: ", finding.hint);
 }
 
 bool has_details(const Result& result) {

@@ -1,4 +1,4 @@
-#include "checks/attribution/examiner.hpp"
+#include "checks/attribution/proposal.hpp"
 #include "checks/registry.hpp"
 
 namespace gatehouse {
@@ -9,13 +9,13 @@ std::string quote(const Views& lines, const Credit& credit) {
   return join(std::span(lines).subspan(credit.begin, credit.end - credit.begin), "\n");
 }
 
-Finding describe(const RuleInput& input, const git::Commit& commit, const Views& lines,
-                 const Credit& credit) {
+Finding describe(const Views& lines, const Credit& credit) {
   const auto finding = [&](std::string_view code, std::string text, std::string hint) {
-    Finding made = input.message_finding(commit, concat("attribution/", code), std::move(text),
-                                         std::move(hint), credit.begin + 1);
-    made.detail = quote(lines, credit);
-    return made;
+    return Finding{.code = concat("attribution/", code),
+                   .message = std::move(text),
+                   .hint = std::move(hint),
+                   .line = credit.begin + 1,
+                   .detail = quote(lines, credit)};
   };
   switch (credit.kind) {
     case Credit::Kind::ai_trailer:
@@ -56,6 +56,15 @@ std::string strip(std::string message, Examiner& examiner, Result& result) {
   return message;
 }
 
+void check_part(const std::string& part, const std::string& text, Examiner& examiner, Result& result) {
+  const Views lines = message_lines(text);
+  for (const Credit& credit : credit_in_proposal(text, examiner)) {
+    Finding& finding = result.findings.emplace_back(describe(lines, credit));
+    finding.part = part;
+    finding.line = part == "title" ? 0 : finding.line;
+  }
+}
+
 void check_people(const git::Commit& commit, Examiner& examiner, Result& result) {
   for (const auto& [role, person] : {std::pair("author", *commit.author), {"committer", *commit.committer}}) {
     if (const Tool* tool = examiner.identify_person(person)) {
@@ -81,11 +90,20 @@ Result check_attribution(const RuleInput& input) {
         strips ? attribution::strip(commit->message, examiner, result) : commit->message;
     const Views lines = message_lines(message);
     for (const attribution::Credit& credit : examiner.examine(message)) {
-      result.findings.push_back(attribution::describe(input, *commit, lines, credit));
+      const Finding found = attribution::describe(lines, credit);
+      result.findings
+          .emplace_back(input.message_finding(*commit, found.code, found.message, found.hint, found.line))
+          .detail = found.detail;
     }
     if (input.settings["refuse-ai-author"].flag()) {
       attribution::check_people(*commit, examiner, result);
     }
+  }
+  if (const auto& proposal = input.change.proposal;
+      proposal && input.settings["pull-request"].text != "off" &&
+      (!input.commits.empty() || input.change.commits.empty())) {
+    attribution::check_part("title", proposal->title.value_or(""), examiner, result);
+    attribution::check_part("description", proposal->description.value_or(""), examiner, result);
   }
   return result;
 }

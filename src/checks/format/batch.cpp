@@ -105,12 +105,17 @@ Fault describe(const Suspect& suspect, const std::string& formatter) {
   const std::string& mended = suspect.mended ? *suspect.mended : *suspect.formatted.content;
   const size_t line =
       std::min(suspect.blamed.front().lines.begin + 1, lines_with_endings(suspect.content).size());
+  const std::string diff = git::unified_diff(suspect.content, mended);
+  Views edited = split(diff, '\n');
+  std::erase_if(edited,
+                [](std::string_view text) { return !text.starts_with('-') && !text.starts_with('+'); });
   return {&file,
           {.code = "format/unformatted",
            .message = concat("not formatted as ", formatter, " would"),
            .path = file.path,
            .line = line,
-           .detail = git::unified_diff(suspect.content, mended)},
+           .detail = diff,
+           .essence = percent_encoded(join(edited, "\n"))},
           mended};
 }
 

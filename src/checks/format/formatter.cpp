@@ -33,6 +33,13 @@ std::vector<Formatter> formatters_of(const Node& settings) {
   return formatters;
 }
 
+bool Formatter::is_inert() const {
+  // prettier loads plugins and black starts Python, both in the folder with those files.
+  constexpr std::array native{"clang-format", "ruff", "rustfmt", "gofmt", "swift-format", "shfmt", "nixfmt"};
+  static const Node built_in = builtin_data("formatters");
+  return includes(native, name) && definition["command"].texts() == built_in[name]["command"].texts();
+}
+
 std::string Setup::fingerprint() const {
   Hasher hasher;
   for (const git::Entry& file : files) {

@@ -25,6 +25,8 @@ struct Formatter {
   /// The policy names it, so it runs even where it has no config file.
   bool chosen = false;
 
+  /// Whether it is known never to run anything that it finds among the files which it formats.
+  bool is_inert() const;
   std::string empty_file() const { return definition["empty-file"] ? definition["empty-file"].text : "\n"; }
 };
 

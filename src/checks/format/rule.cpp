@@ -59,6 +59,11 @@ class FormatCheck {
     parallel_for(batches.size(), [&](size_t i) { faults[i] = check(batches[i], timeout); });
     std::ranges::for_each(faults, [this](std::vector<Fault>& some) { collect(some); });
     finish();
+    if (files_ == 0 && !result_.findings.empty() &&
+        std::ranges::all_of(result_.findings,
+                            [](const Finding& finding) { return finding.code == "format/not-run"; })) {
+      result_.status = Status::skipped;
+    }
     return std::move(result_);
   }
 
@@ -66,7 +71,8 @@ class FormatCheck {
   /// Puts a file with others that share its formatter and setup, unless it has passed before.
   void plan(const git::ChangedFile& file) {
     const auto [formatter, setup] = finder_.assign(file, formatters_);
-    const Program* program = formatter != nullptr ? program_for(*formatter) : nullptr;
+    const Program* program =
+        formatter != nullptr && may_run(*formatter, *setup, file) ? program_for(*formatter) : nullptr;
     if (program == nullptr) {
       return;
     }
@@ -86,6 +92,26 @@ class FormatCheck {
     }
   }
 
+  /// Where the change is not trusted, it may supply nothing but the text to format.
+  bool may_run(const Formatter& formatter, const Setup& setup, const git::Entry& file) {
+    if (input_.context.distrust.empty()) {
+      return true;
+    }
+    const auto [old_formatter, old_setup] = old_finder_.assign(file, formatters_);
+    const bool has_old_setup = old_formatter == &formatter && old_setup->fingerprint() == setup.fingerprint();
+    if (formatter.is_inert() && has_old_setup) {
+      return true;
+    }
+    const std::string message =
+        concat(formatter.name, " was not run, as ",
+               formatter.is_inert() ? "the change edits its config" : "it can load code", " and ",
+               input_.context.distrust);
+    if (blockers_.insert(message).second) {
+      result_.findings.push_back(note("format/not-run", message));
+    }
+    return false;
+  }
+
   const std::string& group_key(const Formatter& formatter, const Program& program, const Setup& setup) {
     std::string& key = group_keys_[&setup];
     if (key.empty()) {
@@ -100,8 +126,10 @@ class FormatCheck {
   const Program* program_for(const Formatter& formatter) {
     auto found = programs_.find(&formatter);
     if (found == programs_.end()) {
-      found =
-          programs_.emplace(&formatter, locate(formatter, repository_.root(), *input_.context.cache)).first;
+      // The checkout may be the change's, with a program of its own in .venv.
+      const auto elsewhere = input_.context.distrust.empty() ? nullptr : std::make_unique<TemporaryFolder>();
+      const fs::path& root = elsewhere ? elsewhere->path() : repository_.root();
+      found = programs_.emplace(&formatter, locate(formatter, root, *input_.context.cache)).first;
       if (const auto* problem = std::get_if<Finding>(&found->second)) {
         result_.findings.push_back(*problem);
       }
@@ -162,6 +190,10 @@ class FormatCheck {
   const git::Repository& repository_;
   std::vector<Formatter> formatters_;
   SetupFinder finder_;
+  SetupFinder old_finder_{repository_, Lazy<git::Tree>([&change = input_.change] {
+                            return change.bases.empty() ? git::Tree()
+                                                        : git::Tree(*change.repository, change.bases.front());
+                          })};
   std::map<const Formatter*, std::variant<Program, Finding>> programs_;
   std::map<const Setup*, std::string> group_keys_;
   std::map<std::string, Batch> groups_;

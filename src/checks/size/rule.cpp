@@ -15,7 +15,10 @@ Result check_size(const RuleInput& input) {
     const git::Fork& fork = **change.fork;
     const size::Measurement measurement =
         size::measure(*change.repository, fork.commit, *change.head, input.settings);
-    Result result = size::judge(*change.repository, measurement, fork.from, input.settings, {});
+    const size::Plea plea =
+        change.proposal ? size::Plea{change.proposal->labels, change.proposal->description.value_or("")}
+                        : size::Plea{};
+    Result result = size::judge(*change.repository, measurement, fork.from, input.settings, plea);
     result.lists["files"] = size::records_of(measurement);
     if (!result.findings.empty() && result.findings.front().level != Level::note) {
       result.tables = {table_of_largest_files(measurement, files_shown)};

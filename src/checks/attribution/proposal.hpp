@@ -1,0 +1,16 @@
+#pragma once
+
+#include "checks/attribution/examiner.hpp"
+#include "engine/change.hpp"
+
+namespace gatehouse::attribution {
+
+/// The credit in a title or description. What stands in a block of code is quoted, not claimed, and a last
+/// paragraph is no list of trailers there.
+std::vector<Credit> credit_in_proposal(std::string_view text, Examiner& examiner);
+
+/// `proposal` without the lines that are nothing but credit, a bot's marked summary, and credit in brackets
+/// or after a dash in its title. Credit within other text stays.
+Proposal without_credit(Proposal proposal, const Node& settings);
+
+}  // namespace gatehouse::attribution

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "base/pattern.hpp"
+#include "engine/result.hpp"
+
+namespace gatehouse {
+
+/// What the rules `subject` and `pr-title` ask of one line.
+class HeadlineForm {
+ public:
+  /// `noun` is what the line is called in a message.
+  HeadlineForm(const Node& settings, std::string noun);
+
+  /// Their codes lack the rule's name.
+  std::vector<Finding> faults_in(std::string_view line) const;
+
+ private:
+  const Node& settings_;
+  std::string noun_;
+  std::optional<Pattern> conventional_;
+  std::optional<Pattern> required_;
+};
+
+/// A pull request's title without the tags before it, such as "[2/3] ".
+std::string_view without_tags(std::string_view title);
+
+}  // namespace gatehouse

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "ci/docket.hpp"
+#include "engine/result.hpp"
+
+namespace gatehouse::ci {
+
+/// The result `policy`: whether what the change does to the policy and the baseline is valid, and what it
+/// will mean once merged. `in_force` is what the change is judged by.
+Result judge_amendments(const Docket& docket, const Policy& in_force);
+
+/// Whether it leaves a valid policy, and touches no file but that policy's.
+bool only_mends_policy(const Docket& docket);
+
+/// A note if a gate has failed, and the policy has changed since the branch started.
+std::optional<Finding> note_on_late_policy(const Docket& docket, const Policy& in_force,
+                                           const Report& report);
+
+}  // namespace gatehouse::ci

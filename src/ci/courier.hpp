@@ -1,0 +1,38 @@
+#pragma once
+
+#include "engine/change.hpp"
+#include "engine/result.hpp"
+#include "github/pull_page.hpp"
+
+namespace gatehouse::ci {
+
+/// What a run reads from its pull request and writes on it. No failure in that changes the verdict: each
+/// becomes a note.
+class Courier {
+ public:
+  /// `pull` is what the event says.
+  Courier(const git::Repository& repository, github::PullRequest pull);
+
+  /// A job that is run again gets the old event, although the title, description or labels have been mended.
+  const github::PullRequest& refreshed() const { return pull_; }
+  /// Takes credit to tools out of the pull request and, if that works, out of `proposal`.
+  void strip_credit(Proposal& proposal, const Node& attribution_settings);
+  /// Each `name` has its own comment.
+  void comment(const Report& report, const std::string& name);
+  void label_size(const Report& report);
+
+  /// The result `github`; nothing if there is nothing to say.
+  std::optional<Result> account() const;
+
+ private:
+  /// Notes `omission` if `write` cannot be carried out.
+  void attempt(const std::string& code, std::string_view omission, const std::function<void()>& write);
+
+  std::optional<github::PullPage> page_;
+  github::PullRequest pull_;
+  /// Why nothing can be written; empty if it can be tried.
+  std::string hindrance_;
+  std::vector<Finding> notes_;
+};
+
+}  // namespace gatehouse::ci

@@ -1,0 +1,223 @@
+#include "ci/docket.hpp"
+
+#include "policy/policy.hpp"
+
+namespace gatehouse::ci {
+namespace {
+
+using Kind = Docket::Kind;
+
+std::string branch_of(const std::string& ref) {
+  constexpr std::string_view heads = "refs/heads/";
+  return ref.substr(ref.starts_with(heads) ? heads.size() : 0);
+}
+
+class Clerk {
+ public:
+  Clerk(const git::Repository& repository, const github::Event& event, const Wishes& wishes)
+      : repository_(repository), event_(event), wishes_(wishes), head_(find_head()) {}
+
+  Docket open() {
+    if (wishes_.is_release) {
+      return whole(Kind::release);
+    }
+    if (wishes_.base) {
+      return proposed(named(*wishes_.base, "base"), *wishes_.base);
+    }
+    if (event_.pull_request) {
+      return pull_request(*event_.pull_request);
+    }
+    if (event_.name == "merge_group" && event_.before) {
+      Docket docket = since(history_.required(history_.find(*event_.before), "the merge group's base"),
+                            branch_of(event_.ref));
+      docket.kind = Kind::landing;
+      return docket;
+    }
+    if (event_.name == "release" || (event_.name == "push" && event_.ref.starts_with("refs/tags/"))) {
+      return whole(Kind::release);
+    }
+    if (event_.name == "push") {
+      return push(branch_of(event_.ref));
+    }
+    if (event_.name == "schedule" || event_.name == "workflow_dispatch") {
+      return whole(Kind::whole_tree);
+    }
+    throw UsageError(concat(event_.name.empty() ? "there is no event of GitHub Actions to name the change"
+                                                : concat("the event '", event_.name, "' names no change"),
+                            "; pass --base with the branch that it goes into"));
+  }
+
+ private:
+  git::Oid named(const std::string& revision, std::string_view role) {
+    const auto found = history_.find_named(revision);
+    if (!found) {
+      throw Blocked(concat("the ", role, " '", revision,
+                           "' is neither here nor to be fetched from origin; correct the name, or fetch it"));
+    }
+    return *found;
+  }
+
+  git::Oid find_head() {
+    if (wishes_.head) {
+      return named(*wishes_.head, "head");
+    }
+    const auto& given = event_.pull_request ? event_.pull_request->head_commit : event_.after;
+    if (given) {
+      return history_.required(history_.find(*given), concat("the head ", given->brief()));
+    }
+    if (!repository_.head()) {
+      throw UsageError("no commit is checked out; check one out, or pass --head");
+    }
+    return *repository_.head();
+  }
+
+  Docket whole(Kind kind) const { return {kind, Change::of_whole_tree(repository_, head_), head_}; }
+
+  Docket since(const git::Oid& base, const std::string& base_name) {
+    const git::Oid start = history_.connect(base, head_);
+    return {Kind::pull_request, change_since(repository_, base, base_name, head_), base, start};
+  }
+
+  Docket proposed(const git::Oid& base, const std::string& base_name) {
+    Docket docket = since(base, base_name);
+    Proposal& proposal = docket.change.proposal.emplace(Proposal{.base = base});
+    docket.change.head_name = wishes_.head.value_or("HEAD");
+    if (const auto& pull = event_.pull_request) {
+      proposal = {base,
+                  pull->number,
+                  pull->title,
+                  pull->body,
+                  pull->labels,
+                  pull->author,
+                  pull->is_draft.value_or(false)};
+      docket.change.head_name = head_.hex;
+    }
+    return docket;
+  }
+
+  /// The first parent of the test merge that GitHub made for this run.
+  std::optional<git::Oid> base_of_test_merge() {
+    // After a change of base, the merge may still be the one with the old base.
+    const auto merge = event_.name == "pull_request" && !event_.was_retargeted
+                           ? repository_.find_commit(std::string(variable("GITHUB_SHA")))
+                           : std::nullopt;
+    // At depth 1, only the object itself still names them.
+    const git::Oids parents = merge ? parents_named_in(*merge) : git::Oids{};
+    return parents.size() == 2 && parents[1] == head_ ? history_.find(parents[0]) : std::nullopt;
+  }
+
+  git::Oids parents_named_in(const git::Oid& commit) const {
+    const std::string object = repository_.read({commit}).front();
+    git::Oids parents;
+    for (const std::string_view line : split(std::string_view(object).substr(0, object.find("\n\n")), '\n')) {
+      if (line.starts_with("parent ")) {
+        parents.emplace_back(line.substr(7));
+      }
+    }
+    return parents;
+  }
+
+  Docket pull_request(const github::PullRequest& pull) {
+    // `base.sha` may lie far behind, with other people's commits in between.
+    auto base = base_of_test_merge();
+    base = base || !pull.is_open() ? base : history_.tip_of(pull.base);
+    base = base || !pull.base_commit ? base : history_.find(*pull.base_commit);
+    Docket docket = proposed(history_.required(base, concat("the base '", pull.base, "'")), pull.base);
+    // The slices below it are not merged yet.
+    if (!pull.stack_base.empty() && pull.stack_base != pull.base) {
+      docket.authority = history_.required(history_.tip_of(pull.stack_base),
+                                           concat("the stack's base '", pull.stack_base, "'"));
+    }
+    return docket;
+  }
+
+  /// What the pushed branch had before, as far as that is still known.
+  git::Oids old_tips() {
+    if (const auto before = event_.before ? history_.find(*event_.before) : std::nullopt) {
+      return {*before};
+    }
+    // The branch is new, or its old tip was overwritten and is gone.
+    if (event_.brings_nothing) {
+      return {head_};
+    }
+    const auto first = event_.first_commit ? history_.find(*event_.first_commit) : std::nullopt;
+    const git::Oids parents = first ? parents_named_in(*first) : git::Oids{};
+    return parents.empty() ? parents
+                           : git::Oids{history_.required(history_.find(parents[0]), "the start of the push")};
+  }
+
+  std::optional<git::Oid> shared_with(const git::Oid& other) try {
+    return history_.connect(other, head_);
+  } catch (const git::Unrelated&) {
+    return std::nullopt;
+  }
+
+  /// Nothing if pull requests go into `branch` itself.
+  std::optional<git::Fork> trunk_for(const std::string& branch) {
+    if (branch == event_.default_branch || event_.default_branch.empty()) {
+      return std::nullopt;
+    }
+    const auto tip_of = [this](const std::string& name) {
+      return git::Fork{history_.required(history_.tip_of(name), concat("the branch '", name, "'")), name};
+    };
+    const git::Fork usual = tip_of(event_.default_branch);
+    const Policy policy = policy_at(repository_, usual.commit);
+    if (branch == policy.trunk ||
+        git::Branches(repository_, usual.from, policy.long_lived).is_mainline(branch)) {
+      return std::nullopt;
+    }
+    return policy.trunk.empty() || policy.trunk == usual.from ? usual : tip_of(policy.trunk);
+  }
+
+  Docket push(const std::string& branch) {
+    const std::optional<git::Fork> trunk = trunk_for(branch);
+    git::Oids old = old_tips();
+    const auto earlier = old.empty() ? std::nullopt : std::optional(old.front());
+    // What a topic or a release branch takes over from the default branch has been judged there.
+    const auto upstream = trunk ? std::optional(trunk->commit)
+                          : branch != event_.default_branch
+                              ? repository_.find_commit("refs/remotes/origin/" + event_.default_branch)
+                              : std::nullopt;
+    if (upstream) {
+      old.push_back(*upstream);
+    }
+    std::erase_if(old, [this](const git::Oid& tip) { return !shared_with(tip); });
+    if (old.empty()) {
+      history_.complete(head_);
+    }
+    Docket docket{
+        trunk ? Kind::topic_push : Kind::landing,
+        Change::of_range(repository_, head_, commits_since(repository_, head_, old, git::Published::judged)),
+        trunk ? trunk->commit : earlier.value_or(upstream.value_or(head_))};
+    docket.start = shared_with(docket.authority);
+    if (docket.start && !old.empty()) {
+      docket.change.fork =
+          Lazy<std::optional<git::Fork>>::of(git::Fork{*docket.start, trunk ? trunk->from : branch});
+    }
+    return docket;
+  }
+
+  const git::Repository& repository_;
+  const github::Event& event_;
+  const Wishes& wishes_;
+  History history_{repository_};
+  git::Oid head_;
+};
+
+}  // namespace
+
+std::string reason_to_rest(const github::Event& event, const Wishes& wishes) {
+  if (wishes.base || wishes.head || wishes.is_release) {
+    return "";
+  }
+  if (event.pull_request && !event.pull_request->is_open()) {
+    return "the pull request is closed";
+  }
+  return event.name == "push" && event.before && !event.after ? "the push deleted its branch or tag" : "";
+}
+
+Docket open_docket(const git::Repository& repository, const github::Event& event, const Wishes& wishes) {
+  return Clerk(repository, event, wishes).open();
+}
+
+}  // namespace gatehouse::ci

@@ -1,0 +1,91 @@
+#include "ci/history.hpp"
+
+#include "base/pattern.hpp"
+#include "git/fork.hpp"
+
+namespace gatehouse::ci {
+
+bool History::fetch(const Strings& options, const Strings& wanted) {
+  Strings arguments{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc", "--no-prune"};
+  if (repository_.is_shallow()) {
+    arguments.insert(arguments.end(), options.begin(), options.end());
+  }
+  arguments.emplace_back("origin");
+  arguments.insert(arguments.end(), wanted.begin(), wanted.end());
+  const Completed fetched = repository_.with("GIT_TERMINAL_PROMPT", "0").attempt(std::move(arguments));
+  failure_ = fetched.ok() ? "" : first_line(trim(fetched.err));
+  return fetched.ok();
+}
+
+void History::give_up(std::string_view cause) const {
+  throw Blocked(concat(cause, failure_.empty() ? "" : concat(" (", failure_, ')'),
+                       "; let git fetch from origin here, or check out with `fetch-depth: 0`"));
+}
+
+std::optional<git::Oid> History::find(const git::Oid& commit) {
+  if (auto found = repository_.find_commit(commit.hex)) {
+    return found;
+  }
+  fetch({"--depth=1"}, {commit.hex});
+  return repository_.find_commit(commit.hex);
+}
+
+std::optional<git::Oid> History::tip_of(const std::string& branch) {
+  const std::string copy = "refs/remotes/origin/" + branch;
+  fetch({"--depth=1"}, {concat("+refs/heads/", branch, ':', copy)});
+  return repository_.find_commit(copy);
+}
+
+std::optional<git::Oid> History::find_named(const std::string& revision) {
+  for (const auto& found : repository_.find_commits({revision, "refs/remotes/origin/" + revision})) {
+    if (found) {
+      return found;
+    }
+  }
+  if (Pattern("[0-9a-f]{40}|[0-9a-f]{64}").matches_all_of(revision)) {
+    return find(git::Oid(revision));
+  }
+  if (!Pattern(R"([~^:*])").occurs_in(revision)) {
+    return tip_of(revision.substr(revision.starts_with("origin/") ? 7 : 0));
+  }
+  // Such as HEAD~3.
+  if (repository_.is_shallow() && repository_.head()) {
+    fetch({"--unshallow"}, {repository_.head()->hex});
+  }
+  return repository_.find_commit(revision);
+}
+
+git::Oid History::required(const std::optional<git::Oid>& commit, std::string_view what) const {
+  if (!commit) {
+    give_up(concat(what, " is not in this repository, and could not be fetched"));
+  }
+  return *commit;
+}
+
+git::Oid History::connect(const git::Oid& base, const git::Oid& head) {
+  for (const char* step : {"--deepen=32", "--deepen=512", "--unshallow"}) {
+    try {
+      return require_merge_base(repository_, base, head);
+    } catch (const git::Unrelated&) {
+      throw;
+    } catch (const Blocked&) {
+      if (!fetch({step}, {base.hex, head.hex})) {
+        give_up(concat("this clone is too shallow to show where ", head.brief(), " left ", base.brief()));
+      }
+    }
+  }
+  return require_merge_base(repository_, base, head);
+}
+
+void History::complete(const git::Oid& head) {
+  if (repository_.is_shallow() && !fetch({"--unshallow"}, {head.hex})) {
+    give_up(concat("this clone lacks the history of ", head.brief()));
+  }
+}
+
+void History::complete_branches() {
+  // Whoever needs them says so if they are still missing.
+  fetch({"--unshallow"}, {"+refs/heads/*:refs/remotes/origin/*"});
+}
+
+}  // namespace gatehouse::ci

@@ -1,0 +1,137 @@
+// gatehouse baseline: records the findings that there are, and drops those that are gone.
+
+#include "engine/baseline.hpp"
+
+#include "base/error.hpp"
+#include "checks/registry.hpp"
+#include "cli/commands.hpp"
+#include "engine/gates.hpp"
+
+namespace gatehouse::cli {
+namespace {
+
+/// The ids of the checks that find faults in files.
+Strings recordable_checks(const Policy& policy) {
+  Strings ids;
+  for (const Rule& rule : all_rules()) {
+    if (policy.rule(rule.id) != nullptr &&
+        (rule.reads == Rule::Reads::files || rule.reads == Rule::Reads::builds)) {
+      ids.emplace_back(rule.id);
+    }
+  }
+  for (const Gate& gate : policy.gates) {
+    if (gate.is_linter() && gate.level != Level::off) {
+      ids.push_back(gate.id());
+    }
+  }
+  return ids;
+}
+
+Report find_all(const Change& change, const Policy& policy, const Options& options) {
+  Context context = chosen_context(options, policy);
+  context.applies_baseline = false;
+  const Strings recordable = recordable_checks(policy);
+  for (const std::string& id : context.only) {
+    if (!includes(recordable, id)) {
+      throw UsageError(
+          concat(id, " is off, or finds nothing in files that could be accepted; leave it out of --only"));
+    }
+  }
+  std::vector<Result> imported = imported_results(options, change, policy, context);
+  context.only = context.only.empty() && imported.empty() ? recordable : context.only;
+  Report report = context.only.empty() ? Report{} : judge(change, policy, all_rules(), context);
+  // What a linter needs, such as a build, counts only if it stands in the way.
+  std::erase_if(report.results, [&recordable](const Result& result) {
+    return !includes(recordable, result.rule) && result.status < Status::blocked;
+  });
+  std::ranges::move(imported, std::back_inserter(report.results));
+  return report;
+}
+
+/// Whether it may have missed faults, so that their entries would seem to be gone.
+bool is_incomplete(const Result& result) {
+  return std::ranges::any_of(result.findings, [](const Finding& finding) {
+    return finding.blocks || (finding.code.starts_with("gate/") && finding.level != Level::note);
+  });
+}
+
+/// "clang-tidy/" for "gate:clang-tidy".
+std::string code_prefix_of(const Result& result) {
+  return lower(result.rule.substr(result.rule.find(':') + 1)) + '/';
+}
+
+Result update(const Report& found, const Change& change, bool only_prunes) {
+  const fs::path& root = change.repository->root();
+  const AcceptedFindings earlier = AcceptedFindings::in_folder(root);
+  AcceptedFindings::Entries entries = earlier.entries();
+  std::vector<Finding> findings;
+  Result result{.rule = "baseline"};
+  Strings checks;
+  for (const Result& check : found.results) {
+    if (check.status == Status::skipped) {
+      result.findings.push_back(
+          note("baseline/kept", concat(check.rule, " did not run, so its entries stay as they are")));
+      continue;
+    }
+    checks.push_back(check.rule);
+    std::erase_if(entries, [prefix = code_prefix_of(check)](const auto& entry) {
+      return lower(entry.code).starts_with(prefix);
+    });
+    std::ranges::copy_if(check.findings, std::back_inserter(findings), AcceptedFindings::may_accept);
+  }
+  const auto counterparts = earlier.match(findings, *change.tree);
+  const auto unknown = static_cast<size_t>(std::ranges::count(counterparts, nullptr));
+  for (size_t i = 0; i < findings.size(); ++i) {
+    if (counterparts[i] != nullptr || !only_prunes) {
+      entries.push_back(AcceptedFindings::entry_for(findings[i]));
+      // A message may hold a figure that changes, which is no reason to touch the line.
+      entries.back().remark = counterparts[i] != nullptr ? counterparts[i]->remark : entries.back().remark;
+    }
+  }
+  const size_t added = only_prunes ? 0 : unknown;
+  const size_t pruned = earlier.entries().size() + added - entries.size();
+  const AcceptedFindings later(std::move(entries));
+  if (later.entries() != earlier.entries()) {
+    Replacement(root / baseline_file_name, later.text(), fs::perms{0644}).commit();
+  }
+  result.data = {{"accepted", static_cast<int64_t>(later.entries().size())},
+                 {"added", static_cast<int64_t>(added)},
+                 {"pruned", static_cast<int64_t>(pruned)},
+                 {"checks", checks}};
+  result.summary =
+      concat(baseline_file_name, " accepts ", counted(later.entries().size(), "finding"), ": ", added,
+             " added, ", pruned, " pruned; checked ", checks.empty() ? "nothing" : join(checks, ", "));
+  if (only_prunes && unknown > 0) {
+    result.findings.push_back(
+        note("baseline/not-accepted", concat(counted(unknown, "new finding"), " stayed out of it")));
+  }
+  return result;
+}
+
+}  // namespace
+
+ExitCode baseline_command(const Options& options) {
+  const git::Repository repository = working_repository();
+  const Policy policy = chosen_policy(options, repository.root());
+  // A damaged file is refused before the linters have taken their time.
+  AcceptedFindings::in_folder(repository.root());
+  const Change change = Change::of_whole_tree(repository, std::nullopt);
+  Report report = find_all(change, policy, options);
+  if (std::ranges::any_of(report.results, is_incomplete)) {
+    std::erase_if(report.results, [](const Result& result) { return !is_incomplete(result); });
+    for (Result& result : report.results) {
+      std::erase_if(result.findings, AcceptedFindings::may_accept);
+      result.status = Status::blocked;
+    }
+    report.results.push_back(
+        {.rule = "baseline",
+         .status = Status::blocked,
+         .findings = {blocker("baseline/blocked", "nothing was written, as a check could not run",
+                              "mend that, or name the other checks with --only")}});
+    return deliver(report, options);
+  }
+  report.results = {update(report, change, options.prunes)};
+  return deliver(report, options);
+}
+
+}  // namespace gatehouse::cli

@@ -1,0 +1,58 @@
+// --from: the reports of other linters.
+
+#include "base/error.hpp"
+#include "base/pattern.hpp"
+#include "cli/commands.hpp"
+#include "engine/baseline.hpp"
+#include "engine/linter_report.hpp"
+#include "policy/schema.hpp"
+
+namespace gatehouse::cli {
+namespace {
+
+struct NamedReport {
+  std::string name;
+  std::vector<Finding> findings;
+};
+
+NamedReport read_linter_report(const std::string& argument) {
+  static const Pattern named(R"(^([A-Za-z0-9][\w.-]*)=(.+))");
+  const auto parts = fs::exists(argument) ? std::nullopt : named.groups(argument);
+  const std::string file(parts ? parts->back() : argument);
+  LinterReport report = parse_linter_report(read_argument_file(file, most_linter_report_bytes), file);
+  const std::string tool = lower(join(runs_of(report.tool, is_alphanumeric), "-"));
+  std::string name = parts ? std::string(parts->front()) : tool.empty() ? "lint" : tool;
+  // Its codes, and so its entries in the baseline, would be taken for the rule's.
+  if (policy_schema()["keys"]["rules"]["keys"][name]) {
+    throw UsageError(
+        concat("'", name, "' is a rule; give the report another name, as in --from NAME=", file));
+  }
+  return {std::move(name), std::move(report.findings)};
+}
+
+}  // namespace
+
+std::vector<Result> imported_results(const Options& options, const Change& change, const Policy& policy,
+                                     const Context& context) {
+  std::map<std::string, std::vector<Finding>> by_name;
+  for (const std::string& argument : options.linter_reports) {
+    NamedReport report = read_linter_report(argument);
+    std::ranges::move(report.findings, std::back_inserter(by_name[report.name]));
+  }
+  std::vector<Result> results;
+  for (auto& [name, findings] : by_name) {
+    Result& result = results.emplace_back(Result{.rule = "lint:" + name});
+    result.findings = adopt_findings(std::move(findings), name, change.repository->root(), *change.tree);
+    if (context.applies_baseline) {
+      excuse_accepted(result, change, policy);
+    }
+    for (Finding& finding : result.findings) {
+      finding.hint = concat("mend it or, if it is old, accept it with `", *context.program,
+                            " baseline --from ", name, "=FILE`");
+    }
+    result.settle(Level::error);
+  }
+  return results;
+}
+
+}  // namespace gatehouse::cli

@@ -1,0 +1,212 @@
+#include "engine/baseline.hpp"
+
+#include <set>
+
+#include "base/error.hpp"
+#include "base/hash.hpp"
+
+namespace gatehouse {
+namespace {
+
+constexpr std::string_view baseline_heading = "# gatehouse baseline ";
+constexpr std::string_view baseline_version = "1";
+constexpr size_t most_baseline_bytes = size_t{64} << 20;
+constexpr size_t fingerprint_length = 16;
+constexpr size_t longest_remark = 120;
+
+[[noreturn]] void reject_baseline(size_t line, std::string_view problem) {
+  throw UsageError(concat(baseline_file_name, ':', line, ": ", problem));
+}
+
+AcceptedFindings::Entry parse_entry(std::string_view line, size_t number) {
+  if (line.starts_with("<<<<<<<") || line.starts_with("=======") || line.starts_with(">>>>>>>")) {
+    reject_baseline(number,
+                    "this is a merge conflict; keep the lines of both sides, then run `gatehouse baseline "
+                    "--prune`");
+  }
+  const Views fields = runs_of(line, [](char c) { return !is_space(c); });
+  const std::string fingerprint = fields.size() > 2 ? lower(fields[2]) : "";
+  if (fingerprint.size() != fingerprint_length ||
+      fingerprint.find_first_not_of("0123456789abcdef") != std::string::npos) {
+    reject_baseline(number, "this is not `PATH CODE FINGERPRINT`; delete the line");
+  }
+  return {percent_decoded(fields[0]), percent_decoded(fields[1]), fingerprint,
+          std::string(trim(line.substr(static_cast<size_t>(fields[2].end() - line.begin()))))};
+}
+
+/// Printable ASCII, so that git never takes the file for binary.
+std::string remark_for(std::string_view message) {
+  std::string remark(message.substr(0, longest_remark));
+  std::ranges::replace_if(
+      remark, [](char c) { return c < ' ' || c > '~'; }, ' ');
+  return std::string(trim(remark));
+}
+
+std::string kind_of(const AcceptedFindings::Entry& entry) {
+  return concat(entry.fingerprint, lower(entry.code));
+}
+
+std::string kind_and_path_of(const AcceptedFindings::Entry& entry) {
+  return concat(kind_of(entry), '\0', entry.path);
+}
+
+}  // namespace
+
+AcceptedFindings::AcceptedFindings(Entries entries) : entries_(std::move(entries)) {
+  std::ranges::sort(entries_);
+}
+
+AcceptedFindings AcceptedFindings::parse(std::string_view text) {
+  if (text.size() > most_baseline_bytes) {
+    reject_baseline(1, "the file is larger than 64 MiB; switch the noisiest checks off, and write it anew");
+  }
+  Entries entries;
+  bool has_heading = false;
+  size_t number = 0;
+  for (const std::string_view raw : split(without_bom(text), '\n')) {
+    const std::string_view line = trim(raw);
+    ++number;
+    if (lower(line.substr(0, baseline_heading.size())) == baseline_heading) {
+      if (const std::string_view version = trim(line.substr(baseline_heading.size()));
+          version != baseline_version) {
+        reject_baseline(number,
+                        concat("format '", version, "' is not known to this release; upgrade Gatehouse"));
+      }
+      has_heading = true;
+    } else if (!line.empty() && !line.starts_with('#')) {
+      entries.push_back(parse_entry(line, number));
+    }
+  }
+  if (!has_heading && !entries.empty()) {
+    reject_baseline(
+        1, concat("its format is not stated; start it with `", baseline_heading, baseline_version, '`'));
+  }
+  return AcceptedFindings(std::move(entries));
+}
+
+AcceptedFindings AcceptedFindings::in_folder(const fs::path& root) {
+  return parse(read_file(root / baseline_file_name, most_baseline_bytes).value_or(""));
+}
+
+AcceptedFindings AcceptedFindings::in_commit(const git::Repository& repository, const git::Oid& commit) try {
+  return parse(read_top_file(repository, commit, std::string(baseline_file_name)).content.value_or(""));
+} catch (const UsageError& error) {
+  throw UsageError(concat(error.what(), " (in commit ", commit.brief(), ')'));
+}
+
+AcceptedFindings AcceptedFindings::under(const Policy& policy, const git::Repository& repository) {
+  if (policy.baseline_commits.empty()) {
+    return in_folder(repository.root());
+  }
+  Entries all = in_commit(repository, policy.baseline_commits.front()).entries_;
+  for (size_t i = 1; i < policy.baseline_commits.size(); ++i) {
+    try {
+      // With no tree every file counts as renamed, so that no finding is excused twice.
+      const AcceptedFindings older = in_commit(repository, policy.baseline_commits[i]);
+      std::ranges::move(older.added_since(AcceptedFindings(all), {}), std::back_inserter(all));
+    } catch (const UsageError&) {
+      // It has been mended since.
+    }
+  }
+  return AcceptedFindings(std::move(all));
+}
+
+bool AcceptedFindings::may_accept(const Finding& finding) {
+  return !finding.path.empty() && !finding.blocks && finding.level != Level::note;
+}
+
+AcceptedFindings::Entry AcceptedFindings::entry_for(const Finding& finding) {
+  // Indentation and line endings change without the fault changing.
+  const std::string essence = join(runs_of(finding.essence.empty() ? finding.message : finding.essence,
+                                           [](char c) { return !is_space(c); }),
+                                   "");
+  return {finding.path, finding.code, Hasher().add(essence).digest().hex.substr(0, fingerprint_length),
+          remark_for(finding.message)};
+}
+
+std::string AcceptedFindings::text() const {
+  std::string text = concat(baseline_heading, baseline_version,
+                            "\n# Accepted findings, one to a line. `gatehouse baseline` writes this file.\n");
+  for (const Entry& entry : entries_) {
+    text += concat(percent_encoded(entry.path), ' ', percent_encoded(entry.code), ' ', entry.fingerprint,
+                   entry.remark.empty() ? "" : " ", entry.remark, '\n');
+  }
+  return text;
+}
+
+std::vector<const AcceptedFindings::Entry*> AcceptedFindings::counterparts(const Entries& wanted,
+                                                                           const git::Tree& tree) const {
+  std::vector<const Entry*> found(wanted.size());
+  std::multimap<std::string, const Entry*> unused;
+  const auto hand_out = [&](std::string (*key_of)(const Entry&)) {
+    for (size_t i = 0; i < wanted.size(); ++i) {
+      if (const auto entry = found[i] == nullptr ? unused.find(key_of(wanted[i])) : unused.end();
+          entry != unused.end()) {
+        found[i] = unused.extract(entry).mapped();
+      }
+    }
+  };
+  for (const Entry& entry : entries_) {
+    unused.emplace(kind_and_path_of(entry), &entry);
+  }
+  hand_out(kind_and_path_of);
+  for (const auto& [key, entry] : std::exchange(unused, {})) {
+    if (tree.find(entry->path) == nullptr) {
+      unused.emplace(kind_of(*entry), entry);
+    }
+  }
+  hand_out(kind_of);
+  return found;
+}
+
+std::vector<const AcceptedFindings::Entry*> AcceptedFindings::match(const std::vector<Finding>& findings,
+                                                                    const git::Tree& tree) const {
+  Entries wanted;
+  for (const Finding& finding : findings) {
+    wanted.push_back(may_accept(finding) ? entry_for(finding) : Entry());
+  }
+  return counterparts(wanted, tree);
+}
+
+AcceptedFindings::Entries AcceptedFindings::added_since(const AcceptedFindings& earlier,
+                                                        const git::Tree& tree) const {
+  const std::vector<const Entry*> known = earlier.counterparts(entries_, tree);
+  Entries added;
+  for (size_t i = 0; i < entries_.size(); ++i) {
+    if (known[i] == nullptr) {
+      added.push_back(entries_[i]);
+    }
+  }
+  return added;
+}
+
+void excuse_accepted(Result& result, const Change& change, const Policy& policy) {
+  if (std::ranges::none_of(result.findings, AcceptedFindings::may_accept)) {
+    return;
+  }
+  const AcceptedFindings accepted = AcceptedFindings::under(policy, *change.repository);
+  if (accepted.entries().empty()) {
+    return;
+  }
+  const auto entries = accepted.match(result.findings, *change.tree);
+  std::set<std::string> excused;
+  std::vector<Finding> kept;
+  for (size_t i = 0; i < entries.size(); ++i) {
+    Finding& finding = result.findings[i];
+    const std::string key = kind_and_path_of(AcceptedFindings::entry_for(finding));
+    if (entries[i] != nullptr) {
+      excused.insert(key);
+    } else {
+      finding.message += excused.contains(key) ? " (or its like above is the new one)" : "";
+      kept.push_back(std::move(finding));
+    }
+  }
+  if (const size_t count = entries.size() - kept.size(); count > 0) {
+    result.data["accepted"] = static_cast<int64_t>(count);
+    result.summary +=
+        concat(result.summary.empty() ? "" : "; ", counted(count, "finding"), " in the baseline");
+  }
+  result.findings = std::move(kept);
+}
+
+}  // namespace gatehouse

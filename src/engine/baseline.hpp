@@ -1,0 +1,54 @@
+#pragma once
+
+#include "engine/change.hpp"
+#include "engine/result.hpp"
+
+namespace gatehouse {
+
+constexpr std::string_view baseline_file_name = ".gatehouse.baseline";
+
+/// The findings that a project has accepted. Each entry excuses one.
+class AcceptedFindings {
+ public:
+  struct Entry {
+    std::string path;
+    std::string code;
+    std::string fingerprint;
+    /// For whoever reviews the file; it plays no part in matching.
+    std::string remark;
+
+    auto operator<=>(const Entry&) const = default;
+  };
+  using Entries = std::vector<Entry>;
+
+  AcceptedFindings() = default;
+  explicit AcceptedFindings(Entries entries);
+  /// These throw UsageError for a damaged file. One that is not there accepts nothing.
+  static AcceptedFindings parse(std::string_view text);
+  static AcceptedFindings in_folder(const fs::path& root);
+  static AcceptedFindings in_commit(const git::Repository& repository, const git::Oid& commit);
+  /// Those that count under a policy.
+  static AcceptedFindings under(const Policy& policy, const git::Repository& repository);
+
+  /// Whether it is a fault in a file. No other finding can be accepted.
+  static bool may_accept(const Finding& finding);
+  static Entry entry_for(const Finding& finding);
+
+  const Entries& entries() const { return entries_; }
+  std::string text() const;
+  /// For each finding, the entry that excuses it, or null. One whose file is not in `tree` has been renamed,
+  /// and fits any path.
+  std::vector<const Entry*> match(const std::vector<Finding>& findings, const git::Tree& tree) const;
+  /// The entries that `earlier` has no counterpart of. `tree` is the one that these belong to.
+  Entries added_since(const AcceptedFindings& earlier, const git::Tree& tree) const;
+
+ private:
+  std::vector<const Entry*> counterparts(const Entries& wanted, const git::Tree& tree) const;
+
+  Entries entries_;
+};
+
+/// Takes the accepted findings out of a result that is not settled yet, and counts them in its `data`.
+void excuse_accepted(Result& result, const Change& change, const Policy& policy);
+
+}  // namespace gatehouse

@@ -1,0 +1,168 @@
+#include "engine/linter_report.hpp"
+
+#include "base/error.hpp"
+#include "base/pattern.hpp"
+
+namespace gatehouse {
+namespace {
+
+/// Splits off the check's name: "text [name]" as compilers have it, "text (name)", or "E501 text".
+void take_code(Finding& finding, std::string_view text) {
+  static const Pattern trailing(R"(^(.*\S)\s+(?:\[([\w+=./,-]+)\]|\((\w+(?:[-/]\w+)+)\))(?: \[\d\])?$)",
+                                Pattern::Encoding::bytes);
+  static const Pattern leading(R"(^([A-Z]{1,5}\d{3,4}|#\d+(?:-D)?):? (?:\[\*\] )?(.*))",
+                               Pattern::Encoding::bytes);
+  finding.message = text;
+  if (const auto first = leading.groups(text)) {
+    finding.code = first->at(0);
+    finding.message = first->at(1);
+  } else if (const auto last = trailing.groups(text)) {
+    finding.message = last->at(0);
+    // With or without -Werror, it is the same check.
+    const Views names = split(last->at(1).empty() ? last->at(2) : last->at(1), ',');
+    const auto name = std::ranges::find_if(names, [](std::string_view one) { return one != "-Werror"; });
+    finding.code = name != names.end() ? replace_all(*name, "-Werror=", "-W") : "";
+  }
+}
+
+std::vector<Finding> parse_compiler_lines(std::string_view output) {
+  static const Pattern diagnostic(
+      R"(^([^\s:|][^:|]*?)(?::(\d{1,9})(?::\d+)?:|\((\d{1,9})(?:,\d+)?\) ?:|:(\d{1,9}):\d+)\s+)"
+      R"((?:((?i:fatal error|error|warning|note|remark|info))(?::\s*|\s+([A-Z]+\d+|#\d+(?:-D)?):\s*))?(\S.*))",
+      Pattern::Encoding::bytes);
+  // A compiler's way to a finding, a log's time of day, and a file's name within a sentence.
+  static const Pattern context(
+      R"(^(?:In file included from |\[?[\d/T -]+$|\S*\s\S*\s\S*\s\S*\s|make(?:\[\d+\])?$))",
+      Pattern::Encoding::bytes);
+  static const Pattern trail(R"(^(?:required (?:from|by|for) |in .constexpr. |recursively |\[ skipping ))",
+                             Pattern::Encoding::bytes);
+  std::vector<Finding> findings;
+  const std::string plain = without_colours(output);
+  for (const std::string_view line : split(plain, '\n')) {
+    const auto parts = contains(line, ":") ? diagnostic.groups(trim_end(line)) : std::nullopt;
+    const std::string severity = parts ? lower(parts->at(4)) : "";
+    if (!parts || includes(Views{"note", "remark", "info"}, severity) ||
+        (severity.empty() && (context.occurs_in(parts->at(0)) || trail.occurs_in(parts->at(6))))) {
+      continue;
+    }
+    Finding& finding = findings.emplace_back();
+    finding.path = parts->at(0);
+    finding.line = parse_number(concat(parts->at(1), parts->at(2), parts->at(3))).value_or(0);
+    take_code(finding, parts->at(6));
+    finding.code = parts->at(5).empty() ? finding.code : std::string(parts->at(5));
+  }
+  return findings;
+}
+
+/// A relative path may start at a folder that the linter was run in.
+std::string path_in_tree(const std::string& given, const fs::path& folder, const git::Tree& tree) {
+  if (given.empty()) {
+    return given;
+  }
+  std::error_code unresolved;
+  const fs::path plain = (folder / given).lexically_normal();
+  for (const fs::path& whole : {plain, fs::weakly_canonical(folder / given, unresolved)}) {
+    if (std::string path = whole.lexically_relative(folder); tree.find(path) != nullptr) {
+      return path;
+    }
+  }
+  std::string tail = fs::path(given).lexically_normal();
+  while (tail.starts_with("../")) {
+    tail.erase(0, 3);
+  }
+  const auto fits = [&tail](const git::Entry& entry) { return ('/' + entry.path).ends_with('/' + tail); };
+  if (fs::path(given).is_relative() && std::ranges::count_if(tree.entries(), fits) == 1) {
+    return std::ranges::find_if(tree.entries(), fits)->path;
+  }
+  const std::string inside = plain.lexically_relative(folder);
+  return inside.starts_with("..") ? fs::path(given).lexically_normal().native() : inside;
+}
+
+std::string without_digits(std::string text) {
+  std::erase_if(text, is_digit);
+  return text;
+}
+
+}  // namespace
+
+LinterReport parse_linter_report(std::string_view text, const std::string& source) {
+  if (text.size() > most_linter_report_bytes) {
+    throw Blocked(concat(source, " is larger than 256 MiB; switch the noisiest checks off"));
+  }
+  const std::string_view content = trim(without_bom(text));
+  if (includes(content.substr(0, 4), '\0')) {
+    throw Blocked(concat(source, " is not in UTF-8; save it in that encoding"));
+  }
+  // Read as lines, a linter's own JSON would be a report without findings.
+  static const Pattern json(R"(^(?:\{|\[\s*[\]{]))", Pattern::Encoding::bytes);
+  return json.occurs_in(content) ? parse_sarif(content, source)
+                                 : LinterReport{"", parse_compiler_lines(content)};
+}
+
+std::vector<Finding> adopt_findings(std::vector<Finding> findings, const std::string& name,
+                                    const fs::path& folder, const git::Tree& tree) {
+  std::map<std::string, std::string> paths;
+  for (Finding& finding : findings) {
+    const auto [known, is_new] = paths.try_emplace(finding.path);
+    if (is_new) {
+      known->second = path_in_tree(finding.path, folder, tree);
+    }
+    finding.path = known->second;
+    finding.message = replace_all(finding.message, folder.native() + '/', "");
+  }
+  // A header is reported once for each source that includes it.
+  const auto identity = [](const Finding& one) {
+    return std::tie(one.path, one.line, one.code, one.message);
+  };
+  std::ranges::sort(findings, {}, identity);
+  findings.erase(std::unique(findings.begin(), findings.end(),
+                             [&](const Finding& a, const Finding& b) { return identity(a) == identity(b); }),
+                 findings.end());
+  std::string content;
+  Views lines;
+  for (size_t i = 0; i < findings.size(); ++i) {
+    Finding& finding = findings[i];
+    if (i == 0 || finding.path != findings[i - 1].path) {
+      const git::Entry* entry = tree.find(finding.path);
+      const bool is_source =
+          entry != nullptr && entry->is_file() && fs::is_regular_file(folder / entry->path);
+      content = is_source ? read_file(folder / entry->path).value_or("") : "";
+      lines = split(without_bom(content), '\n');
+    }
+    const std::string_view line = finding.line - 1 < lines.size() ? trim(lines[finding.line - 1]) : "";
+    // A linter's next version may reword a message, so that counts only where nothing else tells faults
+    // apart.
+    finding.essence =
+        concat(line, line.empty() || finding.code.empty() ? without_digits(finding.message) : "");
+    finding.code = concat(name, '/', finding.code.empty() ? "finding" : finding.code);
+  }
+  return findings;
+}
+
+std::string stored_findings(const std::vector<Finding>& findings) {
+  std::string text;
+  for (const Finding& finding : findings) {
+    for (const std::string& field : {finding.code, finding.message, finding.path, concat(finding.line),
+                                     finding.essence, std::string(name_of(finding.level))}) {
+      text += percent_encoded(field) + '\n';
+    }
+  }
+  return text;
+}
+
+std::vector<Finding> findings_from_stored(std::string_view text) {
+  constexpr size_t field_count = 6;
+  const Views fields = split(text, '\n');
+  std::vector<Finding> findings;
+  for (size_t i = 0; i + field_count <= fields.size(); i += field_count) {
+    findings.push_back({.code = percent_decoded(fields[i]),
+                        .message = percent_decoded(fields[i + 1]),
+                        .path = percent_decoded(fields[i + 2]),
+                        .line = parse_number(fields[i + 3]).value_or(0),
+                        .level = fields[i + 5] == name_of(Level::note) ? Level::note : Level::error,
+                        .essence = percent_decoded(fields[i + 4])});
+  }
+  return findings;
+}
+
+}  // namespace gatehouse

@@ -1,0 +1,102 @@
+#include "review/bundle.hpp"
+
+#include "base/hash.hpp"
+#include "checks/registry.hpp"
+#include "checks/stack/titles.hpp"
+#include "review/owners.hpp"
+
+namespace gatehouse::review {
+namespace {
+
+Strings touched_paths(const size::Measurement& measurement) {
+  std::set<std::string> paths;
+  for (const size::FileSize& file : measurement.files) {
+    paths.insert({file.pair.before.path, file.pair.after.path});
+  }
+  return {paths.begin(), paths.end()};
+}
+
+/// Takes out what tells one run from another.
+void make_repeatable(Result& result) {
+  result.cached = false;
+  for (const char* key : {"milliseconds", "reused"}) {
+    result.data.erase(key);
+  }
+}
+
+std::optional<StackPosition> position_among_branches(const ci::Trial& trial, const Report& report,
+                                                     Context context) {
+  const auto judged = std::ranges::find(report.results, "stack", &Result::rule);
+  Result result = judged != report.results.end() ? *judged : Result();
+  if (judged == report.results.end()) {
+    Policy policy = trial.policy();
+    policy.rules = {policy.settings_of("stack")};
+    policy.rules.front().level = Level::note;
+    context.only = {"stack"};
+    result = run_rules(trial.docket().change, policy, all_rules(), context).results.front();
+  }
+  const std::vector<Record>& slices = result.lists["slices"];
+  const Record::mapped_type head = trial.docket().change.head->hex;
+  const auto own = std::ranges::find_if(slices, [&head](const Record& slice) {
+    return slice.contains("commit") && slice.at("commit") == head;
+  });
+  if (own == slices.end() || slices.size() < 2) {
+    return std::nullopt;
+  }
+  return StackPosition{static_cast<size_t>(own - slices.begin()) + 1, slices.size(), "branches"};
+}
+
+std::optional<StackPosition> position_in_title(const Proposal& proposal) {
+  const auto marker = stack::marker_in(proposal.title.value_or(""));
+  return marker ? std::optional(StackPosition{marker->position, marker->total, "title"}) : std::nullopt;
+}
+
+void gather_guidance(const ci::Trial& trial, const git::Tree& baseline, const Strings& touched,
+                     Bundle& bundle) {
+  const Change& change = trial.docket().change;
+  const git::Repository& repository = *change.repository;
+  Strings named = trial.policy().settings["guidance"].texts();
+  if (const Node& form = trial.policy().settings["rules"]["pr-template"]["template"]) {
+    named.push_back('/' + form.text);
+  }
+  Strings paths = guidance_paths(baseline, touched, named);
+  bundle.guides = read_guides(repository, baseline, paths);
+  Hasher hasher;
+  for (const Guide& guide : bundle.guides) {
+    hasher.add(guide.path).add(guide.text);
+  }
+  bundle.stamp.guidance = hasher.digest().hex.substr(0, 16);
+
+  const git::Tree start(repository, trial.docket().start);
+  add_missing(paths, guidance_paths(start, touched, named));
+  add_missing(paths, guidance_paths(*change.tree, touched, named));
+  add_missing(paths, {owners_paths.begin(), owners_paths.end()});
+  bundle.guide_edits = edits_to(repository, start, *change.tree, paths);
+}
+
+}  // namespace
+
+Bundle gather(const ci::Trial& trial, Context context) {
+  const ci::Docket& docket = trial.docket();
+  const Change& change = docket.change;
+  const git::Repository& repository = *change.repository;
+  Bundle bundle{.baseline = docket.authority, .stamp = {*change.head}};
+  bundle.measurement =
+      size::measure(repository, *docket.start, *change.head, trial.policy().settings_of("size").settings);
+  const Strings touched = touched_paths(bundle.measurement);
+  const git::Tree baseline(repository, docket.authority);
+  gather_guidance(trial, baseline, touched, bundle);
+  const CodeOwners owners = CodeOwners::in_tree(repository, baseline);
+  for (const std::string& path : touched) {
+    bundle.paths_by_owners[owners.of(path)].push_back(path);
+  }
+
+  context.distrust = "a review runs nothing from the change";
+  bundle.report = trial.run(context);
+  std::ranges::for_each(bundle.report.results, make_repeatable);
+  bundle.stack = position_among_branches(trial, bundle.report, context);
+  bundle.stack = bundle.stack ? bundle.stack : position_in_title(*change.proposal);
+  return bundle;
+}
+
+}  // namespace gatehouse::review

@@ -1,0 +1,74 @@
+#include "review/owners.hpp"
+
+namespace gatehouse::review {
+namespace {
+
+/// GitHub does not load a larger file.
+constexpr size_t most_owners_bytes = size_t{3} << 20;
+
+std::string expression_for_name(std::string_view name) {
+  std::string expression;
+  for (size_t i = 0; i < name.size(); ++i) {
+    const bool is_escaped = name[i] == '\\' && i + 1 < name.size();
+    i += is_escaped ? 1U : 0U;
+    expression += !is_escaped && name[i] == '*'                       ? "[^/]*"
+                  : !is_escaped && name[i] == '?'                     ? "[^/]"
+                  : is_alphanumeric(name[i]) || (name[i] & 0x80) != 0 ? std::string(1, name[i])
+                                                                      : Pattern::literal(name.substr(i, 1));
+  }
+  return expression;
+}
+
+/// As in .gitignore, but without `!` and `[ ]`; and "docs/*" does not reach into the folders of docs.
+std::string expression_for(std::string_view pattern) {
+  const bool is_folder = pattern.ends_with('/');
+  pattern.remove_suffix(is_folder ? 1 : 0);
+  const bool is_anchored = contains(pattern, "/");
+  std::string expression = is_anchored ? "" : "(?:/[^/]+)*";
+  for (const std::string_view name : split(pattern, '/')) {
+    expression += name.empty() ? "" : name == "**" ? "(?:/[^/]+)*" : '/' + expression_for_name(name);
+  }
+  return concat("(?s)", expression,
+                is_folder || pattern.ends_with("/**") ? "/.+"
+                : pattern.ends_with("/*")             ? ""
+                                                      : "(?:/.+)?");
+}
+
+}  // namespace
+
+CodeOwners::CodeOwners(std::string_view text) {
+  static const Pattern parts(R"(^((?:\\.|[^\s\\])+)([^#]*))", Pattern::Encoding::bytes);
+  for (const std::string_view raw : split(without_bom(text), '\n')) {
+    const std::string_view line = trim(raw);
+    const auto groups = line.starts_with('#') || line.starts_with('!') ? std::nullopt : parts.groups(line);
+    if (!groups) {
+      continue;
+    }
+    const Views owners = runs_of(groups->back(), [](char c) { return !is_space(c); });
+    // GitHub passes over a line that it cannot read.
+    if (std::ranges::all_of(owners, [](std::string_view owner) { return contains(owner, "@"); })) {
+      lines_.push_back({Pattern(expression_for(groups->front()), Pattern::Encoding::bytes),
+                        {owners.begin(), owners.end()}});
+    }
+  }
+  std::ranges::reverse(lines_);
+}
+
+CodeOwners CodeOwners::in_tree(const git::Repository& repository, const git::Tree& tree) {
+  for (const char* path : owners_paths) {
+    if (const auto file = tree.find_file(repository, path, git::Links::inside)) {
+      const std::string text = file->read(repository);
+      return CodeOwners(text.size() <= most_owners_bytes ? text : "");
+    }
+  }
+  return CodeOwners("");
+}
+
+Strings CodeOwners::of(const std::string& path) const {
+  const std::string rooted = '/' + path;
+  const auto line =
+      std::ranges::find_if(lines_, [&rooted](const Line& one) { return one.paths.matches_all_of(rooted); });
+  return line != lines_.end() ? line->owners : Strings{};
+}
+
+}  // namespace gatehouse::review
