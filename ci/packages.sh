@@ -5,9 +5,10 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 tools=$root/.cache/tools
 
 # Each entry is a package, or PROGRAM:PACKAGE where a copy of the program from elsewhere will do.
-build_packages=(git:git c++:g++ cmake:cmake ninja:ninja-build pkg-config:pkg-config
+program_packages=(git:git c++:g++ cmake:cmake ninja:ninja-build pkg-config:pkg-config
   libgit2-dev libre2-dev libcli11-dev libyaml-cpp-dev nlohmann-json3-dev libxxhash-dev libexpat1-dev
-  libcurl4-openssl-dev libtomlplusplus-dev libgtest-dev libgmock-dev)
+  libcurl4-openssl-dev libtomlplusplus-dev)
+build_packages=("${program_packages[@]}" libgtest-dev libgmock-dev)
 
 install_missing() {
   local entry missing=() as_root=()

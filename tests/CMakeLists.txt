@@ -4,8 +4,8 @@ include(GoogleTest)
 # The tests spend their time in git and other programs, so optimising them only slows the build.
 add_compile_options(-O0)
 
-add_library(test_support STATIC support/kernel_sandbox.cpp support/sandbox.cpp support/shell.cpp
-  support/stack_sandbox.cpp)
+add_library(test_support STATIC support/ci_sandbox.cpp support/kernel_sandbox.cpp support/sandbox.cpp
+  support/shell.cpp support/stack_sandbox.cpp)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC gatehouse_base GTest::gmock GTest::gtest nlohmann_json::nlohmann_json)
 target_compile_definitions(test_support PUBLIC
@@ -18,7 +18,7 @@ foreach(suite unit property e2e)
   file(GLOB sources CONFIGURE_DEPENDS ${suite}/*.cpp)
   add_executable(${suite}_tests ${sources})
   target_link_libraries(${suite}_tests PRIVATE
-    test_support gatehouse_checks gatehouse_report nlohmann_json::nlohmann_json GTest::gtest_main)
+    test_support gatehouse_review nlohmann_json::nlohmann_json GTest::gtest_main)
   gtest_discover_tests(${suite}_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${suite})
 endforeach()
 

@@ -217,7 +217,9 @@ std::string reason_to_rest(const github::Event& event, const Wishes& wishes) {
 }
 
 Docket open_docket(const git::Repository& repository, const github::Event& event, const Wishes& wishes) {
-  return Clerk(repository, event, wishes).open();
+  Docket docket = Clerk(repository, event, wishes).open();
+  docket.change.is_for_author = true;
+  return docket;
 }
 
 }  // namespace gatehouse::ci

@@ -52,7 +52,9 @@ Report Trial::run(Context context) const {
   const auto is_chosen = [&context](const std::string& id) {
     return (context.only.empty() || includes(context.only, id)) && !includes(context.skip, id);
   };
-  if (policy_.rule("stack") != nullptr && is_chosen("stack") && docket_.change.repository->is_shallow()) {
+  // A checkout for CI has one branch, even if it has all of its history.
+  if (policy_.rule("stack") != nullptr && is_chosen("stack") &&
+      (docket_.change.proposal->number || docket_.change.repository->is_shallow())) {
     History(*docket_.change.repository).complete_branches();
   }
   Report report = judge(docket_.change, policy_,

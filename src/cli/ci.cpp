@@ -64,6 +64,7 @@ Context context_for_trial(const ci::Trial& trial, const Options& options) {
   Context context = user_context(options.called_as);
   // The hints are read on another machine.
   context.program = Lazy<std::string>::of("gatehouse");
+  context.place_of_logs = is_in_actions() && options.format == "text" ? "the job's output" : "";
   context.only = ids_for_trial(options.only, trial);
   context.skip = ids_for_trial(options.skip, trial);
   context.skipped_by = "--skip";

@@ -93,7 +93,7 @@ std::string Change::fix_hint(const Strings& paths, std::string_view program) con
   for (const git::Oid& base : bases) {
     command += concat(" --base ", base.brief());
   }
-  const bool checked_out = !head || head == repository->head();
+  const bool checked_out = !head || is_for_author || head == repository->head();
   return concat(checked_out ? "" : concat("check out the branch at ", head->brief(), ", "), "run `", command,
                 bases.empty() ? " --all" : "", "` and commit the result");
 }
@@ -102,7 +102,7 @@ std::string Change::reword_hint(const git::Commit& commit) const {
   if (!commit.oid) {
     return "";
   }
-  if (commit.oid == head && head == repository->head()) {
+  if (commit.oid == head && (is_for_author || head == repository->head())) {
     return "`git commit --amend`";
   }
   return concat("`git rebase -i ", bases.size() > 1 || *commit.is_merge ? "--rebase-merges " : "",

@@ -87,6 +87,8 @@ struct Change {
   /// Null unless a branch is pushed.
   std::shared_ptr<Sending> push;
   std::optional<Proposal> proposal;
+  /// The hints are for someone who has the head checked out, whatever is checked out here.
+  bool is_for_author = false;
 
   /// With no repository, `paths` and `exclude` cannot leave the message out.
   static Change of_message(std::string message, bool in_repository);

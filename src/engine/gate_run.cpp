@@ -106,7 +106,8 @@ GateRun run_gate(const Gate& gate, const Snapshot& snapshot, const Environment& 
     if (!outcome.ok()) {
       findings = {
           explain_failure(gate, sanitizer, outcome, readable_tail(tail, snapshot.folder()), snapshot)};
-      findings[0].hint += concat("the whole log is in ", log.native());
+      findings[0].hint += concat("the whole log is in ",
+                                 context.place_of_logs.empty() ? log.native() : context.place_of_logs);
     }
     try {
       done.tests = watch ? watch->collect(read_file(log).value_or("").substr(logged)) : std::nullopt;

@@ -21,6 +21,8 @@ struct Context {
   Lazy<Cache> cache{Cache::for_user};
   /// How the user can call gatehouse, for hints.
   Lazy<std::string> program = Lazy<std::string>::of("gatehouse");
+  /// Where a hint sends the user for a gate's log, if not to its file.
+  std::string place_of_logs;
   /// Rule and gate ids: if any are given, only these run.
   Strings only;
   /// Rule and gate ids that the user skips.

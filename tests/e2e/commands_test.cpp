@@ -79,7 +79,7 @@ TEST_F(Commands, JsonHasTheDocumentedShape) {
             Json::parse(R"({"rule": "format", "status": "fail", "cached": false, "summary": null,
     "data": {"files": 1, "reused": 0},
     "findings": [{"code": "format/unformatted", "level": "error", "message": "not formatted as clang-format would",
-                  "path": "caf\ufffd.cpp", "line": 2, "commit": null}]})"));
+                  "path": "caf\ufffd.cpp", "line": 2, "commit": null, "part": null}]})"));
   EXPECT_EQ(report["results"][3]["rule"], "gate:build");
   EXPECT_EQ(Json::parse(ok("gatehouse check --only build --format json"))["results"][0]["cached"], true);
 }

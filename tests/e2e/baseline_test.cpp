@@ -1,0 +1,182 @@
+// `gatehouse baseline`, and the linters whose findings it accepts.
+
+#include "support/ci_sandbox.hpp"
+
+namespace gatehouse::test {
+namespace {
+
+class Baseline : public CiSandbox {
+ protected:
+  void accept_all(const std::string& options = "") const {
+    ok(concat("gatehouse baseline ", options, "; git add -A; git commit -qnm Accept"));
+  }
+
+  /// "path code" of each entry.
+  std::string entries() const {
+    return ok("grep -v '^#' .gatehouse.baseline | cut -d ' ' -f 1,2 | paste -sd ,");
+  }
+
+  const std::string grep_gate_ =
+      "gates:\n  todo:\n    findings: output\n    run: >-\n"
+      "      echo run >> \"$SANDBOX/runs\"; grep -Hn TODO *.txt | sed -E 's/^([^:]*:[0-9]+):.*/\\1:1: "
+      "warning: unfinished [left]/'\n";
+};
+
+TEST_F(Baseline, OnlyNewFindingsCountWhereverTheOldOnesMove) {
+  write("a.txt", "TODO one\nTODO two\n");
+  write("b c.txt", "TODO one\n");
+  begin(grep_gate_);
+  EXPECT_THAT(codes("gatehouse check --all"), ElementsAre("todo/left", "todo/left", "todo/left"));
+  accept_all();
+  EXPECT_EQ(entries(), "a.txt todo/left,a.txt todo/left,b%20c.txt todo/left");
+  ok("git mv a.txt renamed.txt");
+  commit_unchecked("renamed.txt", "Above.\r\n  TODO two\r\n\r\n\tTODO one\r\n");
+  EXPECT_THAT(sh("gatehouse check"), exits(0, {"3 findings in the baseline"}));
+  EXPECT_THAT(sh("git push origin topic"), accepted());
+  commit_unchecked("b c.txt", "TODO one\nTODO three\nTODO one\n");
+  commit_unchecked("copy.txt", "TODO two\n");
+  EXPECT_EQ(codes("gatehouse check").size(), 3);
+  EXPECT_THAT(sh("git push origin topic"), refused("b c.txt:2: unfinished"));
+}
+
+TEST_F(Baseline, PrunesWhatIsGoneAndAcceptsNothingNewMeanwhile) {
+  write("a.txt", "TODO one\nTODO two\n");
+  write("old.cpp", untidy);
+  begin(grep_gate_);
+  accept_all();
+  const std::string first = read(".gatehouse.baseline");
+  const size_t runs = gate_runs();
+  EXPECT_THAT(sh("gatehouse baseline"), exits(0, {"accepts 3 findings: 0 added, 0 pruned"}));
+  EXPECT_EQ(read(".gatehouse.baseline"), first);
+  ok("git mv a.txt b.txt; git rm -q old.cpp");
+  commit_unchecked("b.txt", "TODO two\nTODO new\n");
+  EXPECT_THAT(sh("gatehouse baseline --prune --only todo"),
+              exits(0, {"0 added, 1 pruned", "1 new finding stayed out"}));
+  EXPECT_EQ(entries(), "b.txt todo/left,old.cpp format/unformatted");
+  ok("gatehouse baseline --prune");
+  EXPECT_EQ(entries(), "b.txt todo/left");
+  EXPECT_LE(gate_runs(), runs + 2);
+  EXPECT_THAT(sh("gatehouse baseline --only attribution"), exits(2, {"finds nothing in files"}));
+}
+
+TEST_F(Baseline, TwoBranchesThatPruneMergeCleanly) {
+  ok("for name in a b c d e; do echo TODO > $name.txt; done");
+  begin(grep_gate_);
+  accept_all();
+  ok(R"(for name in a e; do git checkout -qb mend-$name topic; git rm -q $name.txt; gatehouse baseline --prune
+    git commit -qanm Mend; done; git merge -q --no-verify --no-edit mend-a)");
+  EXPECT_EQ(entries(), "b.txt todo/left,c.txt todo/left,d.txt todo/left");
+}
+
+TEST_F(Baseline, AnOlderBranchKeepsWhatTheBaseHasPrunedSince) {
+  write("a.txt", "TODO one\n");
+  begin(grep_gate_);
+  accept_all();
+  ok("git push -q --no-verify origin topic:main; git branch -f main");
+  commit_unchecked("b.txt", "Fine.\n");
+  advance_main("a.txt", "Done.\n");
+  advance_main(".gatehouse.baseline", "# gatehouse baseline 1\n");
+  propose();
+  EXPECT_THAT(sh("actions gatehouse ci"), exits(0, {"1 finding in the baseline"}));
+}
+
+TEST_F(Baseline, NothingIsLostWhenALinterCannotRun) {
+  write("a.txt", "TODO one\n");
+  begin(grep_gate_);
+  accept_all();
+  const std::string before = read(".gatehouse.baseline");
+  for (const char* gate :
+       {"{findings: output, run: nowhere}", "{findings: output, run: 'exit 1'}",
+        "{findings: out.sarif, run: 'true'}", "{findings: output, run: 'true', requires: nowhere}",
+        "{findings: output, run: 'true', needs: b}, b: {run: 'false'}"}) {
+    write(".gatehouse.yaml", concat("version: 1\ngates: {todo: ", gate, "}\n"));
+    EXPECT_THAT(sh("gatehouse baseline"), exits(3, {"nothing was written"})) << gate;
+    EXPECT_THAT(sh("gatehouse check --all").code, testing::AnyOf(1, 3)) << gate;
+  }
+  write(".gatehouse.yaml",
+        "version: 1\ngates: {todo: {findings: output, run: 'true', requires: nowhere, if-missing: skip}}\n");
+  EXPECT_THAT(sh("gatehouse baseline"), exits(0, {"its entries stay"}));
+  EXPECT_EQ(read(".gatehouse.baseline"), before);
+}
+
+TEST_F(Baseline, ReadsTheFileAsPeopleSaveItAndRefusesADamagedOne) {
+  write("a.txt", "TODO one\nTODO two\n");
+  begin(grep_gate_);
+  accept_all();
+  const std::string clean = read(".gatehouse.baseline");
+  write(".gatehouse.baseline",
+        "\xEF\xBB\xBF" + replace_all(replace_all(clean, "\n", "\r\n\r\n"), "todo/left", "TODO/Left"));
+  EXPECT_THAT(sh("gatehouse check --all"), exits(0));
+  for (const auto& [text, error] :
+       {std::pair(replace_all(clean, "baseline 1", "baseline 2"), "upgrade Gatehouse"),
+        {clean + "=======\n", ":5: this is a merge conflict"},
+        {clean + "a.txt\n", ":5: this is not"}}) {
+    write(".gatehouse.baseline", text);
+    EXPECT_THAT(sh("gatehouse check --all"), exits(2, {error}));
+    EXPECT_THAT(sh("gatehouse baseline"), exits(2, {error}));
+    EXPECT_EQ(read(".gatehouse.baseline"), text);
+  }
+}
+
+// Every later release must read this file as this one does.
+TEST_F(Baseline, OpensFormatOne) {
+  write("a.txt", "TODO one\n");
+  write("old.cpp", untidy);
+  write(".gatehouse.baseline",
+        "# gatehouse baseline 1\na.txt todo/left 96a26496a5c12882 unfinished\nold.cpp format/unformatted "
+        "c9105c8665c60db0\n");
+  begin(grep_gate_);
+  EXPECT_THAT(codes("gatehouse check --all"), IsEmpty());
+}
+
+TEST_F(Baseline, TakesRuffsSarifAndItsLinesAlike) {
+  REQUIRE_PROGRAM("ruff");
+  write("a.py", "import os\n");
+  begin();
+  const std::string lint =
+      "ruff check -nq --exit-zero --output-format sarif > ../r.sarif; ruff check -nq --exit-zero "
+      "--output-format concise > ../r.txt; ";
+  ok(lint);
+  EXPECT_THAT(sh("gatehouse check --from ../r.sarif"),
+              exits(1, {"lint:ruff: failed", "a.py:1: ", "[ruff/F401]"}));
+  accept_all("--from ../r.sarif");
+  commit_unchecked("a.py", "import sys\nimport os\n");
+  for (const char* report : {"../r.sarif", "ruff=../r.txt", "ruff=- < ../r.txt"}) {
+    const Outcome outcome = sh(concat(lint, "gatehouse check --from ", report));
+    EXPECT_THAT(outcome, exits(1, {"1 finding in the baseline", "a.py:1: `sys`"}));
+    EXPECT_THAT(outcome.output, Not(HasSubstr("`os`")));
+  }
+  ok("gatehouse baseline --prune");
+  EXPECT_EQ(entries(), "a.py ruff/F401");
+  EXPECT_THAT(sh("ruff check -nq --output-format json | gatehouse check --from -"), exits(3, {"no SARIF"}));
+  EXPECT_THAT(sh("head -c 99 ../r.sarif | gatehouse baseline --from -"), exits(3, {"damaged"}));
+  EXPECT_THAT(sh("gatehouse baseline --from format=../r.txt"), exits(2, {"is a rule"}));
+}
+
+TEST_F(Baseline, ThePackForClangTidyCountsOnlyNewFindings) {
+  REQUIRE_PROGRAM("clang-tidy");
+  write(".clang-tidy", "Checks: '-*,modernize-use-nullptr'\nHeaderFilterRegex: '.*'\n");
+  write("CMakeLists.txt",
+        "cmake_minimum_required(VERSION 3.20)\nproject(p CXX)\nfile(GLOB all src/*.cpp)\n"
+        "add_library(p ${all})\ntarget_include_directories(p PRIVATE include)\n");
+  write("include/p.h", "inline int *none() { return 0; }\n");
+  write("src/a.cpp", "#include \"p.h\"\nint *a = 0;\n");
+  write("src/b.cpp", "#include \"p.h\"\n");
+  write("windows/unbuilt.cpp", "#include <windows.h>\n");
+  begin("extends: [clang-tidy]");
+  accept_all();
+  EXPECT_EQ(entries(),
+            "include/p.h clang-tidy/modernize-use-nullptr,src/a.cpp clang-tidy/modernize-use-nullptr");
+  ok("git push -q --no-verify origin topic:main; git branch -f main; git mv src/a.cpp src/moved.cpp");
+  commit_unchecked("src/moved.cpp", "#include \"p.h\"\n// Above.\nint *a = 0;\n");
+  EXPECT_THAT(sh("gatehouse check"), exits(0, {"2 findings in the baseline"}));
+  commit_unchecked("src/b.cpp", "#include \"p.h\"\nint *b = 0;\n");
+  EXPECT_THAT(sh("git push origin topic"), refused("src/b.cpp:2: use nullptr"));
+  propose();
+  EXPECT_THAT(codes(), ElementsAre("clang-tidy/modernize-use-nullptr"));
+  commit_unchecked("src/b.cpp", "int b = ;\n");
+  EXPECT_THAT(codes("gatehouse check"), ElementsAre("clang-tidy/clang-diagnostic-error"));
+}
+
+}  // namespace
+}  // namespace gatehouse::test

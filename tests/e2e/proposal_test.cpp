@@ -1,0 +1,155 @@
+// The rules for a pull request's own text: attribution, pr-title, pr-template and changelog.
+
+#include "support/ci_sandbox.hpp"
+
+namespace gatehouse::test {
+namespace {
+
+constexpr std::string_view form = R"(### What does this PR do?
+
+Type of change: ? <!-- Bug fix, feature, ... -->
+
+<!-- Details about the change. -->
+
+### Testing
+Describe how you tested it.
+
+### Kind
+Select all that apply:
+- [ ] Bug fix
+- [ ] Feature
+
+### Checklist
+- [ ] I have run the tests
+- [ ] I have updated the docs (if needed)
+- Is it backward compatible?: Yes / No
+
+### Additional information
+<!-- Anything else. -->
+)";
+
+class PullText : public CiSandbox {
+ protected:
+  Strings judged(std::string_view title, std::string_view body, const std::string& options = "") const {
+    write("../title", title);
+    write("../body", body);
+    return codes("gatehouse ci --base main --title-file ../title --body-file ../body " + options);
+  }
+
+  static std::string edited(std::string text, const std::vector<std::pair<std::string, std::string>>& edits) {
+    for (const auto& [from, to] : edits) {
+      EXPECT_THAT(text, HasSubstr(from));
+      text = replace_all(text, from, to);
+    }
+    return text;
+  }
+
+  const std::string filled_ = edited(std::string(form), {{"change: ?", "change: Bug fix"},
+                                                         {"Describe how you tested it.", "Ran the suite."},
+                                                         {"[ ] Bug", "[x] Bug"},
+                                                         {"[ ] I have run", "[X] I have run"},
+                                                         {"Yes / No", "Yes"}});
+};
+
+TEST_F(PullText, CreditIsRefusedUnlessItIsOnlyQuoted) {
+  begin();
+  const std::string credit = "Co-Authored-By: Claude <noreply@anthropic.com>";
+  EXPECT_THAT(judged("Add it", "Text.\r\n\r\n" + credit), ElementsAre("attribution/ai-trailer"));
+  EXPECT_EQ(judged("Add it (Generated with Claude Code)", "").size(), 1);
+  EXPECT_THAT(judged("Add the Claude backend", concat("It refuses:\n```\n", credit, "\n```\n\nFixes: #1")),
+              IsEmpty());
+  write("../off.yaml", "version: 1\nrules: {attribution: {pull-request: off}}\n");
+  EXPECT_THAT(judged("Add it", credit, "--policy ../off.yaml"), IsEmpty());
+}
+
+TEST_F(PullText, TheTitleHasAForm) {
+  begin("rules: {pr-title: {conventional: true, max-length: 30}}");
+  for (const char* title :
+       {"feat(io)!: add it", "[2/3] fix: mend it\r\n", "Revert \"Anything at all, however long\""}) {
+    EXPECT_THAT(judged(title, ""), IsEmpty()) << title;
+  }
+  for (const char* title :
+       {"Add it", "feature: add it", "fix: a title that is far too long for this", " \n"}) {
+    EXPECT_THAT(judged(title, ""), ElementsAre(testing::StartsWith("pr-title/"))) << title;
+  }
+  EXPECT_THAT(judged("Bump it", "", "--author 'dependabot[bot]'"), IsEmpty());
+}
+
+TEST_F(PullText, TheTemplateOfTheBaseMustBeFilledIn) {
+  write(".github/pull_request_template.md", form);
+  begin("rules: {pr-template: {}}");
+  commit_unchecked(".github/pull_request_template.md", "Nothing.\n");
+  for (const std::string& body :
+       {filled_, "\xEF\xBB\xBF" + replace_all(lower(filled_), "\n", "\r\n\r\n"),
+        replace_all(filled_, "###", "#"),
+        edited(filled_, {{"Ran the suite.", "N/A"}, {"### Additional information", ""}}),
+        edited(filled_, {{"[X] I have run the tests", "[ ] I have run the tests: only docs change"}})}) {
+    EXPECT_THAT(judged("T", body), IsEmpty()) << body;
+  }
+  for (const auto& [from, to, code] : {std::tuple("Ran the suite.", "", "empty-section"),
+                                       {"Ran the suite.", "<!-- Ran it. -->", "empty-section"},
+                                       {"Ran the suite.", "TODO", "placeholder"},
+                                       {"Ran the suite.", "Describe how you tested it.", "placeholder"},
+                                       {"### Testing", "", "missing-section"},
+                                       {"[x] Bug", "[ ] Bug", "unanswered"},
+                                       {"[X] I", "[ ] I", "unanswered"},
+                                       {"?: Yes", "?: Yes / No", "unanswered"},
+                                       {"- [X] I have run the tests", "", "missing-checklist"}}) {
+    EXPECT_THAT(judged("T", edited(filled_, {{from, to}})), ElementsAre(concat("pr-template/", code)))
+        << from << " -> " << to;
+  }
+  EXPECT_EQ(judged("T", form).size(), 5);
+  propose({{"isDraft", true}});
+  EXPECT_THAT(sh("actions gatehouse ci"), exits(0, {"a draft is only warned"}));
+}
+
+TEST_F(PullText, ThePolicyChoosesAmongSectionsAndTheAuthorAmongTemplates) {
+  write(".github/PULL_REQUEST_TEMPLATE/bug.md", "## Cause\n\n## Remedy\n");
+  write(".github/PULL_REQUEST_TEMPLATE/feature.md", form);
+  begin("rules: {pr-template: {}}");
+  EXPECT_THAT(judged("T", "## Cause\nA slip.\n## Remedy\nMended."), IsEmpty());
+  EXPECT_THAT(judged("T", filled_), IsEmpty());
+  write("../lax.yaml", "version: 1\nrules: {pr-template: {required: [testing, Tsting], checklist: off}}\n");
+  EXPECT_THAT(judged("T", "### Testing\nRan it.", "--policy ../lax.yaml"),
+              ElementsAre("pr-template/unknown-section (warn)"));
+}
+
+TEST_F(PullText, ALabelOrATitleCallsForAChangelogEntry) {
+  write("CHANGELOG.md", "# Changelog\n\n## 1.0\n\n### Fixed\n\n- Old.\n");
+  begin("rules: {changelog: {}}");
+  commit_unchecked("a.py", "a = 1\n");
+  EXPECT_THAT(judged("docs: explain", ""), IsEmpty());
+  EXPECT_THAT(judged("Fix(io): mend", ""), ElementsAre("changelog/missing"));
+  EXPECT_THAT(judged("chore!: drop", ""), ElementsAre("changelog/missing"));
+  EXPECT_THAT(judged("Mend", "", "--label Bug"), ElementsAre("changelog/missing"));
+  EXPECT_THAT(judged("fix: mend", "", "--label bug,no-changelog"), IsEmpty());
+  commit_unchecked("CHANGELOG.md", "# Changelog\n\n## 1.1\n\n### Fixed\n\n- Old.\n");
+  EXPECT_THAT(judged("fix: mend", ""), ElementsAre("changelog/missing"));
+  commit_unchecked("CHANGELOG.md", "# Changelog\r\n\r\n## 1.1\r\n\r\n### Fixed\r\n\r\n- Old.\r\n- New.\r\n");
+  EXPECT_THAT(judged("fix: mend", ""), IsEmpty());
+}
+
+TEST_F(PullText, OnlyNewEntriesAreJudged) {
+  const std::string old =
+      "Changelog\n=========\n\n0.2 (2026-01-01)\n^^^^^^^^^^^^^^^^\n\n**New Features**\n\n- One. Two. Three. "
+      "NVBug 1234567.\n";
+  write("CHANGELOG.rst", old);
+  begin("rules: {changelog: {fragments: [news/*]}}");
+  const auto with = [&](std::string_view addition) {
+    commit_unchecked("CHANGELOG.rst", concat(old, addition));
+    return codes("gatehouse check");
+  };
+  EXPECT_THAT(with("- Add ``a.b. C`` for v1.2, e.g. FP8 or SHA-256, etc. in all.\n  See `docs "
+                   "<https://a.b/c>`_. (#123)\n"),
+              IsEmpty());
+  EXPECT_THAT(with("- Add it. It is fast.\n  torch works too.\n"), ElementsAre("changelog/too-long"));
+  EXPECT_THAT(with("- Mend it (nvbug 5551234).\n"), ElementsAre("changelog/internal-id"));
+  EXPECT_THAT(with("- Mend it [OMNIML-4321].\n"), ElementsAre("changelog/internal-id"));
+  EXPECT_THAT(with("- Mend CVE-2026-12345.\n"), IsEmpty());
+  EXPECT_THAT(with("\n**Stuff**\n\n- Add it.\n"), ElementsAre("changelog/unknown-section"));
+  commit_unchecked("news/1.md", "One. Two. Three.\n");
+  EXPECT_THAT(with(""), ElementsAre("changelog/too-long"));
+}
+
+}  // namespace
+}  // namespace gatehouse::test
