@@ -18,7 +18,7 @@ inputs:
     description: Build part I of N of the kernels, as in 2/4.
     default: ''
   name:
-    description: Tells this job's comment and cache from those of others. The default is `only` and `shard`.
+    description: Tells this job's comment and cache from those of others. The default is made of `only` and `shard`.
     default: ''
   from:
     description: Reports of other linters, one [NAME=]FILE to a line.

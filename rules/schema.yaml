@@ -107,13 +107,14 @@ keys:
             help: Labels that call for an entry.
           types: {list: true, default: [feat, fix], help: Types of a Conventional Commits title that call for one.}
           exempt-labels: {list: true, default: [no-changelog, skip-changelog], help: Labels that waive it.}
+          exempt-authors: *exempt-authors
           sections: {list: true, help: 'The headings that an entry may stand under. Unset, those in use.'}
           max-sentences: {type: integer, default: '2', help: 'In an entry; 0 for no limit.'}
           internal-ids:
             list: true
             type: pattern
             default:
-              - '(?i)\b(?:nv ?bugs?[\s:#/_-]*(?:id[\s:#]*)?\d{5,}|bug[\s:#]*(?:id[\s:#]*)?\d{7,}|b/\d{7,}|rdar://\S*\d)'
+              - '(?i)\b(?:nv ?bugs?[\s:#/_-]*(?:id[\s:#]*)?\d{5,}|bug[\s:#]*(?:id[\s:#]*)?\d{7,}|nvbugs\w*\.\S+/\d{5,}|b/\d{7,}|rdar://\S*\d)'
               - '(?:^|[\s(\[/])([A-Z]{4,}-(?:[3-9]\d{3}|2[1-9]\d\d|1[0-8]\d\d|\d{5,}))(?:$|[\s)\],:;>]|\.(?:\s|$))'
             help: RE2 patterns for ids that readers cannot look up.
 

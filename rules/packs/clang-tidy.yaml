@@ -17,7 +17,9 @@ gates:
         cmake -S . -B $BUILD_FOLDER -DCMAKE_EXPORT_COMPILE_COMMANDS=ON $CMAKE_OPTIONS >"$work/cmake" 2>&1 ||
           { cat "$work/cmake"; exit 1; }
       fi
-      export work BUILD_FOLDER
+      # CMake names no standard where the compiler's default will do, and clang-tidy's may be an older one.
+      standard=$(echo __cplusplus | ${CXX:-c++} -x c++ -E -P - 2>/dev/null | sed -n 's/^20\(1[147]\|20\).*/\1/p')
+      export work standard BUILD_FOLDER
       [ -z "$BUILD_FOLDER" ] || ls "$BUILD_FOLDER/compile_commands.json" >/dev/null
       # A source that this build leaves out, such as another system's, is left out here too.
       status=0
@@ -25,7 +27,9 @@ gates:
         [ -n "$1" ] || exit 0
         [ -z "$BUILD_FOLDER" ] || grep -qF -e "/${1#./}\"" -e "\"${1#./}\"" "$BUILD_FOLDER/compile_commands.json" || exit 0
         out=$(mktemp "$work/out.XXXXXX")
-        clang-tidy --quiet ${BUILD_FOLDER:+-p "$BUILD_FOLDER"} $TIDY_OPTIONS "$1" >"$out" 2>&1
+        case $1 in *.c) standard= ;; esac
+        clang-tidy --quiet ${BUILD_FOLDER:+-p "$BUILD_FOLDER"} ${standard:+--extra-arg-before=-std=gnu++$standard} \
+          $TIDY_OPTIONS "$1" >"$out" 2>&1
         case $? in 0) ;; 1) grep -q ":[0-9]*: error: " "$out" || exit 1 ;; *) exit 1 ;; esac
         ! grep -q "^Error parsing " "$out"
       ' sh <"$GATEHOUSE_SOURCES" || status=$?

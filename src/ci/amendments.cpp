@@ -220,13 +220,13 @@ Result judge_amendments(const Docket& docket, const Policy& in_force) {
   return result;
 }
 
-bool only_mends_policy(const Docket& docket) {
+bool only_amends(const Docket& docket) {
   const Change& change = docket.change;
   const Reading after = read_policy(*change.repository, *change.head);
-  return docket.start && after.policy && after.policy->source == policy_file_name &&
-         !read_policy(*change.repository, *docket.start).policy &&
+  return docket.start && after.policy && !change.files->empty() &&
          std::ranges::all_of(*change.files, [&after](const git::ChangedFile& file) {
-           return includes(after.policy->files, file.path) || file.path == ".gatehouse.yml";
+           return includes(after.policy->files, file.path) ||
+                  includes(Views{".gatehouse.yml", baseline_file_name}, file.path);
          });
 }
 

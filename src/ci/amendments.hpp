@@ -9,8 +9,8 @@ namespace gatehouse::ci {
 /// will mean once merged. `in_force` is what the change is judged by.
 Result judge_amendments(const Docket& docket, const Policy& in_force);
 
-/// Whether it leaves a valid policy, and touches no file but that policy's.
-bool only_mends_policy(const Docket& docket);
+/// Whether it leaves a valid policy, and touches no file but that policy's and the baseline.
+bool only_amends(const Docket& docket);
 
 /// A note if a gate has failed, and the policy has changed since the branch started.
 std::optional<Finding> note_on_late_policy(const Docket& docket, const Policy& in_force,

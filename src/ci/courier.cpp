@@ -27,7 +27,9 @@ Courier::Courier(const git::Repository& repository, github::PullRequest pull) : 
       return;
     }
     const github::PullRequest current = page_->read();
-    if (current.head_commit != pull_.head_commit || current.base != pull_.base) {
+    pull_.base = current.base;
+    pull_.stack_base = current.stack_base.empty() ? pull_.stack_base : current.stack_base;
+    if (current.head_commit != pull_.head_commit) {
       hindrance_ = "the pull request has changed since this run was started";
       return;
     }

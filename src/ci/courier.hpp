@@ -13,7 +13,7 @@ class Courier {
   /// `pull` is what the event says.
   Courier(const git::Repository& repository, github::PullRequest pull);
 
-  /// A job that is run again gets the old event, although the title, description or labels have been mended.
+  /// A job that is run again gets the old event, although the base, the text or the labels have changed.
   const github::PullRequest& refreshed() const { return pull_; }
   /// Takes credit to tools out of the pull request and, if that works, out of `proposal`.
   void strip_credit(Proposal& proposal, const Node& attribution_settings);

@@ -30,7 +30,7 @@ class Clerk {
     if (event_.name == "merge_group" && event_.before) {
       Docket docket = since(history_.required(history_.find(*event_.before), "the merge group's base"),
                             branch_of(event_.ref));
-      docket.kind = Kind::landing;
+      docket.kind = Kind::commits;
       return docket;
     }
     if (event_.name == "release" || (event_.name == "push" && event_.ref.starts_with("refs/tags/"))) {
@@ -51,8 +51,8 @@ class Clerk {
   git::Oid named(const std::string& revision, std::string_view role) {
     const auto found = history_.find_named(revision);
     if (!found) {
-      throw Blocked(concat("the ", role, " '", revision,
-                           "' is neither here nor to be fetched from origin; correct the name, or fetch it"));
+      throw Blocked(concat("the ", role, " '", revision, "' is neither here nor to be fetched from ",
+                           wishes_.remote, "; correct the name, or fetch it"));
     }
     return *found;
   }
@@ -97,7 +97,6 @@ class Clerk {
 
   /// The first parent of the test merge that GitHub made for this run.
   std::optional<git::Oid> base_of_test_merge() {
-    // After a change of base, the merge may still be the one with the old base.
     const auto merge = event_.name == "pull_request" && !event_.was_retargeted
                            ? repository_.find_commit(std::string(variable("GITHUB_SHA")))
                            : std::nullopt;
@@ -118,15 +117,21 @@ class Clerk {
   }
 
   Docket pull_request(const github::PullRequest& pull) {
+    auto base = pull.is_open() ? history_.tip_of(pull.base) : std::nullopt;
+    // After a change of base, the test merge may still be the one with the old base.
+    if (const auto merged = base_of_test_merge();
+        merged && (!base || base == merged || shared_by(*base, *merged) == merged)) {
+      base = merged;
+    }
     // `base.sha` may lie far behind, with other people's commits in between.
-    auto base = base_of_test_merge();
-    base = base || !pull.is_open() ? base : history_.tip_of(pull.base);
     base = base || !pull.base_commit ? base : history_.find(*pull.base_commit);
     Docket docket = proposed(history_.required(base, concat("the base '", pull.base, "'")), pull.base);
     // The slices below it are not merged yet.
     if (!pull.stack_base.empty() && pull.stack_base != pull.base) {
       docket.authority = history_.required(history_.tip_of(pull.stack_base),
                                            concat("the stack's base '", pull.stack_base, "'"));
+      docket.last_merged = history_.connect(docket.authority, head_);
+      docket.change.proposal->base = docket.authority;
     }
     return docket;
   }
@@ -146,8 +151,8 @@ class Clerk {
                            : git::Oids{history_.required(history_.find(parents[0]), "the start of the push")};
   }
 
-  std::optional<git::Oid> shared_with(const git::Oid& other) try {
-    return history_.connect(other, head_);
+  std::optional<git::Oid> shared_by(const git::Oid& base, const git::Oid& head) try {
+    return history_.connect(base, head);
   } catch (const git::Unrelated&) {
     return std::nullopt;
   }
@@ -172,7 +177,7 @@ class Clerk {
   Docket push(const std::string& branch) {
     const std::optional<git::Fork> trunk = trunk_for(branch);
     git::Oids old = old_tips();
-    const auto earlier = old.empty() ? std::nullopt : std::optional(old.front());
+    auto earlier = old.empty() ? std::nullopt : std::optional(old.front());
     // What a topic or a release branch takes over from the default branch has been judged there.
     const auto upstream = trunk ? std::optional(trunk->commit)
                           : branch != event_.default_branch
@@ -180,16 +185,18 @@ class Clerk {
                               : std::nullopt;
     if (upstream) {
       old.push_back(*upstream);
+      // A new branch may start from commits that were never merged anywhere.
+      earlier = earlier == event_.before && earlier ? earlier : shared_by(*upstream, head_);
     }
-    std::erase_if(old, [this](const git::Oid& tip) { return !shared_with(tip); });
+    std::erase_if(old, [this](const git::Oid& tip) { return !shared_by(tip, head_); });
     if (old.empty()) {
       history_.complete(head_);
     }
     Docket docket{
-        trunk ? Kind::topic_push : Kind::landing,
+        Kind::commits,
         Change::of_range(repository_, head_, commits_since(repository_, head_, old, git::Published::judged)),
         trunk ? trunk->commit : earlier.value_or(upstream.value_or(head_))};
-    docket.start = shared_with(docket.authority);
+    docket.start = shared_by(docket.authority, head_);
     if (docket.start && !old.empty()) {
       docket.change.fork =
           Lazy<std::optional<git::Fork>>::of(git::Fork{*docket.start, trunk ? trunk->from : branch});
@@ -200,7 +207,7 @@ class Clerk {
   const git::Repository& repository_;
   const github::Event& event_;
   const Wishes& wishes_;
-  History history_{repository_};
+  History history_{repository_, wishes_.remote};
   git::Oid head_;
 };
 
@@ -213,12 +220,17 @@ std::string reason_to_rest(const github::Event& event, const Wishes& wishes) {
   if (event.pull_request && !event.pull_request->is_open()) {
     return "the pull request is closed";
   }
+  if (event.name == "release" && includes(Views{"deleted", "unpublished"}, event.action)) {
+    return "the release is withdrawn";
+  }
   return event.name == "push" && event.before && !event.after ? "the push deleted its branch or tag" : "";
 }
 
 Docket open_docket(const git::Repository& repository, const github::Event& event, const Wishes& wishes) {
   Docket docket = Clerk(repository, event, wishes).open();
   docket.change.is_for_author = true;
+  docket.remote = wishes.remote;
+  docket.last_merged = docket.last_merged ? docket.last_merged : docket.start;
   return docket;
 }
 

@@ -12,10 +12,8 @@ struct Docket {
   enum class Kind {
     /// Or a range that the user names.
     pull_request,
-    /// New commits on a branch that is still to be proposed.
-    topic_push,
-    /// New commits on trunk or a long-lived branch, or about to be, which may be many pull requests.
-    landing,
+    /// Those of a push or a merge group.
+    commits,
     whole_tree,
     release,
   };
@@ -24,8 +22,13 @@ struct Docket {
   Change change;
   /// The commit whose policy counts.
   git::Oid authority;
-  /// The last commit that the change shares with it.
+  /// Where the change leaves its base.
   std::optional<git::Oid> start{};
+  /// The last commit that it shares with the authority, which for a slice of a stack lies before `start`.
+  std::optional<git::Oid> last_merged{};
+  std::string remote{};
+
+  History history() const { return {*change.repository, remote}; }
 };
 
 /// What the user has said, which outranks the event.
@@ -33,6 +36,7 @@ struct Wishes {
   std::optional<std::string> base;
   std::optional<std::string> head;
   bool is_release = false;
+  std::string remote = "origin";
 };
 
 /// Why there is nothing to judge; empty if there is something.

@@ -10,7 +10,7 @@ bool History::fetch(const Strings& options, const Strings& wanted) {
   if (repository_.is_shallow()) {
     arguments.insert(arguments.end(), options.begin(), options.end());
   }
-  arguments.emplace_back("origin");
+  arguments.push_back(remote_);
   arguments.insert(arguments.end(), wanted.begin(), wanted.end());
   const Completed fetched = repository_.with("GIT_TERMINAL_PROMPT", "0").attempt(std::move(arguments));
   failure_ = fetched.ok() ? "" : first_line(trim(fetched.err));
@@ -18,8 +18,8 @@ bool History::fetch(const Strings& options, const Strings& wanted) {
 }
 
 void History::give_up(std::string_view cause) const {
-  throw Blocked(concat(cause, failure_.empty() ? "" : concat(" (", failure_, ')'),
-                       "; let git fetch from origin here, or check out with `fetch-depth: 0`"));
+  throw Blocked(concat(cause, failure_.empty() ? "" : concat(" (", failure_, ')'), "; let git fetch from ",
+                       remote_, " here, or check out with `fetch-depth: 0`"));
 }
 
 std::optional<git::Oid> History::find(const git::Oid& commit) {
@@ -31,13 +31,15 @@ std::optional<git::Oid> History::find(const git::Oid& commit) {
 }
 
 std::optional<git::Oid> History::tip_of(const std::string& branch) {
-  const std::string copy = "refs/remotes/origin/" + branch;
+  const std::string copy = copy_of(branch);
   fetch({"--depth=1"}, {concat("+refs/heads/", branch, ':', copy)});
   return repository_.find_commit(copy);
 }
 
 std::optional<git::Oid> History::find_named(const std::string& revision) {
-  for (const auto& found : repository_.find_commits({revision, "refs/remotes/origin/" + revision})) {
+  // To git, a tag comes before a branch of the same name.
+  for (const auto& found : repository_.find_commits(
+           {"refs/remotes/" + revision, "refs/heads/" + revision, revision, copy_of(revision)})) {
     if (found) {
       return found;
     }
@@ -46,7 +48,7 @@ std::optional<git::Oid> History::find_named(const std::string& revision) {
     return find(git::Oid(revision));
   }
   if (!Pattern(R"([~^:*])").occurs_in(revision)) {
-    return tip_of(revision.substr(revision.starts_with("origin/") ? 7 : 0));
+    return tip_of(revision.substr(revision.starts_with(remote_ + '/') ? remote_.size() + 1 : 0));
   }
   // Such as HEAD~3.
   if (repository_.is_shallow() && repository_.head()) {
@@ -63,9 +65,9 @@ git::Oid History::required(const std::optional<git::Oid>& commit, std::string_vi
 }
 
 git::Oid History::connect(const git::Oid& base, const git::Oid& head) {
-  for (const char* step : {"--deepen=32", "--deepen=512", "--unshallow"}) {
+  for (const char* step : {"--deepen=32", "--deepen=128", "--deepen=1024", "--unshallow"}) {
     try {
-      return require_merge_base(repository_, base, head);
+      return require_whole_range(repository_, base, head);
     } catch (const git::Unrelated&) {
       throw;
     } catch (const Blocked&) {
@@ -74,7 +76,7 @@ git::Oid History::connect(const git::Oid& base, const git::Oid& head) {
       }
     }
   }
-  return require_merge_base(repository_, base, head);
+  return require_whole_range(repository_, base, head);
 }
 
 void History::complete(const git::Oid& head) {
@@ -85,7 +87,7 @@ void History::complete(const git::Oid& head) {
 
 void History::complete_branches() {
   // Whoever needs them says so if they are still missing.
-  fetch({"--unshallow"}, {"+refs/heads/*:refs/remotes/origin/*"});
+  fetch({"--unshallow"}, {"+refs/heads/*:" + copy_of("*")});
 }
 
 }  // namespace gatehouse::ci

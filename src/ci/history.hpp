@@ -4,10 +4,11 @@
 
 namespace gatehouse::ci {
 
-/// Fetches from `origin` what a checkout for CI lacks. No local branch or working file changes.
+/// Fetches from a remote what a checkout for CI lacks. No local branch or working file changes.
 class History {
  public:
-  explicit History(const git::Repository& repository) : repository_(repository) {}
+  History(const git::Repository& repository, std::string remote)
+      : repository_(repository), remote_(std::move(remote)) {}
 
   /// These give nothing if the remote has no such thing either.
   std::optional<git::Oid> find(const git::Oid& commit);
@@ -18,7 +19,7 @@ class History {
   /// The value, or else it throws Blocked, saying that `what` is missing.
   git::Oid required(const std::optional<git::Oid>& commit, std::string_view what) const;
 
-  /// The merge base, with all commits since. Throws as git::require_merge_base does.
+  /// The merge base, with all commits since. Throws as git::require_whole_range does.
   git::Oid connect(const git::Oid& base, const git::Oid& head);
   /// All the history of one commit.
   void complete(const git::Oid& head);
@@ -26,10 +27,12 @@ class History {
   void complete_branches();
 
  private:
+  std::string copy_of(std::string_view branch) const { return concat("refs/remotes/", remote_, '/', branch); }
   bool fetch(const Strings& options, const Strings& wanted);
   [[noreturn]] void give_up(std::string_view cause) const;
 
   const git::Repository& repository_;
+  std::string remote_;
   /// Why the last fetch failed.
   std::string failure_;
 };

@@ -2,15 +2,42 @@
 
 #include "checks/registry.hpp"
 #include "ci/amendments.hpp"
+#include "engine/baseline.hpp"
 #include "engine/gates.hpp"
 
 namespace gatehouse::ci {
+
+namespace {
+
+bool only_accepts_old_findings(const Docket& docket) try {
+  const Change& change = docket.change;
+  if (!docket.start || docket.start != docket.last_merged ||
+      std::ranges::find(*change.files, baseline_file_name, &git::Entry::path) == change.files->end() ||
+      !only_amends(docket)) {
+    return false;
+  }
+  AcceptedFindings::in_commit(*change.repository, *change.head);
+  return true;
+} catch (const UsageError&) {
+  return false;
+}
+
+git::Oids baseline_commits_of(const Docket& docket) {
+  // A change without code has no fault of its own, and could otherwise never bring a baseline in or mend one.
+  git::Oids commits = only_accepts_old_findings(docket) ? git::Oids{*docket.change.head} : git::Oids{};
+  add_missing(commits, {docket.authority});
+  // An entry that the base has dropped since still excuses the code of an older branch.
+  add_missing(commits, {docket.last_merged.value_or(docket.authority)});
+  return commits;
+}
+
+}  // namespace
 
 Trial::Trial(Docket docket, std::optional<Policy> given) : docket_(std::move(docket)) {
   try {
     policy_ = given ? std::move(*given) : policy_at(*docket_.change.repository, docket_.authority);
   } catch (const UsageError& error) {
-    if (!only_mends_policy(docket_)) {
+    if (!only_amends(docket_)) {
       throw UsageError(concat(
           error.what(), docket_.start ? "; a pull request that changes only the policy can mend it" : ""));
     }
@@ -20,15 +47,13 @@ Trial::Trial(Docket docket, std::optional<Policy> given) : docket_(std::move(doc
          .message = concat("this mends the policy of the base, so `recommended` applies: ", error.what()),
          .level = Level::warn});
   }
-  // An entry that the base has dropped since still excuses the code of an older branch.
-  policy_.baseline_commits = {docket_.authority};
-  add_missing(policy_.baseline_commits, {docket_.start.value_or(docket_.authority)});
+  policy_.baseline_commits = baseline_commits_of(docket_);
   if (docket_.kind != Docket::Kind::pull_request) {
     std::erase_if(policy_.rules, [](const CheckPolicy& rule) { return rule.name == "stack"; });
   }
   for (CheckPolicy& rule : policy_.rules) {
     // Only a pull request has the label or the reason that exempts it.
-    if (rule.name == "size" && docket_.kind == Docket::Kind::landing) {
+    if (rule.name == "size" && docket_.kind != Docket::Kind::pull_request) {
       rule.level = std::min(rule.level, Level::warn);
     }
   }
@@ -55,11 +80,15 @@ Report Trial::run(Context context) const {
   // A checkout for CI has one branch, even if it has all of its history.
   if (policy_.rule("stack") != nullptr && is_chosen("stack") &&
       (docket_.change.proposal->number || docket_.change.repository->is_shallow())) {
-    History(*docket_.change.repository).complete_branches();
+    docket_.history().complete_branches();
   }
   Report report = judge(docket_.change, policy_,
                         is_release && context.only.empty() ? std::span<const Rule>() : all_rules(), context);
-  Result amendments = context.only.empty() ? judge_amendments(docket_, policy_) : Result{.rule = "policy"};
+  Result amendments = judge_amendments(docket_, policy_);
+  // Of several jobs none may let a broken policy in, but not each need repeat the rest.
+  std::erase_if(amendments.findings, [&context](const Finding& finding) {
+    return !context.only.empty() && finding.level != Level::error;
+  });
   amendments.findings.insert(amendments.findings.end(), remarks_.begin(), remarks_.end());
   if (auto late = note_on_late_policy(docket_, policy_, report)) {
     amendments.findings.push_back(std::move(*late));
@@ -67,6 +96,11 @@ Report Trial::run(Context context) const {
   if (!amendments.findings.empty()) {
     amendments.settle(Level::error);
     report.results.insert(report.results.begin(), std::move(amendments));
+  }
+  if (docket_.change.kind == Change::Kind::range && docket_.change.commits.empty()) {
+    report.results.push_back(skipped(
+        "gatehouse",
+        note("gatehouse/no-commits", "the base already has the head, so there is no commit to judge")));
   }
   for (const std::string& id : context.only.empty() ? Strings{} : future_gates()) {
     if (includes(context.only, id)) {

@@ -37,7 +37,7 @@ Report find_all(const Change& change, const Policy& policy, const Options& optio
           concat(id, " is off, or finds nothing in files that could be accepted; leave it out of --only"));
     }
   }
-  std::vector<Result> imported = imported_results(options, change, policy, context);
+  std::vector<Result> imported = imported_results(options, *change.repository, policy, context);
   context.only = context.only.empty() && imported.empty() ? recordable : context.only;
   Report report = context.only.empty() ? Report{} : judge(change, policy, all_rules(), context);
   // What a linter needs, such as a build, counts only if it stands in the way.
@@ -58,6 +58,18 @@ bool is_incomplete(const Result& result) {
 /// "clang-tidy/" for "gate:clang-tidy".
 std::string code_prefix_of(const Result& result) {
   return lower(result.rule.substr(result.rule.find(':') + 1)) + '/';
+}
+
+std::vector<Finding> compile_errors_among(std::vector<Finding> findings) {
+  std::erase_if(findings,
+                [](const Finding& finding) { return !finding.code.ends_with("/clang-diagnostic-error"); });
+  for (Finding& finding : findings) {
+    finding.code = "baseline/compile-error";
+    finding.hint =
+        "the linter cannot compile this, and may miss or invent findings; give it the flags or generated "
+        "headers that it lacks";
+  }
+  return findings;
 }
 
 Result update(const Report& found, const Change& change, bool only_prunes) {
@@ -83,9 +95,10 @@ Result update(const Report& found, const Change& change, bool only_prunes) {
   const auto unknown = static_cast<size_t>(std::ranges::count(counterparts, nullptr));
   for (size_t i = 0; i < findings.size(); ++i) {
     if (counterparts[i] != nullptr || !only_prunes) {
-      entries.push_back(AcceptedFindings::entry_for(findings[i]));
       // A message may hold a figure that changes, which is no reason to touch the line.
-      entries.back().remark = counterparts[i] != nullptr ? counterparts[i]->remark : entries.back().remark;
+      entries.push_back(counterparts[i] != nullptr ? *counterparts[i]
+                                                   : AcceptedFindings::entry_for(findings[i]));
+      entries.back().path = findings[i].path;
     }
   }
   const size_t added = only_prunes ? 0 : unknown;
@@ -105,6 +118,8 @@ Result update(const Report& found, const Change& change, bool only_prunes) {
     result.findings.push_back(
         note("baseline/not-accepted", concat(counted(unknown, "new finding"), " stayed out of it")));
   }
+  std::ranges::move(compile_errors_among(findings), std::back_inserter(result.findings));
+  result.settle(Level::warn);
   return result;
 }
 

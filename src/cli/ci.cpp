@@ -31,8 +31,9 @@ std::string read_text(const std::string& file) {
   return std::string(without_bom(text));
 }
 
-ci::Trial open_trial(const git::Repository& repository, const github::Event& event, const Options& options) {
-  ci::Trial trial(open_docket(repository, event, wishes_of(options)),
+ci::Trial open_trial(const git::Repository& repository, const github::Event& event, const ci::Wishes& wishes,
+                     const Options& options) {
+  ci::Trial trial(open_docket(repository, event, wishes),
                   options.policy ? std::optional(policy_from_file(*options.policy)) : std::nullopt);
   if (auto& proposal = trial.proposal()) {
     proposal->title = options.title ? std::string(trim(read_text(*options.title))) : proposal->title;
@@ -79,35 +80,58 @@ bool strips_credit(const Policy& policy, const Context& context) {
          !includes(context.skip, rule->name) && (context.only.empty() || includes(context.only, rule->name));
 }
 
+/// These events have the repository's secrets, whoever set them off.
+bool is_privileged(const github::Event& event) {
+  return includes(Views{"pull_request_target", "workflow_run", "issue_comment"}, event.name);
+}
+
 Report judge_event(const git::Repository& repository, const github::Event& event, const Options& options,
                    std::optional<ci::Courier>& courier) {
-  Report report;
-  try {
-    ci::Trial trial = open_trial(repository, event, options);
-    Context context = context_for_trial(trial, options);
-    if (event.name == "pull_request_target") {
-      context.distrust = "`pull_request_target` runs nothing from a pull request";
-    }
-    if (courier && trial.proposal() && !options.title && !options.description &&
-        strips_credit(trial.policy(), context)) {
-      courier->strip_credit(*trial.proposal(), trial.policy().rule("attribution")->settings);
-    }
-    std::vector<Result> imported = imported_results(options, trial.docket().change, trial.policy(), context);
-    report = trial.run(context);
-    std::ranges::move(imported, std::back_inserter(report.results));
-  } catch (const Blocked& error) {
-    // The summary and the comment must not go on saying what an earlier run found.
-    report.results = {{.rule = "gatehouse",
-                       .status = Status::blocked,
-                       .findings = {blocker("gatehouse/blocked", error.what())}}};
+  ci::Trial trial = open_trial(repository, event, wishes_of(options), options);
+  Context context = context_for_trial(trial, options);
+  context.distrust =
+      is_privileged(event) ? concat('`', event.name, "` runs nothing from a pull request") : "";
+  if (courier && trial.proposal() && !options.title && !options.description &&
+      strips_credit(trial.policy(), context)) {
+    courier->strip_credit(*trial.proposal(), trial.policy().rule("attribution")->settings);
   }
+  std::vector<Result> imported = imported_results(options, repository, trial.policy(), context);
+  Report report = trial.run(context);
+  std::ranges::move(imported, std::back_inserter(report.results));
   return report;
 }
 
 /// Jobs that judge different things must not overwrite each other's comment.
-std::string name_of_run(const Options& options) {
-  return options.name.value_or(
-      std::string(trim(concat(join(options.only, ", "), ' ', options.shard.value_or("")))));
+std::string name_of_run(const github::Event& event, const Options& options) {
+  Strings parts = options.only;
+  parts.insert(parts.end(), {options.shard.value_or(""), is_privileged(event) ? event.name : ""});
+  std::erase(parts, "");
+  return options.name.value_or(join(parts, ", "));
+}
+
+/// To the pull request and the files of the step.
+void publish(Report& report, const std::string& name, const Options& options,
+             std::optional<ci::Courier>& courier) {
+  if (courier && !options.no_comment) {
+    courier->comment(report, name);
+  }
+  if (courier && !options.no_size_label) {
+    courier->label_size(report);
+  }
+  if (auto account = courier ? courier->account() : std::nullopt) {
+    report.results.push_back(std::move(*account));
+  }
+  ci::write_step_summary(report, name);
+  ci::write_step_outputs(report);
+}
+
+uint32_t chosen_number(const Options& options, const github::Event& event) {
+  const std::string text = options.pull.value_or(event.pull_request ? event.pull_request->shown() : "");
+  const auto number = parse_number(text.substr(text.starts_with('#') ? 1 : 0));
+  if (!number) {
+    throw UsageError("the number of the pull request is missing; pass it as in --pr 123");
+  }
+  return *number;
 }
 
 review::Stamp recorded_stamp(const git::Repository& repository, const std::string& argument) {
@@ -137,28 +161,29 @@ ExitCode ci_command(const Options& options) {
   github::Event event = github::actions_event().value_or(github::Event());
   std::optional<ci::Courier> courier;
   Report report;
-  if (const std::string reason = ci::reason_to_rest(event, wishes_of(options)); !reason.empty()) {
-    report.results = {skipped("gatehouse", note("gatehouse/not-run", reason))};
-  } else {
-    if (event.pull_request) {
-      event.pull_request = courier.emplace(repository, *event.pull_request).refreshed();
+  try {
+    if (const std::string reason = ci::reason_to_rest(event, wishes_of(options)); !reason.empty()) {
+      report.results = {skipped("gatehouse", note("gatehouse/not-run", reason))};
+    } else {
+      if (event.pull_request) {
+        const github::PullRequest& current = courier.emplace(repository, *event.pull_request).refreshed();
+        event.was_retargeted |= current.base != event.pull_request->base;
+        event.pull_request = current;
+      }
+      report = judge_event(repository, event, options, courier);
     }
-    report = judge_event(repository, event, options, courier);
+  } catch (const Blocked& error) {
+    report = report_of(error);
+  } catch (const UsageError& error) {
+    // The comment must not go on saying what an earlier run found.
+    report = report_of(error);
+    publish(report, name_of_run(event, options), options, courier);
+    throw;
   }
-  if (courier && !options.no_comment) {
-    courier->comment(report, name_of_run(options));
-  }
-  if (courier && !options.no_size_label) {
-    courier->label_size(report);
-  }
-  if (auto account = courier ? courier->account() : std::nullopt) {
-    report.results.push_back(std::move(*account));
-  }
+  publish(report, name_of_run(event, options), options, courier);
   Options shown = options;
   shown.format = options.format == "text" && is_in_actions() ? "github" : options.format;
   const ExitCode code = deliver(report, shown);
-  ci::write_step_summary(report, name_of_run(options));
-  ci::write_step_outputs(report);
   for (const auto& [format, file] : options.copies) {
     if (file) {
       write_file(fs::absolute(*file), render_document(report, format));
@@ -171,18 +196,17 @@ ExitCode review_command(const Options& options) {
   const git::Repository repository = git::Repository::discover();
   github::hide_tokens();
   github::Event event = github::actions_event().value_or(github::Event());
-  const auto number = options.pull
-                          ? parse_number(options.pull->substr(options.pull->starts_with('#') ? 1 : 0))
-                      : event.pull_request ? std::optional(event.pull_request->number)
-                                           : std::nullopt;
-  if (!number && (options.pull || options.lists_threads)) {
-    throw UsageError("the number of the pull request is missing; pass it as in --pr 123");
-  }
+  const uint32_t number = options.pull || options.lists_threads ? chosen_number(options, event) : 0;
+  const std::string project = options.pull || options.lists_threads
+                                  ? github::project_of(repository, options.project.value_or(""))
+                                  : "";
   std::optional<github::PullPage> page;
-  if (options.pull || options.lists_threads) {
-    page.emplace(github::project_of(repository, options.project.value_or("")), *number);
+  if (!project.empty()) {
+    page.emplace(project, number);
   }
+  ci::Wishes wishes = wishes_of(options);
   if (options.pull) {
+    wishes.remote = github::remote_of(repository, project);
     event = {.name = "", .pull_request = page->read()};
   }
   if (!event.pull_request && options.bases.empty()) {
@@ -191,13 +215,13 @@ ExitCode review_command(const Options& options) {
   }
   const auto recorded =
       options.recorded ? std::optional(recorded_stamp(repository, *options.recorded)) : std::nullopt;
-  const ci::Trial trial = open_trial(repository, event, options);
+  const ci::Trial trial = open_trial(repository, event, wishes, options);
   const Context context = context_for_trial(trial, options);
-  std::vector<Result> imported = imported_results(options, trial.docket().change, trial.policy(), context);
+  std::vector<Result> imported = imported_results(options, repository, trial.policy(), context);
   review::Bundle bundle = review::gather(trial, context);
   std::ranges::move(imported, std::back_inserter(bundle.report.results));
   if (recorded) {
-    bundle.freshness = freshness_of(*recorded, bundle, repository);
+    bundle.freshness = freshness_of(*recorded, bundle, trial.docket());
   }
   if (options.lists_threads) {
     bundle.open_threads = review::awaiting_reply(page->threads(), event.pull_request->author, bundle);

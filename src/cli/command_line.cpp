@@ -133,11 +133,7 @@ class CommandLine {
     } catch (const Blocked& error) {
       // "Blocked" is a verdict, so a script that asked for JSON gets it as JSON.
       if (options_.format != "text") {
-        Report report;
-        report.results = {{.rule = "gatehouse",
-                           .status = Status::blocked,
-                           .findings = {blocker("gatehouse/blocked", error.what())}}};
-        deliver(report, options_);
+        deliver(report_of(error), options_);
       }
       throw;
     }

@@ -17,6 +17,14 @@ std::string render_document(const Report& report, std::string_view format) {
                               : render_json(report);
 }
 
+Report report_of(const std::exception& error) {
+  Report report;
+  report.results = {{.rule = "gatehouse",
+                     .status = Status::blocked,
+                     .findings = {blocker("gatehouse/blocked", error.what())}}};
+  return report;
+}
+
 ExitCode deliver(const Report& report, const Options& options) {
   if (options.format != "text" && options.format != "github") {
     print(stdout, render_document(report, options.format));

@@ -65,6 +65,8 @@ struct Options {
 
 /// `format` is any that a report has, but for those that are text.
 std::string render_document(const Report& report, std::string_view format);
+/// For a run that could judge nothing.
+Report report_of(const std::exception& error);
 /// Prints a report in the chosen format.
 ExitCode deliver(const Report& report, const Options& options);
 /// The file given with --policy, else the working one.
@@ -89,8 +91,8 @@ Context chosen_context(const Options& options, const Policy& policy);
 CheckPolicy chosen_size_rule(const Policy& policy, const Options& options);
 Shard chosen_shard(const Options& options);
 /// A result `lint:NAME` for each --from, without what the baseline accepts if the context applies that.
-std::vector<Result> imported_results(const Options& options, const Change& change, const Policy& policy,
-                                     const Context& context);
+std::vector<Result> imported_results(const Options& options, const git::Repository& repository,
+                                     const Policy& policy, const Context& context);
 /// The file that an argument names; "-" is standard input. Reading stops soon after `limit`.
 std::string read_argument_file(const std::string& name, size_t limit);
 

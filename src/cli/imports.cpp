@@ -32,13 +32,16 @@ NamedReport read_linter_report(const std::string& argument) {
 
 }  // namespace
 
-std::vector<Result> imported_results(const Options& options, const Change& change, const Policy& policy,
-                                     const Context& context) {
+std::vector<Result> imported_results(const Options& options, const git::Repository& repository,
+                                     const Policy& policy, const Context& context) {
   std::map<std::string, std::vector<Finding>> by_name;
   for (const std::string& argument : options.linter_reports) {
     NamedReport report = read_linter_report(argument);
     std::ranges::move(report.findings, std::back_inserter(by_name[report.name]));
   }
+  // The linter has seen the checkout, which in CI is not the head but a merge with the base.
+  const Change change =
+      Change::of_whole_tree(repository, repository.has_work_tree() ? std::nullopt : repository.head());
   std::vector<Result> results;
   for (auto& [name, findings] : by_name) {
     Result& result = results.emplace_back(Result{.rule = "lint:" + name});
@@ -48,7 +51,7 @@ std::vector<Result> imported_results(const Options& options, const Change& chang
     }
     for (Finding& finding : result.findings) {
       finding.hint = concat("mend it or, if it is old, accept it with `", *context.program,
-                            " baseline --from ", name, "=FILE`");
+                            " baseline --from ", name, "=FILE` in a change of its own");
     }
     result.settle(Level::error);
   }

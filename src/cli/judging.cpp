@@ -30,7 +30,7 @@ ExitCode check_command(const Options& options) {
   const Context context = chosen_context(options, policy);
   Change change = chosen_change(repository, policy, options);
   change.head_name = options.head.value_or("HEAD");
-  std::vector<Result> imported = imported_results(options, change, policy, context);
+  std::vector<Result> imported = imported_results(options, repository, policy, context);
   Report report = judge(change, policy, all_rules(), context);
   std::ranges::move(imported, std::back_inserter(report.results));
   return deliver(report, options);

@@ -103,8 +103,10 @@ class OutlineReader {
       underlines_ += includes(underlines_, text.front()) ? "" : text.substr(0, 1);
       blocks_.back().kind = Block::Kind::heading;
       blocks_.back().depth = (markup_ == Markup::markdown ? marks : underlines_).find(text.front()) + 1;
+      return true;
     }
-    return true;
+    // In Markdown it is then a rule across the page, which stays as text.
+    return markup_ != Markup::markdown;
   }
 
   void add(Block::Kind kind, std::string_view text, size_t depth) {

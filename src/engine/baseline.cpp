@@ -165,7 +165,26 @@ std::vector<const AcceptedFindings::Entry*> AcceptedFindings::match(const std::v
   for (const Finding& finding : findings) {
     wanted.push_back(may_accept(finding) ? entry_for(finding) : Entry());
   }
-  return counterparts(wanted, tree);
+  std::vector<const Entry*> found = counterparts(wanted, tree);
+  // A linter reports a fault of a whole file at line 1, whatever has come to stand there.
+  const std::set<const Entry*> used(found.begin(), found.end());
+  const auto key_of = [](const Entry& entry) {
+    return concat(entry.path, '\0', lower(entry.code), '\0', entry.remark);
+  };
+  std::multimap<std::string, const Entry*> unused;
+  for (const Entry& entry : entries_) {
+    if (!used.contains(&entry)) {
+      unused.emplace(key_of(entry), &entry);
+    }
+  }
+  for (size_t i = 0; i < findings.size(); ++i) {
+    const bool may_be_of_file = found[i] == nullptr && findings[i].line == 1 && findings[i].detail.empty();
+    if (const auto entry = may_be_of_file ? unused.find(key_of(wanted[i])) : unused.end();
+        entry != unused.end()) {
+      found[i] = unused.extract(entry).mapped();
+    }
+  }
+  return found;
 }
 
 AcceptedFindings::Entries AcceptedFindings::added_since(const AcceptedFindings& earlier,
@@ -197,7 +216,9 @@ void excuse_accepted(Result& result, const Change& change, const Policy& policy)
     if (entries[i] != nullptr) {
       excused.insert(key);
     } else {
-      finding.message += excused.contains(key) ? " (or its like above is the new one)" : "";
+      finding.message += excused.contains(key)
+                             ? " (the baseline accepts an equal line above; either may be the new one)"
+                             : "";
       kept.push_back(std::move(finding));
     }
   }

@@ -14,7 +14,7 @@ class AcceptedFindings {
     std::string path;
     std::string code;
     std::string fingerprint;
-    /// For whoever reviews the file; it plays no part in matching.
+    /// For whoever reviews the file. In matching it counts only for a finding at line 1.
     std::string remark;
 
     auto operator<=>(const Entry&) const = default;

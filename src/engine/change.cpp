@@ -42,8 +42,12 @@ const Sending::Ref* Sending::find(const std::string& branch, const git::Branches
 }
 
 std::string Proposal::label_among(const Strings& wanted) const {
-  const auto found = std::ranges::find_first_of(wanted, labels, {}, lower,
-                                                [](const std::string& label) { return lower(trim(label)); });
+  // Projects group their labels, as in "type: bug" and "kind/bug".
+  const auto is_same = [](const std::string& name, const std::string& label) {
+    return includes(Strings{lower(trim(label)), lower(trim(label.substr(label.find_last_of(":/") + 1)))},
+                    lower(name));
+  };
+  const auto found = std::ranges::find_first_of(wanted, labels, is_same);
   return found != wanted.end() ? *found : "";
 }
 
@@ -111,7 +115,7 @@ std::string Change::reword_hint(const git::Commit& commit) const {
 
 Change change_since(const git::Repository& repository, const git::Oid& base, const std::string& base_name,
                     const git::Oid& head) {
-  const git::Fork fork{require_merge_base(repository, base, head), base_name};
+  const git::Fork fork{require_whole_range(repository, base, head), base_name};
   Change change =
       Change::of_range(repository, head, commits_since(repository, head, {base}, git::Published::judged));
   change.fork = Lazy<std::optional<git::Fork>>::of(fork);

@@ -38,7 +38,7 @@ struct Sending {
 
 /// What a pull request says. What is not at hand is not judged.
 struct Proposal {
-  /// The tip of the branch that it goes into.
+  /// The tip of the branch that it goes into, or that its stack does.
   git::Oid base;
   std::optional<uint32_t> number{};
   std::optional<std::string> title{};

@@ -118,7 +118,8 @@ class GateRunner {
       excuse_accepted(result, change_, policy_);
     }
     for (Finding& finding : result.findings) {
-      finding.hint = concat("mend it or, if it is old, accept it with `", *context_.program, " baseline`");
+      finding.hint = concat("mend it or, if it is old, accept it with `", *context_.program,
+                            " baseline` in a change of its own");
     }
     result.settle(gate.level);
   }

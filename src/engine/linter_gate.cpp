@@ -61,6 +61,8 @@ GateRun run_linter(const Gate& gate, const Snapshot& snapshot, Environment envir
   } catch (const Blocked& error) {
     if (!has_failed) {
       run.result.findings = {blocker("gate/no-report", error.what())};
+    } else {
+      run.result.findings.push_back(note("gate/no-report", error.what()));
     }
   }
   return run;

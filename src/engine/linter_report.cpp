@@ -10,7 +10,7 @@ namespace {
 void take_code(Finding& finding, std::string_view text) {
   static const Pattern trailing(R"(^(.*\S)\s+(?:\[([\w+=./,-]+)\]|\((\w+(?:[-/]\w+)+)\))(?: \[\d\])?$)",
                                 Pattern::Encoding::bytes);
-  static const Pattern leading(R"(^([A-Z]{1,5}\d{3,4}|#\d+(?:-D)?):? (?:\[\*\] )?(.*))",
+  static const Pattern leading(R"(^\[?([A-Z]{1,5}\d{3,4}|#\d+(?:-D)?)[:\]]? (?:\[\*\] )?(.*))",
                                Pattern::Encoding::bytes);
   finding.message = text;
   if (const auto first = leading.groups(text)) {
@@ -25,9 +25,27 @@ void take_code(Finding& finding, std::string_view text) {
   }
 }
 
+/// ruff and rustc give the place on a line of its own: "F401 text" or "warning: text", then " --> a.py:3:1".
+std::optional<Finding> finding_over_arrow(std::string_view above, std::string_view line) {
+  static const Pattern arrow(R"(^\s*--> (.+?):(\d{1,9}):\d+$)", Pattern::Encoding::bytes);
+  static const Pattern labelled(R"(^([\w-]+)(?:\[([\w:-]+)\])?: (.*))", Pattern::Encoding::bytes);
+  const auto place = contains(line, "--> ") ? arrow.groups(line) : std::nullopt;
+  const auto label = place ? labelled.groups(above) : std::nullopt;
+  if (!place || (label && includes(Views{"note", "help", "info"}, label->front()))) {
+    return std::nullopt;
+  }
+  Finding finding{
+      .code = "", .message = "", .path = std::string(place->front()), .line = *parse_number(place->back())};
+  take_code(finding, label ? label->back() : above);
+  if (label && finding.code.empty()) {
+    finding.code = includes(Views{"error", "warning"}, label->front()) ? label->at(1) : label->front();
+  }
+  return finding;
+}
+
 std::vector<Finding> parse_compiler_lines(std::string_view output) {
   static const Pattern diagnostic(
-      R"(^([^\s:|][^:|]*?)(?::(\d{1,9})(?::\d+)?:|\((\d{1,9})(?:,\d+)?\) ?:|:(\d{1,9}):\d+)\s+)"
+      R"(^([^\s:|](?:[^:|]|:[^\s\d:|])*?)(?::(\d{1,9})(?::\d+)?:|\((\d{1,9})(?:,\d+)?\) ?:|:(\d{1,9}):\d+)\s+)"
       R"((?:((?i:fatal error|error|warning|note|remark|info))(?::\s*|\s+([A-Z]+\d+|#\d+(?:-D)?):\s*))?(\S.*))",
       Pattern::Encoding::bytes);
   // A compiler's way to a finding, a log's time of day, and a file's name within a sentence.
@@ -38,7 +56,12 @@ std::vector<Finding> parse_compiler_lines(std::string_view output) {
                              Pattern::Encoding::bytes);
   std::vector<Finding> findings;
   const std::string plain = without_colours(output);
+  std::string_view above;
   for (const std::string_view line : split(plain, '\n')) {
+    if (auto finding = finding_over_arrow(std::exchange(above, trim_end(line)), trim_end(line))) {
+      findings.push_back(std::move(*finding));
+      continue;
+    }
     const auto parts = contains(line, ":") ? diagnostic.groups(trim_end(line)) : std::nullopt;
     const std::string severity = parts ? lower(parts->at(4)) : "";
     if (!parts || includes(Views{"note", "remark", "info"}, severity) ||
@@ -95,8 +118,19 @@ LinterReport parse_linter_report(std::string_view text, const std::string& sourc
   }
   // Read as lines, a linter's own JSON would be a report without findings.
   static const Pattern json(R"(^(?:\{|\[\s*[\]{]))", Pattern::Encoding::bytes);
-  return json.occurs_in(content) ? parse_sarif(content, source)
-                                 : LinterReport{"", parse_compiler_lines(content)};
+  if (json.occurs_in(content)) {
+    return parse_sarif(content, source);
+  }
+  static const Pattern other_form(
+      R"((?m)^Found [1-9]|\b[1-9]\d* problems?\b|^::(?:error|warning)\b|^\s+\d+:\d+\s+\S|^In .* line \d+:|^<\?xml)",
+      Pattern::Encoding::bytes);
+  std::vector<Finding> findings = parse_compiler_lines(content);
+  if (findings.empty() && other_form.occurs_in(without_colours(content))) {
+    throw Blocked(concat(source,
+                         " has findings in a form that is not understood; have the linter write SARIF, or "
+                         "lines such as `a.py:3:1: text`"));
+  }
+  return {"", std::move(findings)};
 }
 
 std::vector<Finding> adopt_findings(std::vector<Finding> findings, const std::string& name,

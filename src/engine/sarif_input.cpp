@@ -46,6 +46,7 @@ bool is_a_fault(const Json& result) {
   const Json& suppressions = at(result, "/suppressions");
   return includes(Views{"", "fail", "open", "review"}, text_at(result, "/kind")) &&
          text_at(result, "/baselineState") != "absent" &&
+         !includes(Views{"note", "none"}, text_at(result, "/level")) &&
          std::none_of(suppressions.begin(), suppressions.end(), [](const Json& suppression) {
            return includes(Views{"", "accepted"}, text_at(suppression, "/status"));
          });

@@ -26,6 +26,36 @@ bool may_hide_merge_base(const Repository& repository, const Oid& base, const Oi
                              [&cuts](std::string_view root) { return contains(cuts, root); });
 }
 
+/// After a merge from the base, a cut can hide the head's older commits, or that the base has some of those.
+bool may_distort_range(const Repository& repository, const Oid& base, const Oid& head) {
+  const std::string cuts = read_file(repository.common_dir() / "shallow").value_or("");
+  const auto is_cut = [&cuts](std::string_view commit) { return contains(cuts, commit); };
+  const std::string listing = cuts.empty()
+                                  ? ""
+                                  : repository.run({"rev-list", "--timestamp", "--parents", "--topo-order",
+                                                    "--reverse", head.hex, '^' + base.hex});
+  std::set<std::string_view> seen;
+  for (const std::string_view line : split(listing, '\n')) {
+    const Views fields = split(line, ' ');
+    const bool starts_a_line = std::none_of(fields.begin() + 2, fields.end(),
+                                            [&seen](auto parent) { return seen.contains(parent); });
+    seen.insert(fields[1]);
+    const std::string later_roots =
+        starts_a_line ? repository.run({"rev-list", "--max-parents=0", concat("--max-age=", fields[0]),
+                                        base.hex, concat('^', fields[1])})
+                      : "";
+    if (is_cut(fields[1]) || std::ranges::any_of(split(later_roots, '\n'), is_cut)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+[[noreturn]] void throw_too_shallow(const Repository& repository, const Oid& base, const Oid& head) {
+  throw Blocked(concat("this clone is too shallow to show where ", head.brief(), " left ", base.brief(),
+                       "; run `", unshallow_command(repository), '`'));
+}
+
 /// A pull request goes into the nearest branch below it that is not merged yet. Empty if no tool names one.
 std::string open_parent_of(const std::string& branch, const Declarations& declared) {
   auto entry = declared.find(branch);
@@ -73,11 +103,18 @@ Oid require_merge_base(const Repository& repository, const Oid& base, const Oid&
     return *found;
   }
   if (repository.is_shallow()) {
-    throw Blocked(concat("this clone is too shallow to show where ", head.brief(), " left ", base.brief(),
-                         "; run `", unshallow_command(repository), '`'));
+    throw_too_shallow(repository, base, head);
   }
   throw Unrelated(concat(base.brief(), " and ", head.brief(),
                          " have no common commit; name a base that this branch started from with --base"));
+}
+
+Oid require_whole_range(const Repository& repository, const Oid& base, const Oid& head) {
+  Oid found = require_merge_base(repository, base, head);
+  if (may_distort_range(repository, base, head)) {
+    throw_too_shallow(repository, base, head);
+  }
+  return found;
 }
 
 Branches::Branches(const Repository& repository, const std::string& trunk, const Strings& long_lived,

@@ -26,6 +26,9 @@ std::string unshallow_command(const Repository& repository);
 /// The merge base. Throws Blocked if there is none, or if a shallow clone may be hiding a later one.
 Oid require_merge_base(const Repository& repository, const Oid& base, const Oid& head);
 
+/// The same, and it also throws unless the clone shows just which commits `head` has and `base` has not.
+Oid require_whole_range(const Repository& repository, const Oid& base, const Oid& head);
+
 /// The branches of a repository, local and remote.
 class Branches {
  public:

@@ -76,6 +76,7 @@ Event read_event(const Json& payload) {
     event.pull_request = read_pull_request(*pull);
   }
   event.default_branch = text_of(payload, {"repository.default_branch"}).value_or("");
+  event.action = text_of(payload, {"action"}).value_or("");
   event.was_retargeted = field(payload, {"changes.base"}) != nullptr;
   event.ref = text_of(payload, {"merge_group.base_ref", "ref"}).value_or("");
   event.before = commit_of(payload, {"merge_group.base_sha", "before"});

@@ -40,6 +40,8 @@ struct PullRequest {
 struct Event {
   std::string name;
   std::optional<PullRequest> pull_request{};
+  /// Such as "opened" or "deleted"; or empty.
+  std::string action{};
   std::string default_branch{};
   /// The pull request has just been given another base.
   bool was_retargeted = false;

@@ -161,6 +161,17 @@ std::string project_of(const git::Repository& repository, const std::string& giv
       "GITHUB_API_URL");
 }
 
+std::string remote_of(const git::Repository& repository, const std::string& project) {
+  const auto remotes = projects_of_remotes(repository);
+  const auto found = std::ranges::find_if(
+      remotes, [&project](const auto& remote) { return lower(remote.second) == lower(project); });
+  if (found == remotes.end() && remotes.contains("origin")) {
+    throw Blocked(
+        concat("no remote leads to ", project, ", which has the base; add one with `git remote add`"));
+  }
+  return found != remotes.end() ? found->first : "origin";
+}
+
 std::unique_ptr<PullRequests> pull_requests_on_github(const git::Repository& repository,
                                                       const std::string& project, Patience patience) {
   const std::string name = project_of(repository, project);

@@ -49,6 +49,10 @@ std::unique_ptr<PullRequests> pull_requests_in_file(std::string_view json, const
 /// "OWNER/NAME". If none is `given`, the environment or else the remotes name it.
 std::string project_of(const git::Repository& repository, const std::string& given);
 
+/// The remote that leads to `project`, or `origin` if it is not known where any leads. Throws Blocked if all
+/// lead elsewhere.
+std::string remote_of(const git::Repository& repository, const std::string& project);
+
 /// `project` is as project_of takes it.
 std::unique_ptr<PullRequests> pull_requests_on_github(const git::Repository& repository,
                                                       const std::string& project, Patience patience);

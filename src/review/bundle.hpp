@@ -62,7 +62,7 @@ struct Bundle {
 /// It runs nothing that the change has a say in. The docket must be a pull request's.
 Bundle gather(const ci::Trial& trial, Context context);
 
-Freshness freshness_of(const Stamp& recorded, const Bundle& bundle, const git::Repository& repository);
+Freshness freshness_of(const Stamp& recorded, const Bundle& bundle, const ci::Docket& docket);
 
 /// The unresolved threads in which `author` has not had the last word, the weightiest first.
 std::vector<OpenThread> awaiting_reply(std::vector<github::ReviewThread> threads, const std::string& author,

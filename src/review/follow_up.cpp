@@ -44,22 +44,25 @@ std::string Stamp::text() const {
 std::optional<Stamp> Stamp::in(std::string_view text) {
   const std::string stamp = "<!-- gatehouse:review 1 head=([0-9a-f]{40,64}) guidance=([0-9a-f]+) -->";
   // In a bundle's JSON, the change's own text comes first, and could hold a stamp.
-  auto groups = Pattern(R"([{,]\s*"stamp":\s*")" + stamp, Pattern::Encoding::bytes).groups(text);
-  groups = groups ? groups : Pattern(stamp, Pattern::Encoding::bytes).groups(text);
+  const bool is_bundle =
+      Pattern(R"(^\s*\{\s*"version")", Pattern::Encoding::bytes).occurs_in(without_bom(text));
+  const auto groups =
+      Pattern(is_bundle ? R"([{,]\s*"stamp":\s*")" + stamp : stamp, Pattern::Encoding::bytes).groups(text);
   return groups ? std::optional(Stamp{git::Oid(groups->front()), std::string(groups->back())}) : std::nullopt;
 }
 
-Freshness freshness_of(const Stamp& recorded, const Bundle& bundle, const git::Repository& repository) {
+Freshness freshness_of(const Stamp& recorded, const Bundle& bundle, const ci::Docket& docket) {
   Freshness freshness{recorded.head, "current", "it was made for this commit"};
   if (recorded.head != bundle.stamp.head) {
-    ci::History history(repository);
+    ci::History history = docket.history();
     if (!history.find(recorded.head)) {
       return {recorded.head, "stale", "the commit that it was made for is gone"};
     }
     try {
       const auto effects =
-          effects_of(repository, {{history.connect(bundle.measurement.base, recorded.head), recorded.head},
-                                  {bundle.measurement.base, bundle.stamp.head}});
+          effects_of(*docket.change.repository,
+                     {{history.connect(bundle.measurement.base, recorded.head), recorded.head},
+                      {bundle.measurement.base, bundle.stamp.head}});
       if (Strings paths = differing_paths(effects[0], effects[1]); !paths.empty()) {
         return {recorded.head, "stale", concat("the change now differs in ", counted(paths.size(), "file")),
                 std::move(paths)};

@@ -80,6 +80,32 @@ TEST_F(Baseline, AnOlderBranchKeepsWhatTheBaseHasPrunedSince) {
   EXPECT_THAT(sh("actions gatehouse ci"), exits(0, {"1 finding in the baseline"}));
 }
 
+TEST_F(Baseline, APullRequestWithoutCodeCanAcceptOldFindingsOrMendTheFile) {
+  write("a.txt", "TODO one\n");
+  write(".gatehouse.baseline", "=======\n");
+  begin(grep_gate_);
+  ok("rm .gatehouse.baseline");
+  accept_all();
+  propose();
+  EXPECT_THAT(codes(), ElementsAre("policy/baseline-grows (warn)"));
+  advance_main(".gatehouse.baseline", "");
+  commit_unchecked("b.txt", "Fine.\n");
+  propose();
+  EXPECT_THAT(codes(), testing::Contains("todo/left"));
+}
+
+TEST_F(Baseline, AReportIsOfTheCheckoutWhichInCiIsAMerge) {
+  begin();
+  commit_unchecked("ours.txt", "Fine.\n");
+  write("../report", "theirs.txt:1:1: warning: odd [x]\n");
+  advance_main("theirs.txt", "Odd.\n");
+  ok("git checkout -q main");
+  accept_all("--from ../report");
+  ok("git push -q --no-verify; git checkout -q topic");
+  propose();
+  EXPECT_THAT(sh("actions gatehouse ci --from ../report"), exits(0, {"1 finding in the baseline"}));
+}
+
 TEST_F(Baseline, NothingIsLostWhenALinterCannotRun) {
   write("a.txt", "TODO one\n");
   begin(grep_gate_);
@@ -146,11 +172,27 @@ TEST_F(Baseline, TakesRuffsSarifAndItsLinesAlike) {
     EXPECT_THAT(outcome, exits(1, {"1 finding in the baseline", "a.py:1: `sys`"}));
     EXPECT_THAT(outcome.output, Not(HasSubstr("`os`")));
   }
+  EXPECT_THAT(codes("ruff check -n --output-format full | gatehouse check --from ruff=-"),
+              testing::Contains("ruff/F401").Times(1));
+  for (const char* form : {"github", "grouped", "junit"}) {
+    EXPECT_THAT(sh(concat("ruff check -n --output-format ", form, " | gatehouse baseline --from ruff=-")),
+                exits(3, {"not understood"}));
+  }
   ok("gatehouse baseline --prune");
   EXPECT_EQ(entries(), "a.py ruff/F401");
   EXPECT_THAT(sh("ruff check -nq --output-format json | gatehouse check --from -"), exits(3, {"no SARIF"}));
   EXPECT_THAT(sh("head -c 99 ../r.sarif | gatehouse baseline --from -"), exits(3, {"damaged"}));
   EXPECT_THAT(sh("gatehouse baseline --from format=../r.txt"), exits(2, {"is a rule"}));
+}
+
+TEST_F(Baseline, AFaultOfAWholeFileOutlivesItsFirstLine) {
+  write("a.py", "# Copyright 2025\n");
+  write("../report", "a.py:1:1: D100 Missing docstring\n");
+  begin();
+  accept_all("--from ../report");
+  commit_unchecked("a.py", "# Copyright 2026\n");
+  EXPECT_THAT(sh("gatehouse check --from ../report"), exits(0, {"1 finding in the baseline"}));
+  EXPECT_EQ(ok("gatehouse baseline --from ../report >/dev/null; git status --porcelain"), "");
 }
 
 TEST_F(Baseline, ThePackForClangTidyCountsOnlyNewFindings) {
@@ -161,7 +203,7 @@ TEST_F(Baseline, ThePackForClangTidyCountsOnlyNewFindings) {
         "add_library(p ${all})\ntarget_include_directories(p PRIVATE include)\n");
   write("include/p.h", "inline int *none() { return 0; }\n");
   write("src/a.cpp", "#include \"p.h\"\nint *a = 0;\n");
-  write("src/b.cpp", "#include \"p.h\"\n");
+  write("src/b.cpp", "#include \"p.h\"\nstatic_assert(__cplusplus >= 201703, \"as the compiler has it\");\n");
   write("windows/unbuilt.cpp", "#include <windows.h>\n");
   begin("extends: [clang-tidy]");
   accept_all();
@@ -176,6 +218,7 @@ TEST_F(Baseline, ThePackForClangTidyCountsOnlyNewFindings) {
   EXPECT_THAT(codes(), ElementsAre("clang-tidy/modernize-use-nullptr"));
   commit_unchecked("src/b.cpp", "int b = ;\n");
   EXPECT_THAT(codes("gatehouse check"), ElementsAre("clang-tidy/clang-diagnostic-error"));
+  EXPECT_THAT(codes("gatehouse baseline"), ElementsAre("baseline/compile-error (warn)"));
 }
 
 }  // namespace

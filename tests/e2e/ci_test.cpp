@@ -66,6 +66,7 @@ TEST_F(Ci, RefusesAPolicyOrBaselineThatWouldBreakTheBase) {
   commit_unchecked(".gatehouse.baseline", "# gatehouse baseline 1\n<<<<<<< HEAD\n");
   propose();
   EXPECT_THAT(codes(), ElementsAre("policy/invalid", "policy/invalid"));
+  EXPECT_THAT(codes(ci_ + " --only size"), ElementsAre("policy/invalid", "policy/invalid"));
   EXPECT_THAT(sh(ci_), exits(1, {"did you mean 'format'", "merge conflict"}));
 }
 
@@ -79,6 +80,7 @@ TEST_F(Ci, ABrokenPolicyAtTheBaseCanOnlyBeMended) {
   commit_unchecked("a.cpp", untidy);
   propose();
   EXPECT_THAT(sh(ci_), exits(2, {"formt", "changes only the policy can mend it"}));
+  EXPECT_THAT(comments(), ElementsAre(HasSubstr("Gatehouse: blocked")));
 }
 
 TEST_F(Ci, TheFirstPolicyIsValidatedButNotObeyed) {
@@ -149,6 +151,9 @@ TEST_F(Ci, GoesByTheNewBaseAfterARetarget) {
   propose({{"baseRefName", "parent"}});
   EXPECT_THAT(codes(), IsEmpty());
   set_pull(1, {{"baseRefName", "main"}});
+  EXPECT_THAT(codes(), ElementsAre("format/unformatted")) << "the old event, run again";
+  amend_event({{"pull_request", {{"base", {{"ref", "main"}}}}}});
+  EXPECT_THAT(codes(), ElementsAre("format/unformatted")) << "a new event with the old merge";
   amend_event({{"changes", {{"base", {{"ref", {{"from", "parent"}}}}}}},
                {"pull_request", {{"base", {{"ref", "main"}}}}}});
   EXPECT_THAT(codes(), ElementsAre("format/unformatted"));
@@ -166,6 +171,30 @@ TEST_F(Ci, FindsTheFirstOfThreeHundredCommits) {
   ASSERT_EQ(findings.size(), 1) << findings;
   EXPECT_EQ(findings[0]["commit"], culprit);
   EXPECT_EQ(ok("git rev-list --count main..topic"), "300");
+}
+
+TEST_F(Ci, AMergeFromTheBaseHidesNoCommitAndAddsNone) {
+  const std::string grow = "for i in $(seq 40); do git commit -qn --allow-empty -m More; done; ";
+  begin();
+  advance_main("theirs.txt", "a\n", credited);
+  ok("git merge -q main; git branch short");
+  commit_unchecked("ours.txt", "a\n", credited);
+  ok(grow);
+  advance_main("later.txt", "a\n");
+  ok("git merge -q --no-verify --no-edit main");
+  propose();
+  EXPECT_THAT(codes(), ElementsAre(trailer_));
+  EXPECT_THAT(sh("actions sh -c 'git fetch -q --depth=4 origin topic:topic main:main; gatehouse check --base "
+                 "main --head topic'"),
+              exits(3, {"too shallow"}));
+  ok(concat("git checkout -q main; ", grow, "git push -q --no-verify origin main; git checkout -q short"));
+  commit_unchecked("sound.txt", "a\n");
+  ok("git merge -q --no-verify --no-edit main");
+  propose();
+  EXPECT_THAT(codes(), IsEmpty());
+  ok("git checkout -q main; git merge -q --no-verify --no-edit topic");
+  push("refs/heads/main");
+  EXPECT_THAT(codes(), ElementsAre(trailer_));
 }
 
 TEST_F(Ci, FetchesNoMoreHistoryThanItNeeds) {
@@ -250,6 +279,15 @@ TEST_F(Ci, ANewBranchAnswersOnlyForWhatItBrings) {
   EXPECT_THAT(codes(), IsEmpty());
 }
 
+TEST_F(Ci, ANewLongLivedBranchDoesNotGoByAPolicyThatWasNeverMerged) {
+  begin();
+  commit_unchecked(".gatehouse.yaml", "version: 1\nrules: {attribution: off}\n");
+  push("refs/heads/topic");
+  commit_unchecked("a.txt", "a\n", credited);
+  push("refs/heads/release/2");
+  EXPECT_THAT(codes(), ElementsAre("policy/weakened (warn)", trailer_));
+}
+
 TEST_F(Ci, TheFirstPushOfARepositoryIsJudgedWhole) {
   begin();
   ok("git checkout -q main; git commit -qn --amend -m " + credited);
@@ -326,6 +364,9 @@ TEST_F(Ci, PullRequestTargetRunsNothingFromThePullRequest) {
     EXPECT_THAT(sh(command), exits(1, {"gate:unit: skipped", "kernels: skipped", "prettier was not run"}));
     EXPECT_THAT(sh(command + " --only unit"), exits(3, {"runs nothing from a pull request"}));
   }
+  EXPECT_THAT(comments(), testing::Each(HasSubstr("pull\\_request\\_target)")));
+  raise("workflow_run", "main", json::object());
+  EXPECT_THAT(sh(ci_ + " --base main --head topic"), exits(1, {"`workflow_run` runs nothing"}));
   EXPECT_FALSE(fs::exists(top() / "ran"));
 }
 
@@ -350,6 +391,8 @@ TEST_F(Ci, VerifiesAStackFromAShallowCheckout) {
 
 TEST_F(Ci, ASliceOfGitHubsStackGoesByThePolicyOfTheStacksBase) {
   begin();
+  write("a.cpp", untidy);
+  ok("git add a.cpp; gatehouse baseline; git rm -qf a.cpp; git add -A");
   commit_unchecked(".gatehouse.yaml", "version: 1\nrules: {format: off}\n");
   ok("git push -q --no-verify origin topic; git checkout -qb upper");
   commit_unchecked("a.cpp", untidy);
@@ -388,6 +431,8 @@ TEST_F(Ci, OutsideActionsItTakesRevisionsAndFiles) {
       "gatehouse ci --base main --head topic --title-file ../title --body-file ../body";
   EXPECT_THAT(sh(command), exits(1, {"description, line 3: ", "title: ", "pr-title is switched off"}));
   EXPECT_THAT(sh(command).output, Not(HasSubstr("::")));
+  EXPECT_THAT(sh("git tag origin/main topic; gatehouse ci --base origin/main"),
+              exits(0, {"pr-title is switched off"}));
   EXPECT_THAT(sh("gatehouse ci"), exits(2, {"pass --base"}));
   EXPECT_THAT(sh("gatehouse ci --base nowhere"), exits(3, {"'nowhere' is neither here"}));
   EXPECT_THAT(sh("gatehouse ci --base main --body-file nowhere"), exits(2, {"there is no file nowhere"}));

@@ -103,6 +103,32 @@ TEST_F(PullText, TheTemplateOfTheBaseMustBeFilledIn) {
   EXPECT_THAT(sh("actions gatehouse ci"), exits(0, {"a draft is only warned"}));
 }
 
+TEST_F(PullText, ReadsTheHabitsOfOtherTemplates) {
+  begin("rules: {pr-template: {}}");
+  const std::string nested =
+      "# What does this PR do?\n\n<!-- Say. -->\n\n## Before submitting\n- [ ] Tests pass\n";
+  const std::string ruled = "## Test Result\n\n---\n- [ ] Tests pass\n";
+  const std::string plain = "## Summary\n\n## Test plan\n";
+  for (const auto& [blank, body, fault] : std::vector<std::tuple<std::string, std::string, std::string>>{
+           {nested, replace_all(nested, "[ ]", "[x]"), "empty-section"},
+           {nested, "It adds.\n" + replace_all(nested, "[ ]", "[x]"), ""},
+           {ruled, replace_all(ruled, "[ ]", "[x]"), "empty-section"},
+           {ruled, "## Test Result\nFine.\n\n---\n- [x] Tests pass\n", ""},
+           {"## Behaviour\nIssue Number: N/A\n", "## Behaviour\nOdd.\nIssue Number: N/A\n", ""},
+           {"- [ ] closes #xxxx (Replace xxxx with the number of the issue)\n", "- [x] closes #5123\n", ""},
+           {"- [ ] Tests added if fixing a bug\n", "Docs.\n- [ ] Tests added if fixing a bug\n", ""},
+           {"**How was it tested?**\n", "**How was it tested?** In CI\n", ""},
+           {"#### Why we need it:\n", "#### Why we need it: it is faster\n", ""},
+           {plain, "Summary: It adds.\nTest Plan: Ran it.\n", ""},
+           {plain, "Summary: It adds.\nTest Plan: TODO: write this\n", "empty-section"},
+       }) {
+    ok("git checkout -q main");
+    write("pull_request_template.md", blank);
+    ok("git add -A; git commit -qn --allow-empty -m Form; git checkout -qB topic");
+    EXPECT_EQ(join(judged("T", body), " "), fault.empty() ? "" : "pr-template/" + fault) << body;
+  }
+}
+
 TEST_F(PullText, ThePolicyChoosesAmongSectionsAndTheAuthorAmongTemplates) {
   write(".github/PULL_REQUEST_TEMPLATE/bug.md", "## Cause\n\n## Remedy\n");
   write(".github/PULL_REQUEST_TEMPLATE/feature.md", form);
@@ -121,12 +147,25 @@ TEST_F(PullText, ALabelOrATitleCallsForAChangelogEntry) {
   EXPECT_THAT(judged("docs: explain", ""), IsEmpty());
   EXPECT_THAT(judged("Fix(io): mend", ""), ElementsAre("changelog/missing"));
   EXPECT_THAT(judged("chore!: drop", ""), ElementsAre("changelog/missing"));
-  EXPECT_THAT(judged("Mend", "", "--label Bug"), ElementsAre("changelog/missing"));
+  EXPECT_THAT(judged("Mend", "", "--label 'Type: Bug'"), ElementsAre("changelog/missing"));
+  EXPECT_THAT(judged("fix(deps): bump", "", "--author 'renovate[bot]'"), IsEmpty());
   EXPECT_THAT(judged("fix: mend", "", "--label bug,no-changelog"), IsEmpty());
   commit_unchecked("CHANGELOG.md", "# Changelog\n\n## 1.1\n\n### Fixed\n\n- Old.\n");
   EXPECT_THAT(judged("fix: mend", ""), ElementsAre("changelog/missing"));
   commit_unchecked("CHANGELOG.md", "# Changelog\r\n\r\n## 1.1\r\n\r\n### Fixed\r\n\r\n- Old.\r\n- New.\r\n");
   EXPECT_THAT(judged("fix: mend", ""), IsEmpty());
+}
+
+TEST_F(PullText, AnEditIsAnEntryOnlyInTheNewestRelease) {
+  const std::string log =
+      "## Unreleased\n- Add the reader for one file.\n\n## 1.0\n- Add the writer of one table.\n";
+  write("CHANGELOG.md", log);
+  begin("rules: {changelog: {}}");
+  commit_unchecked("CHANGELOG.md",
+                   edited(log, {{"table", "tables"}, {"Unreleased\n", "Unreleased\n- TODO\n"}}));
+  EXPECT_THAT(judged("feat: more", ""), ElementsAre("changelog/missing"));
+  commit_unchecked("CHANGELOG.md", edited(log, {{"file", "file or two"}}));
+  EXPECT_THAT(judged("feat: more", ""), IsEmpty());
 }
 
 TEST_F(PullText, OnlyNewEntriesAreJudged) {
@@ -145,6 +184,8 @@ TEST_F(PullText, OnlyNewEntriesAreJudged) {
   EXPECT_THAT(with("- Add it. It is fast.\n  torch works too.\n"), ElementsAre("changelog/too-long"));
   EXPECT_THAT(with("- Mend it (nvbug 5551234).\n"), ElementsAre("changelog/internal-id"));
   EXPECT_THAT(with("- Mend it [OMNIML-4321].\n"), ElementsAre("changelog/internal-id"));
+  EXPECT_THAT(with("- Mend `it <https://nvbugspro.example.com/bug/5551234>`_.\n"),
+              ElementsAre("changelog/internal-id"));
   EXPECT_THAT(with("- Mend CVE-2026-12345.\n"), IsEmpty());
   EXPECT_THAT(with("\n**Stuff**\n\n- Add it.\n"), ElementsAre("changelog/unknown-section"));
   commit_unchecked("news/1.md", "One. Two. Three.\n");

@@ -57,7 +57,12 @@ TEST(LinterReport, ReadsTheLinesOfCompilers) {
            {"a.cu(3): warning #177-D: unused", "a.cu|3|#177-D|unused"},
            {"a.py:3:80: E501 too long", "a.py|3|E501|too long"},
            {"a.py:3: error: Bad type  [arg-type]", "a.py|3|arg-type|Bad type"},
+           {"a:b.c:3:1: warning: odd", "a:b.c|3||odd"},
            {"a.c:3:1: note: here", ""},
+           {"a.py:3: [F401] unused", "a.py|3|F401|unused"},
+           {"F401 [*] unused\n --> a.py:3:8\n  |\nhelp: Remove it", "a.py|3|F401|unused"},
+           {"error[E0425]: unknown\n  --> a.rs:3:8\nnote: here\n --> b.rs:1:1", "a.rs|3|E0425|unknown"},
+           {"812 warnings generated.\nAll checks passed!", ""},
            {"In file included from a.c:3:1:", ""},
            {"2026-01-01 12:30:45 started", ""},
            {"    3 | x = a ? b:1: c;", ""},
@@ -72,7 +77,8 @@ TEST(LinterReport, ReadsSarifWithoutWhatItSuppresses) {
           R"({"runs": [{"tool": {"driver": {"rules": [{"id": "r"}]}}, "artifacts": [{"location": {"uri": "a%20b.c"}}],
     "results": [{"ruleIndex": 0, "message": {"text": "odd"},
                  "locations": [{"physicalLocation": {"artifactLocation": {"index": 0}, "region": {"startLine": 3}}}]},
-                {"ruleId": "s", "suppressions": [{"kind": "inSource"}]}, {"ruleId": "p", "kind": "pass"}]}]})"),
+                {"ruleId": "s", "suppressions": [{"kind": "inSource"}]}, {"ruleId": "p", "kind": "pass"},
+                {"ruleId": "n", "level": "note"}]}]})"),
       "a b.c|3|r|odd");
   EXPECT_THROW(findings_of(R"({"runs": [{"results": null}]})"), Blocked);
 }

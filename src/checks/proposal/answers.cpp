@@ -27,10 +27,23 @@ std::string squeezed(std::string_view text) {
   return join(runs_of(text, [](char c) { return !is_space(c); }), "");
 }
 
+/// The words that stay when someone fills a line in: not its remarks, nor a number or "xxxx" for one.
+Strings lasting_words(std::string_view text) {
+  static const Pattern passing(R"((?i)\([^()]*\)|\b(?:\d+|x{3,}|n{3,})\b)", Pattern::Encoding::bytes);
+  return code::words_in(passing.replace_all(std::string(text), " "));
+}
+
 Strings prompt_of(const Block& block) {
   static const Pattern label(R"(^(.*?[:?])[*_:]*(?:\s|$))", Pattern::Encoding::bytes);
   const auto box = as_box(block);
-  return code::words_in(box ? box->second : label.find(block.text).value_or(block.text));
+  return lasting_words(box ? box->second : label.find(block.text).value_or(block.text));
+}
+
+/// "**Label** text" and "Label: text" as the two.
+std::optional<Views> label_and_text(const Block& block) {
+  static const Pattern parts(R"(^(\*\*.+?\*\*|.+?[:?])[\s:*]*(\S.*)?$)", Pattern::Encoding::bytes);
+  return block.kind == Block::Kind::text || block.kind == Block::Kind::heading ? parts.groups(block.text)
+                                                                               : std::nullopt;
 }
 
 bool starts_with(const Strings& words, const Strings& start) {
@@ -47,16 +60,21 @@ Answers::Answers(const Form& form, std::string_view description)
   const auto title_of = [](const std::string& text) { return code::words_in(remark.replace_all(text, "")); };
   std::vector<Strings> titles;
   for (const Block& block : blocks_) {
-    const bool may_head =
-        block.kind == Block::Kind::heading || (block.kind == Block::Kind::text && block.text.ends_with(':'));
-    titles.push_back(may_head ? title_of(block.text) : Strings{});
+    const auto labelled = label_and_text(block);
+    titles.push_back(block.kind == Block::Kind::heading ? title_of(block.text)
+                     : labelled                         ? title_of(std::string(labelled->front()))
+                                                        : Strings{});
   }
-  // An exact heading goes first, so that "Test" does not take "Test result".
-  for (const bool is_exact : {true, false}) {
+  // An exact heading goes first, so that "Test" takes neither "Test result" nor a line "Test: ...".
+  enum class Fit { exact, start, label };
+  for (const Fit fit : {Fit::exact, Fit::start, Fit::label}) {
     for (const Section& section : form.sections) {
       const Strings wanted = title_of(section.heading);
       const auto found = std::ranges::find_if(titles, [&](const Strings& title) {
-        return is_exact ? title == wanted : starts_with(title, wanted);
+        const bool is_heading =
+            blocks_[static_cast<size_t>(&title - titles.data())].kind == Block::Kind::heading;
+        return is_heading == (fit != Fit::label) &&
+               (fit == Fit::start ? starts_with(title, wanted) : title == wanted);
       });
       if (!wanted.empty() && found != titles.end() &&
           starts_.emplace(&section, static_cast<size_t>(found - titles.begin())).second) {
@@ -67,8 +85,11 @@ Answers::Answers(const Form& form, std::string_view description)
 }
 
 bool Answers::is_own_text(const Block& block) const {
-  static const Pattern placeholder("|todo|tbd|tba|wip|fixme|x+|fill (?:me |this )?in|lorem ipsum.*");
-  const std::string wording = code::wording_of(block.text);
+  static const Pattern placeholder(
+      "|(?:todo|tbd|fixme)(?: \\S+){0,3}|tba|wip|x+|fill (?:me |this )?in|lorem ipsum.*");
+  // A tick makes no line of the form the author's own.
+  const auto box = as_box(block);
+  const std::string wording = code::wording_of(box ? box->second : block.text);
   return block.kind != Block::Kind::heading && !placeholder.matches_all_of(wording) &&
          std::ranges::none_of(form_.sections,
                               [&](const Section& section) { return includes(section.lines, wording); });
@@ -76,6 +97,19 @@ bool Answers::is_own_text(const Block& block) const {
 
 bool Answers::has_own_text() const {
   return std::ranges::any_of(blocks_, [this](const Block& block) { return is_own_text(block); });
+}
+
+bool Answers::is_answered_early(const Section& section, size_t heading) const {
+  const auto labelled = label_and_text(blocks_[heading]);
+  if (labelled && code::words_in(blocks_[heading].text).size() > code::words_in(section.heading).size() &&
+      is_own_text({.text = std::string(labelled->back())})) {
+    return true;
+  }
+  // `gh pr create` and GitHub put the commit's message above the template.
+  const bool is_first =
+      std::ranges::none_of(starts_, [heading](const auto& entry) { return entry.second < heading; });
+  return is_first && std::any_of(blocks_.begin(), blocks_.begin() + static_cast<ptrdiff_t>(heading),
+                                 [this](const Block& block) { return is_own_text(block); });
 }
 
 std::optional<Finding> Answers::unfilled(const Section& section) const {
@@ -88,18 +122,21 @@ std::optional<Finding> Answers::unfilled(const Section& section) const {
   for (const auto& [other, position] : starts_) {
     end = position > start->second && other->rank <= section.rank ? std::min(end, position) : end;
   }
+  if (is_answered_early(section, start->second)) {
+    return std::nullopt;
+  }
   bool has_any_text = false;
   for (size_t i = start->second + 1; i < end; ++i) {
     const Block& block = blocks_[i];
-    const auto box = as_box(block);
     // A line in bold or italics is an answer too, unless it is the form's.
     const bool is_stressed =
         block.kind == Block::Kind::heading && block.depth >= code::bold_rank &&
         std::ranges::none_of(starts_, [i](const auto& entry) { return entry.second == i; });
-    if (is_own_text(is_stressed ? Block{.text = block.text} : block) || (box && box->first)) {
+    if (is_own_text(is_stressed ? Block{.text = block.text} : block)) {
       return std::nullopt;
     }
-    has_any_text = true;
+    has_any_text |=
+        !as_box(block) && block.kind != Block::Kind::heading && !code::words_in(block.text).empty();
   }
   return fault(has_any_text ? "placeholder" : "empty-section",
                concat("the section ", in_quotes(section.heading),
@@ -109,7 +146,7 @@ std::optional<Finding> Answers::unfilled(const Section& section) const {
 
 const Block* Answers::reply_to(const Question& question) const {
   const bool is_box = question.kind == Question::Kind::box;
-  const Strings asked = is_box ? code::words_in(question.text) : prompt_of({.text = question.text});
+  const Strings asked = is_box ? lasting_words(question.text) : prompt_of({.text = question.text});
   const Block* best = nullptr;
   double best_likeness = least_likeness;
   for (size_t i = 0; i < blocks_.size() && !asked.empty(); ++i) {

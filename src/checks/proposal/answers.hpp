@@ -21,6 +21,8 @@ class Answers {
 
  private:
   bool is_own_text(const code::Block& block) const;
+  /// In the line of its heading or, for the first section, above that.
+  bool is_answered_early(const Section& section, size_t heading) const;
   /// The line that repeats a question, or null.
   const code::Block* reply_to(const Question& question) const;
   bool answers(const code::Block& reply, const Question& question) const;

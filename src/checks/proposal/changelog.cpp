@@ -23,7 +23,8 @@ bool is_usual_changelog(std::string_view path) {
 /// Why the pull request needs an entry; empty if it needs none.
 std::string call_for_entry(const Proposal& pull, const Node& settings) {
   static const Pattern conventional(R"(^(\w+)(?:\([^()]*\))?(!?):)", Pattern::Encoding::bytes);
-  if (!pull.label_among(settings["exempt-labels"].texts()).empty()) {
+  if (!pull.label_among(settings["exempt-labels"].texts()).empty() ||
+      pull.is_by_one_of(settings["exempt-authors"].texts())) {
     return "";
   }
   if (const std::string label = pull.label_among(settings["labels"].texts()); !label.empty()) {
@@ -112,7 +113,6 @@ class ChangelogCheck {
         added.push_back(std::move(entry));
       }
     }
-    entries_ += std::ssize(added);
     for (const Entry& entry : added) {
       const Strings words = code::words_in(entry.text);
       const auto edited =
@@ -122,6 +122,9 @@ class ChangelogCheck {
                   const Views old_words = split(old.first, ' ');
                   return code::likeness(words, {old_words.begin(), old_words.end()}) >= likeness_of_an_edit;
                 });
+      // A follow-up may extend an entry that is not released yet, but mending an old one tells nobody.
+      const bool is_news = edited == gone.end() || edited->second->release == before.front().release;
+      entries_ += is_news && !includes(Views{"todo", "tbd"}, code::wording_of(entry.text)) ? 1 : 0;
       judge_text(pair.path(), entry, edited != gone.end() ? edited->second->text : "");
       if (edited == gone.end() && !fragments_.matches(pair.path())) {
         judge_place(pair.path(), entry, before, known);

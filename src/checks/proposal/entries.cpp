@@ -21,6 +21,7 @@ std::vector<Entry> entries_in(std::string_view changelog, std::string_view path)
       lower(path).ends_with(".rst") ? code::Markup::restructured_text : code::Markup::markdown;
   std::vector<Entry> entries;
   code::Blocks open;
+  std::string release;
   bool is_in_entry = false;
   for (const code::Block& block : code::outline_of(changelog, markup)) {
     if (block.kind == Kind::heading) {
@@ -28,9 +29,10 @@ std::vector<Entry> entries_in(std::string_view changelog, std::string_view path)
       open.push_back(block);
       if (names_a_release(block.text)) {
         open.clear();
+        release = block.text;
       }
     } else if (block.kind == Kind::item && !code::words_in(block.text).empty()) {
-      Entry& entry = entries.emplace_back(Entry{block.text, block.line});
+      Entry& entry = entries.emplace_back(Entry{block.text, block.line, {}, release});
       std::ranges::transform(open, std::back_inserter(entry.sections), &code::Block::text);
     } else if (block.kind == Kind::text && block.depth > 0 && is_in_entry) {
       entries.back().text += ' ' + block.text;

@@ -10,6 +10,8 @@ struct Entry {
   size_t line = 0;
   /// The headings between its release and itself, outermost first.
   Strings sections{};
+  /// The heading of its release; or empty.
+  std::string release{};
 };
 
 /// `path` tells the markup. An item within another is an entry of its own.

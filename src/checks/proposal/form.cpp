@@ -22,6 +22,13 @@ bool is_an_aside(std::string_view heading) {
   return words.occurs_in(heading) || says_optional(heading);
 }
 
+bool asks_for_the_gist(std::string_view heading) {
+  static const Pattern words(
+      R"((?i)\b(?:description|summary|overview|purpose|motivation|what (?:does|this|changes))\b)",
+      Pattern::Encoding::bytes);
+  return words.occurs_in(heading);
+}
+
 bool offers_a_choice(std::string_view text) {
   static const Pattern words(
       R"((?i)\b(?:types?|kinds?|categor\w+|areas?|components?|select|choose|pick|one of|that appl\w+|which|not relevant)\b|\?$)",
@@ -47,12 +54,15 @@ std::optional<Question> question_in(const Block& block) {
   // A path or a project's name has slashes too.
   static const Pattern answers(R"((?i)\s/\s|\b(?:yes|no|y|n)\b)", Pattern::Encoding::bytes);
   if (const auto box = as_box(block)) {
-    return Question{.text = std::string(box->second), .is_optional = says_optional(box->second)};
+    static const Pattern condition(R"((?i)\b(?:if|unless)\b)", Pattern::Encoding::bytes);
+    return Question{.text = std::string(box->second),
+                    .is_optional = says_optional(box->second) || condition.occurs_in(box->second)};
   }
   if (block.kind != Block::Kind::item && block.kind != Block::Kind::text) {
     return std::nullopt;
   }
-  if (const auto parts = choice.groups(block.text); parts && answers.occurs_in(parts->back())) {
+  if (const auto parts = choice.groups(block.text);
+      parts && answers.occurs_in(parts->back()) && code::wording_of(parts->back()) != "n a") {
     return Question{Question::Kind::choice, std::string(parts->front()), std::string(parts->back())};
   }
   if (const auto parts = blank.groups(block.text)) {
@@ -71,6 +81,12 @@ class FormReader {
         sections_.push_back(
             {.heading = block.text, .rank = block.depth, .is_optional = is_an_aside(block.text)});
         group_ = offers_a_choice(block.text) ? ++groups_ : 0;
+      } else if (block.kind == Block::Kind::text &&
+                 (block.text.starts_with("---") || block.text.starts_with("<details"))) {
+        // What follows, such as a checklist, is not the last section's.
+        close(0);
+        sections_.push_back(
+            {.heading = "", .is_optional = sections_.back().is_optional && block.text.starts_with('<')});
       } else {
         take(block);
       }
@@ -83,7 +99,8 @@ class FormReader {
   void take(const Block& block) {
     Section& section = sections_.back();
     if (block.kind != Block::Kind::comment) {
-      section.lines.push_back(code::wording_of(block.text));
+      const auto box = as_box(block);
+      section.lines.push_back(code::wording_of(box ? box->second : block.text));
     }
     if (auto question = question_in(block)) {
       question->group = question->kind == Question::Kind::box ? group_ : 0;
@@ -109,8 +126,9 @@ class FormReader {
     const bool heads_others = next_rank > section.rank && next_rank != code::bold_rank;
     section.asks_for_text =
         !section.heading.empty() && !has_checklist &&
-        (section.lines.empty() ? next_rank <= section.rank
-                               : !section.questions.empty() || (has_prompt_ && !heads_others));
+        (asks_for_the_gist(section.heading) ||
+         (section.lines.empty() ? next_rank <= section.rank
+                                : !section.questions.empty() || (has_prompt_ && !heads_others)));
     has_prompt_ = false;
   }
 
