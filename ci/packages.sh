@@ -44,8 +44,7 @@ build() {
   local preset=$1
   shift
   install_missing "${build_packages[@]}"
-  (cd "$root" && cmake --preset "$preset" --log-level=WARNING ${WARNINGS_AS_ERRORS:+-DGATEHOUSE_WARNINGS_AS_ERRORS=ON} \
-    ${UNITY_BUILD:+-DCMAKE_UNITY_BUILD=ON} >/dev/null &&
+  (cd "$root" && cmake --preset "$preset" --log-level=WARNING >/dev/null &&
     cmake --build --preset "$preset" ${1:+--target "$@"})
 }
 

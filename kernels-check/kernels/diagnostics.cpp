@@ -7,11 +7,11 @@
 namespace gatehouse::kernels {
 namespace {
 
-constexpr auto bytes = Pattern::Encoding::bytes;
+constexpr auto as_bytes = Pattern::Encoding::bytes;
 constexpr size_t most_detail_lines = 12;
 
 const Pattern& ptx_error() {
-  static const Pattern pattern(R"((?m)^ptxas .+\.ptx, line (\d+); (?:error|fatal) *: (.*)$)", bytes);
+  static const Pattern pattern(R"((?m)^ptxas .+\.ptx, line (\d+); (?:error|fatal) *: (.*)$)", as_bytes);
   return pattern;
 }
 
@@ -20,12 +20,12 @@ bool starts_diagnostic(std::string_view line) {
   static const Pattern start(
       R"(^(?:\S.*(?:\(\d+\)|:\d+): (?:[a-z]+ )?(?:[Ee]rror|warning|remark)|ptxas |nvcc |)"
       R"(\d+ .*detected in the|compilation terminated|Compilation terminated|Remark: |In file included))",
-      bytes);
+      as_bytes);
   return start.occurs_in(line);
 }
 
 std::string readable(std::string_view text) {
-  static const Pattern symbol(R"('(_Z\w+|__nv_static_\w+)')", bytes);
+  static const Pattern symbol(R"('(_Z\w+|__nv_static_\w+)')", as_bytes);
   std::string result = shown_path(text);
   for (const Views& found : symbol.all_groups(text)) {
     result = replace_all(result, found[0], KernelName::demangle(found[0]).full);
@@ -40,9 +40,9 @@ class ErrorReader {
 
   std::vector<CompileError> read() {
     static const Pattern placed(
-        R"(^(\S.*?)(?:\((\d+)\)|:(\d+)(?::\d+)?): (?:[a-z]+ )?[Ee]rror(?: #[\w-]+)?: (.*))", bytes);
+        R"(^(\S.*?)(?:\((\d+)\)|:(\d+)(?::\d+)?): (?:[a-z]+ )?[Ee]rror(?: #[\w-]+)?: (.*))", as_bytes);
     static const Pattern unplaced(
-        R"(^(ptxas|nvcc|cc1plus|<command-line>)(?: .*;)?:? (?:fatal error|error|fatal) *: (.*))", bytes);
+        R"(^(ptxas|nvcc|cc1plus|<command-line>)(?: .*;)?:? (?:fatal error|error|fatal) *: (.*))", as_bytes);
     std::vector<CompileError> errors;
     for (size_t i = 0; i < lines_.size(); ++i) {
       if (const auto parts = placed.groups(lines_[i])) {
@@ -53,7 +53,8 @@ class ErrorReader {
       }
     }
     for (CompileError& error : errors) {
-      static const Pattern not_found(R"(^(.+): No such file or directory$|^'(.+)' file not found$)", bytes);
+      static const Pattern not_found(R"(^(.+): No such file or directory$|^'(.+)' file not found$)",
+                                     as_bytes);
       if (const auto header = not_found.groups(error.message)) {
         error.missing_header = concat(header->at(0), header->at(1));
       }
@@ -92,9 +93,9 @@ class ErrorReader {
   /// nvcc lists the instantiations below an error in a foreign header; gcc lists them, and the includes,
   /// above.
   void trace_back(CompileError& error, size_t at, const Views& detail) const {
-    static const Pattern below(R"( at line (\d+) of (.+?)\s*$)", bytes);
+    static const Pattern below(R"( at line (\d+) of (.+?)\s*$)", as_bytes);
     static const Pattern above(
-        R"(^(?:In file included from | +from )?(.+?):(\d+)(?::\d+)?(?:[,:]$|: +required from))", bytes);
+        R"(^(?:In file included from | +from )?(.+?):(\d+)(?::\d+)?(?:[,:]$|: +required from))", as_bytes);
     for (const std::string_view line : detail) {
       if (const auto found = below.groups(line); found && place(error, found->at(1), found->at(0))) {
         return;
@@ -115,7 +116,7 @@ class ErrorReader {
 /// "file(line)" for the line of PTX with this number; empty if it has none in the checkout.
 std::string source_of(const Views& ptx, size_t number,
                       const std::map<std::string_view, std::string>& own_files) {
-  static const Pattern location(R"(^\s*\.loc\s+((\d+) (\d+) \d+)(?:.* inlined_at (\d+ \d+ \d+))?)", bytes);
+  static const Pattern location(R"(^\s*\.loc\s+((\d+) (\d+) \d+)(?:.* inlined_at (\d+ \d+ \d+))?)", as_bytes);
   std::string_view caller;
   for (size_t i = std::min(number, ptx.size()); i-- > 0;) {
     const auto found = location.groups(ptx[i]);
@@ -144,9 +145,9 @@ bool is_mishap(std::string_view output) {
   static const Pattern mishap(
       R"((?m)^Killed|^Terminated|Killed signal|died due to signal|No space left|Disk quota|File size limit|)"
       R"(^\S.*(?:out of memory|Cannot allocate memory|Memory allocation failure|error while writing))",
-      bytes);
+      as_bytes);
   // What is said about a line of code can quote any words.
-  static const Pattern about_code(R"((?m)^(?: .*|.*(?:\(\d+\)|:\d+): (?:error|warning|note).*))", bytes);
+  static const Pattern about_code(R"((?m)^(?: .*|.*(?:\(\d+\)|:\d+): (?:error|warning|note).*))", as_bytes);
   return mishap.occurs_in(about_code.replace_all(std::string(output), ""));
 }
 
@@ -155,7 +156,7 @@ bool blames_ptx(std::string_view output) {
 }
 
 std::string with_source_lines(std::string_view output, std::string_view ptx, const fs::path& checkout) {
-  static const Pattern file_line(R"re((?m)^\s*\.file\s+(\d+) "([^"\n]+)")re", bytes);
+  static const Pattern file_line(R"re((?m)^\s*\.file\s+(\d+) "([^"\n]+)")re", as_bytes);
   std::map<std::string_view, std::string> own_files;
   for (const Views& file : file_line.all_groups(ptx)) {
     if (lies_in(file[1], checkout.native())) {

@@ -25,7 +25,8 @@ gates:
       status=0
       xargs -0 -n 1 -P "$(getconf _NPROCESSORS_ONLN)" sh -c '
         [ -n "$1" ] || exit 0
-        [ -z "$BUILD_FOLDER" ] || grep -qF -e "/${1#./}\"" -e "\"${1#./}\"" "$BUILD_FOLDER/compile_commands.json" || exit 0
+        [ -z "$BUILD_FOLDER" ] ||
+          grep -qF -e "/${1#./}\"" -e "\"${1#./}\"" "$BUILD_FOLDER/compile_commands.json" || exit 0
         out=$(mktemp "$work/out.XXXXXX")
         case $1 in *.c) standard= ;; esac
         clang-tidy --quiet ${BUILD_FOLDER:+-p "$BUILD_FOLDER"} ${standard:+--extra-arg-before=-std=gnu++$standard} \
