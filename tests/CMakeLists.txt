@@ -3,6 +3,7 @@ include(GoogleTest)
 
 # The tests spend their time in git and other programs, so optimising them only slows the build.
 add_compile_options(-O0)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 
 add_library(test_support STATIC support/ci_sandbox.cpp support/kernel_sandbox.cpp support/sandbox.cpp
   support/shell.cpp support/stack_sandbox.cpp)

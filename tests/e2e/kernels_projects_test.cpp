@@ -7,6 +7,12 @@ namespace {
 
 class KernelProjects : public KernelSandbox {
  protected:
+  /// CMake's trial build takes half the time of each configuring.
+  void skip_compiler_trial() {
+    write("../toolchain.cmake", "set(CMAKE_CUDA_COMPILER_FORCED ON)\n");
+    environment().set("CMAKE_TOOLCHAIN_FILE", (top() / "toolchain.cmake").native());
+  }
+
   void write_cmake_project(std::string_view more = "") const {
     write(".gitignore", "/build/\n");
     write("CMakeLists.txt", concat(R"(cmake_minimum_required(VERSION 3.20)
@@ -44,6 +50,7 @@ TEST_F(KernelProjects, CmakeGivesFlagsAndGeneratedHeaders) {
 }
 
 TEST_F(KernelProjects, CmakeErrorIsTheChangesOnlyIfItIsNew) {
+  skip_compiler_trial();
   write_cmake_project("add_library(linked SHARED src/b.cu)\ntarget_link_libraries(linked Absent::here)\n");
   write("src/b.cu", "");
   start_with("cmake: .");
@@ -61,6 +68,7 @@ TEST_F(KernelProjects, CmakeErrorIsTheChangesOnlyIfItIsNew) {
 }
 
 TEST_F(KernelProjects, CmakeCopiesAndGeneratorsAreWatched) {
+  skip_compiler_trial();
   write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.20)
 project(Demo LANGUAGES CUDA)
 file(COPY public DESTINATION .)
@@ -83,6 +91,7 @@ target_include_directories(demo PRIVATE ${CMAKE_BINARY_DIR})
 }
 
 TEST_F(KernelProjects, FilesThatCmakeReadsThroughVariablesAreWatched) {
+  skip_compiler_trial();
   write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.20)
 project(Demo LANGUAGES CUDA)
 set(NAME config)
@@ -105,6 +114,7 @@ target_compile_options(demo PRIVATE --options-file=${CMAKE_SOURCE_DIR}/nvcc.rsp 
 }
 
 TEST_F(KernelProjects, WhatConfiguringWritesIsWatchedWhereverItGoes) {
+  skip_compiler_trial();
   write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.20)
 project(Demo LANGUAGES CUDA)
 include(FetchContent)

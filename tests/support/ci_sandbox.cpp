@@ -6,8 +6,8 @@ using nlohmann::json;
 
 void CiSandbox::begin(std::string_view policy) const {
   write_script("../bin/github",
-               concat("exec python3 -IS ", shell_quote(GATEHOUSE_SOURCE_DIR "/tests/support/github.py"),
-                      " serve \"$@\""));
+               concat("exec /usr/bin/python3 -IS ",
+                      shell_quote(GATEHOUSE_SOURCE_DIR "/tests/support/github.py"), " serve \"$@\""));
   write_script("../bin/gh", "exit 1");
   write_script("../bin/actions", R"(set -e; cd "$SANDBOX"; . ./event.env
     rm -rf work; : > summary; : > outputs; git init -q work; cd work

@@ -18,8 +18,10 @@ void KernelSandbox::SetUp() {
   REQUIRE_PROGRAM("nvcc");
   environment().set("REAL_NVCC", environment().find_program("nvcc")->native());
   before_nvcc("");
+  // Leaving out the special functions of <cmath> saves a quarter of each compile.
   write_script("../bin/nvcc",
-               R"(echo "$*" >> "$SANDBOX/calls"; . "$SANDBOX/before-nvcc"; exec "$REAL_NVCC" "$@")");
+               R"(echo "$*" >> "$SANDBOX/calls"; . "$SANDBOX/before-nvcc"; 
+    exec "$REAL_NVCC" -D_GLIBCXX_BITS_SPECFUN_H "$@")");
 }
 
 void KernelSandbox::start_with(std::string_view settings, std::string_view more) const {
@@ -33,7 +35,7 @@ Outcome KernelSandbox::check(const std::string& options) const {
 }
 
 std::string KernelSandbox::ask(const std::string& expression, const std::string& options) const {
-  return ok(concat("kernels-check --format json ", options, " 2> /dev/null | python3 -c ",
+  return ok(concat("kernels-check --format json ", options, " 2> /dev/null | /usr/bin/python3 -IS -c ",
                    shell_quote(concat("import json, sys\nresult = json.load(sys.stdin)['results'][0]\n"
                                       "data, findings = result['data'], result['findings']\n"
                                       "kernels = data['kernels']\nprint(",

@@ -6,7 +6,7 @@ using nlohmann::json;
 
 void StackSandbox::stack_up(const std::string& branches, std::string_view policy) const {
   const std::string stand_in =
-      concat("exec python3 -IS ", shell_quote(GATEHOUSE_SOURCE_DIR "/tests/support/github.py"));
+      concat("exec /usr/bin/python3 -IS ", shell_quote(GATEHOUSE_SOURCE_DIR "/tests/support/github.py"));
   write_script("../bin/github", stand_in + " serve \"$@\"");
   write_script("../bin/gh", stand_in + " gh \"$@\"");
   write_script("../bin/slice", R"(mkdir -p tests; echo "$1_$2 = 1" | tee -a "$1.py" >> "tests/test_$1.py"
