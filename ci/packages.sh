@@ -9,6 +9,7 @@ program_packages=(git:git c++:g++ cmake:cmake ninja:ninja-build pkg-config:pkg-c
   libgit2-dev libre2-dev libcli11-dev libyaml-cpp-dev nlohmann-json3-dev libxxhash-dev libexpat1-dev
   libcurl4-openssl-dev libtomlplusplus-dev)
 build_packages=("${program_packages[@]}" libgtest-dev libgmock-dev)
+# shellcheck disable=SC2034
 lint_packages=("${build_packages[@]}" clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck)
 
 install_missing() {

@@ -20,7 +20,7 @@ void KernelSandbox::SetUp() {
   before_nvcc("");
   // Leaving out the special functions of <cmath> saves a quarter of each compile.
   write_script("../bin/nvcc",
-               R"(echo "$*" >> "$SANDBOX/calls"; . "$SANDBOX/before-nvcc"; 
+               R"(echo "$*" >> "$SANDBOX/calls"; . "$SANDBOX/before-nvcc"
     exec "$REAL_NVCC" -D_GLIBCXX_BITS_SPECFUN_H "$@")");
 }
 
