@@ -115,6 +115,8 @@ TEST_F(PullText, ReadsTheHabitsOfOtherTemplates) {
            {ruled, replace_all(ruled, "[ ]", "[x]"), "empty-section"},
            {ruled, "## Test Result\nFine.\n\n---\n- [x] Tests pass\n", ""},
            {"## Behaviour\nIssue Number: N/A\n", "## Behaviour\nOdd.\nIssue Number: N/A\n", ""},
+           {"- Compatible?: ✅ / ❌ / N/A\n", "- Compatible?: ✅ / ❌ / N/A\n", "unanswered"},
+           {"- Compatible?: ✅ / ❌ / N/A\n", "- Compatible?: ✅\n", ""},
            {"- [ ] closes #xxxx (Replace xxxx with the number of the issue)\n", "- [x] closes #5123\n", ""},
            {"- [ ] Tests added if fixing a bug\n", "Docs.\n- [ ] Tests added if fixing a bug\n", ""},
            {"**How was it tested?**\n", "**How was it tested?** In CI\n", ""},

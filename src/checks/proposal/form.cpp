@@ -62,7 +62,7 @@ std::optional<Question> question_in(const Block& block) {
     return std::nullopt;
   }
   if (const auto parts = choice.groups(block.text);
-      parts && answers.occurs_in(parts->back()) && code::wording_of(parts->back()) != "n a") {
+      parts && answers.occurs_in(parts->back()) && !includes(Views{"N/A", "(N/A)", "[N/A]"}, parts->back())) {
     return Question{Question::Kind::choice, std::string(parts->front()), std::string(parts->back())};
   }
   if (const auto parts = blank.groups(block.text)) {
