@@ -102,7 +102,10 @@ std::optional<Finding> Limits::judge_spill(const Comparison& comparison) const {
 std::optional<Finding> Limits::judge_occupancy(const Comparison& comparison) const {
   const Figures& figures = comparison.kernel.figures;
   const auto now = comparison.is_function ? std::nullopt : occupancy_of(comparison, figures);
-  const auto before = comparison.before ? occupancy_of(comparison, *comparison.before) : std::nullopt;
+  std::optional<uint32_t> before;
+  if (comparison.before) {
+    before = occupancy_of(comparison, *comparison.before);
+  }
   if (!now || (before && *now >= *before)) {
     return std::nullopt;
   }
