@@ -7,7 +7,7 @@ tools=$root/.cache/tools
 # Each entry is a package, or PROGRAM:PACKAGE where a copy of the program from elsewhere will do.
 program_packages=(git:git c++:g++ cmake:cmake ninja:ninja-build pkg-config:pkg-config
   libgit2-dev libre2-dev libcli11-dev libyaml-cpp-dev nlohmann-json3-dev libxxhash-dev libexpat1-dev
-  libcurl4-openssl-dev libtomlplusplus-dev)
+  libcurl4-openssl-dev libtomlplusplus-dev libcmark-gfm-dev libcmark-gfm-extensions-dev libyaml-dev)
 build_packages=("${program_packages[@]}" libgtest-dev libgmock-dev)
 # shellcheck disable=SC2034
 lint_packages=("${build_packages[@]}" clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck)
@@ -32,13 +32,13 @@ install_missing() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# The native binary, as the package's own launcher would add the start of Node.js to the benchmark.
-install_lefthook() {
-  [[ ! -e $tools/bin/lefthook ]] || return 0
+# install_peer PROGRAM PACKAGE: the native binary, as the package's launcher would add the start of Node.js to a benchmark.
+install_peer() {
+  [[ ! -e $tools/bin/$1 ]] || return 0
   install_missing npm:npm
-  npm install --loglevel=error --no-fund --no-audit --ignore-scripts --prefix "$tools/npm" lefthook@2.3.3
+  npm install --loglevel=error --no-fund --no-audit --ignore-scripts --prefix "$tools/npm" "$2"
   mkdir -p "$tools/bin"
-  ln -sfr "$tools"/npm/node_modules/lefthook-*/bin/lefthook "$tools/bin/"
+  ln -sfr "$(find "$tools/npm/node_modules" -type f -name "$1" -path "*/$1-*" -not -path '*musl*')" "$tools/bin/"
 }
 
 # build PRESET [TARGET...]

@@ -1,5 +1,6 @@
 #include "base/error.hpp"
 #include "checks/registry.hpp"
+#include "cli/agent_guard.hpp"
 #include "cli/hook.hpp"
 #include "git/message.hpp"
 #include "report/terminal.hpp"
@@ -22,6 +23,10 @@ std::string save_for_reuse(const fs::path& file, std::string_view message, const
 
 Report judge_message(const std::string& called_as, const fs::path& file, const std::string& message) {
   require_sane_size(message);
+  // A merge runs this hook, but not pre-commit.
+  if (auto refusal = refusal_of_agent(Deed::commit)) {
+    return std::move(*refusal);
+  }
   // git starts hooks at the root of the working tree, so there is no need to ask it where that is.
   const Policy policy =
       working_policy(fs::exists(".git") ? fs::path(".") : git::Repository::discover().root());

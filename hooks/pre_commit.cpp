@@ -1,12 +1,20 @@
 #include "checks/registry.hpp"
+#include "cli/agent_guard.hpp"
 #include "cli/hook.hpp"
 #include "engine/gates.hpp"
+#include "policy/agent.hpp"
 
 int main(int argc, char** argv) {
   using namespace gatehouse;
   return cli::run_main(argc, argv, [](const Strings& arguments) {
+    if (const auto refusal = cli::refusal_of_agent(cli::Deed::commit)) {
+      return cli::conclude_hook(*refusal, "commit");
+    }
     const auto repository = git::Repository::discover();
-    const Policy policy = working_policy(repository.root());
+    Policy policy = working_policy(repository.root());
+    if (!running_agent().empty()) {
+      keep_committed_limits(policy, repository);
+    }
     const Context context = cli::hook_context(arguments[0], policy, "commit");
     return cli::conclude_hook(judge(Change::of_index(repository), policy, all_rules(), context), "commit");
   });

@@ -1,5 +1,6 @@
 #include "base/error.hpp"
 #include "checks/registry.hpp"
+#include "cli/agent_guard.hpp"
 #include "cli/hook.hpp"
 #include "engine/gates.hpp"
 #include "engine/push.hpp"
@@ -18,6 +19,9 @@ ExitCode pre_push(const Strings& arguments) {
     throw UsageError(
         "this hook takes a remote's name and URL from git; to judge a branch yourself, use `gatehouse "
         "check`");
+  }
+  if (const auto refusal = refusal_of_agent(Deed::push)) {
+    return conclude_hook(*refusal, "push");
   }
   const auto repository = git::Repository::discover();
   Push push(repository, arguments[1], read_standard_input());

@@ -233,3 +233,13 @@ make:
 css:
   extensions: [css]
   forms: [*block, *double, *single, {string: 'url(', pattern: 'url\([^"''\n)]*\)'}]
+
+settings:
+  extensions: [yaml, yml, toml, cfg, dockerfile]
+  names: [dockerfile, containerfile]
+  aliases: [yaml, toml, dockerfile]
+  forms:
+    - {<<: *hash, at: command-word}
+    - {string: '"""', to: '"""', lines: true, escape: '\', at: command-word}
+    - {<<: *double, at: word-start}
+    - {string: "'", to: "'", at: word-start}

@@ -196,6 +196,209 @@ keys:
           network: {type: boolean, default: 'false', help: 'Whether to ask GitHub outside CI too, as at push.'}
           pull-requests: {help: 'A file from `gh pr list --json`, which is read instead if it is there.'}
 
+      protected:
+        help: Refuses a coding agent's change to files that only people edit, and flags anyone's for review.
+        short-for: level
+        keys:
+          <<: *common
+          paths: {list: true, default: [AGENTS.md, CLAUDE.md, GEMINI.md], help: The files.}
+
+      never-commit:
+        help: Refuses files that must stay on one machine.
+        short-for: level
+        keys: &listed
+          <<: *common
+          paths: {list: true, help: The files.}
+          message: &message {help: 'Why, or what to do instead.'}
+
+      frozen:
+        help: Refuses any change to these paths.
+        short-for: level
+        keys: *listed
+
+      no-new-files:
+        help: Refuses new files in these paths.
+        short-for: level
+        keys: *listed
+
+      conflict-markers:
+        help: Refuses the markers that a merge conflict leaves behind.
+        short-for: level
+        keys: &samples
+          <<: *common
+          fixtures:
+            list: true
+            default: [testdata/, test_data/, test-data/, fixtures/, __fixtures__/, __snapshots__/, '**/test*/data/',
+                      '*.snap', '*.golden', '*.expected', '*.patch', '*.diff']
+            help: Paths where a finding only warns, as it may be meant.
+
+      private-keys:
+        help: Refuses private keys, also in a commit whose key a later one removes.
+        short-for: level
+        keys: &tests
+          <<: *common
+          fixtures:
+            list: true
+            default: [test/, tests/, testing/, __tests__/, spec/, e2e/, testdata/, test_data/, test-data/, fixtures/,
+                      __fixtures__/, __snapshots__/, example/, examples/, samples/, playground/, 'test_*', '*_test.*',
+                      '*.test.*', '*.spec.*', '*Test.*']
+            help: Paths where a finding only warns, as it may be meant.
+
+      large-files:
+        help: Refuses a file that grows past a size.
+        short-for: level
+        keys:
+          <<: *common
+          max-kib: {type: integer, default: '1024', help: In KiB.}
+
+      case-collisions:
+        help: Refuses a name that differs from another only in letter case.
+        short-for: level
+        keys: *samples
+
+      symlinks:
+        help: Refuses symbolic links that lead to nothing in the repository.
+        short-for: level
+        keys: *samples
+
+      hidden-unicode:
+        help: Refuses characters that reorder or hide text in source and Markdown.
+        short-for: level
+        keys: *samples
+
+      trailing-whitespace:
+        help: Refuses spaces and tabs at the end of a line.
+        short-for: level
+        keys: &exact
+          <<: *common
+          exclude:
+            list: true
+            default: [testdata/, test_data/, test-data/, fixtures/, __fixtures__/, __snapshots__/, '**/test*/data/',
+                      '*.snap', '*.golden', '*.expected', '*.patch', '*.diff', '*.tsv', '*.svg', '*.map', '*.min.*']
+            help: Never apply to these paths.
+
+      final-newline:
+        help: Requires a text file to end with a line break.
+        short-for: level
+        keys: *exact
+
+      yaml-syntax:
+        help: Refuses YAML files that do not parse.
+        short-for: level
+        keys:
+          <<: *samples
+          paths: {list: true, default: ['*.[yY][aA][mM][lL]', '*.[yY][mM][lL]'], help: The YAML files.}
+
+      json-syntax:
+        help: Refuses JSON files that do not parse.
+        short-for: level
+        keys:
+          <<: *samples
+          paths: {list: true, default: ['*.[jJ][sS][oO][nN]', '*.jsonc', '*.ipynb'], help: The JSON files.}
+          comments:
+            list: true
+            default: ['*.jsonc', 'tsconfig*.json', 'jsconfig*.json', .vscode/, .devcontainer/, .devcontainer.json, .zed/,
+                      .gemini/, .eslintrc.json, .markdownlint.json, .oxlintrc.json, .oxfmtrc.json, api-extractor*.json,
+                      pyrightconfig.json, deno.json, language-configuration.json]
+            help: Those that may hold comments and trailing commas.
+
+      patterns:
+        help: Refuses named patterns in code or comments.
+        short-for: level
+        keys:
+          <<: *common
+          ban:
+            help: The patterns, each by its name.
+            each:
+              short-for: pattern
+              keys:
+                <<: &ban
+                  <<: *common
+                  pattern: {type: pattern, required: true}
+                  message: *message
+                in: {list: true, choices: [code, comments, both], default: [both]}
+
+      headers:
+        help: Requires a text, such as a licence, at the top of source files.
+        short-for: level
+        one-of: [text, pattern]
+        keys:
+          <<: *common
+          text: {list: true, help: 'The text, or several of which one will do. `{year}` stands for any years.'}
+          pattern: {type: pattern, help: An RE2 pattern in its place.}
+          within: {type: integer, default: '20', help: It must start in this many lines.}
+
+      budgets:
+        help: Limits the lines or words of a file.
+        short-for: level
+        keys:
+          <<: *common
+          lines: {type: integer, help: The most lines.}
+          words: {type: integer, help: The most words.}
+          limits:
+            list: true
+            help: Other limits for some of the files. The last that matches decides.
+            keys:
+              paths: {list: true, required: true}
+              lines: {type: integer}
+              words: {type: integer}
+
+      doc-links:
+        help: Refuses links, anchors and paths in Markdown that lead nowhere.
+        short-for: level
+        keys:
+          <<: *samples
+          code-paths: {choices: [error, warn, 'off'], default: error, help: How a missing path in backticks is rated.}
+          ignore: {list: true, help: Targets that need not exist.}
+
+      claims:
+        help: Ties what the docs say to what the tree holds.
+        short-for: level
+        keys:
+          <<: *common
+          symbols:
+            help: Names in a doc that must exist in the code.
+            each:
+              one-of: [symbol, says]
+              keys:
+                <<: &claim
+                  level: {choices: [error, warn, 'off'], default: error}
+                  doc: {list: true, required: true}
+                  in: {list: true, required: true}
+                symbol: {list: true}
+                says: {type: pattern}
+          values:
+            help: Versions or numbers in a doc that must equal a file's.
+            each:
+              keys:
+                <<: *claim
+                says: {type: pattern, required: true}
+                equals: {type: pattern, required: true}
+          phrases:
+            help: What the prose of a doc may not say.
+            each:
+              short-for: pattern
+              keys: *ban
+
+      generated:
+        help: Runs generators again, and requires the committed files to equal what they write.
+        short-for: level
+        keys:
+          <<: *common
+          generators:
+            help: The generators, each by its name.
+            each:
+              keys:
+                level: {choices: [error, warn, 'off'], default: error}
+                run: {required: true}
+                inputs: {list: true, required: true}
+                outputs: {list: true, required: true}
+                requires: {list: true}
+                if-missing: {choices: [block, skip], default: block}
+                link: {list: true, type: path}
+                env: {each: {type: any}}
+                timeout: {type: duration, default: '300'}
+
       kernels:
         help: Compiles the CUDA sources that a change affects, and compares their kernels with the base's.
         short-for: level
@@ -256,6 +459,15 @@ keys:
             list: true
             refers-to: &gate {path: gates, noun: gate}
             help: The gates that run the kernels' tests.
+
+  agents:
+    keys:
+      stage: {<<: &permission {choices: [allow, ask, deny], default: allow}, help: Changing the index.}
+      commit: {<<: *permission, help: Making commits.}
+      push: {<<: *permission, help: Pushing.}
+      pull-request: {<<: *permission, help: Opening or merging a pull request.}
+      stage-new-nix: {choices: [allow, ask, deny], help: 'Staging nothing but new .nix files. Unset, as `stage`.'}
+      pip-under-nix: {<<: *permission, help: Running pip or uv where .envrc uses Nix.}
 
   gates:
     each:

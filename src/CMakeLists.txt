@@ -6,7 +6,7 @@ gatehouse_library(base LAYER base
 target_include_directories(gatehouse_base SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 
 gatehouse_library(git LAYER git
-  SOURCES attributes.cpp checkout.cpp config.cpp effect.cpp fork.cpp graph.cpp history.cpp index.cpp
+  SOURCES attributes.cpp checkout.cpp config.cpp effect.cpp fork.cpp graph.cpp history.cpp ignored.cpp index.cpp
           invocation.cpp message.cpp parents.cpp patch.cpp reflog.cpp repository.cpp scratch_objects.cpp
           series.cpp submodule.cpp tree.cpp
   USES base
@@ -14,7 +14,7 @@ gatehouse_library(git LAYER git
 gatehouse_library(git_content LAYER git SOURCES content.cpp USES base EXTERNAL PkgConfig::libgit2)
 
 gatehouse_library(github LAYER github
-  SOURCES client.cpp http.cpp pull_page.cpp pull_request.cpp pull_requests.cpp
+  SOURCES client.cpp http.cpp owners.cpp pull_page.cpp pull_request.cpp pull_requests.cpp
   USES git
   EXTERNAL nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_include_directories(gatehouse_github SYSTEM PRIVATE ${libcurl_INCLUDE_DIRS})
@@ -30,7 +30,7 @@ add_custom_command(OUTPUT ${packed_rules}
   COMMAND pack-rules ${packed_rules} ${rules_folder} ${rule_names}
   DEPENDS pack-rules ${rule_files}
   VERBATIM)
-gatehouse_library(policy LAYER policy SOURCES builtin.cpp policy.cpp schema.cpp ${packed_rules} USES yaml git)
+gatehouse_library(policy LAYER policy SOURCES agent.cpp builtin.cpp policy.cpp schema.cpp ${packed_rules} USES yaml git)
 
 gatehouse_library(code LAYER code SOURCES imports.cpp language.cpp lexer.cpp outline.cpp USES policy)
 
@@ -58,31 +58,46 @@ gatehouse_library(stack LAYER checks
           stack/own_commits.cpp stack/reference.cpp stack/restack.cpp stack/rule.cpp stack/series.cpp stack/shape.cpp
           stack/sources.cpp stack/stack.cpp stack/survey.cpp stack/titles.cpp stack/trunk.cpp stack/verify.cpp
   USES github size)
+gatehouse_library(content LAYER checks
+  SOURCES content/ban.cpp content/budgets.cpp content/case_collisions.cpp content/conflict_markers.cpp
+          content/headers.cpp content/hidden_unicode.cpp content/inspector.cpp content/json_syntax.cpp
+          content/large_files.cpp content/linked_tree.cpp content/listed_paths.cpp content/private_keys.cpp
+          content/protected.cpp content/scan.cpp content/symlinks.cpp content/versions.cpp content/whitespace.cpp
+          content/yaml_syntax.cpp
+          docs/claim.cpp docs/claims.cpp docs/document.cpp docs/generated.cpp docs/library.cpp docs/links.cpp
+  USES code engine git_content github
+  EXTERNAL ${GATEHOUSE_CMARK} ${GATEHOUSE_LIBYAML} nlohmann_json::nlohmann_json)
 gatehouse_library(checks LAYER checks
   SOURCES all_rules.cpp
           format/batch.cpp format/edits.cpp format/formatter.cpp format/program.cpp format/rule.cpp
           format/workbench.cpp
           proposal/answers.cpp proposal/changelog.cpp proposal/entries.cpp proposal/form.cpp proposal/template.cpp
           proposal/title.cpp
-  USES message_checks git_content kernels stack)
+  USES message_checks content kernels stack)
 
 gatehouse_library(report LAYER report
   SOURCES interchange.cpp json.cpp markdown.cpp markup.cpp terminal.cpp text.cpp wording.cpp workflow.cpp
   USES engine
   EXTERNAL nlohmann_json::nlohmann_json)
 
+gatehouse_library(agents LAYER agents
+  SOURCES arguments.cpp expansion.cpp git_call.cpp protocol.cpp script.cpp settings.cpp shell.cpp tool_call.cpp
+          tools.cpp verdict.cpp writing_call.cpp
+  USES engine
+  EXTERNAL nlohmann_json::nlohmann_json)
+
 gatehouse_library(setup LAYER setup
-  SOURCES doctor.cpp hook_scripts.cpp init.cpp install.cpp own_folder.cpp redirect.cpp
-  USES checks)
+  SOURCES agent_hooks.cpp doctor.cpp hook_scripts.cpp init.cpp install.cpp own_folder.cpp redirect.cpp
+  USES agents checks)
 
 gatehouse_library(ci LAYER ci
   SOURCES amendments.cpp courier.cpp docket.cpp history.cpp step.cpp trial.cpp
   USES checks report)
 gatehouse_library(review LAYER review
-  SOURCES bundle.cpp follow_up.cpp guidance.cpp owners.cpp presentation.cpp
+  SOURCES bundle.cpp follow_up.cpp guidance.cpp presentation.cpp
   USES ci)
 
-gatehouse_library(entry LAYER cli SOURCES entry.cpp hook.cpp USES report)
+gatehouse_library(entry LAYER cli SOURCES agent_guard.cpp entry.cpp hook.cpp USES report)
 gatehouse_library(commands LAYER cli
   SOURCES baseline.cpp cache.cpp choices.cpp ci.cpp commands.cpp imports.cpp judging.cpp kernels.cpp rules.cpp
           setting_up.cpp size.cpp stack.cpp

@@ -13,17 +13,18 @@ target_compile_definitions(test_support PUBLIC
   GATEHOUSE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   GATEHOUSE_PROGRAMS_DIR="${PROJECT_BINARY_DIR}/bin")
 add_dependencies(test_support
-  gatehouse gatehouse-pre-commit gatehouse-commit-msg gatehouse-pre-push kernels-check prsize stack-check)
+  gatehouse gatehouse-pre-commit gatehouse-commit-msg gatehouse-pre-push gatehouse-agent-hook
+  kernels-check prsize stack-check)
 
 foreach(suite unit property e2e)
   file(GLOB sources CONFIGURE_DEPENDS ${suite}/*.cpp)
   add_executable(${suite}_tests ${sources})
   target_link_libraries(${suite}_tests PRIVATE
-    test_support gatehouse_review nlohmann_json::nlohmann_json GTest::gtest_main)
+    test_support gatehouse_agents gatehouse_review nlohmann_json::nlohmann_json GTest::gtest_main)
   gtest_discover_tests(${suite}_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${suite})
 endforeach()
 
-foreach(name hook kernels size stack)
+foreach(name content hook kernels size stack)
   add_executable(${name}-benchmark bench/${name}_benchmark.cpp)
   target_link_libraries(${name}-benchmark PRIVATE test_support)
 endforeach()

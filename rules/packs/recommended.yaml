@@ -4,3 +4,7 @@ rules:
   attribution: {policy: ai}
   format: {}
   size: {}
+  never-commit: {}
+  conflict-markers: {}
+  private-keys: {}
+  case-collisions: {}

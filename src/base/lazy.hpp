@@ -22,6 +22,8 @@ class Lazy {
     return lazy;
   }
 
+  bool is_computed() const { return state_->value.has_value(); }
+
   void compute() const {
     if (!state_->value) {
       state_->value.emplace(state_->compute());

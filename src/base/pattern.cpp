@@ -44,11 +44,11 @@ std::optional<std::string_view> Pattern::find(std::string_view text) const {
 std::optional<Views> Pattern::next_groups(std::string_view text, size_t& position) const {
   const int count = compiled_->NumberOfCapturingGroups() + 1;
   std::vector<re2::StringPiece> pieces(static_cast<size_t>(count));
-  if (!compiled_->Match({text.data(), text.size()}, position, text.size(), RE2::UNANCHORED, pieces.data(),
-                        count)) {
+  if (position > text.size() || !compiled_->Match({text.data(), text.size()}, position, text.size(),
+                                                  RE2::UNANCHORED, pieces.data(), count)) {
     return std::nullopt;
   }
-  position = static_cast<size_t>(pieces[0].data() - text.data()) + pieces[0].size();
+  position = static_cast<size_t>(pieces[0].data() - text.data()) + std::max<size_t>(pieces[0].size(), 1);
   Views found;
   for (size_t i = 1; i < pieces.size(); ++i) {
     found.emplace_back(pieces[i].data(), pieces[i].size());
@@ -68,6 +68,24 @@ std::vector<Views> Pattern::all_groups(std::string_view text) const {
     matches.push_back(std::move(*found));
   }
   return matches;
+}
+
+Views Pattern::matches(std::string_view text) const {
+  Views found;
+  re2::StringPiece match;
+  for (size_t position = 0;
+       position < text.size() &&
+       compiled_->Match({text.data(), text.size()}, position, text.size(), RE2::UNANCHORED, &match, 1);) {
+    position = static_cast<size_t>(match.data() - text.data()) + std::max<size_t>(match.size(), 1);
+    if (!match.empty()) {
+      found.emplace_back(match.data(), match.size());
+    }
+  }
+  return found;
+}
+
+size_t Pattern::group_count() const {
+  return static_cast<size_t>(compiled_->NumberOfCapturingGroups());
 }
 
 std::string Pattern::replace_all(std::string text, const std::string& replacement) const {

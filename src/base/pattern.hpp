@@ -31,8 +31,11 @@ class Pattern {
   std::optional<std::string_view> find(std::string_view text) const;
   /// The groups of the first match, empty for those that took no part; nothing if there is no match.
   std::optional<Views> groups(std::string_view text) const;
-  /// The groups of every match. No match may be empty.
+  /// The groups of every match.
   std::vector<Views> all_groups(std::string_view text) const;
+  /// Every match that is not empty, as parts of `text`.
+  Views matches(std::string_view text) const;
+  size_t group_count() const;
   /// `replacement` may name groups as \1.
   std::string replace_all(std::string text, const std::string& replacement) const;
 

@@ -1,6 +1,8 @@
 #include "base/text.hpp"
 
 #include <charconv>
+#include <filesystem>
+#include <locale>
 #include <numeric>
 #include <utility>
 
@@ -38,6 +40,20 @@ std::string_view trim_end(std::string_view text) {
     text.remove_suffix(1);
   }
   return text;
+}
+
+std::string lower_unicode(std::string_view text) try {
+  if (std::ranges::all_of(text, is_ascii)) {
+    return lower(text);
+  }
+  static const std::locale unicode("C.UTF-8");
+  std::u32string letters = std::filesystem::path(text).u32string();
+  for (char32_t& letter : letters) {
+    letter = static_cast<char32_t>(std::tolower(static_cast<wchar_t>(letter), unicode));
+  }
+  return std::filesystem::path(letters);
+} catch (const std::filesystem::filesystem_error&) {
+  return lower(text);
 }
 
 std::string_view trim(std::string_view text) {

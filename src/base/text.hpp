@@ -75,12 +75,23 @@ constexpr bool is_space(char c) {
   return c == ' ' || c == '\t' || c == '\n' || c == '\r';
 }
 
+constexpr bool is_ascii(char c) {
+  return static_cast<unsigned char>(c) < 0x80;
+}
+
 std::string lower(std::string_view text);
+/// The same for all scripts, where `text` is UTF-8.
+std::string lower_unicode(std::string_view text);
 std::string_view trim(std::string_view text);
 std::string_view trim_end(std::string_view text);
 std::string_view without_bom(std::string_view text);
 std::string_view first_line(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+
+/// Where `part`, which lies in `text`, starts.
+inline size_t offset_in(std::string_view text, std::string_view part) {
+  return static_cast<size_t>(part.data() - text.data());
+}
 
 /// The pieces that `separator` ends or divides: "a,b," and "a,b" both give two.
 Views split(std::string_view text, char separator);

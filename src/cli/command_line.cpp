@@ -273,10 +273,13 @@ class CommandLine {
   void declare_setting_up() {
     command("init", "Look at the repository and write a policy for it")
         .add_flag("--force", options_.force, "Replace an existing policy");
-    optional_text(command("install", "Wire the hooks into this repository"), "--hooks-path",
-                  options_.hooks_path, "DIR",
+    CLI::App& install = command("install", "Wire the hooks into this repository");
+    optional_text(install, "--hooks-path", options_.hooks_path, "DIR",
                   "Write hooks that can be committed to DIR, and set core.hooksPath");
-    command("uninstall", "Remove the hooks and restore the earlier ones");
+    text_list(install, "--agent", options_.agents, "NAME,...",
+              "Also add the hook of claude, cursor, codex, gemini or copilot");
+    text_list(command("uninstall", "Remove the hooks and restore the earlier ones"), "--agent",
+              options_.agents, "NAME,...", "Remove only these agents' hooks");
     with_policy("doctor", "Say what is missing on this machine");
   }
 

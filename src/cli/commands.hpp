@@ -20,6 +20,7 @@ struct Options {
   std::string subject;
   std::optional<std::string> cleanup;
   std::optional<std::string> hooks_path;
+  Strings agents;
   Strings architectures;
   std::optional<std::string> shard;
   std::optional<std::string> jobs;

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/interrupt.hpp"
+#include "policy/agent.hpp"
 #include "report/terminal.hpp"
 
 namespace gatehouse::cli {
@@ -40,6 +41,7 @@ fs::path programs_folder(const std::string& called_as) {
 
 Context user_context(const std::string& called_as) {
   Context context;
+  context.agent = running_agent();
   context.program = Lazy<std::string>([called_as] {
     return Environment::current().find_program("gatehouse")
                ? "gatehouse"

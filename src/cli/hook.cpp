@@ -39,6 +39,9 @@ Context hook_context(const std::string& called_as, const Policy& policy, std::st
   context.skip = resolve_ids({skipped.begin(), skipped.end()}, policy, [](const std::string& problem) {
     print(stderr, concat("gatehouse: GATEHOUSE_SKIP names an ", printable(problem), '\n'));
   });
+  if (!context.agent.empty()) {
+    std::erase(context.skip, "protected");
+  }
   return context;
 }
 

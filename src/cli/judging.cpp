@@ -69,6 +69,12 @@ ExitCode fix_command(const Options& options) {
   context.applies_baseline = false;
   Report report = run_rules(change, policy, all_rules(), context);
   apply_fixes(change, report);
+  std::erase_if(report.results, [&context](const Result& result) {
+    return result.findings.empty() && result.rule != "format" && !includes(context.only, result.rule);
+  });
+  if (report.results.empty()) {
+    report.results = {{.rule = "fix", .summary = "there is nothing to fix"}};
+  }
   if (change.files->empty()) {
     report.results = {skipped("fix", note("fix/nothing-staged", "nothing is staged",
                                           "stage files with `git add`, or pass --base REV or --all"))};

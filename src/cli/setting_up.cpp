@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "cli/commands.hpp"
 #include "report/terminal.hpp"
+#include "setup/agent_hooks.hpp"
 #include "setup/doctor.hpp"
 #include "setup/init.hpp"
 #include "setup/install.hpp"
@@ -46,11 +47,22 @@ ExitCode install_command(const Options& options) {
         (fs::weakly_canonical(fs::absolute(*options.hooks_path)) / ".").lexically_normal();
     in_tree = folder.parent_path().lexically_relative(repository.root());
   }
+  say(setup::wire_agents(repository, options.agents, programs_folder(options.called_as)));
   return say(setup::install(repository, programs_folder(options.called_as), in_tree));
 }
 
-ExitCode uninstall_command(const Options& /*options*/) {
-  return say(setup::uninstall(git::Repository::discover()));
+ExitCode uninstall_command(const Options& options) {
+  const auto repository = git::Repository::discover();
+  if (!options.agents.empty()) {
+    return say(setup::wire_agents(repository, options.agents, std::nullopt));
+  }
+  Strings done = setup::uninstall(repository);
+  // Those settings are the whole team's.
+  if (const Strings wired = setup::wired_agents(repository.root()); !wired.empty()) {
+    done.push_back(concat("The agents' hook stays. To remove it too, run `gatehouse uninstall --agent ",
+                          join(wired, ","), "`."));
+  }
+  return say(done);
 }
 
 ExitCode doctor_command(const Options& options) {

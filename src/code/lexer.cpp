@@ -41,9 +41,15 @@ class Lexer {
  public:
   Lexer(std::string_view text, const Language& language) : text_(without_bom(text)), language_(language) {}
 
-  Views run() && {
+  Views comments() && {
     scan_code(nullptr);
     return std::move(comments_);
+  }
+
+  Views long_strings() && {
+    scan_code(nullptr);
+    std::erase_if(strings_, [](std::string_view string) { return !contains(string, "\n"); });
+    return std::move(strings_);
   }
 
  private:
@@ -138,6 +144,10 @@ class Lexer {
         comments_.push_back(text_.substr(start, at_ - start));
       } else if (form.may_be_docstring && is_outermost) {
         consider_docstring(start);
+      }
+      if (form.crosses_lines && strings_around_ == 0 &&
+          (comments_.empty() || offset_of(comments_.back()) + comments_.back().size() < at_)) {
+        strings_.push_back(text_.substr(start, at_ - start));
       }
       return true;
     }
@@ -256,6 +266,7 @@ class Lexer {
   }
 
   void skip_here_documents() {
+    const size_t start = at_;
     for (const HereDocument& document : here_documents_) {
       for (bool is_closed = false; !is_closed && at_ < text_.size();) {
         std::string_view line = text_.substr(at_, line_end() - at_);
@@ -266,6 +277,9 @@ class Lexer {
         }
         is_closed = line == document.closing;
       }
+    }
+    if (!here_documents_.empty() && strings_around_ == 0) {
+      strings_.push_back(text_.substr(start, at_ - start));
     }
     here_documents_.clear();
   }
@@ -298,6 +312,7 @@ class Lexer {
   const Language& language_;
   size_t at_ = 0;
   Views comments_;
+  Views strings_;
   std::vector<HereDocument> here_documents_;
   size_t strings_around_ = 0;
   std::optional<size_t> docstring_start_;
@@ -307,7 +322,11 @@ class Lexer {
 }  // namespace
 
 Views comments_in(std::string_view text, const Language& language) {
-  return Lexer(text, language).run();
+  return Lexer(text, language).comments();
+}
+
+Views long_strings_in(std::string_view text, const Language& language) {
+  return Lexer(text, language).long_strings();
 }
 
 std::string without_comments(std::string_view text, const Language& language) {

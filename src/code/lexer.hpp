@@ -7,6 +7,9 @@ namespace gatehouse::code {
 /// The comments and docstrings of a whole file, in order, as parts of `text`. Takes linear time on any input.
 Views comments_in(std::string_view text, const Language& language);
 
+/// Its strings that hold a line break, and its here-documents. Docstrings are not among them.
+Views long_strings_in(std::string_view text, const Language& language);
+
 /// `text` with spaces in place of its comments. Line breaks stay.
 std::string without_comments(std::string_view text, const Language& language);
 

@@ -85,8 +85,8 @@ Change Change::of_whole_tree(const git::Repository& repository, const std::optio
 std::string Change::fix_hint(const Strings& paths, std::string_view program) const {
   std::string command = concat(program, " fix");
   if (kind == Kind::staged) {
-    if (!git::index_is_provisional()) {
-      return concat("run `", command, "`");
+    if (!git::index_is_provisional() || paths.empty()) {
+      return concat(git::index_is_provisional() ? "stage your edits and " : "", "run `", command, "`");
     }
     std::string words;
     for (const std::string& path : paths) {

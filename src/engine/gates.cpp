@@ -217,12 +217,7 @@ class GateRunner {
       ran_.clear();
     }
     ran_.push_back(gate.name);
-    for (const std::string& link : gate.links) {
-      if (change_.tree->has(link)) {
-        throw Blocked(concat("cannot link ", link, ", which the commit tracks; link only ignored paths"));
-      }
-      snapshot_->link(link);
-    }
+    snapshot_->link_all(gate.links, *change_.tree);
   }
 
   const Change& change_;

@@ -68,6 +68,12 @@ struct Box {
   std::optional<size_t> target{};
 };
 
+/// A fix that can be made to any version of a file, and so on top of another fix.
+struct TouchUp {
+  git::Entry entry;
+  std::function<std::string(const std::string&)> apply;
+};
+
 /// What one rule or gate found.
 struct Result {
   std::string rule;
@@ -84,6 +90,7 @@ struct Result {
   std::vector<Box> diagram{};
   /// What `gatehouse fix` would stage.
   std::vector<git::NewContent> fixes{};
+  std::vector<TouchUp> touch_ups{};
   /// What a pending commit's message must become for this result to hold.
   std::optional<std::string> rewritten_message{};
 

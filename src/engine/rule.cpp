@@ -47,14 +47,17 @@ std::vector<const git::Commit*> select_commits(const Change& change, const PathF
   return selected;
 }
 
-Result run_rule(const Rule& rule, const Policy& whole_policy, const Change& change, const Context& context) {
+Result run_rule(const Rule& rule, const Policy& whole_policy, const Change& change, const Context& context,
+                std::any& shared) {
   const CheckPolicy& policy = *whole_policy.rule(rule.id);
   Result result;
   try {
     RuleInput input{change, whole_policy, policy.settings, context};
+    input.shared = &shared;
     if (rule.reads == Rule::Reads::files || rule.reads == Rule::Reads::proposal) {
       // Each takes a git process, and the rule will want both.
-      parallel_for(2, [&change](size_t task) { task == 0 ? change.files.compute() : change.tree.compute(); });
+      parallel_for(change.files.is_computed() ? 0 : 2,
+                   [&change](size_t task) { task == 0 ? change.files.compute() : change.tree.compute(); });
       for (const git::ChangedFile& file : *change.files) {
         if (policy.filter.selects(file.path)) {
           input.files.push_back(&file);
@@ -112,6 +115,7 @@ Report run_rules(const Change& change, const Policy& policy, std::span<const Rul
                 .policy_source = policy.source,
                 .policy_commit = policy.commit,
                 .results = {}};
+  std::any shared;
   for (const Rule& rule : rules) {
     const std::string id(rule.id);
     const CheckPolicy* settings = policy.rule(id);
@@ -132,7 +136,7 @@ Report run_rules(const Change& change, const Policy& policy, std::span<const Rul
     } else if (rule.reads == Rule::Reads::builds && context.hurried && report.refuses()) {
       report.results.push_back(skipped(id, note(id + "/not-run", "not run, as a rule has already refused")));
     } else {
-      report.results.push_back(run_rule(rule, policy, change, context));
+      report.results.push_back(run_rule(rule, policy, change, context, shared));
     }
   }
   return report;

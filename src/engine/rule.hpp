@@ -1,5 +1,6 @@
 #pragma once
 
+#include <any>
 #include <functional>
 #include <span>
 
@@ -31,6 +32,8 @@ struct Context {
   std::string skipped_by = "GATEHOUSE_SKIP";
   /// If not empty, nothing may be run that the change could have a say in, and this is why.
   std::string distrust;
+  /// The coding agent at whose word this runs; empty for a person.
+  std::string agent;
   bool applies_baseline = true;
   /// Gates with this in their `when` run.
   std::string occasion = "push";
@@ -55,6 +58,8 @@ struct RuleInput {
   const Context& context;
   std::vector<const git::Commit*> commits{};
   std::vector<const git::ChangedFile*> files{};
+  /// Where the rules of one run keep work that they share.
+  std::any* shared = nullptr;
 
   /// A finding in a commit's message. The way to reword a commit that exists is added to `hint`.
   Finding message_finding(const git::Commit& commit, std::string code, std::string message, std::string hint,

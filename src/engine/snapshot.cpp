@@ -62,6 +62,15 @@ void Snapshot::restore() {
   update_checkout(repository_, commit_, folder_, git::Keep::untracked, stale_);
 }
 
+void Snapshot::link_all(const Strings& paths, const git::Tree& tree) {
+  for (const std::string& path : paths) {
+    if (tree.has(path)) {
+      throw Blocked(concat("cannot link ", path, ", which the commit tracks; link only ignored paths"));
+    }
+    link(path);
+  }
+}
+
 void Snapshot::link(const std::string& path) {
   const fs::path link = folder_ / path;
   if (includes(links_, link)) {

@@ -5,6 +5,7 @@
 
 #include "base/hash.hpp"
 #include "git/checkout.hpp"
+#include "git/tree.hpp"
 
 namespace gatehouse {
 
@@ -31,6 +32,8 @@ class Snapshot {
   void restore();
   /// Makes an untracked path of the user's checkout appear in the snapshot.
   void link(const std::string& path);
+  /// The same for several. Throws Blocked for one that `tree` tracks.
+  void link_all(const Strings& paths, const git::Tree& tree);
 
   /// Removes a workspace's snapshot, logs and builds, once no one is using it.
   static void discard(const fs::path& workspace, const std::function<void()>& waiting);

@@ -1,5 +1,7 @@
 #include "git/index.hpp"
 
+#include <set>
+
 #include "git/history.hpp"
 
 namespace gatehouse::git {
@@ -86,6 +88,14 @@ Strings edited_paths(const Repository& repository, Since since) {
   return paths;
 }
 
+Strings tracked_paths(const Repository& repository, const Strings& paths) {
+  Strings arguments{"ls-files", "-z", "--"};
+  arguments.insert(arguments.end(), paths.begin(), paths.end());
+  const std::string reply = repository.with("GIT_LITERAL_PATHSPECS", "1").run(arguments);
+  const Views found = split(reply, '\0');
+  return {found.begin(), found.end()};
+}
+
 bool stores_crlf_as_lf(const Repository& repository, const std::string& path) {
   const Strings arguments{"hash-object", "--stdin", "--path=" + path};
   return repository.run(arguments, "a\r\n") == repository.run(arguments, "a\n");
@@ -102,8 +112,12 @@ void stage(const Repository& repository, const std::vector<NewContent>& files) {
   const std::string reply = repository.run({"hash-object", "-w", "--no-filters", "--stdin-paths"}, drafts);
   const Views oids = split(reply, '\n');
   std::string request;
+  std::set<std::string_view> deleted;
   for (size_t i = 0; i < files.size(); ++i) {
     const Entry& entry = files[i].entry;
+    if (entry.mode == Mode::absent) {
+      deleted.insert(entry.path);
+    }
     request += concat(octal(entry.mode), ' ', oids.at(i), '\t', entry.path, '\0');
   }
   // A new entry loses these marks, and with them `commit -a` would pick up a private edit.
@@ -111,6 +125,9 @@ void stage(const Repository& repository, const std::vector<NewContent>& files) {
   std::string assumed;
   const std::string listing = repository.run({"ls-files", "-v", "-z"});
   for (const std::string_view record : split(listing, '\0')) {
+    if (deleted.contains(record.substr(2))) {
+      continue;
+    }
     skipped += record[0] == 'S' || record[0] == 's' ? concat(record.substr(2), '\0') : "";
     assumed += is_lower(record[0]) ? concat(record.substr(2), '\0') : "";
   }

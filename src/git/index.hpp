@@ -53,10 +53,14 @@ enum class Since { index, head };
 /// The tracked paths whose working files differ. The index is not refreshed.
 Strings edited_paths(const Repository& repository, Since since);
 
+/// The index's paths at or below these, which are no patterns.
+Strings tracked_paths(const Repository& repository, const Strings& paths);
+
 /// Whether `git add` would convert the line endings of this file.
 bool stores_crlf_as_lf(const Repository& repository, const std::string& path);
 
 struct NewContent {
+  /// The oid is that of the content to replace, and empty for a new file. Mode::absent deletes the file.
   Entry entry;
   std::string content;
 };

@@ -29,19 +29,36 @@ void require_success(const Strings& arguments, const Completed& reply) {
   }
 }
 
+[[noreturn]] void throw_missing(const Oid& object) {
+  throw Blocked(concat("object ", object.brief(), " is missing; run `git fetch`, then `git fsck`"));
+}
+
 /// Takes apart what `cat-file --batch` writes, wherever the pipe has cut it.
 class BatchReader {
  public:
-  BatchReader(const Strings& names, const std::function<void(size_t, std::string_view)>& visit)
-      : names_(names), visit_(visit) {}
+  /// For `texts`, each object must be there.
+  enum class Wanted { blobs, texts };
 
+  BatchReader(const Strings& names, Wanted wanted, const std::function<void(size_t, std::string_view)>& visit)
+      : names_(names), wanted_(wanted), visit_(visit) {}
+
+  void read_from(const Repository& repository) {
+    if (!names_.empty()) {
+      repository.stream({"cat-file", "--batch= %(objecttype) %(objectsize)", "--buffer", "-z"},
+                        join(names_, std::string(1, '\0')) + '\0', [this](std::string_view bytes) {
+                          take(bytes);
+                          return true;
+                        });
+    }
+  }
+
+ private:
   void take(std::string_view bytes) {
     while (!bytes.empty()) {
       bytes.remove_prefix(unread_ > 0 ? take_content(bytes) : take_header(bytes));
     }
   }
 
- private:
   size_t take_header(std::string_view bytes) {
     const size_t end = bytes.find('\n');
     header_ += bytes.substr(0, end);
@@ -54,9 +71,12 @@ class BatchReader {
         header_ += '\n';
         return end + 1;
       }
+      if (wanted_ == Wanted::texts) {
+        throw_missing(Oid(names_[index_]));
+      }
       ++index_;
     } else {
-      is_blob_ = header_.starts_with(" blob ");
+      is_wanted_ = header_.starts_with(" blob ");
       unread_ = std::stoull(header_.substr(header_.rfind(' '))) + 1;
     }
     header_.clear();
@@ -66,9 +86,15 @@ class BatchReader {
   size_t take_content(std::string_view bytes) {
     const size_t taken = std::min(bytes.size(), unread_);
     unread_ -= taken;
-    content_ += bytes.substr(0, unread_ == 0 ? taken - 1 : taken);
+    // git looks no further than this for a NUL.
+    constexpr size_t sniffed = 8000;
+    const std::string_view piece = bytes.substr(0, unread_ == 0 ? taken - 1 : taken);
+    is_wanted_ =
+        is_wanted_ && (wanted_ == Wanted::blobs || content_.size() >= sniffed ||
+                       piece.substr(0, sniffed - content_.size()).find('\0') == std::string_view::npos);
+    content_ += is_wanted_ ? piece : "";
     if (unread_ == 0) {
-      if (is_blob_) {
+      if (is_wanted_) {
         visit_(index_, content_);
       }
       content_.clear();
@@ -78,16 +104,25 @@ class BatchReader {
   }
 
   const Strings& names_;
+  Wanted wanted_;
   const std::function<void(size_t, std::string_view)>& visit_;
   size_t index_ = 0;
   std::string header_;
   std::string content_;
-  bool is_blob_ = false;
+  bool is_wanted_ = false;
   /// With the line break that follows the content.
   size_t unread_ = 0;
 };
 
 }  // namespace
+
+std::string one_to_a_line(const Oids& objects) {
+  std::string lines;
+  for (const Oid& object : objects) {
+    lines += concat(object.hex, '\n');
+  }
+  return lines;
+}
 
 Completed run_here(Strings arguments) {
   arguments.insert(arguments.begin(), "git");
@@ -250,17 +285,13 @@ Strings Repository::read(const Oids& objects) const {
   if (objects.empty()) {
     return {};
   }
-  std::string request;
-  for (const Oid& object : objects) {
-    request += concat(object.hex, '\n');
-  }
-  const std::string reply = run({"cat-file", "--batch=%(objectsize)", "--buffer"}, request);
+  const std::string reply = run({"cat-file", "--batch=%(objectsize)", "--buffer"}, one_to_a_line(objects));
   std::string_view rest = reply;
   Strings contents;
   for (const Oid& object : objects) {
     const std::string header(rest.substr(0, rest.find('\n')));
     if (header.ends_with(" missing")) {
-      throw Blocked(concat("object ", object.brief(), " is missing; run `git fetch`, then `git fsck`"));
+      throw_missing(object);
     }
     contents.emplace_back(rest.substr(header.size() + 1, std::stoull(header)));
     rest = rest.substr(header.size() + contents.back().size() + 2);
@@ -270,15 +301,28 @@ Strings Repository::read(const Oids& objects) const {
 
 void Repository::read_each(const Strings& names,
                            const std::function<void(size_t, std::string_view)>& visit) const {
-  if (names.empty()) {
-    return;
+  BatchReader(names, BatchReader::Wanted::blobs, visit).read_from(*this);
+}
+
+void Repository::read_texts(const Oids& objects,
+                            const std::function<void(size_t, std::string_view)>& visit) const {
+  Strings names;
+  std::ranges::transform(objects, std::back_inserter(names), &Oid::hex);
+  BatchReader(names, BatchReader::Wanted::texts, visit).read_from(*this);
+}
+
+std::vector<uint64_t> Repository::sizes(const Oids& objects) const {
+  const std::string reply =
+      objects.empty() ? ""
+                      : run({"cat-file", "--batch-check=%(objectsize)", "--buffer"}, one_to_a_line(objects));
+  std::vector<uint64_t> found;
+  for (const std::string_view line : split(reply, '\n')) {
+    if (line.ends_with(" missing")) {
+      throw_missing(objects.at(found.size()));
+    }
+    found.push_back(std::stoull(std::string(line)));
   }
-  BatchReader reader(names, visit);
-  stream({"cat-file", "--batch= %(objecttype) %(objectsize)", "--buffer", "-z"},
-         join(names, std::string(1, '\0')) + '\0', [&reader](std::string_view bytes) {
-           reader.take(bytes);
-           return true;
-         });
+  return found;
 }
 
 fs::path Repository::git_path(const std::string& name) const {

@@ -22,6 +22,9 @@ struct Oid {
 };
 using Oids = std::vector<Oid>;
 
+/// As git takes them on standard input.
+std::string one_to_a_line(const Oids& objects);
+
 /// Runs git in the current folder, which need not be a repository.
 Completed run_here(Strings arguments);
 
@@ -81,6 +84,10 @@ class Repository {
   /// Gives `visit` the blobs that `names` stand for, one at a time and with their positions. A name such as
   /// "<commit>:<path>" that leads to no blob is passed over.
   void read_each(const Strings& names, const std::function<void(size_t, std::string_view)>& visit) const;
+  /// The same for the objects that git takes for text. No other is held in memory.
+  void read_texts(const Oids& objects, const std::function<void(size_t, std::string_view)>& visit) const;
+  /// In bytes.
+  std::vector<uint64_t> sizes(const Oids& objects) const;
   /// Where a file of the git folder is, such as "hooks" or "index", given config and environment.
   fs::path git_path(const std::string& name) const;
 

@@ -104,7 +104,18 @@ inline constexpr std::array file_pair_options{"-z", "--raw",  "--no-abbrev",
 struct ChangedFile : Entry {
   /// The file's content in each base that has it, through renames.
   Oids previous;
+  /// What it was in each base that has it, of whatever mode and under its path there.
+  std::vector<Entry> origins{};
+
+  static ChangedFile of(FilePair pair);
+
+  bool is_deleted() const { return mode == Mode::absent; }
+  /// Whether a base has this very path.
+  bool had_its_path() const { return std::ranges::find(origins, path, &Entry::path) != origins.end(); }
 };
+
+/// What each of these commits does to its parent. Merges are left out.
+std::vector<std::pair<Oid, FilePair>> pairs_by_commit(const Repository& repository, const Oids& commits);
 
 /// The paths in which `head` (or the index) differs from every base, deleted ones included.
 std::vector<ChangedFile> changed_files(const Repository& repository, const Oids& bases,

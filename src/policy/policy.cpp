@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/lazy.hpp"
+#include "policy/agent.hpp"
 #include "policy/builtin.hpp"
 #include "policy/schema.hpp"
 #include "policy/yaml.hpp"
@@ -21,7 +22,8 @@ class Merger {
 
   const Strings& extended_files() const { return files_; }
 
-  Node merge(Node file, const std::string& path) {
+  /// `is_addition` is for a file that goes on top of one that was merged before.
+  Node merge(Node file, const std::string& path, bool is_addition = false) {
     // A file from a later release should be named as such, not refused for its first new key.
     if (const Node& version = file["version"]; version && version.text != format_version) {
       version.reject(concat("policy version '", version.text,
@@ -29,10 +31,12 @@ class Merger {
                             "` or upgrade Gatehouse"));
     }
     validate(file, policy_schema());
-    Node merged = chain_.empty() && !file["extends"] ? pack(default_pack) : Node{};
+    Node merged = chain_.empty() && !is_addition && !file["extends"] ? pack(default_pack) : Node{};
     chain_.push_back(path);
     for (const Node& extended : file["extends"].children) {
-      merged.overlay(resolve(extended, path));
+      if (Node part = resolve(extended, path)) {
+        merged.overlay(std::move(part));
+      }
     }
     chain_.pop_back();
     merged.overlay(std::move(file));
@@ -41,6 +45,11 @@ class Merger {
 
  private:
   Node pack(std::string_view name) {
+    // Each style builds on `recommended`, which must not undo the style before it.
+    if (includes(packs_, name) && !chain_.empty() && includes(packs_, chain_.back())) {
+      return {};
+    }
+    packs_.emplace_back(name);
     const Strings outer = std::exchange(chain_, {std::string(name)});
     Node merged = merge(builtin_data(concat("packs/", name)), std::string(name));
     chain_ = outer;
@@ -76,6 +85,7 @@ class Merger {
   const FileReader& read_;
   Strings chain_;
   Strings files_;
+  Strings packs_;
 };
 
 CheckPolicy read_check(const Node& settings) {
@@ -96,25 +106,7 @@ size_t place_gate(const Node& all, const std::string& name, Strings chain, std::
   if (is_cycle) {
     settings["needs"].reject(concat("gates need each other (", join(chain, " -> "), "); break the cycle"));
   }
-  Gate gate;
-  static_cast<CheckPolicy&>(gate) = read_check(settings);
-  gate.command = settings["run"].text;
-  for (const std::string& required : settings["requires"].texts()) {
-    gate.requirements.push_back(lower(required) == "gpu" ? "gpu" : required);
-  }
-  gate.links = settings["link"].texts();
-  gate.occasions = settings["when"].texts();
-  gate.timeout = std::chrono::seconds(settings["timeout"].integer());
-  gate.skip_if_missing = settings["if-missing"].text == "skip";
-  gate.launcher = settings["launcher"].words();
-  gate.gpu_launcher = gate.launcher;
-  if (!gate.launcher.empty()) {
-    gate.requirements.insert(gate.requirements.begin(), gate.launcher.front());
-  }
-  gate.sanitizers = settings["sanitizers"].texts();
-  if (!gate.sanitizers.empty()) {
-    add_missing(gate.requirements, {"gpu", "compute-sanitizer"});
-  }
+  Gate gate = gate_of(settings);
   for (const std::string& need : settings["needs"].texts()) {
     const size_t position = place_gate(all, need, chain, placed);
     if (!gate.requires_gpu() && placed[position].requires_gpu()) {
@@ -129,12 +121,65 @@ size_t place_gate(const Node& all, const std::string& name, Strings chain, std::
   return placed.size() - 1;
 }
 
+Policy policy_of(Node merged, const std::string& source, const Strings& files) {
+  complete(merged);
+  Policy policy;
+  policy.source = source;
+  policy.files = files;
+  policy.files.push_back(source);
+  policy.trunk = merged["trunk"].text;
+  policy.long_lived = merged["long-lived"].texts();
+  for (const Node& settings : merged["rules"].children) {
+    if (CheckPolicy rule = read_check(settings); rule.level != Level::off) {
+      policy.rules.push_back(std::move(rule));
+    } else {
+      policy.switched_off.push_back(std::move(rule));
+    }
+  }
+  for (const Node& settings : merged["gates"].children) {
+    const size_t position = place_gate(merged["gates"], settings.key, {}, policy.gates);
+    policy.gates[position].runs_tests =
+        settings["junit"] || includes(merged["rules"]["kernels"]["tests"].texts(), settings.key);
+  }
+  policy.settings = std::move(merged);
+  return policy;
+}
+
+Policy parse_with_local(std::string_view text, const std::string& source, const FileReader& read_extended,
+                        const std::optional<std::string>& local) {
+  Merger merger(read_extended);
+  Node merged = merger.merge(parse_yaml(text, source), fs::path(source).filename());
+  if (!local) {
+    return policy_of(std::move(merged), source, merger.extended_files());
+  }
+  const Policy shared = policy_of(merged, source, merger.extended_files());
+  const std::string name(local_policy_file_name);
+  merged.overlay(merger.merge(parse_yaml(*local, name), name, true));
+  Policy policy = policy_of(std::move(merged), source, merger.extended_files());
+  policy.overruled = policy.keep_limits_of(shared);
+  return policy;
+}
+
+/// Nothing in CI, or if git tracks the file: it is then no one person's.
+std::optional<std::string> local_text(const fs::path& root) {
+  // Agents set CI to keep programs from prompting.
+  const bool is_in_ci =
+      variable("GITHUB_ACTIONS") == "true" ||
+      (!includes(Views{"", "0", "false"}, lower(variable("CI"))) && running_agent().empty());
+  auto text = is_in_ci ? std::nullopt : read_file(root / local_policy_file_name, most_yaml_bytes);
+  if (text &&
+      git::run_here({"-C", root, "ls-files", "--error-unmatch", std::string(local_policy_file_name)}).ok()) {
+    text.reset();
+  }
+  return text;
+}
+
 FileReader folder_reader(const fs::path& folder) {
   return [folder](const std::string& path) { return read_file(folder / path, most_yaml_bytes); };
 }
 
-std::optional<Policy> own_policy(const git::Repository& repository, const git::Oid& commit,
-                                 git::Links links) {
+std::optional<Policy> own_policy(const git::Repository& repository, const git::Oid& commit, git::Links links,
+                                 const std::optional<std::string>& local) {
   const Lazy<git::Tree> tree([&] { return git::Tree(repository, commit); });
   const FileReader read = [&](const std::string& path) -> std::optional<std::string> {
     // Listing a large tree takes long, and only a link out of it or into a submodule calls for that.
@@ -155,11 +200,14 @@ std::optional<Policy> own_policy(const git::Repository& repository, const git::O
     if (!text) {
       return std::nullopt;
     }
-    Policy policy = parse_policy(*text, name, read);
+    Policy policy = parse_with_local(*text, name, read, local);
     policy.commit = commit;
     policy.baseline_commits = {commit};
     return policy;
   } catch (const UsageError& error) {
+    if (std::string_view(error.what()).starts_with(local_policy_file_name)) {
+      throw;
+    }
     throw UsageError(concat(error.what(), " (in commit ", commit.brief(), ")"));
   }
 }
@@ -168,6 +216,29 @@ std::optional<Policy> own_policy(const git::Repository& repository, const git::O
 
 Level level_of(const Node& setting) {
   return setting.text == "off" ? Level::off : setting.text == "warn" ? Level::warn : Level::error;
+}
+
+Gate gate_of(const Node& settings) {
+  Gate gate;
+  static_cast<CheckPolicy&>(gate) = read_check(settings);
+  gate.command = settings["run"].text;
+  for (const std::string& required : settings["requires"].texts()) {
+    gate.requirements.push_back(lower(required) == "gpu" ? "gpu" : required);
+  }
+  gate.links = settings["link"].texts();
+  gate.occasions = settings["when"].texts();
+  gate.timeout = std::chrono::seconds(settings["timeout"].integer());
+  gate.skip_if_missing = settings["if-missing"].text == "skip";
+  gate.launcher = settings["launcher"].words();
+  gate.gpu_launcher = gate.launcher;
+  if (!gate.launcher.empty()) {
+    gate.requirements.insert(gate.requirements.begin(), gate.launcher.front());
+  }
+  gate.sanitizers = settings["sanitizers"].texts();
+  if (!gate.sanitizers.empty()) {
+    add_missing(gate.requirements, {"gpu", "compute-sanitizer"});
+  }
+  return gate;
 }
 
 const CheckPolicy* Policy::rule(std::string_view id) const {
@@ -191,29 +262,7 @@ CheckPolicy Policy::settings_of(const std::string& id) const {
 }
 
 Policy parse_policy(std::string_view text, const std::string& source, const FileReader& read_extended) {
-  Merger merger(read_extended);
-  Node merged = merger.merge(parse_yaml(text, source), fs::path(source).filename());
-  complete(merged);
-  Policy policy;
-  policy.source = source;
-  policy.files = merger.extended_files();
-  policy.files.push_back(source);
-  policy.trunk = merged["trunk"].text;
-  policy.long_lived = merged["long-lived"].texts();
-  for (const Node& settings : merged["rules"].children) {
-    if (CheckPolicy rule = read_check(settings); rule.level != Level::off) {
-      policy.rules.push_back(std::move(rule));
-    } else {
-      policy.switched_off.push_back(std::move(rule));
-    }
-  }
-  for (const Node& settings : merged["gates"].children) {
-    const size_t position = place_gate(merged["gates"], settings.key, {}, policy.gates);
-    policy.gates[position].runs_tests =
-        settings["junit"] || includes(merged["rules"]["kernels"]["tests"].texts(), settings.key);
-  }
-  policy.settings = std::move(merged);
-  return policy;
+  return parse_with_local(text, source, read_extended, std::nullopt);
 }
 
 Policy working_policy(const fs::path& root) {
@@ -223,7 +272,7 @@ Policy working_policy(const fs::path& root) {
   if (!text && fs::exists(root / ".gatehouse.yml")) {
     throw UsageError(misnamed_policy);
   }
-  return parse_policy(text.value_or(""), text ? name : std::string(default_pack), read);
+  return parse_with_local(text.value_or(""), text ? name : std::string(default_pack), read, local_text(root));
 }
 
 Policy policy_from_file(const fs::path& file) {
@@ -235,7 +284,7 @@ Policy policy_from_file(const fs::path& file) {
 }
 
 Policy policy_at(const git::Repository& repository, const git::Oid& commit) {
-  std::optional<Policy> policy = own_policy(repository, commit, git::Links::inside);
+  std::optional<Policy> policy = own_policy(repository, commit, git::Links::inside, std::nullopt);
   if (!policy && read_top_file(repository, commit, ".gatehouse.yml").content) {
     throw UsageError(concat(misnamed_policy, " (in commit ", commit.brief(), ')'));
   }
@@ -248,7 +297,8 @@ Policy policy_at(const git::Repository& repository, const git::Oid& commit) {
 }
 
 Policy committed_policy(const git::Repository& repository, const git::Oid& commit) {
-  std::optional<Policy> policy = own_policy(repository, commit, git::Links::anywhere);
+  std::optional<Policy> policy =
+      own_policy(repository, commit, git::Links::anywhere, local_text(repository.root()));
   return policy ? std::move(*policy) : working_policy(repository.root());
 }
 

@@ -11,6 +11,8 @@
 namespace gatehouse {
 
 constexpr std::string_view policy_file_name = ".gatehouse.yaml";
+/// One person's additions.
+constexpr std::string_view local_policy_file_name = ".gatehouse.local.yaml";
 
 enum class Level { off, note, warn, error };
 /// From a setting that is `error`, `warn` or `off`.
@@ -48,6 +50,9 @@ struct Gate : CheckPolicy {
   std::string id() const { return "gate:" + name; }
 };
 
+/// One that needs no other, from settings that have all their defaults.
+Gate gate_of(const Node& settings);
+
 struct Policy {
   /// A file's name, or "recommended" where there is no file.
   std::string source;
@@ -69,12 +74,17 @@ struct Policy {
   std::vector<CheckPolicy> switched_off;
   /// Each after those it needs.
   std::vector<Gate> gates;
+  /// The keys of the local file that were passed over, as they would loosen `agents` or `protected`.
+  Strings overruled;
 
   /// Null if the rule is off.
   const CheckPolicy* rule(std::string_view id) const;
   bool has_switched_off(std::string_view id) const;
   /// Whether it is on or off. One that the policy does not name has its defaults.
   CheckPolicy settings_of(const std::string& id) const;
+  /// Makes `agents` and `protected` at least as strict as they are in `floor`. Returns the keys that were
+  /// not.
+  Strings keep_limits_of(const Policy& floor);
   /// The gate must exist.
   const Gate& gate(const std::string& name) const { return *std::ranges::find(gates, name, &Gate::name); }
 };
@@ -84,12 +94,12 @@ using FileReader = std::function<std::optional<std::string>(const std::string& p
 
 /// All of these throw UsageError for a bad policy.
 Policy parse_policy(std::string_view text, const std::string& source, const FileReader& read_extended);
-/// The working file in `root`, or `recommended` if there is none.
+/// The working file in `root`, or `recommended` if there is none, under the local file.
 Policy working_policy(const fs::path& root);
 Policy policy_from_file(const fs::path& file);
 /// The commit's own policy, or `recommended` if it has none. Nothing outside the repository is read.
 Policy policy_at(const git::Repository& repository, const git::Oid& commit);
-/// The commit's own policy, or the working one if it has none.
+/// The commit's own policy, or the working one if it has none, under the local file.
 Policy committed_policy(const git::Repository& repository, const git::Oid& commit);
 
 }  // namespace gatehouse

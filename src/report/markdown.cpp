@@ -18,7 +18,9 @@ constexpr size_t longest_name = 120;
 std::string overview_row(const Result& result) {
   const bool was_left_out = result.status == Status::skipped || result.status == Status::blocked;
   const bool gives_reason = was_left_out && result.summary.empty() && !result.findings.empty();
-  return table_row({code_span(result.rule), verdict(result),
+  // That a quick rule has passed before is no reason to edit a comment.
+  const bool is_quick = result.cached && result.data.empty() && !result.rule.starts_with("gate:");
+  return table_row({code_span(result.rule), is_quick ? std::string(verdict(result.status)) : verdict(result),
                     prose(gives_reason ? result.findings.front().message : result.summary)});
 }
 

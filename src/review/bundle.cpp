@@ -3,7 +3,7 @@
 #include "base/hash.hpp"
 #include "checks/registry.hpp"
 #include "checks/stack/titles.hpp"
-#include "review/owners.hpp"
+#include "github/owners.hpp"
 
 namespace gatehouse::review {
 namespace {
@@ -70,7 +70,7 @@ void gather_guidance(const ci::Trial& trial, const git::Tree& baseline, const St
   const git::Tree start(repository, trial.docket().start);
   add_missing(paths, guidance_paths(start, touched, named));
   add_missing(paths, guidance_paths(*change.tree, touched, named));
-  add_missing(paths, {owners_paths.begin(), owners_paths.end()});
+  add_missing(paths, {github::owners_paths.begin(), github::owners_paths.end()});
   bundle.guide_edits = edits_to(repository, start, *change.tree, paths);
 }
 
@@ -86,7 +86,7 @@ Bundle gather(const ci::Trial& trial, Context context) {
   const Strings touched = touched_paths(bundle.measurement);
   const git::Tree baseline(repository, docket.authority);
   gather_guidance(trial, baseline, touched, bundle);
-  const CodeOwners owners = CodeOwners::in_tree(repository, baseline);
+  const auto owners = github::CodeOwners::in_tree(repository, baseline);
   for (const std::string& path : touched) {
     bundle.paths_by_owners[owners.of(path)].push_back(path);
   }

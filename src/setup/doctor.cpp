@@ -7,6 +7,7 @@
 #include "git/config.hpp"
 #include "kernels/proposal.hpp"
 #include "kernels/toolkit.hpp"
+#include "setup/agent_hooks.hpp"
 #include "setup/hook_scripts.hpp"
 
 namespace gatehouse::setup {
@@ -184,6 +185,9 @@ Report examine_machine(const git::Repository& repository, const Policy& policy, 
   };
   add("git", examine_git);
   add("hooks", [&] { return examine_hooks(repository, context); });
+  if (const Findings findings = examine_agents(repository.root(), policy); !findings.empty()) {
+    add("agents", [&findings] { return Findings(findings); });
+  }
   add("formatters", [&] { return examine_formatters(repository, policy, context); });
   add("toolchain", examine_toolchain);
   if (const CheckPolicy* rule = policy.rule("kernels")) {

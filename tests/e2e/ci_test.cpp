@@ -65,7 +65,7 @@ TEST_F(Ci, RefusesAPolicyOrBaselineThatWouldBreakTheBase) {
   commit_unchecked(".gatehouse.yaml", "version: 1\nrules: {formt: off}\n");
   commit_unchecked(".gatehouse.baseline", "# gatehouse baseline 1\n<<<<<<< HEAD\n");
   propose();
-  EXPECT_THAT(codes(), ElementsAre("policy/invalid", "policy/invalid"));
+  EXPECT_THAT(codes(), ElementsAre("policy/invalid", "policy/invalid", "conflict-markers/found"));
   EXPECT_THAT(codes(ci_ + " --only size"), ElementsAre("policy/invalid", "policy/invalid"));
   EXPECT_THAT(sh(ci_), exits(1, {"did you mean 'format'", "merge conflict"}));
 }

@@ -80,7 +80,7 @@ TEST_F(Commands, JsonHasTheDocumentedShape) {
     "data": {"files": 1, "reused": 0},
     "findings": [{"code": "format/unformatted", "level": "error", "message": "not formatted as clang-format would",
                   "path": "caf\ufffd.cpp", "line": 2, "commit": null, "part": null}]})"));
-  EXPECT_EQ(report["results"][3]["rule"], "gate:build");
+  EXPECT_EQ(report["results"].back()["rule"], "gate:build");
   EXPECT_EQ(Json::parse(ok("gatehouse check --only build --format json"))["results"][0]["cached"], true);
 }
 
@@ -92,7 +92,8 @@ TEST_F(Commands, CheckJudgesThisBranchSinceItLeftTrunk) {
   commit_unchecked("sub/a.cpp", tidy);
   EXPECT_EQ(ok("cd sub; gatehouse check"),
             "attribution: passed\nformat: passed\nsize: passed\n  XS: 1 source line added since origin/main; "
-            "the limit is 500");
+            "the limit is 500\nnever-commit: passed\nconflict-markers: passed\nprivate-keys: "
+            "passed\ncase-collisions: passed");
   EXPECT_THAT(sh("gatehouse check --base topic --head main --only format"), exits(1, {"trunk.cpp:1"}));
   EXPECT_THAT(sh("cd ../remote.git; gatehouse check --base main^ --head main"),
               exits(1, {"trunk.cpp:1", "ai-trailer"}));

@@ -220,7 +220,7 @@ TEST_F(CommitScenario, S24_ConfigChangesAfterACachedPass) {
   write("a.cpp", "void f() {\n  g();\n  h();\n}\n");
   EXPECT_EQ(ok("git add a.cpp; gatehouse check --staged"), "format: passed");
   write(".clang-format", "IndentWidth: 8\n");
-  EXPECT_EQ(ok("gatehouse check --staged"), "format: passed (cached)");
+  EXPECT_EQ(ok("gatehouse check --staged --only format"), "format: passed (cached)");
   EXPECT_THAT(sh("git add .clang-format; git commit -qm Add"), refused("a.cpp:2"));
 }
 
@@ -230,8 +230,9 @@ TEST_F(CommitScenario, S24_VersionChangesBehindAShim) {
   write_script("../bin/clang-format", R"(exec "$SANDBOX/selected" "$@")");
   write_script("../selected", "exec " + real + R"( "$@")");
   write("a.cpp", tidy);
-  EXPECT_EQ(ok("git add a.cpp; gatehouse check --staged; gatehouse check --staged"),
-            "format: passed\nformat: passed (cached)");
+  EXPECT_EQ(
+      ok("git add a.cpp; gatehouse check --staged --only format; gatehouse check --staged --only format"),
+      "format: passed\nformat: passed (cached)");
   write_script("../selected",
                R"([ "$1" != --version ] || exec echo 99.0; shift; exec )" + real + R"( --style=GNU "$@")");
   EXPECT_THAT(sh("git commit -qm Add"), refused("a.cpp:1"));
@@ -241,7 +242,7 @@ TEST_F(CommitScenario, S24_BinaryIsReplaced) {
   start();
   write("a.cpp", tidy);
   ok("cp \"$(type -P true)\" ../bin/clang-format; git add a.cpp; gatehouse check --staged");
-  EXPECT_EQ(ok("gatehouse check --staged"), "format: passed (cached)");
+  EXPECT_EQ(ok("gatehouse check --staged --only format"), "format: passed (cached)");
   EXPECT_THAT(sh("cp \"$(type -P false)\" ../bin/clang-format; git commit -qm Add"),
               refused("format: blocked"));
 }

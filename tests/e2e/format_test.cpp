@@ -8,7 +8,7 @@ class Format : public Sandbox {
  protected:
   Outcome check(const std::string& path, std::string_view content) const {
     write(path, content);
-    return sh("git add -A; gatehouse check --staged");
+    return sh("git add -A; gatehouse check --staged --only format");
   }
 };
 

@@ -2,7 +2,7 @@
 
 #include "base/error.hpp"
 #include "engine/linter_report.hpp"
-#include "review/owners.hpp"
+#include "github/owners.hpp"
 #include "support/sandbox.hpp"
 
 namespace gatehouse {
@@ -23,7 +23,7 @@ TEST(CodeOwners, MatchesAsGitHubDoes) {
       {"!a", {}, {"a", "!a"}},
   };
   for (const auto& [pattern, owned, unowned] : cases) {
-    const review::CodeOwners owners(pattern + " @x");
+    const github::CodeOwners owners(pattern + " @x");
     for (const std::string& path : owned) {
       EXPECT_EQ(owners.of(path), Strings{"@x"}) << pattern << ' ' << path;
     }
@@ -34,7 +34,7 @@ TEST(CodeOwners, MatchesAsGitHubDoes) {
 }
 
 TEST(CodeOwners, TheLastLineThatCanBeReadDecides) {
-  const review::CodeOwners owners(
+  const github::CodeOwners owners(
       "\xEF\xBB\xBF* @all\r\n\r\n# a @no\r\na\t@x  b@example.com # Why\r\nb\r\nc nobody\r\n");
   EXPECT_EQ(owners.of("a"), (Strings{"@x", "b@example.com"}));
   EXPECT_EQ(owners.of("b"), Strings{});

@@ -35,9 +35,11 @@ Strings rules_of(const Policy& policy) {
 }
 
 TEST(Policy, RecommendedAppliesUnlessReplaced) {
-  EXPECT_THAT(rules_of(load("")), ElementsAre("attribution", "format", "size"));
+  EXPECT_THAT(rules_of(load("")), ElementsAre("attribution", "format", "size", "never-commit",
+                                              "conflict-markers", "private-keys", "case-collisions"));
   EXPECT_THAT(rules_of(load("rules:\n  format: off\n  signoff:\n")),
-              ElementsAre("attribution", "size", "signoff"));
+              ElementsAre("attribution", "size", "never-commit", "conflict-markers", "private-keys",
+                          "case-collisions", "signoff"));
   EXPECT_THAT(rules_of(load("extends: []")), ElementsAre());
 }
 
@@ -171,6 +173,19 @@ TEST(Policy, SchemaAndRegistryListTheSameRules) {
   EXPECT_EQ(registered, policy_schema()["keys"]["rules"]["keys"].keys());
 }
 
+TEST(Policy, EveryPackLoadsAndNoStyleUndoesAnother) {
+  const Policy policy = parse_policy(
+      "extends: [no-trailers, signed-small-prs, cuda, honest-docs, human-in-the-loop]", "test", {});
+  EXPECT_EQ(policy.rule("attribution")->settings["policy"].text, "strict");
+  for (const char* id :
+       {"format", "size", "signoff", "signature", "stack", "kernels", "doc-links", "protected"}) {
+    ASSERT_NE(policy.rule(id), nullptr) << id;
+    EXPECT_EQ(policy.rule(id)->level, Level::error) << id;
+  }
+  EXPECT_EQ(policy.settings["agents"]["push"].text, "deny");
+  EXPECT_EQ(parse_policy("extends: [signed-small-prs]", "test", {}).settings["agents"]["push"].text, "ask");
+}
+
 void expect_documented(const Node& description, const std::string& manual) {
   for (const Node& key : description["keys"].children) {
     EXPECT_THAT(manual, HasSubstr(concat('`', key.key, '`'))) << "a policy key is missing from docs/";
@@ -182,7 +197,8 @@ TEST(Policy, ManualNamesEveryKeyAndItsExamplesLoad) {
   std::string manual;
   for (const char* page :
        {"README.md", "docs/policy.md", "docs/formatters.md", "docs/gates.md", "docs/kernels.md",
-        "docs/size.md", "docs/stack.md", "docs/pull-requests.md", "docs/review.md", "docs/baseline.md"}) {
+        "docs/size.md", "docs/stack.md", "docs/pull-requests.md", "docs/review.md", "docs/baseline.md",
+        "docs/content.md", "docs/docs.md", "docs/agents.md"}) {
     manual += read_file(fs::path(GATEHOUSE_SOURCE_DIR) / page).value_or("");
   }
   expect_documented(policy_schema(), manual);

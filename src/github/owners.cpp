@@ -1,6 +1,6 @@
-#include "review/owners.hpp"
+#include "github/owners.hpp"
 
-namespace gatehouse::review {
+namespace gatehouse::github {
 namespace {
 
 /// GitHub does not load a larger file.
@@ -71,4 +71,4 @@ Strings CodeOwners::of(const std::string& path) const {
   return line != lines_.end() ? line->owners : Strings{};
 }
 
-}  // namespace gatehouse::review
+}  // namespace gatehouse::github

@@ -3,7 +3,7 @@
 #include "base/pattern.hpp"
 #include "git/tree.hpp"
 
-namespace gatehouse::review {
+namespace gatehouse::github {
 
 /// GitHub reads the first of these that is there.
 inline constexpr std::array owners_paths{".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"};
@@ -27,4 +27,4 @@ class CodeOwners {
   std::vector<Line> lines_;
 };
 
-}  // namespace gatehouse::review
+}  // namespace gatehouse::github

@@ -1,0 +1,33 @@
+#include "agents/protocol.hpp"
+#include "base/error.hpp"
+#include "cli/entry.hpp"
+#include "report/terminal.hpp"
+
+namespace gatehouse::cli {
+namespace {
+
+ExitCode agent_hook(const Strings& arguments) {
+  constexpr std::string_view usage = "usage: gatehouse-agent-hook --agent claude|cursor|codex|gemini|copilot";
+  const std::string line = replace_all(join(std::span(arguments).subspan(1), " "), "=", " ");
+  if (line == "--help" || line == "-h") {
+    print(stdout,
+          concat(usage,
+                 "\nAnswers a coding agent's pre-tool hook. `gatehouse install --agent NAME` sets it up.\n"));
+    return ExitCode::passed;
+  }
+  const Views words = split(line, ' ');
+  if (words.size() != 2 || words[0] != "--agent") {
+    throw UsageError(std::string(usage));
+  }
+  const agents::Tool tool = agents::tool_named(words[1]).tool;
+  print(stdout, agents::answer_hook(tool, read_standard_input(agents::most_request_bytes)));
+  return ExitCode::passed;
+}
+
+}  // namespace
+}  // namespace gatehouse::cli
+
+int main(int argc, char** argv) {
+  // 2 is the one exit code that every agent takes for a refusal.
+  return gatehouse::cli::run_main(argc, argv, gatehouse::cli::agent_hook) == 0 ? 0 : 2;
+}

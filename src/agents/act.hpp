@@ -1,0 +1,43 @@
+#pragma once
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+
+namespace gatehouse::agents {
+
+/// Something that a tool call would do, and that a policy may have a say in.
+struct Act {
+  enum class Kind {
+    stage,
+    commit,
+    push,
+    pull_request,
+    /// pip or uv.
+    install_python,
+    /// Gets past the hooks, or switches them off.
+    bypass,
+    /// Creates or changes one file.
+    write,
+    /// Deletes or moves a file, or a folder with all that it holds.
+    remove,
+  };
+
+  Kind kind;
+  /// The file, or else the folder that the command runs in. It is absolute.
+  fs::path path;
+  /// The command or option, for a person.
+  std::string what{};
+  /// For `git add` and nothing but files: those files.
+  std::vector<fs::path> staged{};
+};
+using Acts = std::vector<Act>;
+
+/// Throws UsageError for a script past the limits.
+Acts acts_of_script(std::string_view script, const fs::path& folder);
+/// For a unified diff, or the patch format of OpenAI's models.
+Acts acts_of_patch(std::string_view patch, const fs::path& folder);
+
+/// The nearest folder at or above `path` that has a .git; empty if there is none.
+fs::path checkout_around(const fs::path& path);
+
+}  // namespace gatehouse::agents

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <span>
+
+#include "base/text.hpp"
+
+namespace gatehouse::agents {
+
+using Words = std::span<const std::string>;
+
+/// How a program reads its options. Each is a list with spaces between, such as "-m --message".
+struct Syntax {
+  /// These take a value, attached or as the next word.
+  std::string_view valued{};
+  /// These short ones take the rest of their word, even if that is empty.
+  std::string_view attached{};
+  /// The first operand ends the options.
+  bool is_ordered = false;
+};
+
+/// A command's words after its name, taken apart as getopt would.
+class Arguments {
+ public:
+  Arguments(Words words, const Syntax& syntax);
+
+  /// Whether any of a list of options is given.
+  bool has(std::string_view names) const { return !values(names).empty(); }
+  Strings values(std::string_view names) const;
+  const Strings& operands() const { return operands_; }
+  /// Empty past the last.
+  std::string_view operand(size_t index) const {
+    return index < operands_.size() ? std::string_view(operands_[index]) : "";
+  }
+  /// How many operands come before "--"; nothing if there is none.
+  std::optional<size_t> dashes() const { return dashes_; }
+
+ private:
+  std::vector<std::pair<std::string, std::string>> options_;
+  Strings operands_;
+  std::optional<size_t> dashes_;
+};
+
+/// Whether a list with spaces between has `word`.
+bool is_among(std::string_view word, std::string_view list);
+
+}  // namespace gatehouse::agents

@@ -1,0 +1,172 @@
+#include "agents/protocol.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "agents/arguments.hpp"
+#include "agents/settings.hpp"
+#include "agents/verdict.hpp"
+#include "base/error.hpp"
+
+namespace gatehouse::agents {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr std::string_view shell_tools =
+    "bash shell powershell run_shell_command run_terminal_cmd run_in_terminal exec_command shell_command "
+    "monitor";
+constexpr std::string_view editing_tools =
+    "write edit multiedit notebookedit strreplace editnotebook create write_file replace str_replace "
+    "str_replace_editor "
+    "apply_patch create_file replace_string_in_file insert_edit_into_file";
+
+/// A null value if there is none.
+const Json& member(const Json& object, std::string_view names) {
+  static const Json none;
+  for (const std::string_view name : split(names, ' ')) {
+    if (const auto found = object.find(name); found != object.end() && !found->is_null()) {
+      return *found;
+    }
+  }
+  return none;
+}
+
+std::string text_in(const Json& object, std::string_view names) {
+  const Json& value = member(object, names);
+  return value.is_string() ? value.get<std::string>() : "";
+}
+
+/// Cursor and Copilot also run the hooks that are set for Claude Code.
+Tool speaker_of(const Json& request, Tool named) {
+  return named != Tool::claude                ? named
+         : request.contains("cursor_version") ? Tool::cursor
+         : request.contains("toolName")       ? Tool::copilot
+                                              : named;
+}
+
+fs::path first_folder(const Strings& candidates) {
+  const auto found =
+      std::ranges::find_if(candidates, [](const std::string& path) { return path.starts_with('/'); });
+  return found != candidates.end() ? fs::path(*found) : fs::current_path();
+}
+
+std::string script_of(const Json& command) {
+  if (command.is_string()) {
+    return command;
+  }
+  if (!command.is_array() || !std::ranges::all_of(command, &Json::is_string)) {
+    throw UsageError("the request for a shell holds no command; check that --agent names this tool");
+  }
+  std::string script;
+  for (const Json& word : command) {
+    script += concat(shell_quote(word.get<std::string>()), ' ');
+  }
+  return script;
+}
+
+Acts acts_of_request(const Json& request, const fs::path& start) {
+  const std::string tool = lower(text_in(request, "tool_name toolName"));
+  if (tool.empty()) {
+    return acts_of_script(script_of(member(request, "command")), start);
+  }
+  const Json& given = member(request, "tool_input toolArgs");
+  // Copilot may send the arguments as JSON within a string, and a patch as it is.
+  const Json decoded = given.is_string() ? Json::parse(given.get<std::string>(), nullptr, false) : Json();
+  const Json& input = decoded.is_object() ? decoded : given;
+  const fs::path folder =
+      (start / text_in(input, "dir_path directory workdir working_directory cwd")).lexically_normal();
+  if (is_among(tool, shell_tools)) {
+    return acts_of_script(script_of(input.is_string() ? input : member(input, "command cmd")), folder);
+  }
+  if (tool.ends_with("create_pull_request") || tool.ends_with("merge_pull_request")) {
+    return {{Act::Kind::pull_request, start, tool}};
+  }
+  if (tool.ends_with("push_files") || tool.ends_with("create_or_update_file")) {
+    return {{Act::Kind::push, start, tool}};
+  }
+  if (tool != "delete" && (!is_among(tool, editing_tools) || text_in(input, "command") == "view")) {
+    return {};
+  }
+  if (const std::string path =
+          text_in(input, "file_path path filePath notebook_path target_file target_notebook");
+      !path.empty()) {
+    return {
+        {tool == "delete" ? Act::Kind::remove : Act::Kind::write, (folder / path).lexically_normal(), tool}};
+  }
+  return acts_of_patch(input.is_string() ? input.get<std::string>() : text_in(input, "command input patch"),
+                       folder);
+}
+
+Json reply_for(Tool tool, const Verdict& verdict) {
+  const char* word = verdict.permission == Permission::ask ? "ask" : "deny";
+  // "allow" would spare the agent its own prompt, or count as a failed hook. Only Cursor needs an answer.
+  if (verdict.permission == Permission::allow) {
+    return tool == Tool::cursor ? Json{{"permission", "allow"}} : Json();
+  }
+  switch (tool) {
+    case Tool::cursor:
+      return {{"permission", word}, {"user_message", verdict.reason}, {"agent_message", verdict.reason}};
+    case Tool::gemini:
+      return {{"decision", word}, {"reason", verdict.reason}, {"systemMessage", verdict.reason}};
+    case Tool::copilot:
+      return {{"permissionDecision", word}, {"permissionDecisionReason", verdict.reason}};
+    case Tool::claude:
+    case Tool::codex:
+      break;
+  }
+  return {{"hookSpecificOutput",
+           {{"hookEventName", "PreToolUse"},
+            {"permissionDecision", word},
+            {"permissionDecisionReason", verdict.reason}}}};
+}
+
+Json parse_request(std::string_view text) {
+  if (text.size() > most_request_bytes) {
+    throw UsageError("the request is larger than 64 MiB; make the edit in smaller steps");
+  }
+  Json request = Json::parse(text, nullptr, false);
+  if (!request.is_object()) {
+    throw UsageError(
+        "standard input holds no JSON object; let the agent call this hook, after `gatehouse install --agent "
+        "NAME`");
+  }
+  return request;
+}
+
+}  // namespace
+
+std::string answer_hook(Tool tool, std::string_view request_text) {
+  const Json request = parse_request(request_text);
+  const Tool speaker = speaker_of(request, tool);
+  const Json& roots = member(request, "workspace_roots");
+  const std::string workspace =
+      roots.is_array() && !roots.empty() && roots[0].is_string() ? roots[0].get<std::string>() : "";
+  const fs::path start = first_folder({text_in(request, "cwd"), workspace});
+  const fs::path project = first_folder({std::string(variable(speaker == Tool::gemini   ? "GEMINI_PROJECT_DIR"
+                                                              : speaker == Tool::claude ? "CLAUDE_PROJECT_DIR"
+                                                                                        : "")),
+                                         workspace, start});
+  Verdict verdict;
+  try {
+    verdict = judge_acts(acts_of_request(request, start), project);
+  } catch (const std::runtime_error& error) {
+    verdict = {Permission::deny,
+               concat("Gatehouse cannot judge this call: ", error.what(), ". Tell the user.")};
+  }
+  const bool is_cursor_tool = speaker == Tool::cursor && request.contains("tool_name");
+  if (verdict.permission == Permission::ask && is_cursor_tool &&
+      is_among(lower(text_in(request, "tool_name")), shell_tools) &&
+      is_wired(checkout_around(project), tool_named("cursor"))) {
+    // Cursor's hook for shell commands comes next, and can ask.
+    verdict = {};
+  } else if (verdict.permission == Permission::ask &&
+             (speaker == Tool::codex || is_cursor_tool ||
+              (speaker == Tool::copilot && !variable("COPILOT_AGENT_PROMPT").empty()))) {
+    verdict = {Permission::deny,
+               verdict.reason + " This agent cannot ask from a hook, so tell the user what to run."};
+  }
+  const Json reply = reply_for(speaker, verdict);
+  return reply.is_null() ? "" : reply.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace gatehouse::agents

@@ -1,0 +1,320 @@
+// From a script to the programs that it starts: the shell's own commands, and those that only start another.
+
+#include "agents/call.hpp"
+#include "policy/agent.hpp"
+
+namespace gatehouse::agents {
+namespace {
+
+/// A program that runs the command which follows its own arguments.
+struct Wrapper {
+  std::string_view programs;
+  std::string_view valued{};
+  /// If not empty, the first operand must be one of these.
+  std::string_view verbs{};
+  /// How many more operands come before the command.
+  size_t skipped = 0;
+};
+
+constexpr Wrapper wrappers[] = {
+    {"command builtin nohup setsid chronic unbuffer busybox caffeinate noglob"},
+    {"exec", "-a"},
+    {"time", "-f -o --format --output"},
+    {"env", "-u -C -S --unset --chdir --split-string"},
+    {"sudo doas", "-u -g -h -p -C -D -R -T -U --user --group --chdir"},
+    {"nice ionice", "-n -c --adjustment --class --classdata"},
+    {"stdbuf", "-i -o -e"},
+    {"timeout gtimeout", "-k -s --kill-after --signal", "", 1},
+    {"flock", "-w -E --timeout", "", 1},
+    {"taskset", "", "", 1},
+    {"strace ltrace", "-e -o -p -s"},
+    {"xargs", "-a -d -E -I -L -n -P -s --max-args --max-procs --delimiter"},
+    {"srun", "-A -c -G -J -n -N -p -t --account --gres --gpus --partition --time"},
+    {"npx bunx", "-p --package"},
+    {"direnv", "", "exec", 1},
+    {"uv", "-p -w --with --python --project --directory --extra --group", "run"},
+    {"conda mamba micromamba poetry pipenv pdm hatch pixi devbox bundle",
+     "-n -p -e --name --prefix --environment", "run exec"}};
+
+constexpr std::string_view shells = "sh bash zsh dash ksh ash fish";
+
+void assign(std::string_view word, ShellState& state) {
+  const size_t equals = word.find('=');
+  const bool appends = word.substr(0, equals).ends_with('+');
+  std::optional<std::string>& value =
+      state.variables[std::string(word.substr(0, equals - (appends ? 1U : 0U)))];
+  value = concat(appends ? value.value_or("") : "", word.substr(equals + 1));
+}
+
+void change_folder(std::string_view target, ShellState& state) {
+  // Where the target is not known, the folder that the script came from is the best guess.
+  if (is_known(target)) {
+    state.variables["OLDPWD"] =
+        std::exchange(state.folder, (state.folder / target).lexically_normal()).native();
+  }
+}
+
+/// For the few commands whose output scripts build on.
+std::string output_of(const std::string& program, Words arguments, const std::string& input,
+                      const ShellState& state) {
+  const Arguments parsed(arguments, {.is_ordered = true});
+  if (program == "echo") {
+    return join(parsed.operands(), " ") + '\n';
+  }
+  if (program == "printf") {
+    const bool is_plain = !contains(parsed.operand(0), "%");
+    return replace_all(
+        is_plain ? std::string(parsed.operand(0)) : join(Words(parsed.operands()).subspan(1), "\n"), "\\n",
+        "\n");
+  }
+  if (program == "cat" && arguments.empty()) {
+    return input;
+  }
+  if (program == "pwd" || (program == "git" && includes(arguments, "--show-toplevel"))) {
+    return program == "pwd" ? state.folder : checkout_around(state.folder);
+  }
+  return is_among(program, "which command") && parsed.operands().size() == 1 ? parsed.operands()[0]
+                                                                             : std::string(1, unknown_part);
+}
+
+class ScriptReader {
+ public:
+  Acts read(std::string_view script, const fs::path& folder) && {
+    run(script, {folder});
+    return std::move(acts_);
+  }
+
+ private:
+  std::string run(std::string_view script, ShellState state) { return interpret(script, state, execute_); }
+
+  std::string execute(const SimpleCommand& command, ShellState& state) {
+    for (const std::string& name : command.written) {
+      call_of({}, command.input, state).add_file(Act::Kind::write, name);
+    }
+    if (command.words.empty()) {
+      std::ranges::for_each(command.assignments, [&state](const std::string& word) { assign(word, state); });
+      return "";
+    }
+    if (const auto printed = run_builtin(command.words, state)) {
+      return *printed;
+    }
+    ShellState own = state;
+    std::ranges::for_each(command.assignments, [&own](const std::string& word) { assign(word, own); });
+    return start(command.words, command.input, std::move(own));
+  }
+
+  /// Nothing unless it is one of the commands that change the shell itself.
+  std::optional<std::string> run_builtin(Words words, ShellState& state) {
+    const std::string& name = words.front();
+    const Arguments arguments(words.subspan(1), {.is_ordered = true});
+    if (is_among(name, "cd pushd popd")) {
+      const bool goes_back = name == "popd" || arguments.operand(0) == "-";
+      const std::string old_folder = state.variables["OLDPWD"].value_or(state.folder);
+      change_folder(goes_back                      ? old_folder
+                    : arguments.operands().empty() ? variable("HOME")
+                                                   : arguments.operand(0),
+                    state);
+    } else if (is_among(name, "export declare typeset local readonly unset")) {
+      for (const std::string& word : arguments.operands()) {
+        if (name == "unset" || (name == "export" && arguments.has("-n"))) {
+          state.variables[word] = std::nullopt;
+        } else if (is_assignment(word)) {
+          assign(word, state);
+        }
+        // Some agents keep their shell from one command to the next.
+        if (const std::string changed = word.substr(0, word.find('='));
+            changed != "SKIP" && evades_hooks(changed, state)) {
+          acts_.push_back({Act::Kind::bypass, state.folder, concat(name, ' ', changed)});
+        }
+      }
+    } else if (name == "eval") {
+      return interpret(join(words.subspan(1), " "), state, execute_);
+    } else {
+      return std::nullopt;
+    }
+    return "";
+  }
+
+  Call call_of(Words words, const std::string& input, const ShellState& state) {
+    return {words.empty() ? "" : fs::path(words.front()).filename().native(),
+            words.subspan(words.empty() ? 0 : 1),
+            input,
+            state,
+            acts_,
+            [this](std::string_view script, ShellState inner) { run(script, std::move(inner)); }};
+  }
+
+  std::string start(Words words, const std::string& input, ShellState state) {
+    if (words.empty()) {
+      return "";
+    }
+    require_shallow(++state.depth);
+    const Call call = call_of(words, input, state);
+    if (call.program == "git" || call.program.starts_with("git-")) {
+      read_git_call(call);
+    } else {
+      read_tool_call(call);
+      read_writing_call(call);
+    }
+    if (const auto script = script_in(call)) {
+      return run(*script, state);
+    }
+    if (const auto inner = unwrap(call, state)) {
+      return start(*inner, call.program == "xargs" ? "" : input, state);
+    }
+    if (call.program == "find") {
+      start_for_find(call);
+    }
+    return output_of(call.program, call.arguments, input, state);
+  }
+
+  /// The text that a program hands to a shell.
+  static std::optional<std::string> script_in(const Call& call) {
+    if (is_among(call.program, shells)) {
+      const Arguments arguments(call.arguments, {.valued = "-o -O --rcfile --init-file", .is_ordered = true});
+      const bool reads_input =
+          arguments.has("-s") || arguments.operands().empty() || arguments.operand(0) == "-";
+      return arguments.has("-n")   ? ""
+             : arguments.has("-c") ? std::string(arguments.operand(0))
+             : reads_input         ? call.input
+                                   : "";
+    }
+    if (is_among(call.program, "trap watch")) {
+      const Arguments arguments(call.arguments, {.valued = "-n --interval", .is_ordered = true});
+      return call.program == "trap" ? std::string(arguments.operand(0)) : join(arguments.operands(), " ");
+    }
+    constexpr std::string_view options = "-c --command --run";
+    const Strings scripts = is_among(call.program, "su script nix-shell") ||
+                                    (call.program == "flock" && call.arguments.size() == 3)
+                                ? Arguments(call.arguments, {.valued = options}).values(options)
+                                : Strings{};
+    return scripts.empty() ? std::nullopt : std::optional(scripts.front());
+  }
+
+  static std::optional<Strings> unwrap(const Call& call, ShellState& state) {
+    if (const auto flag = std::ranges::find_if(
+            call.arguments, [](const std::string& word) { return is_among(word, "-c --command"); });
+        call.program == "nix" && flag != call.arguments.end()) {
+      return Strings(flag + 1, call.arguments.end());
+    }
+    const auto* const wrapper = std::ranges::find_if(
+        wrappers, [&call](const Wrapper& one) { return is_among(call.program, one.programs); });
+    if (wrapper == std::end(wrappers) ||
+        (!wrapper->verbs.empty() &&
+         (call.arguments.empty() || !is_among(call.arguments[0], wrapper->verbs)))) {
+      return std::nullopt;
+    }
+    const Arguments arguments(call.arguments.subspan(wrapper->verbs.empty() ? 0 : 1),
+                              {.valued = wrapper->valued, .is_ordered = true});
+    if (call.program == "command" && arguments.has("-v -V")) {
+      return std::nullopt;
+    }
+    Strings words = arguments.operands();
+    words.erase(words.begin(),
+                words.begin() + static_cast<ptrdiff_t>(std::min(wrapper->skipped, words.size())));
+    if (call.program == "env") {
+      apply_env(arguments, words, state);
+    } else if (call.program == "xargs") {
+      add_input(arguments, call.input, words);
+    }
+    for (; !words.empty() && is_assignment(words.front()); words.erase(words.begin())) {
+      assign(words.front(), state);
+    }
+    return words;
+  }
+
+  static void apply_env(const Arguments& arguments, Strings& words, ShellState& state) {
+    if (arguments.has("-i --ignore-environment") || arguments.operand(0) == "-") {
+      state.variables = {{"AI_AGENT", std::nullopt}};
+      std::erase(words, "-");
+    }
+    for (const std::string& name : arguments.values("-u --unset")) {
+      state.variables[name] = std::nullopt;
+    }
+    for (const std::string& folder : arguments.values("-C --chdir")) {
+      change_folder(folder, state);
+    }
+    for (const std::string& text : arguments.values("-S --split-string")) {
+      const Strings first = shell_words(text);
+      words.insert(words.begin(), first.begin(), first.end());
+    }
+  }
+
+  static void add_input(const Arguments& arguments, const std::string& input, Strings& words) {
+    const Strings placeholders = arguments.values("-I");
+    if (placeholders.empty() || placeholders[0].empty()) {
+      std::ranges::move(words.empty() ? Strings{} : shell_words(input), std::back_inserter(words));
+      return;
+    }
+    for (std::string& word : words) {
+      word = replace_all(word, placeholders[0], first_line(input));
+    }
+  }
+
+  /// A file that is asked for by name is looked for only where the search starts.
+  void start_for_find(const Call& call) {
+    const auto end = call.arguments.end();
+    const auto name = std::ranges::find(call.arguments, "-name");
+    const bool is_named = name != end && name + 1 != end && !call.arguments[0].starts_with('-') &&
+                          !includes(call.arguments, "-not") && !includes(call.arguments, "!");
+    const std::string found =
+        is_named ? concat(call.arguments[0], '/', name[1]) : std::string(1, unknown_part);
+    for (auto word = call.arguments.begin(); word != end; ++word) {
+      if (*word == "-delete") {
+        call.add_file(Act::Kind::remove, found);
+      } else if (is_among(*word, "-exec -execdir -ok")) {
+        Strings words(word + 1, std::find_if(word, end, [](const std::string& one) {
+                        return one == ";" || one == "+";
+                      }));
+        std::ranges::replace(words, "{}", found);
+        start(words, "", call.state);
+      }
+    }
+  }
+
+  Acts acts_;
+  Executor execute_ = [this](const SimpleCommand& command, ShellState& state) {
+    return execute(command, state);
+  };
+};
+
+}  // namespace
+
+void Call::add_file(Act::Kind kind, const std::string& name) const {
+  if (is_known(name) && !name.empty() && !name.starts_with("/dev/")) {
+    acts.push_back({kind, (state.folder / name).lexically_normal(), program});
+  }
+}
+
+bool evades_hooks(const std::string& name, const ShellState& state) {
+  const auto found = state.variables.find(name);
+  if (found == state.variables.end()) {
+    return false;
+  }
+  const std::string value = lower(found->second.value_or(""));
+  const bool is_off = includes(Views{"0", "false"}, value);
+  if (std::ranges::any_of(agent_markers, [&name](const AgentMarker& marker) {
+        return marker.variable == name && name != "AGENT";
+      })) {
+    return value.empty() || is_off;
+  }
+  return (is_among(name, "GATEHOUSE_SKIP SKIP LEFTHOOK_EXCLUDE") && !value.empty()) ||
+         (is_among(name, "HUSKY LEFTHOOK") && is_off) ||
+         (name.starts_with("GIT_CONFIG_") && contains(value, "core.hookspath"));
+}
+
+Acts acts_of_script(std::string_view script, const fs::path& folder) {
+  return ScriptReader().read(script, folder);
+}
+
+fs::path checkout_around(const fs::path& path) {
+  std::error_code unreadable;
+  for (fs::path folder = path; folder.has_relative_path(); folder = folder.parent_path()) {
+    if (fs::exists(folder / ".git", unreadable)) {
+      return folder.has_filename() ? folder : folder.parent_path();
+    }
+  }
+  return {};
+}
+
+}  // namespace gatehouse::agents

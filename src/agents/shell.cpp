@@ -1,0 +1,354 @@
+#include "agents/shell.hpp"
+
+#include "agents/expansion.hpp"
+#include "base/error.hpp"
+
+namespace gatehouse::agents {
+namespace {
+
+constexpr size_t deepest_script = 64;
+constexpr std::string_view word_enders = " \t\r\n;&|()<>";
+/// A command may follow these.
+constexpr std::string_view reserved_words[] = {"{",  "}",     "!",     "if", "then", "elif",  "else",
+                                               "fi", "while", "until", "do", "done", "coproc"};
+
+using Quoting = Word::Quoting;
+
+class Interpreter {
+ public:
+  Interpreter(std::string_view script, ShellState& state, const Executor& execute)
+      : script_(script), state_(state), execute_(execute) {}
+
+  /// To the end or, for a subshell, past its ")".
+  std::string run_list(bool is_subshell) {
+    require_shallow(++state_.depth);
+    std::string printed;
+    std::string latest;
+    size_t open_cases = 0;
+    while (skip_blanks()) {
+      if (take(")")) {
+        if (is_subshell) {
+          break;
+        }
+      } else if (open_cases > 0 && (take(";;&") || take(";;") || take(";&"))) {
+        skip_case_pattern();
+      } else if (take("||") || take(";") || take_line_break() || (!looks_at("&>") && take("&"))) {
+        printed += std::exchange(latest, {});
+      } else if (take("|&") || take("|")) {
+        while (skip_blanks() && take_line_break()) {
+        }
+        latest = run_command(latest, open_cases);
+      } else {
+        printed += std::exchange(latest, run_command("", open_cases));
+      }
+    }
+    --state_.depth;
+    return printed + latest;
+  }
+
+  /// Takes all of the script for the inside of double quotes.
+  std::string expand_text() {
+    Word word;
+    read_quoted(word, '\0');
+    return word.whole();
+  }
+
+ private:
+  bool looks_at(std::string_view text) const { return script_.substr(at_).starts_with(text); }
+  bool take(std::string_view text) {
+    const bool is_there = looks_at(text);
+    at_ += is_there ? text.size() : 0;
+    return is_there;
+  }
+  /// The text up to `end`, which is passed too.
+  std::string_view take_until(std::string_view end) {
+    const size_t start = at_;
+    const size_t stop = std::min(script_.find(end, at_), script_.size());
+    at_ = std::min(stop + end.size(), script_.size());
+    return script_.substr(start, stop - start);
+  }
+  std::string_view next_token() const {
+    return script_.substr(at_, script_.find_first_of(word_enders, at_) - at_);
+  }
+
+  bool take_line_break() {
+    if (!take("\n")) {
+      return false;
+    }
+    at_ = std::max(at_, after_documents_);
+    return true;
+  }
+
+  /// Also a comment. False at the end of the script.
+  bool skip_blanks() {
+    while (take(" ") || take("\t") || take("\r") || take("\\\n") || take("\\\r\n")) {
+    }
+    at_ = looks_at("#") ? std::min(script_.find('\n', at_), script_.size()) : at_;
+    return at_ < script_.size();
+  }
+
+  void skip_case_pattern() {
+    while (skip_blanks() && take_line_break()) {
+    }
+    while (skip_blanks() && next_token() != "esac" && !take(")")) {
+      contains(word_enders, script_.substr(at_, 1)) ? static_cast<void>(++at_)
+                                                    : static_cast<void>(read_word());
+    }
+  }
+
+  std::string run_subshell() {
+    const ShellState outer = state_;
+    std::string printed = run_list(true);
+    state_ = outer;
+    return printed;
+  }
+
+  /// Takes the part of a compound command that runs nothing. False if none starts here.
+  bool take_keyword(size_t& open_cases) {
+    const std::string_view token = next_token();
+    if (take("((")) {
+      skip_arithmetic();
+      return true;
+    }
+    if (!includes(reserved_words, token) &&
+        !includes(Views{"case", "esac", "for", "select", "function", "[["}, token)) {
+      return false;
+    }
+    at_ += token.size();
+    skip_blanks();
+    if (token == "case") {
+      read_word();
+      skip_blanks();
+      take("in");
+      skip_case_pattern();
+      ++open_cases;
+    } else if (token == "esac") {
+      open_cases -= std::min<size_t>(open_cases, 1);
+    } else if (token == "for" || token == "select" || token == "function") {
+      const std::string name = read_word().whole();
+      state_.variables[name] = token != "function" && skip_blanks() && take("in")
+                                   ? join(read_list(false), std::string(1, next_value))
+                                   : std::string(1, unknown_part);
+    } else if (token == "[[") {
+      // In here, ">" compares.
+      while (skip_blanks() && !take("]]")) {
+        contains(word_enders, script_.substr(at_, 1)) ? static_cast<void>(++at_)
+                                                      : static_cast<void>(read_word());
+      }
+    }
+    return true;
+  }
+
+  /// After "((". If it turns out to open two subshells, they are run.
+  void skip_arithmetic() {
+    size_t end = at_;
+    for (size_t open = 1; end < script_.size() && open > 0; ++end) {
+      open += script_[end] == '(' ? 1U : 0U;
+      open -= script_[end] == ')' ? 1U : 0U;
+    }
+    if (script_.substr(end).starts_with(')')) {
+      at_ = end + 1;
+    } else {
+      --at_;
+      run_subshell();
+    }
+  }
+
+  Strings read_list(bool is_array) {
+    Strings values;
+    while (skip_blanks() &&
+           (!contains(word_enders, script_.substr(at_, 1)) || (is_array && looks_at("\n")))) {
+      if (!take_line_break()) {
+        std::ranges::move(read_word().fields(state_.folder), std::back_inserter(values));
+      }
+    }
+    return values;
+  }
+
+  std::string run_command(const std::string& input, size_t& open_cases) {
+    while (skip_blanks() && take_keyword(open_cases)) {
+    }
+    if (take("(")) {
+      return run_subshell();
+    }
+    SimpleCommand command{.input = input};
+    while (skip_blanks()) {
+      if (take_redirection(command)) {
+        continue;
+      }
+      if (contains(";&|()\n", script_.substr(at_, 1))) {
+        break;
+      }
+      const bool assigns = is_assignment(next_token());
+      const Word word = read_word();
+      std::string whole = word.whole();
+      if (assigns && whole.ends_with('=') && take("(")) {
+        whole += join(read_list(true), std::string(1, next_value));
+        take(")");
+      }
+      if (assigns) {
+        (command.words.empty() ? command.assignments : command.words).push_back(whole);
+      } else {
+        std::ranges::move(word.fields(state_.folder), std::back_inserter(command.words));
+      }
+    }
+    // The name of a function that is being defined is not called.
+    if (command.words.size() == 1 && take("()")) {
+      return "";
+    }
+    return execute_(command, state_);
+  }
+
+  bool take_redirection(SimpleCommand& command) {
+    const size_t start =
+        std::exchange(at_, std::min(script_.find_first_not_of("0123456789", at_), script_.size()));
+    constexpr std::string_view operators[] = {"<<<", "<<-", "<<", "&>>", "&>", ">>",
+                                              ">|",  ">&",  "<&", "<>",  ">",  "<"};
+    const auto* const found =
+        std::ranges::find_if(operators, [this](std::string_view one) { return looks_at(one); });
+    if (found == std::end(operators) || looks_at("<(") || looks_at(">(")) {
+      at_ = start;
+      return false;
+    }
+    at_ += found->size();
+    skip_blanks();
+    const Word target = read_word();
+    if (*found == "<<<") {
+      command.input = target.whole();
+    } else if (found->starts_with("<<")) {
+      command.input = read_document(target, found->ends_with('-'));
+    } else if (contains(*found, ">") &&
+               (*found != ">&" || target.whole().find_first_not_of("0123456789-") != std::string::npos)) {
+      std::ranges::move(target.fields(state_.folder), std::back_inserter(command.written));
+    }
+    return true;
+  }
+
+  /// A here-document is read ahead of the rest of its line, and passed over at that line's end.
+  std::string read_document(const Word& delimiter, bool is_indented) {
+    const size_t resume = at_;
+    if (after_documents_ > at_) {
+      at_ = after_documents_;
+    } else {
+      while (take_until("\n").ends_with('\\')) {
+      }
+    }
+    std::string body;
+    while (at_ < script_.size()) {
+      const std::string_view line = take_until("\n");
+      const std::string_view bare = is_indented ? trim(line) : trim_end(line);
+      // bash also ends it at the ")" of a substitution around it.
+      if (bare == delimiter.whole() || (state_.depth > 1 && bare.starts_with(delimiter.whole() + ')'))) {
+        at_ = bare == delimiter.whole() ? at_ : offset_in(script_, bare) + delimiter.whole().size();
+        break;
+      }
+      body += concat(line, '\n');
+    }
+    after_documents_ = std::exchange(at_, resume);
+    return delimiter.has_quotes() ? body : Interpreter(body, state_, execute_).expand_text();
+  }
+
+  Word read_word() {
+    Word word;
+    if (take("<(") || take(">(")) {
+      run_subshell();
+      word.add({&unknown_part, 1}, Quoting::bare);
+    } else if (next_token() == "~" || looks_at("~/")) {
+      ++at_;
+      word.add(value_of("HOME", state_), Quoting::quoted);
+    }
+    while (at_ < script_.size() && !contains(word_enders, script_.substr(at_, 1))) {
+      if (take("'")) {
+        word.add(take_until("'"), Quoting::quoted);
+      } else if (take("\"") || take("$\"")) {
+        read_quoted(word, '"');
+      } else if (take("$'")) {
+        read_escaped(word);
+      } else if (!take("\\\n") && !take_expansion(word, Quoting::bare)) {
+        const bool is_escaped = take("\\");
+        word.add(script_.substr(at_, 1), is_escaped ? Quoting::quoted : Quoting::bare);
+        at_ = std::min(at_ + 1, script_.size());
+      }
+    }
+    return word;
+  }
+
+  void read_quoted(Word& word, char closing) {
+    word.add("", Quoting::quoted);
+    while (at_ < script_.size() && !take({&closing, 1})) {
+      if (!take("\\\n") && !take_expansion(word, Quoting::quoted)) {
+        at_ += looks_at("\\$") || looks_at("\\`") || looks_at("\\\"") || looks_at("\\\\") ? 1U : 0U;
+        word.add(script_.substr(at_++, 1), Quoting::quoted);
+      }
+    }
+  }
+
+  /// After "$'".
+  void read_escaped(Word& word) {
+    while (at_ < script_.size() && !take("'")) {
+      if (take("\\n") || take("\\t")) {
+        word.add(script_[at_ - 1] == 'n' ? "\n" : "\t", Quoting::quoted);
+      } else {
+        at_ += looks_at("\\'") || looks_at("\\\\") ? 1U : 0U;
+        word.add(script_.substr(at_++, 1), Quoting::quoted);
+      }
+    }
+  }
+
+  bool take_expansion(Word& word, Quoting quoting) {
+    std::string value(1, unknown_part);
+    if (take("$((")) {
+      skip_arithmetic();
+    } else if (take("$(")) {
+      value = std::string(trim_end(run_subshell()));
+    } else if (take("`")) {
+      ShellState inner = state_;
+      value = std::string(trim_end(interpret(take_until("`"), inner, execute_)));
+    } else if (take("${")) {
+      // A default value may run a command.
+      const std::string_view expression = take_until("}");
+      value = value_of(
+          contains(expression, "$(") ? Interpreter(expression, state_, execute_).expand_text() : expression,
+          state_);
+    } else if (looks_at("$") && at_ + 1 < script_.size() &&
+               (is_alphanumeric(script_[at_ + 1]) || contains("_@*#?$!", script_.substr(at_ + 1, 1)))) {
+      const size_t start = ++at_;
+      for (++at_; at_ < script_.size() && (is_letter(script_[start]) || script_[start] == '_') &&
+                  (is_alphanumeric(script_[at_]) || script_[at_] == '_');) {
+        ++at_;
+      }
+      value = value_of(script_.substr(start, at_ - start), state_);
+    } else {
+      return false;
+    }
+    word.add_expanded(value, quoting);
+    return true;
+  }
+
+  std::string_view script_;
+  ShellState& state_;
+  const Executor& execute_;
+  size_t at_ = 0;
+  size_t after_documents_ = 0;
+};
+
+}  // namespace
+
+std::string interpret(std::string_view script, ShellState& state, const Executor& execute) {
+  return Interpreter(script, state, execute).run_list(false);
+}
+
+void require_shallow(size_t depth) {
+  if (depth > deepest_script) {
+    throw UsageError(concat("the command is nested more than ", deepest_script, " deep; simplify it"));
+  }
+}
+
+bool is_assignment(std::string_view word) {
+  std::string_view name = word.substr(0, word.find('='));
+  name.remove_suffix(name.ends_with('+') ? 1 : 0);
+  return contains(word, "=") && !name.empty() && !is_digit(name.front()) &&
+         std::ranges::all_of(name, [](char c) { return is_alphanumeric(c) || c == '_'; });
+}
+
+}  // namespace gatehouse::agents

@@ -1,0 +1,90 @@
+#include "agents/call.hpp"
+#include "base/pattern.hpp"
+#include "engine/baseline.hpp"
+
+namespace gatehouse::agents {
+namespace {
+
+/// Whether a request to GitHub's API opens or merges a pull request.
+bool is_pull_request_call(const Arguments& arguments, bool has_body) {
+  static const Pattern route(R"(repos/[^/]+/[^/]+/pulls(?:/\d+/merge)?/?$)", Pattern::Encoding::bytes);
+  const Strings methods = arguments.values("-X --method --request");
+  const bool changes = methods.empty() ? has_body : lower(methods.back()) != "get";
+  return changes && std::ranges::any_of(arguments.operands(),
+                                        [](const std::string& word) { return route.occurs_in(word); });
+}
+
+void read_forge_call(const Call& call) {
+  constexpr std::string_view body = "-f -F --field --raw-field --input";
+  const Arguments arguments(
+      call.arguments,
+      {"-R -X -H -q -t -b -f -F --repo --method --header --jq --title --body --field --raw-field --input"});
+  const std::string_view noun = arguments.operand(0);
+  const std::string_view verb = arguments.operand(1);
+  if (arguments.has("-h --help --dry-run")) {
+    return;
+  }
+  const std::string what =
+      concat(call.program, ' ', noun, is_among(noun, "pr mr stack repo git") ? concat(' ', verb) : "");
+  const std::string query = noun == "api" ? join(arguments.values(body), " ") + call.input : "";
+  const bool submits =
+      (call.program == "gt" && is_among(noun, "submit ss s")) || (noun == "stack" && verb == "submit");
+  if (submits || (is_among(noun, "stack git") && is_among(verb, "push sync")) ||
+      (noun == "repo" && arguments.has("--push")) || noun == "push") {
+    call.add(Act::Kind::push, what);
+  }
+  if (submits || noun == "pull-request" ||
+      (is_among(noun, "pr mr") && is_among(verb, "create new merge ready reopen revert")) ||
+      (noun == "api" && is_pull_request_call(arguments, arguments.has(body))) ||
+      contains(query, "createPullRequest(") || contains(query, "mergePullRequest(")) {
+    call.add(Act::Kind::pull_request, what);
+  }
+}
+
+void read_own_call(const Call& call) {
+  const Arguments arguments(call.arguments, {"--policy --format --agent"});
+  const std::string_view verb = arguments.operand(0);
+  const fs::path root = checkout_around(call.state.folder);
+  if (arguments.has("-h --help")) {
+    return;
+  }
+  if (call.program == "prsize" && arguments.has("--apply")) {
+    call.add(Act::Kind::commit, "prsize --split --apply");
+  } else if (verb == "uninstall") {
+    call.add(Act::Kind::bypass, call.program + " uninstall");
+  } else if (call.program == "gatehouse" && verb == "fix") {
+    call.add(Act::Kind::stage, "gatehouse fix");
+  } else if (call.program == "gatehouse" &&
+             (verb == "init" || (verb == "baseline" && !arguments.has("--prune")))) {
+    call.add_file(Act::Kind::write, root / (verb == "init" ? policy_file_name : baseline_file_name));
+  }
+}
+
+bool installs_python(const Call& call) {
+  const std::string name = call.program.substr(0, call.program.find_first_of("0123456789"));
+  const Strings modules =
+      name == "python" ? Arguments(call.arguments, {.valued = "-m -c -W -X", .is_ordered = true}).values("-m")
+                       : Strings{};
+  return is_among(name, "pip pipx uv uvx") || (!modules.empty() && is_among(modules.front(), "pip uv"));
+}
+
+}  // namespace
+
+void read_tool_call(const Call& call) {
+  if (is_among(call.program, "gh glab hub gt jj")) {
+    read_forge_call(call);
+  } else if (is_among(call.program, "gatehouse prsize pre-commit prek lefthook")) {
+    read_own_call(call);
+  } else if (installs_python(call)) {
+    call.add(Act::Kind::install_python, call.program);
+  } else if (call.program == "curl") {
+    const Arguments arguments(call.arguments,
+                              {"-X -H -d -u -o --request --header --data --json --data-raw --data-binary"});
+    if (is_pull_request_call(arguments, arguments.has("-d --data --json --data-raw --data-binary") &&
+                                            !arguments.has("-G --get"))) {
+      call.add(Act::Kind::pull_request, "curl");
+    }
+  }
+}
+
+}  // namespace gatehouse::agents

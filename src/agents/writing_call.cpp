@@ -1,0 +1,120 @@
+#include "agents/call.hpp"
+#include "base/pattern.hpp"
+
+namespace gatehouse::agents {
+namespace {
+
+/// A program that changes the files which it is given.
+struct Writer {
+  std::string_view programs;
+  /// If not empty, it does so only with one of these options.
+  std::string_view in_place{};
+  Syntax syntax{};
+  Act::Kind kind = Act::Kind::write;
+};
+
+constexpr Writer writers[] = {{"rm unlink shred trash", "", {}, Act::Kind::remove},
+                              {"tee sponge dos2unix unix2dos ed ex vi vim nvim nano emacs"},
+                              {"touch truncate", "", {"-r -s -d -t --reference --size --date"}},
+                              {"chmod chattr"},
+                              {"sed gsed", "-i --in-place", {"-e -f -l --expression --file", "-i"}},
+                              {"perl ruby", "-i", {"-e -E", "-i -I -M -m -r -x"}},
+                              {"awk gawk clang-format yq", "-i --inplace"},
+                              {"prettier markdownlint markdownlint-cli2", "--write -w --fix"}};
+
+void read_copy(const Call& call) {
+  const Arguments arguments(
+      call.arguments,
+      {call.program == "rsync" ? "-e --exclude --include" : "-t -m -o -g -S --target-directory --mode"});
+  Strings sources = arguments.operands();
+  Strings targets = arguments.values("-t --target-directory");
+  if (targets.empty() && sources.size() > 1) {
+    targets.push_back(sources.back());
+    sources.pop_back();
+  }
+  std::error_code absent;
+  for (const std::string& source : targets.empty() ? Strings{} : sources) {
+    const bool goes_inside =
+        !arguments.has("-T") &&
+        (targets[0].ends_with('/') || fs::is_directory(call.state.folder / targets[0], absent));
+    call.add_file(Act::Kind::write,
+                  goes_inside ? concat(targets[0], '/', fs::path(source).filename().native()) : targets[0]);
+    if (call.program == "mv") {
+      call.add_file(Act::Kind::remove, source);
+    }
+  }
+}
+
+/// Only the plain ways to open a file by its name.
+void read_inline_program(const Call& call) {
+  static const Pattern opens(
+      R"re(\bopen\(\s*["']([^"']+)["']\s*,\s*(?:mode\s*=\s*)?["'](?:[wax]|r\+)|\bPath\(\s*["']([^"']+)["']\s*\)\.(?:write_|unlink|rename)|\b(?:os\.remove|os\.unlink|(?:write|append)File(?:Sync)?|unlinkSync|rmSync)\(\s*["']([^"']+)["'])re",
+      Pattern::Encoding::bytes);
+  const std::string text = join(Arguments(call.arguments, {"-c -e"}).values("-c -e"), "\n") + call.input;
+  for (const Views& groups : opens.all_groups(text)) {
+    call.add_file(Act::Kind::write, join(groups, ""));
+  }
+}
+
+}  // namespace
+
+Acts acts_of_patch(std::string_view patch, const fs::path& folder) {
+  static const Pattern heading(
+      R"((?m)^(?:\*\*\* (?:Add File|Update File|Delete File|Move to): (.+)|--- (?:a/)?([^\t\n]+).*\n\+\+\+ (?:b/)?([^\t\n]+)|rename (?:from|to) (.+)))",
+      Pattern::Encoding::bytes);
+  Acts acts;
+  for (const Views& names : heading.all_groups(patch)) {
+    for (const std::string_view name : names) {
+      if (!name.empty() && trim(name) != "/dev/null") {
+        acts.push_back({Act::Kind::write, (folder / trim(name)).lexically_normal(), "the patch"});
+      }
+    }
+  }
+  return acts;
+}
+
+void read_patch_files(const Call& call, const Strings& names) {
+  constexpr size_t most_patch_bytes = size_t{16} << 20;
+  std::string patches = call.input;
+  std::error_code absent;
+  for (const std::string& name : names) {
+    const fs::path file = call.state.folder / name;
+    patches += fs::is_regular_file(file, absent) ? read_file(file, most_patch_bytes).value_or("") : "";
+  }
+  std::ranges::move(acts_of_patch(patches, call.state.folder), std::back_inserter(call.acts));
+}
+
+void read_writing_call(const Call& call) {
+  const auto write_all = [&call](const Strings& names, Act::Kind kind) {
+    std::ranges::for_each(names, [&](const std::string& name) { call.add_file(kind, name); });
+  };
+  if (const auto* const writer = std::ranges::find_if(
+          writers, [&call](const Writer& one) { return is_among(call.program, one.programs); });
+      writer != std::end(writers)) {
+    const Arguments arguments(call.arguments, writer->syntax);
+    const bool reaches_below =
+        call.program == "chmod" && arguments.has("-R") && contains(join(arguments.operands(), " "), ".git");
+    write_all(writer->in_place.empty() || arguments.has(writer->in_place) ? arguments.operands() : Strings{},
+              reaches_below ? Act::Kind::remove : writer->kind);
+  } else if (is_among(call.program, "cp mv install ln rsync")) {
+    read_copy(call);
+  } else if (is_among(call.program, "curl wget sort")) {
+    const std::string_view output = call.program == "wget" ? "-O --output-document" : "-o --output";
+    write_all(Arguments(call.arguments, {output}).values(output), Act::Kind::write);
+  } else if (call.program == "dd") {
+    for (const std::string& word : call.arguments) {
+      call.add_file(Act::Kind::write, word.starts_with("of=") ? word.substr(3) : "");
+    }
+  } else if (const Arguments arguments(call.arguments, {"-i -p -d --input"});
+             call.program == "patch" && !arguments.has("--dry-run")) {
+    call.add_file(Act::Kind::write, std::string(arguments.operand(0)));
+    read_patch_files(call, arguments.values("-i --input"));
+  } else if (is_among(call.program, "apply_patch applypatch")) {
+    std::ranges::move(acts_of_patch(concat(call.input, '\n', join(call.arguments, "\n")), call.state.folder),
+                      std::back_inserter(call.acts));
+  } else if (call.program.starts_with("python") || call.program == "node") {
+    read_inline_program(call);
+  }
+}
+
+}  // namespace gatehouse::agents

@@ -1,0 +1,95 @@
+#include "checks/content/ban.hpp"
+
+#include "engine/baseline.hpp"
+
+namespace gatehouse::content {
+namespace {
+
+/// The text with spaces in place of its comments, or of all else. So that `$` works, none is left before
+/// "\n".
+std::string aimed_at(const Text& text, bool code, bool comments) {
+  std::string aimed(text.bytes());
+  const auto blank = [&aimed](size_t begin, size_t end) {
+    std::replace_if(
+        aimed.data() + begin, aimed.data() + end, [](char c) { return c != '\n'; }, ' ');
+  };
+  size_t done = 0;
+  for (const std::string_view comment : code&& comments ? Views{} : text.comments()) {
+    const size_t start = std::max(offset_in(text.bytes(), comment), done);
+    const size_t end = std::max(offset_in(text.bytes(), comment) + comment.size(), done);
+    blank(code ? start : done, code ? end : start);
+    done = end;
+  }
+  blank(done, code ? done : aimed.size());
+  return replace_all(without_bom(aimed), "\r\n", "\n");
+}
+
+void find_banned(const Ban& ban, const Text& text, Faults& faults) {
+  const Strings places = (*ban.settings)["in"].texts();
+  const bool is_everywhere = includes(places, "both") || places.empty();
+  const std::string aimed = aimed_at(text, is_everywhere || includes(places, "code"),
+                                     is_everywhere || includes(places, "comments"));
+  const Text view(text.path(), aimed);
+  size_t last_line = 0;
+  for (const std::string_view found : ban.pattern.matches(aimed)) {
+    // A leading `\s*` may reach back over blank lines.
+    const size_t line = view.line_of(trim(found).empty() ? found : trim(found));
+    if (std::exchange(last_line, line) != line) {
+      faults.push_back(ban.fault(text, found, line));
+    }
+  }
+}
+
+}  // namespace
+
+Fault Ban::fault(const Text& text, std::string_view found, size_t line) const {
+  constexpr size_t longest_quote = 80;
+  const std::string quote = concat('\'', first_line(trim(found)).substr(0, longest_quote), '\'');
+  const Node& message = (*settings)["message"];
+  return {.kind = settings->key,
+          .message = message ? concat(quote, ": ", trim(message.text)) : quote + " is banned here",
+          .hint = concat("if it has to stay, add the comment `gatehouse: allow ", settings->key,
+                         ": <reason>` on that line or above it"),
+          .line = line,
+          .essence = text.is_markdown() ? lower(found) : "",
+          .level = level_of((*settings)["level"])};
+}
+
+bool Ban::is_spelled_out_in(const std::string& path) const {
+  return path == (*settings)["pattern"].source || path == policy_file_name || path == baseline_file_name;
+}
+
+std::vector<Ban> bans_in(const Node& map, std::string_view flags) {
+  std::vector<Ban> bans;
+  for (const Node& settings : map.children) {
+    if (level_of(settings["level"]) != Level::off) {
+      bans.push_back({&settings,
+                      {Globs(settings["paths"].texts()), Globs(settings["exclude"].texts())},
+                      Pattern(concat(flags, settings["pattern"].text))});
+    }
+  }
+  return bans;
+}
+
+Inspector banned_patterns(const Node& settings) {
+  const std::vector<Ban> bans = bans_in(settings["ban"], "(?m)");
+  return {.inspect =
+              [bans](const Text& text) {
+                Faults faults;
+                for (const Ban& ban : bans) {
+                  if (ban.filter.selects(text.path())) {
+                    find_banned(ban, text, faults);
+                  }
+                }
+                std::ranges::stable_sort(faults, {}, &Fault::line);
+                return faults;
+              },
+          .wants =
+              [bans](const std::string& path) {
+                return std::ranges::any_of(bans, [&path](const Ban& ban) {
+                  return ban.filter.selects(path) && !ban.is_spelled_out_in(path);
+                });
+              }};
+}
+
+}  // namespace gatehouse::content

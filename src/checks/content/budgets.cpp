@@ -1,0 +1,61 @@
+#include "checks/content/inspector.hpp"
+
+namespace gatehouse::content {
+namespace {
+
+using Limits = std::vector<std::pair<Globs, const Node*>>;
+
+/// A null node if the file has no limit in this unit.
+const Node& limit_for(const std::string& path, std::string_view unit, const Node& settings,
+                      const Limits& limits) {
+  const Node* limit = &settings[unit];
+  for (const auto& [paths, entry] : limits) {
+    limit = (*entry)[unit] && paths.matches(path) ? &(*entry)[unit] : limit;
+  }
+  return *limit;
+}
+
+/// Bullets and the bars of a table are no words.
+size_t word_count(std::string_view bytes) {
+  return static_cast<size_t>(std::ranges::count_if(
+      runs_of(without_bom(bytes), [](char c) { return !is_space(c); }), [](std::string_view word) {
+        return std::ranges::any_of(word, [](char c) { return is_alphanumeric(c) || !is_ascii(c); });
+      }));
+}
+
+}  // namespace
+
+Inspector file_budgets(const Node& settings) {
+  Limits limits;
+  for (const Node& entry : settings["limits"].children) {
+    if (!entry["lines"] && !entry["words"]) {
+      entry.reject("this limit lacks 'lines' or 'words'; add one");
+    }
+    limits.emplace_back(Globs(entry["paths"].texts()), &entry);
+  }
+  return {
+      .inspect =
+          [&settings, limits](const Text& text) {
+            Faults faults;
+            for (const std::string unit : {"lines", "words"}) {
+              const Node& limit = limit_for(text.path(), unit, settings, limits);
+              const size_t count = !limit            ? 0
+                                   : unit == "lines" ? text.lines().size()
+                                                     : word_count(text.bytes());
+              if (limit && count > static_cast<size_t>(limit.integer())) {
+                faults.push_back({.kind = unit,
+                                  .message = concat(count, ' ', unit, ", over the budget of ", limit.text),
+                                  .hint = "shorten it, or move a part to another file",
+                                  .essence = unit,
+                                  .amount = count});
+              }
+            }
+            return faults;
+          },
+      .wants =
+          [&settings, limits](const std::string& path) {
+            return limit_for(path, "lines", settings, limits) || limit_for(path, "words", settings, limits);
+          }};
+}
+
+}  // namespace gatehouse::content

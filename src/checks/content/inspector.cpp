@@ -1,0 +1,181 @@
+#include "checks/content/inspector.hpp"
+
+#include <set>
+
+#include "git/content.hpp"
+
+namespace gatehouse::content {
+namespace {
+
+/// The last of `spans`, which are in order, that starts at or before `part`. Empty if there is none.
+std::string_view span_around(const Views& spans, std::string_view part) {
+  const auto next =
+      std::upper_bound(spans.begin(), spans.end(), part,
+                       [](std::string_view a, std::string_view b) { return a.data() < b.data(); });
+  return next != spans.begin() ? next[-1] : std::string_view();
+}
+
+bool lies_in_one_of(const Views& spans, std::string_view part) {
+  const std::string_view span = span_around(spans, part);
+  return !span.empty() && part.data() + part.size() <= span.data() + span.size();
+}
+
+struct Waiver {
+  Strings names;
+  bool has_reason = false;
+  /// Nothing but the comment is on its line.
+  bool stands_alone = false;
+};
+
+std::optional<Waiver> waiver_on(const Text& text, size_t number) {
+  static const Pattern form(
+      R"((?i)(gatehouse)(?::[ \t]*|-)allow[ \t:(\[]+([\w.-]*\w(?:[ \t]*,[ \t]*[\w.-]*\w)*)(.*))",
+      Pattern::Encoding::bytes);
+  const std::string_view line = text.lines().at(number - 1);
+  const auto groups = form.groups(line);
+  if (!groups || (text.language() != nullptr && !text.is_in_comment(groups->front()))) {
+    return std::nullopt;
+  }
+  const auto is_wordy = [](char c) { return is_alphanumeric(c) || !is_ascii(c); };
+  Waiver waiver;
+  for (const std::string_view name : split((*groups)[1], ',')) {
+    waiver.names.push_back(lower(trim(name)));
+  }
+  const std::string_view rest = groups->back();
+  waiver.has_reason =
+      std::ranges::any_of(rest.substr(0, std::min(rest.find("*/"), rest.find("-->"))), is_wordy);
+  waiver.stands_alone =
+      text.language() != nullptr
+          ? text.is_in_comment(trim(without_bom(line)))
+          : std::ranges::none_of(without_bom(line.substr(0, offset_in(line, groups->front()))), is_wordy);
+  return waiver;
+}
+
+/// False if the fault is waived. One whose waiver lacks the reason says so.
+bool stands(Fault& fault, std::string_view rule, const Text& text) {
+  for (size_t number = fault.line; number > 0 && number + 1 >= fault.line; --number) {
+    const auto waiver = waiver_on(text, number);
+    if (!waiver || (number != fault.line && !waiver->stands_alone) ||
+        !(includes(waiver->names, rule) || includes(waiver->names, lower(fault.kind)))) {
+      continue;
+    }
+    if (waiver->has_reason) {
+      return false;
+    }
+    fault.message += "; its waiver gives no reason";
+    fault.hint = concat("write `gatehouse: allow ", waiver->names.front(), ": <reason>`");
+    break;
+  }
+  return true;
+}
+
+std::string key_of(const Fault& fault) {
+  return concat(fault.kind, '\0', fault.essence);
+}
+
+/// For each line of `text`, whether the change wrote it.
+std::vector<bool> written_lines(std::string_view old_text, std::string_view text) {
+  std::vector<bool> written(static_cast<size_t>(std::ranges::count(text, '\n')) + 2);
+  for (const git::Hunk& hunk : diff_lines(old_text, text, git::Whitespace::significant)) {
+    for (size_t line = hunk.after.begin; line < hunk.after.end; ++line) {
+      written[line + 1] = true;
+    }
+  }
+  return written;
+}
+
+}  // namespace
+
+bool is_markdown_path(std::string_view path) {
+  return includes(Views{"md", "markdown", "mdx", "mdc"}, lower(code::extension_of(path)));
+}
+
+bool Text::is_markdown() const {
+  return is_markdown_path(path_);
+}
+
+const Views& Text::comments() const {
+  if (!comments_) {
+    static const Pattern html_comment("(?s)<!--.*?-->", Pattern::Encoding::bytes);
+    comments_ = language() != nullptr ? comments_in(bytes_, *language())
+                : is_markdown()       ? html_comment.matches(bytes_)
+                                      : Views{};
+  }
+  return *comments_;
+}
+
+bool Text::is_in_comment(std::string_view part) const {
+  return lies_in_one_of(comments(), part);
+}
+
+bool Text::is_in_long_string(std::string_view part) const {
+  if (!long_strings_) {
+    long_strings_ = language() != nullptr ? long_strings_in(bytes_, *language()) : Views{};
+  }
+  return lies_in_one_of(*long_strings_, part);
+}
+
+const Views& Text::lines() const {
+  if (!lines_) {
+    lines_ = lines_with_endings(bytes_);
+  }
+  return *lines_;
+}
+
+size_t Text::line_of(std::string_view part) const {
+  return static_cast<size_t>(
+      std::partition_point(lines().begin(), lines().end(),
+                           [part](std::string_view line) { return line.data() <= part.data(); }) -
+      lines().begin());
+}
+
+Faults inspect(const Inspector& inspector, std::string_view rule, const Text& text) {
+  // The content is elsewhere.
+  if (without_bom(text.bytes()).starts_with("version https://git-lfs.github.com/spec/")) {
+    return {};
+  }
+  Faults standing;
+  for (Fault& fault : inspector.inspect(text)) {
+    fault.line = std::min(fault.line, text.lines().size());
+    if (fault.essence.empty() && fault.line > 0) {
+      constexpr size_t longest_essence = 1000;
+      fault.essence = trim(without_bom(text.lines()[fault.line - 1])).substr(0, longest_essence);
+    }
+    if (stands(fault, rule, text)) {
+      standing.push_back(std::move(fault));
+    }
+  }
+  return standing;
+}
+
+void drop_old(Faults& faults, std::string_view text, const Faults& old_faults, std::string_view old_text) {
+  std::map<std::string, std::multiset<size_t>> unused;
+  for (const Fault& old : old_faults) {
+    unused[key_of(old)].insert(old.amount);
+  }
+  std::map<std::string, size_t> counts;
+  bool is_ambiguous = false;
+  for (const Fault& fault : faults) {
+    const auto olds = unused.find(key_of(fault));
+    is_ambiguous |= olds != unused.end() && ++counts[olds->first] > olds->second.size();
+  }
+  // Of several equal faults, those on lines that the change left alone are the old ones.
+  if (is_ambiguous) {
+    const std::vector<bool> written = written_lines(old_text, text);
+    std::stable_partition(faults.begin(), faults.end(),
+                          [&written](const Fault& fault) { return !written[fault.line]; });
+  }
+  Faults fresh;
+  for (Fault& fault : faults) {
+    std::multiset<size_t>& olds = unused[key_of(fault)];
+    if (const auto old = olds.lower_bound(fault.amount); old != olds.end()) {
+      olds.erase(old);
+    } else {
+      fresh.push_back(std::move(fault));
+    }
+  }
+  std::ranges::stable_sort(fresh, {}, &Fault::line);
+  faults = std::move(fresh);
+}
+
+}  // namespace gatehouse::content

@@ -1,0 +1,95 @@
+// The rules that refuse a file for where it is: never-commit, frozen and no-new-files.
+
+#include <set>
+
+#include "checks/content/versions.hpp"
+#include "checks/registry.hpp"
+
+namespace gatehouse {
+namespace {
+
+/// Unlike other rules, these take no `paths` for no file.
+bool is_listed(const RuleInput& input, const std::string& path) {
+  const PathFilter& filter = input.policy.rule(input.settings.key)->filter;
+  return filter.paths.matches(path) && filter.selects(path);
+}
+
+Finding refusal_of(const RuleInput& input, const git::Entry& file, std::string_view kind,
+                   std::string_view problem, std::string hint) {
+  const Node& reason = input.settings["message"];
+  return {.code = concat(input.settings.key, '/', kind),
+          .message = concat(problem, reason ? ": " : "", trim(reason.text)),
+          .hint = std::move(hint),
+          .path = file.path,
+          .essence = std::string(kind)};
+}
+
+std::string undo_hint(const Change& change) {
+  return change.kind == Change::Kind::staged ? "take it out of the commit with `git restore --staged PATH`"
+                                             : "take it out of these commits";
+}
+
+}  // namespace
+
+Result check_never_commit(const RuleInput& input) {
+  Result result;
+  std::set<std::string> reported;
+  const auto is_refused = [&](const git::ChangedFile& file) {
+    return !file.is_deleted() && (is_listed(input, file.path) || file.path == local_policy_file_name) &&
+           reported.insert(file.path).second;
+  };
+  const std::string problem = "this file must not be committed";
+  for (const git::ChangedFile& file : *input.change.files) {
+    if (is_refused(file)) {
+      result.findings.push_back(
+          refusal_of(input, file, "found", problem,
+                     concat("keep it out of git with `git rm --cached PATH`",
+                            input.change.kind == Change::Kind::range ? " in the commit that adds it" : "",
+                            ", and add it to .gitignore")));
+    }
+  }
+  for (const content::PassingFile& file :
+       input.settings["paths"] ? content::passing_files(input.change) : std::vector<content::PassingFile>()) {
+    if (!file.had_its_path() && is_refused(file)) {
+      result.findings.push_back(
+          refusal_of(input, file, "found", problem, content::rewrite_hint(input.change, file.commit)));
+      result.findings.back().commit = file.commit;
+    }
+  }
+  return result;
+}
+
+Result check_frozen(const RuleInput& input) {
+  if (input.change.bases.empty()) {
+    return content::without_a_base(input);
+  }
+  Result result;
+  for (const git::ChangedFile* file : input.files) {
+    if (is_listed(input, file->path)) {
+      const std::string_view kind = file->is_deleted()     ? "deleted"
+                                    : file->had_its_path() ? "changed"
+                                                           : "added";
+      result.findings.push_back(
+          refusal_of(input, *file, kind, concat("files here may not be ", kind), undo_hint(input.change)));
+    }
+  }
+  return result;
+}
+
+Result check_no_new_files(const RuleInput& input) {
+  if (input.change.bases.empty()) {
+    return content::without_a_base(input);
+  }
+  Result result;
+  for (const git::ChangedFile* file : input.files) {
+    const bool was_there = std::ranges::any_of(
+        file->origins, [&input](const git::Entry& origin) { return is_listed(input, origin.path); });
+    if (is_listed(input, file->path) && !was_there) {
+      result.findings.push_back(
+          refusal_of(input, *file, "added", "no new file may be added here", undo_hint(input.change)));
+    }
+  }
+  return result;
+}
+
+}  // namespace gatehouse

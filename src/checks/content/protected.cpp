@@ -1,0 +1,54 @@
+#include "checks/content/versions.hpp"
+#include "checks/registry.hpp"
+#include "github/owners.hpp"
+
+namespace gatehouse {
+namespace {
+
+/// Who made a commit cannot be told afterwards, so a reviewer is asked to look.
+void flag_for_owners(const RuleInput& input, Result& result) {
+  const git::Repository& repository = *input.change.repository;
+  const auto owners =
+      github::CodeOwners::in_tree(repository, git::Tree(repository, input.change.bases.front()));
+  for (Finding& finding : result.findings) {
+    const Strings names = owners.of(finding.path);
+    finding.code = "protected/needs-review";
+    finding.level = Level::warn;
+    finding.hint = names.empty() ? "a maintainer should read this change; to make that binding, give the "
+                                   "file an owner in CODEOWNERS"
+                                 : concat("a code owner should read this change: ", join(names, ", "));
+  }
+}
+
+}  // namespace
+
+Result check_protected(const RuleInput& input) {
+  const Change& change = input.change;
+  const bool is_pending = change.kind == Change::Kind::staged;
+  if (!is_pending && change.bases.empty()) {
+    return content::without_a_base(input);
+  }
+  Result result;
+  // A person who commits or pushes needs no telling.
+  if ((input.context.agent.empty() && (is_pending || input.context.hurried)) ||
+      input.settings["paths"].texts().empty()) {
+    return result;
+  }
+  for (const git::ChangedFile* file : input.files) {
+    result.findings.push_back({.code = "protected/agent-change",
+                               .message = concat("only people edit this file, and it is ",
+                                                 file->is_deleted()     ? "deleted or renamed"
+                                                 : file->had_its_path() ? "changed"
+                                                                        : "added",
+                                                 is_pending ? " in a commit by " + input.context.agent : ""),
+                               .hint = "take it out of the commit with `git restore --staged PATH`, and tell "
+                                       "the user what you would change",
+                               .path = file->path});
+  }
+  if (!is_pending && !result.findings.empty()) {
+    flag_for_owners(input, result);
+  }
+  return result;
+}
+
+}  // namespace gatehouse

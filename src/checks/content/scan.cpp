@@ -1,0 +1,275 @@
+// Reads each changed text once, for all the rules that look into it, and keeps the faults that are new.
+
+#include "checks/content/scan.hpp"
+
+#include <set>
+
+#include "base/parallel.hpp"
+#include "checks/content/versions.hpp"
+#include "checks/registry.hpp"
+
+namespace gatehouse {
+namespace content {
+namespace {
+
+constexpr std::pair<std::string_view, Inspector (*)(const Node&)> text_rules[] = {
+    {"conflict-markers", conflict_markers}, {"private-keys", private_keys},
+    {"hidden-unicode", hidden_unicode},     {"trailing-whitespace", trailing_whitespace},
+    {"final-newline", final_newline},       {"yaml-syntax", yaml_syntax},
+    {"json-syntax", json_syntax},           {"patterns", banned_patterns},
+    {"headers", required_headers},          {"budgets", file_budgets}};
+
+/// Below this, a second git process costs more than it saves.
+constexpr size_t least_files_for_a_core = 100;
+
+struct Task {
+  const CheckPolicy* rule;
+  Inspector inspector;
+
+  bool covers(const std::string& path) const { return rule->filter.selects(path) && inspector.wants(path); }
+};
+
+/// Takes out the faults that an earlier version had. `old_texts` goes with the file's origins.
+Faults only_new(Faults faults, const Task& task, const git::ChangedFile& file, std::string_view text,
+                const std::vector<std::optional<std::string>>& old_texts) {
+  for (size_t i = 0; i < old_texts.size() && !faults.empty(); ++i) {
+    if (const std::string& path = file.origins[i].path; old_texts[i] && task.covers(path)) {
+      drop_old(faults, text, inspect(task.inspector, task.rule->name, Text(path, *old_texts[i])),
+               *old_texts[i]);
+    }
+  }
+  return faults;
+}
+
+class Scan {
+ public:
+  Scan(const RuleInput& input, std::vector<Task> tasks)
+      : change_(input.change), context_(input.context), tasks_(std::move(tasks)) {}
+
+  std::map<std::string, Result> run() {
+    std::ranges::for_each(*change_.files, [this](const git::ChangedFile& file) { plan(file, nullptr); });
+    if (std::ranges::any_of(tasks_, [](const Task& task) { return task.inspector.reads_history; })) {
+      passing_ = passing_files(change_);
+      std::ranges::for_each(passing_, [this](const PassingFile& file) { plan(file, &file.commit); });
+    }
+    const Digest pass = key();
+    const bool is_known = !jobs_.empty() && context_.reuse_passes && context_.cache->recall(pass);
+    if (!is_known && !jobs_.empty()) {
+      find_faults();
+      drop_old_faults();
+      if (jobs_.empty()) {
+        context_.cache->remember(pass);
+      }
+    }
+    std::map<std::string, Result> results;
+    for (size_t task = 0; task < tasks_.size(); ++task) {
+      results[tasks_[task].rule->name] = is_known ? Result{.rule = "", .cached = true} : report(task);
+    }
+    return results;
+  }
+
+ private:
+  struct Job {
+    const git::ChangedFile* file;
+    /// Null for a file of the head.
+    const git::Oid* commit;
+    /// By task. Those that do not cover the file have no entry.
+    std::map<size_t, Faults> faults{};
+    /// Kept only if there is a fault to compare.
+    std::string text{};
+    std::vector<std::optional<std::string>> old_texts{};
+
+    bool is_clean() const {
+      return std::ranges::all_of(faults, [](const auto& entry) { return entry.second.empty(); });
+    }
+  };
+
+  void plan(const git::ChangedFile& file, const git::Oid* commit) {
+    Job job{&file, commit};
+    for (size_t task = 0; file.is_file() && task < tasks_.size(); ++task) {
+      if ((commit == nullptr || tasks_[task].inspector.reads_history) && tasks_[task].covers(file.path)) {
+        job.faults.try_emplace(task);
+      }
+    }
+    if (!job.faults.empty()) {
+      jobs_.push_back(std::move(job));
+    }
+  }
+
+  /// One for the whole scan: an entry for each file would take longer to write than the file to read.
+  Digest key() const {
+    Hasher hasher = cache_key("content");
+    for (const Task& task : tasks_) {
+      hasher.add(task.rule->name).add(task.rule->settings.fingerprint());
+    }
+    for (const Job& job : jobs_) {
+      hasher.add(job.file->path).add(job.file->oid.hex).add(job.commit != nullptr ? "passing" : "");
+      for (const git::Entry& origin : job.file->origins) {
+        hasher.add(origin.path).add(origin.oid.hex);
+      }
+    }
+    return hasher.digest();
+  }
+
+  void find_faults() {
+    const git::Repository& repository = *change_.repository;
+    const size_t shares = std::clamp<size_t>(jobs_.size() / least_files_for_a_core, 1, core_count());
+    parallel_for(shares, [&](size_t share) {
+      git::Oids objects;
+      for (size_t i = share; i < jobs_.size(); i += shares) {
+        objects.push_back(jobs_[i].file->oid);
+      }
+      repository.read_texts(objects, [&](size_t index, std::string_view bytes) {
+        Job& job = jobs_[share + index * shares];
+        const Text text(job.file->path, bytes);
+        for (auto& [task, faults] : job.faults) {
+          faults = inspect(tasks_[task].inspector, tasks_[task].rule->name, text);
+        }
+        job.text = job.is_clean() || job.file->origins.empty() ? "" : bytes;
+      });
+    });
+    std::erase_if(jobs_, std::mem_fn(&Job::is_clean));
+  }
+
+  void drop_old_faults() {
+    git::Oids objects;
+    std::vector<std::optional<std::string>*> places;
+    for (Job& job : jobs_) {
+      job.old_texts.resize(job.file->origins.size());
+      for (size_t i = 0; i < job.old_texts.size(); ++i) {
+        if (job.file->origins[i].is_file()) {
+          objects.push_back(job.file->origins[i].oid);
+          places.push_back(&job.old_texts[i]);
+        }
+      }
+    }
+    change_.repository->read_texts(
+        objects, [&places](size_t index, std::string_view bytes) { *places[index] = bytes; });
+    for (Job& job : jobs_) {
+      for (auto& [task, faults] : job.faults) {
+        faults = only_new(std::move(faults), tasks_[task], *job.file, job.text, job.old_texts);
+      }
+    }
+    std::erase_if(jobs_, std::mem_fn(&Job::is_clean));
+  }
+
+  std::vector<git::Attributes> attributes_of(const Strings& paths) const {
+    Strings names;
+    git::Oids objects;
+    for (const std::string& name : git::attribute_files_for(paths)) {
+      if (const git::Entry* entry = change_.tree->find(name); entry != nullptr && entry->is_file()) {
+        names.push_back(name);
+        objects.push_back(entry->oid);
+      }
+    }
+    std::map<std::string, std::string> files;
+    change_.repository->read_texts(
+        objects, [&](size_t index, std::string_view bytes) { files[names[index]] = bytes; });
+    return files.empty() ? std::vector<git::Attributes>(paths.size())
+                         : attributes_under(*change_.repository, files, paths);
+  }
+
+  static TouchUp touch_up_for(const Task& task, const Job& job) {
+    // It may be applied to a formatter's output, so the faults are looked for again.
+    return {*job.file, [task, file = *job.file, old_texts = job.old_texts](const std::string& bytes) {
+              const Text text(file.path, bytes);
+              return task.inspector.mend(text, only_new(inspect(task.inspector, task.rule->name, text), task,
+                                                        file, bytes, old_texts));
+            }};
+  }
+
+  Result report(size_t index) {
+    const Task& task = tasks_[index];
+    std::vector<Job*> faulty;
+    Strings paths;
+    for (Job& job : jobs_) {
+      if (job.faults.contains(index) && !job.faults[index].empty()) {
+        faulty.push_back(&job);
+        paths.push_back(job.file->path);
+      }
+    }
+    const auto attributes =
+        task.inspector.is_exempt != nullptr ? attributes_of(paths) : std::vector<git::Attributes>();
+    const std::string fix_hint =
+        task.inspector.mend != nullptr && !paths.empty() ? change_.fix_hint(paths, *context_.program) : "";
+    Result result;
+    std::set<std::string> reported;
+    for (size_t i = 0; i < faulty.size(); ++i) {
+      Job& job = *faulty[i];
+      if (task.inspector.is_exempt != nullptr && task.inspector.is_exempt(attributes[i])) {
+        continue;
+      }
+      for (Fault& fault : job.faults[index]) {
+        if (job.commit != nullptr &&
+            (reported.contains(fault.essence) || is_in_head(task, *job.file, fault))) {
+          continue;
+        }
+        reported.insert(task.inspector.reads_history ? fault.essence : "");
+        fault.hint = job.commit != nullptr ? rewrite_hint(change_, *job.commit)
+                     : fix_hint.empty()    ? fault.hint
+                                           : fix_hint;
+        result.findings.push_back(finding_for(std::move(fault), task.rule->name, job.file->path));
+        result.findings.back().commit = job.commit != nullptr ? std::optional(*job.commit) : std::nullopt;
+      }
+      if (task.inspector.mend != nullptr) {
+        result.touch_ups.push_back(touch_up_for(task, job));
+      }
+    }
+    spare_fixtures(result, task.rule->settings);
+    return result;
+  }
+
+  /// Whether the head's version has the fault as well, and so has accounted for it, perhaps with a waiver.
+  bool is_in_head(const Task& task, const git::Entry& file, const Fault& fault) const {
+    const git::Entry* last = change_.tree->find(file.path);
+    if (last == nullptr || !last->is_file()) {
+      return false;
+    }
+    const Faults faults =
+        task.inspector.inspect(Text(file.path, change_.repository->read({last->oid}).front()));
+    return std::ranges::find(faults, fault.essence, &Fault::essence) != faults.end();
+  }
+
+  const Change& change_;
+  const Context& context_;
+  std::vector<Task> tasks_;
+  std::vector<PassingFile> passing_;
+  std::vector<Job> jobs_;
+};
+
+}  // namespace
+
+Finding finding_for(Fault fault, std::string_view rule, const std::string& path) {
+  return {.code = concat(rule, '/', fault.kind),
+          .message = std::move(fault.message),
+          .hint = std::move(fault.hint),
+          .path = path,
+          .line = fault.line,
+          .detail = std::move(fault.detail),
+          .level = fault.level,
+          .essence = concat(fault.essence, ' ', fault.amount)};
+}
+
+Result scan_with(const RuleInput& input, Inspector inspector) {
+  return Scan(input, {{input.policy.rule(input.settings.key), std::move(inspector)}}).run().begin()->second;
+}
+
+}  // namespace content
+
+Result check_text(const RuleInput& input) {
+  using Results = std::map<std::string, Result>;
+  if (!input.shared->has_value()) {
+    std::vector<content::Task> tasks;
+    for (const auto& [id, make] : content::text_rules) {
+      const CheckPolicy* rule = input.policy.rule(id);
+      if (rule != nullptr && !includes(input.context.skip, id) &&
+          (input.context.only.empty() || includes(input.context.only, id))) {
+        tasks.push_back({rule, make(rule->settings)});
+      }
+    }
+    *input.shared = content::Scan(input, std::move(tasks)).run();
+  }
+  return std::move(std::any_cast<Results&>(*input.shared).at(input.settings.key));
+}
+
+}  // namespace gatehouse

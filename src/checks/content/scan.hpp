@@ -1,0 +1,12 @@
+#pragma once
+
+#include "checks/content/inspector.hpp"
+
+namespace gatehouse::content {
+
+/// The result of one inspector that is not among the rules of check_text().
+Result scan_with(const RuleInput& input, Inspector inspector);
+
+Finding finding_for(Fault fault, std::string_view rule, const std::string& path);
+
+}  // namespace gatehouse::content

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "engine/rule.hpp"
+
+namespace gatehouse::content {
+
+/// A file as one of a change's commits has it, where the head has something else.
+struct PassingFile : git::ChangedFile {
+  git::Oid commit;
+};
+
+/// A push publishes these too. There are none where the change has no base, as all history would count.
+std::vector<PassingFile> passing_files(const Change& change);
+
+/// For a finding in one of those.
+std::string rewrite_hint(const Change& change, const git::Oid& commit);
+
+/// For a rule that judges only a difference.
+Result without_a_base(const RuleInput& input);
+
+/// Lowers the findings in the rule's `fixtures` to warnings.
+void spare_fixtures(Result& result, const Node& settings);
+
+}  // namespace gatehouse::content

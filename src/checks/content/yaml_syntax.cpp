@@ -1,0 +1,145 @@
+#include <yaml.h>
+
+#include <set>
+
+#include "checks/content/inspector.hpp"
+
+namespace gatehouse::content {
+namespace {
+
+/// libyaml slows down with the square of the depth.
+constexpr size_t deepest_yaml = 200;
+
+std::string_view view_of(const yaml_char_t* text) {
+  return text != nullptr ? reinterpret_cast<const char*>(text) : "";
+}
+
+/// Reads events only, so that any tag will do and no alias is expanded.
+class YamlReader {
+ public:
+  explicit YamlReader(const Text& text) : text_(text) {
+    if (yaml_parser_initialize(&parser_) == 0) {
+      throw std::bad_alloc();
+    }
+    yaml_parser_set_input_string(&parser_, reinterpret_cast<const unsigned char*>(text.bytes().data()),
+                                 text.bytes().size());
+  }
+  YamlReader(const YamlReader&) = delete;
+  YamlReader& operator=(const YamlReader&) = delete;
+  ~YamlReader() {
+    yaml_event_delete(&event_);
+    yaml_parser_delete(&parser_);
+  }
+
+  Faults read() && {
+    while (event_.type != YAML_STREAM_END_EVENT && !is_broken_) {
+      yaml_event_delete(&event_);
+      if (yaml_parser_parse(&parser_, &event_) != 0) {
+        take_event();
+      } else if (parser_.error == YAML_READER_ERROR) {
+        refuse(parser_.problem,
+               text_.line_of(text_.bytes().substr(std::min(parser_.problem_offset, text_.bytes().size()))));
+      } else {
+        refuse(concat(parser_.problem != nullptr ? parser_.problem : "it is too large",
+                      parser_.context != nullptr
+                          ? concat(' ', parser_.context, " from line ", parser_.context_mark.line + 1)
+                          : ""),
+               parser_.problem_mark.line + 1);
+      }
+    }
+    return std::move(faults_);
+  }
+
+ private:
+  struct Collection {
+    bool is_map = false;
+    size_t items = 0;
+    std::set<std::string> keys{};
+  };
+
+  void refuse(std::string_view problem, size_t line) {
+    is_broken_ = true;
+    faults_ = {{.kind = "invalid",
+                .message = concat("not valid YAML: ", problem),
+                .hint = "check the indentation, brackets and quotes",
+                .line = line,
+                .essence = "invalid"}};
+  }
+
+  /// Whether the node that starts here is a key.
+  bool count_node(const yaml_char_t* anchor) {
+    if (anchor != nullptr) {
+      anchors_.emplace(view_of(anchor));
+    }
+    return !open_.empty() && open_.back().items++ % 2 == 0 && open_.back().is_map;
+  }
+
+  void take_key() {
+    const auto& scalar = event_.data.scalar;
+    const std::string key(reinterpret_cast<const char*>(scalar.value), scalar.length);
+    // 1 and "1" are two keys.
+    const bool may_be_no_string =
+        scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+        (key.empty() || !is_letter(key.front()) || includes(Views{"true", "false", "null"}, lower(key)));
+    if (key != "<<" &&
+        !open_.back().keys.insert(concat(view_of(scalar.tag), may_be_no_string ? '?' : '!', key)).second) {
+      faults_.push_back({.kind = "duplicate-key",
+                         .message = concat("the key '", key, "' is given twice"),
+                         .hint = "keep one, as most readers silently drop the first",
+                         .line = event_.start_mark.line + 1,
+                         .essence = key});
+    }
+  }
+
+  void take_event() {
+    const size_t line = event_.start_mark.line + 1;
+    if (event_.type == YAML_SCALAR_EVENT) {
+      if (count_node(event_.data.scalar.anchor)) {
+        take_key();
+      }
+    } else if (event_.type == YAML_ALIAS_EVENT) {
+      count_node(nullptr);
+      if (const std::string name(view_of(event_.data.alias.anchor)); !anchors_.contains(name)) {
+        refuse(concat("no anchor is named '", name, "'"), line);
+      }
+    } else if (const bool is_map = event_.type == YAML_MAPPING_START_EVENT;
+               is_map || event_.type == YAML_SEQUENCE_START_EVENT) {
+      count_node(is_map ? event_.data.mapping_start.anchor : event_.data.sequence_start.anchor);
+      open_.push_back({is_map});
+      if (open_.size() > deepest_yaml) {
+        refuse(concat("it is nested more than ", deepest_yaml, " deep"), line);
+      }
+    } else if (event_.type == YAML_MAPPING_END_EVENT || event_.type == YAML_SEQUENCE_END_EVENT) {
+      open_.pop_back();
+    } else if (event_.type == YAML_DOCUMENT_END_EVENT) {
+      anchors_.clear();
+    }
+  }
+
+  const Text& text_;
+  yaml_parser_t parser_{};
+  yaml_event_t event_{};
+  std::vector<Collection> open_;
+  std::set<std::string> anchors_;
+  Faults faults_;
+  bool is_broken_ = false;
+};
+
+/// Helm, Jinja and conda make YAML from these.
+bool is_template(const Text& text) {
+  static const Pattern directive(
+      R"((?m)^[ \t-]*\{(?:\{|%)|\{\{-? *(?:\.|include |template )|# \[(?:not |linux|win|osx|unix|py))",
+      Pattern::Encoding::bytes);
+  return directive.occurs_in(text.bytes());
+}
+
+}  // namespace
+
+Inspector yaml_syntax(const Node& /*settings*/) {
+  return {.inspect = [](const Text& text) {
+    Faults faults = YamlReader(text).read();
+    return !faults.empty() && is_template(text) ? Faults{} : faults;
+  }};
+}
+
+}  // namespace gatehouse::content

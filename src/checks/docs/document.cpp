@@ -1,0 +1,165 @@
+#include "checks/docs/document.hpp"
+
+#include <cmark-gfm-core-extensions.h>
+#include <cmark-gfm.h>
+
+#include <map>
+#include <mutex>
+
+#include "base/pattern.hpp"
+
+namespace gatehouse::docs {
+namespace {
+
+using OwnedNode = std::unique_ptr<cmark_node, decltype(&cmark_node_free)>;
+
+/// Front matter is no Markdown. Its lines stay, empty.
+std::string without_front_matter(std::string_view text) {
+  static const Pattern front(R"((?s)^---[ \t]*\r?\n[\w#"][^\n]*:.*?\n---[ \t]*\r?\n)",
+                             Pattern::Encoding::bytes);
+  const std::string_view matter = text.starts_with("---") ? front.find(text).value_or("") : "";
+  return concat(std::string(static_cast<size_t>(std::ranges::count(matter, '\n')), '\n'),
+                text.substr(matter.size()));
+}
+
+OwnedNode parse_tree(std::string_view text) {
+  static std::once_flag registered;
+  std::call_once(registered, cmark_gfm_core_extensions_ensure_registered);
+  const std::unique_ptr<cmark_parser, decltype(&cmark_parser_free)> parser(
+      cmark_parser_new(CMARK_OPT_FOOTNOTES | CMARK_OPT_SOURCEPOS | CMARK_OPT_VALIDATE_UTF8),
+      cmark_parser_free);
+  cmark_parser_attach_syntax_extension(parser.get(), cmark_find_syntax_extension("table"));
+  cmark_parser_feed(parser.get(), text.data(), text.size());
+  return {cmark_parser_finish(parser.get()), cmark_node_free};
+}
+
+std::string slug_of(std::string_view heading) {
+  std::string slug = plain_anchor(heading);
+  std::erase_if(slug, [](char c) { return is_ascii(c) && !is_alphanumeric(c) && !contains("-_ ", {&c, 1}); });
+  if (!std::ranges::all_of(slug, is_ascii)) {
+    static const Pattern no_letter(R"([^\p{L}\p{M}\p{Nd}\p{Nl}\p{Pc} -])");
+    slug = no_letter.replace_all(slug, "");
+  }
+  return replace_all(slug, " ", "-");
+}
+
+class Reader {
+ public:
+  Document read(cmark_node* root) && {
+    const std::unique_ptr<cmark_iter, decltype(&cmark_iter_free)> walk(cmark_iter_new(root), cmark_iter_free);
+    for (cmark_event_type event{}; (event = cmark_iter_next(walk.get())) != CMARK_EVENT_DONE;) {
+      event == CMARK_EVENT_ENTER ? enter(cmark_iter_get_node(walk.get()))
+                                 : leave(cmark_iter_get_node(walk.get()));
+    }
+    return std::move(document_);
+  }
+
+ private:
+  void enter(cmark_node* node) {
+    const cmark_node_type type = cmark_node_get_type(node);
+    const char* literal = cmark_node_get_literal(node);
+    if ((type & CMARK_NODE_TYPE_MASK) == CMARK_NODE_TYPE_BLOCK) {
+      line_ = static_cast<size_t>(std::max(cmark_node_get_start_line(node), 1));
+      document_.prose.push_back({"", line_});
+      heading_.clear();
+    }
+    std::string& prose = document_.prose.back().text;
+    if (type == CMARK_NODE_TEXT) {
+      prose += literal;
+      heading_ += images_around_ == 0 ? literal : "";
+    } else if (type == CMARK_NODE_CODE) {
+      prose += '`';
+      heading_ += literal;
+      if (links_around_ == 0) {
+        constexpr size_t longest_lead = 200;
+        const std::string lead =
+            replace_all(prose.substr(prose.size() - std::min(prose.size(), longest_lead)), "\n", " ");
+        const size_t stop = replace_all(lead, "e.g. ", "e.g., ").rfind(". ");
+        document_.code_spans.push_back(
+            {literal, line_, lead.substr(stop != std::string::npos ? std::min(stop, lead.size()) : 0)});
+      }
+    } else if (type == CMARK_NODE_SOFTBREAK || type == CMARK_NODE_LINEBREAK) {
+      prose += '\n';
+      ++line_;
+    } else if (type == CMARK_NODE_LINK || type == CMARK_NODE_IMAGE) {
+      document_.links.push_back({cmark_node_get_url(node), line_});
+      ++(type == CMARK_NODE_LINK ? links_around_ : images_around_);
+    } else if (type == CMARK_NODE_HTML_INLINE || type == CMARK_NODE_HTML_BLOCK) {
+      read_html(literal, prose);
+    }
+  }
+
+  void leave(cmark_node* node) {
+    const cmark_node_type type = cmark_node_get_type(node);
+    if (type == CMARK_NODE_LINK || type == CMARK_NODE_IMAGE) {
+      --(type == CMARK_NODE_LINK ? links_around_ : images_around_);
+    } else if (type == CMARK_NODE_HEADING) {
+      add_heading(heading_);
+    }
+  }
+
+  void add_heading(const std::string& text) {
+    const std::string slug = slug_of(text);
+    const size_t earlier = repeats_[slug]++;
+    document_.anchors.insert(earlier == 0 ? slug : concat(slug, '-', earlier));
+    // Site generators take "{#name}" for the heading's anchor.
+    if (const size_t start = text.rfind("{#"); start != std::string::npos) {
+      document_.anchors.insert(
+          plain_anchor(text.substr(start + 2, text.find_first_of(" }", start) - start - 2)));
+    }
+  }
+
+  void read_html(std::string_view html, std::string& prose) {
+    static const Pattern markup(
+        R"((?is)<!--.*?(?:-->|$)|<pre\b.*?</pre>|<code\b.*?</code>|<script\b.*?</script>|<style\b.*?</style>|<[^>]*>)",
+        Pattern::Encoding::bytes);
+    static const Pattern attribute(
+        R"re((?i)\s(href|src|id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+)))re",
+        Pattern::Encoding::bytes);
+    static const Pattern heading(R"((?is)<h[1-6]\b[^>]*>(.*?)</h[1-6]>)", Pattern::Encoding::bytes);
+    size_t done = 0;
+    const auto advance = [&](size_t end, bool is_prose) {
+      const std::string_view piece = html.substr(done, end - done);
+      const auto breaks = static_cast<size_t>(std::ranges::count(piece, '\n'));
+      prose += is_prose ? std::string(piece) : std::string(breaks, '\n');
+      line_ += breaks;
+      done = end;
+    };
+    for (const std::string_view tag : markup.matches(html)) {
+      advance(offset_in(html, tag), true);
+      for (const Views& groups :
+           attribute.all_groups(tag.starts_with("<!--") ? "" : tag.substr(0, tag.find('>')))) {
+        const std::string value = concat(groups[1], groups[2], groups[3]);
+        if (includes(Views{"id", "name"}, lower(groups[0]))) {
+          document_.anchors.insert(plain_anchor(value));
+        } else {
+          document_.links.push_back({value, line_});
+        }
+      }
+      advance(done + tag.size(), false);
+    }
+    advance(html.size(), true);
+    for (const Views& groups : heading.all_groups(html)) {
+      add_heading(std::string(trim(markup.replace_all(std::string(groups[0]), ""))));
+    }
+  }
+
+  Document document_;
+  size_t line_ = 1;
+  size_t links_around_ = 0;
+  size_t images_around_ = 0;
+  std::string heading_;
+  std::map<std::string, size_t> repeats_;
+};
+
+}  // namespace
+
+Document parse_markdown(std::string_view text) {
+  return Reader().read(parse_tree(without_front_matter(without_bom(text))).get());
+}
+
+std::string plain_anchor(std::string_view anchor) {
+  return replace_all(lower_unicode(anchor), "\uFE0F", "");
+}
+
+}  // namespace gatehouse::docs

@@ -1,0 +1,225 @@
+#include "base/error.hpp"
+#include "checks/registry.hpp"
+#include "engine/gate_inputs.hpp"
+#include "engine/gate_run.hpp"
+#include "engine/search_paths.hpp"
+#include "git/content.hpp"
+
+namespace gatehouse {
+namespace docs {
+namespace {
+
+using Outputs = std::map<std::string, git::Entry>;
+
+/// Dates files far back, so that make writes them again and a write shows. At the end they are new, or a
+/// gate's incremental build would overlook them.
+class Backdated {
+ public:
+  Backdated(fs::path folder, const Outputs& files) : folder_(std::move(folder)) {
+    for (const auto& [path, entry] : files) {
+      if (entry.is_file()) {
+        fs::last_write_time(folder_ / path, long_ago_);
+        paths_.push_back(path);
+      }
+    }
+  }
+  Backdated(const Backdated&) = delete;
+  Backdated& operator=(const Backdated&) = delete;
+  ~Backdated() {
+    std::error_code gone;
+    for (const std::string& path : paths_) {
+      fs::last_write_time(folder_ / path, fs::file_time_type::clock::now(), gone);
+    }
+  }
+
+  Strings unwritten() const {
+    Strings paths = paths_;
+    std::error_code gone;
+    std::erase_if(paths, [&](const std::string& path) {
+      return fs::last_write_time(folder_ / path, gone) > long_ago_ || gone;
+    });
+    return paths;
+  }
+
+ private:
+  fs::path folder_;
+  fs::file_time_type long_ago_ = fs::file_time_type::clock::now() - std::chrono::years(20);
+  Strings paths_;
+};
+
+class Generator {
+ public:
+  Generator(const Node& settings, const RuleInput& input)
+      : input_(input),
+        change_(input.change),
+        gate_(gate_of(settings)),
+        sources_(settings["inputs"].texts()),
+        outputs_(settings["outputs"].texts()) {
+    Strings paths = settings["inputs"].texts();
+    std::ranges::move(settings["outputs"].texts(), std::back_inserter(paths));
+    gate_.filter.paths = Globs(paths);
+  }
+
+  /// Whether it was due.
+  bool check(Result& result) {
+    const Machine machine;
+    GateInputs inputs(change_, input_.policy, machine);
+    if (gate_.level == Level::off || !inputs.have_changed(gate_)) {
+      return false;
+    }
+    const Context& context = input_.context;
+    if (!context.distrust.empty()) {
+      findings_ = withheld("generated", context).findings;
+    } else if (const auto missing = machine.missing(gate_, change_.repository->root())) {
+      findings_ = {gate_.skip_if_missing ? note(missing->code, "not run: " + missing->message) : *missing};
+    } else if (const Digest key = cache_key("generated")
+                                      .add(inputs.key(gate_).hex)
+                                      .add(input_.settings.fingerprint())
+                                      .digest();
+               !context.reuse_passes || !context.cache->recall(key)) {
+      result.cached = false;
+      regenerate(result);
+      findings_.empty() ? context.cache->remember(key) : context.cache->forget(key);
+    }
+    for (Finding& finding : findings_) {
+      finding.code = "generated" + finding.code.substr(finding.code.find('/'));
+      finding.message = concat(gate_.name, ": ", finding.message);
+      finding.level = std::min(finding.level, gate_.level);
+      result.findings.push_back(std::move(finding));
+    }
+    return true;
+  }
+
+ private:
+  Outputs outputs_in(const git::Tree& tree) const {
+    Outputs found;
+    for (const git::Entry& entry : tree.entries()) {
+      if (outputs_.matches(entry.path) && input_.policy.rule("generated")->filter.selects(entry.path)) {
+        found[entry.path] = entry;
+      }
+    }
+    return found;
+  }
+
+  /// As `git add` would store them.
+  Outputs outputs_in(const git::Repository& checkout) const {
+    const git::ScratchIndex index(checkout);
+    index.copy_from(checkout.git_dir() / "index");
+    index.run({"add", "--all"});
+    return outputs_in(git::Tree(checkout, index.commit({})));
+  }
+
+  void regenerate(Result& result) try {
+    const git::Repository& repository = *change_.repository;
+    const Context& context = input_.context;
+    const git::Oid commit = change_.head ? *change_.head : commit_index(repository);
+    const fs::path workspace = context.cache->workspace(repository);
+    Snapshot snapshot(repository, commit, workspace,
+                      {{"generator " + gate_.name, Machine::recipe(gate_, repository.root())}},
+                      [&context] { context.progress("waiting for another run to finish", ""); });
+    snapshot.link_all(gate_.links, *change_.tree);
+    const Environment environment =
+        redirect_search_paths(Machine::environment(gate_, repository.root()), repository.root(),
+                              snapshot.folder(), *change_.tree, gate_.links);
+    const auto run_once = [&] {
+      auto failures =
+          run_gate(gate_, snapshot, environment, new_log(workspace / "logs", gate_, commit), context)
+              .result.findings;
+      context.progress("", "");
+      return failures;
+    };
+    const Outputs committed = outputs_in(*change_.tree);
+    const Backdated backdated(snapshot.folder(), committed);
+    findings_ = run_once();
+    if (!findings_.empty()) {
+      return;
+    }
+    const git::Repository checkout =
+        git::Repository::open(snapshot.folder() / ".git", snapshot.folder()).value();
+    Outputs written = outputs_in(checkout);
+    // A file that it left alone is either up to date or no longer generated. Without the file, that shows.
+    Strings unwritten = backdated.unwritten();
+    std::erase_if(unwritten, [this](const std::string& path) { return sources_.matches(path); });
+    std::ranges::for_each(unwritten,
+                          [&snapshot](const std::string& path) { fs::remove(snapshot.folder() / path); });
+    if (!unwritten.empty() && run_once().empty()) {
+      written = outputs_in(checkout);
+    }
+    compare(committed, written, checkout, result);
+  } catch (const UsageError&) {
+    throw;
+  } catch (const std::runtime_error& error) {
+    findings_ = {obstacle("generated/blocked", error)};
+  }
+
+  void compare(const Outputs& committed, const Outputs& written, const git::Repository& checkout,
+               Result& result) {
+    if (committed.empty() && written.empty()) {
+      findings_.push_back({"generated/no-output",
+                           "it wrote no file that `outputs` matches and git does not ignore",
+                           "correct its `outputs`"});
+    }
+    std::map<std::string, git::FilePair> pairs;
+    for (const auto& [path, entry] : committed) {
+      pairs[path].before = entry;
+    }
+    for (const auto& [path, entry] : written) {
+      pairs[path].after = entry;
+    }
+    std::erase_if(pairs, [](const auto& entry) { return entry.second.before.oid == entry.second.after.oid; });
+    const std::string hint = change_.fix_hint({}, *input_.context.program);
+    git::Oids objects;
+    for (const auto& [path, pair] : pairs) {
+      objects.insert(objects.end(), {pair.is_added() ? pair.after.oid : pair.before.oid,
+                                     pair.is_deleted() ? pair.before.oid : pair.after.oid});
+    }
+    const Strings contents = checkout.read(objects);
+    auto content = contents.begin();
+    for (const auto& [path, pair] : pairs) {
+      const std::string before = pair.is_added() ? "" : content[0];
+      const std::string after = pair.is_deleted() ? "" : content[1];
+      content += 2;
+      findings_.push_back(
+          {.code = pair.is_added()     ? "generated/missing"
+                   : pair.is_deleted() ? "generated/extra"
+                                       : "generated/stale",
+           .message = pair.is_added()     ? "it writes this file, which is not committed"
+                      : pair.is_deleted() ? "it no longer writes this file"
+                                          : "it writes something else",
+           .hint = hint,
+           .path = path,
+           .detail = includes(before, '\0') || includes(after, '\0') ? "" : git::unified_diff(before, after),
+           .essence = pair.before.oid.hex + pair.after.oid.hex});
+      if (pair.is_deleted() ? pair.before.is_file() : pair.after.is_file()) {
+        result.fixes.push_back({{path, pair.after.mode, pair.before.oid}, after});
+      }
+    }
+  }
+
+  const RuleInput& input_;
+  const Change& change_;
+  Gate gate_;
+  Globs sources_;
+  Globs outputs_;
+  std::vector<Finding> findings_;
+};
+
+}  // namespace
+}  // namespace docs
+
+Result check_generated(const RuleInput& input) {
+  Result result{.rule = "", .cached = true};
+  bool was_any_due = false;
+  for (const Node& settings : input.settings["generators"].children) {
+    was_any_due |= docs::Generator(settings, input).check(result);
+  }
+  const auto is_note = [](const Finding& finding) { return finding.level == Level::note; };
+  if (!was_any_due ||
+      (result.cached && !result.findings.empty() && std::ranges::all_of(result.findings, is_note))) {
+    result.status = Status::skipped;
+  }
+  result.cached = result.cached && was_any_due && result.findings.empty();
+  return result;
+}
+
+}  // namespace gatehouse

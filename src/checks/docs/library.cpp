@@ -1,0 +1,274 @@
+#include "checks/docs/library.hpp"
+
+namespace gatehouse::docs {
+namespace {
+
+using Place = content::LinkedTree::Place;
+
+/// A folder with one of these is built into a site, whose links need not name a file as it is.
+constexpr std::string_view site_markers[] = {
+    ".vitepress",           ".vuepress", "mkdocs.yml", "mkdocs.yaml", "docusaurus.config.js",
+    "docusaurus.config.ts", "conf.py",   "book.toml",  "_config.yml", "hugo.toml",
+    "_toctree.yml",         "docs.json", "mint.json"};
+
+/// These pages of GitHub lie above the root, as seen from a file.
+constexpr std::string_view github_pages[] = {
+    "issues",   "pull", "pulls",      "wiki",     "releases", "actions", "discussions",
+    "security", "tree", "blob",       "commit",   "commits",  "compare", "labels",
+    "graphs",   "tags", "milestones", "projects", "raw",      "fork",    "stargazers"};
+
+struct Target {
+  std::string path;
+  std::string anchor;
+};
+
+/// Nothing for a URL, or for what a template fills in.
+std::optional<Target> target_of(std::string_view link) {
+  const size_t colon = link.find(':');
+  if (link.starts_with("//") || (colon != std::string_view::npos && colon < link.find_first_of("/#?")) ||
+      link.find_first_of("{$<") != std::string_view::npos) {
+    return std::nullopt;
+  }
+  return Target{percent_decoded(link.substr(0, link.find_first_of("#?"))),
+                contains(link, "#") ? plain_anchor(percent_decoded(link.substr(link.find('#') + 1))) : ""};
+}
+
+std::string letters_of(std::string text) {
+  std::erase_if(text, [](char c) { return is_ascii(c) && !is_alphanumeric(c); });
+  return text;
+}
+
+bool has_anchor(const Document& document, std::string anchor, bool is_site) {
+  anchor.erase(0, anchor.starts_with("user-content-") ? std::string_view("user-content-").size() : 0);
+  static const Pattern of_github(R"(|top|readme|l\d+(?:-l\d+)?|:~:.*)");
+  // Each site generator treats punctuation in its own way.
+  return document.anchors.contains(anchor) || of_github.matches_all_of(anchor) ||
+         (is_site && std::ranges::any_of(document.anchors, [&](const std::string& one) {
+            return letters_of(one) == letters_of(anchor);
+          }));
+}
+
+/// The path in a code span such as `src/a.cpp:12`; empty if it is something else.
+std::string path_in(std::string_view span) {
+  static const Pattern form(R"(^(?:\./)?([\w.][\w.+@/-]*)(?::\d+(?:[:-]\d+)?|::[\w:]+|#L\d+\S*)?$)");
+  const std::string path(form.find(span).value_or(""));
+  return path.find_first_of("./") == std::string::npos || contains(path, "...") || path.ends_with('.') ? ""
+                                                                                                       : path;
+}
+
+/// Whether the doc anywhere tells the reader to make this path, or gives it as an example.
+bool is_yet_to_be_made(const Document& document, const std::string& span) {
+  static const Pattern cue(
+      R"((?i)\b(?:creat(?:e|es|ing)|generates?|produces?|new file|(?:writ|sav)\w+ (?:it )?(?:to|as)|such as|for example)\b|\be\.g\.)");
+  return std::ranges::any_of(document.code_spans, [&span](const Document::Mention& one) {
+    return one.text == span && cue.occurs_in(one.lead);
+  });
+}
+
+bool is_history(std::string_view doc) {
+  static const Pattern name(
+      R"((?i)(?:^|/)(?:change-?logs?|changes|history|news|releases?(?:[-_]notes)?)[./])");
+  return name.occurs_in(doc);
+}
+
+}  // namespace
+
+Library::Library(const git::Repository& repository, const git::Tree& tree, const Node& settings,
+                 std::set<std::string> deleted)
+    : repository_(repository),
+      tree_(repository, tree),
+      ignored_(settings["ignore"].texts()),
+      code_paths_(level_of(settings["code-paths"])),
+      deleted_(std::move(deleted)) {}
+
+void Library::load(const Strings& paths) {
+  git::Oids objects;
+  std::vector<Page*> unread;
+  for (const std::string& path : paths) {
+    if (const auto [page, is_new] = pages_.try_emplace(path); is_new) {
+      objects.push_back(tree_.tree().find(path)->oid);
+      unread.push_back(&page->second);
+    }
+  }
+  repository_.read_texts(objects, [&unread](size_t index, std::string_view text) {
+    *unread[index] = {std::string(text), parse_markdown(text)};
+  });
+}
+
+void Library::load_with_targets(const Strings& paths) {
+  load(paths);
+  Strings targets;
+  for (const std::string& path : paths) {
+    for (const Document::Mention& link : page(path).document.links) {
+      if (const auto target = target_of(link.text); target && !target->anchor.empty()) {
+        targets.push_back(page_at(destination_of(path, target->path)));
+      }
+    }
+  }
+  std::erase(targets, "");
+  load(targets);
+}
+
+bool Library::is_in_site(const std::string& doc) const {
+  for (std::string_view folder = git::folder_of(doc); !folder.empty();) {
+    const std::string_view above = git::folder_of(folder.substr(0, folder.size() - 1));
+    // A config at the root is for a folder such as docs, not for the whole repository.
+    const bool is_content = includes(Views{"docs/", "doc/", "content/", "src/"}, folder.substr(above.size()));
+    if (std::ranges::any_of(site_markers, [&](std::string_view marker) {
+          return tree_.tree().has(concat(folder, marker)) ||
+                 (is_content && tree_.tree().has(concat(above, marker)));
+        })) {
+      return true;
+    }
+    folder = above;
+  }
+  return false;
+}
+
+Library::Destination Library::destination_of(const std::string& doc, const std::string& target) const {
+  Destination plain = tree_.follow(target.empty()            ? doc
+                                   : target.starts_with('/') ? target
+                                                             : concat(git::folder_of(doc), target));
+  if (target.empty() || !is_in_site(doc) ||
+      (plain.place == Place::present && tree_.tree().find(plain.path) != nullptr)) {
+    return plain;
+  }
+  const std::string stem = target.substr(0, target.size() - (target.ends_with(".html") ? 5
+                                                             : target.ends_with('/')   ? 1
+                                                                                       : 0));
+  for (std::string_view folder = git::folder_of(doc); !folder.empty();
+       folder = git::folder_of(folder.substr(0, folder.size() - 1))) {
+    for (const std::string& candidate :
+         {stem + ".md", stem + ".mdx", stem + ".rst", stem + "/index.md", stem + "/README.md", target,
+          "public/" + target, "static/" + target}) {
+      if (Destination found = tree_.follow(concat(folder, candidate)); found.place == Place::present) {
+        return found;
+      }
+    }
+    if (!target.starts_with('/')) {
+      break;
+    }
+  }
+  return plain;
+}
+
+std::string Library::page_at(const Destination& destination) const {
+  const git::Entry* entry =
+      destination.place == Place::present ? tree_.tree().find(destination.path) : nullptr;
+  if (entry == nullptr && destination.place == Place::present) {
+    entry = tree_.tree().find(concat(destination.path, destination.path.empty() ? "" : "/", "README.md"));
+  }
+  return entry != nullptr && entry->is_file() && content::is_markdown_path(entry->path) ? entry->path : "";
+}
+
+bool Library::was_deleted(const std::string& path) const {
+  const auto next = deleted_.lower_bound(path + '/');
+  return deleted_.contains(path) || (next != deleted_.end() && next->starts_with(path + '/'));
+}
+
+std::optional<content::Fault> Library::link_fault(const std::string& doc,
+                                                  const Document::Mention& link) const {
+  const auto target = target_of(link.text);
+  if (!target) {
+    return std::nullopt;
+  }
+  const Destination destination = destination_of(doc, target->path);
+  content::Fault fault{.kind = "missing-target", .message = "", .line = link.line, .essence = link.text};
+  if (ignored_.matches(target->path) || ignored_.matches(destination.path) || ignored_.matches(link.text)) {
+    return std::nullopt;
+  }
+  if (destination.place == Place::outside) {
+    // A link to another project on GitHub also climbs out, and then names no file.
+    const bool is_page = code::extension_of(destination.path).empty() ||
+                         std::ranges::any_of(split(destination.path, '/'), [](std::string_view name) {
+                           return includes(github_pages, name);
+                         });
+    fault.message = concat("the link to ", link.text, " leads out of the repository");
+    fault.hint = "correct the link";
+    return is_page ? std::nullopt : std::optional(fault);
+  }
+  if (destination.place == Place::missing) {
+    const bool is_gone = was_deleted(destination.path);
+    fault.message = concat("the link to ", link.text, " leads nowhere",
+                           is_gone ? concat(", as this change removes ", destination.path) : "");
+    fault.hint = "correct or remove the link";
+    return fault;
+  }
+  const std::string other = target->anchor.empty() ? "" : page_at(destination);
+  if (other.empty() || has_anchor(page(other).document, target->anchor, is_in_site(other))) {
+    return std::nullopt;
+  }
+  const std::set<std::string>& anchors = page(other).document.anchors;
+  const std::string near = anchors.empty() ? "" : suggest(target->anchor, {anchors.begin(), anchors.end()});
+  fault.kind = "missing-anchor";
+  fault.message = concat(other, " has no heading or anchor #", target->anchor,
+                         near.starts_with("did you") ? "; " + near : "");
+  fault.hint = "correct or remove the link";
+  return fault;
+}
+
+std::optional<content::Fault> Library::path_fault(const std::string& doc,
+                                                  const Document::Mention& span) const {
+  const std::string path = path_in(span.text);
+  if (path.empty() || ignored_.matches(path.ends_with('/') ? path + '-' : path)) {
+    return std::nullopt;
+  }
+  const bool is_bare = !contains(path.substr(0, path.size() - 1), "/");
+  bool is_gone = false;
+  bool starts_in_tree = false;
+  for (const std::string_view folder : {std::string_view(), git::folder_of(doc)}) {
+    const Destination destination = tree_.follow(concat(folder, path));
+    if (destination.place == Place::present || destination.place == Place::unknown) {
+      return std::nullopt;
+    }
+    is_gone = is_gone || (destination.place == Place::missing && was_deleted(destination.path));
+    starts_in_tree = starts_in_tree || (!is_bare && !path.starts_with("..") &&
+                                        tree_.has(concat(folder, path.substr(0, path.find('/')))));
+  }
+  // Without an extension, it may be a branch, a package or a model.
+  const std::string_view extension = code::extension_of(path);
+  const bool names_a_file =
+      path.ends_with('/') || (!extension.empty() && is_letter(extension.front()) && extension.size() <= 6);
+  static const Pattern placeholder(
+      R"((?i)(?:^|[/_.-])(?:foo|bar|baz|xxx+|my|your|some|path/to)(?:[/_.-]|$))");
+  if (!is_gone && (!starts_in_tree || !names_a_file || placeholder.occurs_in(path) ||
+                   is_yet_to_be_made(page(doc).document, span.text))) {
+    return std::nullopt;
+  }
+  // People leave out the start of a path.
+  const auto ends_so = [tail = '/' + path](const git::Entry& entry) {
+    return tail.ends_with('/') ? contains(entry.path, tail) : entry.path.ends_with(tail);
+  };
+  if ((!is_gone || is_bare) && std::ranges::any_of(tree_.tree().entries(), ends_so)) {
+    return std::nullopt;
+  }
+  // A hidden folder often holds settings that each reader writes for themselves.
+  return content::Fault{
+      .kind = "missing-path",
+      .message =
+          concat(path, is_gone ? " is named here, but this change removes it" : " is not in the repository"),
+      .hint = "correct the path or, if it is only an example, add it to the rule's `ignore`",
+      .line = span.line,
+      .essence = path,
+      .level = !is_gone && path.starts_with('.') ? std::min(code_paths_, Level::warn) : code_paths_};
+}
+
+content::Faults Library::faults_of(const std::string& path) const {
+  content::Faults faults;
+  const Document& document = page(path).document;
+  for (const Document::Mention& link : document.links) {
+    if (auto fault = link_fault(path, link)) {
+      faults.push_back(std::move(*fault));
+    }
+  }
+  // A changelog names what is gone on purpose.
+  for (size_t i = 0; code_paths_ != Level::off && i < document.code_spans.size() && !is_history(path); ++i) {
+    if (auto fault = path_fault(path, document.code_spans[i])) {
+      faults.push_back(std::move(*fault));
+    }
+  }
+  std::ranges::stable_sort(faults, {}, &content::Fault::line);
+  return faults;
+}
+
+}  // namespace gatehouse::docs

@@ -1,0 +1,31 @@
+#include "git/ignored.hpp"
+
+namespace gatehouse::git {
+
+Ignored::Ignored(const Repository& repository, const Tree& tree) {
+  Strings folders;
+  Oids objects;
+  for (const Entry& entry : tree.entries()) {
+    if (entry.is_file() && file_name_of(entry.path) == ".gitignore") {
+      folders.emplace_back(folder_of(entry.path));
+      objects.push_back(entry.oid);
+    }
+  }
+  repository.read_texts(objects, [&](size_t index, std::string_view text) {
+    Strings lines;
+    for (const std::string_view line : split(without_bom(text), '\n')) {
+      if (!trim(line).empty() && !line.starts_with('#')) {
+        lines.emplace_back(trim_end(line));
+      }
+    }
+    patterns_.emplace(folders[index], Globs(lines));
+  });
+}
+
+bool Ignored::holds(const std::string& path) const {
+  return std::ranges::any_of(patterns_, [&path](const auto& file) {
+    return path.starts_with(file.first) && file.second.matches(path.substr(file.first.size()) + "/-");
+  });
+}
+
+}  // namespace gatehouse::git

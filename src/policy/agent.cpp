@@ -1,0 +1,104 @@
+#include "policy/agent.hpp"
+
+#include "base/error.hpp"
+
+namespace gatehouse {
+namespace {
+
+constexpr std::array permission_names{"allow", "ask", "deny"};
+
+Node& entry_in(Node& map, const std::string& key, Node::Kind kind) {
+  map.kind = Node::Kind::map;
+  if (map.find(key) == nullptr) {
+    map.children.emplace_back().key = key;
+  }
+  Node& entry = *map.find(key);
+  entry.kind = kind;
+  return entry;
+}
+
+/// `floor` and those of `wanted`'s paths that it lacks. Its own patterns come last, so they decide.
+CheckPolicy widened(CheckPolicy floor, const CheckPolicy& wanted) {
+  const Strings kept = floor.settings["paths"].texts();
+  Strings paths = wanted.settings["paths"].texts();
+  std::erase_if(paths, [&kept](const std::string& path) { return includes(kept, path); });
+  paths.insert(paths.end(), kept.begin(), kept.end());
+  Node& list = entry_in(floor.settings, "paths", Node::Kind::list);
+  list.children.clear();
+  for (const std::string& path : paths) {
+    Node& item = list.children.emplace_back();
+    item.kind = Node::Kind::scalar;
+    item.text = path;
+  }
+  floor.filter.paths = Globs(paths);
+  floor.level = std::max(floor.level, wanted.level);
+  return floor;
+}
+
+}  // namespace
+
+Permission permission_for(const Policy& policy, std::string_view action) {
+  const Node& value = policy.settings["agents"][action];
+  if (!value && action == "stage-new-nix") {
+    return permission_for(policy, "stage");
+  }
+  return value.text == "deny" ? Permission::deny : value.text == "ask" ? Permission::ask : Permission::allow;
+}
+
+Strings Policy::keep_limits_of(const Policy& floor) {
+  Strings looser;
+  // This one follows `stage` while it is unset, so it goes first.
+  for (const char* action : {"stage-new-nix", "stage", "commit", "push", "pull-request", "pip-under-nix"}) {
+    if (const Permission least = permission_for(floor, action); permission_for(*this, action) < least) {
+      looser.push_back(concat("agents.", action));
+      entry_in(entry_in(settings, "agents", Node::Kind::map), action, Node::Kind::scalar).text =
+          permission_names.at(static_cast<size_t>(least));
+    }
+  }
+  if (const CheckPolicy* least = floor.rule("protected")) {
+    const CheckPolicy wanted = rule("protected") != nullptr ? *rule("protected") : *least;
+    if (rule("protected") == nullptr || wanted.level < least->level ||
+        wanted.settings["exclude"].texts() != least->settings["exclude"].texts()) {
+      looser.emplace_back("rules.protected");
+    }
+    const auto is_it = [](const CheckPolicy& one) { return one.name == "protected"; };
+    std::erase_if(rules, is_it);
+    std::erase_if(switched_off, is_it);
+    rules.push_back(widened(*least, wanted));
+  }
+  return looser;
+}
+
+std::string running_agent() {
+  for (const AgentMarker& marker : agent_markers) {
+    const std::string_view value = variable(marker.variable);
+    if (marker.value.empty() ? !includes(Views{"", "0", "false"}, lower(value)) : value == marker.value) {
+      return concat(marker.agent.empty() ? value : marker.agent, " (", marker.variable, " is set)");
+    }
+  }
+  return "";
+}
+
+void keep_committed_limits(Policy& policy, const git::Repository& repository) try {
+  if (repository.head()) {
+    const Policy committed = policy_at(repository, *repository.head());
+    policy.keep_limits_of(committed);
+    add_missing(policy.files, committed.files);
+  }
+} catch (const UsageError&) {
+  // The working file is what mends it.
+}
+
+Policy limits_in(const git::Repository& repository) try {
+  Policy policy = working_policy(repository.root());
+  keep_committed_limits(policy, repository);
+  return policy;
+} catch (const UsageError&) {
+  if (!repository.head() ||
+      !read_top_file(repository, *repository.head(), std::string(policy_file_name)).content) {
+    throw;
+  }
+  return policy_at(repository, *repository.head());
+}
+
+}  // namespace gatehouse

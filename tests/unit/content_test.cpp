@@ -1,0 +1,150 @@
+// What each inspector finds in one text.
+
+#include <gmock/gmock.h>
+
+#include "checks/content/inspector.hpp"
+
+namespace gatehouse::content {
+namespace {
+
+struct Sample {
+  std::string path;
+  std::string text;
+  /// "kind:line" for each fault, with "?" after a warning.
+  std::string faults{};
+};
+
+void expect_faults(Inspector (*make)(const Node&), const std::string& rule, const std::string& settings,
+                   const std::vector<Sample>& samples) {
+  const Policy policy = parse_policy(concat("rules: {", rule, ": ", settings, '}'), "test", {});
+  const Inspector inspector = make(policy.rule(rule)->settings);
+  for (const Sample& sample : samples) {
+    for (const std::string& bytes : {sample.text, "\xEF\xBB\xBF" + replace_all(sample.text, "\n", "\r\n")}) {
+      Strings found;
+      for (const Fault& fault : inspect(inspector, rule, Text(sample.path, bytes))) {
+        found.push_back(concat(fault.kind, ':', fault.line, fault.level == Level::warn ? "?" : ""));
+      }
+      EXPECT_EQ(join(found, " "), sample.faults) << sample.path << ":\n" << bytes;
+    }
+  }
+}
+
+TEST(Content, ConflictMarkers) {
+  const std::string conflict = "<<<<<<< HEAD\na\n||||||| base\nb\n=======\nc\n>>>>>>> 1a2b3c4 (Fix it)\n";
+  expect_faults(conflict_markers, "conflict-markers", "{}",
+                {{"a.c", conflict + "x\n" + conflict, "found:1 found:9"},
+                 {"a.md", "# A\n" + conflict, "found:2"},
+                 {"a.c", "a\n>>>>>>> origin/main\n", "found:2"},
+                 {"a.py", "def f():\n    '''Doc\n" + conflict + "'''\n", "found:3"},
+                 {"a.py", "x = '''\n" + conflict + "'''\n", "found:2?"},
+                 {"a.sh", "cat <<EOF\n" + conflict + "EOF\n", "found:2?"},
+                 {"a.md", "```\n" + conflict + "```\n" + conflict, "found:2? found:10"},
+                 {"a.md", "<!-- gatehouse: allow conflict-markers: it shows one -->\n" + conflict},
+                 {"a.txt", "<<<<<<< SEARCH\na\n=======\nb\n>>>>>>> REPLACE\n"},
+                 {"a.rst", "Heading\n=======\n\n<<<<<<<<<<<<\n >>>>>>> x\n>>>>>>> as you wrote\n"}});
+}
+
+TEST(Content, PrivateKeys) {
+  const std::string body = "MC4CAQAwBQYDK2VwBCIEIabcdefghijklmnopqrstuvwxyz0123456789ABCDEFG";
+  const auto key = [](std::string_view kind, std::string_view inside) {
+    return concat("-----BEGIN ", kind, "-----", inside, "-----END ", kind, "-----\n");
+  };
+  expect_faults(private_keys, "private-keys", "{}",
+                {{"id", key("OPENSSH PRIVATE KEY", '\n' + body + '\n'), "found:1"},
+                 {"a.json", "{\n\"k\": \"" + key("PRIVATE KEY", "\\n" + body + "\\n"), "found:2"},
+                 {"a.pem", key("RSA PRIVATE KEY", "\nProc-Type: 4,ENCRYPTED\n\n" + body + '\n'), "found:1"},
+                 {"a.asc", key("PGP PRIVATE KEY BLOCK", "\n\n" + body + '\n'), "found:1"},
+                 {"a.ppk", "PuTTY-User-Key-File-3: ssh-rsa\nPrivate-Lines: 1\n" + body + '\n', "found:2"},
+                 {"a.pem", key("PUBLIC KEY", '\n' + body + '\n') + key("CERTIFICATE", '\n' + body + '\n')},
+                 {"a.md", key("PRIVATE KEY", '\n' + body + "\n...\n") +
+                              key("PRIVATE KEY", '\n' + std::string(64, 'X') + '\n')},
+                 {"a.go", "const heading = \"-----BEGIN RSA PRIVATE KEY-----\"\n"}});
+}
+
+TEST(Content, HiddenUnicode) {
+  expect_faults(
+      hidden_unicode, "hidden-unicode", "{}",
+      {{"a.c", "ok;\n/* \xE2\x80\xAE } \xE2\x80\xAC */\n", "bidirectional:2"},
+       {"a.py", "a\u200Bb = 1\nc\u200Dd = 2\n\u3164 = 3\nx\uFEFF\n",
+        "invisible:1 invisible:2 invisible:3 invisible:4"},
+       {"AGENTS.md", "Be kind.\U000E0072\U000E006D\n", "invisible:1"},
+       {"a.js", "x = '\U0001F600\uFE00\uFE01'\n\xFF \u200B\n", "invisible:1 invisible:2"},
+       {"a.md",
+        "\U0001F468\u200D\U0001F4BB \u2764\uFE0F\u200D\U0001F525 1\uFE0F\u20E3 \u0645\u06CC\u200C\u0631 é\n"
+        "\U0001F3F4\U000E0067\U000E0062\U000E0073\U000E0063\U000E0074\U000E007F\n"},
+       {"he.po", "msgstr \"\u200B\"\n"}});
+}
+
+TEST(Content, Whitespace) {
+  expect_faults(trailing_whitespace, "trailing-whitespace", "{}",
+                {{"a.c", "a \nb\n\t\nc ", "found:1 found:3 found:4"},
+                 {"a.md", "break  \none \n  \n", "found:2 found:3"},
+                 {"a.py", "x = '''a \n''' \n", "found:2"},
+                 {"a.sh", "echo \\ \n"}});
+  expect_faults(final_newline, "final-newline", "{}",
+                {{"a", "a\nb", "missing:2"}, {"a", "a\n\n"}, {"a", ""}});
+}
+
+TEST(Content, YamlSyntax) {
+  expect_faults(yaml_syntax, "yaml-syntax", "{}",
+                {{"a.yml", "a: 1\n b: 2\n", "invalid:2"},
+                 {"a.yml", "a: \"open\n", "invalid:1"},
+                 {"a.yml", "a: 1\nb: *nothing\n", "invalid:2"},
+                 {"a.yml", "a: 1\nb: \xFF\n", "invalid:2"},
+                 {"a.yml", "a: 1\nb: {a: 1}\n'a': ${{ x }}\n", "duplicate-key:3"},
+                 {"a.yml", std::string(100000, '['), "invalid:1"},
+                 {"a.yml", "a: &x !Ref b\n1: c\n'1': *x\n<<: {}\n<<: {}\n---\na: !!python/name:x\n"},
+                 {"a.yml", "{{- if .Values.on }}\na: 1\n{{- end }}\n"},
+                 {"a.yml", ""}});
+}
+
+TEST(Content, JsonSyntax) {
+  const std::string lenient = "// x\n{\"a\": [\"//,]\", /* y */],\n}\n";
+  expect_faults(json_syntax, "json-syntax", "{}",
+                {{"a.json", "{\n\"a\": 1,\n}\n", "invalid:3"},
+                 {"a.json", "{}\n{}\n", "invalid:2"},
+                 {"a.json", "{\"a\": {\"a\": 1}, \"a\": 2}", "duplicate-key:0"},
+                 {"a.json", lenient, "invalid:1"},
+                 {"tsconfig.app.json", lenient},
+                 {"tsconfig.json", "// x\n{\"a\" 1}", "invalid:2"},
+                 {"a.json", "{\"//\": \"\\ud800\", \"//\": 1e999}"},
+                 {"a.json", std::string(100000, '[') + std::string(100000, ']')},
+                 {"a.json", "version https://git-lfs.github.com/spec/v1\n"}});
+}
+
+TEST(Content, PatternsAimAtCodeOrComments) {
+  expect_faults(
+      banned_patterns, "patterns",
+      R"({ban: {tile: {pattern: 'tirx\.tile\.', in: code}, jargon: {pattern: '(?i)phase \d$', in: comments}, any: {pattern: 'x*NOPE|y{9}|^$^', level: warn}, gone: {pattern: ., level: off}}})",
+      {{"a.py", "tirx.tile.copy()  # Phase 2\n", "tile:1 jargon:1"},
+       {"a.py", "'''tirx.tile.copy'''\nx = '# phase 2'\n# tirx.tile.x\nphase 2\n"},
+       {"a.cu", "/* phase 1\n NOPE */ NOPE\n", "jargon:1 any:2?"},
+       {"a.yml", "a: '# phase 1'\nb: c # phase 1\n", "jargon:2"},
+       {"a.unknown", "# tirx.tile.x phase 1\n", "tile:1"},
+       {"a.py", "tirx.tile.a  # gatehouse: allow tile: no other way\ntirx.tile.b\n", "tile:2"},
+       {"a.py", "# gatehouse: allow any, tile -- measured\ntirx.tile.a NOPE\n"},
+       {"a.c", "tirx.tile.a /* gatehouse: allow tile: */ b\n", "tile:1"},
+       {"a.py", "tirx.tile.a  # gatehouse: allow jargon: another ban\n", "tile:1"},
+       {"a.py", "tirx.tile.a('gatehouse: allow tile: in a string')\n", "tile:1"}});
+}
+
+TEST(Content, HeadersAndBudgets) {
+  expect_faults(
+      required_headers, "headers",
+      "{text: \"Copyright (c) {year} Acme\\nSPDX-License-Identifier: MIT\", within: 3}",
+      {{"a.py", "#!/bin/python\n# Copyright (c) 2023-2026 Acme\n#\n# SPDX-License-Identifier: MIT\n"},
+       {"a.c", "/* Copyright (C) 2026\n * Acme SPDX-License-Identifier: MIT */\n"},
+       {"a.c", "// Copyright (c) 2026 Acme\n// SPDX-License-Identifier: MITRE\n", "missing:1"},
+       {"a.c", "\n\n\n// Copyright (c) 2026 Acme\n// SPDX-License-Identifier: MIT\n", "missing:1"},
+       {"__init__.py", "\n"},
+       {"a.md", "Text\n"},
+       {"a.yml", "a: b\n"}});
+  expect_faults(file_budgets, "budgets", "{lines: 2, limits: [{paths: [SKILL.md], lines: 3, words: 3}]}",
+                {{"a", "1\n2\n"},
+                 {"a", "1\n2\n3", "lines:0"},
+                 {"x/SKILL.md", "# a\n- b\n| c |\n"},
+                 {"SKILL.md", "a b c d\n", "words:0"}});
+}
+
+}  // namespace
+}  // namespace gatehouse::content
