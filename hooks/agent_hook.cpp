@@ -1,3 +1,5 @@
+#include <cstdlib>
+
 #include "agents/protocol.hpp"
 #include "base/error.hpp"
 #include "cli/entry.hpp"
@@ -20,6 +22,8 @@ ExitCode agent_hook(const Strings& arguments) {
     throw UsageError(std::string(usage));
   }
   const agents::Tool tool = agents::tool_named(words[1]).tool;
+  // Agents mark their commands, but not all mark their hooks.
+  ::setenv("AI_AGENT", "hook", 1);
   print(stdout, agents::answer_hook(tool, read_standard_input(agents::most_request_bytes)));
   return ExitCode::passed;
 }

@@ -245,7 +245,7 @@ keys:
             help: Paths where a finding only warns, as it may be meant.
 
       large-files:
-        help: Refuses a file that grows past a size.
+        help: Refuses a file that grows past a size, or that doubles beyond it.
         short-for: level
         keys:
           <<: *common
@@ -274,7 +274,9 @@ keys:
           exclude:
             list: true
             default: [testdata/, test_data/, test-data/, fixtures/, __fixtures__/, __snapshots__/, '**/test*/data/',
-                      '*.snap', '*.golden', '*.expected', '*.patch', '*.diff', '*.tsv', '*.svg', '*.map', '*.min.*']
+                      '*.snap', '*.golden', '*.expected', '*.patch', '*.diff', '*.tsv', '*.csv', '*.svg', '*.map',
+                      '*.min.*', '*.pdf', '*.pkl', '*.p[bgp]m', '*.jinja', '*.jinja2', '*.j2', '*.tmpl', prompts/,
+                      '*prompt*.txt', '*vocab*.txt', merges.txt]
             help: Never apply to these paths.
 
       final-newline:

@@ -1,7 +1,8 @@
 # Lower layers first. A layer is split in two where that keeps a library out of a hook that does not need it.
 
 gatehouse_library(base LAYER base
-  SOURCES environment.cpp files.cpp glob.cpp hash.cpp interrupt.cpp parallel.cpp pattern.cpp process.cpp text.cpp
+  SOURCES ancestors.cpp environment.cpp files.cpp glob.cpp hash.cpp interrupt.cpp parallel.cpp pattern.cpp
+          process.cpp text.cpp
   EXTERNAL ${GATEHOUSE_RE2} Threads::Threads)
 target_include_directories(gatehouse_base SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 
@@ -30,7 +31,9 @@ add_custom_command(OUTPUT ${packed_rules}
   COMMAND pack-rules ${packed_rules} ${rules_folder} ${rule_names}
   DEPENDS pack-rules ${rule_files}
   VERBATIM)
-gatehouse_library(policy LAYER policy SOURCES agent.cpp builtin.cpp policy.cpp schema.cpp ${packed_rules} USES yaml git)
+gatehouse_library(policy LAYER policy
+  SOURCES agent.cpp builtin.cpp local.cpp policy.cpp schema.cpp ${packed_rules}
+  USES yaml git)
 
 gatehouse_library(code LAYER code SOURCES imports.cpp language.cpp lexer.cpp outline.cpp USES policy)
 

@@ -6,7 +6,8 @@ rules:
   claims:
     phrases:
       test-counts:
-        pattern: '\b\d[\d,]*\+? (?:(?:unit|integration|e2e|end-to-end|automated|regression) )?(?:(?:passing|green) tests|tests? (?:are )?(?:pass|passed|passing|green))\b|\b(?:\d{2,}|\d,\d{3})\+? (?:(?:unit|integration|e2e|end-to-end|automated|regression) )?(?:tests|test cases)\b'
+        # The word before the number tells a count from a version, as in "the CUDA 12 tests".
+        pattern: '(?:^|[(:,.] |\(|\b(?:all|with|has|have|over|of|and|than|by|includes?|contains?|runs?|currently|are|now|about) )~?(?:\d+ (?:\w+ )?(?:passing tests|tests? (?:are )?pass(?:ed|ing)?)|(?:\d{2,}|\d+,\d{3})\+? (?:(?:unit|integration|e2e|end-to-end|automated|regression|passing) )?(?:tests|test cases))\b'
         exclude: &history ['CHANGELOG*', 'CHANGES*', 'HISTORY*', 'NEWS*', 'RELEASE*']
         message: a count of tests is soon wrong; name the command that runs them
       coverage:

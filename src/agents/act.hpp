@@ -18,8 +18,12 @@ struct Act {
     bypass,
     /// Creates or changes one file.
     write,
-    /// Deletes or moves a file, or a folder with all that it holds.
+    /// Deletes, moves or replaces a file, or a folder with all that it holds.
     remove,
+    /// Drops the edits to a file that are not committed.
+    discard,
+    /// git init or clone.
+    create_repository,
   };
 
   Kind kind;
@@ -29,6 +33,10 @@ struct Act {
   std::string what{};
   /// For `git add` and nothing but files: those files.
   std::vector<fs::path> staged{};
+  /// If not empty, only the files below `path` that this glob matches are meant.
+  std::string names{};
+
+  bool is_on_file() const { return kind == Kind::write || kind == Kind::remove || kind == Kind::discard; }
 };
 using Acts = std::vector<Act>;
 

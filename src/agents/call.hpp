@@ -6,6 +6,9 @@
 
 namespace gatehouse::agents {
 
+/// Between a folder and a glob, a word stands for the files that a search would print.
+constexpr char search_mark = '\x03';
+
 /// One program that a script starts, once the wrappers around it are taken off.
 struct Call {
   /// Without its folder.

@@ -45,6 +45,13 @@ void add_alternatives(const std::string& pattern, Strings& found) {
 }
 
 Strings files_matching(const std::string& pattern, const fs::path& folder) {
+  // A search through many levels would take longer than the agent waits.
+  constexpr ptrdiff_t most_wild_levels = 3;
+  if (std::ranges::count_if(split(pattern, '/'), [](std::string_view name) {
+        return name.find_first_of("*?[") != std::string_view::npos;
+      }) > most_wild_levels) {
+    return {};
+  }
   const std::string start = pattern.starts_with('/') ? "" : folder.native() + '/';
   glob_t found{};
   const std::unique_ptr<glob_t, decltype(&::globfree)> owner(&found, ::globfree);

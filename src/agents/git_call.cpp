@@ -1,5 +1,5 @@
 #include "agents/call.hpp"
-#include "git/repository.hpp"
+#include "policy/policy.hpp"
 
 namespace gatehouse::agents {
 namespace {
@@ -27,11 +27,12 @@ constexpr Verb verbs[] = {
     {"merge", Act::Kind::commit, "--abort --quit --ff-only --no-commit --squash", merge_syntax},
     {"cherry-pick revert", Act::Kind::commit, "--abort --quit -n --no-commit", merge_syntax},
     {"rebase am", Act::Kind::commit, "--abort --quit --show-current-patch", merge_syntax},
+    {"pull", Act::Kind::commit, "--dry-run --ff-only", merge_syntax},
     {"push send-pack", Act::Kind::push, "-n --dry-run", {"-o --push-option --repo --receive-pack --exec"}}};
 
 /// No alias can have one of these names, so there is no need to ask git.
 constexpr std::string_view common_verbs =
-    "status diff log show branch fetch pull switch reset stash tag remote rev-parse rev-list ls-files "
+    "status diff log show branch fetch switch reset stash tag remote rev-parse rev-list ls-files "
     "ls-tree ls-remote grep blame "
     "cat-file describe clone init worktree merge-base reflog shortlog clean help version config apply "
     "checkout restore submodule bisect";
@@ -63,7 +64,8 @@ void read_config(const Call& call, Words words) {
 }
 
 void read_file_changes(const Call& call, std::string_view verb, Words words) {
-  const Arguments arguments(words, {"-b -B -s --source --orphan"});
+  const Arguments arguments(words, {"-b -B -s -e -o -c -j --source --orphan --branch --depth --origin "
+                                    "--reference --template --initial-branch"});
   const Strings& operands = arguments.operands();
   if (verb == "apply" && !arguments.has("--check --stat --numstat --summary")) {
     if (arguments.has("--cached --index -3 --3way")) {
@@ -77,9 +79,25 @@ void read_file_changes(const Call& call, std::string_view verb, Words words) {
     read_writing_call(plain);
   } else if (verb == "checkout" ||
              (verb == "restore" && (!arguments.has("-S --staged") || arguments.has("-W --worktree")))) {
-    for (size_t i = verb == "checkout" ? arguments.dashes().value_or(0) : 0; i < operands.size(); ++i) {
-      call.add_file(Act::Kind::write, operands[i]);
+    const size_t first =
+        verb == "checkout" ? arguments.dashes().value_or(
+                                 operands.size() > 1 && !is_present(call.state.folder / operands[0]) ? 1 : 0)
+                           : 0;
+    const Strings sources = first > 0 ? Strings{operands[0]} : arguments.values("-s --source");
+    for (size_t i = first; i < operands.size(); ++i) {
+      call.add_file(sources.empty() || sources[0] == "HEAD" ? Act::Kind::discard : Act::Kind::remove,
+                    operands[i]);
     }
+  } else if (verb == "clean" && arguments.has("-x -X") && !arguments.has("-n --dry-run -e --exclude") &&
+             operands.empty()) {
+    if (is_present(call.state.folder / local_policy_file_name)) {
+      call.add_file(Act::Kind::remove, std::string(local_policy_file_name));
+    }
+  } else if (verb == "init" || (verb == "clone" && !operands.empty())) {
+    const std::string name = verb == "clone" && operands.size() == 1 ? fs::path(operands[0]).stem().native()
+                             : operands.empty()                      ? "."
+                                                                     : operands.back();
+    call.add_file(Act::Kind::create_repository, name);
   }
 }
 
@@ -88,7 +106,10 @@ void read_verb(const Call& call, const Verb& known, const std::string& verb, Wor
   if (arguments.has(known.harmless) || arguments.has("-h --help")) {
     return;
   }
-  call.add(known.kind, "git " + verb);
+  // Where it cannot fast-forward, a plain pull stops or runs commit-msg.
+  if (verb != "pull" || arguments.has("-r --rebase --no-rebase --no-ff")) {
+    call.add(known.kind, "git " + verb);
+  }
   if (is_among(verb, "add stage") &&
       !arguments.has("-A --all -u --update -p --patch -i --interactive -e --edit --pathspec-from-file")) {
     for (const std::string& name : arguments.operands()) {

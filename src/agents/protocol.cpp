@@ -5,7 +5,9 @@
 #include "agents/arguments.hpp"
 #include "agents/settings.hpp"
 #include "agents/verdict.hpp"
+#include "base/ancestors.hpp"
 #include "base/error.hpp"
+#include "base/pattern.hpp"
 
 namespace gatehouse::agents {
 namespace {
@@ -13,8 +15,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr std::string_view shell_tools =
-    "bash shell powershell run_shell_command run_terminal_cmd run_in_terminal exec_command shell_command "
-    "monitor";
+    "bash shell powershell run_shell_command run_terminal_cmd run_in_terminal exec_command shell_command";
 constexpr std::string_view editing_tools =
     "write edit multiedit notebookedit strreplace editnotebook create write_file replace str_replace "
     "str_replace_editor "
@@ -78,6 +79,9 @@ Acts acts_of_request(const Json& request, const fs::path& start) {
   if (is_among(tool, shell_tools)) {
     return acts_of_script(script_of(input.is_string() ? input : member(input, "command cmd")), folder);
   }
+  if (is_among(tool, "monitor write_bash")) {
+    return acts_of_script(text_in(input, "command input"), folder);
+  }
   if (tool.ends_with("create_pull_request") || tool.ends_with("merge_pull_request")) {
     return {{Act::Kind::pull_request, start, tool}};
   }
@@ -120,11 +124,46 @@ Json reply_for(Tool tool, const Verdict& verdict) {
             {"permissionDecisionReason", verdict.reason}}}};
 }
 
+/// With no terminal, or under --prompt, Gemini CLI would wait for an answer for ever.
+bool is_gemini_headless() {
+  const auto gemini = find_ancestor([](const Strings& arguments) {
+    return fs::path(arguments.front()).filename() == "node" &&
+           std::ranges::any_of(arguments,
+                               [](const std::string& word) { return fs::path(word).stem() == "gemini"; });
+  });
+  std::error_code unreadable;
+  return gemini && (Arguments(gemini->arguments, {}).has("-p --prompt") ||
+                    !Pattern("^/dev/(pts|tty)")
+                         .occurs_in(fs::read_symlink(gemini->folder / "fd/0", unreadable).native()));
+}
+
+bool can_ask(Tool tool, const Json& request) {
+  switch (tool) {
+    case Tool::claude:
+      return true;
+    case Tool::cursor:
+      return !request.contains("tool_name");
+    case Tool::gemini:
+      return !is_gemini_headless();
+    case Tool::copilot:
+      return variable("COPILOT_AGENT_PROMPT").empty();
+    case Tool::codex:
+      break;
+  }
+  return false;
+}
+
 Json parse_request(std::string_view text) {
   if (text.size() > most_request_bytes) {
     throw UsageError("the request is larger than 64 MiB; make the edit in smaller steps");
   }
   Json request = Json::parse(text, nullptr, false);
+  if (request.is_discarded()) {
+    // JavaScript writes half a surrogate pair where it has cut a string.
+    request = Json::parse(Pattern(R"(\\u[dD]([89a-fA-F]))", Pattern::Encoding::bytes)
+                              .replace_all(std::string(text), R"(\\ue\1)"),
+                          nullptr, false);
+  }
   if (!request.is_object()) {
     throw UsageError(
         "standard input holds no JSON object; let the agent call this hook, after `gatehouse install --agent "
@@ -153,17 +192,16 @@ std::string answer_hook(Tool tool, std::string_view request_text) {
     verdict = {Permission::deny,
                concat("Gatehouse cannot judge this call: ", error.what(), ". Tell the user.")};
   }
-  const bool is_cursor_tool = speaker == Tool::cursor && request.contains("tool_name");
-  if (verdict.permission == Permission::ask && is_cursor_tool &&
-      is_among(lower(text_in(request, "tool_name")), shell_tools) &&
-      is_wired(checkout_around(project), tool_named("cursor"))) {
-    // Cursor's hook for shell commands comes next, and can ask.
-    verdict = {};
-  } else if (verdict.permission == Permission::ask &&
-             (speaker == Tool::codex || is_cursor_tool ||
-              (speaker == Tool::copilot && !variable("COPILOT_AGENT_PROMPT").empty()))) {
-    verdict = {Permission::deny,
-               verdict.reason + " This agent cannot ask from a hook, so tell the user what to run."};
+  if (verdict.permission == Permission::ask && !can_ask(speaker, request)) {
+    // Cursor's own hook for shell commands comes next, and can.
+    const bool is_asked_later = speaker == Tool::cursor &&
+                                is_among(lower(text_in(request, "tool_name")), shell_tools) &&
+                                is_wired(checkout_around(project), tool_named("cursor"));
+    verdict =
+        is_asked_later
+            ? Verdict{}
+            : Verdict{Permission::deny,
+                      verdict.reason + " This agent cannot ask from a hook, so tell the user what to run."};
   }
   const Json reply = reply_for(speaker, verdict);
   return reply.is_null() ? "" : reply.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';

@@ -17,7 +17,7 @@ struct Wrapper {
 };
 
 constexpr Wrapper wrappers[] = {
-    {"command builtin nohup setsid chronic unbuffer busybox caffeinate noglob"},
+    {"command builtin nohup setsid chronic unbuffer busybox caffeinate noglob ssh-agent"},
     {"exec", "-a"},
     {"time", "-f -o --format --output"},
     {"env", "-u -C -S --unset --chdir --split-string"},
@@ -33,7 +33,7 @@ constexpr Wrapper wrappers[] = {
     {"npx bunx", "-p --package"},
     {"direnv", "", "exec", 1},
     {"uv", "-p -w --with --python --project --directory --extra --group", "run"},
-    {"conda mamba micromamba poetry pipenv pdm hatch pixi devbox bundle",
+    {"conda mamba micromamba poetry pipenv pdm hatch pixi devbox bundle mise pnpm npm yarn",
      "-n -p -e --name --prefix --environment", "run exec"}};
 
 constexpr std::string_view shells = "sh bash zsh dash ksh ash fish";
@@ -47,16 +47,31 @@ void assign(std::string_view word, ShellState& state) {
 }
 
 void change_folder(std::string_view target, ShellState& state) {
-  // Where the target is not known, the folder that the script came from is the best guess.
-  if (is_known(target)) {
+  state.is_lost = !is_known(target) || (state.is_lost && !target.starts_with('/'));
+  if (!state.is_lost) {
     state.variables["OLDPWD"] =
         std::exchange(state.folder, (state.folder / target).lexically_normal()).native();
   }
 }
 
+/// What `find` would print. It is not known where that depends on more than the names.
+std::string search_of(const Call& call) {
+  const auto end = call.arguments.end();
+  const auto name = std::ranges::find(call.arguments, "-name");
+  const bool is_narrowed = std::ranges::any_of(call.arguments, [](const std::string& word) {
+    return word == "!" || word == "d" ||
+           is_among(word, "-not -prune -empty -mtime -mmin -newer -size -path -iname -regex -maxdepth");
+  });
+  if (call.arguments.empty() || is_narrowed || (name != end && name + 1 == end)) {
+    return {unknown_part};
+  }
+  return concat(call.arguments[0].starts_with('-') ? "." : call.arguments[0], search_mark,
+                name != end ? name[1] : "*");
+}
+
 /// For the few commands whose output scripts build on.
-std::string output_of(const std::string& program, Words arguments, const std::string& input,
-                      const ShellState& state) {
+std::string output_of(const Call& call) {
+  const auto& [program, arguments, input, state, acts, run_script] = call;
   const Arguments parsed(arguments, {.is_ordered = true});
   if (program == "echo") {
     return join(parsed.operands(), " ") + '\n';
@@ -66,6 +81,13 @@ std::string output_of(const std::string& program, Words arguments, const std::st
     return replace_all(
         is_plain ? std::string(parsed.operand(0)) : join(Words(parsed.operands()).subspan(1), "\n"), "\\n",
         "\n");
+  }
+  if (program == "find" || (program == "git" && arguments.size() == 2 && arguments[0] == "ls-files" &&
+                            !arguments[1].starts_with('-'))) {
+    return program == "find" ? search_of(call) : concat('.', search_mark, arguments[1]);
+  }
+  if (program == "mktemp" && !parsed.has("-p") && parsed.operands().empty()) {
+    return "/tmp/a-new-temporary-path";
   }
   if (program == "cat" && arguments.empty()) {
     return input;
@@ -108,12 +130,17 @@ class ScriptReader {
     const std::string& name = words.front();
     const Arguments arguments(words.subspan(1), {.is_ordered = true});
     if (is_among(name, "cd pushd popd")) {
-      const bool goes_back = name == "popd" || arguments.operand(0) == "-";
-      const std::string old_folder = state.variables["OLDPWD"].value_or(state.folder);
-      change_folder(goes_back                      ? old_folder
-                    : arguments.operands().empty() ? variable("HOME")
-                                                   : arguments.operand(0),
-                    state);
+      const std::string here = state.folder;
+      const std::string target =
+          name == "popd" ? (pushed_.empty() ? here : pushed_.back())
+          : arguments.operand(0) == "-"
+              ? state.variables["OLDPWD"].value_or(here)
+              : std::string(arguments.operands().empty() ? variable("HOME") : arguments.operand(0));
+      pushed_.resize(name == "pushd"  ? pushed_.size() + 1
+                     : name == "popd" ? std::max<size_t>(pushed_.size(), 1) - 1
+                                      : pushed_.size(),
+                     here);
+      change_folder(target, state);
     } else if (is_among(name, "export declare typeset local readonly unset")) {
       for (const std::string& word : arguments.operands()) {
         if (name == "unset" || (name == "export" && arguments.has("-n"))) {
@@ -165,7 +192,7 @@ class ScriptReader {
     if (call.program == "find") {
       start_for_find(call);
     }
-    return output_of(call.program, call.arguments, input, state);
+    return output_of(call);
   }
 
   /// The text that a program hands to a shell.
@@ -251,14 +278,9 @@ class ScriptReader {
     }
   }
 
-  /// A file that is asked for by name is looked for only where the search starts.
   void start_for_find(const Call& call) {
     const auto end = call.arguments.end();
-    const auto name = std::ranges::find(call.arguments, "-name");
-    const bool is_named = name != end && name + 1 != end && !call.arguments[0].starts_with('-') &&
-                          !includes(call.arguments, "-not") && !includes(call.arguments, "!");
-    const std::string found =
-        is_named ? concat(call.arguments[0], '/', name[1]) : std::string(1, unknown_part);
+    const std::string found = search_of(call);
     for (auto word = call.arguments.begin(); word != end; ++word) {
       if (*word == "-delete") {
         call.add_file(Act::Kind::remove, found);
@@ -273,6 +295,7 @@ class ScriptReader {
   }
 
   Acts acts_;
+  Strings pushed_;
   Executor execute_ = [this](const SimpleCommand& command, ShellState& state) {
     return execute(command, state);
   };
@@ -281,8 +304,14 @@ class ScriptReader {
 }  // namespace
 
 void Call::add_file(Act::Kind kind, const std::string& name) const {
-  if (is_known(name) && !name.empty() && !name.starts_with("/dev/")) {
-    acts.push_back({kind, (state.folder / name).lexically_normal(), program});
+  if (is_known(name) && !name.empty() && !name.starts_with("/dev/") &&
+      (!state.is_lost || name.starts_with('/'))) {
+    const size_t mark = name.find(search_mark);
+    acts.push_back({mark == std::string::npos ? kind : Act::Kind::remove,
+                    (state.folder / name.substr(0, mark)).lexically_normal(),
+                    program,
+                    {},
+                    mark == std::string::npos ? "" : name.substr(mark + 1)});
   }
 }
 

@@ -22,7 +22,8 @@ Settings entries_for(const ToolFacts& facts, const std::string& program) {
   };
   switch (facts.tool) {
     case Tool::claude:
-      return group("PreToolUse", concat("Bash|Edit|Write|MultiEdit|NotebookEdit|mcp__.*", forge_tools));
+      return group("PreToolUse",
+                   concat("Bash|PowerShell|Monitor|Edit|Write|MultiEdit|NotebookEdit|mcp__.*", forge_tools));
     case Tool::codex:
       return group("PreToolUse", concat("Bash|apply_patch|mcp__.*", forge_tools));
     case Tool::gemini:
@@ -37,41 +38,53 @@ Settings entries_for(const ToolFacts& facts, const std::string& program) {
   return {{"preToolUse", {{"type", "command"}, {"bash", command}}}};
 }
 
-bool is_own_entry(const Settings& entry) {
-  return entry.is_object() && std::ranges::any_of(Views{"command", "bash"}, [&entry](std::string_view key) {
-           const auto found = entry.find(key);
-           const Strings words = found != entry.end() && found->is_string()
-                                     ? shell_words(found->get<std::string>())
-                                     : Strings{};
-           return !words.empty() && fs::path(words.front()).filename() == agent_hook_program;
-         });
-}
-
-/// Takes Gatehouse's entries out of an event's list, and returns where the first one was.
-size_t remove_own_entries(Settings& list) {
-  size_t place = list.size();
-  for (size_t i = list.size(); i-- > 0;) {
-    bool is_own = is_own_entry(list[i]);
-    if (const auto inner = list[i].find("hooks");
-        inner != list[i].end() && inner->is_array() && !inner->empty()) {
-      remove_own_entries(*inner);
-      is_own = inner->empty();
-    }
-    if (is_own) {
-      list.erase(i);
-      place = i;
+/// The command of an entry that starts Gatehouse's hook; null for any other entry.
+std::string* own_command(Settings& entry) {
+  for (const char* key : {"command", "bash"}) {
+    const auto found = entry.find(key);
+    std::string* command = found != entry.end() ? found->get_ptr<std::string*>() : nullptr;
+    if (command != nullptr && contains(*command, agent_hook_program)) {
+      return command;
     }
   }
-  return std::min(place, list.size());
+  return nullptr;
+}
+
+/// Points Gatehouse's entries in an event's list at `program`, or removes them if that is empty. What the
+/// user has added to one stays. Returns whether there is any.
+bool update_own_entries(Settings& list, const std::string& program) {
+  bool has_one = false;
+  for (size_t i = list.size(); i-- > 0;) {
+    bool goes = false;
+    if (const auto inner = list[i].find("hooks");
+        inner != list[i].end() && inner->is_array() && !inner->empty()) {
+      has_one |= update_own_entries(*inner, program);
+      goes = inner->empty();
+    } else if (std::string* command = own_command(list[i])) {
+      const Strings words = shell_words(*command);
+      const bool is_plain = words.size() == 3 && fs::path(words[0]).filename() == agent_hook_program;
+      if (!is_plain && program.empty()) {
+        throw UsageError(
+            concat("the hook is part of a command of yours (", *command, "); remove it by hand"));
+      }
+      *command = is_plain ? concat(program, ' ', words[1], ' ', words[2]) : *command;
+      goes = program.empty();
+      has_one = true;
+    }
+    if (goes) {
+      list.erase(i);
+    }
+  }
+  return has_one;
 }
 
 /// Returns false if the file has something else where the entries belong.
-bool merge_entries(Settings& settings, const Settings& entries, bool adds) {
+bool merge_entries(Settings& settings, const Settings& entries, const std::string& program) {
   if (!settings.is_object() || (settings.contains("hooks") && !settings["hooks"].is_object())) {
     return false;
   }
   for (const auto& [event, entry] : entries.items()) {
-    if (!adds && !(settings.contains("hooks") && settings["hooks"].contains(event))) {
+    if (program.empty() && !(settings.contains("hooks") && settings["hooks"].contains(event))) {
       continue;
     }
     Settings& list = settings["hooks"][event];
@@ -79,10 +92,10 @@ bool merge_entries(Settings& settings, const Settings& entries, bool adds) {
     if (!list.is_array()) {
       return false;
     }
-    const size_t place = remove_own_entries(list);
-    if (adds) {
-      list.insert(list.begin() + static_cast<ptrdiff_t>(place), entry);
-    } else if (list.empty() && settings["hooks"].erase(event) > 0 && settings["hooks"].empty()) {
+    const bool had_one = update_own_entries(list, program);
+    if (!had_one && !program.empty()) {
+      list.push_back(entry);
+    } else if (had_one && list.empty() && settings["hooks"].erase(event) > 0 && settings["hooks"].empty()) {
       settings.erase("hooks");
     }
   }
@@ -116,7 +129,7 @@ std::optional<std::string> settings_with(const fs::path& root, const ToolFacts& 
       (facts.tool == Tool::cursor || facts.tool == Tool::copilot)) {
     after["version"] = 1;
   }
-  if (!merge_entries(after, entries, !program.empty())) {
+  if (!merge_entries(after, entries, program)) {
     throw UsageError(concat(
         facts.settings,
         before.is_discarded() ? " is not valid JSON" : " does not have the shape that its tool documents",

@@ -18,6 +18,8 @@ inline bool is_known(std::string_view word) {
 
 struct ShellState {
   fs::path folder;
+  /// A `cd` went to a place that is not known, and `folder` is where it came from.
+  bool is_lost = false;
   /// Those that the script has set, or unset (nothing).
   std::map<std::string, std::optional<std::string>> variables{};
   /// How many scripts this one lies within.

@@ -7,7 +7,8 @@ namespace {
 
 /// Whether a request to GitHub's API opens or merges a pull request.
 bool is_pull_request_call(const Arguments& arguments, bool has_body) {
-  static const Pattern route(R"(repos/[^/]+/[^/]+/pulls(?:/\d+/merge)?/?$)", Pattern::Encoding::bytes);
+  static const Pattern route(R"(repos/(?:[^/]+/[^/]+|\x01)/pulls(?:/[^/]+/merge)?/?$)",
+                             Pattern::Encoding::bytes);
   const Strings methods = arguments.values("-X --method --request");
   const bool changes = methods.empty() ? has_body : lower(methods.back()) != "get";
   return changes && std::ranges::any_of(arguments.operands(),
@@ -21,7 +22,7 @@ void read_forge_call(const Call& call) {
       {"-R -X -H -q -t -b -f -F --repo --method --header --jq --title --body --field --raw-field --input"});
   const std::string_view noun = arguments.operand(0);
   const std::string_view verb = arguments.operand(1);
-  if (arguments.has("-h --help --dry-run")) {
+  if (arguments.has("-h --help --dry-run --undo --disable-auto")) {
     return;
   }
   const std::string what =
@@ -32,6 +33,9 @@ void read_forge_call(const Call& call) {
   if (submits || (is_among(noun, "stack git") && is_among(verb, "push sync")) ||
       (noun == "repo" && arguments.has("--push")) || noun == "push") {
     call.add(Act::Kind::push, what);
+  }
+  if (is_among(call.program, "jj gt") && is_among(noun, "commit create modify")) {
+    call.add(Act::Kind::commit, what);
   }
   if (submits || noun == "pull-request" ||
       (is_among(noun, "pr mr") && is_among(verb, "create new merge ready reopen revert")) ||
@@ -50,8 +54,8 @@ void read_own_call(const Call& call) {
   }
   if (call.program == "prsize" && arguments.has("--apply")) {
     call.add(Act::Kind::commit, "prsize --split --apply");
-  } else if (verb == "uninstall") {
-    call.add(Act::Kind::bypass, call.program + " uninstall");
+  } else if (verb == "uninstall" || (verb == "install" && arguments.has("-f --force --overwrite"))) {
+    call.add(Act::Kind::bypass, concat(call.program, ' ', verb));
   } else if (call.program == "gatehouse" && verb == "fix") {
     call.add(Act::Kind::stage, "gatehouse fix");
   } else if (call.program == "gatehouse" &&
@@ -75,7 +79,7 @@ void read_tool_call(const Call& call) {
     read_forge_call(call);
   } else if (is_among(call.program, "gatehouse prsize pre-commit prek lefthook")) {
     read_own_call(call);
-  } else if (installs_python(call)) {
+  } else if (installs_python(call) && !includes(call.arguments, "--version")) {
     call.add(Act::Kind::install_python, call.program);
   } else if (call.program == "curl") {
     const Arguments arguments(call.arguments,

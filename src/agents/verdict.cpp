@@ -54,11 +54,15 @@ class Checkout {
       case Act::Kind::bypass:
         return denial(concat("agents may not switch the git hooks off (", act.what,
                              "). Mend what the hooks report, or tell the user why you cannot."));
+      case Act::Kind::create_repository:
+        return {};
+      case Act::Kind::discard:
+        return judge_discard(act.path);
       case Act::Kind::write:
       case Act::Kind::remove:
         break;
     }
-    return judge_file(act.path, act.kind == Act::Kind::remove);
+    return act.names.empty() ? judge_file(act.path, act.kind == Act::Kind::remove) : judge_search(act);
   }
 
  private:
@@ -110,11 +114,48 @@ class Checkout {
     return false;
   }
 
+  /// The edits may be the agent's slip or the user's work.
+  Verdict judge_discard(const fs::path& file) const {
+    if (judge_file(file, false).permission == Permission::allow) {
+      return {};
+    }
+    return {Permission::ask, concat("Gatehouse: agents need the user's consent to discard edits to ",
+                                    file.lexically_relative(root_).native(), '.')};
+  }
+
+  Verdict judge_search(const Act& act) const {
+    if (act.names == "*") {
+      return judge_file(act.path, true);
+    }
+    const Globs names({act.names});
+    for (const std::string& path : tracked_paths(*repository_, {act.path.lexically_relative(root_)})) {
+      if (Verdict verdict =
+              names.matches(path) && is_guarded(path) ? judge_file(root_ / path, false) : Verdict{};
+          verdict.permission != Permission::allow) {
+        return verdict;
+      }
+    }
+    return {};
+  }
+
+  bool is_guarded(const std::string& path) const {
+    const CheckPolicy* rule = policy_->rule("protected");
+    return includes(policy_->files, path) || (rule != nullptr && rule->filter.selects(path));
+  }
+
+  /// A package in node_modules may bring an AGENTS.md of its own.
+  bool lies_in_ignored_folder(const std::string& path) const {
+    return contains(path, "/") &&
+           repository_->attempt({"check-ignore", "-q", "--", std::string(git::folder_of(path))}).ok() &&
+           tracked_paths(*repository_, {path}).empty();
+  }
+
   Verdict judge_file(const fs::path& file, bool removes) const {
     const std::string path = file.lexically_relative(root_);
     const std::string tell = " Tell the user what you would change.";
     if (is_wiring(file, removes)) {
-      return denial(concat("agents may not change ", path, ", as the hooks depend on it.", tell));
+      return denial(concat("agents may not change ", path == "." ? "all of the checkout" : path,
+                           ", as the hooks depend on it.", tell));
     }
     Strings policy_files = policy_->files;
     policy_files.insert(policy_files.end(),
@@ -133,7 +174,7 @@ class Checkout {
     for (const std::string& one : removes&& fs::is_directory(fs::symlink_status(file, absent))
                                       ? tracked_paths(*repository_, {path})
                                       : Strings{path}) {
-      if (rule->filter.selects(one)) {
+      if (rule->filter.selects(one) && !lies_in_ignored_folder(one)) {
         Verdict verdict = denial(concat(one, " is protected: only people edit it.", tell));
         verdict.permission = rule->level == Level::error ? Permission::deny : Permission::ask;
         return verdict;
@@ -169,7 +210,7 @@ class Checkout {
 /// The file that is named and, as writing goes through a link, the one that it leads to.
 std::vector<fs::path> places_of(const Act& act) {
   const fs::path path = act.path.has_filename() ? act.path : act.path.parent_path();
-  if (act.kind != Act::Kind::write && act.kind != Act::Kind::remove) {
+  if (!act.is_on_file()) {
     return {real_path(path)};
   }
   std::vector places{real_path(path.parent_path()) / path.filename()};
@@ -177,34 +218,58 @@ std::vector<fs::path> places_of(const Act& act) {
   return places;
 }
 
+/// Whether `checkout` is a linked worktree of `project`.
+bool is_worktree_of(const fs::path& checkout, const fs::path& project) {
+  return fs::is_regular_file(checkout / ".git") &&
+         contains(read_file(checkout / ".git").value_or(""), (project / ".git/worktrees/").native());
+}
+
 /// Whose limits count. Another repository has its own, unless it has no policy at all; but nothing leaves the
-/// machine against the project's.
-std::vector<fs::path> roots_for(Act::Kind kind, const fs::path& place, const fs::path& project) {
-  const fs::path own = checkout_around(place);
-  const bool is_file = kind == Act::Kind::write || kind == Act::Kind::remove;
-  const bool is_at_home = !project.empty() && is_within(place, project);
+/// machine against the project's. `made` are the repositories that the script has created by now.
+std::vector<fs::path> roots_for(const Act& act, const fs::path& project, const std::vector<fs::path>& made) {
+  const fs::path own = checkout_around(act.path);
+  const bool is_new =
+      std::ranges::any_of(made, [&](const fs::path& folder) { return is_within(act.path, folder); });
   std::vector<fs::path> roots;
-  if (!own.empty() && (own == project || is_present(own / policy_file_name))) {
+  // An agent may throw away a clone of its own.
+  if (!own.empty() &&
+      (own == project || (is_present(own / policy_file_name) && !(act.is_on_file() && act.path == own)))) {
     roots.push_back(own);
   }
+  const bool leaves = act.kind == Act::Kind::push || act.kind == Act::Kind::pull_request;
   if (!project.empty() && own != project &&
-      (is_at_home || (!is_file && own.empty()) || kind == Act::Kind::push ||
-       kind == Act::Kind::pull_request)) {
+      (leaves || is_within(act.path, project) ||
+       (!act.is_on_file() && (own.empty() ? !is_new : is_worktree_of(own, project))))) {
     roots.push_back(project);
   }
   return roots;
 }
 
+/// A submodule without a policy belongs to the project around it.
+fs::path project_around(const fs::path& folder) {
+  fs::path nearest = checkout_around(real_path(folder));
+  for (fs::path root = nearest; !root.empty(); root = checkout_around(root.parent_path())) {
+    if (is_present(root / policy_file_name) || !fs::is_regular_file(root / ".git")) {
+      return root;
+    }
+  }
+  return nearest;
+}
+
 }  // namespace
 
 Verdict judge_acts(const Acts& acts, const fs::path& project) {
-  const fs::path home = checkout_around(real_path(project));
+  const fs::path home = project_around(project);
+  std::vector<fs::path> made;
   std::map<fs::path, Checkout> checkouts;
   Verdict strictest;
   for (Act act : acts) {
     for (const fs::path& place : places_of(act)) {
       act.path = place;
-      for (const fs::path& root : roots_for(act.kind, place, home)) {
+      if (act.kind == Act::Kind::create_repository) {
+        made.push_back(place);
+      }
+      for (const fs::path& root : roots_for(act, home, made)) {
         Verdict verdict = checkouts.try_emplace(root, root).first->second.judge(act);
         strictest = verdict.permission > strictest.permission ? std::move(verdict) : strictest;
       }

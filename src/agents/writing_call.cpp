@@ -45,14 +45,26 @@ void read_copy(const Call& call) {
   }
 }
 
-/// Only the plain ways to open a file by its name.
+/// Only the plain ways to write a file: by its name, or by a variable that holds just that.
 void read_inline_program(const Call& call) {
-  static const Pattern opens(
-      R"re(\bopen\(\s*["']([^"']+)["']\s*,\s*(?:mode\s*=\s*)?["'](?:[wax]|r\+)|\bPath\(\s*["']([^"']+)["']\s*\)\.(?:write_|unlink|rename)|\b(?:os\.remove|os\.unlink|(?:write|append)File(?:Sync)?|unlinkSync|rmSync)\(\s*["']([^"']+)["'])re",
+  static const Pattern holds(R"re(\b(\w+)\s*=\s*(?:[\w.]*Path\(\s*)?["']([^"'\n]+)["'])re",
+                             Pattern::Encoding::bytes);
+  static const Pattern writes(
+      replace_all(
+          R"re(\bopen\(\s*FILE\s*,\s*(?:mode\s*=\s*)?["'](?:[wax]|r\+)|(?:\bPath\(\s*FILE\s*\)|\b(\w+))\.(?:write_text|write_bytes|unlink)\(|)re"
+          R"re(\b(?:os\.remove|os\.unlink|(?:write|append)File(?:Sync)?|unlinkSync|rmSync)\(\s*FILE)re",
+          "FILE", R"re((["'][^"']+["']|\w+))re"),
       Pattern::Encoding::bytes);
   const std::string text = join(Arguments(call.arguments, {"-c -e"}).values("-c -e"), "\n") + call.input;
-  for (const Views& groups : opens.all_groups(text)) {
-    call.add_file(Act::Kind::write, join(groups, ""));
+  const std::vector<Views> variables = holds.all_groups(text);
+  for (const Views& groups : writes.all_groups(text)) {
+    const std::string_view file = *std::ranges::find_if_not(groups, std::mem_fn(&std::string_view::empty));
+    std::string_view name =
+        file.starts_with('"') || file.starts_with('\'') ? file.substr(1, file.size() - 2) : "";
+    for (const Views& assignment : variables) {
+      name = assignment[0] == file && assignment[0].data() < file.data() ? assignment[1] : name;
+    }
+    call.add_file(Act::Kind::write, std::string(name));
   }
 }
 
@@ -92,8 +104,8 @@ void read_writing_call(const Call& call) {
           writers, [&call](const Writer& one) { return is_among(call.program, one.programs); });
       writer != std::end(writers)) {
     const Arguments arguments(call.arguments, writer->syntax);
-    const bool reaches_below =
-        call.program == "chmod" && arguments.has("-R") && contains(join(arguments.operands(), " "), ".git");
+    const bool reaches_below = call.program == "chmod" && arguments.has("-R") &&
+                               contains(join(arguments.operands(), "/ ") + '/', ".git/");
     write_all(writer->in_place.empty() || arguments.has(writer->in_place) ? arguments.operands() : Strings{},
               reaches_below ? Act::Kind::remove : writer->kind);
   } else if (is_among(call.program, "cp mv install ln rsync")) {

@@ -27,8 +27,7 @@ std::vector<Finding> policy_edits(const git::Repository& repository, const std::
     if (includes(committed->files, file.path) || file.path == baseline_file_name) {
       findings.push_back({.code = "agents/policy-change",
                           .message = "only people change the policy, and this commit is by " + agent,
-                          .hint = "take it out of the commit with `git restore --staged PATH`, and tell the "
-                                  "user what you would change",
+                          .hint = hint_for_agent(),
                           .path = file.path});
     }
   }

@@ -22,6 +22,23 @@ Context context_for_rules(const Options& options, const Policy& policy, std::spa
   return context;
 }
 
+/// The other fixes may have changed a generator's inputs.
+void regenerate_from_mended(Report& report, const Change& change, const Policy& policy, Context context) {
+  const auto generated = std::ranges::find(report.results, "generated", &Result::rule);
+  const auto has_mended = [](const Result& result) {
+    return result.rule != "generated" && !(result.fixes.empty() && result.touch_ups.empty());
+  };
+  if (generated == report.results.end() || std::ranges::none_of(report.results, has_mended)) {
+    return;
+  }
+  context.only = {"generated"};
+  Report again = run_rules(change, policy, all_rules(), context);
+  apply_fixes(change, again);
+  if (!again.results.front().findings.empty()) {
+    *generated = std::move(again.results.front());
+  }
+}
+
 }  // namespace
 
 ExitCode check_command(const Options& options) {
@@ -69,6 +86,7 @@ ExitCode fix_command(const Options& options) {
   context.applies_baseline = false;
   Report report = run_rules(change, policy, all_rules(), context);
   apply_fixes(change, report);
+  regenerate_from_mended(report, Change::of_index(repository, change.bases), policy, context);
   std::erase_if(report.results, [&context](const Result& result) {
     return result.findings.empty() && result.rule != "format" && !includes(context.only, result.rule);
   });

@@ -130,7 +130,10 @@ void record_as_fixed(Result& result) {
   }
   std::erase_if(result.findings, [&paths](const Finding& finding) { return paths.contains(finding.path); });
   for (const std::string& path : paths) {
-    result.findings.push_back(note("fix/applied", "fixed and staged"));
+    const bool is_gone = std::ranges::any_of(result.fixes, [&path](const git::NewContent& fix) {
+      return fix.entry.path == path && fix.entry.mode == git::Mode::absent;
+    });
+    result.findings.push_back(note("fix/applied", is_gone ? "deleted and staged" : "fixed and staged"));
     result.findings.back().path = path;
   }
   result.settle(Level::error);

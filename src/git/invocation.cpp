@@ -1,9 +1,6 @@
 #include "git/invocation.hpp"
 
-#include <unistd.h>
-
-#include "base/error.hpp"
-#include "base/files.hpp"
+#include "base/ancestors.hpp"
 
 namespace gatehouse::git {
 namespace {
@@ -71,14 +68,6 @@ size_t subcommand_index(const Views& arguments) {
   return index;
 }
 
-std::string process_file(const std::string& pid, std::string_view name) {
-  try {
-    return read_file(fs::path("/proc") / pid / name).value_or("");
-  } catch (const Blocked&) {
-    return "";  // Another user's process.
-  }
-}
-
 }  // namespace
 
 std::optional<Invocation> Invocation::parse(const Views& arguments) {
@@ -117,24 +106,9 @@ std::optional<Invocation> Invocation::parse(const Views& arguments) {
 }
 
 std::optional<Invocation> Invocation::of_ancestor() {
-  // Another hook manager may stand between git and this process.
-  constexpr int most_generations = 6;
-  std::string pid = std::to_string(::getppid());
-  for (int generation = 0; generation < most_generations; ++generation) {
-    const std::string command = process_file(pid, "cmdline");
-    const Views arguments = split(command, '\0');
-    if (!arguments.empty() && fs::path(arguments.front()).filename() == "git") {
-      return parse(arguments);
-    }
-    // "<pid> (<name>) <state> <parent> ..."
-    const std::string status = process_file(pid, "stat");
-    const Views fields = split(std::string_view(status).substr(status.rfind(')') + 1), ' ');
-    if (fields.size() < 3) {
-      break;
-    }
-    pid = fields[2];
-  }
-  return std::nullopt;
+  const auto git =
+      find_ancestor([](const Strings& arguments) { return fs::path(arguments.front()).filename() == "git"; });
+  return git ? parse({git->arguments.begin(), git->arguments.end()}) : std::nullopt;
 }
 
 }  // namespace gatehouse::git

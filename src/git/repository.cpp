@@ -42,7 +42,7 @@ class BatchReader {
   BatchReader(const Strings& names, Wanted wanted, const std::function<void(size_t, std::string_view)>& visit)
       : names_(names), wanted_(wanted), visit_(visit) {}
 
-  void read_from(const Repository& repository) {
+  std::vector<uint64_t> read_from(const Repository& repository) && {
     if (!names_.empty()) {
       repository.stream({"cat-file", "--batch= %(objecttype) %(objectsize)", "--buffer", "-z"},
                         join(names_, std::string(1, '\0')) + '\0', [this](std::string_view bytes) {
@@ -50,6 +50,7 @@ class BatchReader {
                           return true;
                         });
     }
+    return std::move(sizes_);
   }
 
  private:
@@ -77,7 +78,7 @@ class BatchReader {
       ++index_;
     } else {
       is_wanted_ = header_.starts_with(" blob ");
-      unread_ = std::stoull(header_.substr(header_.rfind(' '))) + 1;
+      unread_ = sizes_.emplace_back(std::stoull(header_.substr(header_.rfind(' ')))) + 1;
     }
     header_.clear();
     return end + 1;
@@ -107,6 +108,7 @@ class BatchReader {
   Wanted wanted_;
   const std::function<void(size_t, std::string_view)>& visit_;
   size_t index_ = 0;
+  std::vector<uint64_t> sizes_;
   std::string header_;
   std::string content_;
   bool is_wanted_ = false;
@@ -304,11 +306,11 @@ void Repository::read_each(const Strings& names,
   BatchReader(names, BatchReader::Wanted::blobs, visit).read_from(*this);
 }
 
-void Repository::read_texts(const Oids& objects,
-                            const std::function<void(size_t, std::string_view)>& visit) const {
+std::vector<uint64_t> Repository::read_texts(
+    const Oids& objects, const std::function<void(size_t, std::string_view)>& visit) const {
   Strings names;
   std::ranges::transform(objects, std::back_inserter(names), &Oid::hex);
-  BatchReader(names, BatchReader::Wanted::texts, visit).read_from(*this);
+  return BatchReader(names, BatchReader::Wanted::texts, visit).read_from(*this);
 }
 
 std::vector<uint64_t> Repository::sizes(const Oids& objects) const {

@@ -84,8 +84,9 @@ class Repository {
   /// Gives `visit` the blobs that `names` stand for, one at a time and with their positions. A name such as
   /// "<commit>:<path>" that leads to no blob is passed over.
   void read_each(const Strings& names, const std::function<void(size_t, std::string_view)>& visit) const;
-  /// The same for the objects that git takes for text. No other is held in memory.
-  void read_texts(const Oids& objects, const std::function<void(size_t, std::string_view)>& visit) const;
+  /// The same for the objects that git takes for text. No other is held in memory. Returns the sizes of all.
+  std::vector<uint64_t> read_texts(const Oids& objects,
+                                   const std::function<void(size_t, std::string_view)>& visit) const;
   /// In bytes.
   std::vector<uint64_t> sizes(const Oids& objects) const;
   /// Where a file of the git folder is, such as "hooks" or "index", given config and environment.

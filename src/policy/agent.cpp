@@ -1,6 +1,7 @@
 #include "policy/agent.hpp"
 
 #include "base/error.hpp"
+#include "git/index.hpp"
 
 namespace gatehouse {
 namespace {
@@ -79,6 +80,12 @@ std::string running_agent() {
   return "";
 }
 
+std::string hint_for_agent() {
+  return concat(git::index_is_provisional() ? "stage the other files, commit without -a or paths"
+                                            : "take it out of the commit with `git restore --staged PATH`",
+                ", and tell the user about this edit");
+}
+
 void keep_committed_limits(Policy& policy, const git::Repository& repository) try {
   if (repository.head()) {
     const Policy committed = policy_at(repository, *repository.head());
@@ -93,8 +100,8 @@ Policy limits_in(const git::Repository& repository) try {
   Policy policy = working_policy(repository.root());
   keep_committed_limits(policy, repository);
   return policy;
-} catch (const UsageError&) {
-  if (!repository.head() ||
+} catch (const UsageError& error) {
+  if (std::string_view(error.what()).starts_with(local_policy_file_name) || !repository.head() ||
       !read_top_file(repository, *repository.head(), std::string(policy_file_name)).content) {
     throw;
   }

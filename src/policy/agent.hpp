@@ -36,10 +36,13 @@ inline constexpr AgentMarker agent_markers[] = {{"AGENT", "Amp", "amp"},
 /// person.
 std::string running_agent();
 
+/// For a file that the agent may not commit.
+std::string hint_for_agent();
+
 /// Holds `policy` to the limits of HEAD's, so that an agent gains nothing by editing the working file.
 void keep_committed_limits(Policy& policy, const git::Repository& repository);
 
-/// The working policy, held to those limits. If it cannot be read, HEAD's.
+/// The working policy, held to those limits. If the shared file cannot be read, HEAD's.
 Policy limits_in(const git::Repository& repository);
 
 }  // namespace gatehouse

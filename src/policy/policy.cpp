@@ -2,8 +2,8 @@
 
 #include "base/error.hpp"
 #include "base/lazy.hpp"
-#include "policy/agent.hpp"
 #include "policy/builtin.hpp"
+#include "policy/local.hpp"
 #include "policy/schema.hpp"
 #include "policy/yaml.hpp"
 
@@ -14,6 +14,16 @@ constexpr std::string_view format_version = "1";
 constexpr std::string_view default_pack = "recommended";
 constexpr const char* misnamed_policy = ".gatehouse.yml is not read; rename it to .gatehouse.yaml";
 constexpr size_t most_extended_files = 64;
+
+/// Lists are replaced, but for the files that are never committed: no pack or file means to let in another's.
+void lay_over(Node& merged, Node later) {
+  const std::vector<Node>& earlier = merged["rules"]["never-commit"]["paths"].children;
+  if (later["rules"]["never-commit"]["paths"]) {
+    std::vector<Node>& paths = later.find("rules")->find("never-commit")->find("paths")->children;
+    paths.insert(paths.begin(), earlier.begin(), earlier.end());
+  }
+  merged.overlay(std::move(later));
+}
 
 /// Merges a policy file over all that it extends.
 class Merger {
@@ -35,11 +45,11 @@ class Merger {
     chain_.push_back(path);
     for (const Node& extended : file["extends"].children) {
       if (Node part = resolve(extended, path)) {
-        merged.overlay(std::move(part));
+        lay_over(merged, std::move(part));
       }
     }
     chain_.pop_back();
-    merged.overlay(std::move(file));
+    lay_over(merged, std::move(file));
     return merged;
   }
 
@@ -154,24 +164,10 @@ Policy parse_with_local(std::string_view text, const std::string& source, const 
   }
   const Policy shared = policy_of(merged, source, merger.extended_files());
   const std::string name(local_policy_file_name);
-  merged.overlay(merger.merge(parse_yaml(*local, name), name, true));
+  lay_over(merged, merger.merge(parse_yaml(*local, name), name, true));
   Policy policy = policy_of(std::move(merged), source, merger.extended_files());
   policy.overruled = policy.keep_limits_of(shared);
   return policy;
-}
-
-/// Nothing in CI, or if git tracks the file: it is then no one person's.
-std::optional<std::string> local_text(const fs::path& root) {
-  // Agents set CI to keep programs from prompting.
-  const bool is_in_ci =
-      variable("GITHUB_ACTIONS") == "true" ||
-      (!includes(Views{"", "0", "false"}, lower(variable("CI"))) && running_agent().empty());
-  auto text = is_in_ci ? std::nullopt : read_file(root / local_policy_file_name, most_yaml_bytes);
-  if (text &&
-      git::run_here({"-C", root, "ls-files", "--error-unmatch", std::string(local_policy_file_name)}).ok()) {
-    text.reset();
-  }
-  return text;
 }
 
 FileReader folder_reader(const fs::path& folder) {
@@ -272,7 +268,8 @@ Policy working_policy(const fs::path& root) {
   if (!text && fs::exists(root / ".gatehouse.yml")) {
     throw UsageError(misnamed_policy);
   }
-  return parse_with_local(text.value_or(""), text ? name : std::string(default_pack), read, local_text(root));
+  return parse_with_local(text.value_or(""), text ? name : std::string(default_pack), read,
+                          local_policy_text(root));
 }
 
 Policy policy_from_file(const fs::path& file) {
@@ -298,7 +295,7 @@ Policy policy_at(const git::Repository& repository, const git::Oid& commit) {
 
 Policy committed_policy(const git::Repository& repository, const git::Oid& commit) {
   std::optional<Policy> policy =
-      own_policy(repository, commit, git::Links::anywhere, local_text(repository.root()));
+      own_policy(repository, commit, git::Links::anywhere, local_policy_text(repository.root()));
   return policy ? std::move(*policy) : working_policy(repository.root());
 }
 

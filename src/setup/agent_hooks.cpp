@@ -2,6 +2,7 @@
 
 #include "agents/settings.hpp"
 #include "base/error.hpp"
+#include "base/pattern.hpp"
 
 namespace gatehouse::setup {
 namespace {
@@ -91,6 +92,14 @@ std::vector<Finding> examine_agents(const fs::path& root, const Policy& policy) 
                       concat(settings, " calls ", agents::agent_hook_program, ", which is not on PATH"),
                       "put Gatehouse's programs on PATH")
             : note("agents/installed", concat("the hook is in ", settings)));
+  }
+  const agents::ToolFacts& claude = agents::tool_named("claude");
+  for (const std::string_view settings :
+       includes(wired, claude.name) ? Views{claude.settings, claude.other_settings} : Views{}) {
+    if (Pattern(R"("disableAllHooks"\s*:\s*true)").occurs_in(read_file(root / settings).value_or(""))) {
+      findings.push_back(blocker("agents/disabled", concat(settings, " switches all hooks off"),
+                                 "take disableAllHooks out"));
+    }
   }
   if (wired.empty() && (policy.settings["agents"] || policy.rule("protected") != nullptr)) {
     findings.push_back({.code = "agents/not-installed",

@@ -52,6 +52,7 @@ TEST_F(Agents, EachCommandOfTheTableIsJudgedForTheRightReason) {
     write(path, "");
   }
   write(".envrc", "use flake\n");
+  write(".gitignore", "node_modules/\n");
   write("rules/team.yaml", "rules: {protected: {paths: [AGENTS.md, docs/adr/]}}\n");
   ok("ln -s AGENTS.md CLAUDE.md; git init -q ../other");
   // Every refusal outranks these, and so shows even where the command also commits.
@@ -64,7 +65,8 @@ TEST_F(Agents, EachCommandOfTheTableIsJudgedForTheRightReason) {
       {"bypass", "deny: Gatehouse: agents may not switch the git hooks off"},
       {"wiring", "as the hooks depend on it"},
       {"policy", "deny: Gatehouse: agents may not change the policy"},
-      {"protected", "is protected"}};
+      {"protected", "is protected"},
+      {"discard", "ask: Gatehouse: agents need the user's consent to discard"}};
   const auto rows = command_table();
   EXPECT_GE(rows.size(), 250);
   for (const auto& [kind, command] : rows) {
@@ -117,6 +119,10 @@ TEST_F(Agents, EachToolIsAnsweredInItsOwnProtocol) {
        {std::pair("codex", shell("ls")), {"gemini", gemini("ls")}, {"copilot", copilot("ls")}}) {
     EXPECT_EQ(answer(agent, request), json()) << agent;
   }
+  write("../gemini", "#!/bin/sh\ngatehouse-agent-hook --agent gemini; :");
+  write("../request.json", gemini("git push").dump());
+  EXPECT_THAT(ok("(exec -a node sh ../gemini -p go) < ../request.json"), HasSubstr(R"("decision":"deny")"))
+      << "without a terminal it would wait for ever";
   json borrowed = call("Shell", {{"command", "git push"}});
   borrowed["cursor_version"] = "2.4";
   EXPECT_EQ(answer("claude", borrowed).at("permission"), "deny") << "Cursor does not enforce ask here";
@@ -192,6 +198,9 @@ TEST_F(Agents, InstallMergesIntoEachToolsSettingsAndUninstallTakesOnlyItsOwn) {
   }
   EXPECT_EQ(json::parse(read(".cursor/hooks.json")).at("version"), 1);
   EXPECT_EQ(ok("git add -A; gatehouse install" + all + " >/dev/null; git diff"), "");
+  EXPECT_EQ(
+      ok(R"(sed -i 's/"command":/"failClosed": true, &/' .cursor/hooks.json; git add -A; gatehouse install --agent cursor >/dev/null; git diff)"),
+      "");
   EXPECT_THAT(sh("gatehouse doctor"), exits(0, {"the hook is in .codex/hooks.json"}));
   ok("gatehouse uninstall" + all);
   EXPECT_EQ(read(".claude/settings.json"), own);
@@ -248,6 +257,24 @@ TEST_F(Agents, AnAgentsCommitLeavesProtectedFilesAndThePolicyAlone) {
   EXPECT_THAT(sh(agent_ + "git reset -q --hard; echo > a.txt; git add a.txt; git commit -m Add"), accepted());
   EXPECT_THAT(sh("echo x >> AGENTS.md; git commit -qam Mine; " + agent_ + "git push"),
               exits(0, {"protected/needs-review"}));
+}
+
+TEST_F(Agents, WorktreesAndSubmodulesBelongToTheProjectButAClonePlaysAlone) {
+  start("agents: {commit: deny}");
+  write(".gatehouse.local.yaml", "agents: {push: deny}\n");
+  ok("git clone -q . ../clone; git worktree add -q ../tree; git init -q ../lib; git -C ../lib commit -q "
+     "--allow-empty -m Lib; git submodule -q add ../lib lib");
+  for (const char* folder : {"../tree", "lib"}) {
+    json request = shell("git push");
+    request["cwd"] = repo() / folder;
+    EXPECT_FALSE(answer("codex", request, "CI=1").is_null()) << folder;
+  }
+  EXPECT_THAT(sh(agent_ + "cd ../tree; git push origin tree"), refused("agents/push"));
+  EXPECT_THAT(decision(shell("git -C ../clone commit")), HasSubstr("`agents.commit` is deny"));
+  EXPECT_EQ(decision(shell("rm -rf ../clone ../tree")), "allow");
+  EXPECT_THAT(decision(shell("git clean -fdx")), HasSubstr(".gatehouse.local.yaml"));
+  write(".gatehouse.local.yaml", "agents: {push: deny, pull: ask}\n");
+  EXPECT_THAT(decision(shell("git push")), HasSubstr("unknown key 'pull'"));
 }
 
 TEST_F(Agents, TheLocalFileAddsButNeverLoosens) {

@@ -69,6 +69,7 @@ TEST_F(ContentRules, APushIsRefusedForWhatALaterCommitRemoves) {
   EXPECT_EQ(found_after("echo more >> big.old; head -c 1024 big.old | tr x y > fits; mkdir tests; ssh-keygen "
                         "-qN '' -t ecdsa -f tests/key"),
             "tests/key:1 private-keys/found?");
+  EXPECT_EQ(found_after("head -c 3000 /dev/zero >> big.old"), "big.old large-files/too-large");
   EXPECT_EQ(found_after(
                 "ssh-keygen -qN '' -t ed25519 -f key; head -c 1025 /dev/zero > big; echo > AGENTS.local.md"),
             "AGENTS.local.md never-commit/found, key:1 private-keys/found, big large-files/too-large");
@@ -92,6 +93,8 @@ TEST_F(ContentRules, FrozenPathsAndPathsWithoutNewFiles) {
   EXPECT_EQ(found_after("git mv vendor/a.c vendor/b.c"),
             "vendor/a.c frozen/deleted, vendor/b.c frozen/added");
   EXPECT_EQ(found_after(":", "--all"), "");
+  commit_unchecked("vendor/a.c", "slip\n");
+  EXPECT_EQ(found_after("git checkout main vendor"), "") << "it is undone";
   EXPECT_EQ(found_after("echo 'rules: {frozen: {}, no-new-files: {}}' > .gatehouse.yaml; echo > b"), "");
 }
 

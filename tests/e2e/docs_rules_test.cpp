@@ -18,6 +18,7 @@ TEST_F(DocsRules, LinksAnchorsAndPathsMustExist) {
       R"([a](docs/a%20b.md#über-it-now) [b](<./docs/a b.md#Twice-1>) [c](/docs/a%20b.md#own) [d](src/) [e](src/a.c#L3)
 [f](https://example.com/x) [g](mailto:a@example.com) [h](#) [i](../../issues) [j](docs/a%20b.md#-sign) `src/a.c:12` `src/a.o`
 `origin/main` `src/*.h` `src/planned.c` `[k](gone.md)` <!-- [l](gone.md) <a href="gone.md"> --> Create `src/b.c`.
+$f[i](x)$, and `src/old.c` has been removed.
 
     [m](gone.md)
 
@@ -53,7 +54,7 @@ TEST_F(DocsRules, AChangeThatTakesATargetAwayBreaksThePageThatItLeavesAlone) {
   EXPECT_THAT(sh("git commit -m Remove"), refused("as this change removes docs/a.md"));
   EXPECT_EQ(found_after("sed -i s/Use/Usage/ docs/a.md"), "README.md:1 doc-links/missing-anchor");
   EXPECT_EQ(found_after("git mv tools scripts; git rm -q setup.py"),
-            "README.md:3 doc-links/missing-path, README.md:3 doc-links/missing-path");
+            "README.md:3 doc-links/missing-path, README.md:3 doc-links/missing-path?");
   EXPECT_EQ(found_after("git mv README.md docs/README.md"),
             "docs/README.md:1 doc-links/missing-target, docs/a.md:3 doc-links/missing-target");
   EXPECT_EQ(found_after(":", "--all"), "README.md:2 doc-links/missing-target");
@@ -76,6 +77,9 @@ TEST_F(DocsRules, ClaimsFailWhenDocAndTreePart) {
   EXPECT_EQ(found_after("sed -i 's,launch();,launch_all(); // was launch,' src/a.h"),
             "README.md:1 claims/missing-symbol, README.md:1 claims/missing-symbol?");
   EXPECT_EQ(found_after("sed -i s/12.4/13.0/ CMakeLists.txt README.md"), "");
+  EXPECT_EQ(found_after("sed -i '1i # set(CUDA_MIN 11.8)' CMakeLists.txt; echo 'CUDA 13.0 <!-- gatehouse: "
+                        "allow cuda: also works -->' >> README.md"),
+            "");
   EXPECT_EQ(found_after("sed -i s/12.4/13.0/ CMakeLists.txt"), "README.md:3 claims/wrong-value");
   EXPECT_THAT(sh("git commit -m Raise"), refused("cuda: the doc says 12.4, but CMakeLists.txt has 13.0"));
   for (const char* edit :
@@ -94,7 +98,8 @@ TEST_F(DocsRules, PhrasesAreBannedInProse) {
   write("README.md", "It is battle-tested.\n");
   begin("extends: [honest-docs]");
   write("../new.md",
-        "# A\n\nAll 412 tests pass, and it is **Production**\nready.\n\n`production ready`, 2 tests\n\n    "
+        "# A\n\nAll 412 tests pass, and it is **Production**\nready.\n\n`production ready`, 2 tests, CUDA 12 "
+        "tests, Llama-3.1 tests pass\n\n    "
         "300 tests\n\n"
         "<!-- gatehouse: allow overclaims: a quotation -->\nThey say bug-free.\n");
   EXPECT_EQ(found_after("cp ../new.md a.md; cp a.md CHANGELOG.md; cp a.md a.py; echo 'So it is "
@@ -130,6 +135,17 @@ TEST_F(Generated, DifferingMissingAndExtraOutputsFailAndFixMendsThem) {
   const size_t runs = gate_runs();
   EXPECT_THAT(sh("git push origin topic"), accepted());
   EXPECT_EQ(gate_runs(), runs) << "the pass is remembered";
+}
+
+TEST_F(Generated, FixSettlesBesideOtherFixesAndKeepsWhatWasNeverCommitted) {
+  begin_with("tr -d '\\n' < names > out/all");
+  ok("sed -i 's/rules: {/&trailing-whitespace: {}, final-newline: {}, /' .gatehouse.yaml; printf 'c ' >> "
+     "names; git add -A; gatehouse fix");
+  EXPECT_THAT(sh("git commit -m Add"), accepted());
+  EXPECT_EQ(read("out/all"), "abc");
+  EXPECT_THAT(sh("echo mine > out/notes; git add -A; gatehouse fix"),
+              exits(1, {"generated/extra", "written by hand"}));
+  EXPECT_EQ(read("out/notes"), "mine\n");
 }
 
 TEST_F(Generated, AGeneratorMaySkipFilesOrEditThemInPlace) {

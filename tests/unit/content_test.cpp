@@ -80,7 +80,8 @@ TEST(Content, Whitespace) {
                 {{"a.c", "a \nb\n\t\nc ", "found:1 found:3 found:4"},
                  {"a.md", "break  \none \n  \n", "found:2 found:3"},
                  {"a.py", "x = '''a \n''' \n", "found:2"},
-                 {"a.sh", "echo \\ \n"}});
+                 {".gitignore", "a\\ \n"},
+                 {"a.yml", "a:\n  b: |- \n    c \n\n      d \n  e: f \n", "found:2 found:6"}});
   expect_faults(final_newline, "final-newline", "{}",
                 {{"a", "a\nb", "missing:2"}, {"a", "a\n\n"}, {"a", ""}});
 }
@@ -115,7 +116,7 @@ TEST(Content, JsonSyntax) {
 TEST(Content, PatternsAimAtCodeOrComments) {
   expect_faults(
       banned_patterns, "patterns",
-      R"({ban: {tile: {pattern: 'tirx\.tile\.', in: code}, jargon: {pattern: '(?i)phase \d$', in: comments}, any: {pattern: 'x*NOPE|y{9}|^$^', level: warn}, gone: {pattern: ., level: off}}})",
+      R"({ban: {print: {pattern: 'print\(.*\)$', in: code}, tile: {pattern: 'tirx\.tile\.', in: code}, jargon: {pattern: '(?i)phase \d$', in: comments}, any: {pattern: 'x*NOPE|y{9}|^$^', level: warn}, gone: {pattern: ., level: off}}})",
       {{"a.py", "tirx.tile.copy()  # Phase 2\n", "tile:1 jargon:1"},
        {"a.py", "'''tirx.tile.copy'''\nx = '# phase 2'\n# tirx.tile.x\nphase 2\n"},
        {"a.cu", "/* phase 1\n NOPE */ NOPE\n", "jargon:1 any:2?"},
@@ -123,6 +124,12 @@ TEST(Content, PatternsAimAtCodeOrComments) {
        {"a.unknown", "# tirx.tile.x phase 1\n", "tile:1"},
        {"a.py", "tirx.tile.a  # gatehouse: allow tile: no other way\ntirx.tile.b\n", "tile:2"},
        {"a.py", "# gatehouse: allow any, tile -- measured\ntirx.tile.a NOPE\n"},
+       {"a.c", "// gatehouse: allow patterns/tile:\n// wrapped by a formatter\ntirx.tile.a\n"},
+       {"a.c", "#define A \\\n /* gatehouse: allow tile: needed */ \\\n tirx.tile.a\n"},
+       {"a.py",
+        "tirx.tile.a  # gatehouse: allow patterns/other\ntirx.tile.b  # gatehouse: allow tile  # noqa\n",
+        "tile:1 tile:2"},
+       {"a.py", "print(1)  # debug\nprint(2) + 3\n", "print:1"},
        {"a.c", "tirx.tile.a /* gatehouse: allow tile: */ b\n", "tile:1"},
        {"a.py", "tirx.tile.a  # gatehouse: allow jargon: another ban\n", "tile:1"},
        {"a.py", "tirx.tile.a('gatehouse: allow tile: in a string')\n", "tile:1"}});
@@ -133,7 +140,7 @@ TEST(Content, HeadersAndBudgets) {
       required_headers, "headers",
       "{text: \"Copyright (c) {year} Acme\\nSPDX-License-Identifier: MIT\", within: 3}",
       {{"a.py", "#!/bin/python\n# Copyright (c) 2023-2026 Acme\n#\n# SPDX-License-Identifier: MIT\n"},
-       {"a.c", "/* Copyright (C) 2026\n * Acme SPDX-License-Identifier: MIT */\n"},
+       {"a.c", "/* Copyright © 2026\n * Acme SPDX-License-Identifier: MIT */\n"},
        {"a.c", "// Copyright (c) 2026 Acme\n// SPDX-License-Identifier: MITRE\n", "missing:1"},
        {"a.c", "\n\n\n// Copyright (c) 2026 Acme\n// SPDX-License-Identifier: MIT\n", "missing:1"},
        {"__init__.py", "\n"},

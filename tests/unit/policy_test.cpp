@@ -182,6 +182,8 @@ TEST(Policy, EveryPackLoadsAndNoStyleUndoesAnother) {
     ASSERT_NE(policy.rule(id), nullptr) << id;
     EXPECT_EQ(policy.rule(id)->level, Level::error) << id;
   }
+  EXPECT_THAT(policy.rule("never-commit")->settings["paths"].texts(),
+              testing::IsSupersetOf({"*.ncu-rep", "AGENTS.local.md"}));
   EXPECT_EQ(policy.settings["agents"]["push"].text, "deny");
   EXPECT_EQ(parse_policy("extends: [signed-small-prs]", "test", {}).settings["agents"]["push"].text, "ask");
 }

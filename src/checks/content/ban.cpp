@@ -5,23 +5,32 @@
 namespace gatehouse::content {
 namespace {
 
-/// The text with spaces in place of its comments, or of all else. So that `$` works, none is left before
-/// "\n".
-std::string aimed_at(const Text& text, bool code, bool comments) {
-  std::string aimed(text.bytes());
-  const auto blank = [&aimed](size_t begin, size_t end) {
-    std::replace_if(
-        aimed.data() + begin, aimed.data() + end, [](char c) { return c != '\n'; }, ' ');
-  };
-  size_t done = 0;
-  for (const std::string_view comment : code&& comments ? Views{} : text.comments()) {
-    const size_t start = std::max(offset_in(text.bytes(), comment), done);
-    const size_t end = std::max(offset_in(text.bytes(), comment) + comment.size(), done);
-    blank(code ? start : done, code ? end : start);
-    done = end;
+/// Only the line breaks of a part that a ban is not aimed at, so that `$` matches before a comment.
+void add_blank(std::string& aimed, std::string_view part, std::string_view next) {
+  const auto breaks = static_cast<size_t>(std::ranges::count(part, '\n'));
+  if (breaks > 0 || next.empty() || next.starts_with('\n') || next.starts_with('\r')) {
+    aimed.erase(aimed.find_last_not_of(" \t") + 1);
+    aimed.append(breaks, '\n');
+  } else if (!part.empty()) {
+    aimed += ' ';
   }
-  blank(done, code ? done : aimed.size());
-  return replace_all(without_bom(aimed), "\r\n", "\n");
+}
+
+std::string aimed_at(const Text& text, bool code, bool comments) {
+  const std::string_view bytes = without_bom(text.bytes());
+  std::string aimed;
+  size_t done = 0;
+  const auto take = [&](size_t end, bool is_wanted) {
+    const std::string_view part = bytes.substr(done, std::max(end, done) - done);
+    done += part.size();
+    is_wanted ? static_cast<void>(aimed += part) : add_blank(aimed, part, bytes.substr(done));
+  };
+  for (const std::string_view comment : code&& comments ? Views{} : text.comments()) {
+    take(offset_in(bytes, comment), code);
+    take(offset_in(bytes, comment) + comment.size(), comments);
+  }
+  take(bytes.size(), code);
+  return replace_all(aimed, "\r\n", "\n");
 }
 
 void find_banned(const Ban& ban, const Text& text, Faults& faults) {

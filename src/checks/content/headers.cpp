@@ -5,14 +5,16 @@ namespace {
 
 /// The words of a header, with anything but words between them: comment markers and line breaks vary.
 std::string expression_for_header(const std::string& header) {
-  const std::string marked = replace_all(header, "{year}", " \x01 ");
+  // The copyright sign is written in several ways, or not at all.
+  const std::string marked =
+      Pattern(R"(\([cC]\)|©)").replace_all(replace_all(header, "{year}", " \x01 "), " ");
   Strings words;
   for (const std::string_view word :
        runs_of(marked, [](char c) { return is_alphanumeric(c) || !is_ascii(c) || c == '\x01'; })) {
     words.push_back(word == "\x01" ? R"(\d{4}(?:[^A-Za-z0-9]+(?:\d{2,4}|present))*)"
                                    : Pattern::literal(word));
   }
-  return concat("(?i:", join(words, "[^A-Za-z0-9]+"), ")(?:[^A-Za-z0-9]|$)");
+  return concat("(?i:", join(words, R"((?:\(c\)|[^A-Za-z0-9])+)"), ")(?:[^A-Za-z0-9]|$)");
 }
 
 bool takes_a_header(const Text& text) {

@@ -20,53 +20,44 @@ bool lies_in_one_of(const Views& spans, std::string_view part) {
   return !span.empty() && part.data() + part.size() <= span.data() + span.size();
 }
 
+constexpr bool is_wordy(char c) {
+  return is_alphanumeric(c) || !is_ascii(c);
+}
+
+/// Whether nothing but a comment is on a line. In a macro, a backslash may follow it.
+bool is_comment_line(const Text& text, size_t number) {
+  std::string_view line = trim(without_bom(text.lines().at(number - 1)));
+  line = trim(line.substr(0, line.size() - (line.ends_with('\\') ? 1U : 0U)));
+  if (text.language() != nullptr || text.is_markdown()) {
+    return !line.empty() && text.is_in_comment(line);
+  }
+  return !line.empty() && !is_wordy(line.front());
+}
+
 struct Waiver {
   Strings names;
   bool has_reason = false;
-  /// Nothing but the comment is on its line.
-  bool stands_alone = false;
 };
 
-std::optional<Waiver> waiver_on(const Text& text, size_t number) {
+/// A formatter may have wrapped its reason onto the lines before `last`.
+std::optional<Waiver> waiver_on(const Text& text, size_t number, size_t last) {
   static const Pattern form(
-      R"((?i)(gatehouse)(?::[ \t]*|-)allow[ \t:(\[]+([\w.-]*\w(?:[ \t]*,[ \t]*[\w.-]*\w)*)(.*))",
+      R"((?i)(gatehouse)(?::[ \t]*|-)allow[ \t:(\[]+([\w./-]*\w(?:[ \t]*,[ \t]*[\w./-]*\w)*)(.*))",
       Pattern::Encoding::bytes);
-  const std::string_view line = text.lines().at(number - 1);
-  const auto groups = form.groups(line);
+  const auto groups = form.groups(text.lines().at(number - 1));
   if (!groups || (text.language() != nullptr && !text.is_in_comment(groups->front()))) {
     return std::nullopt;
   }
-  const auto is_wordy = [](char c) { return is_alphanumeric(c) || !is_ascii(c); };
   Waiver waiver;
   for (const std::string_view name : split((*groups)[1], ',')) {
     waiver.names.push_back(lower(trim(name)));
   }
-  const std::string_view rest = groups->back();
-  waiver.has_reason =
-      std::ranges::any_of(rest.substr(0, std::min(rest.find("*/"), rest.find("-->"))), is_wordy);
-  waiver.stands_alone =
-      text.language() != nullptr
-          ? text.is_in_comment(trim(without_bom(line)))
-          : std::ranges::none_of(without_bom(line.substr(0, offset_in(line, groups->front()))), is_wordy);
+  const std::string rest =
+      concat(groups->back(), trim(groups->back()) == ":" && number + 1 < last ? text.lines()[number] : "");
+  // Another tool's directive is no reason, and nor is the placeholder of the hint.
+  static const Pattern no_reason(R"((?s)(?:\*/|-->|\bnoqa\b|\bNOLINT|<reason>).*)", Pattern::Encoding::bytes);
+  waiver.has_reason = std::ranges::any_of(no_reason.replace_all(rest, ""), is_wordy);
   return waiver;
-}
-
-/// False if the fault is waived. One whose waiver lacks the reason says so.
-bool stands(Fault& fault, std::string_view rule, const Text& text) {
-  for (size_t number = fault.line; number > 0 && number + 1 >= fault.line; --number) {
-    const auto waiver = waiver_on(text, number);
-    if (!waiver || (number != fault.line && !waiver->stands_alone) ||
-        !(includes(waiver->names, rule) || includes(waiver->names, lower(fault.kind)))) {
-      continue;
-    }
-    if (waiver->has_reason) {
-      return false;
-    }
-    fault.message += "; its waiver gives no reason";
-    fault.hint = concat("write `gatehouse: allow ", waiver->names.front(), ": <reason>`");
-    break;
-  }
-  return true;
 }
 
 std::string key_of(const Fault& fault) {
@@ -127,6 +118,26 @@ size_t Text::line_of(std::string_view part) const {
       std::partition_point(lines().begin(), lines().end(),
                            [part](std::string_view line) { return line.data() <= part.data(); }) -
       lines().begin());
+}
+
+bool stands(Fault& fault, std::string_view rule, const Text& text) {
+  constexpr size_t longest_comment = 8;
+  const Strings names{std::string(rule), lower(fault.kind), concat(rule, '/', lower(fault.kind))};
+  for (size_t number = fault.line; number > 0 && number + longest_comment >= fault.line &&
+                                   (number == fault.line || is_comment_line(text, number));
+       --number) {
+    const auto waiver = waiver_on(text, number, fault.line);
+    if (!waiver || std::ranges::find_first_of(waiver->names, names) == waiver->names.end()) {
+      continue;
+    }
+    if (waiver->has_reason) {
+      return false;
+    }
+    fault.message += "; its waiver gives no reason";
+    fault.hint = concat("write `gatehouse: allow ", waiver->names.front(), ": <reason>`");
+    break;
+  }
+  return true;
 }
 
 Faults inspect(const Inspector& inspector, std::string_view rule, const Text& text) {

@@ -68,7 +68,11 @@ struct Inspector {
   bool reads_history = false;
 };
 
-/// The faults of `text` that no comment waives. A waiver names the rule or the fault's kind.
+/// False if a comment on the fault's line, or just above it, waives the rule or the fault's kind. If the
+/// waiver lacks a reason, the fault says so.
+bool stands(Fault& fault, std::string_view rule, const Text& text);
+
+/// The faults of `text` that stand.
 Faults inspect(const Inspector& inspector, std::string_view rule, const Text& text);
 
 /// Takes out of `faults` those that an earlier version had.

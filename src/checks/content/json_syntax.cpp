@@ -80,9 +80,11 @@ Faults find_json_faults(const Text& text, bool takes_comments) {
   if (!watcher.problem.empty()) {
     return {{.kind = "invalid",
              .message = "not valid JSON: " + watcher.problem,
-             .hint = takes_comments ? "check the commas, brackets and quotes"
-                                    : "check the commas, brackets and quotes; if it may hold comments, add "
-                                      "it to the rule's `comments`",
+             .hint = contains(bytes, "NaN") || contains(bytes, "Infinity")
+                         ? "check the commas, brackets and quotes; JSON has no NaN or Infinity"
+                     : takes_comments ? "check the commas, brackets and quotes"
+                                      : "check the commas, brackets and quotes; if it may hold comments, add "
+                                        "it to the rule's `comments`",
              .line = text.line_of(text.bytes().substr(std::min(watcher.problem_offset - 1, bytes.size()))),
              .essence = "invalid"}};
   }

@@ -1,12 +1,33 @@
 #include <set>
 
+#include "checks/content/scan.hpp"
 #include "checks/content/versions.hpp"
 #include "checks/registry.hpp"
 
 namespace gatehouse {
 
+namespace {
+
+/// git is asked only about those that the scan of the texts has not met.
+std::map<git::Oid, uint64_t> sizes_of(git::Oids objects, const RuleInput& input) {
+  const auto* scanned = std::any_cast<content::Scanned>(input.shared);
+  std::map<git::Oid, uint64_t> sizes;
+  std::erase_if(objects, [&](const git::Oid& oid) {
+    if (scanned != nullptr && scanned->sizes.contains(oid)) {
+      sizes[oid] = scanned->sizes.at(oid);
+    }
+    return sizes.contains(oid);
+  });
+  const std::vector<uint64_t> asked = input.change.repository->sizes(objects);
+  for (size_t i = 0; i < objects.size(); ++i) {
+    sizes[objects[i]] = asked[i];
+  }
+  return sizes;
+}
+
+}  // namespace
+
 Result check_large_files(const RuleInput& input) {
-  const git::Repository& repository = *input.change.repository;
   const std::vector<content::PassingFile> passing = content::passing_files(input.change);
   std::vector<std::pair<const git::ChangedFile*, std::optional<git::Oid>>> files;
   git::Oids objects;
@@ -20,29 +41,30 @@ Result check_large_files(const RuleInput& input) {
   std::ranges::for_each(passing, [&add](const content::PassingFile& file) { add(file, file.commit); });
 
   const auto limit = static_cast<uint64_t>(input.settings["max-kib"].integer()) * 1024;
-  const std::vector<uint64_t> sizes = repository.sizes(objects);
+  const auto sizes = sizes_of(std::move(objects), input);
+  std::erase_if(files, [&](const auto& entry) { return sizes.at(entry.first->oid) <= limit; });
   git::Oids earlier;
-  for (size_t i = 0; i < files.size(); ++i) {
-    add_missing(earlier, sizes[i] > limit ? files[i].first->previous : git::Oids{});
+  for (const auto& [file, commit] : files) {
+    earlier.insert(earlier.end(), file->previous.begin(), file->previous.end());
   }
-  const std::vector<uint64_t> earlier_sizes = repository.sizes(earlier);
-  const auto was_large = [&](const git::Oid& oid) {
-    return earlier_sizes[static_cast<size_t>(std::ranges::find(earlier, oid) - earlier.begin())] > limit;
-  };
+  const auto earlier_sizes = sizes_of(std::move(earlier), input);
+
   Result result;
   std::set<std::string> reported;
-  for (size_t i = 0; i < files.size(); ++i) {
-    const auto& [file, commit] = files[i];
-    if (sizes[i] > limit && std::ranges::none_of(file->previous, was_large) &&
-        reported.insert(file->path).second) {
-      result.findings.push_back(
-          {.code = "large-files/too-large",
-           .message = concat((sizes[i] + 1023) / 1024, " KiB, over the limit of ", limit / 1024, " KiB"),
-           .hint = commit ? content::rewrite_hint(input.change, *commit)
-                          : "keep it out of git, or store it with `git lfs track`",
-           .path = file->path,
-           .commit = commit,
-           .essence = "size"});
+  for (const auto& [file, commit] : files) {
+    // A lock file that is over the limit has to be able to grow a little.
+    const auto was_large = [&, size = sizes.at(file->oid)](const git::Oid& oid) {
+      return earlier_sizes.at(oid) > limit && size <= 2 * earlier_sizes.at(oid);
+    };
+    if (std::ranges::none_of(file->previous, was_large) && reported.insert(file->path).second) {
+      result.findings.push_back({.code = "large-files/too-large",
+                                 .message = concat((sizes.at(file->oid) + 1023) / 1024,
+                                                   " KiB, over the limit of ", limit / 1024, " KiB"),
+                                 .hint = commit ? content::rewrite_hint(input.change, *commit)
+                                                : "keep it out of git, or store it with `git lfs track`",
+                                 .path = file->path,
+                                 .commit = commit,
+                                 .essence = "size"});
     }
   }
   return result;

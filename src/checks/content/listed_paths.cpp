@@ -29,6 +29,22 @@ std::string undo_hint(const Change& change) {
                                              : "take it out of these commits";
 }
 
+/// A commit that puts trunk's files back undoes a fault, and is none.
+void drop_what_trunk_has(Result& result, const RuleInput& input) {
+  const Change& change = input.change;
+  if (result.findings.empty() || (change.kind != Change::Kind::staged && !change.push)) {
+    return;
+  }
+  const auto trunk = change.push ? remote_trunk(*change.repository, change.push->remote, input.policy.trunk)
+                                 : git::trunk(*change.repository, input.policy.trunk);
+  const git::Tree tree = trunk ? git::Tree(*change.repository, trunk) : git::Tree();
+  std::erase_if(result.findings, [&](const Finding& finding) {
+    const git::Entry* theirs = tree.find(finding.path);
+    const git::Entry* ours = change.tree->find(finding.path);
+    return trunk && (theirs != nullptr && ours != nullptr ? *theirs == *ours : theirs == ours);
+  });
+}
+
 }  // namespace
 
 Result check_never_commit(const RuleInput& input) {
@@ -73,6 +89,7 @@ Result check_frozen(const RuleInput& input) {
           refusal_of(input, *file, kind, concat("files here may not be ", kind), undo_hint(input.change)));
     }
   }
+  drop_what_trunk_has(result, input);
   return result;
 }
 
@@ -89,6 +106,7 @@ Result check_no_new_files(const RuleInput& input) {
           refusal_of(input, *file, "added", "no new file may be added here", undo_hint(input.change)));
     }
   }
+  drop_what_trunk_has(result, input);
   return result;
 }
 

@@ -1,6 +1,7 @@
 #include "checks/content/versions.hpp"
 #include "checks/registry.hpp"
 #include "github/owners.hpp"
+#include "policy/agent.hpp"
 
 namespace gatehouse {
 namespace {
@@ -25,14 +26,14 @@ void flag_for_owners(const RuleInput& input, Result& result) {
 Result check_protected(const RuleInput& input) {
   const Change& change = input.change;
   const bool is_pending = change.kind == Change::Kind::staged;
-  if (!is_pending && change.bases.empty()) {
-    return content::without_a_base(input);
-  }
   Result result;
   // A person who commits or pushes needs no telling.
   if ((input.context.agent.empty() && (is_pending || input.context.hurried)) ||
       input.settings["paths"].texts().empty()) {
     return result;
+  }
+  if (!is_pending && change.bases.empty()) {
+    return content::without_a_base(input);
   }
   for (const git::ChangedFile* file : input.files) {
     result.findings.push_back({.code = "protected/agent-change",
@@ -41,8 +42,7 @@ Result check_protected(const RuleInput& input) {
                                                  : file->had_its_path() ? "changed"
                                                                         : "added",
                                                  is_pending ? " in a commit by " + input.context.agent : ""),
-                               .hint = "take it out of the commit with `git restore --staged PATH`, and tell "
-                                       "the user what you would change",
+                               .hint = hint_for_agent(),
                                .path = file->path});
   }
   if (!is_pending && !result.findings.empty()) {

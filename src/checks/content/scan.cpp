@@ -25,8 +25,12 @@ constexpr size_t least_files_for_a_core = 100;
 struct Task {
   const CheckPolicy* rule;
   Inspector inspector;
+  /// What a generator writes must stay as it is, so it is not mended.
+  Globs generated{};
 
-  bool covers(const std::string& path) const { return rule->filter.selects(path) && inspector.wants(path); }
+  bool covers(const std::string& path) const {
+    return rule->filter.selects(path) && inspector.wants(path) && !generated.matches(path);
+  }
 };
 
 /// Takes out the faults that an earlier version had. `old_texts` goes with the file's origins.
@@ -41,12 +45,22 @@ Faults only_new(Faults faults, const Task& task, const git::ChangedFile& file, s
   return faults;
 }
 
+Globs outputs_of_generators(const Policy& policy) {
+  Strings outputs;
+  if (const CheckPolicy* rule = policy.rule("generated")) {
+    for (const Node& generator : rule->settings["generators"].children) {
+      add_missing(outputs, generator["outputs"].texts());
+    }
+  }
+  return Globs(outputs);
+}
+
 class Scan {
  public:
   Scan(const RuleInput& input, std::vector<Task> tasks)
       : change_(input.change), context_(input.context), tasks_(std::move(tasks)) {}
 
-  std::map<std::string, Result> run() {
+  Scanned run() && {
     std::ranges::for_each(*change_.files, [this](const git::ChangedFile& file) { plan(file, nullptr); });
     if (std::ranges::any_of(tasks_, [](const Task& task) { return task.inspector.reads_history; })) {
       passing_ = passing_files(change_);
@@ -61,11 +75,11 @@ class Scan {
         context_.cache->remember(pass);
       }
     }
-    std::map<std::string, Result> results;
     for (size_t task = 0; task < tasks_.size(); ++task) {
-      results[tasks_[task].rule->name] = is_known ? Result{.rule = "", .cached = true} : report(task);
+      scanned_.results[tasks_[task].rule->name] =
+          is_known ? Result{.rule = "", .cached = true} : report(task);
     }
-    return results;
+    return std::move(scanned_);
   }
 
  private:
@@ -103,7 +117,9 @@ class Scan {
       hasher.add(task.rule->name).add(task.rule->settings.fingerprint());
     }
     for (const Job& job : jobs_) {
-      hasher.add(job.file->path).add(job.file->oid.hex).add(job.commit != nullptr ? "passing" : "");
+      hasher.add(job.file->path)
+          .add(job.file->oid.hex)
+          .add(concat(job.faults.size(), job.commit != nullptr ? " passing" : ""));
       for (const git::Entry& origin : job.file->origins) {
         hasher.add(origin.path).add(origin.oid.hex);
       }
@@ -114,12 +130,13 @@ class Scan {
   void find_faults() {
     const git::Repository& repository = *change_.repository;
     const size_t shares = std::clamp<size_t>(jobs_.size() / least_files_for_a_core, 1, core_count());
+    std::vector<std::vector<uint64_t>> sizes(shares);
     parallel_for(shares, [&](size_t share) {
       git::Oids objects;
       for (size_t i = share; i < jobs_.size(); i += shares) {
         objects.push_back(jobs_[i].file->oid);
       }
-      repository.read_texts(objects, [&](size_t index, std::string_view bytes) {
+      sizes[share] = repository.read_texts(objects, [&](size_t index, std::string_view bytes) {
         Job& job = jobs_[share + index * shares];
         const Text text(job.file->path, bytes);
         for (auto& [task, faults] : job.faults) {
@@ -128,6 +145,9 @@ class Scan {
         job.text = job.is_clean() || job.file->origins.empty() ? "" : bytes;
       });
     });
+    for (size_t i = 0; i < jobs_.size(); ++i) {
+      scanned_.sizes.emplace(jobs_[i].file->oid, sizes[i % shares].at(i / shares));
+    }
     std::erase_if(jobs_, std::mem_fn(&Job::is_clean));
   }
 
@@ -235,6 +255,7 @@ class Scan {
   std::vector<Task> tasks_;
   std::vector<PassingFile> passing_;
   std::vector<Job> jobs_;
+  Scanned scanned_;
 };
 
 }  // namespace
@@ -251,13 +272,15 @@ Finding finding_for(Fault fault, std::string_view rule, const std::string& path)
 }
 
 Result scan_with(const RuleInput& input, Inspector inspector) {
-  return Scan(input, {{input.policy.rule(input.settings.key), std::move(inspector)}}).run().begin()->second;
+  return Scan(input, {{input.policy.rule(input.settings.key), std::move(inspector)}})
+      .run()
+      .results.begin()
+      ->second;
 }
 
 }  // namespace content
 
 Result check_text(const RuleInput& input) {
-  using Results = std::map<std::string, Result>;
   if (!input.shared->has_value()) {
     std::vector<content::Task> tasks;
     for (const auto& [id, make] : content::text_rules) {
@@ -265,11 +288,13 @@ Result check_text(const RuleInput& input) {
       if (rule != nullptr && !includes(input.context.skip, id) &&
           (input.context.only.empty() || includes(input.context.only, id))) {
         tasks.push_back({rule, make(rule->settings)});
+        tasks.back().generated =
+            tasks.back().inspector.mend != nullptr ? content::outputs_of_generators(input.policy) : Globs();
       }
     }
     *input.shared = content::Scan(input, std::move(tasks)).run();
   }
-  return std::move(std::any_cast<Results&>(*input.shared).at(input.settings.key));
+  return std::move(std::any_cast<content::Scanned&>(*input.shared).results.at(input.settings.key));
 }
 
 }  // namespace gatehouse

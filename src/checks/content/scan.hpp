@@ -4,6 +4,14 @@
 
 namespace gatehouse::content {
 
+/// What the one scan of a run has found.
+struct Scanned {
+  /// By rule.
+  std::map<std::string, Result> results;
+  /// Of the objects that it read.
+  std::map<git::Oid, uint64_t> sizes;
+};
+
 /// The result of one inspector that is not among the rules of check_text().
 Result scan_with(const RuleInput& input, Inspector inspector);
 

@@ -13,6 +13,28 @@ bool is_hard_break(std::string_view line, std::string_view blanks) {
   return blanks.size() >= 2 && !contains(blanks, "\t") && !trim(line).empty();
 }
 
+/// Whether a line of YAML is part of a value that starts with "|" or ">".
+bool is_in_block_scalar(const Text& text, size_t number) {
+  if (!includes(Views{"yaml", "yml"}, lower(code::extension_of(text.path())))) {
+    return false;
+  }
+  static const Pattern opening(R"((?:^|[:-])\s+[|>][\d+-]{0,2}\s*(?:#.*\s*)?$)", Pattern::Encoding::bytes);
+  constexpr size_t farthest = 500;
+  const auto indent_of = [](std::string_view line) {
+    return trim(line).empty() ? std::string_view::npos : line.find_first_not_of(' ');
+  };
+  size_t indent = indent_of(text.lines()[number - 1]);
+  for (size_t above = number - 1; above > 0 && indent > 0 && number - above < farthest; --above) {
+    if (const std::string_view line = text.lines()[above - 1]; indent_of(line) < indent) {
+      if (opening.occurs_in(line)) {
+        return true;
+      }
+      indent = indent_of(line);
+    }
+  }
+  return false;
+}
+
 Faults find_trailing(const Text& text) {
   Faults faults;
   const std::string_view bytes = text.bytes();
@@ -23,8 +45,8 @@ Faults find_trailing(const Text& text) {
     start = end;
     // Where the blanks mean something, a fix would change what the file does.
     if (!blanks.empty() && !(text.is_markdown() && is_hard_break(line, blanks)) &&
-        !text.is_in_long_string(blanks) &&
-        !(text.language() != nullptr && line.substr(0, offset_in(line, blanks)).ends_with('\\'))) {
+        !text.is_in_long_string(blanks) && !line.substr(0, offset_in(line, blanks)).ends_with('\\') &&
+        !is_in_block_scalar(text, number)) {
       faults.push_back({.kind = "found", .message = "the line ends in whitespace", .line = number});
     }
   }
@@ -58,7 +80,8 @@ std::string with_final_newline(const Text& text, const Faults& faults) {
 }
 
 bool must_stay_as_it_is(git::Attributes attributes) {
-  return attributes["binary"] == "set" || attributes["whitespace"] == "unset" ||
+  return includes(Strings{attributes["text"], attributes["diff"], attributes["whitespace"]}, "unset") ||
+         !attributes["working-tree-encoding"].empty() ||
          includes(Views{"set", "true"}, attributes["linguist-generated"]) ||
          includes(Views{"set", "true"}, attributes["linguist-vendored"]);
 }

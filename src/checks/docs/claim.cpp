@@ -11,6 +11,7 @@ struct Statement {
   std::string text;
   std::string path;
   size_t line = 0;
+  bool is_waived = false;
 };
 
 /// Where `name` stands, other than as part of a longer one.
@@ -134,6 +135,7 @@ class ClaimTest {
                             : claim_["symbol"] ? claim_["symbol"].texts()
                                                : Strings{claim_.key};
     const bool has_doc = read("doc", [&](const content::Text& text) {
+      const size_t first = statements.size();
       if (says) {
         std::ranges::move(says->in(text), std::back_inserter(statements));
       }
@@ -141,6 +143,10 @@ class ClaimTest {
         if (const auto found = find_name(text.bytes(), symbol)) {
           statements.push_back({symbol, text.path(), text.line_of(*found)});
         }
+      }
+      for (size_t i = first; i < statements.size(); ++i) {
+        content::Fault fault{.kind = claim_.key, .message = "", .line = statements[i].line};
+        statements[i].is_waived = !stands(fault, "claims", text);
       }
     });
     if (has_doc && says && statements.empty()) {
@@ -151,6 +157,7 @@ class ClaimTest {
         add_stale(concat(symbol, " is not named in ", listed("doc")));
       }
     }
+    std::erase_if(statements, std::mem_fn(&Statement::is_waived));
     return statements;
   }
 
@@ -174,7 +181,11 @@ class ClaimTest {
     const Capture equals(claim_["equals"]);
     std::vector<Statement> truths;
     const bool has_source = read("in", [&](const content::Text& text) {
-      if (const auto found = equals.in(text); !found.empty()) {
+      // A value that is commented out counts only where there is no other.
+      const std::string code =
+          text.language() != nullptr ? without_comments(text.bytes(), *text.language()) : "";
+      const auto in_code = equals.in(content::Text(text.path(), Pattern("(?m) +$").replace_all(code, "")));
+      if (const auto found = in_code.empty() ? equals.in(text) : in_code; !found.empty()) {
         truths.push_back(found.front());
       }
     });

@@ -22,6 +22,19 @@ std::string without_front_matter(std::string_view text) {
                 text.substr(matter.size()));
 }
 
+/// GitHub sets what is between dollar signs as mathematics, where f[i](x) is no link.
+std::string without_links_in_formulas(std::string text) {
+  static const Pattern formula(
+      R"((?m)^\$\$\s*$[^$]*^\$\$|\$\$[^$\n]+\$\$|\$[^\s$`](?:[^$`\n]*[^\s$`])?\$(?:[^\w{(]|$))",
+      Pattern::Encoding::bytes);
+  for (const std::string_view found : contains(text, "$") ? formula.matches(text) : Views{}) {
+    for (size_t at = found.find("]("); at != std::string_view::npos; at = found.find("](", at + 1)) {
+      text[offset_in(text, found) + at + 1] = ' ';
+    }
+  }
+  return text;
+}
+
 OwnedNode parse_tree(std::string_view text) {
   static std::once_flag registered;
   std::call_once(registered, cmark_gfm_core_extensions_ensure_registered);
@@ -114,7 +127,7 @@ class Reader {
         R"((?is)<!--.*?(?:-->|$)|<pre\b.*?</pre>|<code\b.*?</code>|<script\b.*?</script>|<style\b.*?</style>|<[^>]*>)",
         Pattern::Encoding::bytes);
     static const Pattern attribute(
-        R"re((?i)\s(href|src|id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+)))re",
+        R"re((?i)\s(href|src|srcset|id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+)))re",
         Pattern::Encoding::bytes);
     static const Pattern heading(R"((?is)<h[1-6]\b[^>]*>(.*?)</h[1-6]>)", Pattern::Encoding::bytes);
     size_t done = 0;
@@ -133,7 +146,8 @@ class Reader {
         if (includes(Views{"id", "name"}, lower(groups[0]))) {
           document_.anchors.insert(plain_anchor(value));
         } else {
-          document_.links.push_back({value, line_});
+          document_.links.push_back(
+              {lower(groups[0]) == "srcset" ? value.substr(0, value.find_first_of(" ,")) : value, line_});
         }
       }
       advance(done + tag.size(), false);
@@ -155,7 +169,7 @@ class Reader {
 }  // namespace
 
 Document parse_markdown(std::string_view text) {
-  return Reader().read(parse_tree(without_front_matter(without_bom(text))).get());
+  return Reader().read(parse_tree(without_links_in_formulas(without_front_matter(without_bom(text)))).get());
 }
 
 std::string plain_anchor(std::string_view anchor) {

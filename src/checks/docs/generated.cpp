@@ -152,6 +152,12 @@ class Generator {
     findings_ = {obstacle("generated/blocked", error)};
   }
 
+  /// Only then can a deletion be undone.
+  bool is_committed(const git::Entry& file) const {
+    const git::Entry* last = last_commit_->find(file.path);
+    return change_.head || (last != nullptr && last->oid == file.oid);
+  }
+
   void compare(const Outputs& committed, const Outputs& written, const git::Repository& checkout,
                Result& result) {
     if (committed.empty() && written.empty()) {
@@ -190,7 +196,11 @@ class Generator {
            .path = path,
            .detail = includes(before, '\0') || includes(after, '\0') ? "" : git::unified_diff(before, after),
            .essence = pair.before.oid.hex + pair.after.oid.hex});
-      if (pair.is_deleted() ? pair.before.is_file() : pair.after.is_file()) {
+      if (pair.is_deleted() && !is_committed(pair.before)) {
+        findings_.back().message = "it does not write this file";
+        findings_.back().hint =
+            "delete it or, if it is written by hand, take it out of `outputs` with '!PATH'";
+      } else if (pair.is_deleted() ? pair.before.is_file() : pair.after.is_file()) {
         result.fixes.push_back({{path, pair.after.mode, pair.before.oid}, after});
       }
     }
@@ -202,6 +212,9 @@ class Generator {
   Globs sources_;
   Globs outputs_;
   std::vector<Finding> findings_;
+  Lazy<git::Tree> last_commit_{[repository = change_.repository] {
+    return repository->head() ? git::Tree(*repository, repository->head()) : git::Tree();
+  }};
 };
 
 }  // namespace

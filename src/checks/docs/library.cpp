@@ -242,7 +242,14 @@ std::optional<content::Fault> Library::path_fault(const std::string& doc,
   if ((!is_gone || is_bare) && std::ranges::any_of(tree_.tree().entries(), ends_so)) {
     return std::nullopt;
   }
-  // A hidden folder often holds settings that each reader writes for themselves.
+  static const Pattern tells_of_removal(
+      R"((?i)\b(?:(?:was|were|been|is|are) (?:removed|deleted|renamed|replaced)|no longer|formerly)\b)",
+      Pattern::Encoding::bytes);
+  if (const Views lines = lines_with_endings(page(doc).text);
+      span.line <= lines.size() && tells_of_removal.occurs_in(lines[span.line - 1])) {
+    return std::nullopt;
+  }
+  // A bare name may mean any file of that name, and a hidden folder often holds each reader's own settings.
   return content::Fault{
       .kind = "missing-path",
       .message =
@@ -250,7 +257,8 @@ std::optional<content::Fault> Library::path_fault(const std::string& doc,
       .hint = "correct the path or, if it is only an example, add it to the rule's `ignore`",
       .line = span.line,
       .essence = path,
-      .level = !is_gone && path.starts_with('.') ? std::min(code_paths_, Level::warn) : code_paths_};
+      .level =
+          is_bare || (!is_gone && path.starts_with('.')) ? std::min(code_paths_, Level::warn) : code_paths_};
 }
 
 content::Faults Library::faults_of(const std::string& path) const {

@@ -1,0 +1,42 @@
+#include "policy/local.hpp"
+
+#include "policy/agent.hpp"
+#include "policy/yaml.hpp"
+
+namespace gatehouse {
+namespace {
+
+/// Read from the link that git leaves in a worktree, as asking git would slow every commit there down.
+fs::path main_worktree_of(const fs::path& root) {
+  const std::string link = fs::is_regular_file(root / ".git") ? read_file(root / ".git").value_or("") : "";
+  const size_t start = link.find(' ') + 1;
+  const size_t end = link.rfind("/.git/worktrees/");
+  return end != std::string::npos && end > start ? root / link.substr(start, end - start) : root;
+}
+
+/// A hook's variables are about its own worktree only.
+bool is_tracked_in(const fs::path& folder, bool is_here) {
+  const Strings question{"-C", folder, "ls-files", "--error-unmatch", std::string(local_policy_file_name)};
+  if (is_here) {
+    return git::run_here(question).ok();
+  }
+  const auto repository = git::Repository::open(folder / ".git", folder);
+  return repository && repository->attempt(question).ok();
+}
+
+}  // namespace
+
+std::optional<std::string> local_policy_text(const fs::path& root) {
+  // Agents set CI to keep programs from prompting.
+  const bool is_in_ci =
+      variable("GITHUB_ACTIONS") == "true" ||
+      (!includes(Views{"", "0", "false"}, lower(variable("CI"))) && running_agent().empty());
+  const fs::path folder = is_present(root / local_policy_file_name) ? root : main_worktree_of(root);
+  auto text = is_in_ci ? std::nullopt : read_file(folder / local_policy_file_name, most_yaml_bytes);
+  if (text && is_tracked_in(folder, folder == root)) {
+    text.reset();
+  }
+  return text;
+}
+
+}  // namespace gatehouse
