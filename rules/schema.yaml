@@ -289,14 +289,14 @@ keys:
         short-for: level
         keys:
           <<: *samples
-          paths: {list: true, default: ['*.[yY][aA][mM][lL]', '*.[yY][mM][lL]'], help: The YAML files.}
+          paths: {list: true, default: ['*.yaml', '*.yml', '*.YAML', '*.YML'], help: The YAML files.}
 
       json-syntax:
         help: Refuses JSON files that do not parse.
         short-for: level
         keys:
           <<: *samples
-          paths: {list: true, default: ['*.[jJ][sS][oO][nN]', '*.jsonc', '*.ipynb'], help: The JSON files.}
+          paths: {list: true, default: ['*.json', '*.JSON', '*.jsonc', '*.ipynb'], help: The JSON files.}
           comments:
             list: true
             default: ['*.jsonc', 'tsconfig*.json', 'jsconfig*.json', .vscode/, .devcontainer/, .devcontainer.json, .zed/,

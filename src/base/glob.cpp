@@ -4,6 +4,23 @@
 
 namespace gatehouse {
 
+namespace {
+
+constexpr bool is_special_in_glob(char c) {
+  return c == '*' || c == '?' || c == '[' || c == ']' || c == '\\';
+}
+
+/// Most names are ruled out by their first or last byte, in a fraction of the time that fnmatch takes.
+bool matches_name(const std::string& pattern, const std::string& name) {
+  if (name.empty() || (!is_special_in_glob(pattern.front()) && pattern.front() != name.front()) ||
+      (!is_special_in_glob(pattern.back()) && pattern.back() != name.back())) {
+    return name.empty() && pattern == "*";
+  }
+  return ::fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+}
+
+}  // namespace
+
 Globs::Globs(const Strings& patterns) {
   for (std::string_view pattern : patterns) {
     Glob glob;
@@ -28,6 +45,10 @@ Globs::Globs(const Strings& patterns) {
 }
 
 bool Globs::Glob::matches(const Strings& path) const {
+  if (segments.size() == 2 && segments[0] == "**" && !path.empty()) {
+    return std::any_of(path.begin(), path.end() - (folders_only ? 1 : 0),
+                       [this](const std::string& name) { return matches_name(segments[1], name); });
+  }
   // reached[n]: the segments so far can match the first n names of the path.
   std::vector<bool> reached(path.size() + 1);
   reached[0] = true;
@@ -37,7 +58,7 @@ bool Globs::Glob::matches(const Strings& path) const {
       continue;
     }
     for (size_t n = path.size(); n > 0; --n) {
-      reached[n] = reached[n - 1] && ::fnmatch(segment.c_str(), path[n - 1].c_str(), 0) == 0;
+      reached[n] = reached[n - 1] && matches_name(segment, path[n - 1]);
     }
     reached[0] = false;
   }
