@@ -7,10 +7,15 @@ namespace {
 
 class KernelProjects : public KernelSandbox {
  protected:
-  /// CMake's trial build takes half the time of each configuring.
+  /// CMake's own trials of nvcc take most of the time of each configuring. One is left out, and the other is
+  /// made once and then replayed.
   void skip_compiler_trial() {
     write("../toolchain.cmake", "set(CMAKE_CUDA_COMPILER_FORCED ON)\n");
     environment().set("CMAKE_TOOLCHAIN_FILE", (top() / "toolchain.cmake").native());
+    before_nvcc(R"(case "$*" in *CMakeCUDACompilerId.cu*)
+      [ -d "$SANDBOX/trial" ] || { "$REAL_NVCC" "$@" > log 2>&1 && cp -r . "$SANDBOX/trial"; }
+      cp -r "$SANDBOX/trial/." . && exec cat log
+    esac)");
   }
 
   void write_cmake_project(std::string_view more = "") const {
