@@ -4,3 +4,6 @@ rules:
   format: {formatters: [clang-format], versions: {clang-format: '14'}, exclude: [tests/data/]}
   subject: {}
   pr-title: {}
+  doc-links: {ignore: [.github/hooks/, .github/copilot-instructions.md]}
+  trailing-whitespace: {exclude: [tests/data/]}
+  final-newline: {}

@@ -8,6 +8,7 @@
 #   short-for  the key that a bare value sets adds-to    the file of rules/ that the value is laid over
 #   refers-to  the items name entries of another map
 #   one-of     at most one of these keys may be given
+#   any-of     at least one must be, unless the level is off
 
 keys:
   version: {type: integer, help: The format of this file.}
@@ -324,6 +325,7 @@ keys:
         help: Requires a text, such as a licence, at the top of source files.
         short-for: level
         one-of: [text, pattern]
+        any-of: [text, pattern]
         keys:
           <<: *common
           text: {list: true, help: 'The text, or several of which one will do. `{year}` stands for any years.'}
@@ -340,6 +342,7 @@ keys:
           limits:
             list: true
             help: Other limits for some of the files. The last that matches decides.
+            any-of: [lines, words]
             keys:
               paths: {list: true, required: true}
               lines: {type: integer}

@@ -193,7 +193,8 @@ class Checkout {
       }
     }
     return std::ranges::any_of(*wiring_, [&](const fs::path& wiring) {
-      return is_within(file, wiring) || (removes && is_within(wiring, file));
+      // An empty core.hooksPath stands for a folder that holds the whole checkout.
+      return (is_within(file, wiring) && !is_within(root_, wiring)) || (removes && is_within(wiring, file));
     });
   }
 

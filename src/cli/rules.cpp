@@ -43,8 +43,10 @@ ExitCode rules_command(const Options& options) {
   const auto repository = optional_repository();
   const Policy policy = chosen_policy(options, repository ? repository->root() : fs::current_path());
   const Node& schema = policy_schema()["keys"];
-  const Strings wanted =
-      resolve_ids({options.subject}, policy, [](const std::string& problem) { throw UsageError(problem); });
+  const Strings wanted = lower(options.subject) == "agents"
+                             ? Strings{"agents"}
+                             : resolve_ids({options.subject}, policy,
+                                           [](const std::string& problem) { throw UsageError(problem); });
 
   std::string text;
   std::vector<Record> records;
@@ -59,6 +61,11 @@ ExitCode rules_command(const Options& options) {
   };
   for (const Node& rule : schema["rules"]["keys"].children) {
     describe(rule.key, policy.rule(rule.key), rule["help"].text, rule);
+  }
+  if (includes(wanted, "agents")) {
+    const CheckPolicy limits{
+        "agents", policy.settings["agents"] ? Level::error : Level::off, {}, policy.settings["agents"]};
+    describe("agents", &limits, "Says what coding agents may do.", schema["agents"]);
   }
   for (const Gate& gate : policy.gates) {
     describe(gate.id(), &gate,

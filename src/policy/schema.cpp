@@ -79,7 +79,10 @@ bool is_name(std::string_view name) {
 void validate_map(Node& value, const Node& description) {
   if (value.kind == Node::Kind::scalar && description["short-for"]) {
     Node entry = value;
-    entry.key = description["short-for"].text;
+    // `overclaims: off` switches a ban off, and does not ban the word.
+    const bool is_level = description["short-for"].text == "pattern" &&
+                          includes(description["keys"]["level"]["choices"].texts(), lower(value.text));
+    entry.key = is_level ? "level" : description["short-for"].text;
     value.children = {entry};
     value.text.clear();
   } else if (value && value.kind != Node::Kind::map) {
@@ -128,6 +131,12 @@ void check_alternatives(const Node& value, const Node& description) {
   std::erase_if(given, [&value](const std::string& key) { return !value[key]; });
   if (given.size() > 1) {
     value[given[1]].reject(concat("'", given[0], "' and '", given[1], "' are both given; keep one"));
+  }
+  const Strings wanted = description["any-of"].texts();
+  if (!wanted.empty() && value["level"].text != "off" &&
+      std::ranges::none_of(wanted,
+                           [&value](const std::string& key) { return !value[key].texts().empty(); })) {
+    value.reject(concat("'", value.key, "' lacks '", join(wanted, "' or '"), "'; add one"));
   }
 }
 

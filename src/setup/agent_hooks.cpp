@@ -59,6 +59,9 @@ Strings wire_agents(const git::Repository& repository, const Strings& names,
                               : concat("Removed the agent hook from ", facts->settings, '.'));
     if (text && programs && facts->tool == agents::Tool::codex) {
       done.emplace_back("Codex runs it once you have trusted it in /hooks.");
+    } else if (text && programs && facts->tool == agents::Tool::gemini) {
+      done.emplace_back(
+          "Gemini CLI switches git's hooks off for its commands, so only CI judges what it commits.");
     }
   }
   if (contains(word, "/")) {

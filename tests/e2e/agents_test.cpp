@@ -149,6 +149,8 @@ TEST_F(Agents, EditingToolsAreKeptFromProtectedFilesAndThePolicy) {
         call("str_replace_editor", {{"command", "view"}, {"path", "AGENTS.md"}})}) {
     EXPECT_EQ(decision(request), "allow") << request;
   }
+  ok("git config core.hooksPath ''");
+  EXPECT_EQ(decision(shell("echo > a.c")), "allow");
   json elsewhere = shell("git push");
   elsewhere["cwd"] = top();
   EXPECT_FALSE(answer("claude", elsewhere, "CLAUDE_PROJECT_DIR=\"$SANDBOX/repo\"").is_null());
@@ -288,6 +290,7 @@ TEST_F(Agents, TheLocalFileAddsButNeverLoosens) {
   for (const char* command : {"git add .", "git add new.nix", "git push", "rm AGENTS.md"}) {
     EXPECT_THAT(decision(shell(command)), testing::StartsWith("deny")) << command;
   }
+  EXPECT_THAT(sh("gatehouse rules agents"), exits(0, {"stage: deny", "commit: allow", "push: deny"}));
   EXPECT_THAT(sh("gatehouse doctor"),
               exits(0, {"cannot loosen agents.stage", "cannot loosen rules.protected"}));
   const std::string long_subject = "git commit --allow-empty -m 'More than ten'";

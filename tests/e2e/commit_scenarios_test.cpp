@@ -218,7 +218,7 @@ TEST_F(CommitScenario, S23_ProgramsAreGone) {
 TEST_F(CommitScenario, S24_ConfigChangesAfterACachedPass) {
   start();
   write("a.cpp", "void f() {\n  g();\n  h();\n}\n");
-  EXPECT_EQ(ok("git add a.cpp; gatehouse check --staged"), "format: passed");
+  EXPECT_EQ(ok("git add a.cpp; gatehouse check --staged --only format"), "format: passed");
   write(".clang-format", "IndentWidth: 8\n");
   EXPECT_EQ(ok("gatehouse check --staged --only format"), "format: passed (cached)");
   EXPECT_THAT(sh("git add .clang-format; git commit -qm Add"), refused("a.cpp:2"));

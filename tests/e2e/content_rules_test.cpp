@@ -39,6 +39,7 @@ TEST_F(ContentRules, APassIsRememberedByContentAndSettings) {
   begin();
   EXPECT_EQ(found_after("echo 'a ' > a.txt"), "");
   EXPECT_THAT(sh("gatehouse check --staged"), exits(0, {"conflict-markers: passed (cached)"}));
+  EXPECT_THAT(sh("env -u HOME gatehouse check --staged"), exits(0, {"conflict-markers: passed\n"}));
   write(".gatehouse.yaml", "rules: {trailing-whitespace: {}}\n");
   EXPECT_THAT(sh("gatehouse check --staged"), exits(1, {"trailing-whitespace/found"}));
   EXPECT_THAT(sh("git commit -qnm Add; rm -f .git/objects/$(git rev-parse HEAD:a.txt | sed 's,..,&/,'); "

@@ -18,7 +18,8 @@ TEST_F(DocsRules, LinksAnchorsAndPathsMustExist) {
       R"([a](docs/a%20b.md#über-it-now) [b](<./docs/a b.md#Twice-1>) [c](/docs/a%20b.md#own) [d](src/) [e](src/a.c#L3)
 [f](https://example.com/x) [g](mailto:a@example.com) [h](#) [i](../../issues) [j](docs/a%20b.md#-sign) `src/a.c:12` `src/a.o`
 `origin/main` `src/*.h` `src/planned.c` `[k](gone.md)` <!-- [l](gone.md) <a href="gone.md"> --> Create `src/b.c`.
-$f[i](x)$, and `src/old.c` has been removed.
+$f[i](x)$, and `src/old.c`
+has been removed.
 
     [m](gone.md)
 

@@ -188,6 +188,21 @@ TEST(Policy, EveryPackLoadsAndNoStyleUndoesAnother) {
   EXPECT_EQ(parse_policy("extends: [signed-small-prs]", "test", {}).settings["agents"]["push"].text, "ask");
 }
 
+TEST(Policy, ARuleThatCouldNotRunIsRefusedWhenItIsRead) {
+  EXPECT_THAT(error_of("rules: {headers: {within: 5}}"), HasSubstr("'headers' lacks 'text' or 'pattern'"));
+  EXPECT_THAT(error_of("rules: {budgets: {limits: [{paths: a}]}}"),
+              HasSubstr("'limits' lacks 'lines' or 'words'"));
+  EXPECT_EQ(error_of("rules: {headers: off}"), "(accepted)");
+}
+
+TEST(Policy, ALevelAloneSwitchesABanOfAPackOff) {
+  const Policy policy =
+      load("extends: [honest-docs]\nrules: {claims: {phrases: {overclaims: off, mine: simply}}}");
+  const Node& phrases = policy.rule("claims")->settings["phrases"];
+  EXPECT_EQ(phrases["overclaims"]["level"].text, "off");
+  EXPECT_EQ(phrases["mine"]["pattern"].text, "simply");
+}
+
 void expect_documented(const Node& description, const std::string& manual) {
   for (const Node& key : description["keys"].children) {
     EXPECT_THAT(manual, HasSubstr(concat('`', key.key, '`'))) << "a policy key is missing from docs/";

@@ -28,9 +28,6 @@ size_t word_count(std::string_view bytes) {
 Inspector file_budgets(const Node& settings) {
   Limits limits;
   for (const Node& entry : settings["limits"].children) {
-    if (!entry["lines"] && !entry["words"]) {
-      entry.reject("this limit lacks 'lines' or 'words'; add one");
-    }
     limits.emplace_back(Globs(entry["paths"].texts()), &entry);
   }
   return {

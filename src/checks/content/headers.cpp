@@ -25,9 +25,6 @@ bool takes_a_header(const Text& text) {
 
 Inspector required_headers(const Node& settings) {
   const Strings texts = settings["text"].texts();
-  if (texts.empty() && !settings["pattern"]) {
-    settings.reject("'headers' lacks 'text' or 'pattern'; add one");
-  }
   Strings alternatives;
   std::ranges::transform(texts, std::back_inserter(alternatives), expression_for_header);
   const Pattern header(texts.empty() ? "(?m)" + settings["pattern"].text : join(alternatives, "|"));

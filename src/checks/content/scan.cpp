@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "checks/content/versions.hpp"
 #include "checks/registry.hpp"
@@ -45,6 +46,11 @@ Faults only_new(Faults faults, const Task& task, const git::ChangedFile& file, s
   return faults;
 }
 
+/// A scan can do without one.
+const Cache* cache_if_any(const Context& context) try { return &*context.cache; } catch (const Blocked&) {
+  return nullptr;
+}
+
 Globs outputs_of_generators(const Policy& policy) {
   Strings outputs;
   if (const CheckPolicy* rule = policy.rule("generated")) {
@@ -67,12 +73,13 @@ class Scan {
       std::ranges::for_each(passing_, [this](const PassingFile& file) { plan(file, &file.commit); });
     }
     const Digest pass = key();
-    const bool is_known = !jobs_.empty() && context_.reuse_passes && context_.cache->recall(pass);
+    const Cache* cache = cache_if_any(context_);
+    const bool is_known = cache != nullptr && !jobs_.empty() && context_.reuse_passes && cache->recall(pass);
     if (!is_known && !jobs_.empty()) {
       find_faults();
       drop_old_faults();
-      if (jobs_.empty()) {
-        context_.cache->remember(pass);
+      if (jobs_.empty() && cache != nullptr) {
+        cache->remember(pass);
       }
     }
     for (size_t task = 0; task < tasks_.size(); ++task) {

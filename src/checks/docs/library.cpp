@@ -65,6 +65,17 @@ bool is_yet_to_be_made(const Document& document, const std::string& span) {
   });
 }
 
+/// The sentence may go on in the next line.
+bool tells_of_removal(std::string_view text, size_t line) {
+  static const Pattern cue(
+      R"((?i)\b(?:(?:was|were|been|is|are)\s+(?:removed|deleted|renamed|replaced)\b|no longer|formerly|the (?:old|former) `))",
+      Pattern::Encoding::bytes);
+  const Views lines = lines_with_endings(text);
+  const bool goes_on =
+      line < lines.size() && !trim(lines[line - 1]).ends_with('.') && is_lower(lines[line].front());
+  return line <= lines.size() && cue.occurs_in(concat(lines[line - 1], goes_on ? lines[line] : ""));
+}
+
 bool is_history(std::string_view doc) {
   static const Pattern name(
       R"((?i)(?:^|/)(?:change-?logs?|changes|history|news|releases?(?:[-_]notes)?)[./])");
@@ -242,11 +253,7 @@ std::optional<content::Fault> Library::path_fault(const std::string& doc,
   if ((!is_gone || is_bare) && std::ranges::any_of(tree_.tree().entries(), ends_so)) {
     return std::nullopt;
   }
-  static const Pattern tells_of_removal(
-      R"((?i)\b(?:(?:was|were|been|is|are) (?:removed|deleted|renamed|replaced)|no longer|formerly)\b)",
-      Pattern::Encoding::bytes);
-  if (const Views lines = lines_with_endings(page(doc).text);
-      span.line <= lines.size() && tells_of_removal.occurs_in(lines[span.line - 1])) {
+  if (tells_of_removal(page(doc).text, span.line)) {
     return std::nullopt;
   }
   // A bare name may mean any file of that name, and a hidden folder often holds each reader's own settings.
