@@ -14,9 +14,10 @@ fs::path main_worktree_of(const fs::path& root) {
   return end != std::string::npos && end > start ? root / link.substr(start, end - start) : root;
 }
 
-/// A hook's variables are about its own worktree only.
-bool is_tracked_in(const fs::path& folder, bool is_here) {
-  const Strings question{"-C", folder, "ls-files", "--error-unmatch", std::string(local_policy_file_name)};
+/// The index does not count, or `git add -A` would lift the file's limits. A hook's variables are about its
+/// own worktree only.
+bool is_committed_in(const fs::path& folder, bool is_here) {
+  const Strings question{"-C", folder, "cat-file", "-e", concat("HEAD:", local_policy_file_name)};
   if (is_here) {
     return git::run_here(question).ok();
   }
@@ -33,7 +34,7 @@ std::optional<std::string> local_policy_text(const fs::path& root) {
       (!includes(Views{"", "0", "false"}, lower(variable("CI"))) && running_agent().empty());
   const fs::path folder = is_present(root / local_policy_file_name) ? root : main_worktree_of(root);
   auto text = is_in_ci ? std::nullopt : read_file(folder / local_policy_file_name, most_yaml_bytes);
-  if (text && is_tracked_in(folder, folder == root)) {
+  if (text && is_committed_in(folder, folder == root)) {
     text.reset();
   }
   return text;

@@ -306,7 +306,9 @@ TEST_F(Agents, TheLocalFileAddsButNeverLoosens) {
   EXPECT_THAT(decision(shell("rm AGENTS.md")), HasSubstr("is protected"));
   EXPECT_THAT(sh("gatehouse rules attribution"), exits(0, {"policy: strict"}));
   EXPECT_THAT(sh("git add -A; git commit -m Add"), refused("never-commit/found"));
-  EXPECT_EQ(decision(shell("rm notes.md")), "allow") << "a tracked file is not read";
+  EXPECT_THAT(decision(shell("rm notes.md")), HasSubstr("is protected")) << "staging it lifts nothing";
+  ok("git commit -qnm Add");
+  EXPECT_EQ(decision(shell("rm notes.md")), "allow") << "a committed file is not read";
 }
 
 }  // namespace
