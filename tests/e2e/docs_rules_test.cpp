@@ -93,6 +93,9 @@ TEST_F(DocsRules, ClaimsFailWhenDocAndTreePart) {
   commit_unchecked("CMakeLists.txt", "set(CUDA_MIN 13.0)\n");
   EXPECT_EQ(found_after("echo More >> README.md; echo '# x' >> .gatehouse.yaml"), "")
       << "it was wrong before";
+  ok("git reset -q --hard");
+  commit_unchecked("CMakeLists.txt", "");
+  EXPECT_EQ(found_after("echo More >> README.md"), ".gatehouse.yaml claims/stale?");
 }
 
 TEST_F(DocsRules, PhrasesAreBannedInProse) {

@@ -76,7 +76,12 @@ std::vector<Finding> new_failures(const Node& claim, bool is_new, const RuleInpu
               findings,
               [&old](const Finding& one) { return one.essence == old.essence && one.path == old.path; });
           same != findings.end()) {
-        findings.erase(same);
+        // The change is not to blame for a stale claim, but its doc has not been checked.
+        if (same->code == "claims/stale") {
+          same->level = Level::warn;
+        } else {
+          findings.erase(same);
+        }
       }
     }
   }
