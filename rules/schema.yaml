@@ -477,7 +477,7 @@ keys:
   gates:
     each:
       short-for: run
-      one-of: [junit, findings]
+      one-of: [junit, findings, benchmark]
       keys:
         <<: *common
         run: {required: true, help: 'A command for /bin/sh, run at the root of the snapshot.'}
@@ -489,6 +489,10 @@ keys:
         link: {list: true, type: path, help: Ignored paths of the checkout to bring into the snapshot.}
         env: {each: {type: any}, help: Variables to set.}
         junit: {list: true, help: The JUnit XML reports that it writes. It passes only if a test ran.}
+        test-budget:
+          form: {pattern: 'off|[1-9][0-9]{0,4} ?(ms|s|m|min)?', like: 'a time such as 500ms or 5s, or off'}
+          default: 5s
+          help: How long a test that the change adds may take.
         sanitizers:
           list: true
           choices: [memcheck, racecheck, initcheck, synccheck]
@@ -497,3 +501,24 @@ keys:
         findings: {type: path, help: 'For a linter: `output`, or the file that it writes its findings to.'}
         exit-codes: {list: true, type: integer, help: 'Those of a linter that ran to its end. Unset, 0 and 1.'}
         sources: {list: true, help: The files that a linter takes one by one.}
+        benchmark:
+          help: The results that it writes, which must be as fast as their reference.
+          short-for: candidate
+          keys:
+            candidate: {required: true, type: path, help: The file with the results to judge.}
+            reference: {type: path, help: 'The file with those to reach. Unset, the command also runs on the base.'}
+            rounds:
+              form: {pattern: '[1-9][0-9]?', like: a number from 1 to 99}
+              help: How often the command runs. Unset, 3 times on each of base and head, or else once.
+            min-ratio:
+              form: {pattern: '0?\.[0-9]*[1-9][0-9]*|[1-9][0-9]{0,2}(\.[0-9]+)?', like: 'a number above 0, such as 0.99'}
+              default: '0.99'
+              help: The share of the reference's speed that every shape must exceed.
+            metric: {help: 'The figure to compare: a column, a counter or a summary.'}
+            unit: {help: 'Its unit, where a table does not say.'}
+            better: {choices: [lower, higher], help: 'Its direction, where the unit does not say.'}
+            decimal: {choices: [point, comma], help: 'The decimal mark, where a table leaves it open.'}
+            shape: {list: true, help: The columns of a table that tell shapes apart.}
+            ignore: {list: true, type: pattern, help: Shapes to leave out.}
+            reference-name: {help: 'What the reference is called, in a file with several implementations.'}
+            candidate-name: {help: What the candidate is called there.}

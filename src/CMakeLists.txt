@@ -37,11 +37,16 @@ gatehouse_library(policy LAYER policy
 
 gatehouse_library(code LAYER code SOURCES imports.cpp language.cpp lexer.cpp outline.cpp USES policy)
 
+gatehouse_library(bench LAYER bench
+  SOURCES columns.cpp comparison.cpp json_reader.cpp numbers.cpp results.cpp sheet.cpp table_reader.cpp units.cpp
+  USES base
+  EXTERNAL nlohmann_json::nlohmann_json)
+
 gatehouse_library(engine LAYER engine
-  SOURCES baseline.cpp cache.cpp change.cpp gate_inputs.cpp gate_run.cpp gates.cpp junit.cpp linter_gate.cpp
-          linter_report.cpp machine.cpp push.cpp result.cpp rule.cpp sarif_input.cpp search_paths.cpp snapshot.cpp
-          test_account.cpp test_watch.cpp
-  USES policy
+  SOURCES added_tests.cpp baseline.cpp benchmark_gate.cpp cache.cpp change.cpp gate_inputs.cpp gate_run.cpp gates.cpp
+          junit.cpp linter_gate.cpp linter_report.cpp machine.cpp parity.cpp push.cpp result.cpp rule.cpp
+          sarif_input.cpp search_paths.cpp snapshot.cpp test_account.cpp test_names.cpp test_watch.cpp
+  USES bench policy
   EXTERNAL ${GATEHOUSE_EXPAT} nlohmann_json::nlohmann_json)
 gatehouse_library(fix LAYER engine SOURCES fix.cpp USES engine git_content)
 
@@ -102,8 +107,8 @@ gatehouse_library(review LAYER review
 
 gatehouse_library(entry LAYER cli SOURCES agent_guard.cpp entry.cpp hook.cpp USES report)
 gatehouse_library(commands LAYER cli
-  SOURCES baseline.cpp cache.cpp choices.cpp ci.cpp commands.cpp imports.cpp judging.cpp kernels.cpp rules.cpp
-          setting_up.cpp size.cpp stack.cpp
+  SOURCES baseline.cpp bench.cpp cache.cpp choices.cpp ci.cpp commands.cpp imports.cpp judging.cpp kernels.cpp
+          rules.cpp setting_up.cpp size.cpp stack.cpp
   USES entry setup fix review)
 gatehouse_library(command_line LAYER cli SOURCES command_line.cpp USES commands EXTERNAL CLI11::CLI11)
 gatehouse_program(gatehouse SOURCES cli/gatehouse_main.cpp USES command_line)

@@ -3,6 +3,8 @@
 #include "base/error.hpp"
 #include "cli/commands.hpp"
 #include "cli/hook.hpp"
+#include "engine/parity.hpp"
+#include "policy/schema.hpp"
 
 namespace gatehouse::cli {
 namespace {
@@ -99,6 +101,37 @@ Change chosen_change(const git::Repository& repository, const Policy& policy, co
   change.fork =
       Lazy<std::optional<git::Fork>>([=] { return default_fork(repository, policy, options, head); });
   return change;
+}
+
+Change chosen_commit(const git::Repository& repository, const Policy& policy, const Options& options) {
+  const auto head = options.staged ? repository.head() : std::optional(resolve_head(repository, options));
+  Change change = Change::of_whole_tree(repository, options.staged ? std::nullopt : head);
+  if (head && !options.bases.empty()) {
+    const std::string& base = options.bases.front();
+    change.fork = Lazy<std::optional<git::Fork>>::of(
+        git::Fork{require_merge_base(repository, resolve_base(repository, base), *head), base});
+  } else if (head) {
+    change.fork =
+        Lazy<std::optional<git::Fork>>([=] { return default_fork(repository, policy, options, *head); });
+  }
+  return change;
+}
+
+Node chosen_settings(const Options& options, const Node& description) {
+  Node settings = Node::map("", {});
+  settings.source = command_line_source;
+  for (const auto& [key, values] : options.settings) {
+    Node list = Node::map(key, {});
+    list.kind = Node::Kind::list;
+    for (const std::string& value : values) {
+      list.children.emplace_back(Node::scalar(key, value)).source = command_line_source;
+    }
+    if (!values.empty()) {
+      settings.children.push_back(description["keys"][key]["list"] ? list : list.children.back());
+    }
+  }
+  validate(settings, description);
+  return settings;
 }
 
 Context chosen_context(const Options& options, const Policy& policy) {

@@ -22,6 +22,7 @@ class CommandLine {
     app_.require_subcommand(0, 1);
     declare_setting_up();
     declare_judging();
+    declare_bench();
     declare_ci();
     declare_review();
     declare_baseline();
@@ -195,6 +196,45 @@ class CommandLine {
         ->excludes(all);
     optional_text(command, "--head", options_.head, "REV", "Where it ends; the default is HEAD")
         ->excludes(staged);
+  }
+
+  void takes_range(CLI::App& command) {
+    command
+        .add_option("--base", options_.bases,
+                    "What to compare with; the default is where the branch left trunk")
+        ->expected(1)
+        ->allow_extra_args(false)
+        ->type_name("REV");
+    optional_text(command, "--head", options_.head, "REV", "The commit; the default is HEAD");
+  }
+
+  /// An option that stands for the policy's key of that name.
+  CLI::Option* setting(CLI::App& command, const std::string& key, const std::string& placeholder,
+                       const std::string& help) {
+    return command.add_option("--" + key, options_.settings[key], help)
+        ->allow_extra_args(false)
+        ->type_name(placeholder);
+  }
+
+  void declare_bench() {
+    CLI::App& bench =
+        with_policy("bench", "Check that every shape of a benchmark is as fast as its reference");
+    bench.add_option("gate", options_.subject,
+                     "Without files: the benchmark gate to run; the default is all");
+    setting(bench, "reference", "FILE", "The results to reach: Google Benchmark or NVBench JSON, or a table");
+    setting(bench, "candidate", "FILE", "The results to judge; give either again for more rounds");
+    setting(bench, "min-ratio", "R", "The share of the reference's speed to exceed; the default is 0.99");
+    setting(bench, "metric", "NAME", "The column, counter or summary to compare");
+    setting(bench, "unit", "UNIT", "Its unit, where a table does not say");
+    setting(bench, "better", "lower|higher", "Its direction, where the unit does not say");
+    setting(bench, "decimal", "point|comma", "The decimal mark, where a table leaves it open");
+    setting(bench, "shape", "COLUMN,...", "The columns that tell shapes apart")->delimiter(',');
+    setting(bench, "ignore", "PATTERN", "Leave these shapes out");
+    setting(bench, "reference-name", "NAME", "The reference, in a file with several implementations");
+    setting(bench, "candidate-name", "NAME", "The candidate, in such a file");
+    takes_range(bench);
+    setting(bench, "rounds", "N", "How often a gate's command runs on each side");
+    bench.add_flag("--no-cache", options_.no_cache, "Measure even where the gate has passed before");
   }
 
   void takes_limit() {

@@ -62,6 +62,19 @@ struct Options {
   bool prunes = false;
   std::optional<std::string> recorded;
   bool lists_threads = false;
+  /// Options that stand for keys of a policy, by those keys.
+  std::map<std::string, Strings> settings;
+  Strings evidence;
+  std::optional<std::string> identity;
+  std::optional<std::string> workflow;
+  std::optional<std::string> stage;
+  std::optional<std::string> remark;
+  std::optional<std::string> parent;
+  std::optional<std::string> strategy;
+  std::string variant;
+  bool approves = false;
+  bool rejects = false;
+  bool needs_complete = false;
 };
 
 /// `format` is any that a report has, but for those that are text.
@@ -87,6 +100,10 @@ git::Oid resolve_base(const git::Repository& repository, const std::string& revi
 git::Fork default_fork(const git::Repository& repository, const Policy& policy, const Options& options,
                        const git::Oid& head);
 Change chosen_change(const git::Repository& repository, const Policy& policy, const Options& options);
+/// All of the head, or of the index. Its gates run whatever has changed, and compare with --base or the fork.
+Change chosen_commit(const git::Repository& repository, const Policy& policy, const Options& options);
+/// Options::settings, checked against the part of the schema that describes them.
+Node chosen_settings(const Options& options, const Node& description);
 Context chosen_context(const Options& options, const Policy& policy);
 /// With --limit and --strict. Where the policy has it off, an excess is still a note.
 CheckPolicy chosen_size_rule(const Policy& policy, const Options& options);
@@ -101,6 +118,7 @@ ExitCode check_command(const Options& options);
 ExitCode message_command(const Options& options);
 ExitCode fix_command(const Options& options);
 ExitCode run_command(const Options& options);
+ExitCode bench_command(const Options& options);
 ExitCode kernels_command(const Options& options);
 ExitCode size_command(const Options& options);
 ExitCode stack_command(const Options& options);

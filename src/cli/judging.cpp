@@ -111,8 +111,7 @@ ExitCode run_command(const Options& options) {
   }
   Context context = chosen_context(options, policy);
   context.only = {"gate:" + name};
-  const auto head = options.staged ? std::nullopt : std::optional(resolve_head(repository, options));
-  return deliver(judge(Change::of_whole_tree(repository, head), policy, {}, context), options);
+  return deliver(judge(chosen_commit(repository, policy, options), policy, {}, context), options);
 }
 
 }  // namespace gatehouse::cli

@@ -82,6 +82,12 @@ Change Change::of_whole_tree(const git::Repository& repository, const std::optio
   return between(Kind::whole_tree, repository, {}, head);
 }
 
+std::optional<git::Oid> Change::start() const try {
+  return *fork ? (*fork)->commit : *gate_base;
+} catch (const Blocked&) {
+  return *gate_base;
+}
+
 std::string Change::fix_hint(const Strings& paths, std::string_view program) const {
   std::string command = concat(program, " fix");
   if (kind == Kind::staged) {

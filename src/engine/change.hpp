@@ -98,6 +98,8 @@ struct Change {
   /// With no `head`, the index.
   static Change of_whole_tree(const git::Repository& repository, const std::optional<git::Oid>& head);
 
+  /// What tests and benchmarks are compared with: the fork or, where none can be told, `gate_base`.
+  std::optional<git::Oid> start() const;
   /// How to have `gatehouse fix` mend these files. `program` is how the user can call gatehouse.
   std::string fix_hint(const Strings& paths, std::string_view program) const;
   /// How to get at the message of one of `commits`; empty for a pending one.

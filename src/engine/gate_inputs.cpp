@@ -87,6 +87,9 @@ const Digest& GateInputs::key(const Gate& gate) {
   for (const std::string& source : gate.is_linter() ? sources(gate) : Strings{}) {
     hasher.add(source);
   }
+  if (gate.measures_base()) {
+    hasher.add(change_.start().value_or(git::Oid()).hex);
+  }
   for (const std::string& need : gate.needs) {
     hasher.add(key(policy_.gate(need)).hex);
   }

@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/pattern.hpp"
 #include "engine/machine.hpp"
+#include "engine/search_paths.hpp"
 #include "engine/test_watch.hpp"
 
 namespace gatehouse {
@@ -71,6 +72,29 @@ Finding explain_failure(const Gate& gate, const std::string& sanitizer, const Co
 }
 
 }  // namespace
+
+Environment environment_in(const Snapshot& snapshot, const Gate& gate, const fs::path& root,
+                           const git::Tree& tree) {
+  return redirect_search_paths(Machine::environment(gate, root), root, snapshot.folder(), tree, gate.links);
+}
+
+void remove_old_output(const Snapshot& snapshot, const std::string& path) {
+  if (!is_within((snapshot.folder() / path).parent_path(), snapshot.folder())) {
+    throw Blocked(concat("the report ", path, " lies behind a link; have it written elsewhere"));
+  }
+  fs::remove(snapshot.folder() / path);
+}
+
+void pass_paths(const Strings& paths, const fs::path& folder, std::string_view variable,
+                Environment& environment) {
+  std::string list;
+  for (const std::string& path : paths) {
+    // "./" keeps a name that starts with "-" from being read as an option.
+    list += concat("./", path, '\0');
+  }
+  write_file(folder / variable, list);
+  environment.set(variable, (folder / variable).native());
+}
 
 GateRun run_gate(const Gate& gate, const Snapshot& snapshot, const Environment& environment,
                  const fs::path& log, const Context& context) {

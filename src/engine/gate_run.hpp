@@ -16,6 +16,15 @@ struct GateRun {
   int exit_code = 0;
 };
 
+/// What a gate gets in a snapshot of `tree`, for the checkout at `root`.
+Environment environment_in(const Snapshot& snapshot, const Gate& gate, const fs::path& root,
+                           const git::Tree& tree);
+/// A file that an earlier run left, or that was committed, would be taken for this run's.
+void remove_old_output(const Snapshot& snapshot, const std::string& path);
+/// Writes paths for `xargs -0` into `folder`, and names that file in `variable`.
+void pass_paths(const Strings& paths, const fs::path& folder, std::string_view variable,
+                Environment& environment);
+
 /// Runs one gate's command in the snapshot, and keeps its output in `log`.
 GateRun run_gate(const Gate& gate, const Snapshot& snapshot, const Environment& environment,
                  const fs::path& log, const Context& context);

@@ -3,11 +3,12 @@
 #include <set>
 
 #include "base/error.hpp"
+#include "engine/added_tests.hpp"
 #include "engine/baseline.hpp"
+#include "engine/benchmark_gate.hpp"
 #include "engine/gate_inputs.hpp"
 #include "engine/gate_run.hpp"
 #include "engine/linter_gate.hpp"
-#include "engine/search_paths.hpp"
 
 namespace gatehouse {
 namespace {
@@ -80,6 +81,9 @@ class GateRunner {
     if ((!gate.gpu_launcher.empty() || gate.is_linter()) && !inputs_.have_changed(gate)) {
       return Result{.rule = gate.id(), .status = Status::skipped};
     }
+    if (gate.measures_base() && (!change_.start() || change_.start() == change_.head)) {
+      return without_base(gate);
+    }
     const std::optional<Finding> missing = machine_.missing(gate, root_);
     if (auto pass = missing ? std::nullopt : remembered_pass(gate)) {
       return pass;
@@ -96,6 +100,18 @@ class GateRunner {
     return Result{.rule = gate.id(), .status = Status::blocked, .findings = {*missing}};
   }
 
+  Result without_base(const Gate& gate) const {
+    const std::string reason = "not run, as there is no earlier commit to compare with";
+    if (!includes(context_.only, gate.id())) {
+      return skipped(gate.id(), note("bench/no-base", reason));
+    }
+    return {.rule = gate.id(),
+            .status = Status::blocked,
+            .findings = {
+                blocker("bench/no-base", reason,
+                        concat("name one: `", *context_.program, " bench ", gate.name, " --base REV`"))}};
+  }
+
   std::optional<Result> remembered_pass(const Gate& gate) {
     const auto stored = context_.reuse_passes ? context_.cache->recall(inputs_.key(gate)) : std::nullopt;
     if (!stored) {
@@ -103,11 +119,29 @@ class GateRunner {
     }
     Result result{.rule = gate.id(), .cached = true};
     if (gate.runs_tests) {
-      TestAccount::from_stored(*stored).report(gate, result);
-    } else if (gate.is_linter()) {
+      report_tests(gate, TestAccount::from_stored(*stored), result);
+      // Against another base, a slow test may be a new one. It gets a second try.
+      return result.status == Status::pass ? std::optional(result) : std::nullopt;
+    }
+    if (gate.is_linter()) {
       report_lint(gate, findings_from_stored(*stored), result);
+    } else if (gate.is_benchmark()) {
+      report_measurements(gate, Measurements::from_stored(*stored), result);
     }
     return result;
+  }
+
+  void report_tests(const Gate& gate, const TestAccount& account, Result& result) const {
+    account.report(gate, result);
+    if (account.cases) {
+      report_added_tests(*account.cases, *added_tests_, gate, result);
+    }
+    result.settle(gate.level);
+  }
+
+  void report_measurements(const Gate& gate, const Measurements& taken, Result& result) const {
+    taken.report(gate, hardware_of(gate, machine_.gpus(gate)), result);
+    result.settle(gate.level);
   }
 
   void report_lint(const Gate& gate, std::vector<Finding> findings, Result& result) const {
@@ -140,10 +174,20 @@ class GateRunner {
     if (idle && !is_excused) {
       run.result.findings = {*idle};
     }
-    account.report(gate, run.result);
-    run.result.settle(gate.level);
+    report_tests(gate, account, run.result);
     run.result.status = is_excused ? Status::skipped : run.result.status;
     return run.result.status == Status::pass ? std::optional(account.stored()) : std::nullopt;
+  }
+
+  std::optional<std::string> conclude(const Gate& gate, BenchmarkRun& run) const {
+    if (run.measurements) {
+      report_measurements(gate, *run.measurements, run.result);
+      return run.result.status == Status::pass ? std::optional(run.measurements->stored()) : std::nullopt;
+    }
+    if (run.result.status != Status::skipped) {
+      run.result.settle(gate.level);
+    }
+    return std::nullopt;
   }
 
   std::optional<Result> held_up_by_need(const Gate& gate) const {
@@ -178,14 +222,18 @@ class GateRunner {
       const Digest inputs = inputs_.key(gate);
       const fs::path workspace = context_.cache->workspace(*change_.repository);
       prepare_snapshot(gate, workspace);
-      const Environment environment = redirect_search_paths(Machine::environment(gate, root_), root_,
-                                                            snapshot_->folder(), *change_.tree, gate.links);
+      const Environment environment = environment_in(*snapshot_, gate, root_, *change_.tree);
       const fs::path log = new_log(workspace / "logs", gate, *commit_);
-      GateRun run = gate.is_linter() ? run_linter(gate, *snapshot_, environment, log, context_,
-                                                  inputs_.sources(gate), *change_.tree)
-                                     : run_gate(gate, *snapshot_, environment, log, context_);
-      const auto account = conclude(gate, run);
-      result = std::move(run.result);
+      const auto take = [&](auto run) {
+        auto remembered = conclude(gate, run);
+        result = std::move(run.result);
+        return remembered;
+      };
+      const auto account = gate.is_benchmark()
+                               ? take(run_benchmark(gate, *snapshot_, log, change_, policy_, context_))
+                           : gate.is_linter() ? take(run_linter(gate, *snapshot_, environment, log, context_,
+                                                                inputs_.sources(gate), *change_.tree))
+                                              : take(run_gate(gate, *snapshot_, environment, log, context_));
       if (account) {
         context_.cache->remember(inputs, *account);
       } else {
@@ -227,6 +275,7 @@ class GateRunner {
   Machine machine_;
   GateInputs inputs_{change_, policy_, machine_};
   Lazy<git::Oid> commit_{[this] { return change_.head ? *change_.head : commit_index(*change_.repository); }};
+  Lazy<TestNames> added_tests_{[this] { return tests_added_by(change_); }};
   std::set<std::string> due_;
   /// The gates that have run since the snapshot's tracked files were last made right.
   Strings ran_;

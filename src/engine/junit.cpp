@@ -2,6 +2,7 @@
 
 #include <expat.h>
 
+#include <charconv>
 #include <memory>
 
 #include "base/error.hpp"
@@ -30,6 +31,8 @@ struct JunitReader {
   std::optional<bool> is_report;
   TestCases cases;
   bool in_case = false;
+  /// Set within a failure.
+  std::optional<std::string> failure_text;
 
   void open(std::string_view element, const XML_Char** attributes) {
     if (!is_report) {
@@ -39,6 +42,7 @@ struct JunitReader {
       open_case(attributes);
     } else if (in_case && (element == "failure" || element == "error")) {
       mark(TestCase::Outcome::failed, attributes);
+      failure_text = "";
     } else if (in_case && element == "skipped" && !is_expected_failure(attributes)) {
       mark(TestCase::Outcome::skipped, attributes);
     }
@@ -57,6 +61,15 @@ struct JunitReader {
                               attribute(attributes, "result") == "skipped";
     cases.push_back({group.empty() || group == name ? std::string(name) : concat(group, '.', name),
                      was_left_out ? TestCase::Outcome::skipped : TestCase::Outcome::passed});
+    cases.back().milliseconds = milliseconds_of(attribute(attributes, "time"));
+  }
+
+  void close(std::string_view element) {
+    if (const auto text = std::exchange(failure_text, std::nullopt)) {
+      const std::string_view lines = trim(*text);
+      cases.back().ending = lines.substr(lines.rfind('\n') + 1);
+    }
+    in_case &= element != "testcase";
   }
 
   void mark(TestCase::Outcome outcome, const XML_Char** attributes) {
@@ -69,6 +82,14 @@ struct JunitReader {
 
 }  // namespace
 
+uint32_t milliseconds_of(std::string_view seconds) {
+  // Maven groups the thousands.
+  const std::string text = replace_all(trim(seconds), ",", contains(seconds, ".") ? "" : ".");
+  double value = 0;
+  std::from_chars(text.data(), text.data() + text.size(), value);
+  return value > 0 ? static_cast<uint32_t>(std::min(value * 1000 + 0.5, 4e9)) : 0;
+}
+
 std::optional<TestCases> parse_junit(std::string_view xml, const std::string& source) {
   JunitReader reader;
   const std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser(XML_ParserCreate(nullptr),
@@ -79,9 +100,12 @@ std::optional<TestCases> parse_junit(std::string_view xml, const std::string& so
       [](void* state, const XML_Char* element, const XML_Char** attributes) {
         static_cast<JunitReader*>(state)->open(element, attributes);
       },
-      [](void* state, const XML_Char* element) {
-        static_cast<JunitReader*>(state)->in_case &= std::string_view(element) != "testcase";
-      });
+      [](void* state, const XML_Char* element) { static_cast<JunitReader*>(state)->close(element); });
+  XML_SetCharacterDataHandler(parser.get(), [](void* state, const XML_Char* text, int size) {
+    if (auto& failure = static_cast<JunitReader*>(state)->failure_text) {
+      failure->append(text, static_cast<size_t>(size));
+    }
+  });
   xml = trim(without_bom(xml));
   const bool is_whole =
       XML_Parse(parser.get(), xml.data(), static_cast<int>(xml.size()), XML_TRUE) == XML_STATUS_OK;

@@ -15,8 +15,14 @@ struct TestCase {
   Outcome outcome = Outcome::passed;
   /// Why it failed or was skipped.
   std::string message{};
+  uint32_t milliseconds = 0;
+  /// The last line of a failure's text, where pytest names the file that raised it.
+  std::string ending{};
 };
 using TestCases = std::vector<TestCase>;
+
+/// 0 for a text that is no number.
+uint32_t milliseconds_of(std::string_view seconds);
 
 /// The tests in a JUnit XML report; nothing if the text is no such report. Throws Blocked, naming `source`,
 /// for a report that breaks off.

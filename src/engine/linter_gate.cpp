@@ -14,14 +14,6 @@ bool ran_to_its_end(const Gate& gate, const GateRun& run) {
          (given ? includes(given.texts(), concat(run.exit_code)) : run.exit_code == 1);
 }
 
-/// One that an earlier run left, or that was committed, would be taken for this run's.
-void remove_old_report(const fs::path& report, const fs::path& snapshot) {
-  if (!is_within(report.parent_path(), snapshot)) {
-    throw Blocked("the linter's report lies behind a link; have it written elsewhere");
-  }
-  fs::remove(report);
-}
-
 }  // namespace
 
 GateRun run_linter(const Gate& gate, const Snapshot& snapshot, Environment environment, const fs::path& log,
@@ -30,16 +22,10 @@ GateRun run_linter(const Gate& gate, const Snapshot& snapshot, Environment envir
   const bool is_in_log = lower(named) == "output";
   const fs::path report = is_in_log ? log : snapshot.folder() / named;
   if (!is_in_log) {
-    remove_old_report(report, snapshot.folder());
-  }
-  std::string list;
-  for (const std::string& source : sources) {
-    // "./" keeps a name that starts with "-" from being read as an option.
-    list += concat("./", source, '\0');
+    remove_old_output(snapshot, named);
   }
   const TemporaryFolder scratch;
-  write_file(scratch.path() / "sources", list);
-  environment.set("GATEHOUSE_SOURCES", (scratch.path() / "sources").native());
+  pass_paths(sources, scratch.path(), "GATEHOUSE_SOURCES", environment);
 
   GateRun run = run_gate(gate, snapshot, environment, log, context);
   if (!ran_to_its_end(gate, run)) {

@@ -1,10 +1,13 @@
 #include "engine/machine.hpp"
 
+#include <sys/utsname.h>
+
 #include <set>
 
 namespace gatehouse {
 namespace {
 
+constexpr size_t first_processor_bytes = 4096;
 // A command such as `make` reaches these without naming them.
 constexpr std::string_view toolchain_programs[] = {"cc",     "c++",   "gcc",   "g++",  "clang", "clang++",
                                                    "nvcc",   "hipcc", "cmake", "make", "ninja", "python3",
@@ -43,6 +46,18 @@ std::string find_gpus(const Gate& gate) {
                                .group = &group,
                                .timeout = is_local ? std::chrono::seconds(30) : gate.timeout});
   return reply.ok() ? std::string(trim(reply.out)) : "";
+}
+
+std::string find_processor() {
+  const std::string facts = read_file("/proc/cpuinfo", first_processor_bytes).value_or("");
+  for (const std::string_view line : split(facts, '\n')) {
+    if (line.starts_with("model name")) {
+      return std::string(trim(line.substr(line.find(':') + 1)));
+    }
+  }
+  utsname system{};
+  uname(&system);
+  return concat(system.machine, " CPU");
 }
 
 /// Looks a program up as the gate's shell would, with the checkout standing in for the snapshot.
@@ -142,13 +157,33 @@ Digest Machine::recipe(const Gate& gate, const fs::path& root) {
 
 Digest Machine::surroundings(const Gate& gate, const fs::path& root) const {
   Hasher hasher;
-  if (gate.requires_gpu() || gate.runs_tests) {
+  if (gate.is_benchmark()) {
+    hasher.add(hardware_of(gate, ""));
+  }
+  if (gate.requires_gpu() || gate.runs_tests || gate.is_benchmark()) {
     hasher.add(gpus(gate)).add(environment(gate, root).get("CUDA_VISIBLE_DEVICES").value_or(""));
   }
   for (const std::string& link : gate.links) {
     hasher.add(linked_identity(root / link));
   }
   return hasher.digest();
+}
+
+Strings gpu_models(std::string_view gpus) {
+  Strings models;
+  for (const std::string_view line : split(gpus, '\n')) {
+    add_missing(models, {std::string(line.substr(0, line.find(',')))});
+  }
+  return models;
+}
+
+std::string hardware_of(const Gate& gate, std::string_view gpus) {
+  static const std::string processor = find_processor();
+  Strings models = gpu_models(gpus);
+  if (gate.launcher.empty()) {
+    models.push_back(processor);
+  }
+  return join(models, " and ");
 }
 
 std::string install_hint(std::string_view program) {

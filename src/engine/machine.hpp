@@ -22,13 +22,18 @@ class Machine {
   std::optional<Finding> missing(const Gate& gate, const fs::path& root) const;
   /// Changes with the gate's command and with the programs and variables that it may use.
   static Digest recipe(const Gate& gate, const fs::path& root);
-  /// Changes with the gate's linked paths and, if it requires one or runs tests, the GPU.
+  /// Changes with the gate's linked paths and, where that matters, the hardware.
   Digest surroundings(const Gate& gate, const fs::path& root) const;
 
  private:
   /// By launcher.
   mutable std::map<Strings, std::string> gpus_;
 };
+
+/// Each once, from what Machine::gpus gives.
+Strings gpu_models(std::string_view gpus);
+/// Those models and, unless a launcher may have taken the gate elsewhere, this machine's processor.
+std::string hardware_of(const Gate& gate, std::string_view gpus);
 
 /// How to get a program that is not on PATH.
 std::string install_hint(std::string_view program);

@@ -42,7 +42,8 @@ Finding blocker(std::string code, std::string message, std::string hint = {});
 Finding obstacle(std::string code, const std::exception& error);
 
 /// Named figures and texts.
-using Record = std::map<std::string, std::variant<int64_t, std::string, Strings, std::vector<uint32_t>>>;
+using Record =
+    std::map<std::string, std::variant<int64_t, double, std::string, Strings, std::vector<uint32_t>>>;
 
 using Lists = std::map<std::string, std::vector<Record>>;
 

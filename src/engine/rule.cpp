@@ -18,6 +18,7 @@ bool applies(const Rule& rule, const Change& change, bool asked_for) {
     case Rule::Reads::proposal:
       return change.proposal.has_value();
     case Rule::Reads::files:
+    case Rule::Reads::records:
       return kind != Change::Kind::message;
     case Rule::Reads::builds:
       return kind != Change::Kind::message && (kind != Change::Kind::staged || asked_for);

@@ -69,7 +69,8 @@ struct RuleInput {
 /// A rule never prints or exits. It throws Blocked if it cannot run at all.
 struct Rule {
   /// A rule that reads `builds` is too slow for every commit, so it judges the index only on request.
-  enum class Reads { messages, finished_commits, files, pull_request, proposal, builds };
+  /// One that reads `records` runs where those for `files` do, but no baseline excuses it.
+  enum class Reads { messages, finished_commits, files, records, pull_request, proposal, builds };
 
   /// Its key under `rules` in rules/schema.yaml.
   std::string_view id;

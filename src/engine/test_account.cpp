@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "engine/machine.hpp"
+
 namespace gatehouse {
 namespace {
 
@@ -42,7 +44,8 @@ void note_skipped(const TestCases& cases, std::vector<Finding>& findings) {
 std::string TestAccount::stored() const {
   std::string text = concat(gpus, '\0', cases ? "reported" : "unknown", '\0');
   for (const TestCase& test : cases.value_or(TestCases{})) {
-    text += concat(static_cast<int>(test.outcome), '\0', test.name, '\0', test.message, '\0');
+    text += concat(static_cast<int>(test.outcome), '\0', test.name, '\0', test.message, '\0',
+                   test.milliseconds, '\0');
   }
   return text;
 }
@@ -52,20 +55,18 @@ TestAccount TestAccount::from_stored(std::string_view text) {
   TestAccount account{.cases = std::nullopt, .gpus = std::string(fields.at(0))};
   if (fields.at(1) == "reported") {
     account.cases.emplace();
-    for (size_t i = 2; i + 2 < fields.size(); i += 3) {
+    for (size_t i = 2; i + 3 < fields.size(); i += 4) {
       account.cases->push_back({std::string(fields[i + 1]),
                                 static_cast<Outcome>(parse_number(fields[i]).value()),
-                                std::string(fields[i + 2])});
+                                std::string(fields[i + 2]), parse_number(fields[i + 3]).value()});
     }
   }
   return account;
 }
 
 void TestAccount::report(const Gate& gate, Result& result) const {
-  Strings models;
-  for (const std::string_view line : split(gpus, '\n')) {
-    add_missing(models, {std::string(line.substr(0, line.find(',')))});
-  }
+  const Strings models = gpu_models(gpus);
+  result.data["hardware"] = hardware_of(gate, gpus);
   result.data["gpu"] = join(models, ", ");
   Strings counts;
   if (cases) {
@@ -79,7 +80,8 @@ void TestAccount::report(const Gate& gate, Result& result) const {
     for (const TestCase& test : *cases) {
       result.lists["tests"].push_back({{"name", test.name},
                                        {"status", std::string(outcome_name(test.outcome))},
-                                       {"message", test.message}});
+                                       {"message", test.message},
+                                       {"milliseconds", int64_t{test.milliseconds}}});
       if (test.outcome == Outcome::failed) {
         result.findings.push_back(
             {.code = "gate/test-failed", .message = test.name + " failed", .detail = test.message});

@@ -17,20 +17,21 @@ constexpr size_t most_report_bytes = size_t{256} * 1024 * 1024;
 /// No variable makes CTest write a report, and it exits with 0 when it skipped every test or found none.
 std::optional<TestCases> ctest_results(std::string_view log) {
   static const Pattern line(
-      R"((?m)^ *\d+/\d+ Test +#\d+: (.+?) \.*(?:   |\*\*\*)([A-Z][^\n]*?) +[\d.]+ sec\r?$)",
+      R"((?m)^ *\d+/\d+ Test +#\d+: (.+?) \.*(?:   |\*\*\*)([A-Z][^\n]*?) +([\d.]+) sec\r?$)",
       Pattern::Encoding::bytes);
   const std::string text = without_colours(log);
   // Within one run of CTest the last word counts, as --repeat runs a test again.
-  std::map<std::pair<size_t, std::string_view>, std::string_view> verdicts;
+  std::map<std::pair<size_t, std::string_view>, Views> verdicts;
   size_t run = 0;
   for (const std::string_view one : split(text, '\n')) {
     run += one.starts_with("Test project ") ? 1U : 0U;
     if (const auto found = contains(one, " Test ") ? line.groups(one) : std::nullopt) {
-      verdicts[{run, found->at(0)}] = found->at(1);
+      verdicts[{run, found->at(0)}] = *found;
     }
   }
   TestCases cases;
-  for (const auto& [test, verdict] : verdicts) {
+  for (const auto& [test, parts] : verdicts) {
+    const std::string_view verdict = parts[1];
     const bool was_left_out = verdict == "Skipped" || contains(verdict, "Disabled");
     cases.push_back({std::string(test.second),
                      verdict == "Passed" ? TestCase::Outcome::passed
@@ -38,7 +39,8 @@ std::optional<TestCases> ctest_results(std::string_view log) {
                                          : TestCase::Outcome::failed,
                      verdict == "Passed" || verdict == "Skipped" ? ""
                      : was_left_out                              ? "disabled"
-                                                                 : std::string(verdict)});
+                                                                 : std::string(verdict),
+                     milliseconds_of(parts[2])});
   }
   const bool found_none =
       contains(text, "No tests were found!!!") || contains(text, "No test configuration file found!");

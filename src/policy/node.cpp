@@ -62,8 +62,17 @@ std::string Node::fingerprint() const {
   return hasher.digest().hex;
 }
 
+Node Node::scalar(std::string key, std::string text) {
+  return {.kind = Kind::scalar, .key = std::move(key), .text = std::move(text), .children = {}, .source = {}};
+}
+
+Node Node::map(std::string key, std::vector<Node> children) {
+  return {
+      .kind = Kind::map, .key = std::move(key), .text = {}, .children = std::move(children), .source = {}};
+}
+
 void Node::reject(std::string_view problem) const {
-  throw UsageError(concat(source, ':', line, ": ", problem));
+  throw UsageError(concat(source, line > 0 ? concat(':', line) : "", ": ", problem));
 }
 
 }  // namespace gatehouse

@@ -21,6 +21,9 @@ struct Node {
   std::string source;
   int line = 0;
 
+  static Node scalar(std::string key, std::string text);
+  static Node map(std::string key, std::vector<Node> children);
+
   /// A null node if there is no such key.
   const Node& operator[](std::string_view name) const;
   Node* find(std::string_view name);

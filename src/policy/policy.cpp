@@ -237,6 +237,10 @@ Gate gate_of(const Node& settings) {
   return gate;
 }
 
+void Gate::set_variable(const std::string& variable, const std::string& value) {
+  settings.overlay(Node::map("", {Node::map("env", {Node::scalar(variable, value)})}));
+}
+
 const CheckPolicy* Policy::rule(std::string_view id) const {
   const auto found = std::ranges::find(rules, id, &CheckPolicy::name);
   return found != rules.end() ? &*found : nullptr;

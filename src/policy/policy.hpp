@@ -46,8 +46,16 @@ struct Gate : CheckPolicy {
   bool runs_tests = false;
 
   bool is_linter() const { return static_cast<bool>(settings["findings"]); }
+  bool is_benchmark() const { return static_cast<bool>(settings["benchmark"]); }
+  /// Whether it is a benchmark whose reference is the same command on the base.
+  bool measures_base() const {
+    const Node& benchmark = settings["benchmark"];
+    return benchmark && !benchmark["reference"] && !benchmark["reference-name"];
+  }
   bool requires_gpu() const { return includes(requirements, "gpu"); }
   std::string id() const { return "gate:" + name; }
+  /// Adds to its `env`.
+  void set_variable(const std::string& variable, const std::string& value);
 };
 
 /// One that needs no other, from settings that have all their defaults.
