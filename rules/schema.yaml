@@ -465,6 +465,48 @@ keys:
             refers-to: &gate {path: gates, noun: gate}
             help: The gates that run the kernels' tests.
 
+      prove:
+        help: Requires the tests of a fix to fail without it.
+        short-for: level
+        one-of: [run, gate]
+        keys:
+          <<: *common
+          run: {help: 'What runs the tests. Unset, the gates that do, or else pytest or CTest.'}
+          build: {help: What builds them first.}
+          gate: {list: true, refers-to: *gate, help: 'The gates that run them, after those that they need.'}
+          timeout: {type: duration, help: "For each command. Unset, a gate's own, or else 10 minutes."}
+          tests: {list: true, help: 'More files that are tests, and so are not reverted.'}
+          types: {list: true, default: [fix], help: The types of title or subject that call for a proof.}
+          labels: {list: true, help: Labels that call for one.}
+          exempt-labels: {list: true, default: [no-test], help: Labels that exempt a pull request.}
+          when: {list: true, choices: [push, ci], default: [push, ci], help: When it runs.}
+
+      workflows:
+        help: Verifies the ledgers that `gatehouse stage` keeps.
+        short-for: level
+        keys:
+          <<: *common
+          require-complete: {type: boolean, default: 'false', help: Refuse to merge a work that has not passed every stage.}
+          required-for: {list: true, help: Paths that may change only together with a work.}
+          signed-reviews: {type: boolean, default: 'false', help: Require each approval to come in a commit signed by its reviewer.}
+          define:
+            help: The workflows, by name.
+            each:
+              keys:
+                folder: {type: path, default: .stages}
+                code: {list: true, default: ['*', '!*.md', '!/docs/']}
+                stages:
+                  required: true
+                  each:
+                    keys:
+                      artifacts: {list: true, type: path}
+                      gates: {list: true, refers-to: *gate}
+                      lasting: {list: true, refers-to: *gate}
+                      reviews: {form: {pattern: '[0-9]', like: a number from 0 to 9}, default: '0'}
+                      returns-to: {}
+                      freeze: {list: true, type: path}
+                      variants: {type: boolean, default: 'false'}
+
   agents:
     keys:
       stage: {<<: &permission {choices: [allow, ask, deny], default: allow}, help: Changing the index.}

@@ -75,13 +75,19 @@ gatehouse_library(content LAYER checks
           docs/claim.cpp docs/claims.cpp docs/document.cpp docs/generated.cpp docs/library.cpp docs/links.cpp
   USES code engine git_content github
   EXTERNAL ${GATEHOUSE_CMARK} ${GATEHOUSE_LIBYAML} nlohmann_json::nlohmann_json)
+gatehouse_library(workflow LAYER checks
+  SOURCES workflow/audit.cpp workflow/definition.cpp workflow/desk.cpp workflow/ledger.cpp workflow/progress.cpp
+          workflow/rule.cpp workflow/standing.cpp workflow/work.cpp
+  USES engine
+  EXTERNAL nlohmann_json::nlohmann_json)
 gatehouse_library(checks LAYER checks
   SOURCES all_rules.cpp
           format/batch.cpp format/edits.cpp format/formatter.cpp format/program.cpp format/rule.cpp
           format/workbench.cpp
           proposal/answers.cpp proposal/changelog.cpp proposal/entries.cpp proposal/form.cpp proposal/template.cpp
           proposal/title.cpp
-  USES message_checks content kernels stack)
+          prove/proof.cpp prove/reading.cpp prove/reversal.cpp prove/rule.cpp prove/runner.cpp
+  USES message_checks content kernels stack workflow)
 
 gatehouse_library(report LAYER report
   SOURCES interchange.cpp json.cpp markdown.cpp markup.cpp terminal.cpp text.cpp wording.cpp workflow.cpp
@@ -102,13 +108,14 @@ gatehouse_library(ci LAYER ci
   SOURCES amendments.cpp courier.cpp docket.cpp history.cpp step.cpp trial.cpp
   USES checks report)
 gatehouse_library(review LAYER review
-  SOURCES bundle.cpp follow_up.cpp guidance.cpp presentation.cpp
-  USES ci)
+  SOURCES bundle.cpp evidence.cpp follow_up.cpp guidance.cpp presentation.cpp
+  USES ci
+  EXTERNAL nlohmann_json::nlohmann_json)
 
 gatehouse_library(entry LAYER cli SOURCES agent_guard.cpp entry.cpp hook.cpp USES report)
 gatehouse_library(commands LAYER cli
   SOURCES baseline.cpp bench.cpp cache.cpp choices.cpp ci.cpp commands.cpp imports.cpp judging.cpp kernels.cpp
-          rules.cpp setting_up.cpp size.cpp stack.cpp
+          prove.cpp rules.cpp setting_up.cpp size.cpp stack.cpp stage.cpp
   USES entry setup fix review)
 gatehouse_library(command_line LAYER cli SOURCES command_line.cpp USES commands EXTERNAL CLI11::CLI11)
 gatehouse_program(gatehouse SOURCES cli/gatehouse_main.cpp USES command_line)

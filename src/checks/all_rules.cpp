@@ -33,6 +33,8 @@ std::span<const Rule> all_rules() {
         {"claims", Rule::Reads::files, check_claims},
         {"generated", Rule::Reads::files, check_generated},
         {"kernels", Rule::Reads::builds, check_kernels},
+        {"prove", Rule::Reads::builds, check_prove},
+        {"workflows", Rule::Reads::records, check_workflows},
     };
     listed.insert(listed.begin(), message_rules().begin(), message_rules().end());
     return listed;

@@ -1,5 +1,7 @@
 #include "checks/headline.hpp"
 
+#include "base/pattern.hpp"
+
 namespace gatehouse {
 namespace {
 
@@ -46,6 +48,12 @@ std::vector<Finding> HeadlineForm::faults_in(std::string_view line) const {
 std::string_view without_tags(std::string_view title) {
   static const Pattern tags(R"(^(?:\s*\[[^\]]*\])*\s*)", Pattern::Encoding::bytes);
   return title.substr(tags.find(title).value_or("").size());
+}
+
+KindOfChange kind_of_change(std::string_view title) {
+  static const Pattern conventional(R"(^(\w+)(?:\([^()]*\))?(!?):)", Pattern::Encoding::bytes);
+  const auto parts = conventional.groups(without_tags(title));
+  return parts ? KindOfChange{lower(parts->front()), !parts->back().empty()} : KindOfChange{};
 }
 
 }  // namespace gatehouse

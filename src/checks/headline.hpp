@@ -24,4 +24,12 @@ class HeadlineForm {
 /// A pull request's title without the tags before it, such as "[2/3] ".
 std::string_view without_tags(std::string_view title);
 
+/// As a title in the form of Conventional Commits states it.
+struct KindOfChange {
+  /// In lower case; empty if the title has another form.
+  std::string type;
+  bool is_breaking = false;
+};
+KindOfChange kind_of_change(std::string_view title);
+
 }  // namespace gatehouse

@@ -25,12 +25,14 @@ Result check_no_new_files(const RuleInput& input);
 Result check_pr_template(const RuleInput& input);
 Result check_pr_title(const RuleInput& input);
 Result check_protected(const RuleInput& input);
+Result check_prove(const RuleInput& input);
 Result check_signature(const RuleInput& input);
 Result check_signoff(const RuleInput& input);
 Result check_size(const RuleInput& input);
 Result check_stack(const RuleInput& input);
 Result check_subject(const RuleInput& input);
 Result check_symlinks(const RuleInput& input);
+Result check_workflows(const RuleInput& input);
 /// For each rule that is a content::Inspector.
 Result check_text(const RuleInput& input);
 

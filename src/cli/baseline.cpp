@@ -14,7 +14,7 @@ namespace {
 Strings recordable_checks(const Policy& policy) {
   Strings ids;
   for (const Rule& rule : all_rules()) {
-    if (policy.rule(rule.id) != nullptr &&
+    if (policy.rule(rule.id) != nullptr && rule.id != "prove" &&
         (rule.reads == Rule::Reads::files || rule.reads == Rule::Reads::builds)) {
       ids.emplace_back(rule.id);
     }

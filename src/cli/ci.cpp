@@ -220,6 +220,11 @@ ExitCode review_command(const Options& options) {
   std::vector<Result> imported = imported_results(options, repository, trial.policy(), context);
   review::Bundle bundle = review::gather(trial, context);
   std::ranges::move(imported, std::back_inserter(bundle.report.results));
+  for (const std::string& file : options.evidence) {
+    std::ranges::move(
+        review::evidence_in(read_argument_file(file, most_recorded_bytes), file, bundle.stamp.head),
+        std::back_inserter(bundle.evidence));
+  }
   if (recorded) {
     bundle.freshness = freshness_of(*recorded, bundle, trial.docket());
   }

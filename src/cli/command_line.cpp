@@ -23,6 +23,8 @@ class CommandLine {
     declare_setting_up();
     declare_judging();
     declare_bench();
+    declare_prove();
+    declare_stage();
     declare_ci();
     declare_review();
     declare_baseline();
@@ -121,9 +123,11 @@ class CommandLine {
       app_.exit(request);
       return ExitCode::passed;
     } catch (const CLI::ParseError& error) {
-      const auto chosen = app_.get_subcommands();
-      throw UsageError(concat(error.what(), "; see `", app_.get_name(), ' ',
-                              chosen.empty() ? "" : chosen[0]->get_name() + ' ', "--help`"));
+      std::string called = app_.get_name();
+      for (auto chosen = app_.get_subcommands(); !chosen.empty(); chosen = chosen[0]->get_subcommands()) {
+        called += ' ' + chosen[0]->get_name();
+      }
+      throw UsageError(concat(error.what(), "; see `", called, " --help`"));
     }
     if (chosen_ == nullptr) {
       print(stderr, app_.help());
@@ -237,6 +241,58 @@ class CommandLine {
     bench.add_flag("--no-cache", options_.no_cache, "Measure even where the gate has passed before");
   }
 
+  void declare_prove() {
+    CLI::App& prove = with_policy("prove", "Show that the change's tests fail without its fix");
+    takes_range(prove);
+    setting(prove, "run", "COMMAND", "What runs the tests; the default is the policy's");
+    setting(prove, "build", "COMMAND", "What builds them first");
+    setting(prove, "timeout", "TIME", "For each of the two, as in 90s or 10m");
+    setting(prove, "tests", "GLOB", "More files that are tests, and so are not reverted");
+    prove.add_flag("--no-cache", options_.no_cache, "Run them even where the proof is known");
+  }
+
+  void declare_stage() {
+    names_.emplace_back("stage");
+    CLI::App& stage = *app_.add_subcommand("stage", "Take a piece of work through the stages of a workflow")
+                           ->require_subcommand(1);
+    const auto action = [&](const std::string& name, const std::string& help) -> CLI::App& {
+      CLI::App& added = *stage.add_subcommand(name, help)->callback([this, name] {
+        chosen_ = actions_.at("stage " + name);
+      });
+      added.add_option("work", options_.subject, "The work's name")
+          ->required(name == "start" || name == "variant");
+      gives_report(added);
+      return added;
+    };
+    CLI::App& start = action("start", "Begin a work and its ledger");
+    optional_text(start, "--workflow", options_.workflow, "NAME", "Which one, if the policy has several");
+    action("status", "Show where the work stands, and the next command");
+    CLI::App& submit = action("submit", "Hand the commit in for the present stage, and run its gates");
+    CLI::App& review = action("review", "Record a review of what was submitted");
+    review.add_flag("--reject", options_.rejects, "Send it back")
+        ->excludes(review.add_flag("--approve", options_.approves, "Let it pass"));
+    optional_text(review, "--note", options_.remark, "TEXT", "What was found; a rejection needs it");
+    CLI::App& variant = action("variant", "Begin a tuning variant");
+    variant.add_option("name", options_.variant, "The variant's name")->required();
+    optional_text(variant, "--strategy", options_.remark, "TEXT", "What it tries");
+    optional_text(variant, "--parent", options_.parent, "NAME",
+                  "The variant that it builds on; the default is the one checked out");
+    CLI::App& verify = action("verify", "Check the committed ledgers against the commit");
+    takes_range(verify);
+    verify.add_flag("--complete", options_.needs_complete, "Fail unless every stage has passed");
+    verify.add_flag("--rerun", options_.reruns, "Run the final gates again, instead of trusting the ledger");
+    for (CLI::App* move : {&start, &submit, &review, &variant}) {
+      optional_text(*move, "--as", options_.identity, "WHO",
+                    "The default is the coding agent, or git's user.email");
+    }
+    for (CLI::App* move : {&submit, &review}) {
+      optional_text(*move, "--stage", options_.stage, "NAME", "Refuse unless the work is at this stage");
+    }
+    for (CLI::App* judging : {&submit, &verify}) {
+      judging->add_flag("--no-cache", options_.no_cache, "Run gates even where they have passed before");
+    }
+  }
+
   void takes_limit() {
     optional_text(app_, "--limit", options_.limit, "N", "Added lines of source, whatever the policy says");
     app_.add_flag("--strict", options_.strict, "Fail when clearly over the limit, instead of warning");
@@ -300,6 +356,9 @@ class CommandLine {
     review.add_flag("--threads", options_.lists_threads, "List the review threads that wait for a reply");
     optional_text(review, "--recorded", options_.recorded, "FILE|REV",
                   "Say whether this earlier review still holds");
+    review.add_option("--evidence", options_.evidence, "A JSON report of a run on the same head")
+        ->allow_extra_args(false)
+        ->type_name("FILE");
   }
 
   void declare_baseline() {

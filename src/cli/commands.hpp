@@ -70,11 +70,11 @@ struct Options {
   std::optional<std::string> stage;
   std::optional<std::string> remark;
   std::optional<std::string> parent;
-  std::optional<std::string> strategy;
   std::string variant;
   bool approves = false;
   bool rejects = false;
   bool needs_complete = false;
+  bool reruns = false;
 };
 
 /// `format` is any that a report has, but for those that are text.
@@ -119,6 +119,13 @@ ExitCode message_command(const Options& options);
 ExitCode fix_command(const Options& options);
 ExitCode run_command(const Options& options);
 ExitCode bench_command(const Options& options);
+ExitCode prove_command(const Options& options);
+ExitCode stage_start_command(const Options& options);
+ExitCode stage_status_command(const Options& options);
+ExitCode stage_submit_command(const Options& options);
+ExitCode stage_review_command(const Options& options);
+ExitCode stage_variant_command(const Options& options);
+ExitCode stage_verify_command(const Options& options);
 ExitCode kernels_command(const Options& options);
 ExitCode size_command(const Options& options);
 ExitCode stack_command(const Options& options);

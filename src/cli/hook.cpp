@@ -50,8 +50,10 @@ ExitCode conclude_hook(const Report& report, std::string_view action) {
   if (report.refuses()) {
     text += concat("gatehouse: ", printable(action),
                    report.status() == Status::fail ? " refused\n" : " blocked, as a check could not run\n");
-  } else if (const std::string gates = passed_gates(report); !gates.empty()) {
-    text += concat("gatehouse: ", gates, '\n');
+  } else {
+    for (const std::string& line : passed_gates(report)) {
+      text += concat("gatehouse: ", line, '\n');
+    }
   }
   print(stderr, for_any_log(text));
   return exit_code_for(report.status());

@@ -41,11 +41,6 @@ bench::Results read_rounds(const BenchmarkOutput& output, bench::Reading reading
   return results;
 }
 
-/// Rounded down, so that a shape that fails never shows as 0.990.
-std::string times(double ratio) {
-  return bench::with_decimals(std::floor(ratio * 1000 + 1e-6) / 1000, 3) + "×";
-}
-
 std::string percent(std::optional<double> noise) {
   return noise ? concat("±", bench::with_decimals(*noise * 100, 1), '%') : "";
 }
@@ -71,8 +66,8 @@ Table parity_table(const std::vector<Pairing>& shapes, const std::string& unit) 
       row.push_back(figure ? bench::scaled(figure->median, unit) : "-");
       row.push_back(figure ? percent(figure->noise) : "");
     }
-    row.push_back(shape.ratio > 0 ? times(shape.ratio) : "-");
-    table.bars.push_back(static_cast<size_t>(std::min(shape.ratio, longest_bar_ratio) * 1000));
+    row.push_back(shape.ratio > 0 ? speed_text(shape.ratio) : "-");
+    table.bars.push_back(speed_bar(shape.ratio));
   }
   return table;
 }
@@ -98,7 +93,7 @@ Finding shape_finding(const Pairing& shape, const Node& settings, double limit,
                       const bench::Reading& reading) {
   if (shape.verdict == Verdict::slow) {
     return {.code = "bench/slow",
-            .message = concat(shape.name, " runs at ", times(shape.ratio),
+            .message = concat(shape.name, " runs at ", speed_text(shape.ratio),
                               " the reference's speed, and must be above ", settings["min-ratio"].text),
             .hint = shape.ratio * (1 + joint_noise(shape)) > limit
                         ? "that is within the noise; measure again with more repetitions, on a quiet machine"
@@ -152,10 +147,18 @@ std::string parity_summary(const std::vector<Pairing>& shapes, const Node& setti
       count(Verdict::fast_enough), " of ",
       counted(shapes.size() - count(Verdict::ignored) - count(Verdict::added), "shape"), " above ",
       settings["min-ratio"].text, "× the reference's speed",
-      worst != shapes.end() ? concat(" by ", metric, ", the slowest at ", times(worst->ratio)) : "");
+      worst != shapes.end() ? concat(" by ", metric, ", the slowest at ", speed_text(worst->ratio)) : "");
 }
 
 }  // namespace
+
+std::string speed_text(double ratio) {
+  return bench::with_decimals(std::floor(ratio * 1000 + 1e-6) / 1000, 3) + "×";
+}
+
+size_t speed_bar(double ratio) {
+  return static_cast<size_t>(std::clamp(ratio, 0.0, longest_bar_ratio) * 1000);
+}
 
 void report_parity(const BenchmarkOutput& reference, const BenchmarkOutput& candidate, Rival rival,
                    const Node& settings, Result& result) {

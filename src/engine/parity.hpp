@@ -19,6 +19,11 @@ enum class Rival { other_implementation, base };
 void report_parity(const BenchmarkOutput& reference, const BenchmarkOutput& candidate, Rival rival,
                    const Node& settings, Result& result);
 
+/// Rounded down, so that a shape that fails never shows as 0.990.
+std::string speed_text(double ratio);
+/// For Table::bars.
+size_t speed_bar(double ratio);
+
 /// The `source` of settings that are options, which a remedy then spells as such.
 constexpr std::string_view command_line_source = "the command line";
 

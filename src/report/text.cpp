@@ -130,15 +130,22 @@ std::string render_text(const Report& report, TextStyle style) {
   return text;
 }
 
-std::string passed_gates(const Report& report) {
+Strings passed_gates(const Report& report) {
   Strings passes;
+  Strings lines;
   for (const Result& result : report.results) {
-    if (result.status == Status::pass && !has_details(result) &&
-        (result.rule.starts_with("gate:") || result.data.contains("milliseconds"))) {
-      passes.push_back(concat(result.rule, ' ', verdict(result)));
+    const bool has_run = result.rule.starts_with("gate:") || result.data.contains("milliseconds") ||
+                         (result.rule == "workflows" && !result.summary.empty());
+    if (result.status == Status::pass && !has_details(result) && has_run) {
+      (result.summary.empty() ? passes : lines)
+          .push_back(concat(result.rule, ' ', verdict(result), result.summary.empty() ? "" : ": ",
+                            printable(result.summary)));
     }
   }
-  return join(passes, ", ");
+  if (!passes.empty()) {
+    lines.insert(lines.begin(), join(passes, ", "));
+  }
+  return lines;
 }
 
 }  // namespace gatehouse

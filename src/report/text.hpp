@@ -16,7 +16,7 @@ struct TextStyle {
 std::string render_text(const Report& report, TextStyle style);
 
 /// "gate:build passed (3.1 s), gate:unit passed (cached)", for the builds and tests that passed without
-/// remark.
-std::string passed_gates(const Report& report);
+/// remark. One that has a summary gets a line of its own.
+Strings passed_gates(const Report& report);
 
 }  // namespace gatehouse

@@ -94,6 +94,7 @@ Bundle gather(const ci::Trial& trial, Context context) {
   context.distrust = "a review runs nothing from the change";
   bundle.report = trial.run(context);
   std::ranges::for_each(bundle.report.results, make_repeatable);
+  bundle.evidence = evidence_in(bundle.report);
   bundle.stack = position_among_branches(trial, bundle.report, context);
   bundle.stack = bundle.stack ? bundle.stack : position_in_title(*change.proposal);
   return bundle;

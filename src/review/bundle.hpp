@@ -3,6 +3,7 @@
 #include "checks/size/measure.hpp"
 #include "ci/trial.hpp"
 #include "github/pull_page.hpp"
+#include "review/evidence.hpp"
 #include "review/guidance.hpp"
 
 namespace gatehouse::review {
@@ -55,6 +56,7 @@ struct Bundle {
   std::map<Strings, Strings> paths_by_owners{};
   std::optional<StackPosition> stack{};
   Report report{};
+  std::vector<Evidence> evidence{};
   std::optional<Freshness> freshness{};
   std::optional<std::vector<OpenThread>> open_threads{};
 };

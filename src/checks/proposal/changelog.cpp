@@ -22,7 +22,6 @@ bool is_usual_changelog(std::string_view path) {
 
 /// Why the pull request needs an entry; empty if it needs none.
 std::string call_for_entry(const Proposal& pull, const Node& settings) {
-  static const Pattern conventional(R"(^(\w+)(?:\([^()]*\))?(!?):)", Pattern::Encoding::bytes);
   if (!pull.label_among(settings["exempt-labels"].texts()).empty() ||
       pull.is_by_one_of(settings["exempt-authors"].texts())) {
     return "";
@@ -30,12 +29,10 @@ std::string call_for_entry(const Proposal& pull, const Node& settings) {
   if (const std::string label = pull.label_among(settings["labels"].texts()); !label.empty()) {
     return concat("the label ", label);
   }
-  const std::string title = lower(without_tags(pull.title.value_or("")));
-  const auto parts = conventional.groups(title);
+  const KindOfChange kind = kind_of_change(pull.title.value_or(""));
   const bool is_called_for =
-      parts && (!parts->back().empty() ||
-                includes(split(lower(join(settings["types"].texts(), " ")), ' '), parts->front()));
-  return is_called_for ? concat("the title's type ", parts->front(), parts->back()) : "";
+      kind.is_breaking || includes(split(lower(join(settings["types"].texts(), " ")), ' '), kind.type);
+  return is_called_for ? concat("the title's type ", kind.type, kind.is_breaking ? "!" : "") : "";
 }
 
 class ChangelogCheck {

@@ -1,0 +1,152 @@
+#include "checks/prove/runner.hpp"
+
+#include "base/error.hpp"
+#include "engine/test_names.hpp"
+
+namespace gatehouse::prove {
+namespace {
+
+Gate step_of(const std::string& name, const std::string& command) {
+  Gate gate = parse_policy(concat("{extends: [], gates: {", name, ": {run: unset, timeout: 600}}}"), name, {})
+                  .gates.at(0);
+  gate.command = command;
+  return gate;
+}
+
+void ask_python_for_care(const Gate& gate, Environment& environment) {
+  // Python would take a reverted file of the same size, written in the same second, for the one it has
+  // compiled.
+  environment.set("PYTHONDONTWRITEBYTECODE", "1");
+  // This has pytest name a test that hangs.
+  environment.set("PYTEST_ADDOPTS", concat("-o faulthandler_timeout=", (gate.timeout.count() + 1) / 2, ' ',
+                                           environment.get("PYTEST_ADDOPTS").value_or("")));
+}
+
+}  // namespace
+
+Runner::Runner(const Change& change, const Policy& policy, const Node& settings, const Context& context,
+               Strings changed_tests)
+    : change_(change),
+      repository_(*change.repository),
+      context_(context),
+      changed_tests_(std::move(changed_tests)) {
+  Strings names = settings["gate"].texts();
+  for (const Gate& gate : policy.gates) {
+    if (!settings["gate"] && gate.runs_tests && gate.level != Level::off &&
+        includes(gate.occasions, context.occasion) && gate.sanitizers.empty() &&
+        !machine_.missing(gate, repository_.root())) {
+      names.push_back(gate.name);
+    }
+  }
+  if (settings["run"]) {
+    take_commands(settings["build"].text, settings["run"].text);
+  } else if (settings["build"]) {
+    settings["build"].reject("`build` is given without `run`; say what runs the tests");
+  } else if (!names.empty()) {
+    take_gates(policy, names);
+  } else {
+    take_usual_commands();
+  }
+  for (Gate& step : steps_) {
+    step.timeout = settings["timeout"] ? std::chrono::seconds(settings["timeout"].integer()) : step.timeout;
+  }
+}
+
+void Runner::take_commands(const std::string& build, const std::string& test) {
+  if (!build.empty()) {
+    steps_.push_back(step_of("build", build));
+  }
+  steps_.emplace_back(step_of("tests", test)).runs_tests = true;
+}
+
+void Runner::take_gates(const Policy& policy, const Strings& names) {
+  const auto is_needed = [&](const Gate& gate) {
+    return std::ranges::any_of(
+        names, [&](const std::string& name) { return includes(policy.gate(name).needs, gate.name); });
+  };
+  for (const Gate& gate : policy.gates) {
+    if (includes(names, gate.name) || (gate.level != Level::off && is_needed(gate))) {
+      steps_.emplace_back(gate).runs_tests |= includes(names, gate.name);
+    }
+  }
+}
+
+void Runner::take_usual_commands() {
+  const auto is_python = [](const std::string& path) { return path.ends_with(".py"); };
+  const bool has_cmake = change_.tree->has("CMakeLists.txt");
+  std::string modules;
+  for (const std::string& path : changed_tests_) {
+    if (is_python(path) &&
+        !tests_defined_in(path, change_.tree->find_file(repository_, path).value().read(repository_))
+             .empty()) {
+      modules += ' ' + shell_quote("./" + path);
+    }
+  }
+  if (!modules.empty() ||
+      (!has_cmake && std::ranges::any_of(change_.tree->entries(), is_python, &git::Entry::path))) {
+    take_commands("", "python3 -m pytest" + modules);
+  } else if (has_cmake) {
+    // Beside the snapshot, the build outlasts the change of commit.
+    take_commands(
+        "cmake -S . -B ../build && cmake --build ../build --parallel \"$(getconf _NPROCESSORS_ONLN)\"",
+        "cd ../build && ctest --output-on-failure");
+  } else {
+    throw Blocked(
+        "nothing says how to run the tests; pass --run COMMAND, or give the rule `prove` a `run` or a "
+        "`gate`");
+  }
+}
+
+std::optional<Finding> Runner::missing() const {
+  for (const Gate& step : steps_) {
+    if (auto lack = machine_.missing(step, repository_.root())) {
+      return lack;
+    }
+  }
+  return std::nullopt;
+}
+
+std::string Runner::identity() const {
+  std::string text;
+  for (const Gate& step : steps_) {
+    text += concat(step.settings.fingerprint(), Machine::recipe(step, repository_.root()).hex,
+                   machine_.surroundings(step, repository_.root()).hex);
+  }
+  return text;
+}
+
+TestRun Runner::run(const git::Oid& commit, const std::string& side) const {
+  const fs::path workspace = context_.cache->workspace(repository_) / "prove";
+  const git::Tree tree(repository_, commit);
+  Snapshot::Recipes recipes;
+  for (const Gate& step : steps_) {
+    recipes[step.name] = Machine::recipe(step, repository_.root());
+  }
+  Snapshot snapshot(repository_, commit, workspace, recipes,
+                    [this] { context_.progress("waiting for another run to finish", ""); });
+  const TemporaryFolder scratch;
+  TestRun done;
+  for (Gate step : steps_) {
+    step.name += '-' + side;
+    snapshot.link_all(step.links, tree);
+    Environment environment = environment_in(snapshot, step, repository_.root(), tree);
+    pass_paths(changed_tests_, scratch.path(), "GATEHOUSE_TESTS", environment);
+    ask_python_for_care(step, environment);
+    const fs::path log = new_log(workspace / "logs", step, *change_.head);
+    GateRun run = run_gate(step, snapshot, environment, log, context_);
+    done.log =
+        replace_all(without_colours(read_file(log).value_or("")), snapshot.folder().native() + '/', "");
+    if (run.tests) {
+      std::ranges::move(*run.tests, std::back_inserter(done.tests ? *done.tests : done.tests.emplace()));
+    }
+    if (!run.result.findings.empty()) {
+      done.failure = std::move(run.result.findings.front());
+      done.failed_to_build = !step.runs_tests;
+      break;
+    }
+  }
+  context_.progress("", "");
+  return done;
+}
+
+}  // namespace gatehouse::prove

@@ -1,0 +1,78 @@
+#include "checks/registry.hpp"
+#include "checks/workflow/audit.hpp"
+
+namespace gatehouse {
+namespace workflow {
+namespace {
+
+/// Whether the change is about to become part of a branch that others build on.
+bool is_landing(const RuleInput& input) {
+  const Change& change = input.change;
+  if (change.proposal) {
+    return !change.proposal->is_draft;
+  }
+  return change.push && git::Branches(*change.repository, input.policy.trunk, input.policy.long_lived,
+                                      change.push->remote, change.push->branches())
+                            .is_mainline(change.head_name);
+}
+
+/// What to say of a work of this branch that is not complete.
+std::optional<Finding> verdict_on(const Standing& standing, const RuleInput& input) {
+  if (standing.state() == Standing::State::complete) {
+    return std::nullopt;
+  }
+  Finding finding = standing.shortcoming();
+  if (standing.state() == Standing::State::stale) {
+    // After the merge, trunk's other changes are part of the code.
+    finding.level = input.context.occasion == "ci" && !input.change.proposal ? Level::warn : Level::error;
+  } else if (!input.settings["require-complete"].flag() || !is_landing(input)) {
+    // A reviewer has to fetch the work in order to review it.
+    finding.level = std::exchange(finding.blocks, false) ? Level::warn : Level::note;
+  }
+  return finding;
+}
+
+void audit_work(const Audit& audit, const Work& work, const RuleInput& input, Result& result) {
+  const Standing standing = audit.standing_of(work);
+  std::ranges::move(audit.faults(work, standing), std::back_inserter(result.findings));
+  if (input.change.kind != Change::Kind::range || audit.is_old(work)) {
+    return;
+  }
+  if (auto finding = verdict_on(standing, input)) {
+    result.findings.push_back(std::move(*finding));
+  }
+  result.summary += concat(result.summary.empty() ? "" : "; ", standing.headline());
+  result.lists["works"].push_back(standing.facts());
+  std::ranges::move(standing.evidence(), std::back_inserter(result.lists["evidence"]));
+}
+
+}  // namespace
+}  // namespace workflow
+
+Result check_workflows(const RuleInput& input) {
+  const workflow::Audit audit(input.change, *input.policy.rule("workflows"), *input.context.program);
+  Result result{.rule = "workflows", .lists = {{"works", {}}, {"evidence", {}}}};
+  Strings uncovered = input.change.kind == Change::Kind::range ? audit.paths_needing_work() : Strings{};
+  for (const std::string& folder : audit.touched_folders()) {
+    try {
+      if (const auto work = audit.open(folder)) {
+        workflow::audit_work(audit, *work, input, result);
+        std::erase_if(uncovered,
+                      [&](const std::string& path) { return work->is_code(path) && !audit.is_old(*work); });
+      }
+    } catch (const workflow::Unusable& error) {
+      result.findings.push_back(error.finding);
+    }
+  }
+  if (!uncovered.empty()) {
+    result.findings.push_back(
+        {.code = "workflows/required",
+         .message = "a change to this file must go through a workflow",
+         .hint = concat("begin one with `", *input.context.program, " stage start NAME`"),
+         .path = uncovered.front(),
+         .level = workflow::is_landing(input) ? Level::error : Level::warn});
+  }
+  return result;
+}
+
+}  // namespace gatehouse

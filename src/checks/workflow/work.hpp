@@ -1,0 +1,55 @@
+#pragma once
+
+// One piece of work: its ledger replayed, and its files in a commit.
+
+#include "checks/workflow/progress.hpp"
+#include "git/tree.hpp"
+
+namespace gatehouse::workflow {
+
+/// A fault that keeps a ledger from being used.
+struct Unusable : std::exception {
+  explicit Unusable(Finding cause) : finding(std::move(cause)) {}
+  Result result() const {
+    return {.rule = "workflows",
+            .status = finding.blocks ? Status::blocked : Status::fail,
+            .findings = {finding}};
+  }
+
+  Finding finding;
+};
+
+class Work {
+ public:
+  /// `workflows` must outlive it. Throws Unusable.
+  Work(std::string folder, std::string_view ledger_text, const std::vector<Workflow>& workflows);
+
+  std::string name() const { return std::string(git::file_name_of(folder_)); }
+  const std::string& folder() const { return folder_; }
+  std::string path_of(std::string_view file) const { return concat(folder_, '/', file); }
+  const Workflow& workflow() const { return *workflow_; }
+  const Ledger& ledger() const { return ledger_; }
+  const Progress& progress() const { return progress_; }
+  /// The move must be legal.
+  void record(const Move& move);
+
+  /// Whether the gates' results depend on this path. No ledger and no other work's file is code.
+  bool is_code(const std::string& path) const;
+  /// A move in the present stage, with the digests that `tree` gives.
+  Move move_on(const git::Repository& repository, const git::Tree& tree) const;
+  /// A finding for each frozen artifact that `present` has otherwise.
+  std::vector<Finding> thawed(const Move& present) const;
+  Finding frozen_finding(const std::string& artifact) const;
+
+ private:
+  std::string folder_;
+  const std::vector<Workflow>* workflows_;
+  const Workflow* workflow_ = nullptr;
+  Ledger ledger_;
+  Progress progress_;
+};
+
+/// The folder of the work that `path` lies in; empty if it lies in none.
+std::string work_folder_of(const std::string& path, const std::vector<Workflow>& workflows);
+
+}  // namespace gatehouse::workflow

@@ -1,0 +1,172 @@
+// gatehouse stage: takes a piece of work through a workflow.
+
+#include "base/error.hpp"
+#include "base/pattern.hpp"
+#include "checks/workflow/audit.hpp"
+#include "checks/workflow/desk.hpp"
+#include "cli/commands.hpp"
+
+namespace gatehouse::cli {
+namespace {
+
+using workflow::Move;
+
+constexpr size_t longest_identity = 200;
+constexpr size_t longest_stage_remark = 10'000;
+
+const std::string& usable_name(const std::string& name) {
+  if (!Pattern("[A-Za-z0-9][A-Za-z0-9._-]{0,99}").matches_all_of(name)) {
+    throw UsageError(concat(
+        "'", name, "' is no usable name; take up to 100 letters, digits, dots, dashes and underscores"));
+  }
+  return name;
+}
+
+std::string chosen_identity(const Options& options, const git::Repository& repository,
+                            const Context& context) {
+  const std::string identity = options.identity         ? *options.identity
+                               : !context.agent.empty() ? context.agent
+                                                        : repository.attempt({"config", "user.email"}).out;
+  if (workflow::identity_key(identity).empty() || identity.size() > longest_identity) {
+    throw UsageError(
+        "it is not clear who makes this move; pass --as with a name or address of up to 200 bytes, or set "
+        "git's user.email");
+  }
+  return std::string(trim(identity));
+}
+
+Move wished_move(Move::Kind kind, const Options& options) {
+  Move move{.kind = kind,
+            .stage = options.stage.value_or(""),
+            .approves = options.approves,
+            .remark = options.remark.value_or(""),
+            .parent = options.parent.value_or("")};
+  if (kind == Move::Kind::review && !options.approves && !options.rejects) {
+    throw UsageError("a review needs a verdict; pass --approve or --reject");
+  }
+  if (options.rejects && trim(move.remark).empty()) {
+    throw UsageError("a rejection needs a reason; say what has to change with --note");
+  }
+  if (move.remark.size() > longest_stage_remark) {
+    throw UsageError(
+        "the text is longer than 10,000 bytes; put it in a file of the work's folder, and name that");
+  }
+  move.variant = kind == Move::Kind::variant ? usable_name(options.variant) : "";
+  return move;
+}
+
+/// Gives `act` a desk for the checkout.
+ExitCode at_desk(const Options& options,
+                 const std::function<Report(const workflow::Desk&, const Lazy<std::string>&)>& act) {
+  const git::Repository repository = working_repository();
+  if (!repository.head()) {
+    throw UsageError("this branch has no commit yet; commit the policy first");
+  }
+  const Policy policy = chosen_policy(options, repository.root());
+  const Context context = chosen_context(options, policy);
+  const Change change = chosen_commit(repository, policy, options);
+  const Lazy<std::string> identity([&] { return chosen_identity(options, repository, context); });
+  return deliver(act(workflow::Desk(change, policy, context), identity), options);
+}
+
+ExitCode make_move(Move::Kind kind, const Options& options) {
+  Move wish = wished_move(kind, options);
+  return at_desk(options, [&](const workflow::Desk& desk, const Lazy<std::string>& identity) {
+    wish.by = *identity;
+    return kind == Move::Kind::start
+               ? desk.start(usable_name(options.subject), options.workflow.value_or(""), wish)
+               : desk.make(desk.folder_of(options.subject), wish);
+  });
+}
+
+/// The branch of the head, or the head alone where there is no trunk.
+Change change_to_verify(const git::Repository& repository, const Policy& policy, const Options& options) {
+  if (options.bases.empty() && !git::trunk(repository, policy.trunk)) {
+    return Change::of_whole_tree(repository, resolve_head(repository, options));
+  }
+  return chosen_change(repository, policy, options);
+}
+
+Result verified(const workflow::Audit& audit, const workflow::Work& work, const Options& options) {
+  using State = workflow::Standing::State;
+  const workflow::Standing standing = audit.standing_of(work);
+  Result result{.rule = "workflows", .findings = audit.faults(work, standing)};
+  standing.describe(result);
+  if (standing.state() != State::complete) {
+    Finding finding = standing.shortcoming();
+    // Trunk moves on after a work has landed.
+    const bool has_landed = standing.state() == State::stale && options.subject.empty() && audit.is_old(work);
+    if (has_landed || (standing.state() == State::in_progress && !options.needs_complete)) {
+      finding.level = Level::note;
+    }
+    result.findings.push_back(std::move(finding));
+  }
+  result.settle(Level::error);
+  return result;
+}
+
+}  // namespace
+
+ExitCode stage_start_command(const Options& options) {
+  return make_move(Move::Kind::start, options);
+}
+
+ExitCode stage_submit_command(const Options& options) {
+  return make_move(Move::Kind::submit, options);
+}
+
+ExitCode stage_review_command(const Options& options) {
+  return make_move(Move::Kind::review, options);
+}
+
+ExitCode stage_variant_command(const Options& options) {
+  return make_move(Move::Kind::variant, options);
+}
+
+ExitCode stage_status_command(const Options& options) {
+  return at_desk(options, [&options](const workflow::Desk& desk, const Lazy<std::string>&) {
+    Report report;
+    const Strings all = desk.folders();
+    for (const std::string& folder :
+         options.subject.empty() && !all.empty() ? all : Strings{desk.folder_of(options.subject)}) {
+      report.results.push_back(desk.status(folder));
+    }
+    return report;
+  });
+}
+
+ExitCode stage_verify_command(const Options& options) {
+  const git::Repository repository = chosen_repository(options);
+  const Policy policy = judging_policy(repository, options);
+  const Context context = chosen_context(options, policy);
+  const Change change = change_to_verify(repository, policy, options);
+  const CheckPolicy rule = policy.settings_of("workflows");
+  const workflow::Audit audit(change, rule, *context.program);
+  Report report;
+  report.head = change.head;
+  for (const std::string& folder : audit.all_folders()) {
+    try {
+      const auto work = options.subject.empty() || lower(git::file_name_of(folder)) == lower(options.subject)
+                            ? audit.open(folder)
+                            : std::nullopt;
+      if (!work) {
+        continue;
+      }
+      if (options.reruns && work->progress().has_passed_all()) {
+        std::ranges::move(
+            run_gates_of(*work, chosen_commit(repository, policy, options), policy, context).results,
+            std::back_inserter(report.results));
+      }
+      report.results.push_back(verified(audit, *work, options));
+    } catch (const workflow::Unusable& error) {
+      report.results.push_back(error.result());
+    }
+  }
+  if (report.results.empty()) {
+    throw Blocked(concat("the commit has no ledger", options.subject.empty() ? "" : " of " + options.subject,
+                         "; commit it, or begin with `", *context.program, " stage start NAME`"));
+  }
+  return deliver(report, options);
+}
+
+}  // namespace gatehouse::cli

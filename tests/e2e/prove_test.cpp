@@ -1,0 +1,179 @@
+// Test evidence, with the real pytest, GoogleTest and CTest.
+
+#include "support/ci_sandbox.hpp"
+
+namespace gatehouse::test {
+namespace {
+
+constexpr std::string_view faulty_python = "def blocks(n, size):\n    return n // size\n";
+constexpr std::string_view mended_python = "def blocks(n, size):\n    return -(-n // size)\n";
+
+class Proofs : public CiSandbox {
+ protected:
+  void begin_python(std::string_view policy = "", std::string_view source = faulty_python) const {
+    // Debian's pytest belongs to Debian's Python.
+    write_script("../bin/python3", R"(PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 exec /usr/bin/python3 "$@")");
+    write("grid.py", source);
+    write("tests/test_grid.py", old_tests_);
+    begin(policy);
+  }
+  void fix(std::string_view tests, std::string_view source = mended_python,
+           const std::string& subject = "fix: round up") const {
+    ok("git reset -q --hard main");
+    write("tests/test_grid.py", concat(old_tests_, tests));
+    commit_all("grid.py", source, subject);
+  }
+  void commit_all(const std::string& path, std::string_view content,
+                  const std::string& subject = "fix: it") const {
+    write(path, content);
+    ok("git add -A; git commit -q --no-verify -m " + shell_quote(subject));
+  }
+  Outcome prove(const std::string& options = "") const { return sh("gatehouse prove " + options); }
+
+ private:
+  std::string old_tests_ = "import grid, pytest\ndef test_even(): assert grid.blocks(8, 4) == 2\n";
+};
+
+constexpr std::string_view real_test = "def test_rest(): assert grid.blocks(9, 4) == 3\n";
+constexpr std::string_view vacuous_test = "def test_some(): assert grid.blocks(9, 4) > 0\n";
+
+TEST_F(Proofs, PytestTellsARealTestFromAVacuousOne) {
+  REQUIRE_PROGRAM("pytest-3");
+  begin_python();
+  fix(concat(real_test, vacuous_test));
+  write("grid.py", "an edit that is not committed");
+  EXPECT_THAT(prove(), exits(0, {"test_grid.test_rest passes with the fix and fails without",
+                                 "without the fix too: tests.test_grid.test_some", "not committed"}));
+  EXPECT_EQ(read("grid.py"), "an edit that is not committed");
+  EXPECT_THAT(prove(), exits(0, {"passed (cached)", "test_rest passes"}));
+  fix(vacuous_test);
+  EXPECT_THAT(prove(), exits(1, {"also pass without the fix: tests.test_grid.test_some [prove/vacuous]"}));
+  fix("def test_wrong(): assert grid.blocks(9, 4) == 4\n");
+  EXPECT_THAT(prove(), exits(1, {"even with the fix", "[prove/broken]"}));
+  fix("def test_gpu(): pytest.skip('no GPU')\n");
+  EXPECT_THAT(prove(), exits(3, {"this did not run: tests.test_grid.test_gpu"}));
+  fix("");
+  EXPECT_THAT(prove(), exits(1, {"[prove/no-test]"}));
+  fix(real_test, faulty_python);
+  EXPECT_THAT(prove(), exits(3, {"[prove/no-fix]"}));
+}
+
+TEST_F(Proofs, AMissingNameIsNoFailureButAnErrorOfTheSourceIs) {
+  REQUIRE_PROGRAM("pytest-3");
+  begin_python("", "def blocks(n, size):\n    return n // size if n % size == 0 else size.ceil\n");
+  const std::string source = concat(mended_python, "def helper(): return 1\n");
+  fix("from grid import helper\ndef test_helper(): assert helper()\n", source);
+  EXPECT_THAT(prove(), exits(3, {"[prove/not-built]", "cannot import name"}));
+  fix("def test_helper(): assert grid.helper()\n", source);
+  EXPECT_THAT(prove(), exits(3, {"[prove/not-built]"}));
+  fix(real_test, source);
+  EXPECT_THAT(prove(), exits(0));
+}
+
+TEST_F(Proofs, AHangCountsOnlyInATestOfTheChange) {
+  REQUIRE_PROGRAM("pytest-3");
+  begin_python("",
+               "import time\ndef blocks(n, size):\n    time.sleep(n % size * 100)\n    return n // size\n");
+  fix(real_test);
+  EXPECT_THAT(prove("--timeout 5"), exits(0, {"test_rest passes with the fix and fails without"}));
+  EXPECT_THAT(prove("--timeout 1 --run '! grep -q sleep grid.py || sleep 100'"),
+              exits(3, {"[prove/timeout]"}));
+}
+
+TEST_F(Proofs, GoogleTestTellsFailedFromDidNotBuild) {
+  const std::string old_tests =
+      "#include <gtest/gtest.h>\nint blocks(int, int);\nTEST(Grid, Even) { EXPECT_EQ(blocks(8, 4), 2); }\n";
+  write("CMakeLists.txt",
+        "cmake_minimum_required(VERSION 3.16)\nproject(grid CXX)\nenable_testing()\nadd_executable(t "
+        "grid.cpp grid_test.cpp)\ntarget_link_libraries(t gtest gtest_main pthread)\nadd_test(all t)\n");
+  write("grid.cpp", "int blocks(int n, int size) { return n / size; }\n");
+  write("grid_test.cpp", old_tests);
+  begin();
+  commit_all("grid.cpp",
+             "int blocks(int n, int size) { return size ? (n + size - 1) / size : 0; }\nint helper() { "
+             "return 1; }\n");
+  const auto prove_with = [&](std::string_view test) {
+    commit_all("grid_test.cpp", concat(old_tests, test));
+    return prove();
+  };
+  EXPECT_THAT(prove_with("TEST(Grid, Rest) { EXPECT_EQ(blocks(9, 4), 3); }"),
+              exits(0, {"Grid.Rest passes with the fix and fails without"}));
+  EXPECT_THAT(prove_with("TEST(Grid, Some) { EXPECT_GT(blocks(9, 4), 0); }"),
+              exits(1, {"Grid.Some [prove/vacuous]"}));
+  EXPECT_THAT(prove_with("int helper();\nTEST(Grid, Helper) { EXPECT_TRUE(helper()); }"),
+              exits(3, {"[prove/not-built]", "undefined reference"}));
+  EXPECT_THAT(prove("--run 'cmake -S . -B ../build && cmake --build ../build && ../build/t'"),
+              exits(3, {"[prove/not-built]"}));
+  EXPECT_THAT(prove_with("TEST(Grid, Empty) { EXPECT_EQ(blocks(9, 0), 0); }"),
+              exits(0, {"Grid.Empty passes"}))
+      << "it crashes without the fix";
+}
+
+TEST_F(Proofs, WhatRegistersANewTestIsKeptAndAFixInANewFileIsStillTakenBack) {
+  write("Makefile", "check:\n\tsh tests/old.sh\n");
+  write("tests/old.sh", "true");
+  write("limit.cfg", "1");
+  begin();
+  write("Makefile", "check:\n\tsh tests/new.sh\n");
+  write("tests/new.sh", "grep -q 2 limit.cfg");
+  commit_all("limit.cfg", "2");
+  EXPECT_THAT(prove("--run make"), exits(0, {"it left no test report"}));
+  write("tests/new.sh", "test -e override.cfg");
+  commit_all("override.cfg", "2");
+  EXPECT_THAT(prove(R"(--run 'xargs -0 sh < "$GATEHOUSE_TESTS"')"), exits(0));
+  EXPECT_THAT(prove("--run true"), exits(1, {"[prove/vacuous]"}));
+  EXPECT_THAT(prove("--run no-such-runner"), exits(3, {"it needs no-such-runner"}));
+  EXPECT_THAT(prove(), exits(3, {"pass --run COMMAND"}));
+}
+
+TEST_F(Proofs, CanBeRequiredOfAFix) {
+  REQUIRE_PROGRAM("pytest-3");
+  begin_python("rules: {prove: error}\n");
+  fix(vacuous_test);
+  EXPECT_THAT(sh("git push origin topic"), refused("[prove/vacuous]"));
+  propose({{"title", "[2/3] Fix(grid): round up"}});
+  EXPECT_EQ(codes(), Strings{"prove/vacuous"});
+  propose({{"title", "feat: round up"}});
+  EXPECT_EQ(codes(), Strings{});
+  fix("");
+  EXPECT_THAT(sh("git push origin HEAD:refs/heads/untested"), exits(0, {"label the pull request no-test"}));
+  propose({{"title", "fix: round up"}});
+  EXPECT_EQ(codes(), Strings{"prove/no-test"});
+  EXPECT_EQ(codes("actions gatehouse ci --label no-test"), Strings{});
+  fix(vacuous_test, mended_python, "feat: round up");
+  commit_all("grid.py", concat(mended_python, "\n"), "fix: my last commit");
+  EXPECT_THAT(sh("git push origin HEAD:refs/heads/feature"), accepted());
+  fix(real_test);
+  EXPECT_THAT(sh("git push origin HEAD:refs/heads/proved"),
+              exits(0, {"gatehouse: prove passed", "test_rest passes with the fix"}));
+}
+
+TEST_F(Proofs, AddedTestsAreListedAndHaveABudgetAndAReviewShowsWhatRan) {
+  // The report is written by hand, as a test that waits for its budget would be a timed one.
+  write("report", R"(<testsuite><testcase classname="tests.test_grid" name="test_even" time="60"/>
+    <testcase classname="tests.test_grid" name="test_rest[9]" time="5.2"/>
+    <testcase classname="tests.test_grid" name="test_gpu"><skipped message="no GPU"/></testcase></testsuite>)");
+  begin_python(
+      "gates:\n  unit: {run: cp report r.xml, junit: r.xml}\n  gpu: {run: 'true', requires: [no-such-tool], "
+      "if-missing: skip}\n");
+  fix(real_test);
+  EXPECT_THAT(sh("git push origin topic"),
+              refused("the new test tests.test_grid.test_rest[9] took 5.20 s, over its budget of 5s"));
+  ok("sed -i 's/5.2/4.9/' report; git commit -qam Quicker");
+  EXPECT_THAT(sh("git push origin topic"), exits(0, {"added: tests.test_grid.test_rest[9] (4.90 s)",
+                                                     "not run (no GPU)", "not run: it needs no-such-tool"}));
+
+  ok("gatehouse check --format json > ../report.json");
+  const std::string review = "gatehouse review --base main --evidence ../report.json";
+  const Outcome shown = sh(review);
+  EXPECT_THAT(shown, exits(0, {"`gate:unit`: **pass**", "2 tests passed, 1 test skipped",
+                               "Hardware: ", "Tests added: `tests.test_grid.test_rest[9]`", "no GPU",
+                               "it needs no-such-tool"}));
+  EXPECT_THAT(shown.output, Not(HasSubstr("- `gate:unit`: not run, as a review")));
+  commit_all("grid.py", "# more\n");
+  EXPECT_THAT(sh(review), exits(0, {"`gate:unit`: **stale**", "- `gate:unit`: not run, as a review"}));
+  EXPECT_THAT(sh("gatehouse review --base main --evidence report"), exits(2, {"report is no whole report"}));
+}
+
+}  // namespace
+}  // namespace gatehouse::test

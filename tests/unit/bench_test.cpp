@@ -1,0 +1,147 @@
+#include <gmock/gmock.h>
+
+#include "base/error.hpp"
+#include "bench/comparison.hpp"
+#include "engine/test_names.hpp"
+
+namespace gatehouse::bench {
+namespace {
+
+/// "name:ratio" or "name:fault" for each shape, the worst first; or the error.
+std::string compared(std::string_view reference, std::string_view candidate) try {
+  Strings shapes;
+  for (const Pairing& shape :
+       compare(read_results(reference, "old", {}), read_results(candidate, "new", {}), {0.99, {}}, {})) {
+    if (shape.verdict != Pairing::Verdict::ignored) {
+      shapes.push_back(
+          concat(lower(shape.name), ':', shape.ratio > 0 ? with_decimals(shape.ratio, 2) : shape.fault.kind));
+    }
+  }
+  return join(shapes, " ");
+} catch (const UsageError& error) {
+  return error.what();
+}
+
+constexpr std::string_view plain_table = "name,time_ms\na,1500\nb,0.5\n";
+
+TEST(BenchTables, AsSpreadsheetsSaveThemGiveTheSameVerdict) {
+  for (const std::string_view table : {
+           "name,time_ms\na,3000\nb,0.25",
+           "\xEF\xBB\xBFName,Time (ms)\r\nA,3000\r\n,\r\n\r\nB,0.25\r\n",
+           "name,time_ms\ra,3000\rb,0.25\r",
+           "sep=;\nname;time [ms]\na;3.000,0\nb;0,25\n",
+           "name\ttime_ms\t\na\t3 000\t\nb\t2.5E-01\t\n",
+           "\"name\",\"time_ms\"\n\"a\",\"3,000.00\"\n\"b\",\"0.25\"\n",
+           "Results of Monday,\n\ntime_ms,name\n0.25,b\n3000,a\n3000.25,Total\n",
+           ",name,latency_us,notes\n0,a,3000000,\"slow,\nreally\"\n1,b,250,\n",
+           "name,time\na,3 s\nb,250 µs\n",
+           "name,time,unit\na,3,s\nb,250,us\n",
+           "| name | time (ms) |\n|---|---|\n| a | 3000 |\n| b | 0.25 |\n",
+           "name,run,time_ms\na,1,3000\na,2,1\na,3,9000\nb,1,0.25\n",
+       }) {
+    EXPECT_EQ(compared(plain_table, table), "a:0.50 b:2.00") << table;
+  }
+}
+
+TEST(BenchTables, WhatIsNoMeasurementNeverPasses) {
+  for (const char* cell : {"nan", "NaN", "inf", "0", "-1", "", "#DIV/0!", "N/A", "1.2.3", "5%"}) {
+    const std::string table = concat("name,time_ms\na,", cell, "\nb,0.5\n");
+    EXPECT_EQ(compared(plain_table, table), "a:invalid b:1.00") << cell;
+    EXPECT_EQ(compared(table, plain_table), "a:invalid b:1.00") << cell;
+  }
+  EXPECT_EQ(compared(plain_table, "name,time_ms\nb,0.5\nc,1\n"), "a:missing c:missing b:1.00");
+  EXPECT_EQ(compared(plain_table, ""), "a:missing b:missing");
+  EXPECT_EQ(compared(plain_table, "name,time_ms,status\na,1,OOM\nb,0.5,ok\n"), "a:errored b:1.00");
+}
+
+TEST(BenchTables, WhatCannotBeReadNamesTheCause) {
+  const std::pair<std::string_view, const char*> cases[] = {
+      {"name,time_ms\na,\"1,500\"\nb,1\n", "may divide thousands"},
+      {"name,time_ms\na,1,5\n", "new:2: this row has 3 cells"},
+      {"name,time_ms\na,\"1\n", "never closed"},
+      {"name,GB/s\na,1\nb,1\n", "pick a figure that both have"},
+      {"name,time\na,1\nb,1\n", "state the unit"},
+      {"name,score\na,1\n", "names a time or a throughput"},
+      {"PK\3\4", "save the table as CSV"},
+      {{"n\0a\0", 4}, "UTF-16"},
+      {R"({"benchmarks": [{"name": "a", "real_)", "breaks off"},
+      {R"({"results": []})", "without a list of `benchmarks`"}};
+  for (const auto& [table, cause] : cases) {
+    EXPECT_THAT(compared(plain_table, table), testing::HasSubstr(cause));
+  }
+}
+
+TEST(BenchTables, MoreOfARateIsBetter) {
+  EXPECT_EQ(compared("name,GB/s\na,2\n", "name,Bandwidth (MB/s)\na,1000\n"), "a:0.50");
+  EXPECT_EQ(compared("name,TFLOPS\na,2\n", "name,GFLOP/s\na,4000\n"), "a:2.00");
+}
+
+TEST(BenchTables, AShapeAtTheLimitIsNotAboveIt) {
+  const auto verdict = [](std::string_view table) {
+    return compare(read_results("n,GB/s\n1,100", "old", {}), read_results(table, "new", {}), {0.99, {}}, {})
+        .at(0)
+        .verdict;
+  };
+  EXPECT_EQ(verdict("n,MB/s\n1,99000"), Pairing::Verdict::slow);
+  EXPECT_EQ(verdict("n,MB/s\n1,99001"), Pairing::Verdict::fast_enough);
+}
+
+TEST(BenchJson, GoogleBenchmark) {
+  const auto against = [](std::string_view runs) {
+    return compared("name,time_ms\na,2\n", concat(R"({"context": {}, "benchmarks": [)", runs, "]}"));
+  };
+  EXPECT_EQ(
+      against(
+          R"({"name": "a/repeats:3", "real_time": 1, "time_unit": "ms"}, {"name": "a/repeats:3", "real_time": 4000, "time_unit": "us"},
+                       {"name": "a/repeats:3", "real_time": 90, "time_unit": "ms"})"),
+      "a:0.50");
+  EXPECT_EQ(
+      against(
+          R"({"name": "a_median", "run_name": "a", "run_type": "aggregate", "aggregate_name": "median", "real_time": 1e6})"),
+      "a:2.00");
+  EXPECT_EQ(against(R"({"name": "a", "real_time": 1, "repetitions": 3})"), "a:incomplete");
+  EXPECT_EQ(against(R"({"name": "a", "real_time": 1, "error_occurred": true})"), "a:errored");
+  EXPECT_EQ(against(R"({"name": "a", "real_time": 1, "skipped": true})"), "a:errored");
+  EXPECT_EQ(against(R"({"name": "a", "real_time": NaN})"), "a:invalid");
+}
+
+TEST(BenchJson, Nvbench) {
+  const auto with = [](std::string_view state) {
+    return concat(
+        R"({"devices": [{"name": "H100"}], "benchmarks": [{"name": "copy", "devices": [0], "states": [{"name": "Device=0 N=8", )",
+        state, "}]}]}");
+  };
+  const auto taking = [&with](std::string_view seconds) {
+    return with(
+        concat(R"("summaries": [{"tag": "nv/cold/time/gpu/mean", "data": [{"name": "value", "value": ")",
+               seconds, "\"}]}]"));
+  };
+  EXPECT_EQ(compared(taking("0.001"), taking("2e-3")), "copy n=8:0.50");
+  EXPECT_EQ(compared(taking("0.001"), taking("nan")), "copy n=8:invalid");
+  EXPECT_EQ(compared(taking("0.001"), with(R"("is_skipped": true, "skip_reason": "out of memory")")),
+            "copy n=8:errored");
+  EXPECT_EQ(compared(taking("0.001"), with(R"("summaries": null)")), "copy n=8:incomplete");
+}
+
+TEST(TestNames, TieAReportToTheFileThatDefinesItsTests) {
+  struct Case {
+    const char *path, *text, *own, *other;
+  };
+  for (const auto& [path, text, own, other] : {
+           Case{"a.cpp", "TEST_P(Grid, Rest) {}", "Sizes/Grid.Rest/2", "Grid.RestToo"},
+           Case{"a.cu", "TYPED_TEST(Grid,\n Rest) {}", "Grid/0.Rest", "Block.Rest"},
+           Case{"a.cpp", "TEST_CASE(\"rounds up\", \"[grid]\")", "tests.global.rounds up/a section",
+                "tests.rounds upward"},
+           Case{"test_a.py", "class TestGrid:\r\n    def test_rest(self): pass",
+                "tests.test_a.TestGrid.test_rest[9]", "tests.test_b.TestGrid.test_rest"},
+           Case{"CMakeLists.txt", "add_test(NAME grid COMMAND t)", "grid", "big_grid"},
+           Case{"a_test.go", "func TestGrid(t *testing.T) {}", "pkg.TestGrid/nine", "pkg.TestGrids"},
+       }) {
+    const TestNames names(tests_defined_in(path, text));
+    EXPECT_TRUE(names.define(own)) << own;
+    EXPECT_FALSE(names.define(other)) << other;
+  }
+}
+
+}  // namespace
+}  // namespace gatehouse::bench
