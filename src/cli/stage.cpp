@@ -91,6 +91,7 @@ Result verified(const workflow::Audit& audit, const workflow::Work& work, const 
   using State = workflow::Standing::State;
   const workflow::Standing standing = audit.standing_of(work);
   Result result{.rule = "workflows", .findings = audit.faults(work, standing)};
+  std::ranges::move(audit.unsigned_reviews(work), std::back_inserter(result.findings));
   standing.describe(result);
   if (standing.state() != State::complete) {
     Finding finding = standing.shortcoming();

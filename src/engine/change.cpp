@@ -83,7 +83,9 @@ Change Change::of_whole_tree(const git::Repository& repository, const std::optio
 }
 
 std::optional<git::Oid> Change::start() const try {
-  return *fork ? (*fork)->commit : *gate_base;
+  // What another branch has published is still new to a mainline.
+  const bool is_pull_request = *fork && (*fork)->from != published_fork;
+  return is_pull_request || (*fork && !*gate_base) ? (*fork)->commit : *gate_base;
 } catch (const Blocked&) {
   return *gate_base;
 }

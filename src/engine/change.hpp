@@ -53,6 +53,9 @@ struct Proposal {
   bool is_by_one_of(const Strings& logins) const;
 };
 
+/// The `from` of a fork at a push that is no pull request.
+constexpr std::string_view published_fork = "what the remote has";
+
 /// What is judged. It is made of git objects only, never of working files; git is asked on first use.
 struct Change {
   enum class Kind {

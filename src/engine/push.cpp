@@ -57,7 +57,7 @@ std::optional<git::Fork> fork_of(const git::Repository& repository, const git::B
     }
   }
   // After a merge of what is published, either base would make the other's lines look new.
-  return old.size() == 1 ? std::optional(git::Fork{old.front(), "what the remote has"}) : std::nullopt;
+  return old.size() == 1 ? std::optional(git::Fork{old.front(), std::string(published_fork)}) : std::nullopt;
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ TEST_F(Benchmarks, NoAverageHidesASlowShape) {
   EXPECT_LT(outcome.output.rfind("small"), outcome.output.rfind("large"));
   EXPECT_THAT(sh(command + " --min-ratio 0.9"), exits(0));
   EXPECT_THAT(sh(command + " --ignore small"), exits(0, {"left out: small"}));
-  EXPECT_EQ(json_of(command + " --format json || true")["results"][0]["data"]["shapes"][1]["ratio"], 10);
+  EXPECT_EQ(json_of(command)["results"][0]["data"]["shapes"][1]["ratio"], 10);
   EXPECT_THAT(sh(command + " --min-ratio 0"), exits(2, {"a number above 0"}));
   EXPECT_THAT(sh(command + " --metric GB/s"), exits(2, {"no column 'GB/s'"}));
   EXPECT_THAT(sh("gatehouse bench --reference old.csv --candidate old.csv"), exits(2, {"the same file"}));
@@ -36,6 +36,7 @@ TEST_F(Benchmarks, AGateMeasuresBaseAndHeadInTurn) {
   commit_unchecked("time", "11");
   EXPECT_THAT(sh("git push origin topic"), refused("n=1 runs at 0.909×"));
   EXPECT_EQ(read("../turns"), "11 10 10 11 11 10 ");
+  EXPECT_THAT(sh("git push -q --no-verify origin topic; git push origin topic:main"), refused("0.909×"));
   commit_unchecked("time", "8");
   EXPECT_THAT(sh("git push origin topic"), exits(0, {"1 of 1 shape above", "1.250×, on "}));
   EXPECT_THAT(sh("gatehouse bench"), exits(0, {"passed (cached)", "1.250×"}));

@@ -226,7 +226,7 @@ TEST_F(Stages, APullRequestIsMergedOnlyWhenComplete) {
   save();
   propose();
   EXPECT_EQ(codes(), Strings{});
-  const auto evidence = json_of("gatehouse review --base main --format json")["review"]["evidence"];
+  const auto evidence = json_of("gatehouse review --base main")["review"]["evidence"];
   EXPECT_EQ(evidence.at(1)["rule"], "gate:port-bench");
   EXPECT_THAT(evidence.at(1)["summary"].get<std::string>(), HasSubstr("the slowest at 1.111×"));
   EXPECT_NE(evidence.at(1)["hardware"], "");
@@ -288,12 +288,12 @@ TEST_F(Stages, ASignedReviewIsByWhomItNames) {
   begin_port("  workflows: {signed-reviews: true}\n");
   reach_sketch_review();
   save();
-  ok(R"(for who in rae wyn; do ssh-keygen -qt ed25519 -N '' -f ../$who; echo "$who@example.com" $(cat ../$who.pub) >>../ signers;
-     done git config gpg.format ssh;
-     git config gpg.ssh.allowedSignersFile
-     "$SANDBOX/signers" gatehouse stage review-- approve-- as 'Rae <rae@example.com>';
-     git commit - qam Review) ");
-      EXPECT_THAT(sh("git push origin topic"), refused("[workflows/unsigned-review]"));
+  ok(R"sh(for who in rae wyn; do
+      ssh-keygen -qt ed25519 -N '' -f ../$who; echo "$who@example.com $(cat ../$who.pub)" >> ../signers
+    done
+    git config gpg.format ssh; git config gpg.ssh.allowedSignersFile "$SANDBOX/signers"
+    gatehouse stage review --approve --as 'Rae <rae@example.com>'; git commit -qam Review)sh");
+  EXPECT_THAT(sh("git push origin topic"), refused("[workflows/unsigned-review]"));
   ok(R"(git commit -q --amend --no-edit -S"$SANDBOX/wyn")");
   EXPECT_THAT(sh("git push origin topic"), refused("[workflows/unsigned-review]"));
   ok(R"(git commit -q --amend --no-edit -S"$SANDBOX/rae")");

@@ -116,16 +116,16 @@ std::vector<Finding> Audit::faults(const Work& work, const Standing& standing) c
                         concat("the policy asks for ", lack, ", and the work was started without"),
                         "begin again under another name", path, 1});
   }
-  // Merging a pull request makes new commits, which no reviewer has signed.
-  if (rule_.settings["signed-reviews"].flag() && change_.head && !starts_.empty() && *change_.fork) {
-    std::ranges::move(unsigned_reviews(work, old.empty() ? 0 : old.front().moves().size()),
-                      std::back_inserter(findings));
-  }
   return findings;
 }
 
-std::vector<Finding> Audit::unsigned_reviews(const Work& work, size_t old_moves) const {
+std::vector<Finding> Audit::unsigned_reviews(const Work& work) const {
+  if (!rule_.settings["signed-reviews"].flag() || !change_.head || starts_.empty()) {
+    return {};
+  }
   const std::string path = work.path_of(ledger_file_name);
+  const std::vector<Ledger> old = versions_in(starts_, path);
+  const size_t old_moves = old.empty() ? 0 : old.front().moves().size();
   const std::vector<Move>& moves = work.ledger().moves();
   std::vector<Finding> findings;
   for (const Move& move : std::span(moves).subspan(std::min(old_moves, moves.size()))) {

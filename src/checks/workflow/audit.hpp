@@ -18,6 +18,8 @@ class Audit {
   std::optional<Work> open(const std::string& folder) const;
   /// What is wrong with the work, however far it has come.
   std::vector<Finding> faults(const Work& work, const Standing& standing) const;
+  /// Under `signed-reviews`, among the approvals that the branch adds.
+  std::vector<Finding> unsigned_reviews(const Work& work) const;
   Standing standing_of(const Work& work) const;
   /// Whether the branch has made no move in it, so that other code is no concern of its ledger.
   bool is_old(const Work& work) const;
@@ -27,7 +29,6 @@ class Audit {
  private:
   /// The readable versions of a ledger in these commits.
   std::vector<Ledger> versions_in(const git::Oids& commits, const std::string& path) const;
-  std::vector<Finding> unsigned_reviews(const Work& work, size_t old_moves) const;
 
   const Change& change_;
   const CheckPolicy& rule_;

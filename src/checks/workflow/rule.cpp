@@ -16,6 +16,11 @@ bool is_landing(const RuleInput& input) {
                             .is_mainline(change.head_name);
 }
 
+/// A merge makes commits that no reviewer has signed, and brings trunk's other changes into the code.
+bool has_landed(const RuleInput& input) {
+  return input.context.occasion == "ci" && !input.change.proposal;
+}
+
 /// What to say of a work of this branch that is not complete.
 std::optional<Finding> verdict_on(const Standing& standing, const RuleInput& input) {
   if (standing.state() == Standing::State::complete) {
@@ -23,8 +28,7 @@ std::optional<Finding> verdict_on(const Standing& standing, const RuleInput& inp
   }
   Finding finding = standing.shortcoming();
   if (standing.state() == Standing::State::stale) {
-    // After the merge, trunk's other changes are part of the code.
-    finding.level = input.context.occasion == "ci" && !input.change.proposal ? Level::warn : Level::error;
+    finding.level = has_landed(input) ? Level::warn : Level::error;
   } else if (!input.settings["require-complete"].flag() || !is_landing(input)) {
     // A reviewer has to fetch the work in order to review it.
     finding.level = std::exchange(finding.blocks, false) ? Level::warn : Level::note;
@@ -37,6 +41,9 @@ void audit_work(const Audit& audit, const Work& work, const RuleInput& input, Re
   std::ranges::move(audit.faults(work, standing), std::back_inserter(result.findings));
   if (input.change.kind != Change::Kind::range || audit.is_old(work)) {
     return;
+  }
+  if (!has_landed(input)) {
+    std::ranges::move(audit.unsigned_reviews(work), std::back_inserter(result.findings));
   }
   if (auto finding = verdict_on(standing, input)) {
     result.findings.push_back(std::move(*finding));
