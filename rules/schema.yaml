@@ -533,8 +533,7 @@ keys:
         junit: {list: true, help: The JUnit XML reports that it writes. It passes only if a test ran.}
         test-budget:
           form: {pattern: 'off|[1-9][0-9]{0,4} ?(ms|s|m|min)?', like: 'a time such as 500ms or 5s, or off'}
-          default: 5s
-          help: How long a test that the change adds may take.
+          help: How long a test that the change adds may take. Unset, 5s.
         sanitizers:
           list: true
           choices: [memcheck, racecheck, initcheck, synccheck]

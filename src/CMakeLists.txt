@@ -76,8 +76,8 @@ gatehouse_library(content LAYER checks
   USES code engine git_content github
   EXTERNAL ${GATEHOUSE_CMARK} ${GATEHOUSE_LIBYAML} nlohmann_json::nlohmann_json)
 gatehouse_library(workflow LAYER checks
-  SOURCES workflow/audit.cpp workflow/definition.cpp workflow/desk.cpp workflow/ledger.cpp workflow/progress.cpp
-          workflow/rule.cpp workflow/standing.cpp workflow/work.cpp
+  SOURCES workflow/audit.cpp workflow/definition.cpp workflow/desk.cpp workflow/gates.cpp workflow/ledger.cpp
+          workflow/progress.cpp workflow/rule.cpp workflow/standing.cpp workflow/work.cpp
   USES engine
   EXTERNAL nlohmann_json::nlohmann_json)
 gatehouse_library(checks LAYER checks

@@ -107,11 +107,8 @@ std::vector<Finding> unbuilt_sources(const Revision& head, const Baselines& base
   }
   Strings paths = sources_without_unit(head, baselines);
   if (baselines.empty() && !paths.empty()) {
-    const size_t count = paths.size();
-    paths.resize(std::min(count, most_files_named));
-    return {note("kernels/not-built",
-                 concat("not checked, as the project does not build them here: ", join(paths, ", "),
-                        count > paths.size() ? concat(" and ", count - paths.size(), " more") : ""))};
+    return {note("kernels/not-built", concat("not checked, as the project does not build them here: ",
+                                             first_of(paths, most_files_named)))};
   }
   std::vector<Finding> findings;
   for (const std::string& path : paths) {

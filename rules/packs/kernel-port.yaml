@@ -15,12 +15,12 @@ rules:
           performance: {artifacts: [bench.sh], gates: [port-bench], variants: true}
 gates:
   port-tests:
-    run: bash -eo pipefail "${GATEHOUSE_WORK:?run this through gatehouse stage}/test.sh"
+    run: bash -eo pipefail "${GATEHOUSE_WORK:?set it to .porting/NAME}/test.sh"
     when: []
     exclude: [ledger.jsonl]
     test-budget: 'off'
   port-bench:
-    run: bash -eo pipefail "${GATEHOUSE_WORK:?run this through gatehouse stage}/bench.sh" "$PWD/reference.out" "$PWD/candidate.out"
+    run: bash -eo pipefail "${GATEHOUSE_WORK:?set it to .porting/NAME}/bench.sh" "$PWD/reference.out" "$PWD/candidate.out"
     needs: [port-tests]
     when: []
     exclude: [ledger.jsonl]

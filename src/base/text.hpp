@@ -4,6 +4,7 @@
 #include <concepts>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -109,6 +110,14 @@ std::optional<uint32_t> parse_number(std::string_view text);
 
 /// "1 file", "2 files".
 std::string counted(size_t count, std::string_view noun);
+/// "a, b and 3 more".
+template <typename Names>
+std::string first_of(const Names& names, size_t most) {
+  const size_t shown = std::min(names.size(), most);
+  return concat(join(std::span(names).first(shown), ", "),
+                shown < names.size() ? concat(" and ", names.size() - shown, " more") : "");
+}
+
 /// One word of a POSIX shell command that means exactly `word`.
 std::string shell_quote(std::string_view word);
 /// The words of a command as a POSIX shell divides and unquotes them. Nothing is expanded.

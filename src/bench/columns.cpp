@@ -16,13 +16,16 @@ bool is_among(std::string_view word, std::string_view list) {
 Role role_by_name(const std::string& key) {
   static const std::pair<Role, Pattern> roles[] = {
       {Role::unit, Pattern("(time )?units?")},
-      {Role::status,
-       Pattern("status|error( occurred| message)?|errors|failed|skipped|passed|correct|valid|ok|success")},
+      {Role::status, Pattern("status|error( occurred| "
+                             "message)?|errors|failed|skipped|passed|correct|valid|ok|success|allclose|match("
+                             "es)?|verified|correctness")},
       {Role::hardware, Pattern("(device|gpu|cpu) (name|model)|hardware|host(name)?|machine")},
       {Role::implementation, Pattern("impl(ementation)?|provider|backend|variant|version|commit|branch")},
+      {Role::count,
+       Pattern("(run|rep|repeat|repetition|trial|round|sample|iter|iteration)s?( id| index| no| number)?")},
       {Role::aside,
-       Pattern("(run|rep|repeat|repetition|trial|round|sample|iter|iteration)s?( id| index| no| number)?|"
-               "notes?|comments?|remarks?|date|timestamp|speed ?up|ratio|bwutil|"
+       Pattern("((max|mean|abs|rel) )+(diff|err|error)|notes?|comments?|remarks?|date|timestamp|speed "
+               "?up|ratio|bwutil|"
                "(.+ )?(noise|std|stddev|stdev|std dev|cv|variance)( .+)?")}};
   for (const auto& [role, pattern] : roles) {
     if (pattern.matches_all_of(key)) {
@@ -39,7 +42,8 @@ Column Column::headed(std::string_view heading) {
   constexpr std::string_view rates = "throughput bandwidth bw speed";
   constexpr std::string_view central = "median p50";
   constexpr std::string_view usual = "mean avg average real wall gpu kernel exec execution";
-  constexpr std::string_view marginal = "min max p90 p95 p99 cpu batch total compile warmup";
+  constexpr std::string_view marginal = "min max p90 p95 p99 cpu batch total";
+  constexpr std::string_view preparing = "compile compilation build setup warmup";
 
   const std::string lowered = lower(heading);
   const Views words = runs_of(lowered, is_part_of_word);
@@ -48,7 +52,7 @@ Column Column::headed(std::string_view heading) {
   const auto has = [&words](std::string_view list) {
     return std::ranges::any_of(words, [list](std::string_view word) { return is_among(word, list); });
   };
-  const std::string known = join(Views{times, rates, central, usual, marginal}, " ");
+  const std::string known = join(Views{times, rates, central, usual, marginal, preparing}, " ");
   const bool is_all_known =
       std::ranges::all_of(words, [&known](std::string_view word) { return is_among(word, known); });
   // A bare S is a length, as B and H are.
@@ -68,6 +72,7 @@ Column Column::headed(std::string_view heading) {
                                                              : has(central) ? 3
                                                              : has(usual)   ? 2
                                                                             : 1);
+  column.rank = has(preparing) ? -1 : column.rank;
   return column;
 }
 

@@ -8,7 +8,7 @@ namespace gatehouse::bench {
 
 /// What is not recognised is part of the shape: a column that is wrongly left out would make two shapes one,
 /// and hide the slower.
-enum class Role { shape, figure, unit, status, hardware, implementation, aside };
+enum class Role { shape, figure, unit, status, hardware, implementation, count, aside };
 
 struct Column {
   Role role = Role::shape;

@@ -82,7 +82,8 @@ std::vector<Match> match_up(const Results& reference, const Results& candidate) 
 
 bool is_left_out(const Match& match, const std::string& name, const Standard& standard) {
   // A row that someone added below a table. One that both have is compared, as "mean" can be a kernel.
-  static const Pattern footing(R"((?i)(?:\S+=)?(?:(?:grand |sub)?totals?|overall|average|geo ?mean):?)");
+  static const Pattern footing(
+      R"((?i)(?:\S+=)?(?:(?:grand |sub)?totals?:?(?: \S+=[\d.]+)*|(?:overall|average|geo ?mean):?))");
   if (match.reference == nullptr || match.candidate == nullptr) {
     if (footing.matches_all_of(name)) {
       return true;
@@ -108,7 +109,12 @@ Pairing weigh(const Match& match, Better better, const Standard& standard) {
   } else if (candidate == nullptr) {
     pairing.fault = {"missing", "the candidate lacks it"};
   } else if (candidate->fault) {
-    pairing.fault = {candidate->fault->kind, "in the candidate, " + candidate->fault->reason};
+    pairing.fault = {candidate->fault->kind,
+                     concat(reference != nullptr && reference->fault &&
+                                    reference->fault->reason == candidate->fault->reason
+                                ? "on both sides, "
+                                : "in the candidate, ",
+                            candidate->fault->reason)};
   } else if (reference == nullptr) {
     pairing.verdict = standard.allows_new_shapes ? Verdict::added : Verdict::faulty;
     pairing.fault = {"missing", "the reference lacks it"};

@@ -41,7 +41,8 @@ class RowReader {
  private:
   /// "#" also heads a column, and starts names such as "#1".
   static bool is_comment(const SheetRow& row) {
-    return row[0].starts_with("# ") || (row[0].starts_with('#') && row.cells.size() == 1);
+    return row[0].starts_with("# ") || row[0].starts_with("```") ||
+           (row[0].starts_with('#') && row.cells.size() == 1);
   }
 
   bool take(char wanted) {
@@ -112,6 +113,26 @@ Heading find_heading(std::string_view text, char separator,
   return found;
 }
 
+/// A second row of the heading, such as ",-,ms".
+void take_row_of_units(Sheet& sheet) {
+  static const Pattern blank(R"([(\[]?-?[)\]]?)");
+  const auto is_unit = [](const std::string& cell) { return !WrittenNumber::in(cell) && unit_in(cell); };
+  if (sheet.rows.empty() || sheet.rows.front().cells.size() > sheet.heading.cells.size()) {
+    return;
+  }
+  const Strings cells = sheet.rows.front().cells;
+  if (!std::ranges::all_of(
+          cells, [&](const std::string& cell) { return blank.matches_all_of(cell) || is_unit(cell); }) ||
+      cells.size() < 2) {
+    return;
+  }
+  for (size_t column = 0; column < cells.size(); ++column) {
+    std::string& heading = sheet.heading.cells[column];
+    heading += is_unit(cells[column]) && !unit_in(heading) ? ' ' + cells[column] : "";
+  }
+  sheet.rows.erase(sheet.rows.begin());
+}
+
 }  // namespace
 
 Sheet read_sheet(std::string_view text, const std::string& source,
@@ -147,6 +168,7 @@ Sheet read_sheet(std::string_view text, const std::string& source,
       sheet.rows.push_back(std::move(*row));
     }
   }
+  take_row_of_units(sheet);
   return sheet;
 }
 

@@ -1,5 +1,7 @@
 // Benchmark results in a table: which column has the figures, and which rows are one shape.
 
+#include <array>
+#include <charconv>
 #include <set>
 
 #include "base/error.hpp"
@@ -48,6 +50,12 @@ class TableReader {
       }
     }
     columns_[figures_].role = Role::figure;
+    for (size_t column = 0; column < columns_.size(); ++column) {
+      if (includes(Views{"", "index", "no", "unnamed 0"}, columns_[column].key) &&
+          only_numbers_the_rows(column)) {
+        indexes_.push_back(column);
+      }
+    }
     const bool has_own_rows = !own_column && keep_own_rows();
     is_googles_ = find("real_time") && find("time_unit") && find("iterations") && find("name");
     choose_shape_columns();
@@ -146,15 +154,40 @@ class TableReader {
       }
       values.erase("");
       const Role role = columns_[column].role;
-      const bool is_index = includes(Views{"", "index", "no", "unnamed 0"}, columns_[column].key) &&
-                            only_numbers_the_rows(column);
       // A label that all rows share tells this file from the other. One that varies tells its rows apart.
       if (role == Role::shape
-              ? !is_index && !values.empty()
+              ? !includes(indexes_, column) && !values.empty()
               : (role == Role::implementation || role == Role::hardware) && values.size() > 1) {
         shape_.push_back(column);
       } else if (role == Role::hardware && !values.empty()) {
         results_.hardware = *values.begin();
+      }
+    }
+    const Positions counts = were_named ? Positions{} : with_role(Role::count);
+    std::ranges::copy_if(counts, std::back_inserter(doubtful_),
+                         [this](size_t column) { return !numbers_runs(column); });
+    if (shape_.empty() && doubtful_.size() == counts.size()) {
+      shape_ = indexes_;
+      doubtful_ = doubtful_.empty() ? with_role(Role::figure) : doubtful_;
+      std::erase(doubtful_, figures_);
+    }
+  }
+
+  bool numbers_runs(size_t column) const {
+    return std::ranges::all_of(sheet_.rows, [&](const SheetRow& row) {
+      const auto number = parse_number(row[column]);
+      return number && *number <= sheet_.rows.size();
+    });
+  }
+
+  /// A median over two sizes would hide the slower.
+  void require_true_repetition(const SheetRow& row, const Shape& shape) {
+    const SheetRow& first = *first_rows_.try_emplace(&shape, &row).first->second;
+    for (const size_t column : doubtful_) {
+      if (first[column] != row[column]) {
+        reject(row, concat("this row differs from line ", first.line, " in '", sheet_.heading[column],
+                           "', so it may be another shape or a repetition; name the shape's columns with ",
+                           reading_.option("shape")));
       }
     }
   }
@@ -201,8 +234,8 @@ class TableReader {
     if (!value || std::abs(*value) > 1e15) {
       return std::string(cell);
     }
-    static const Pattern idle_zeros(R"(\.?0*$)");
-    return idle_zeros.replace_all(with_decimals(*value, 15), "");
+    std::array<char, 400> digits{};
+    return {digits.data(), std::to_chars(digits.begin(), digits.end(), *value, std::chars_format::fixed).ptr};
   }
 
   Shape& shape_of(const SheetRow& row) {
@@ -225,6 +258,8 @@ class TableReader {
     static const Pattern yes("true|yes|y|1|wahr|vrai");
     static const Pattern no("false|no|n|0|falsch|faux");
     static const Pattern fine("ok|pass(ed)?|success(ful)?|done|completed?|valid|none|n/a|-|");
+    std::optional<Fault> fault;
+    // The message comes after the flag.
     for (const size_t column : with_role(Role::status)) {
       const std::string value = lower(row[column]);
       const std::string& key = columns_[column].key;
@@ -233,11 +268,11 @@ class TableReader {
       const bool is_numerical = key == "error" && WrittenNumber::in(value) && value != "1";
       if (!fine.matches_all_of(value) && !(names_failure ? no : yes).matches_all_of(value) && !is_numerical &&
           !(key == "status" && value == "0")) {
-        return Fault{"errored",
-                     concat("line ", row.line, " has '", row[column], "' under ", sheet_.heading[column])};
+        fault = Fault{"errored",
+                      concat("line ", row.line, " has '", row[column], "' under ", sheet_.heading[column])};
       }
     }
-    return std::nullopt;
+    return fault;
   }
 
   /// Google Benchmark's table has its statistics in rows like any other.
@@ -262,7 +297,9 @@ class TableReader {
     if (is_googles_ && !row[shape_.front()].empty()) {
       read_googles_row(row);
     } else {
-      add_figure(row, shape_of(row));
+      Shape& shape = shape_of(row);
+      require_true_repetition(row, shape);
+      add_figure(row, shape);
     }
   }
 
@@ -305,6 +342,10 @@ class TableReader {
   std::vector<Column> columns_;
   size_t figures_ = 0;
   Positions shape_;
+  Positions indexes_;
+  /// Columns that are left out of the shape, but could belong to it.
+  Positions doubtful_;
+  std::map<const Shape*, const SheetRow*> first_rows_;
   char mark_ = '.';
   bool is_googles_ = false;
   /// By what a column of units says.

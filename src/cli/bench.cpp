@@ -63,7 +63,14 @@ Report run_benchmark_gates(const Options& options, const Node& settings) {
                            "compare files with --reference and --candidate"
                          : concat("unknown benchmark gate '", name, "'; ", suggest(name, names)));
   }
-  return judge(chosen_commit(repository, policy, options), policy, {}, context);
+  Report report = judge(chosen_commit(repository, policy, options), policy, {}, context);
+  // A pass by another standard must not be taken for the gate's.
+  const bool has_own_standard =
+      std::ranges::any_of(settings.children, [](const Node& key) { return key.key != "rounds"; });
+  for (Result& result : report.results) {
+    result.rule = has_own_standard && includes(context.only, result.rule) ? "bench" : result.rule;
+  }
+  return report;
 }
 
 }  // namespace

@@ -288,9 +288,7 @@ class CommandLine {
     for (CLI::App* move : {&submit, &review}) {
       optional_text(*move, "--stage", options_.stage, "NAME", "Refuse unless the work is at this stage");
     }
-    for (CLI::App* judging : {&submit, &verify}) {
-      judging->add_flag("--no-cache", options_.no_cache, "Run gates even where they have passed before");
-    }
+    submit.add_flag("--no-cache", options_.no_cache, "Run gates even where they have passed before");
   }
 
   void takes_limit() {

@@ -15,7 +15,7 @@ ExitCode prove_command(const Options& options) {
   settings.overlay(given);
   const Change change = chosen_commit(repository, policy, options);
   const git::Oid base = change.fork->value().commit;
-  const prove::Reversal reversal(repository, base, *change.head, policy, Globs(settings["tests"].texts()));
+  const prove::Reversal reversal(repository, base, *change.head, policy, settings);
   Report report{base,
                 change.head,
                 policy.source,

@@ -4,6 +4,7 @@
 #include "base/pattern.hpp"
 #include "checks/workflow/audit.hpp"
 #include "checks/workflow/desk.hpp"
+#include "checks/workflow/gates.hpp"
 #include "cli/commands.hpp"
 
 namespace gatehouse::cli {
@@ -97,7 +98,9 @@ Result verified(const workflow::Audit& audit, const workflow::Work& work, const 
     Finding finding = standing.shortcoming();
     // Trunk moves on after a work has landed.
     const bool has_landed = standing.state() == State::stale && options.subject.empty() && audit.is_old(work);
-    if (has_landed || (standing.state() == State::in_progress && !options.needs_complete)) {
+    if (has_landed) {
+      finding = standing.landed();
+    } else if (standing.state() == State::in_progress && !options.needs_complete) {
       finding.level = Level::note;
     }
     result.findings.push_back(std::move(finding));
@@ -130,7 +133,7 @@ ExitCode stage_status_command(const Options& options) {
     const Strings all = desk.folders();
     for (const std::string& folder :
          options.subject.empty() && !all.empty() ? all : Strings{desk.folder_of(options.subject)}) {
-      report.results.push_back(desk.status(folder));
+      report.results.push_back(desk.status(folder, !options.subject.empty()));
     }
     return report;
   });
@@ -139,10 +142,10 @@ ExitCode stage_status_command(const Options& options) {
 ExitCode stage_verify_command(const Options& options) {
   const git::Repository repository = chosen_repository(options);
   const Policy policy = judging_policy(repository, options);
-  const Context context = chosen_context(options, policy);
+  Context context = chosen_context(options, policy);
+  context.reuse_passes = false;
   const Change change = change_to_verify(repository, policy, options);
-  const CheckPolicy rule = policy.settings_of("workflows");
-  const workflow::Audit audit(change, rule, *context.program);
+  const workflow::Audit audit(change, policy, *context.program);
   Report report;
   report.head = change.head;
   for (const std::string& folder : audit.all_folders()) {

@@ -15,8 +15,12 @@ bool take_one(TestIdentities& identities, const TestDefinition& test) {
   return !identities.extract({test.group, test.name}).empty();
 }
 
+std::string budget_of(const Gate& gate) {
+  return gate.settings["test-budget"] ? gate.settings["test-budget"].text : "5s";
+}
+
 std::optional<uint64_t> budget_milliseconds(const Gate& gate) {
-  const std::string& text = gate.settings["test-budget"].text;
+  const std::string text = budget_of(gate);
   // A sanitizer slows a test many times over.
   if (text == "off" || !gate.sanitizers.empty()) {
     return std::nullopt;
@@ -75,24 +79,19 @@ void report_added_tests(const TestCases& cases, const TestNames& added, const Ga
       continue;
     }
     names.push_back(test.name);
-    if (shown.size() < most_added_names) {
-      shown.push_back(concat(
-          test.name, " (",
-          test.outcome == TestCase::Outcome::skipped ? "not run" : in_seconds(test.milliseconds), ')'));
-    }
+    shown.push_back(
+        concat(test.name, " (",
+               test.outcome == TestCase::Outcome::skipped ? "not run" : in_seconds(test.milliseconds), ')'));
     if (budget && test.milliseconds > *budget) {
       result.findings.push_back(
           {.code = "gate/slow-test",
            .message = concat("the new test ", test.name, " took ", in_seconds(test.milliseconds),
-                             ", over its budget of ", gate.settings["test-budget"].text),
+                             ", over its budget of ", budget_of(gate)),
            .hint = "give it a smaller input, or move it to a gate with a larger `test-budget`"});
     }
   }
   if (!names.empty()) {
-    result.findings.push_back(note(
-        "gate/tests-added",
-        concat("added: ", join(shown, ", "),
-               names.size() > shown.size() ? concat(" and ", names.size() - shown.size(), " more") : "")));
+    result.findings.push_back(note("gate/tests-added", "added: " + first_of(shown, most_added_names)));
   }
   result.data["added_tests"] = std::move(names);
 }

@@ -127,12 +127,8 @@ std::vector<Finding> parity_findings(const std::vector<Pairing>& shapes, const N
                         reading.option("reference-name"), " and ", reading.option("candidate-name"),
                         ", or for a table ", reading.option("shape"))});
   }
-  if (const size_t count = ignored.size(); count > 0) {
-    ignored.resize(std::min(count, most_ignored_names));
-    findings.push_back(
-        note("bench/ignored",
-             concat("left out: ", join(ignored, ", "),
-                    count > ignored.size() ? concat(" and ", count - ignored.size(), " more") : "")));
+  if (!ignored.empty()) {
+    findings.push_back(note("bench/ignored", "left out: " + first_of(ignored, most_ignored_names)));
   }
   return findings;
 }

@@ -31,11 +31,9 @@ void note_skipped(const TestCases& cases, std::vector<Finding>& findings) {
   }
   for (auto& [reason, names] : by_reason) {
     names.erase(std::unique(names.begin(), names.end()), names.end());
-    const size_t more = names.size() - std::min(names.size(), most_names_shown);
-    names.resize(names.size() - more);
-    findings.push_back(note("gate/tests-skipped",
-                            concat("not run", reason.empty() ? "" : concat(" (", reason, ')'), ": ",
-                                   join(names, ", "), more > 0 ? concat(" and ", more, " more") : "")));
+    findings.push_back(
+        note("gate/tests-skipped", concat("not run", reason.empty() ? "" : concat(" (", reason, ')'), ": ",
+                                          first_of(names, most_names_shown))));
   }
 }
 

@@ -149,7 +149,8 @@ Policy policy_of(Node merged, const std::string& source, const Strings& files) {
   for (const Node& settings : merged["gates"].children) {
     const size_t position = place_gate(merged["gates"], settings.key, {}, policy.gates);
     policy.gates[position].runs_tests =
-        settings["junit"] || includes(merged["rules"]["kernels"]["tests"].texts(), settings.key);
+        settings["junit"] || (settings["test-budget"] && !settings["findings"] && !settings["benchmark"]) ||
+        includes(merged["rules"]["kernels"]["tests"].texts(), settings.key);
   }
   policy.settings = std::move(merged);
   return policy;

@@ -32,15 +32,19 @@ Strings tests_in(const Bundle& bundle, bool are_new) {
 /// Each check that did not run, or not wholly, and why.
 std::vector<std::pair<std::string, std::string>> omissions_in(const Bundle& bundle) {
   std::vector<std::pair<std::string, std::string>> omissions;
+  const auto has_run = [&bundle](const std::string& rule) {
+    return std::ranges::any_of(bundle.evidence,
+                               [&rule](const Evidence& one) { return one.rule == rule && one.has_run(); });
+  };
   for (const Evidence& evidence : bundle.evidence) {
-    for (const std::string& reason : evidence.status == "stale" ? Strings{} : evidence.not_run) {
+    const Strings outdated = has_run(evidence.rule) ? Strings{} : Strings{"its result is not for this code"};
+    for (const std::string& reason :
+         includes(Views{"stale", "unbound"}, evidence.status) ? outdated : evidence.not_run) {
       omissions.emplace_back(evidence.rule, concat(reason, " (", evidence.source, ')'));
     }
   }
   for (const Result& result : bundle.report.results) {
-    if (std::ranges::any_of(bundle.evidence, [&result](const Evidence& one) {
-          return one.rule == result.rule && one.has_run();
-        })) {
+    if (has_run(result.rule)) {
       continue;
     }
     for (const Finding& finding : result.findings) {
@@ -92,12 +96,8 @@ Record record_of(const OpenThread& open) {
 
 std::string spans(const Strings& texts) {
   Strings shown;
-  std::transform(texts.begin(), texts.begin() + figure(std::min(texts.size(), most_named_paths)),
-                 std::back_inserter(shown), code_span);
-  return texts.empty()
-             ? "none"
-             : join(shown, ", ") +
-                   (texts.size() > shown.size() ? concat(" and ", texts.size() - shown.size(), " more") : "");
+  std::ranges::transform(texts, std::back_inserter(shown), code_span);
+  return texts.empty() ? "none" : first_of(shown, most_named_paths);
 }
 
 std::string as_data(std::string_view text, std::string_view language = "", std::string_view indent = "") {
@@ -117,6 +117,10 @@ std::string overview_of(const Bundle& bundle) {
   text += stack ? concat("slice ", stack->position, stack->size > 0 ? concat(" of ", stack->size) : "",
                          ", by its ", stack->source, '\n')
                 : "none found\n";
+  if (!bundle.evidence.empty()) {
+    text += concat("- Evidence: ", std::ranges::count(bundle.evidence, "pass", &Evidence::status), " of ",
+                   counted(bundle.evidence.size(), "result"), " passed\n");
+  }
   if (const auto& earlier = bundle.freshness) {
     text += concat("- The review of ", code_span(earlier->recorded.brief()), " is **", earlier->state,
                    "**: ", earlier->reason, earlier->paths.empty() ? "" : ": " + spans(earlier->paths), '\n');

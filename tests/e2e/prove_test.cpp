@@ -64,7 +64,15 @@ TEST_F(Proofs, AMissingNameIsNoFailureButAnErrorOfTheSourceIs) {
   const std::string source = concat(mended_python, "def helper(): return 1\n");
   fix("from grid import helper\ndef test_helper(): assert helper()\n", source);
   EXPECT_THAT(prove(), exits(3, {"[prove/not-built]", "cannot import name"}));
-  fix("def test_helper(): assert grid.helper()\n", source);
+  fix(R"(from unittest import mock
+from grid import *
+def test_attribute(): assert grid.helper()
+def test_name(): assert helper()
+def test_parameter(): assert grid.blocks(8, 4, True)
+def test_patch(monkeypatch): monkeypatch.setattr(grid, "helper", 1)
+def test_mock(): mock.patch("grid.helper").start()
+)",
+      replace_all(source, "size):", "size, up=True):"));
   EXPECT_THAT(prove(), exits(3, {"[prove/not-built]"}));
   fix(real_test, source);
   EXPECT_THAT(prove(), exits(0));
@@ -109,7 +117,7 @@ TEST_F(Proofs, GoogleTestTellsFailedFromDidNotBuild) {
       << "it crashes without the fix";
 }
 
-TEST_F(Proofs, WhatRegistersANewTestIsKeptAndAFixInANewFileIsStillTakenBack) {
+TEST_F(Proofs, WhatANewTestNeedsIsKept) {
   write("Makefile", "check:\n\tsh tests/old.sh\n");
   write("tests/old.sh", "true");
   write("limit.cfg", "1");
@@ -118,9 +126,10 @@ TEST_F(Proofs, WhatRegistersANewTestIsKeptAndAFixInANewFileIsStillTakenBack) {
   write("tests/new.sh", "grep -q 2 limit.cfg");
   commit_all("limit.cfg", "2");
   EXPECT_THAT(prove("--run make"), exits(0, {"it left no test report"}));
-  write("tests/new.sh", "test -e override.cfg");
-  commit_all("override.cfg", "2");
   EXPECT_THAT(prove(R"(--run 'xargs -0 sh < "$GATEHOUSE_TESTS"')"), exits(0));
+  write("tests/new.sh", "test -e data/case.json");
+  commit_all("data/case.json", "2");
+  EXPECT_THAT(prove("--run make"), exits(1, {"[prove/vacuous]"}));
   EXPECT_THAT(prove("--run true"), exits(1, {"[prove/vacuous]"}));
   EXPECT_THAT(prove("--run no-such-runner"), exits(3, {"it needs no-such-runner"}));
   EXPECT_THAT(prove(), exits(3, {"pass --run COMMAND"}));
@@ -154,7 +163,8 @@ TEST_F(Proofs, AddedTestsAreListedAndHaveABudgetAndAReviewShowsWhatRan) {
     <testcase classname="tests.test_grid" name="test_rest[9]" time="5.2"/>
     <testcase classname="tests.test_grid" name="test_gpu"><skipped message="no GPU"/></testcase></testsuite>)");
   begin_python(
-      "gates:\n  unit: {run: cp report r.xml, junit: r.xml}\n  gpu: {run: 'true', requires: [no-such-tool], "
+      "gates:\n  unit: {run: cp report r.xml, test-budget: 5s}\n  gpu: {run: 'true', requires: "
+      "[no-such-tool], "
       "if-missing: skip}\n");
   fix(real_test);
   EXPECT_THAT(sh("git push origin topic"),

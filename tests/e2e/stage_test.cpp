@@ -99,11 +99,12 @@ TEST_F(Stages, AKernelGoesThroughAllFiveAndEveryIllegalMoveIsRefused) {
   EXPECT_THAT(stage("review --approve"), exits(1, {"[workflows/self-review]"}));
   EXPECT_THAT(stage("review --reject --note 'Say how rows are split' --as rae"),
               exits(0, {"is at sketch,", "Say how rows are split"}));
+  save(".porting/scan/scaffold.md", "Scan rows of floats, please.\n");
   EXPECT_THAT(stage("submit"), exits(1, {"this is what rae has rejected"}));
   save(".porting/scan/sketch.md", "A thread for each row.\n");
   EXPECT_THAT(stage("submit"), exits(0));
   save(".porting/scan/sketch.md", "Something else.\n");
-  EXPECT_THAT(stage("review --approve --as rae"), exits(1, {"[workflows/changed]"}));
+  EXPECT_THAT(stage("review --approve --as rae"), exits(1, {"[workflows/changed]", "scan --reject --note"}));
   save(".porting/scan/sketch.md", "A thread for each row.\n");
   EXPECT_THAT(stage("review --approve --as rae"), exits(0, {"is at correctness"}));
 
@@ -178,7 +179,59 @@ TEST_F(Stages, TheTestsMustHoldForTheFinalCodeAndNoReviewIsReopened) {
   save("kernel", "7");
   EXPECT_THAT(sh("git push origin later"), accepted()) << "the work has landed";
   EXPECT_THAT(stage("verify"), exits(0));
+  EXPECT_THAT(stage("status"), exits(0, {"has landed"}));
   EXPECT_THAT(stage("verify scan"), exits(1, {"[workflows/stale]"}));
+}
+
+TEST_F(Stages, ResultsCountOnlyUnderThePolicysSettingsAndWithEveryArtifact) {
+  begin_port();
+  reach_performance();
+  save("kernel", "40");
+  write(".gatehouse.local.yaml", "gates: {port-bench: {benchmark: {min-ratio: 0.1}}}");
+  ok("gatehouse stage submit; rm .gatehouse.local.yaml");
+  save();
+  EXPECT_THAT(stage("verify"), exits(1, {"the gates ran under other settings"}));
+  save("kernel", "9");
+  ok("gatehouse stage submit; git rm -q .porting/scan/scaffold.md");
+  save();
+  EXPECT_THAT(stage("verify --complete"), exits(1, {"write and commit .porting/scan/scaffold.md"}));
+}
+
+TEST_F(Stages, ASlowShapeCannotBeDropped) {
+  begin_port();
+  reach_performance();
+  save("kernel", "40");
+  EXPECT_THAT(stage("submit"), exits(1, {"n=1 runs at 0.250×"}));
+  ok("gatehouse stage variant scan smaller --strategy 'Measure less'");
+  save(".porting/scan/bench.sh", R"(printf 'n,ms\n2,1\n' | tee "$1" > "$2")");
+  EXPECT_THAT(stage("submit"), exits(1, {"n=1 was too slow before", "invalid"}));
+}
+
+TEST_F(Stages, AWorkThatHasLandedStaysFrozenAndVouchesForNothingNew) {
+  begin_port("  workflows: {required-for: ['kernel*']}\n");
+  complete();
+  ok("git switch -q main; git merge -q --squash topic; git commit -qm Port; git push -q; git clone -q "
+     "--no-local ../remote.git ../fresh");
+  move_to("fresh");
+  ok("git switch -qc more");
+  save("kernel2", "unreviewed");
+  ok("gatehouse stage submit");
+  save();
+  EXPECT_THAT(sh("gatehouse ci --base main"), exits(1, {"kernel2", "[workflows/required]"}));
+  save(".porting/scan/sketch.md", "Rethought.\n");
+  ok("eval \"$(gatehouse stage status | grep -o 'git restore[^`]*')\"");
+  EXPECT_EQ(read(".porting/scan/sketch.md"), "One pass.\n");
+}
+
+TEST_F(Stages, ALedgerOfVersionOneOpensWhole) {
+  begin("extends: [kernel-port]\n");
+  ok(concat("mkdir .porting; cp -r ", shell_quote(GATEHOUSE_SOURCE_DIR "/tests/support/ledger-v1"),
+            " .porting/scan"));
+  save("kernel", "8");
+  ok("git rm -q .clang-format .gatehouse.yaml; git commit -q --no-verify -m Alone; echo 'extends: "
+     "[kernel-port]' > .gatehouse.yaml");
+  EXPECT_THAT(stage("verify --complete"),
+              exits(0, {"has passed every stage", "baseline", "slow", "└ unrolled", "1.250×"}));
 }
 
 TEST_F(Stages, TestsThatDidNotRunAreNoPassAndNoResult) {
@@ -206,6 +259,10 @@ TEST_F(Stages, AReviewIsTiedToTheCodeAndToSomeoneElse) {
   EXPECT_THAT(stage("submit"), exits(3));
   EXPECT_THAT(stage("review --approve --as sam"), exits(3)) << "rae has approved other code";
   EXPECT_THAT(stage("review --reject --note Racy --as rae"), exits(0, {"is at correctness"}));
+  EXPECT_THAT(stage("submit"), exits(1, {"[workflows/unchanged]"}));
+  save("kernel", "7");
+  EXPECT_THAT(stage("submit"), exits(3));
+  save("kernel", "8");
   EXPECT_THAT(stage("submit"), exits(1, {"[workflows/unchanged]"}));
 }
 
@@ -251,6 +308,7 @@ TEST_F(Stages, ALedgerOnlyGrows) {
   EXPECT_THAT(committing("sed -i 2d $L"), refused("one before it was taken out"));
   EXPECT_THAT(committing("truncate -s -20 $L"), refused("not a whole entry"));
   EXPECT_THAT(committing("sed -i '$d' $L"), refused("[workflows/rewritten]"));
+  EXPECT_THAT(stage("review --approve --as sam"), exits(1, {"[workflows/rewritten]"}));
   EXPECT_THAT(committing("rm $L"), refused("[workflows/no-ledger]"));
   EXPECT_THAT(stage("start scan"), exits(1, {"its ledger deleted"}));
   EXPECT_THAT(committing("cp -r .porting/scan .porting/sort"), refused("this is the ledger of scan"));
@@ -298,6 +356,8 @@ TEST_F(Stages, ASignedReviewIsByWhomItNames) {
   EXPECT_THAT(sh("git push origin topic"), refused("[workflows/unsigned-review]"));
   ok(R"(git commit -q --amend --no-edit -S"$SANDBOX/rae")");
   EXPECT_THAT(sh("git push origin topic"), accepted());
+  ok(R"(git reset -q --soft main; git commit -qm 'All in one' -S"$SANDBOX/rae")");
+  EXPECT_THAT(stage("verify"), exits(1, {"has signed both a submission and this review"}));
 }
 
 TEST_F(Stages, BadUsageNamesTheRemedy) {

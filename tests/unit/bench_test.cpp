@@ -35,12 +35,30 @@ TEST(BenchTables, AsSpreadsheetsSaveThemGiveTheSameVerdict) {
            "Results of Monday,\n\ntime_ms,name\n0.25,b\n3000,a\n3000.25,Total\n",
            ",name,latency_us,notes\n0,a,3000000,\"slow,\nreally\"\n1,b,250,\n",
            "name,time\na,3 s\nb,250 µs\n",
+           "name,time\n-,[ms]\na,3000\nb,0.25\n",
+           "```csv\nname,time_ms\na,3000\nb,0.25\n```\n",
            "name,time,unit\na,3,s\nb,250,us\n",
            "| name | time (ms) |\n|---|---|\n| a | 3000 |\n| b | 0.25 |\n",
            "name,run,time_ms\na,1,3000\na,2,1\na,3,9000\nb,1,0.25\n",
        }) {
     EXPECT_EQ(compared(plain_table, table), "a:0.50 b:2.00") << table;
   }
+}
+
+TEST(BenchTables, NoGuessHidesARegression) {
+  for (const char* column : {"samples", "iters", "flops"}) {
+    const std::string table = concat(column, ",time_ms\n1024,1\n65536,10\n");
+    EXPECT_THAT(compared(table, table), testing::HasSubstr("may be another shape")) << column;
+  }
+  EXPECT_EQ(compared("index,ms\n0,1\n1,1\n2,1\n", "index,ms\n0,4\n1,1\n2,1\n"),
+            "index=0:0.25 index=1:1.00 index=2:1.00");
+  EXPECT_EQ(compared("n,tflops,compile_time_s\n0.1,100,3\n", "n,tflops,compile_time_s\n0.1,50,2\n"),
+            "n=0.1:0.50");
+  EXPECT_EQ(compared("n,ms,max_diff\n1,1,0\n", "n,ms,max_diff,allclose\n1,1,0.5,False\n"), "n=1:errored");
+}
+
+TEST(BenchTables, ARowOfTotalsIsNoShape) {
+  EXPECT_EQ(compared("name,n,ms\na,8,1\n", "name,n,ms\na,8,2\nTotal,8,2\n"), "a n=8:0.50");
 }
 
 TEST(BenchTables, WhatIsNoMeasurementNeverPasses) {

@@ -12,10 +12,23 @@ using Outcome = TestCase::Outcome;
 
 constexpr size_t most_named_tests = 5;
 
-std::string some_of(Strings names) {
-  const size_t count = names.size();
-  names.resize(std::min(count, most_named_tests));
-  return join(names, ", ") + (count > names.size() ? concat(" and ", count - names.size(), " more") : "");
+std::string without_parameters(const std::string& test) {
+  return test.substr(0, test.find('['));
+}
+
+/// Each function once, however many cases it has.
+Strings functions_of(const Strings& tests) {
+  Strings names;
+  for (const std::string& test : tests) {
+    if (names.empty() || names.back() != without_parameters(test)) {
+      names.push_back(without_parameters(test));
+    }
+  }
+  return names;
+}
+
+std::string some_of(const Strings& tests) {
+  return first_of(functions_of(tests), most_named_tests);
 }
 
 Result without_proof(const std::string& verdict, Finding finding) {
@@ -50,12 +63,12 @@ struct Proof {
 
   Result result() const {
     Result result{.rule = "prove", .data = {{"verdict", "proved"}, {"failing", failing}, {"idle", idle}}};
-    result.summary =
-        failing.empty()
-            ? "the command passes with the fix and fails without; it left no test report"
-            : concat(some_of(failing),
-                     failing.size() == 1 ? " passes with the fix and fails" : " pass with the fix and fail",
-                     " without");
+    result.summary = failing.empty()
+                         ? "the command passes with the fix and fails without; it left no test report"
+                         : concat(some_of(failing),
+                                  functions_of(failing).size() == 1 ? " passes with the fix and fails"
+                                                                    : " pass with the fix and fail",
+                                  " without");
     if (!idle.empty()) {
       result.findings = {
           note("prove/idle", concat("added, and passing without the fix too: ", some_of(idle)))};
@@ -93,15 +106,11 @@ class Witnesses {
 
   /// Why the run with the fix is no ground for a proof.
   std::optional<Result> objection() {
-    const Strings& failed = by_outcome_[Outcome::failed];
-    if (run_.failure &&
-        (!failed.empty() || by_outcome_[Outcome::passed].empty() || run_.failure->code != "gate/failed")) {
-      Finding finding = about_run(
-          run_,
-          concat("even with the fix, ", failed.empty() ? run_.failure->message : some_of(failed) + " failed"),
-          "");
-      finding.blocks = run_.failure->blocks || contains(run_.log, "No module named pytest");
-      return without_proof(finding.blocks ? "not-run" : "broken", std::move(finding));
+    const bool has_added_failure = std::ranges::any_of(
+        by_outcome_[Outcome::failed], [this](const std::string& name) { return added_.define(name); });
+    if (has_added_failure ||
+        (run_.failure && (by_outcome_[Outcome::passed].empty() || run_.failure->code != "gate/failed"))) {
+      return broken();
     }
     if (run_.tests && by_outcome_[Outcome::passed].empty()) {
       return without_proof(
@@ -130,6 +139,10 @@ class Witnesses {
         proof.idle.push_back(test.name);
       }
     }
+    const Strings functions = functions_of(proof.failing);
+    std::erase_if(proof.idle, [&functions](const std::string& name) {
+      return includes(functions, without_parameters(name));
+    });
     return proof.failing.empty() ? std::nullopt : std::optional(proof);
   }
 
@@ -144,7 +157,8 @@ class Witnesses {
     const bool have_all_passed =
         run_.tests ? count(Outcome::passed) >= std::ssize(by_outcome_[Outcome::passed]) : !without.failure;
     if (have_all_passed) {
-      return vacuous();
+      // The test that fails may be the one that the change has edited.
+      return by_outcome_[Outcome::failed].empty() ? vacuous() : broken();
     }
     if (without.failure && without.failure->code == "gate/timeout") {
       return without_proof("timeout", about_run(without,
@@ -167,7 +181,18 @@ class Witnesses {
  private:
   /// A test of CTest's may itself compile, and its line does not say how it failed.
   static bool is_failed_build(const TestCase& test, const TestRun& run) {
-    return test.message == "Failed" && shows_build_failure(run);
+    return test.message == "Failed" && !run.was_built && shows_build_failure(run);
+  }
+
+  Result broken() {
+    const Strings& failed = by_outcome_[Outcome::failed];
+    Finding finding = about_run(
+        run_,
+        concat("even with the fix, ", failed.empty() ? run_.failure->message : some_of(failed) + " failed"),
+        "");
+    finding.blocks = run_.failure && (run_.failure->blocks || contains(run_.log, "No module named pytest"));
+    const std::string verdict = finding.blocks ? "not-run" : "broken";
+    return without_proof(verdict, std::move(finding));
   }
 
   Result vacuous() {
@@ -211,6 +236,10 @@ Result run_both_sides(const Change& change, const Reversal& reversal, const Runn
     // Taking back the build files may take the new test away, so the first verdict stands.
     if (!verdict) {
       verdict = witnesses.verdict_on(without);
+    }
+    // With more taken back, such a test could only fail for want of its data or its settings.
+    if (verdict->findings.front().code != "prove/not-built") {
+      break;
     }
   }
   return std::move(verdict.value());

@@ -37,6 +37,19 @@ TestNames on_python_stack(std::string_view log) {
   return TestNames(tests);
 }
 
+/// Whether Python has missed a name or a parameter. A built-in value that lacks an attribute is a wrong
+/// result.
+bool tells_of_absent_name(std::string_view text) {
+  static const Pattern absent(
+      R"(\b(?:ImportError|ModuleNotFoundError|NameError)\b|AttributeError: .*(?:has no|does not have the) attribute|)"
+      R"(TypeError: .*(?:unexpected keyword argument|takes .*positional argument))",
+      Pattern::Encoding::bytes);
+  static const Pattern built_in(
+      R"('(?:NoneType|bool|int|float|str|bytes|tuple|list|dict|set|generator)' object has no)",
+      Pattern::Encoding::bytes);
+  return absent.occurs_in(text) && !built_in.occurs_in(text);
+}
+
 }  // namespace
 
 bool shows_build_failure(const TestRun& run) {
@@ -44,22 +57,22 @@ bool shows_build_failure(const TestRun& run) {
       R"((?m)^\S[^\n]*?(?::\d+|\(\d+\)): (?:fatal )?error\b|undefined (?:reference to|symbol)|ld returned \d|^CMake Error|No rule to make target|)"
       R"(^(?:\S+: )(?:fatal )?error: [^\n]*(?:[Nn]o such file|missing and no known rule)|^(?:E +)?(?:ImportError|ModuleNotFoundError|SyntaxError)\b|ERROR collecting|^error\[E\d+\]|\[build failed\])",
       Pattern::Encoding::bytes);
-  return run.failure && (run.failed_to_build || sign.occurs_in(run.log));
+  return run.failure &&
+         (run.failed_to_build || sign.occurs_in(run.log) || (!run.tests && tells_of_absent_name(run.log)));
 }
 
 bool never_began(const TestCase& test, const Strings& test_paths) {
-  static const Pattern absent_name(
-      R"(\b(?:ImportError|ModuleNotFoundError)\b|AttributeError: (?:module|type object|'\w+' object) .*has no attribute|TypeError: .*unexpected keyword argument)",
-      Pattern::Encoding::bytes);
   if (test.message == "Not Run" || test.message == "collection failure" ||
       test.name.ends_with("_NOT_BUILT")) {
     return true;
   }
-  // The same error within the source may be the very bug, and a None where an object should be is one.
+  // The same error within the source may be the very bug.
   const bool is_raised_by_test = std::ranges::any_of(test_paths, [&test](const std::string& path) {
     return contains(test.ending, concat(git::file_name_of(path), ':'));
   });
-  return is_raised_by_test && absent_name.occurs_in(test.message) && !contains(test.message, "'NoneType'");
+  const bool is_raised_by_mock =
+      contains(test.ending, "mock.py:") || contains(test.ending, "monkeypatch.py:");
+  return (is_raised_by_test || is_raised_by_mock) && tells_of_absent_name(test.message);
 }
 
 Strings cut_short(const TestRun& run, const Strings& names) {

@@ -17,9 +17,17 @@ bool is_build_file(std::string_view path) {
 }  // namespace
 
 Reversal::Reversal(const git::Repository& repository, const git::Oid& base, git::Oid head,
-                   const Policy& policy, const Globs& more_tests)
+                   const Policy& policy, const Node& settings)
     : repository_(repository), head_(std::move(head)) {
   const size::Categories categories(policy.settings_of("size").settings);
+  const Globs more_tests(settings["tests"].texts());
+  Strings kept = policy.files;
+  // The script that runs the tests is no part of the fix.
+  if (const Strings words = shell_words(settings["run"].text); !words.empty()) {
+    const bool has_interpreter =
+        words.size() > 1 && includes(Views{"sh", "bash", "python", "python3"}, words[0]);
+    kept.push_back(fs::path(words[has_interpreter ? 1 : 0]).lexically_normal());
+  }
   for (git::FilePair& pair : file_pairs(repository, base, head_)) {
     const size::Category category =
         categories.place(pair.is_deleted() ? pair.before : pair.after, {}).category;
@@ -28,7 +36,7 @@ Reversal::Reversal(const git::Repository& repository, const git::Oid& base, git:
     if (category == size::Category::test || more_tests.matches(pair.path()) ||
         categories.place(neighbour, {}).category == size::Category::test) {
       tests_.push_back(std::move(pair));
-    } else if (category != size::Category::docs && !includes(policy.files, pair.path())) {
+    } else if (category != size::Category::docs && !includes(kept, pair.path())) {
       add_missing(sources_, category == size::Category::source && !is_build_file(pair.path())
                                 ? Strings{pair.path()}
                                 : Strings{});

@@ -9,9 +9,9 @@ namespace gatehouse::prove {
 
 class Reversal {
  public:
-  /// `more_tests` are tests wherever they lie.
+  /// `settings` are those of the rule `prove`.
   Reversal(const git::Repository& repository, const git::Oid& base, git::Oid head, const Policy& policy,
-           const Globs& more_tests);
+           const Node& settings);
 
   /// Without the deleted ones.
   Strings test_paths() const;

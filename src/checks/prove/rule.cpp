@@ -47,8 +47,7 @@ Result check_prove(const RuleInput& input) {
     return {.rule = "prove", .status = Status::skipped};
   }
   const CheckPolicy& rule = *input.policy.rule("prove");
-  const prove::Reversal reversal(*change.repository, *start, *change.head, input.policy,
-                                 Globs(input.settings["tests"].texts()));
+  const prove::Reversal reversal(*change.repository, *start, *change.head, input.policy, input.settings);
   if (!reversal.changes_source(rule.filter)) {
     return {.rule = "prove", .status = Status::skipped};
   }

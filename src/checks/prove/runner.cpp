@@ -144,6 +144,7 @@ TestRun Runner::run(const git::Oid& commit, const std::string& side) const {
       done.failed_to_build = !step.runs_tests;
       break;
     }
+    done.was_built |= !step.runs_tests;
   }
   context_.progress("", "");
   return done;

@@ -12,6 +12,8 @@ struct TestRun {
   std::optional<Finding> failure{};
   /// Whether that was one that only builds.
   bool failed_to_build = false;
+  /// Whether such a command has succeeded.
+  bool was_built = false;
   /// Nothing if only the exit code is known.
   std::optional<TestCases> tests{};
   std::string log{};

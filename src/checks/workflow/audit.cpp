@@ -12,11 +12,11 @@ git::Oids starts_of(const Change& change) {
 
 }  // namespace
 
-Audit::Audit(const Change& change, const CheckPolicy& rule, std::string program)
+Audit::Audit(const Change& change, const Policy& policy, std::string program)
     : change_(change),
-      rule_(rule),
+      rule_(policy.settings_of("workflows")),
       program_(std::move(program)),
-      workflows_(workflows_of(rule.settings)),
+      workflows_(workflows_of(policy)),
       starts_(starts_of(change)),
       changed_(starts_ == change.bases ? change.files : Lazy<std::vector<git::ChangedFile>>([this] {
         return changed_files(*change_.repository, starts_, change_.head);
@@ -71,44 +71,31 @@ Standing Audit::standing_of(const Work& work) const {
   return {work, work.move_on(*change_.repository, *change_.tree), program_};
 }
 
-std::vector<Ledger> Audit::versions_in(const git::Oids& commits, const std::string& path) const {
-  Strings names;
-  std::ranges::transform(commits, std::back_inserter(names),
-                         [&path](const git::Oid& commit) { return concat(commit.hex, ':', path); });
-  std::vector<Ledger> versions;
-  change_.repository->read_each(names, [&versions](size_t, std::string_view text) {
-    try {
-      if (versions.empty() || versions.back().text() != text) {
-        versions.emplace_back(text);
-      }
-    } catch (const BadLedger&) {
-      // Mending a damaged ledger is no rewrite.
-      return;
-    }
-  });
-  return versions;
+bool Audit::is_old(const Work& work) const {
+  return work.is_as_in(*change_.repository, starts_);
 }
 
-bool Audit::is_old(const Work& work) const {
-  return std::ranges::any_of(versions_in(starts_, work.path_of(ledger_file_name)),
-                             [&work](const Ledger& old) { return old.continues(work.ledger()); });
+bool Audit::had_passed(const Work& work) const {
+  return std::ranges::any_of(
+      ledgers_in(*change_.repository, starts_, work.path_of(ledger_file_name)),
+      [&](const CommittedLedger& old) {
+        return Work(work.folder(), old.ledger.text(), workflows_).progress().has_passed_all();
+      });
 }
 
 std::vector<Finding> Audit::faults(const Work& work, const Standing& standing) const {
   const std::string path = work.path_of(ledger_file_name);
-  std::vector<Finding> findings = work.thawed(standing.present());
+  std::vector<Finding> findings = work.thawed(*change_.repository, standing.present());
   git::Oids earlier = starts_;
   add_missing(earlier, change_.bases);
   // A force-push must not take a rejection away.
   add_missing(earlier, *change_.gate_base ? git::Oids{**change_.gate_base} : git::Oids{});
   std::ranges::transform(change_.commits, std::back_inserter(earlier),
                          [](const git::Commit& commit) { return *commit.oid; });
-  if (!std::ranges::all_of(versions_in(earlier, path),
-                           [&work](const Ledger& old) { return work.ledger().continues(old); })) {
-    findings.push_back({"workflows/rewritten", "moves that an earlier commit has are gone from the ledger",
-                        "a ledger only grows; take them back, or begin again under another name", path});
+  if (auto loss = work.loss_since(*change_.repository, earlier)) {
+    findings.push_back(std::move(*loss));
   }
-  const std::vector<Ledger> old = versions_in(starts_, path);
+  const auto old = ledgers_in(*change_.repository, starts_, path);
   const std::string lack =
       old.empty() && !starts_.empty() ? work.ledger().plan().shortfall(work.workflow().plan) : "";
   if (!lack.empty()) {
@@ -124,28 +111,39 @@ std::vector<Finding> Audit::unsigned_reviews(const Work& work) const {
     return {};
   }
   const std::string path = work.path_of(ledger_file_name);
-  const std::vector<Ledger> old = versions_in(starts_, path);
-  const size_t old_moves = old.empty() ? 0 : old.front().moves().size();
+  const auto old = ledgers_in(*change_.repository, starts_, path);
+  const size_t old_moves = old.empty() ? 0 : old.front().ledger.moves().size();
   const std::vector<Move>& moves = work.ledger().moves();
   std::vector<Finding> findings;
+  std::set<std::string> writers;
   for (const Move& move : std::span(moves).subspan(std::min(old_moves, moves.size()))) {
+    if (move.kind == Move::Kind::submit) {
+      writers.insert(signer_of(work, move));
+    }
     if (move.kind != Move::Kind::review || !move.approves) {
       continue;
     }
-    const std::string adders = change_.repository->run(
-        {"log", "--reverse", "--no-show-signature", "--no-patch", "--no-textconv", "--format=%G?%GS",
-         "-S" + move.hash, change_.head->hex, "--", ":(top,literal)" + path});
-    const std::string_view signature = first_line(adders);
-    if (!signature.starts_with('G') || identity_key(signature.substr(1)) != identity_key(move.by)) {
+    if (const std::string signer = signer_of(work, move); signer != identity_key(move.by) || signer.empty()) {
       findings.push_back(
           {"workflows/unsigned-review",
            concat("the commit that adds this review has no signature that git trusts to be by ", move.by),
            "have the reviewer commit it with `git commit -S`, and give git the reviewers' keys, as in "
            "gpg.ssh.allowedSignersFile",
            path, move.line});
+    } else if (writers.contains(signer)) {
+      findings.push_back({"workflows/self-review",
+                          concat(move.by, " has signed both a submission and this review"),
+                          "have the writer commit the ledger before someone else reviews", path, move.line});
     }
   }
   return findings;
+}
+
+std::string Audit::signer_of(const Work& work, const Move& move) const {
+  const std::string adders = change_.repository->run(
+      {"log", "--reverse", "--no-show-signature", "--no-patch", "--no-textconv", "--format=%G?%GS",
+       "-S" + move.hash, change_.head->hex, "--", ":(top,literal)" + work.path_of(ledger_file_name)});
+  return adders.starts_with('G') ? identity_key(first_line(adders).substr(1)) : "";
 }
 
 Strings Audit::paths_needing_work() const {

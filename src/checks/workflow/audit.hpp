@@ -9,7 +9,7 @@ namespace gatehouse::workflow {
 
 class Audit {
  public:
-  Audit(const Change& change, const CheckPolicy& rule, std::string program);
+  Audit(const Change& change, const Policy& policy, std::string program);
 
   /// Those that the branch or the commit touches; for a whole tree, all.
   Strings touched_folders() const;
@@ -23,15 +23,17 @@ class Audit {
   Standing standing_of(const Work& work) const;
   /// Whether the branch has made no move in it, so that other code is no concern of its ledger.
   bool is_old(const Work& work) const;
+  /// Whether it had passed every stage before the branch, and so vouches for nothing that the branch does.
+  bool had_passed(const Work& work) const;
   /// The paths that the branch changes and that `required-for` names.
   Strings paths_needing_work() const;
 
  private:
-  /// The readable versions of a ledger in these commits.
-  std::vector<Ledger> versions_in(const git::Oids& commits, const std::string& path) const;
+  /// Who has signed the commit that adds the move; empty unless git trusts the signature.
+  std::string signer_of(const Work& work, const Move& move) const;
 
   const Change& change_;
-  const CheckPolicy& rule_;
+  CheckPolicy rule_;
   std::string program_;
   std::vector<Workflow> workflows_;
   /// Where the branch starts or, where that is not known, the change.

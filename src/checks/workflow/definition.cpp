@@ -1,6 +1,6 @@
 #include "checks/workflow/definition.hpp"
 
-#include "base/files.hpp"
+#include "base/hash.hpp"
 
 namespace gatehouse::workflow {
 namespace {
@@ -56,6 +56,21 @@ void append_stage(const Node& settings, Plan& plan) {
   }
 }
 
+/// Ledgers store this, so the keys are listed. Those that only say how to reach a GPU may differ between
+/// machines.
+std::string terms_of(const Gate& gate, const Node& code) {
+  Hasher hasher;
+  hasher.add(join(code.texts(), "\n"))
+      .add(gate.command)
+      .add(join(gate.sanitizers, " "))
+      .add(join(gate.needs, " "));
+  for (const char* key : {"candidate", "reference", "min-ratio", "metric", "better", "shape", "ignore",
+                          "reference-name", "candidate-name"}) {
+    hasher.add(join(gate.settings["benchmark"][key].texts(), "\n"));
+  }
+  return hasher.digest().hex;
+}
+
 }  // namespace
 
 size_t Plan::position_of(std::string_view stage) const {
@@ -105,7 +120,8 @@ std::string Plan::shortfall(const Plan& wanted) const {
   return "";
 }
 
-std::vector<Workflow> workflows_of(const Node& settings) {
+std::vector<Workflow> workflows_of(const Policy& policy) {
+  const Node settings = policy.settings_of("workflows").settings;
   std::vector<Workflow> workflows;
   for (const Node& defined : settings["define"].children) {
     Plan plan{defined.key, {}};
@@ -117,6 +133,9 @@ std::vector<Workflow> workflows_of(const Node& settings) {
     }
     workflows.push_back(
         {std::move(plan), plain_path(defined["folder"].text), Globs(defined["code"].texts())});
+    for (const Gate& gate : policy.gates) {
+      workflows.back().terms[gate.name] = terms_of(gate, defined["code"]);
+    }
   }
   return workflows;
 }

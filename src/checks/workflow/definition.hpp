@@ -2,8 +2,9 @@
 
 // The stages that a policy declares.
 
-#include "base/glob.hpp"
-#include "policy/node.hpp"
+#include <map>
+
+#include "policy/policy.hpp"
 
 namespace gatehouse::workflow {
 
@@ -44,9 +45,11 @@ struct Workflow {
   /// Each work has a folder in it.
   std::string folder;
   Globs code;
+  /// For each gate of the policy, a digest of what decides its verdict and of `code`.
+  std::map<std::string, std::string> terms{};
 };
 
-/// From the settings of the rule `workflows`. Throws UsageError.
-std::vector<Workflow> workflows_of(const Node& settings);
+/// Throws UsageError.
+std::vector<Workflow> workflows_of(const Policy& policy);
 
 }  // namespace gatehouse::workflow

@@ -3,7 +3,7 @@
 #include <ctime>
 
 #include "base/error.hpp"
-#include "engine/gates.hpp"
+#include "checks/workflow/gates.hpp"
 #include "git/index.hpp"
 
 namespace gatehouse::workflow {
@@ -17,25 +17,6 @@ std::string time_now() {
   std::array<char, sizeof "2000-01-01T00:00:00Z"> text{};
   std::strftime(text.data(), text.size(), "%FT%TZ", gmtime_r(&now, &parts));
   return text.data();
-}
-
-template <typename Value>
-std::optional<Value> datum(const Result& result, const std::string& key) {
-  const auto found = result.data.find(key);
-  return found != result.data.end() ? std::optional(std::get<Value>(found->second)) : std::nullopt;
-}
-
-GateOutcome outcome_of(const std::string& gate, const Report& report) {
-  const Result& result = *std::ranges::find(report.results, "gate:" + gate, &Result::rule);
-  const bool is_whole = std::ranges::all_of(result.findings, [](const Finding& finding) {
-    return finding.level == Level::note || finding.code == "bench/slow";
-  });
-  return {.gate = gate,
-          .passed = result.status == Status::pass,
-          .summary = result.summary.empty() && !result.findings.empty() ? result.findings.front().message
-                                                                        : result.summary,
-          .hardware = datum<std::string>(result, "hardware").value_or(""),
-          .ratio = is_whole ? datum<double>(result, "worst_ratio") : std::nullopt};
 }
 
 /// Whether a gate has found a fault, as opposed to not having run.
@@ -53,31 +34,12 @@ Report report_with(Result result) {
 
 }  // namespace
 
-Report run_gates_of(const Work& work, const Change& change, Policy policy, Context context) {
-  const Plan& plan = work.progress().plan();
-  context.only.clear();
-  for (const std::string& name : plan.gates_of(work.progress().position())) {
-    const auto gate = std::ranges::find(policy.gates, name, &Gate::name);
-    if (gate == policy.gates.end()) {
-      throw Blocked(concat(work.name(), " was started with the gate ", name,
-                           ", which the policy no longer has; define it again"));
-    }
-    // Numerical tests that all skip for want of a GPU exit with 0.
-    gate->runs_tests |= !gate->is_linter() && !gate->is_benchmark();
-    context.only.push_back(gate->id());
-  }
-  for (Gate& gate : policy.gates) {
-    gate.set_variable("GATEHOUSE_WORK", work.folder());
-  }
-  return context.only.empty() ? Report() : judge(change, policy, {}, context);
-}
-
 Desk::Desk(const Change& change, const Policy& policy, const Context& context)
     : change_(change),
       repository_(*change.repository),
       policy_(policy),
       context_(context),
-      workflows_(workflows_of(policy.settings_of("workflows").settings)) {
+      workflows_(workflows_of(policy)) {
   if (workflows_.empty()) {
     throw UsageError(
         "the policy defines no workflow; add `kernel-port` to its `extends`, or define one under "
@@ -122,9 +84,25 @@ std::string Desk::folder_of(const std::string& name) const {
   return chosen.front();
 }
 
+git::Oids Desk::history_of(const std::string& folder) const {
+  const git::Oid start = change_.start().value_or(*change_.head);
+  git::Oids commits{start};
+  const std::string listed =
+      repository_.run({"rev-list", "--reverse", concat(start.hex, "..", change_.head->hex), "--",
+                       concat(":(top,literal)", folder, '/', ledger_file_name)});
+  for (const std::string_view commit : split(listed, '\n')) {
+    commits.emplace_back(commit);
+  }
+  return commits;
+}
+
 Work Desk::open(const std::string& folder) const {
-  return {folder, read_file(repository_.root() / folder / ledger_file_name, most_ledger_bytes).value_or(""),
-          workflows_};
+  Work work(folder, read_file(repository_.root() / folder / ledger_file_name, most_ledger_bytes).value_or(""),
+            workflows_);
+  if (auto loss = work.loss_since(repository_, history_of(folder))) {
+    throw Unusable(std::move(*loss));
+  }
+  return work;
 }
 
 Standing Desk::standing_of(const Work& work) const {
@@ -149,10 +127,10 @@ Result Desk::conclude(const Work& work, std::vector<Finding> findings) const {
   const Standing standing = standing_of(work);
   Result result{.rule = "workflows", .findings = std::move(findings)};
   const bool says_what_is_next = std::ranges::any_of(result.findings, [](const Finding& finding) {
-    return includes(Views{"workflows/no-review", "workflows/stale"}, finding.code);
+    return includes(Views{"workflows/no-review", "workflows/stale", "workflows/landed"}, finding.code);
   });
   standing.describe(result);
-  if (standing.state() != Standing::State::complete && !says_what_is_next) {
+  if (!standing.next_command().empty() && !says_what_is_next) {
     result.findings.push_back(note("workflows/next", "next: " + standing.next_step()));
   }
   const auto committed = change_.tree->find_file(repository_, work.path_of(ledger_file_name));
@@ -186,10 +164,9 @@ Report Desk::start(const std::string& name, const std::string& workflow, const M
   }
   const std::string folder = concat(chosen->folder, '/', name);
   const std::string path = concat(folder, '/', ledger_file_name);
-  if (change_.tree->has(path)) {
+  if (const auto earlier = ledgers_in(repository_, history_of(folder), path); !earlier.empty()) {
     throw Unusable({"workflows/started", "the work has already been started, and its ledger deleted",
-                    concat("take it back with `git restore --source HEAD -- ", shell_quote(":/" + path), '`'),
-                    path});
+                    concat("choose another name, or ", way_back_to(earlier.back().commit, path)), path});
   }
   if (repository_.attempt({"check-ignore", "--quiet", "--", path}).ok()) {
     throw UsageError(concat("git ignores ", path, ", which must be committed; add `!", ledger_file_name,
@@ -201,12 +178,16 @@ Report Desk::start(const std::string& name, const std::string& workflow, const M
   return report_with(error.result());
 }
 
-Result Desk::status(const std::string& folder) const try {
+Result Desk::status(const std::string& folder, bool is_named) const try {
   const Work work = open(folder);
   const Standing standing = standing_of(work);
-  std::vector<Finding> findings = work.thawed(standing.present());
+  std::vector<Finding> findings = work.thawed(repository_, standing.present());
   if (standing.state() == Standing::State::awaiting_review || standing.state() == Standing::State::stale) {
     findings.push_back(standing.shortcoming());
+    if (standing.state() == Standing::State::stale && !is_named &&
+        work.is_as_in(repository_, {history_of(folder).front()})) {
+      findings.back() = standing.landed();
+    }
   }
   for (Finding& edit : uncommitted(work)) {
     edit.level = edit.code == "workflows/frozen" ? Level::error : Level::note;
@@ -227,18 +208,16 @@ std::vector<Finding> Desk::uncommitted(const Work& work) const {
       return (path + '/').starts_with(work.path_of(file) + '/');
     });
     if (artifact != artifacts.end() && progress.frozen().contains(*artifact) &&
-        work.thawed(standing_of(work).present()).empty()) {
-      findings.push_back(work.frozen_finding(*artifact));
-    } else if (artifact != artifacts.end() ||
+        work.thawed(repository_, standing_of(work).present()).empty()) {
+      findings.push_back(work.frozen_finding(repository_, *artifact));
+    } else if (artifact != artifacts.end() || includes(policy_.files, path) ||
                (progress.plan().judges_code_by(progress.position()) && work.is_code(path))) {
       edits.push_back(path);
     }
   }
-  if (const size_t count = edits.size(); count > 0) {
-    edits.resize(std::min(count, most_named_edits));
+  if (!edits.empty()) {
     findings.push_back({"workflows/uncommitted",
-                        concat("edits are not committed: ", join(edits, ", "),
-                               count > edits.size() ? concat(" and ", count - edits.size(), " more") : ""),
+                        "edits are not committed: " + first_of(edits, most_named_edits),
                         "commit them or take them back, as a stage judges the commit"});
   }
   return findings;
@@ -269,7 +248,7 @@ Move Desk::completed(const Work& work, const Move& wish) const {
 std::vector<Finding> Desk::obstacles_to(const Work& work, const Move& move) const {
   std::vector<Finding> findings;
   if (move.kind != Move::Kind::variant && !work.progress().refusal_of_turn(move)) {
-    findings = work.thawed(move);
+    findings = work.thawed(repository_, move);
     findings = findings.empty() ? uncommitted(work) : findings;
   }
   if (auto refusal = findings.empty() ? work.progress().refusal(move) : std::nullopt) {
@@ -281,11 +260,17 @@ std::vector<Finding> Desk::obstacles_to(const Work& work, const Move& move) cons
 std::optional<Finding> Desk::way_to_parent(const Work& work) const {
   const Variant& parent = *work.progress().variant_named(work.progress().open_variant()->parent);
   const std::string code = work.move_on(repository_, *change_.tree).code;
-  const auto has_this_code = [&code](const Variant& variant) {
+  const std::vector<Variant>& variants = work.progress().variants();
+  const bool has_known_code = std::ranges::any_of(variants, [&code](const Variant& variant) {
     return variant.measurement && variant.measurement->code == code;
-  };
-  const auto commit = repository_.find_commit(parent.measurement->commit);
-  if (has_this_code(parent) || std::ranges::none_of(work.progress().variants(), has_this_code) || !commit) {
+  });
+  // Code that no variant has is taken for an edit of the latest.
+  const bool is_at_parent =
+      has_known_code ? parent.measurement->code == code : &parent == &variants[variants.size() - 2];
+  const auto commit =
+      is_at_parent ? std::nullopt
+                   : repository_.find_commit(work.commit_of(repository_, parent.measurement->hash).hex);
+  if (!commit) {
     return std::nullopt;
   }
   std::set<std::string> paths;
@@ -295,6 +280,9 @@ std::optional<Finding> Desk::way_to_parent(const Work& work) const {
         paths.insert(shell_quote(":/" + path));
       }
     }
+  }
+  if (paths.empty()) {
+    return std::nullopt;
   }
   return note("workflows/other-parent",
               concat("the commit has another variant's code; get that of ", parent.name,
@@ -310,9 +298,7 @@ Report Desk::make(const std::string& folder, const Move& wish) const try {
   Report report;
   if (findings.empty() && move.kind == Move::Kind::submit) {
     report = run_gates_of(work, change_, policy_, context_);
-    for (const std::string& gate : work.progress().plan().gates_of(work.progress().position())) {
-      move.gates.push_back(outcome_of(gate, report));
-    }
+    move.gates = outcomes_in(report, work);
   }
   const bool could_not_run = !move.gates_passed() && !has_failure(report);
   const bool is_recorded = findings.empty() && !could_not_run &&

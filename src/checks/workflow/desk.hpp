@@ -19,12 +19,16 @@ class Desk {
 
   /// `workflow` may be empty if the policy has only one.
   Report start(const std::string& name, const std::string& workflow, const Move& wish) const;
-  Result status(const std::string& folder) const;
+  /// A work that has landed is held against today's code only if it `is_named`.
+  Result status(const std::string& folder, bool is_named) const;
   /// `wish` has what the user says: the kind, the identity and so on. The rest is found out.
   Report make(const std::string& folder, const Move& wish) const;
 
  private:
+  /// Throws Unusable also if the ledger has lost moves that the branch has committed.
   Work open(const std::string& folder) const;
+  /// Where the branch starts, and its commits that change the ledger.
+  git::Oids history_of(const std::string& folder) const;
   Standing standing_of(const Work& work) const;
   Move completed(const Work& work, const Move& wish) const;
   /// Edits that a reader of the working tree would take for part of what is judged.
@@ -40,8 +44,5 @@ class Desk {
   const Context& context_;
   std::vector<Workflow> workflows_;
 };
-
-/// Runs the gates of the work's present stage, and the lasting ones, on all of `change`.
-Report run_gates_of(const Work& work, const Change& change, Policy policy, Context context);
 
 }  // namespace gatehouse::workflow

@@ -59,7 +59,11 @@ Line move_line(const Move& move) {
     Line& gate = line["gates"].emplace_back(Line{{"gate", outcome.gate},
                                                  {"passed", outcome.passed},
                                                  {"summary", outcome.summary},
-                                                 {"hardware", outcome.hardware}});
+                                                 {"hardware", outcome.hardware},
+                                                 {"terms", outcome.terms}});
+    if (!outcome.slow_shapes.empty()) {
+      gate["slow_shapes"] = outcome.slow_shapes;
+    }
     if (outcome.ratio) {
       gate["ratio"] = *outcome.ratio;
     }
@@ -81,9 +85,9 @@ Move move_in(const Line& line, size_t number) {
   }
   move.artifacts = line.value("artifacts", move.artifacts);
   for (const Line& gate : line.value("gates", Line::array())) {
-    move.gates.push_back(
-        {gate.at("gate"), gate.at("passed"), gate.at("summary"), gate.at("hardware"),
-         gate.contains("ratio") ? std::optional(gate["ratio"].get<double>()) : std::nullopt});
+    move.gates.push_back({gate.at("gate"), gate.at("passed"), gate.at("summary"), gate.at("hardware"),
+                          gate.contains("ratio") ? std::optional(gate["ratio"].get<double>()) : std::nullopt,
+                          gate.at("terms"), gate.value("slow_shapes", Strings{})});
   }
   return move;
 }

@@ -20,6 +20,9 @@ struct GateOutcome {
   std::string hardware{};
   /// The slowest shape's speed, from a benchmark that has measured every shape.
   std::optional<double> ratio{};
+  /// As Workflow::terms had them.
+  std::string terms{};
+  Strings slow_shapes{};
 };
 
 struct Move {

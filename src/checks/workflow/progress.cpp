@@ -122,9 +122,19 @@ std::optional<Finding> Progress::refusal(const Move& move) const {
 }
 
 std::optional<Finding> Progress::refusal_of_submission(const Move& move) const {
-  if (rejection_ && move.is_about_the_same_as(*rejection_)) {
-    return illegal("unchanged", concat("this is what ", rejection_->by, " has rejected"),
-                   "revise it, and commit that");
+  for (const Move& rejection : rejections_) {
+    // Touching an earlier stage's file is no answer.
+    const auto is_same = [&](const std::string& path) {
+      return rejection.artifacts.contains(path) && rejection.artifacts.at(path) == move.artifacts.at(path);
+    };
+    const size_t reviewing = plan_.position_of(rejection.stage);
+    const bool is_reviewed_next =
+        position() + (plan_.stages[reviewing].is_only_review() ? 1U : 0U) == reviewing &&
+        (!move.code.empty() || !stage().artifacts.empty());
+    if (is_reviewed_next && move.code == rejection.code && std::ranges::all_of(stage().artifacts, is_same)) {
+      return illegal("unchanged", concat("this is what ", rejection.by, " has rejected"),
+                     "revise it, and commit that");
+    }
   }
   if (stage().has_variants && open_variant() == nullptr && !variants_.empty() && !has_passed_all() &&
       valid_variant(move.code) == nullptr) {
@@ -237,7 +247,7 @@ void Progress::apply_submission(const Move& move) {
 
 void Progress::apply_review(const Move& move) {
   if (!move.approves) {
-    rejection_ = move;
+    rejection_ = rejections_.emplace_back(move);
     passed_ = stage().returns_to.empty() ? passed_ : plan_.position_of(stage().returns_to);
     std::fill(records_.begin() + static_cast<std::ptrdiff_t>(passed_), records_.end(), StageRecord{});
     final_submissions_.clear();
@@ -255,9 +265,10 @@ void Progress::apply_review(const Move& move) {
 void Progress::pass_stage(const Move& move) {
   for (const auto& [path, digest] : move.artifacts) {
     if (includes(stage().freeze, path)) {
-      frozen_.try_emplace(path, Freezing{digest, move.commit});
+      frozen_.try_emplace(path, Freezing{digest, move.hash});
     }
   }
+  std::erase_if(rejections_, [this](const Move& rejection) { return rejection.stage == stage().name; });
   passed_ += 1;
 }
 

@@ -29,7 +29,8 @@ struct StageRecord {
 
 struct Freezing {
   std::string digest;
-  std::string commit;
+  /// The hash of the move.
+  std::string move;
 };
 
 class Progress {
@@ -77,7 +78,10 @@ class Progress {
   size_t passed_ = 0;
   std::vector<StageRecord> records_;
   std::set<std::string> writers_;
+  /// Until it is answered.
   std::optional<Move> rejection_;
+  /// Until the stage that made them has passed.
+  std::vector<Move> rejections_;
   std::map<std::string, Freezing> frozen_;
   std::vector<Variant> variants_;
   /// By their code.

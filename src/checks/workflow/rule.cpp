@@ -57,15 +57,18 @@ void audit_work(const Audit& audit, const Work& work, const RuleInput& input, Re
 }  // namespace workflow
 
 Result check_workflows(const RuleInput& input) {
-  const workflow::Audit audit(input.change, *input.policy.rule("workflows"), *input.context.program);
+  const workflow::Audit audit(input.change, input.policy, *input.context.program);
   Result result{.rule = "workflows", .lists = {{"works", {}}, {"evidence", {}}}};
   Strings uncovered = input.change.kind == Change::Kind::range ? audit.paths_needing_work() : Strings{};
+  bool has_work = false;
   for (const std::string& folder : audit.touched_folders()) {
     try {
       if (const auto work = audit.open(folder)) {
         workflow::audit_work(audit, *work, input, result);
-        std::erase_if(uncovered,
-                      [&](const std::string& path) { return work->is_code(path) && !audit.is_old(*work); });
+        if (!uncovered.empty() && !audit.is_old(*work) && !audit.had_passed(*work)) {
+          has_work = true;
+          std::erase_if(uncovered, [&work](const std::string& path) { return work->is_code(path); });
+        }
       }
     } catch (const workflow::Unusable& error) {
       result.findings.push_back(error.finding);
@@ -75,7 +78,8 @@ Result check_workflows(const RuleInput& input) {
     result.findings.push_back(
         {.code = "workflows/required",
          .message = "a change to this file must go through a workflow",
-         .hint = concat("begin one with `", *input.context.program, " stage start NAME`"),
+         .hint = has_work ? "the workflow's `code` leaves it out; add it there"
+                          : concat("begin one with `", *input.context.program, " stage start NAME`"),
          .path = uncovered.front(),
          .level = workflow::is_landing(input) ? Level::error : Level::warn});
   }

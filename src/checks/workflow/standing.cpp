@@ -48,51 +48,72 @@ Standing::Standing(const Work& work, Move present, std::string program)
                  : State::in_progress;
   } else if (progress_.has_passed_all()) {
     const Move* last = progress_.final_submission(present_.code);
-    const bool holds =
-        progress_.plan().gates_of(progress_.position()).empty() || (last != nullptr && last->gates_passed());
-    state_ = holds                                                    ? State::complete
-             : last == nullptr && progress_.open_variant() == nullptr ? State::stale
-                                                                      : State::in_progress;
+    const bool has_gates = !progress_.plan().gates_of(progress_.position()).empty();
+    if (!missing_artifacts().empty() ||
+        (has_gates && (last != nullptr ? !last->gates_passed() : progress_.open_variant() != nullptr))) {
+      state_ = State::in_progress;
+    } else {
+      state_ = has_gates && (last == nullptr || has_other_terms(*last)) ? State::stale : State::complete;
+    }
   }
 }
 
-std::string Standing::headline() const {
-  const Plan& plan = progress_.plan();
-  if (state_ == State::complete || state_ == State::stale) {
-    return concat(work_.name(), " has passed every stage of ", plan.workflow,
-                  state_ == State::stale ? ", but with other code" : "");
-  }
-  return concat(work_.name(), " is at ", progress_.stage().name, ", stage ", progress_.position() + 1, " of ",
-                plan.stages.size(), " of ", plan.workflow);
-}
-
-bool Standing::needs_new_variant() const {
-  return state_ == State::in_progress && progress_.stage().has_variants && !progress_.variants().empty() &&
-         progress_.open_variant() == nullptr;
-}
-
-std::string Standing::next_command() const {
-  const std::string name = shell_quote(work_.name());
-  return state_ == State::complete          ? ""
-         : state_ == State::awaiting_review ? concat(program_, " stage review ", name, " --approve")
-         : needs_new_variant() ? concat(program_, " stage variant ", name, " NAME --strategy TEXT")
-                               : concat(program_, " stage submit ", name);
-}
-
-std::string Standing::next_step() const {
-  const std::string command = concat('`', next_command(), '`');
-  if (state_ == State::awaiting_review) {
-    return concat("someone other than the writer runs ", command, ", or `--reject --note TEXT`");
-  }
-  if (needs_new_variant()) {
-    return concat("try another variant with ", command);
-  }
+Strings Standing::missing_artifacts() const {
   Strings missing;
   for (const std::string& artifact : progress_.plan().artifacts_through(progress_.position())) {
     if (!present_.artifacts.contains(artifact)) {
       missing.push_back(work_.path_of(artifact));
     }
   }
+  return missing;
+}
+
+bool Standing::has_other_terms(const Move& submission) const {
+  const auto& terms = work_.workflow().terms;
+  return std::ranges::any_of(submission.gates, [&terms](const GateOutcome& outcome) {
+    return !terms.contains(outcome.gate) || terms.at(outcome.gate) != outcome.terms;
+  });
+}
+
+std::string Standing::headline() const {
+  const Plan& plan = progress_.plan();
+  if (state_ == State::complete || state_ == State::stale) {
+    return concat(work_.name(), " has passed every stage of ", plan.workflow,
+                  state_ == State::stale ? ", but not as things are now" : "");
+  }
+  return concat(work_.name(), " is at ", progress_.stage().name, ", stage ", progress_.position() + 1, " of ",
+                plan.stages.size(), " of ", plan.workflow);
+}
+
+bool Standing::needs_new_variant() const {
+  return state_ == State::in_progress && missing_artifacts().empty() && progress_.stage().has_variants &&
+         !progress_.variants().empty() && progress_.open_variant() == nullptr;
+}
+
+std::string Standing::next_command() const {
+  const std::string name = shell_quote(work_.name());
+  return state_ == State::complete && progress_.open_variant() == nullptr ? ""
+         : state_ == State::awaiting_review
+             ? concat(program_, " stage review ", name,
+                      progress_.under_review()->is_about_the_same_as(present_) ? " --approve"
+                                                                               : " --reject --note TEXT")
+         : needs_new_variant() ? concat(program_, " stage variant ", name, " NAME --strategy TEXT")
+                               : concat(program_, " stage submit ", name);
+}
+
+std::string Standing::next_step() const {
+  const std::string command = concat('`', next_command(), '`');
+  if (state_ == State::awaiting_review && !progress_.under_review()->is_about_the_same_as(present_)) {
+    return concat("take back the edits made since ", git::Oid(progress_.under_review()->commit).brief(),
+                  " was submitted, or have a reviewer run ", command);
+  }
+  if (state_ == State::awaiting_review) {
+    return concat("someone other than the writer runs ", command, ", or `--reject --note TEXT`");
+  }
+  if (needs_new_variant()) {
+    return concat("try another variant with ", command);
+  }
+  const Strings missing = missing_artifacts();
   const Variant* open = progress_.open_variant();
   return concat(!missing.empty()        ? concat("write and commit ", join(missing, " and "), ", then ")
                 : progress_.rejection() ? "revise and commit it, then "
@@ -110,6 +131,12 @@ Finding Standing::shortcoming() const {
             .path = path,
             .blocks = true};
   }
+  const Move* last = progress_.final_submission(present_.code);
+  if (state_ == State::stale && has_other_terms(last != nullptr ? *last : work_.ledger().moves().back())) {
+    return {"workflows/stale", "the gates ran under other settings, or another `code`, than this policy has",
+            next_step() + " under it; CI goes by the base's policy, so merge a change to the policy first",
+            path};
+  }
   if (state_ == State::stale) {
     return {"workflows/stale",
             concat("the code has changed since ",
@@ -117,6 +144,10 @@ Finding Standing::shortcoming() const {
             next_step() + ", and commit the ledger; no review is reopened", path};
   }
   return {"workflows/incomplete", concat("the work is not complete: ", headline()), next_step(), path};
+}
+
+Finding Standing::landed() const {
+  return note("workflows/landed", concat(work_.name(), " has landed, and the code has moved on since"));
 }
 
 Record Standing::facts() const {

@@ -42,6 +42,29 @@ std::string artifact_digest(const git::Repository& repository, const git::Tree& 
 
 }  // namespace
 
+std::vector<CommittedLedger> ledgers_in(const git::Repository& repository, const git::Oids& commits,
+                                        const std::string& path) {
+  Strings names;
+  std::ranges::transform(commits, std::back_inserter(names),
+                         [&path](const git::Oid& commit) { return concat(commit.hex, ':', path); });
+  std::vector<CommittedLedger> versions;
+  repository.read_each(names, [&](size_t position, std::string_view text) {
+    try {
+      if (versions.empty() || versions.back().ledger.text() != text) {
+        versions.push_back({commits[position], Ledger(text)});
+      }
+    } catch (const BadLedger&) {
+      return;
+    }
+  });
+  return versions;
+}
+
+std::string way_back_to(const git::Oid& commit, const std::string& path) {
+  return concat("take it back with `git restore --source ", shell_quote(commit.brief()), " -SW -- ",
+                shell_quote(":/" + path), '`');
+}
+
 std::string work_folder_of(const std::string& path, const std::vector<Workflow>& workflows) {
   for (const Workflow& workflow : workflows) {
     const size_t end = path.find('/', workflow.folder.size() + 1);
@@ -86,7 +109,7 @@ Work::Work(std::string folder, std::string_view ledger_text, const std::vector<W
 
 void Work::record(const Move& move) {
   ledger_.append(move);
-  progress_.apply(move);
+  progress_.apply(ledger_.moves().back());
 }
 
 bool Work::is_code(const std::string& path) const {
@@ -121,22 +144,55 @@ Move Work::move_on(const git::Repository& repository, const git::Tree& tree) con
   return move;
 }
 
-std::vector<Finding> Work::thawed(const Move& present) const {
+std::vector<Finding> Work::thawed(const git::Repository& repository, const Move& present) const {
   std::vector<Finding> findings;
   for (const auto& [file, freezing] : progress_.frozen()) {
     if (!present.artifacts.contains(file) || present.artifacts.at(file) != freezing.digest) {
-      findings.push_back(frozen_finding(file));
+      findings.push_back(frozen_finding(repository, file));
     }
   }
   return findings;
 }
 
-Finding Work::frozen_finding(const std::string& artifact) const {
-  const git::Oid commit(progress_.frozen().at(artifact).commit);
+Finding Work::frozen_finding(const git::Repository& repository, const std::string& artifact) const {
+  const Freezing& freezing = progress_.frozen().at(artifact);
   return {"workflows/frozen", "it was frozen when it was approved, and has been changed",
-          concat("take it back with `git restore --source ", shell_quote(commit.brief()), " -SW -- ",
-                 shell_quote(":/" + path_of(artifact)), "`; another design is another work"),
+          way_back_to(commit_of(repository, freezing.move), path_of(artifact)) +
+              "; another design is another work",
           path_of(artifact)};
+}
+
+git::Oid Work::commit_of(const git::Repository& repository, const std::string& move_hash) const {
+  const std::string& judged = std::ranges::find(ledger_.moves(), move_hash, &Move::hash)->commit;
+  if (repository.attempt({"merge-base", "--is-ancestor", "--", judged, "HEAD"}).ok()) {
+    return git::Oid(judged);
+  }
+  const std::string adders =
+      repository
+          .attempt({"log", "--reverse", "--no-show-signature", "--format=%H", "-S" + move_hash, "--",
+                    ":(top,literal)" + path_of(ledger_file_name)})
+          .out;
+  return git::Oid(adders.empty() ? judged : first_line(adders));
+}
+
+std::optional<Finding> Work::loss_since(const git::Repository& repository, const git::Oids& commits) const {
+  const std::string path = path_of(ledger_file_name);
+  std::vector<CommittedLedger> lost = ledgers_in(repository, commits, path);
+  std::erase_if(lost, [this](const CommittedLedger& old) { return ledger_.continues(old.ledger); });
+  if (lost.empty()) {
+    return std::nullopt;
+  }
+  const auto longest = std::ranges::max_element(
+      lost, {}, [](const CommittedLedger& old) { return old.ledger.moves().size(); });
+  return Finding{
+      "workflows/rewritten",
+      concat("moves that commit ", longest->commit.brief(), " has are gone, and a ledger only grows"),
+      way_back_to(longest->commit, path) + ", or begin again under another name", path};
+}
+
+bool Work::is_as_in(const git::Repository& repository, const git::Oids& commits) const {
+  return std::ranges::any_of(ledgers_in(repository, commits, path_of(ledger_file_name)),
+                             [this](const CommittedLedger& old) { return old.ledger.continues(ledger_); });
 }
 
 }  // namespace gatehouse::workflow

@@ -19,6 +19,17 @@ struct Unusable : std::exception {
   Finding finding;
 };
 
+struct CommittedLedger {
+  git::Oid commit;
+  Ledger ledger;
+};
+
+/// Its readable versions in these commits. Mending a damaged one is no rewrite.
+std::vector<CommittedLedger> ledgers_in(const git::Repository& repository, const git::Oids& commits,
+                                        const std::string& path);
+/// A remedy.
+std::string way_back_to(const git::Oid& commit, const std::string& path);
+
 class Work {
  public:
   /// `workflows` must outlive it. Throws Unusable.
@@ -38,8 +49,14 @@ class Work {
   /// A move in the present stage, with the digests that `tree` gives.
   Move move_on(const git::Repository& repository, const git::Tree& tree) const;
   /// A finding for each frozen artifact that `present` has otherwise.
-  std::vector<Finding> thawed(const Move& present) const;
-  Finding frozen_finding(const std::string& artifact) const;
+  std::vector<Finding> thawed(const git::Repository& repository, const Move& present) const;
+  Finding frozen_finding(const git::Repository& repository, const std::string& artifact) const;
+  /// The commit that a move has judged or, after a rebase or a squash, the one that adds the move.
+  git::Oid commit_of(const git::Repository& repository, const std::string& move_hash) const;
+  /// If one of these commits has a move that the ledger lacks.
+  std::optional<Finding> loss_since(const git::Repository& repository, const git::Oids& commits) const;
+  /// Whether one of these commits has all its moves.
+  bool is_as_in(const git::Repository& repository, const git::Oids& commits) const;
 
  private:
   std::string folder_;

@@ -1,0 +1,97 @@
+#include "checks/workflow/gates.hpp"
+
+#include "base/error.hpp"
+#include "base/pattern.hpp"
+#include "engine/gates.hpp"
+
+namespace gatehouse::workflow {
+namespace {
+
+template <typename Value>
+std::optional<Value> datum(const Result& result, const std::string& key) {
+  const auto found = result.data.find(key);
+  return found != result.data.end() ? std::optional(std::get<Value>(found->second)) : std::nullopt;
+}
+
+/// With no `status`, all.
+Strings shapes_in(const Result& result, std::string_view status = {}) {
+  Strings names;
+  const auto shapes = result.lists.find("shapes");
+  for (const Record& shape : shapes != result.lists.end() ? shapes->second : std::vector<Record>{}) {
+    if (status.empty() || std::get<std::string>(shape.at("status")) == status) {
+      names.push_back(std::get<std::string>(shape.at("name")));
+    }
+  }
+  return names;
+}
+
+/// The work's own script says what is measured, and leaving a shape out is the easiest way to make it fast.
+void refuse_dropped_shapes(const Work& work, const Policy& policy, Result& result) {
+  const Gate& gate = *std::ranges::find(policy.gates, result.rule, &Gate::id);
+  const Strings measured = shapes_in(result);
+  const Strings ignored = gate.settings["benchmark"]["ignore"].texts();
+  std::set<std::string> once_slow;
+  for (const Move& move : work.ledger().moves()) {
+    if (const auto outcome = std::ranges::find(move.gates, gate.name, &GateOutcome::gate);
+        outcome != move.gates.end() && !measured.empty()) {
+      once_slow.insert(outcome->slow_shapes.begin(), outcome->slow_shapes.end());
+    }
+  }
+  for (const std::string& shape : once_slow) {
+    if (!includes(measured, shape) && std::ranges::none_of(ignored, [&shape](const std::string& pattern) {
+          return Pattern(pattern).occurs_in(shape);
+        })) {
+      result.findings.push_back({"workflows/dropped-shape",
+                                 concat(shape, " was too slow before, and is no longer measured"),
+                                 "measure it again, or have the policy `ignore` it"});
+      result.settle(gate.level);
+    }
+  }
+}
+
+}  // namespace
+
+Report run_gates_of(const Work& work, const Change& change, Policy policy, Context context) {
+  const Plan& plan = work.progress().plan();
+  context.only.clear();
+  for (const std::string& name : plan.gates_of(work.progress().position())) {
+    const auto gate = std::ranges::find(policy.gates, name, &Gate::name);
+    if (gate == policy.gates.end()) {
+      throw Blocked(concat(work.name(), " was started with the gate ", name,
+                           ", which the policy no longer has; define it again"));
+    }
+    // Numerical tests that all skip for want of a GPU exit with 0.
+    gate->runs_tests |= !gate->is_linter() && !gate->is_benchmark();
+    context.only.push_back(gate->id());
+  }
+  for (Gate& gate : policy.gates) {
+    gate.set_variable("GATEHOUSE_WORK", work.folder());
+  }
+  Report report = context.only.empty() ? Report() : judge(change, policy, {}, context);
+  for (Result& result : report.results) {
+    refuse_dropped_shapes(work, policy, result);
+  }
+  return report;
+}
+
+std::vector<GateOutcome> outcomes_in(const Report& report, const Work& work) {
+  std::vector<GateOutcome> outcomes;
+  for (const std::string& gate : work.progress().plan().gates_of(work.progress().position())) {
+    const Result& result = *std::ranges::find(report.results, "gate:" + gate, &Result::rule);
+    const bool is_whole = std::ranges::all_of(result.findings, [](const Finding& finding) {
+      return finding.level == Level::note || finding.code == "bench/slow";
+    });
+    outcomes.push_back({.gate = gate,
+                        .passed = result.status == Status::pass,
+                        .summary = result.summary.empty() && !result.findings.empty()
+                                       ? result.findings.front().message
+                                       : result.summary,
+                        .hardware = datum<std::string>(result, "hardware").value_or(""),
+                        .ratio = is_whole ? datum<double>(result, "worst_ratio") : std::nullopt,
+                        .terms = work.workflow().terms.at(gate),
+                        .slow_shapes = shapes_in(result, "slow")});
+  }
+  return outcomes;
+}
+
+}  // namespace gatehouse::workflow
