@@ -9,7 +9,7 @@ namespace gatehouse::kernels {
 namespace {
 
 fs::path slot_folder(const Workshop& workshop, size_t slot) {
-  return concat(workshop.context.cache->workspace(workshop.repository).native(), "-kernels-", slot);
+  return workshop.context.cache->workspace(workshop.repository, concat("kernels-", slot));
 }
 
 std::function<void()> says_waiting(const Context& context) {

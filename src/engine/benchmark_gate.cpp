@@ -38,7 +38,7 @@ class BaseSide {
         context_(context),
         commit_(change.start().value()),
         tree_(repository_, commit_),
-        workspace_(context.cache->workspace(repository_) / "base") {
+        workspace_(context.cache->workspace(repository_, "base")) {
     Snapshot::Recipes recipes{{gate.name, Machine::recipe(gate, repository_.root())}};
     for (const std::string& name : gate.needs) {
       if (const Gate& need = policy.gate(name); need.level != Level::off) {

@@ -24,8 +24,10 @@ Cache Cache::for_user() {
   return Cache(fs::absolute(variable("HOME")) / ".cache/gatehouse");
 }
 
-fs::path Cache::workspace(const git::Repository& repository) const {
-  return snapshots_folder() / Hasher().add(repository.common_dir().native()).digest().hex.substr(0, 16);
+fs::path Cache::workspace(const git::Repository& repository, std::string_view purpose) const {
+  return snapshots_folder() /
+         concat(Hasher().add(repository.common_dir().native()).digest().hex.substr(0, 16),
+                purpose.empty() ? "" : "-", purpose);
 }
 
 fs::path Cache::entry(const Digest& key) const {

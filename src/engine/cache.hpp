@@ -19,8 +19,9 @@ class Cache {
   const fs::path& folder() const { return folder_; }
   fs::path entries_folder() const { return folder_ / "entries-v1"; }
   fs::path snapshots_folder() const { return folder_ / "snapshots-v1"; }
-  /// Where this repository's snapshot, its lock and its logs are. All worktrees share it.
-  fs::path workspace(const git::Repository& repository) const;
+  /// Where this repository's snapshot, its lock and its logs are. All worktrees share it. A check that needs
+  /// a checkout of its own names a `purpose`.
+  fs::path workspace(const git::Repository& repository, std::string_view purpose = {}) const;
 
   /// An entry that is damaged or cannot be read is a miss.
   std::optional<std::string> recall(const Digest& key) const;

@@ -225,7 +225,7 @@ TEST_F(Stages, AWorkThatHasLandedStaysFrozenAndVouchesForNothingNew) {
 
 TEST_F(Stages, ALedgerOfVersionOneOpensWhole) {
   begin("extends: [kernel-port]\n");
-  ok(concat("mkdir .porting; cp -r ", shell_quote(GATEHOUSE_SOURCE_DIR "/tests/support/ledger-v1"),
+  ok(concat("mkdir .porting; cp -r ", shell_quote(GATEHOUSE_SOURCE_DIR "/tests/data/ledger-v1"),
             " .porting/scan"));
   save("kernel", "8");
   ok("git rm -q .clang-format .gatehouse.yaml; git commit -q --no-verify -m Alone; echo 'extends: "

@@ -212,10 +212,10 @@ void expect_documented(const Node& description, const std::string& manual) {
 
 TEST(Policy, ManualNamesEveryKeyAndItsExamplesLoad) {
   std::string manual;
-  for (const char* page :
-       {"README.md", "docs/policy.md", "docs/formatters.md", "docs/gates.md", "docs/kernels.md",
-        "docs/size.md", "docs/stack.md", "docs/pull-requests.md", "docs/review.md", "docs/baseline.md",
-        "docs/content.md", "docs/docs.md", "docs/agents.md", "docs/benchmarks.md", "docs/prove.md", "docs/workflows.md"}) {
+  for (const char* page : {"README.md", "docs/policy.md", "docs/formatters.md", "docs/gates.md",
+                           "docs/kernels.md", "docs/size.md", "docs/stack.md", "docs/pull-requests.md",
+                           "docs/review.md", "docs/baseline.md", "docs/content.md", "docs/docs.md",
+                           "docs/agents.md", "docs/benchmarks.md", "docs/prove.md", "docs/workflows.md"}) {
     manual += read_file(fs::path(GATEHOUSE_SOURCE_DIR) / page).value_or("");
   }
   expect_documented(policy_schema(), manual);

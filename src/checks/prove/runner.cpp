@@ -116,7 +116,7 @@ std::string Runner::identity() const {
 }
 
 TestRun Runner::run(const git::Oid& commit, const std::string& side) const {
-  const fs::path workspace = context_.cache->workspace(repository_) / "prove";
+  const fs::path workspace = context_.cache->workspace(repository_, "prove");
   const git::Tree tree(repository_, commit);
   Snapshot::Recipes recipes;
   for (const Gate& step : steps_) {
