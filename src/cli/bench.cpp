@@ -10,7 +10,7 @@
 namespace gatehouse::cli {
 namespace {
 
-Result compare_files(const Options& options, Node settings) {
+Result compare_files(const Options& options, const Node& settings) {
   const Strings& reference = options.settings.at("reference");
   const Strings& candidate = options.settings.at("candidate");
   if (candidate.empty() || (reference.empty() && !settings["reference-name"])) {
@@ -89,7 +89,7 @@ ExitCode bench_command(const Options& options) {
     settings.children.push_back(Node::scalar("min-ratio", description["keys"]["min-ratio"]["default"].text));
   }
   Report report;
-  report.results = {compare_files(options, std::move(settings))};
+  report.results = {compare_files(options, settings)};
   return deliver(report, options);
 }
 
