@@ -1,9 +1,12 @@
 version: 1
 guidance: [docs/architecture.md, docs/development.md]
 rules:
-  format: {formatters: [clang-format], versions: {clang-format: '14'}, exclude: [tests/data/]}
+  format: {formatters: [clang-format], versions: {clang-format: '14'}, exclude: &samples [tests/data/, tests/fuzz/seeds/]}
   subject: {}
   pr-title: {}
   doc-links: {ignore: [.github/hooks/, .github/copilot-instructions.md]}
-  trailing-whitespace: {exclude: [tests/data/]}
-  final-newline: {}
+  trailing-whitespace: {exclude: *samples}
+  final-newline: {exclude: *samples}
+  yaml-syntax: {}
+  json-syntax: {}
+  budgets: {paths: ['*.cpp', '*.hpp'], lines: 500}

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Gatehouse VERSION 0.1.0 LANGUAGES CXX)
+project(Gatehouse VERSION 0.1.0 DESCRIPTION "Enforces a repository's contribution rules" LANGUAGES CXX)
 
 option(BUILD_TESTING "Build the tests and the benchmark" ON)
 option(GATEHOUSE_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
@@ -24,12 +24,14 @@ if(GATEHOUSE_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()
 
+include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
 add_subdirectory(src)
 add_subdirectory(kernels-check)
 add_subdirectory(hooks)
+include(cmake/Packaging.cmake)
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

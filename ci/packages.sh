@@ -32,12 +32,30 @@ install_missing() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# Debian's main archive has neither current versions of these programs nor a git that knows reftable.
+install_conda_tools() {
+  [[ ! -e $tools/bin/pre-commit ]] || return 0
+  if ! command -v micromamba >/dev/null; then
+    echo "Without micromamba, what needs ruff, prettier, pre-commit, compute-sanitizer, actionlint or a newer git is skipped." >&2
+    return
+  fi
+  rm -rf "$tools/conda"
+  micromamba create --quiet --yes --prefix "$tools/conda" --override-channels --channel conda-forge \
+    'git>=2.48' ruff prettier pre-commit cuda-sanitizer-api actionlint
+  mkdir -p "$tools/bin"
+  ln -sf ../conda/bin/{ruff,node,prettier,pre-commit,compute-sanitizer,actionlint} "$tools/bin/"
+}
+
+install_from_npm() {
+  install_missing npm:npm
+  npm install --loglevel=error --no-fund --no-audit --ignore-scripts --prefix "$tools/npm" "$1"
+  mkdir -p "$tools/bin"
+}
+
 # install_peer PROGRAM PACKAGE: the native binary, as the package's launcher would add the start of Node.js to a benchmark.
 install_peer() {
   [[ ! -e $tools/bin/$1 ]] || return 0
-  install_missing npm:npm
-  npm install --loglevel=error --no-fund --no-audit --ignore-scripts --prefix "$tools/npm" "$2"
-  mkdir -p "$tools/bin"
+  install_from_npm "$2"
   ln -sfr "$(find "$tools/npm/node_modules" -type f -name "$1" -path "*/$1-*" -not -path '*musl*')" "$tools/bin/"
 }
 

@@ -14,23 +14,46 @@ bool is_worth_asking(const Change& change, const Policy& policy, const Context& 
   return policy.rule("kernels") != nullptr || run_rules(change, policy, all_rules(), context).refuses();
 }
 
-ExitCode pre_push(const Strings& arguments) {
-  if (arguments.size() != 3) {
+struct Call {
+  std::string remote;
+  std::string url;
+  /// A line for each ref, as git gives them.
+  std::string refs;
+};
+
+Call read_call(const Strings& arguments) {
+  if (arguments.size() == 3) {
+    return {arguments[1], arguments[2], read_standard_input()};
+  }
+  // pre-commit and prek keep git's arguments and input, and tell of one ref in variables.
+  const std::string remote(variable("PRE_COMMIT_REMOTE_NAME"));
+  const std::string_view local_side = variable("PRE_COMMIT_LOCAL_BRANCH");
+  const std::string_view name = variable("PRE_COMMIT_REMOTE_BRANCH");
+  const std::string_view commit = variable("PRE_COMMIT_TO_REF");
+  if (arguments.size() != 1 || local_side.empty() || name.empty()) {
     throw UsageError(
         "this hook takes a remote's name and URL from git; to judge a branch yourself, use `gatehouse "
         "check`");
   }
+  // PRE_COMMIT_FROM_REF is no stand-in for the remote's tip, as a new branch has one too.
+  const std::string tip = replace_all(name, "refs/heads/", concat("refs/remotes/", remote, '/'));
+  return {
+      remote, std::string(variable("PRE_COMMIT_REMOTE_URL")),
+      concat(local_side, ' ', commit.empty() ? local_side : commit, ' ', name, ' ', tip != name ? tip : "0")};
+}
+
+ExitCode pre_push(const Strings& arguments) {
+  const Call call = read_call(arguments);
   if (const auto refusal = refusal_of_agent(Deed::push)) {
     return conclude_hook(*refusal, "push");
   }
   const auto repository = git::Repository::discover();
-  Push push(repository, arguments[1], read_standard_input());
+  Push push(repository, call.remote, call.refs);
   Status worst = Status::pass;
   for (const PushedRef& ref : push.refs()) {
     auto [change, policy] = push.examine(ref);
     const Context context = hook_context(arguments[0], policy, "push");
-    if (change.bases.empty() && is_worth_asking(change, policy, context) &&
-        push.consult_remote(arguments[2])) {
+    if (change.bases.empty() && is_worth_asking(change, policy, context) && push.consult_remote(call.url)) {
       change = push.examine(ref).first;
     }
     const Report report = judge(change, policy, all_rules(), context);

@@ -1,23 +1,24 @@
-# Lower layers first. A layer is split in two where that keeps a library out of a hook that does not need it.
+# Lower layers first. A layer is split in two where that keeps code out of a hook that does not need it.
 
 gatehouse_library(base LAYER base
   SOURCES ancestors.cpp environment.cpp files.cpp glob.cpp hash.cpp interrupt.cpp parallel.cpp pattern.cpp
-          process.cpp text.cpp
-  EXTERNAL ${GATEHOUSE_RE2} Threads::Threads)
+          process.cpp shared_library.cpp text.cpp
+  EXTERNAL ${GATEHOUSE_RE2} Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(gatehouse_base SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 
 gatehouse_library(git LAYER git
-  SOURCES attributes.cpp checkout.cpp config.cpp effect.cpp fork.cpp graph.cpp history.cpp ignored.cpp index.cpp
-          invocation.cpp message.cpp parents.cpp patch.cpp reflog.cpp repository.cpp scratch_objects.cpp
-          series.cpp submodule.cpp tree.cpp
+  SOURCES attributes.cpp checkout.cpp config.cpp content.cpp effect.cpp fork.cpp graph.cpp history.cpp ignored.cpp
+          index.cpp invocation.cpp message.cpp objects.cpp parents.cpp patch.cpp reflog.cpp repository.cpp
+          scratch_objects.cpp series.cpp submodule.cpp tree.cpp
   USES base
   EXTERNAL nlohmann_json::nlohmann_json)
-gatehouse_library(git_content LAYER git SOURCES content.cpp USES base EXTERNAL PkgConfig::libgit2)
+target_include_directories(gatehouse_git SYSTEM PRIVATE ${libgit2_INCLUDE_DIRS})
+target_compile_definitions(gatehouse_git PRIVATE GATEHOUSE_LIBGIT2="${GATEHOUSE_LIBGIT2}")
 
 gatehouse_library(github LAYER github
   SOURCES client.cpp http.cpp owners.cpp pull_page.cpp pull_request.cpp pull_requests.cpp
   USES git
-  EXTERNAL nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+  EXTERNAL nlohmann_json::nlohmann_json)
 target_include_directories(gatehouse_github SYSTEM PRIVATE ${libcurl_INCLUDE_DIRS})
 
 gatehouse_library(yaml LAYER policy SOURCES node.cpp yaml.cpp USES base EXTERNAL ${GATEHOUSE_YAML})
@@ -43,12 +44,11 @@ gatehouse_library(bench LAYER bench
   EXTERNAL nlohmann_json::nlohmann_json)
 
 gatehouse_library(engine LAYER engine
-  SOURCES added_tests.cpp baseline.cpp benchmark_gate.cpp cache.cpp change.cpp gate_inputs.cpp gate_run.cpp gates.cpp
-          junit.cpp linter_gate.cpp linter_report.cpp machine.cpp parity.cpp push.cpp result.cpp rule.cpp
-          sarif_input.cpp search_paths.cpp snapshot.cpp test_account.cpp test_names.cpp test_watch.cpp
+  SOURCES added_tests.cpp baseline.cpp benchmark_gate.cpp cache.cpp change.cpp fix.cpp gate_inputs.cpp gate_run.cpp
+          gates.cpp junit.cpp linter_gate.cpp linter_report.cpp machine.cpp parity.cpp push.cpp result.cpp rule.cpp
+          sarif_input.cpp search_paths.cpp snapshot.cpp test_account.cpp test_names.cpp test_watch.cpp upkeep.cpp
   USES bench policy
   EXTERNAL ${GATEHOUSE_EXPAT} nlohmann_json::nlohmann_json)
-gatehouse_library(fix LAYER engine SOURCES fix.cpp USES engine git_content)
 
 gatehouse_library(message_checks LAYER checks
   SOURCES message_rules.cpp message_parts.cpp banned_terms.cpp headline.cpp signature.cpp signoff.cpp subject.cpp
@@ -73,7 +73,7 @@ gatehouse_library(content LAYER checks
           content/protected.cpp content/scan.cpp content/symlinks.cpp content/versions.cpp content/whitespace.cpp
           content/yaml_syntax.cpp
           docs/claim.cpp docs/claims.cpp docs/document.cpp docs/generated.cpp docs/library.cpp docs/links.cpp
-  USES code engine git_content github
+  USES code engine github
   EXTERNAL ${GATEHOUSE_CMARK} ${GATEHOUSE_LIBYAML} nlohmann_json::nlohmann_json)
 gatehouse_library(workflow LAYER checks
   SOURCES workflow/audit.cpp workflow/definition.cpp workflow/desk.cpp workflow/gates.cpp workflow/ledger.cpp
@@ -101,7 +101,8 @@ gatehouse_library(agents LAYER agents
   EXTERNAL nlohmann_json::nlohmann_json)
 
 gatehouse_library(setup LAYER setup
-  SOURCES agent_hooks.cpp doctor.cpp hook_scripts.cpp init.cpp install.cpp own_folder.cpp redirect.cpp
+  SOURCES agent_hooks.cpp doctor.cpp heritage.cpp hook_scripts.cpp init.cpp install.cpp own_folder.cpp path_cover.cpp
+          redirect.cpp
   USES agents checks)
 
 gatehouse_library(ci LAYER ci
@@ -116,11 +117,23 @@ gatehouse_library(entry LAYER cli SOURCES agent_guard.cpp entry.cpp hook.cpp USE
 gatehouse_library(commands LAYER cli
   SOURCES baseline.cpp bench.cpp cache.cpp choices.cpp ci.cpp commands.cpp imports.cpp judging.cpp kernels.cpp
           prove.cpp rules.cpp setting_up.cpp size.cpp stack.cpp stage.cpp
-  USES entry setup fix review)
+  USES entry setup review)
 gatehouse_library(command_line LAYER cli SOURCES command_line.cpp USES commands EXTERNAL CLI11::CLI11)
 gatehouse_program(gatehouse SOURCES cli/gatehouse_main.cpp USES command_line)
 gatehouse_program(prsize SOURCES cli/prsize_main.cpp USES command_line)
 gatehouse_program(stack-check SOURCES cli/stack_check_main.cpp USES command_line)
 
-set_source_files_properties(engine/cache.cpp report/interchange.cpp cli/command_line.cpp
+gatehouse_library(reference LAYER reference
+  SOURCES completions.cpp json_schema.cpp manuals.cpp outline.cpp
+  USES command_line
+  EXTERNAL CLI11::CLI11 nlohmann_json::nlohmann_json)
+add_executable(write-reference reference/write_reference.cpp)
+target_link_libraries(write-reference PRIVATE gatehouse_reference)
+add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/share/gatehouse/policy.schema.json
+  COMMAND write-reference ${PROJECT_BINARY_DIR}/share
+  DEPENDS write-reference
+  VERBATIM)
+add_custom_target(reference ALL DEPENDS ${PROJECT_BINARY_DIR}/share/gatehouse/policy.schema.json)
+
+set_source_files_properties(engine/cache.cpp report/interchange.cpp cli/command_line.cpp reference/manuals.cpp
   PROPERTIES COMPILE_DEFINITIONS GATEHOUSE_VERSION="${PROJECT_VERSION}")

@@ -12,17 +12,13 @@ fs::path slot_folder(const Workshop& workshop, size_t slot) {
   return workshop.context.cache->workspace(workshop.repository, concat("kernels-", slot));
 }
 
-std::function<void()> says_waiting(const Context& context) {
-  return [&context] { context.progress("waiting for another run to finish", ""); };
-}
-
 }  // namespace
 
 Workshop::Workshop(const git::Repository& judged, const Context& run_context)
     : repository(judged),
       context(run_context),
       toolkit([this] { return Toolkit(context); }),
-      lock([this] { return lock_file(slot_folder(*this, 0) / "run.lock", says_waiting(context)); }) {}
+      lock([this] { return lock_file(slot_folder(*this, 0) / "run.lock", context.says_waiting()); }) {}
 
 Checkout::Checkout(const Workshop& workshop, size_t slot, std::optional<git::Oid> commit,
                    Lazy<git::Tree> tree, Strings links)
@@ -56,7 +52,7 @@ void Checkout::create() {
   const git::Oid commit = commit_ ? *commit_ : commit_index(repository);
   // With the commit as the recipe, nothing that was generated for another one stays.
   snapshot_.emplace(repository, commit, workspace, Snapshot::Recipes{{"kernels", {commit.hex}}},
-                    says_waiting(workshop_.context), git::Stale::left_empty);
+                    workshop_.context.says_waiting(), git::Stale::left_empty);
   for (const std::string& link : links_) {
     snapshot_->link(link);
   }

@@ -3,6 +3,7 @@
 #include "base/pattern.hpp"
 #include "kernels/include_graph.hpp"
 #include "kernels/project.hpp"
+#include "policy/yaml.hpp"
 
 namespace gatehouse::kernels {
 namespace {
@@ -27,16 +28,6 @@ Strings files_with(const SourceTree& tree, std::string_view name, const std::str
     }
   }
   return found;
-}
-
-std::string yaml_text(std::string_view text) {
-  const bool is_plain = Pattern(R"([\w.-][\w./=+-]*)").matches_all_of(text);
-  return is_plain ? std::string(text) : concat('\'', replace_all(text, "'", "''"), '\'');
-}
-
-std::string yaml_list(Strings items) {
-  std::ranges::transform(items, items.begin(), yaml_text);
-  return concat('[', join(items, ", "), ']');
 }
 
 /// The topmost CMake project above a file that turns CUDA on.

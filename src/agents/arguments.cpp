@@ -39,8 +39,4 @@ Strings Arguments::values(std::string_view names) const {
   return found;
 }
 
-bool is_among(std::string_view word, std::string_view list) {
-  return includes(split(list, ' '), word);
-}
-
 }  // namespace gatehouse::agents

@@ -40,7 +40,4 @@ class Arguments {
   std::optional<size_t> dashes_;
 };
 
-/// Whether a list with spaces between has `word`.
-bool is_among(std::string_view word, std::string_view list);
-
 }  // namespace gatehouse::agents

@@ -97,7 +97,7 @@ void write_file(const fs::path& path, std::string_view content) {
 
 Replacement::Replacement(fs::path path, std::string_view content, fs::perms permissions)
     : path_(std::move(path)) {
-  std::string name = fs::path(path_).replace_filename(".gatehouse-XXXXXX");
+  std::string name = fs::path(path_).replace_filename(concat(draft_prefix, "XXXXXX"));
   const File file(::mkstemp(name.data()));
   if (!file.is_open()) {
     throw_system_error(concat("cannot write ", path_.native()));
@@ -124,7 +124,7 @@ void Replacement::commit() {
 }
 
 TemporaryFolder::TemporaryFolder() {
-  std::string name = fs::absolute(fs::temp_directory_path()) / "gatehouse-XXXXXX";
+  std::string name = fs::absolute(fs::temp_directory_path()) / concat(scratch_prefix, "XXXXXX");
   if (::mkdtemp(name.data()) == nullptr) {
     throw_system_error(concat("cannot create ", name));
   }
@@ -136,17 +136,26 @@ TemporaryFolder::~TemporaryFolder() {
   fs::remove_all(path_, ignored);
 }
 
-File lock_file(const fs::path& path, const std::function<void()>& waiting) {
+File try_lock_file(const fs::path& path) {
   File file = open_for_writing(path, 0);
-  while (::flock(file.descriptor(), LOCK_EX | LOCK_NB) != 0) {
+  if (::flock(file.descriptor(), LOCK_EX | LOCK_NB) != 0) {
     if (errno != EWOULDBLOCK) {
       throw_system_error(concat("cannot lock ", path.native()));
+    }
+    file.close();
+  }
+  return file;
+}
+
+File lock_file(const fs::path& path, const std::function<void()>& waiting) {
+  for (;;) {
+    if (File file = try_lock_file(path); file.is_open()) {
+      return file;
     }
     throw_if_interrupted();
     waiting();
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
   }
-  return file;
 }
 
 void remove_tree(const fs::path& path) {

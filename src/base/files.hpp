@@ -47,6 +47,10 @@ std::optional<std::string> read_file(const fs::path& path, size_t limit = no_siz
 std::string read_standard_input(size_t limit = no_size_limit);
 void write_file(const fs::path& path, std::string_view content);
 
+/// How the names of a Replacement's draft and of a TemporaryFolder start. Only a kill leaves one behind.
+constexpr std::string_view draft_prefix = ".gatehouse-draft.";
+constexpr std::string_view scratch_prefix = "gatehouse-scratch.";
+
 /// New content for a file, written beside it. The file changes, atomically, only on commit().
 class Replacement {
  public:
@@ -78,6 +82,8 @@ class TemporaryFolder {
 
 /// Locks `path` until the file is closed, which a kill also does. Calls `waiting` while another holds it.
 File lock_file(const fs::path& path, const std::function<void()>& waiting);
+/// The same without waiting. The file is not open if another holds the lock.
+File try_lock_file(const fs::path& path);
 
 /// Like fs::exists, but also for a link that leads nowhere.
 inline bool is_present(const fs::path& path) {

@@ -84,10 +84,6 @@ Views Pattern::matches(std::string_view text) const {
   return found;
 }
 
-size_t Pattern::group_count() const {
-  return static_cast<size_t>(compiled_->NumberOfCapturingGroups());
-}
-
 std::string Pattern::replace_all(std::string text, const std::string& replacement) const {
   RE2::GlobalReplace(&text, *compiled_, replacement);
   return text;

@@ -35,7 +35,6 @@ class Pattern {
   std::vector<Views> all_groups(std::string_view text) const;
   /// Every match that is not empty, as parts of `text`.
   Views matches(std::string_view text) const;
-  size_t group_count() const;
   /// `replacement` may name groups as \1.
   std::string replace_all(std::string text, const std::string& replacement) const;
 

@@ -91,6 +91,10 @@ Views split(std::string_view text, char separator) {
   return pieces;
 }
 
+bool is_among(std::string_view word, std::string_view list) {
+  return includes(split(list, ' '), word);
+}
+
 Views lines_with_endings(std::string_view text) {
   Views lines;
   while (!text.empty()) {

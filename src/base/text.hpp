@@ -96,6 +96,8 @@ inline size_t offset_in(std::string_view text, std::string_view part) {
 
 /// The pieces that `separator` ends or divides: "a,b," and "a,b" both give two.
 Views split(std::string_view text, char separator);
+/// Whether `word` is in a list that spaces divide.
+bool is_among(std::string_view word, std::string_view list);
 /// The lines of `text`, each with its line ending.
 Views lines_with_endings(std::string_view text);
 /// The runs of characters that `belongs` accepts.

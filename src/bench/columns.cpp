@@ -9,10 +9,6 @@ bool is_part_of_word(char c) {
   return is_alphanumeric(c) || !is_ascii(c);
 }
 
-bool is_among(std::string_view word, std::string_view list) {
-  return includes(split(list, ' '), word);
-}
-
 Role role_by_name(const std::string& key) {
   static const std::pair<Role, Pattern> roles[] = {
       {Role::unit, Pattern("(time )?units?")},

@@ -1,64 +1,35 @@
 #include "cli/commands.hpp"
 
-#include "engine/snapshot.hpp"
+#include "engine/upkeep.hpp"
 #include "report/json.hpp"
 #include "report/terminal.hpp"
 
 namespace gatehouse::cli {
-namespace {
-
-struct Usage {
-  int64_t files = 0;
-  int64_t bytes = 0;
-};
-
-Usage usage_of(const fs::path& folder) {
-  Usage usage;
-  if (fs::exists(folder)) {
-    for (const auto& entry :
-         fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
-      if (fs::is_regular_file(entry.symlink_status())) {
-        usage = {usage.files + 1, usage.bytes + static_cast<int64_t>(entry.file_size())};
-      }
-    }
-  }
-  return usage;
-}
-
-std::vector<fs::path> workspaces(const Cache& cache) {
-  if (!fs::exists(cache.snapshots_folder())) {
-    return {};
-  }
-  return {fs::directory_iterator(cache.snapshots_folder()), fs::directory_iterator()};
-}
-
-}  // namespace
 
 ExitCode cache_command(const Options& options) {
   const Context context = user_context(options.called_as);
   const Cache& cache = *context.cache;
+  const int64_t limit = cache_limit();
   if (options.subject == "clear") {
-    // Only Gatehouse's own folders go: GATEHOUSE_CACHE_DIR may name a folder that holds more.
-    remove_tree(cache.entries_folder());
-    for (const fs::path& workspace : workspaces(cache)) {
-      Snapshot::discard(workspace, [&context] { context.progress("waiting for a running gate", ""); });
-    }
+    clear_cache(cache, context.says_waiting());
     context.progress("", "");
+  } else if (options.subject == "trim") {
+    trim_cache(cache);
   }
-  constexpr int64_t mebibyte = int64_t{1024} * 1024;
-  const int64_t entries = usage_of(cache.entries_folder()).files;
-  const int64_t bytes = usage_of(cache.snapshots_folder()).bytes;
-  const int64_t snapshots =
-      std::ranges::count_if(workspaces(cache), [](const fs::path& one) { return fs::exists(one / "tree"); });
+  const CacheUsage usage = usage_of(cache);
   if (options.format == "json") {
     print(stdout, render_json("cache", Record{{"folder", cache.folder().native()},
-                                              {"entries", entries},
-                                              {"snapshots", snapshots},
-                                              {"snapshot_bytes", bytes}}));
-  } else {
-    print(stdout, concat("folder:    ", printable(cache.folder().native()), "\nentries:   ", entries,
-                         "\nsnapshots: ", snapshots, " (", (bytes + mebibyte - 1) / mebibyte, " MiB)\n"));
+                                              {"entries", usage.entries},
+                                              {"entry_bytes", usage.entry_bytes},
+                                              {"snapshots", usage.snapshots},
+                                              {"snapshot_bytes", usage.snapshot_bytes},
+                                              {"limit_bytes", limit}}));
+    return ExitCode::passed;
   }
+  const auto mebibytes = [](int64_t bytes) { return concat((bytes + (1 << 20) - 1) >> 20, " MiB"); };
+  print(stdout, concat("folder:    ", printable(cache.folder().native()), "\nentries:   ", usage.entries,
+                       " (", mebibytes(usage.entry_bytes), ")\nsnapshots: ", usage.snapshots, " (",
+                       mebibytes(usage.snapshot_bytes), ")\nlimit:     ", mebibytes(limit), '\n'));
   return ExitCode::passed;
 }
 

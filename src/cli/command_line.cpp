@@ -1,4 +1,4 @@
-// The command lines of all programs. This is the only file that includes CLI11.
+// The command lines of all programs. No other file that they link includes CLI11.
 
 #include "cli/command_line.hpp"
 
@@ -12,13 +12,14 @@ namespace {
 
 class CommandLine {
  public:
-  CommandLine(const std::string& name, const std::string& purpose) : app_(purpose, name) {
-    app_.set_version_flag("--version", name + " " GATEHOUSE_VERSION);
-    app_.footer("Exit codes: 0 passed, 1 failed, 2 bad usage or policy, 3 blocked.");
-  }
+  /// There are no options until one of the declare_ functions has made this a program's.
+  explicit CommandLine(Actions actions) : actions_(std::move(actions)) {}
+  explicit CommandLine(Action action = nullptr) : chosen_(action) {}
 
-  void declare_gatehouse(const Actions& actions) {
-    actions_ = actions;
+  const CLI::App& parser() const { return app_; }
+
+  CommandLine& declare_gatehouse() {
+    introduce("gatehouse", "Enforces a repository's contribution rules.");
     app_.require_subcommand(0, 1);
     declare_setting_up();
     declare_judging();
@@ -30,14 +31,18 @@ class CommandLine {
     declare_baseline();
     CLI::App& rules = with_format("rules", "List the rules and gates, or explain one");
     takes_policy(rules);
-    rules.add_option("id", options_.subject, "A rule or gate");
-    with_format("cache", "Show or clear the cache")
+    rules.add_option("id", options_.subject, "A rule or gate")->type_name("ID");
+    with_format("cache", "Show, trim or clear the cache")
         .add_option("action", options_.subject, "What to do; the default is show")
-        ->check(CLI::IsMember({"show", "clear"}));
+        ->type_name("ACTION")
+        ->check(CLI::IsMember({"show", "trim", "clear"}));
+    return *this;
   }
 
-  void declare_kernels_check(Action action) {
-    chosen_ = action;
+  CommandLine& declare_kernels_check() {
+    introduce("kernels-check",
+              "Compiles the CUDA sources that a change affects, compares their registers and spills "
+              "with the base's, and runs their tests.");
     gives_report(app_);
     takes_change(app_);
     text_list(app_, "--arch", options_.architectures, "ARCH,...",
@@ -46,10 +51,11 @@ class CommandLine {
     optional_text(app_, "-j,--jobs", options_.jobs, "N", "Compiles at a time");
     app_.add_flag("--no-tests", options_.no_tests, "Leave the policy's test gates out");
     app_.add_flag("--no-cache", options_.no_cache, "Configure, compile and test again");
+    return *this;
   }
 
-  void declare_prsize(Action action) {
-    chosen_ = action;
+  CommandLine& declare_prsize() {
+    introduce("prsize", "Counts the lines of source that a pull request adds, and proposes how to split it.");
     gives_report(app_);
     app_.add_option_function<std::string>(
             "base,--base", [this](const std::string& base) { options_.bases = {base}; },
@@ -76,13 +82,16 @@ class CommandLine {
     optional_text(app_, "--prefix", options_.prefix, "NAME",
                   "Name them NAME-1, NAME-2, ...; the default is <branch>-split")
         ->needs(apply);
+    return *this;
   }
 
-  void declare_stack_check(Action action) {
-    chosen_ = action;
+  CommandLine& declare_stack_check() {
+    introduce("stack-check",
+              "Verifies a series of stacked pull requests. It changes no branch and no pull request.");
     gives_report(app_);
     app_.add_option("branch", options_.branches,
-                    "The slices, bottom first; the default is the current branch's stack");
+                    "The slices, bottom first; the default is the current branch's stack")
+        ->type_name("BRANCH");
     optional_text(app_, "--trunk", options_.trunk, "REV", "What the stack goes into");
     auto* pull =
         optional_text(app_, "--pr", options_.pull, "N", "The stack of this pull request, as GitHub has it");
@@ -109,6 +118,7 @@ class CommandLine {
         ->needs(pull)
         ->excludes(block)
         ->excludes(builds);
+    return *this;
   }
 
   ExitCode run(const Strings& arguments) {
@@ -145,6 +155,12 @@ class CommandLine {
   }
 
  private:
+  void introduce(const std::string& name, const std::string& purpose) {
+    app_.name(name)->description(purpose)->footer(
+        "Exit codes: 0 passed, 1 failed, 2 bad usage or policy, 3 blocked.");
+    app_.set_version_flag("--version", name + " " GATEHOUSE_VERSION);
+  }
+
   CLI::App& command(const std::string& name, const std::string& help) {
     names_.push_back(name);
     return *app_.add_subcommand(name, help)->callback([this, name] { chosen_ = actions_.at(name); });
@@ -223,8 +239,9 @@ class CommandLine {
   void declare_bench() {
     CLI::App& bench =
         with_policy("bench", "Check that every shape of a benchmark is as fast as its reference");
-    bench.add_option("gate", options_.subject,
-                     "Without files: the benchmark gate to run; the default is all");
+    bench
+        .add_option("gate", options_.subject, "Without files: the benchmark gate to run; the default is all")
+        ->type_name("GATE");
     setting(bench, "reference", "FILE", "The results to reach: Google Benchmark or NVBench JSON, or a table");
     setting(bench, "candidate", "FILE", "The results to judge; give either again for more rounds");
     setting(bench, "min-ratio", "R", "The share of the reference's speed to exceed; the default is 0.99");
@@ -260,6 +277,7 @@ class CommandLine {
         chosen_ = actions_.at("stage " + name);
       });
       added.add_option("work", options_.subject, "The work's name")
+          ->type_name("WORK")
           ->required(name == "start" || name == "variant");
       gives_report(added);
       return added;
@@ -273,7 +291,7 @@ class CommandLine {
         ->excludes(review.add_flag("--approve", options_.approves, "Let it pass"));
     optional_text(review, "--note", options_.remark, "TEXT", "What was found; a rejection needs it");
     CLI::App& variant = action("variant", "Begin a tuning variant");
-    variant.add_option("name", options_.variant, "The variant's name")->required();
+    variant.add_option("name", options_.variant, "The variant's name")->type_name("NAME")->required();
     optional_text(variant, "--strategy", options_.remark, "TEXT", "What it tries");
     optional_text(variant, "--parent", options_.parent, "NAME",
                   "The variant that it builds on; the default is the one checked out");
@@ -388,7 +406,9 @@ class CommandLine {
     takes_reports(check);
 
     CLI::App& message = with_policy("message", "Judge one commit message as git would store it");
-    message.add_option("file", options_.subject, "The message; - is standard input")->required();
+    message.add_option("file", options_.subject, "The message; - is standard input")
+        ->type_name("FILE")
+        ->required();
     optional_text(message, "--cleanup", options_.cleanup, "MODE", "As for git commit")
         ->check(CLI::IsMember({"strip", "whitespace", "verbatim", "scissors"}));
     takes_only(message);
@@ -403,7 +423,7 @@ class CommandLine {
     takes_only(fix);
 
     CLI::App& gate = with_policy("run", "Run one gate, and those it needs, on a commit");
-    gate.add_option("gate", options_.subject, "Its name in the policy")->required();
+    gate.add_option("gate", options_.subject, "Its name in the policy")->type_name("GATE")->required();
     optional_text(gate, "--head", options_.head, "REV", "The commit; the default is HEAD")
         ->excludes(gate.add_flag("--staged", options_.staged, "Run it on the index"));
     gate.add_flag("--no-cache", options_.no_cache, "Run it even if it has passed before");
@@ -419,31 +439,26 @@ class CommandLine {
 }  // namespace
 
 ExitCode run_gatehouse(const Strings& arguments, const Actions& actions) {
-  CommandLine line("gatehouse", "Enforces a repository's contribution rules.");
-  line.declare_gatehouse(actions);
-  return line.run(arguments);
+  return CommandLine(actions).declare_gatehouse().run(arguments);
 }
 
 ExitCode run_kernels_check(const Strings& arguments, Action action) {
-  CommandLine line("kernels-check",
-                   "Compiles the CUDA sources that a change affects, compares their registers and spills "
-                   "with the base's, and runs their tests.");
-  line.declare_kernels_check(action);
-  return line.run(arguments);
+  return CommandLine(action).declare_kernels_check().run(arguments);
 }
 
 ExitCode run_prsize(const Strings& arguments, Action action) {
-  CommandLine line("prsize",
-                   "Counts the lines of source that a pull request adds, and proposes how to split it.");
-  line.declare_prsize(action);
-  return line.run(arguments);
+  return CommandLine(action).declare_prsize().run(arguments);
 }
 
 ExitCode run_stack_check(const Strings& arguments, Action action) {
-  CommandLine line("stack-check",
-                   "Verifies a series of stacked pull requests. It changes no branch and no pull request.");
-  line.declare_stack_check(action);
-  return line.run(arguments);
+  return CommandLine(action).declare_stack_check().run(arguments);
+}
+
+void visit_parsers(const std::function<void(const CLI::App&)>& visit) {
+  visit(CommandLine().declare_gatehouse().parser());
+  visit(CommandLine().declare_kernels_check().parser());
+  visit(CommandLine().declare_prsize().parser());
+  visit(CommandLine().declare_stack_check().parser());
 }
 
 }  // namespace gatehouse::cli

@@ -46,8 +46,7 @@ class BaseSide {
         recipes[name] = Machine::recipe(need, repository_.root());
       }
     }
-    snapshot_.emplace(repository_, commit_, workspace_, recipes,
-                      [&context] { context.progress("waiting for another run to finish", ""); });
+    snapshot_.emplace(repository_, commit_, workspace_, recipes, context.says_waiting());
     snapshot_->link_all(gate.links, tree_);
   }
 

@@ -38,7 +38,13 @@ std::optional<std::string> Cache::recall(const Digest& key) const {
   try {
     const std::string stored = read_file(entry(key)).value_or("");
     std::string value = stored.substr(stored.find('\n') + 1);
-    return stored == seal(key, value) ? std::optional(std::move(value)) : std::nullopt;
+    if (stored != seal(key, value)) {
+      return std::nullopt;
+    }
+    // Trimming goes by the last use.
+    std::error_code read_only;
+    fs::last_write_time(entry(key), fs::file_time_type::clock::now(), read_only);
+    return value;
   } catch (const Blocked&) {
     return std::nullopt;
   }

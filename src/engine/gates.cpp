@@ -9,6 +9,7 @@
 #include "engine/gate_inputs.hpp"
 #include "engine/gate_run.hpp"
 #include "engine/linter_gate.hpp"
+#include "engine/upkeep.hpp"
 
 namespace gatehouse {
 namespace {
@@ -256,8 +257,7 @@ class GateRunner {
         recipes[name] = Machine::recipe(policy_.gate(name), root_);
       }
       context_.progress("preparing the snapshot", "");
-      snapshot_.emplace(*change_.repository, *commit_, workspace, recipes,
-                        [this] { context_.progress("waiting for another run to finish", ""); });
+      snapshot_.emplace(*change_.repository, *commit_, workspace, recipes, context_.says_waiting());
     } else if (!std::ranges::all_of(
                    ran_, [&gate](const std::string& name) { return includes(gate.needs, name); })) {
       // A linter that mends what it finds must not make an unrelated gate pass.
@@ -290,6 +290,10 @@ Report judge(const Change& change, const Policy& policy, std::span<const Rule> r
   Report report = run_rules(change, policy, rules, context);
   std::ranges::move(GateRunner(change, policy, context).run(report.refuses()),
                     std::back_inserter(report.results));
+  // Measuring a large build takes seconds, which a commit should not wait for.
+  if (context.occasion != "commit") {
+    trim_cache_if_due(context.cache);
+  }
   return report;
 }
 

@@ -1,5 +1,7 @@
 #include "engine/push.hpp"
 
+#include <future>
+
 #include "base/error.hpp"
 
 namespace gatehouse {
@@ -38,26 +40,26 @@ git::Oids build_bases(const git::Repository& repository, const PushedRef& ref, c
   return includes(bases, ref.commit) ? git::Oids{ref.commit} : newest_of(repository, bases);
 }
 
-/// A push to a mainline is no pull request, so only what is new in it counts. `old` is what that builds on.
+/// Where the branch's pull request would start. Nothing for a mainline, or a branch that never joins one.
 std::optional<git::Fork> fork_of(const git::Repository& repository, const git::Branches& branches,
-                                 const PushedRef& ref, const git::Oids& old) {
+                                 const PushedRef& ref) {
   const std::string name = ref.name.substr(branch_prefix.size());
-  if (!branches.is_mainline(name)) {
-    const std::string local_name = branches.named_by(ref.local_side);
-    try {
-      if (auto fork = branches.fork_of(ref.commit, {local_name.empty() ? name : local_name, name})) {
-        return fork;
-      }
-    } catch (const git::Unrelated&) {
-      // A branch such as gh-pages never goes into trunk.
-    }
-    if (repository.is_shallow()) {
-      throw Blocked(concat("this clone is too shallow to show where ", name, " left trunk; run `",
-                           unshallow_command(repository), '`'));
-    }
+  if (branches.is_mainline(name)) {
+    return std::nullopt;
   }
-  // After a merge of what is published, either base would make the other's lines look new.
-  return old.size() == 1 ? std::optional(git::Fork{old.front(), std::string(published_fork)}) : std::nullopt;
+  const std::string local_name = branches.named_by(ref.local_side);
+  try {
+    if (auto fork = branches.fork_of(ref.commit, {local_name.empty() ? name : local_name, name})) {
+      return fork;
+    }
+  } catch (const git::Unrelated&) {
+    // A branch such as gh-pages never goes into trunk.
+  }
+  if (repository.is_shallow()) {
+    throw Blocked(concat("this clone is too shallow to show where ", name, " left trunk; run `",
+                         unshallow_command(repository), '`'));
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -93,7 +95,7 @@ Push::Push(const git::Repository& repository, std::string remote, std::string_vi
       }
     } else if (!local && objects[2 * i].find_first_not_of('0') != std::string::npos) {
       // Fine for a tag on a blob, but an object that cannot be read must not slip through.
-      repository.read({git::Oid(objects[2 * i])});
+      repository.sizes({git::Oid(objects[2 * i])});
     }
   }
 }
@@ -105,10 +107,20 @@ bool Push::consult_remote(const std::string& url) {
 }
 
 std::pair<Change, Policy> Push::examine(const PushedRef& ref) const {
+  Policy policy = committed_policy(repository_, ref.commit);
+  const bool is_branch = ref.name.starts_with(branch_prefix);
+  // The search takes five git processes in a row, which need not wait for the others.
+  const auto fork_search =
+      std::async(is_branch && policy.rule("size") != nullptr ? std::launch::async : std::launch::deferred,
+                 [repository = repository_, ref, remote = remote_, trunk = policy.trunk,
+                  long_lived = policy.long_lived, pushed = sending_->branches()] {
+                   return fork_of(repository, git::Branches(repository, trunk, long_lived, remote, pushed),
+                                  ref);
+                 })
+          .share();
   Change change =
       Change::of_range(repository_, ref.commit,
                        commits_since(repository_, ref.commit, remote_commits_, git::Published::left_out));
-  Policy policy = committed_policy(repository_, ref.commit);
   // Today's gates were not written for a tag on published history from before the policy.
   if (ref.name.starts_with("refs/tags/") && change.commits.empty() && !policy.commit) {
     policy.gates.clear();
@@ -123,13 +135,14 @@ std::pair<Change, Policy> Push::examine(const PushedRef& ref) const {
         const git::Oids bases = build_bases(*repository, ref, remote, trunk);
         return bases.empty() ? old : bases;
       });
-  if (ref.name.starts_with(branch_prefix)) {
+  if (is_branch) {
     change.head_name = ref.name.substr(branch_prefix.size());
     change.push = sending_;
-    change.fork = Lazy<std::optional<git::Fork>>([repository = change.repository, ref, remote = remote_,
-                                                  trunk = policy.trunk, long_lived = policy.long_lived,
-                                                  old = change.bases, pushed = sending_->branches()] {
-      return fork_of(*repository, git::Branches(*repository, trunk, long_lived, remote, pushed), ref, old);
+    change.fork = Lazy<std::optional<git::Fork>>([fork_search, old = change.bases] {
+      // With no pull request, what is new counts. After a merge of what is published, either base would make
+      // the other's lines look new.
+      return !fork_search.get() && old.size() == 1 ? git::Fork{old.front(), std::string(published_fork)}
+                                                   : fork_search.get();
     });
   }
   return {std::move(change), std::move(policy)};

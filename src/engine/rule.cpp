@@ -48,6 +48,14 @@ std::vector<const git::Commit*> select_commits(const Change& change, const PathF
   return selected;
 }
 
+/// Empty unless `name` is a version of a changed file.
+std::string path_of_object(const std::string& name, const Change& change) {
+  const auto found = std::ranges::find_if(*change.files, [&name](const git::ChangedFile& file) {
+    return file.oid.hex == name || includes(file.previous, git::Oid(name)) || name.ends_with(':' + file.path);
+  });
+  return found != change.files->end() ? found->path : "";
+}
+
 Result run_rule(const Rule& rule, const Policy& whole_policy, const Change& change, const Context& context,
                 std::any& shared) {
   const CheckPolicy& policy = *whole_policy.rule(rule.id);
@@ -74,6 +82,9 @@ Result run_rule(const Rule& rule, const Policy& whole_policy, const Change& chan
     if (context.applies_baseline && (rule.reads == Rule::Reads::files || rule.reads == Rule::Reads::builds)) {
       excuse_accepted(result, change, whole_policy);
     }
+  } catch (const git::Oversized& error) {
+    result.findings = {blocker(concat(rule.id, "/too-large-to-check"), error.what())};
+    result.findings.front().path = path_of_object(error.name, change);
   } catch (const Blocked& error) {
     result.findings = {blocker(concat(rule.id, "/blocked"), error.what())};
   }

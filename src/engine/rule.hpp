@@ -48,6 +48,11 @@ struct Context {
   bool may_rewrite_message = false;
   /// Told what is going on, many times a second; an empty activity means that it has ended.
   std::function<void(std::string_view activity, std::string_view latest_output)> progress = [](auto, auto) {};
+
+  /// For while another run has a lock.
+  std::function<void()> says_waiting() const {
+    return [this] { progress("waiting for another run to finish", ""); };
+  }
 };
 
 /// The part of a change that a rule's `paths` and `exclude` leave.

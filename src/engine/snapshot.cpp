@@ -87,9 +87,8 @@ void Snapshot::link(const std::string& path) {
   git::hide_in_checkout(folder_, path);
 }
 
-void Snapshot::discard(const fs::path& workspace, const std::function<void()>& waiting) {
-  // The lock file stays, or two processes could each hold a lock of their own.
-  const File lock = lock_file(workspace / "lock", waiting);
+void Snapshot::discard(const fs::path& workspace) {
+  // The lock files stay, or two processes could each hold a lock of their own.
   write_file(workspace / "in-use", "");
   for (const auto& entry : fs::directory_iterator(workspace)) {
     if (const std::string name = entry.path().filename(); !name.ends_with("lock") && name != "in-use") {

@@ -35,8 +35,8 @@ class Snapshot {
   /// The same for several. Throws Blocked for one that `tree` tracks.
   void link_all(const Strings& paths, const git::Tree& tree);
 
-  /// Removes a workspace's snapshot, logs and builds, once no one is using it.
-  static void discard(const fs::path& workspace, const std::function<void()>& waiting);
+  /// Removes a workspace's snapshot, logs and builds. The caller holds its locks.
+  static void discard(const fs::path& workspace);
 
  private:
   /// False if one is left.

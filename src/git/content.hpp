@@ -30,4 +30,7 @@ std::string unified_diff(std::string_view before, std::string_view after);
 std::optional<std::string> merge_texts(std::string_view ancestor, std::string_view ours,
                                        std::string_view theirs);
 
+/// That of libgit2, as "1.5.1". Throws Blocked if it cannot be loaded.
+std::string content_library_version();
+
 }  // namespace gatehouse::git

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/error.hpp"
 #include "base/process.hpp"
 
 namespace gatehouse::git {
@@ -21,6 +22,17 @@ struct Oid {
   auto operator<=>(const Oid&) const = default;
 };
 using Oids = std::vector<Oid>;
+
+/// GitHub takes no larger file either.
+constexpr uint64_t most_object_bytes = uint64_t{100} << 20;
+
+/// An object that would have to be held in memory is larger than `most_object_bytes`.
+struct Oversized : Blocked {
+  explicit Oversized(std::string object);
+
+  /// As it was asked for.
+  std::string name;
+};
 
 /// As git takes them on standard input.
 std::string one_to_a_line(const Oids& objects);

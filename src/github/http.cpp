@@ -1,10 +1,10 @@
 #include "github/http.hpp"
 
 #include <curl/curl.h>
-#include <dlfcn.h>
 
 #include "base/error.hpp"
 #include "base/interrupt.hpp"
+#include "base/shared_library.hpp"
 
 namespace gatehouse::github {
 namespace {
@@ -17,18 +17,12 @@ constexpr const char* library_name = "libcurl.4.dylib";
 constexpr const char* library_name = "libcurl.so.4";
 #endif
 
-/// libcurl and the libraries behind it take longer to load than a hook takes to run, so they are loaded on
-/// first use.
-void* curl_symbol(const char* name) {
-  static void* const library = ::dlopen(library_name, RTLD_LAZY | RTLD_LOCAL);
-  void* symbol = library != nullptr ? ::dlsym(library, name) : nullptr;
-  if (symbol == nullptr) {
-    throw Blocked(concat("cannot ask GitHub without ", library_name, "; install libcurl 7.62 or later"));
-  }
-  return symbol;
+const SharedLibrary& libcurl() {
+  static const SharedLibrary library(library_name, "to ask GitHub, install libcurl 7.62 or later");
+  return library;
 }
 
-#define CURL_FUNCTION(name) reinterpret_cast<decltype(&::curl_##name)>(curl_symbol("curl_" #name))
+#define CURL_FUNCTION(name) libcurl().function<decltype(::curl_##name)>("curl_" #name)
 
 std::string taken(char* text) {
   const std::unique_ptr<char, void (*)(void*)> owner(text, CURL_FUNCTION(free));

@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "base/error.hpp"
+#include "base/pattern.hpp"
 
 namespace gatehouse {
 namespace {
@@ -164,6 +165,22 @@ Node parse_yaml(std::string_view text, const std::string& source) {
                                     : "check the indentation, brackets and quotes"));
   }
   return std::move(builder.document());
+}
+
+std::string yaml_text(std::string_view text) {
+  if (Pattern(R"((?:[\w./]|-[\w-])[\w./=+-]*)").matches_all_of(text) && lower(text) != "null") {
+    return std::string(text);
+  }
+  if (!contains(text, "\n") && !contains(text, "\r")) {
+    return concat('\'', replace_all(text, "'", "''"), '\'');
+  }
+  const std::string escaped = Pattern(R"(["\\])").replace_all(std::string(text), R"(\\\0)");
+  return concat('"', replace_all(replace_all(escaped, "\n", "\\n"), "\r", "\\r"), '"');
+}
+
+std::string yaml_list(Strings items) {
+  std::ranges::transform(items, items.begin(), yaml_text);
+  return concat('[', join(items, ", "), ']');
 }
 
 }  // namespace gatehouse

@@ -5,6 +5,7 @@
 #include "checks/format/program.hpp"
 #include "engine/machine.hpp"
 #include "git/config.hpp"
+#include "git/content.hpp"
 #include "kernels/proposal.hpp"
 #include "kernels/toolkit.hpp"
 #include "setup/agent_hooks.hpp"
@@ -19,14 +20,31 @@ Findings examine_git() {
   const std::string version = concat("git ", git::version());
   return {git::version_at_least(2, 39)
               ? note("git/version", version)
-              : blocker("git/too-old", version + " is too old", "install git 2.39 or later")};
+              : blocker("git/too-old", version + " is too old", "install git 2.39 or later"),
+          note("git/libgit2", "libgit2 " + git::content_library_version())};
+}
+
+/// Whether a hook manager is wired for this hook, and its config calls Gatehouse's program.
+bool is_left_to_manager(const git::Repository& worktree, const fs::path& script) {
+  const std::string hook = script.filename();
+  const Strings configs{".pre-commit-config.yaml", "prek.toml",     "lefthook.yml",
+                        "lefthook.yaml",           ".lefthook.yml", ".husky/" + hook};
+  return is_executable(script) && !is_own_script(script) &&
+         std::ranges::any_of(configs, [&](const std::string& config) {
+           return contains(read_file(worktree.root() / config).value_or(""), "gatehouse-" + hook);
+         });
 }
 
 Finding examine_hooks_of(const git::Repository& worktree, const Context& context) {
   const fs::path folder = worktree.git_path("hooks");
   const std::string remedy = concat("run `", *context.program, " install`");
+  Views managed;
   for (const std::string_view name : own_hooks) {
     const fs::path script = folder / name;
+    if (is_left_to_manager(worktree, script)) {
+      managed.push_back(name);
+      continue;
+    }
     if (!is_own_script(script) || !is_executable(script)) {
       return blocker("hooks/not-installed",
                      concat("git does not run Gatehouse's ", name, " hook in ", worktree.root().native()),
@@ -37,7 +55,9 @@ Finding examine_hooks_of(const git::Repository& worktree, const Context& context
                      remedy);
     }
   }
-  return note("hooks/installed", concat("installed for ", worktree.root().native()));
+  return note("hooks/installed",
+              concat("installed for ", worktree.root().native(),
+                     managed.empty() ? "" : ", with a hook manager calling ", join(managed, ", ")));
 }
 
 Findings examine_hooks(const git::Repository& repository, const Context& context) {

@@ -27,13 +27,18 @@ exec "$program" "$@"
 )sh";
 
 // Here it goes last, as it may upload. git-lfs cannot install its own hook once this one is in its place.
-constexpr std::string_view push_body = R"sh(refs=$(cat)
+constexpr std::string_view push_body = R"sh(uses_lfs() {
+  command -v git-lfs >/dev/null || return
+  [ -d .git ] && [ -z "$GIT_DIR" ] && common=.git || common=$(git rev-parse --git-common-dir)
+  [ -d "$common/lfs/objects" ] || git config lfs.storage >/dev/null
+}
+[ -x "$earlier" ] || uses_lfs || exec "$program" "$@"
+refs=$(cat)
 replay() { [ -z "$refs" ] || printf '%s\n' "$refs"; }
 replay | "$program" "$@" || exit
 if [ -x "$earlier" ]; then
   replay | "$earlier" "$@"
-elif command -v git-lfs >/dev/null &&
-  { [ -d "$(git rev-parse --git-common-dir)/lfs/objects" ] || git config lfs.storage >/dev/null; }; then
+else
   replay | git lfs pre-push "$@"
 fi
 )sh";

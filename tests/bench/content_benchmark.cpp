@@ -1,6 +1,5 @@
 // Times the built-in content rules beside prek's on the same generated repository. Run it with ci/bench.
 
-#include <chrono>
 #include <cstdio>
 
 #include "support/median.hpp"
@@ -91,23 +90,13 @@ class ContentBenchmark {
   }
 
  private:
-  double milliseconds_for(const Strings& command) {
-    const auto start = std::chrono::steady_clock::now();
-    const Completed outcome =
-        run({.arguments = command, .environment = shell_.environment(), .folder = shell_.repo()});
-    if (!outcome.ok()) {
-      throw std::runtime_error(concat(command.front(), " failed: ", outcome.out, outcome.err));
-    }
-    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-  }
-
   bool compare(const char* work, const Strings& ours, const Strings& theirs) {
     std::vector<double> our_times;
     std::vector<double> their_times;
     for (int round = 0; round < 21; ++round) {
       fs::remove_all(shell_.top() / "home/.cache/gatehouse");
-      our_times.push_back(milliseconds_for(ours));
-      their_times.push_back(milliseconds_for(theirs));
+      our_times.push_back(shell_.milliseconds_for(ours));
+      their_times.push_back(shell_.milliseconds_for(theirs));
     }
     const double ratio = median(their_times) / median(our_times);
     std::printf("| %s | %.0f ms | %.0f ms | %.1f | %.0f%s |\n", work, median(our_times), median(their_times),

@@ -1,38 +1,50 @@
-// Times Gatehouse's hooks beside lefthook's on the same generated repository. Run it with ci/bench.
+// Times Gatehouse's installed hooks beside its peers' on the same generated repository. Run it with ci/bench.
 
-#include <chrono>
 #include <cstdio>
-#include <functional>
+#include <map>
 
+#include "support/median.hpp"
 #include "support/shell.hpp"
 
 namespace gatehouse::test {
 namespace {
 
 constexpr int tracked_files = 5000;
-constexpr int staged_files = 5;
+constexpr std::string_view tools[] = {"gatehouse", "lefthook", "prek", "pre-commit", "gitlint"};
+
+constexpr std::string_view gatehouse_config = R"(version: 1
+gates:
+  build: {run: c++ -fsyntax-only src/part0/file0.cpp}
+)";
 
 constexpr std::string_view lefthook_config = R"(commit-msg:
   commands:
-    trailers:
-      run: '! grep -qi "^co-authored-by:" {1}'
+    trailers: {run: 'grep -qivz co-authored-by: {1}'}
 pre-commit:
   commands:
-    format:
-      glob: '*.cpp'
-      run: clang-format --dry-run --Werror {staged_files}
+    format: {glob: '*.cpp', run: 'clang-format --dry-run --Werror {staged_files}'}
+pre-push:
+  commands:
+    build: {run: c++ -fsyntax-only src/part0/file0.cpp}
 )";
 
-struct Contender {
-  Strings command;
-  std::function<void()> prepare = [] {};
-  std::vector<double> milliseconds{};
+constexpr std::string_view pre_commit_config =
+    R"(default_install_hook_types: [pre-commit, commit-msg, pre-push]
+repos:
+  - repo: local
+    hooks:
+      - {id: trailers, name: trailers, language: system, stages: [commit-msg], entry: 'grep -qivz co-authored-by:'}
+      - {id: format, name: format, language: system, stages: [pre-commit], files: '\.cpp$',
+         entry: clang-format --dry-run --Werror}
+      - {id: build, name: build, language: system, stages: [pre-push], pass_filenames: false,
+         entry: c++ -fsyntax-only src/part0/file0.cpp}
+)";
 
-  double median() {
-    std::ranges::sort(milliseconds);
-    return milliseconds[milliseconds.size() / 2];
-  }
-};
+constexpr std::string_view gitlint_config = "[body-match-regex]\nregex=(?is)\\A(?!.*co-authored-by:)\n";
+
+std::string path_of(int number) {
+  return concat("src/part", number % 50, "/file", number, ".cpp");
+}
 
 std::string source_file(int number) {
   std::string text;
@@ -43,18 +55,49 @@ std::string source_file(int number) {
   return text;
 }
 
-class Benchmark {
+struct Race {
+  /// The hook's name and its arguments.
+  Strings hook;
+  int rounds = 0;
+  /// A command that is timed in turn with the hooks.
+  Strings yardstick{};
+  std::string input{};
+  bool keeps_cache = true;
+};
+
+/// Medians in milliseconds, by tool.
+struct Standings {
+  std::map<std::string_view, double> times;
+  double yardstick = 0;
+
+  double ours() const { return times.at("gatehouse"); }
+  double fastest_peer() const {
+    double best = std::numeric_limits<double>::max();
+    for (const auto& [tool, time] : times) {
+      best = tool == "gatehouse" ? best : std::min(best, time);
+    }
+    return best;
+  }
+};
+
+class HookBenchmark {
  public:
-  Benchmark() {
+  HookBenchmark() {
     for (int i = 0; i < tracked_files; ++i) {
       shell_.write(path_of(i), source_file(i));
     }
     shell_.write(".clang-format", "BasedOnStyle: LLVM\n");
-    shell_.write(".gatehouse.yaml", "version: 1\n");
+    shell_.write(".gatehouse.yaml", gatehouse_config);
     shell_.write("lefthook.yml", lefthook_config);
-    shell_.ok(R"(git init -q; git add -A; git commit -qm Start
-      lefthook install; mv .git/hooks ../lefthook-hooks; gatehouse install; cp -r .git/hooks ../gatehouse-hooks
-      rm -r .git/hooks; cp -r ../lefthook-hooks .git/hooks)");
+    shell_.write(".pre-commit-config.yaml", pre_commit_config);
+    shell_.write(".gitlint", gitlint_config);
+    shell_.ok(R"sh(git init -q; git add -A; git commit -qm Start; git gc -q
+      git init -q --bare ../remote.git; git remote add origin ../remote.git; git push -qu origin main
+      for tool in gatehouse prek pre-commit gitlint lefthook; do
+        rm -r .git/hooks; mkdir .git/hooks
+        $tool "$([ $tool = gitlint ] && echo install-hook || echo install)"
+        cp -r .git/hooks ../$tool
+      done)sh");
     // Without this, lefthook's script starts it twice: once just to see that it is there.
     shell_.environment().set("LEFTHOOK_BIN", shell_.ok("command -v lefthook"));
     // As git sets them for `git commit -m`.
@@ -62,79 +105,138 @@ class Benchmark {
   }
 
   bool run_all() {
-    std::printf("lefthook %s, %s, %s\n\n", shell_.ok("lefthook version").c_str(),
-                shell_.ok("git version").c_str(), shell_.ok("clang-format --version").c_str());
-    std::printf("| Work | Gatehouse | lefthook | Ratio | Goal |\n|---|---|---|---|---|\n");
-    shell_.write("../message", "Fuse the two reductions\n\nThe second pass read the same data again.\n");
-    require_both_refuse();
-    bool met = compare("commit-msg", {"commit-msg", "../message"}, 200, 5);
-    shell_.write("../message", "Fuse the two reductions\n\n- read the data once\n- drop the second pass\n");
-    met &= compare("commit-msg, with a list (needs git's config)", {"commit-msg", "../message"}, 200, 5);
-    stage_changes("int added;\n");
-    met &= compare("pre-commit, 5 of 5,000 files, nothing cached", {"pre-commit"}, 40, 1,
-                   [this] { fs::remove_all(shell_.top() / "home/.cache"); });
-    met &= compare("pre-commit, the same again", {"pre-commit"}, 40, 1);
-    return met;
+    std::puts(
+        shell_
+            .ok("echo lefthook $(lefthook version); for tool in prek pre-commit gitlint git clang-format; "
+                "do $tool --version; done")
+            .c_str());
+    require_all_refuse();
+    std::printf(
+        "\n| Work | Gatehouse | lefthook | prek | pre-commit | gitlint | Result | Goal |\n"
+        "|---|---|---|---|---|---|---|---|\n");
+    race_messages();
+    race_commits();
+    race_pushes();
+    return met_;
   }
 
  private:
-  static std::string path_of(int number) { return concat("src/part", number % 50, "/file", number, ".cpp"); }
+  void race_messages() {
+    for (const auto& [work, body] : {std::pair("commit-msg", "The second pass read the same data again.\n"),
+                                     std::pair("commit-msg, with a list", "- read the data only once\n")}) {
+      shell_.write("../message", concat("Fuse the two reductions\n\n", body));
+      print_speedup(work, race({{"commit-msg", "../message"}, 31}), 8);
+    }
+  }
 
-  void stage_changes(std::string_view line) const {
-    for (int i = 0; i < staged_files; ++i) {
-      shell_.write(path_of(i), concat(source_file(i), line));
+  void race_commits() {
+    const Standings cold = race({{"pre-commit"}, 31, stage_changes(5, "int added;\n"), "", false});
+    const double ours = cold.ours() - cold.yardstick;
+    const double theirs = cold.fastest_peer() - cold.yardstick;
+    print_times("pre-commit, 5 of 5,000 files, nothing cached", cold);
+    std::printf("%.1f ms above clang-format's %.1f, against %.1f | At most half", ours, cold.yardstick,
+                theirs);
+    print_verdict(ours <= theirs / 2);
+    print_speedup("The same again", race({{"pre-commit"}, 31}), 5);
+    stage_changes(500, "int added;\n");
+    print_speedup("pre-commit, 500 files, nothing cached", race({{"pre-commit"}, 7, {}, "", false}), 1);
+  }
+
+  void race_pushes() {
+    shell_.ok("git reset -q --hard; git switch -qc topic");
+    stage_changes(5, "int pushed;\n");
+    const std::string head = shell_.ok("git commit -q --no-verify -m 'Add a variable'; git rev-parse HEAD");
+    const Standings passed =
+        race({{"pre-push", "origin", "../remote.git"},
+              31,
+              {"git", "rev-parse", "HEAD"},
+              concat("refs/heads/topic ", head, " refs/heads/topic ", std::string(head.size(), '0'), '\n')});
+    print_times("pre-push of a tree that has passed", passed);
+    std::printf("%.0f calls of `git rev-parse`, at %.2f ms | At most 15", passed.ours() / passed.yardstick,
+                passed.yardstick);
+    print_verdict(passed.ours() <= 15 * passed.yardstick);
+  }
+
+  /// Returns the command that checks the files without a hook.
+  Strings stage_changes(int count, std::string_view line) const {
+    Strings formatter{"clang-format", "--dry-run", "--Werror"};
+    for (int i = 0; i < count; ++i) {
+      shell_.write(formatter.emplace_back(path_of(i)), concat(source_file(i), line));
     }
     // Files as new as the index would make every git call read them again.
     shell_.ok("git add -A; sleep 1.1; git status");
+    return formatter;
   }
 
   /// A hook that checks nothing would win.
-  void require_both_refuse() const {
-    stage_changes("int  added;\n");
-    shell_.write("../credited", "Add\n\nCo-authored-by: Claude <noreply@anthropic.com>\n");
-    for (const char* hooks : {"../gatehouse-hooks/", "../lefthook-hooks/"}) {
-      shell_.ok(concat("if ", hooks, "pre-commit || ", hooks, "commit-msg ../credited; then exit 1; fi"));
+  void require_all_refuse() const {
+    stage_changes(5, "int  added;\n");
+    shell_.write("../credited", "Add a thing\n\nCo-authored-by: Claude <noreply@anthropic.com>\n");
+    for (const std::string_view tool : tools) {
+      shell_.ok(
+          concat("if ../", tool, "/pre-commit || ../", tool, "/commit-msg ../credited; then exit 1; fi"));
     }
   }
 
-  void time_once(Contender& contender) {
-    contender.prepare();
-    const auto start = std::chrono::steady_clock::now();
-    const Completed outcome =
-        run({.arguments = contender.command, .environment = shell_.environment(), .folder = shell_.repo()});
-    const std::chrono::duration<double, std::milli> elapsed = std::chrono::steady_clock::now() - start;
-    if (!outcome.ok()) {
-      throw std::runtime_error(concat(contender.command.front(), " failed: ", outcome.out, outcome.err));
+  /// The tools take turns, so that a busy moment hits them all. The first round only warms up.
+  Standings race(const Race& race) const {
+    std::map<std::string_view, std::vector<double>> times;
+    std::vector<double> yardstick;
+    for (int round = 0; round <= race.rounds; ++round) {
+      if (!race.keeps_cache) {
+        fs::remove_all(shell_.top() / "home/.cache/gatehouse");
+      }
+      for (const std::string_view tool : tools) {
+        Strings command = race.hook;
+        command.front() = shell_.top() / tool / command.front();
+        const double time = fs::exists(command.front()) ? shell_.milliseconds_for(command, race.input) : 0;
+        if (round > 0 && time > 0) {
+          times[tool].push_back(time);
+        }
+      }
+      for (int call = 0; call < 3; ++call) {
+        yardstick.push_back(race.yardstick.empty() ? 0 : shell_.milliseconds_for(race.yardstick));
+      }
     }
-    contender.milliseconds.push_back(elapsed.count());
+    Standings standings{{}, median(yardstick)};
+    for (const auto& [tool, taken] : times) {
+      standings.times[tool] = median(taken);
+    }
+    return standings;
   }
 
-  /// The two take turns, so that a busy moment hits both.
-  bool compare(
-      const char* work, Strings hook, int rounds, double goal, std::function<void()> prepare = [] {}) {
-    const std::string name = hook.front();
-    hook.front() = shell_.top() / "gatehouse-hooks" / name;
-    Contender ours{hook, std::move(prepare)};
-    hook.front() = shell_.top() / "lefthook-hooks" / name;
-    Contender theirs{hook};
-    for (int round = 0; round < rounds; ++round) {
-      time_once(ours);
-      time_once(theirs);
+  static void print_times(const char* work, const Standings& standings) {
+    std::printf("| %s | ", work);
+    for (const std::string_view tool : tools) {
+      if (const auto found = standings.times.find(tool); found != standings.times.end()) {
+        std::printf("%.*f ms ", found->second < 100 ? 1 : 0, found->second);
+      }
+      std::printf("| ");
     }
-    const double ratio = theirs.median() / ours.median();
-    std::printf("| %s | %.1f ms | %.1f ms | %.1f | %.0f%s |\n", work, ours.median(), theirs.median(), ratio,
-                goal, ratio >= goal ? "" : ", missed");
-    return ratio >= goal;
+  }
+
+  void print_speedup(const char* work, const Standings& standings, double goal) {
+    const double ratio = standings.fastest_peer() / standings.ours();
+    print_times(work, standings);
+    std::printf("%.2f times as fast | %.0f", ratio, goal);
+    print_verdict(ratio >= goal);
+  }
+
+  void print_verdict(bool is_met) {
+    std::printf("%s |\n", is_met ? "" : ", missed");
+    std::fflush(stdout);
+    met_ = met_ && is_met;
   }
 
   Shell shell_;
+  bool met_ = true;
 };
 
 }  // namespace
 }  // namespace gatehouse::test
 
 int main() try {
-  return gatehouse::test::Benchmark().run_all() ? 0 : 1;
+  return gatehouse::test::HookBenchmark().run_all() ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 2;

@@ -1,6 +1,5 @@
 // Times kernels-check beside Ninja on the same generated sources. Run it with ci/bench.
 
-#include <chrono>
 #include <cstdio>
 
 #include "base/parallel.hpp"
@@ -78,15 +77,7 @@ class KernelsBenchmark {
   }
 
  private:
-  double seconds(const Strings& command) {
-    const auto start = std::chrono::steady_clock::now();
-    const Completed outcome =
-        run({.arguments = command, .environment = shell_.environment(), .folder = shell_.repo()});
-    if (!outcome.ok()) {
-      throw std::runtime_error(concat(command.front(), " failed: ", outcome.out, outcome.err));
-    }
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  }
+  double seconds(const Strings& command) const { return shell_.milliseconds_for(command) / 1000; }
 
   size_t take_calls() const {
     return split(shell_.ok("touch ../calls; cat ../calls; rm ../calls"), '\n').size();

@@ -2,7 +2,6 @@
 // repository that is named. Run it with ci/bench.
 
 #include <array>
-#include <chrono>
 #include <cstdio>
 #include <random>
 
@@ -164,14 +163,8 @@ class SizeBenchmark {
     return {median(git), median(prsize)};
   }
 
-  double milliseconds(const std::string& script) {
-    const auto start = std::chrono::steady_clock::now();
-    const Completed outcome =
-        run({.arguments = {"sh", "-c", script}, .environment = shell_.environment(), .folder = folder_});
-    if (!outcome.ok()) {
-      throw std::runtime_error(concat(script, " failed: ", outcome.out, outcome.err));
-    }
-    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+  double milliseconds(const std::string& script) const {
+    return shell_.milliseconds_for({"sh", "-c", script}, {}, folder_);
   }
 
   Shell shell_;

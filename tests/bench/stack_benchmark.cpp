@@ -1,7 +1,6 @@
 // Times stack-check on a stack of 10 among 2,000 branches, beside a bare `git rev-parse`. Run it with
 // ci/bench.
 
-#include <chrono>
 #include <cstdio>
 
 #include "support/median.hpp"
@@ -70,28 +69,20 @@ class StackBenchmark {
  private:
   /// The two take turns, so that a busy moment hits both.
   bool compare(const char* work, const Strings& command) {
+    // A check that finds no stack would be quick.
+    shell_.ok(concat(join(command, " "), " | grep '^  10 slices'"));
     std::vector<double> git;
     std::vector<double> check;
     for (int round = 0; round < 21; ++round) {
       for (int call = 0; call < 20; ++call) {
-        git.push_back(milliseconds({"git", "rev-parse", "HEAD"}, ""));
+        git.push_back(shell_.milliseconds_for({"git", "rev-parse", "HEAD"}));
       }
-      check.push_back(milliseconds(command, "passed\n  10 slices"));
+      check.push_back(shell_.milliseconds_for(command));
     }
     const double calls = median(check) / median(git);
     std::printf("| %s | %.2f ms | %.0f ms | %.0f calls | At most %.0f |\n", work, median(git), median(check),
                 calls, most_calls);
     return calls <= most_calls;
-  }
-
-  double milliseconds(const Strings& command, std::string_view expected) {
-    const auto start = std::chrono::steady_clock::now();
-    const Completed outcome =
-        gatehouse::run({.arguments = command, .environment = shell_.environment(), .folder = shell_.repo()});
-    if (!outcome.ok() || !contains(outcome.out, expected)) {
-      throw std::runtime_error(concat(command.front(), " failed: ", outcome.out, outcome.err));
-    }
-    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
   }
 
   Shell shell_;

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "base/pattern.hpp"
 #include "support/sandbox.hpp"
 
 namespace gatehouse::test {
@@ -155,12 +156,23 @@ TEST_F(Commands, CacheCanBeMovedShownAndCleared) {
   environment().set("GATEHOUSE_CACHE_DIR", (top() / "moved").native());
   write("../moved/not-ours", "keep\n");
   EXPECT_THAT(sh("gatehouse run build; gatehouse cache"),
-              exits(0, {"/moved\n", "entries:   1\n", "snapshots: 1 "}));
-  EXPECT_THAT(sh("gatehouse cache clear; gatehouse run build"),
-              exits(0, {"entries:   0\n", "snapshots: 0 "}));
+              exits(0, {"/moved\n", "entries:   1 ", "snapshots: 1 "}));
+  EXPECT_THAT(sh("gatehouse cache clear; gatehouse run build"), exits(0, {"entries:   0 ", "snapshots: 0 "}));
   EXPECT_EQ(gate_runs(), 2);
   EXPECT_EQ(Json::parse(ok("gatehouse cache --format json"))["cache"]["snapshots"], 1);
   EXPECT_EQ(ok("cat ../moved/not-ours; ls -A ~"), "keep\n.gitconfig");
+}
+
+TEST_F(Commands, Libgit2IsLoadedOnlyToCompareTextsAndItsLackBlocks) {
+  start();
+  const std::string version(*Pattern(R"(libgit2 (\d+\.\d+))").find(ok("gatehouse doctor")));
+  write("../broken/libgit2.so." + version, "");
+  environment().set("LD_LIBRARY_PATH", (top() / "broken").native());
+  write("a.cpp", tidy);
+  EXPECT_THAT(sh("git add -A; git commit -qm Add; git push -q"), accepted());
+  write("a.cpp", untidy);
+  EXPECT_THAT(sh("git add -A; gatehouse check --staged"), exits(3, {"install libgit2 " + version}));
+  EXPECT_THAT(sh("gatehouse doctor"), exits(3, {"install libgit2 " + version}));
 }
 
 TEST_F(Commands, DemoGatesCppWhereThereIsNoCudaToolkit) {

@@ -142,8 +142,7 @@ TEST_F(Message, CommandWorksOutsideARepository) {
   EXPECT_THAT(sh("yes line | head -c 2000000 | gatehouse message -"), exits(2, {"larger than 1 MiB"}));
 }
 
-TEST_F(Message, HookNeedsNeitherLibgit2NorGitForAPlainMessage) {
-  EXPECT_THAT(ok("ldd \"$(command -v gatehouse-commit-msg)\""), Not(HasSubstr("libgit2")));
+TEST_F(Message, HookNeedsNoGitForAPlainMessage) {
   start();
   write("../message", "Add it\n\nBecause.\n");
   EXPECT_THAT(sh("GIT_EDITOR=: " + only_on_path("true") + ".git/hooks/commit-msg ../message"), accepted());

@@ -53,6 +53,18 @@ std::string Shell::ok(const std::string& script) const {
   return std::string(trim(outcome.output));
 }
 
+double Shell::milliseconds_for(const Strings& command, std::string_view input, const fs::path& folder) const {
+  const auto start = std::chrono::steady_clock::now();
+  const Completed outcome = run({.arguments = command,
+                                 .environment = environment_,
+                                 .folder = folder.empty() ? repo() : folder,
+                                 .input = input});
+  if (!outcome.ok()) {
+    throw std::runtime_error(concat(join(command, " "), " failed: ", outcome.out, outcome.err));
+  }
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
+
 void Shell::write(const std::string& path, std::string_view content) const {
   write_file(repo() / path, content);
 }

@@ -31,6 +31,10 @@ class Shell {
   /// The trimmed output of a script that must succeed. Throws if it does not.
   std::string ok(const std::string& script) const;
 
+  /// How long a command takes, which must succeed. It starts in `folder`, or else in the repository.
+  double milliseconds_for(const Strings& command, std::string_view input = {},
+                          const fs::path& folder = {}) const;
+
   /// Paths are relative to the repository.
   void write(const std::string& path, std::string_view content) const;
   std::string read(const std::string& path) const;

@@ -4,6 +4,7 @@
 #include "checks/registry.hpp"
 #include "policy/builtin.hpp"
 #include "policy/schema.hpp"
+#include "policy/yaml.hpp"
 #include "support/sandbox.hpp"
 
 namespace gatehouse {
@@ -201,6 +202,12 @@ TEST(Policy, ALevelAloneSwitchesABanOfAPackOff) {
   const Node& phrases = policy.rule("claims")->settings["phrases"];
   EXPECT_EQ(phrases["overclaims"]["level"].text, "off");
   EXPECT_EQ(phrases["mine"]["pattern"].text, "simply");
+}
+
+TEST(Policy, WrittenYamlReadsBackAsTheSameText) {
+  const Strings texts{"a.b", "--x=1", "-", "null", "~", "", "*.c", "!a", "it's", "a: b, #c", "a\r\n\"b\\n"};
+  EXPECT_EQ(parse_yaml(yaml_list(texts), "test").texts(), texts);
+  EXPECT_EQ(yaml_list({"/src/a.c", "-O3"}), "[/src/a.c, -O3]");
 }
 
 void expect_documented(const Node& description, const std::string& manual) {

@@ -51,8 +51,9 @@ Result check_never_commit(const RuleInput& input) {
   Result result;
   std::set<std::string> reported;
   const auto is_refused = [&](const git::ChangedFile& file) {
-    return !file.is_deleted() && (is_listed(input, file.path) || file.path == local_policy_file_name) &&
-           reported.insert(file.path).second;
+    const bool is_own =
+        file.path == local_policy_file_name || git::file_name_of(file.path).starts_with(draft_prefix);
+    return !file.is_deleted() && (is_own || is_listed(input, file.path)) && reported.insert(file.path).second;
   };
   const std::string problem = "this file must not be committed";
   for (const git::ChangedFile& file : *input.change.files) {

@@ -116,7 +116,7 @@ class Generator {
     const fs::path workspace = context.cache->workspace(repository);
     Snapshot snapshot(repository, commit, workspace,
                       {{"generator " + gate_.name, Machine::recipe(gate_, repository.root())}},
-                      [&context] { context.progress("waiting for another run to finish", ""); });
+                      context.says_waiting());
     snapshot.link_all(gate_.links, *change_.tree);
     const Environment environment =
         redirect_search_paths(Machine::environment(gate_, repository.root()), repository.root(),

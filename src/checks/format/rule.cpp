@@ -10,7 +10,7 @@ namespace {
 
 /// Starting a formatter costs as much as formatting a few files, and memory grows with a batch.
 constexpr size_t smallest_batch = 2;
-constexpr size_t largest_batch = 128;
+constexpr size_t largest_batch = 256;
 
 std::vector<Batch> spread_over_cores(const std::map<std::string, Batch>& groups) {
   std::vector<Batch> batches;
@@ -153,6 +153,8 @@ class FormatCheck {
                   "correct its config, or install the version that the config is written for");
       finding.detail = error.what();
       return {{nullptr, std::move(finding), std::nullopt}};
+    } catch (const git::Oversized&) {
+      throw;
     } catch (const std::runtime_error& error) {
       return {{nullptr, obstacle("format/blocked", error), std::nullopt}};
     }

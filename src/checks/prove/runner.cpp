@@ -122,8 +122,7 @@ TestRun Runner::run(const git::Oid& commit, const std::string& side) const {
   for (const Gate& step : steps_) {
     recipes[step.name] = Machine::recipe(step, repository_.root());
   }
-  Snapshot snapshot(repository_, commit, workspace, recipes,
-                    [this] { context_.progress("waiting for another run to finish", ""); });
+  Snapshot snapshot(repository_, commit, workspace, recipes, context_.says_waiting());
   const TemporaryFolder scratch;
   TestRun done;
   for (Gate step : steps_) {

@@ -4,6 +4,19 @@
 #include "checks/size/verdict.hpp"
 
 namespace gatehouse {
+namespace {
+
+/// Commit messages are no part of it, as they only matter over the limit.
+Digest key_of_size_pass(const RuleInput& input, const git::Fork& fork) {
+  Hasher hasher = cache_key("size").add(input.settings.fingerprint()).add(fork.commit.hex);
+  hasher.add(read_file(input.change.repository->common_dir() / "info/attributes").value_or(""));
+  for (const git::Entry& entry : input.change.tree->entries()) {
+    hasher.add(entry.path).add(entry.oid.hex).add(octal(entry.mode));
+  }
+  return hasher.digest();
+}
+
+}  // namespace
 
 Result check_size(const RuleInput& input) {
   constexpr size_t files_shown = 5;
@@ -13,12 +26,20 @@ Result check_size(const RuleInput& input) {
       return {.rule = "size", .status = Status::skipped};
     }
     const git::Fork& fork = **change.fork;
+    // Only a hook can do without the figures.
+    const auto pass = input.context.hurried ? std::optional(key_of_size_pass(input, fork)) : std::nullopt;
+    if (pass && input.context.cache->recall(*pass)) {
+      return {.rule = "size", .cached = true};
+    }
     const size::Measurement measurement =
         size::measure(*change.repository, fork.commit, *change.head, input.settings);
     const size::Plea plea =
         change.proposal ? size::Plea{change.proposal->labels, change.proposal->description.value_or("")}
                         : size::Plea{};
     Result result = size::judge(*change.repository, measurement, fork.from, input.settings, plea);
+    if (pass && result.findings.empty()) {
+      input.context.cache->remember(*pass);
+    }
     result.lists["files"] = size::records_of(measurement);
     if (!result.findings.empty() && result.findings.front().level != Level::note) {
       result.tables = {table_of_largest_files(measurement, files_shown)};

@@ -1,0 +1,24 @@
+#include "base/shared_library.hpp"
+
+#include <dlfcn.h>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace gatehouse {
+
+SharedLibrary::SharedLibrary(const char* file, std::string remedy)
+    : remedy_(std::move(remedy)), handle_(require(::dlopen(file, RTLD_LAZY | RTLD_LOCAL))) {}
+
+void* SharedLibrary::address_of(const char* name) const {
+  return ::dlsym(handle_, name);
+}
+
+void* SharedLibrary::require(void* found) const {
+  if (found == nullptr) {
+    throw Blocked(concat(::dlerror(), "; ", remedy_));
+  }
+  return found;
+}
+
+}  // namespace gatehouse

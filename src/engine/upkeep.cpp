@@ -1,0 +1,170 @@
+#include "engine/upkeep.hpp"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/error.hpp"
+#include "base/interrupt.hpp"
+#include "base/pattern.hpp"
+#include "engine/snapshot.hpp"
+
+namespace gatehouse {
+namespace {
+
+using FileClock = fs::file_time_type::clock;
+
+constexpr int64_t default_cache_limit = int64_t{10} << 30;
+constexpr std::chrono::hours trim_interval{1};
+constexpr std::chrono::days longest_unused{30};
+constexpr std::chrono::days longest_scratch_life{1};
+
+/// An entry, or a workspace with all that it holds.
+struct Stored {
+  fs::path path;
+  fs::file_time_type last_use;
+  int64_t bytes = 0;
+  bool is_workspace = false;
+};
+
+// Other runs add and remove files meanwhile, so what cannot be read counts as gone.
+
+std::vector<fs::path> contents_of(const fs::path& folder) {
+  std::error_code gone;
+  return {fs::directory_iterator(folder, gone), fs::directory_iterator()};
+}
+
+fs::file_time_type last_change_of(const fs::path& path) {
+  std::error_code gone;
+  return fs::last_write_time(path, gone);
+}
+
+int64_t bytes_on_disk(const fs::path& path) {
+  constexpr int64_t block_bytes = 512;
+  throw_if_interrupted();
+  struct stat status {};
+  int64_t bytes = ::lstat(path.c_str(), &status) == 0 ? status.st_blocks * block_bytes : 0;
+  for (const fs::path& child : S_ISDIR(status.st_mode) ? contents_of(path) : std::vector<fs::path>()) {
+    bytes += bytes_on_disk(child);
+  }
+  return bytes;
+}
+
+bool is_lock(const fs::path& path) {
+  return path.native().ends_with("lock");
+}
+
+/// Only Gatehouse's own folders: GATEHOUSE_CACHE_DIR may name one that holds more.
+std::vector<Stored> inventory_of(const Cache& cache) {
+  std::vector<Stored> stored;
+  for (const fs::path& folder : contents_of(cache.entries_folder())) {
+    for (const fs::path& entry : contents_of(folder)) {
+      stored.push_back({entry, last_change_of(entry), bytes_on_disk(entry), false});
+    }
+  }
+  for (const fs::path& workspace : contents_of(cache.snapshots_folder())) {
+    // Each use adds a mark to the folder and takes it away, which sets the folder's time.
+    if (!std::ranges::all_of(contents_of(workspace), is_lock)) {
+      stored.push_back({workspace, last_change_of(workspace), bytes_on_disk(workspace), true});
+    }
+  }
+  return stored;
+}
+
+/// False if it is in use.
+bool try_to_remove(const Stored& stored) {
+  if (!stored.is_workspace) {
+    fs::remove(stored.path);
+    return true;
+  }
+  std::vector<fs::path> names{stored.path / "lock"};
+  add_missing(names, contents_of(stored.path));
+  std::erase_if(names, std::not_fn(is_lock));
+  std::vector<File> locks;
+  std::ranges::transform(names, std::back_inserter(locks), try_lock_file);
+  if (!std::ranges::all_of(locks, &File::is_open)) {
+    return false;
+  }
+  Snapshot::discard(stored.path);
+  return true;
+}
+
+void sweep_scratch_folders() {
+  for (const fs::path& path : contents_of(fs::temp_directory_path())) {
+    struct stat status {};
+    if (path.filename().native().starts_with(scratch_prefix) && ::lstat(path.c_str(), &status) == 0 &&
+        status.st_uid == ::geteuid() && last_change_of(path) < FileClock::now() - longest_scratch_life) {
+      remove_tree(path);
+    }
+  }
+}
+
+void trim_to(int64_t limit, const Cache& cache, fs::file_time_type spared_since) {
+  std::vector<Stored> inventory = inventory_of(cache);
+  std::ranges::sort(inventory, {}, &Stored::last_use);
+  int64_t total = 0;
+  for (const Stored& stored : inventory) {
+    total += stored.bytes;
+  }
+  const auto expiry = FileClock::now() - longest_unused;
+  for (const Stored& stored : inventory) {
+    if ((total > limit || stored.last_use < expiry) && stored.last_use < spared_since &&
+        try_to_remove(stored)) {
+      total -= stored.bytes;
+    }
+  }
+  sweep_scratch_folders();
+}
+
+}  // namespace
+
+CacheUsage usage_of(const Cache& cache) {
+  CacheUsage usage;
+  for (const Stored& stored : inventory_of(cache)) {
+    ++(stored.is_workspace ? usage.snapshots : usage.entries);
+    (stored.is_workspace ? usage.snapshot_bytes : usage.entry_bytes) += stored.bytes;
+  }
+  return usage;
+}
+
+int64_t cache_limit() {
+  const std::string_view given = trim(variable("GATEHOUSE_CACHE_LIMIT"));
+  if (given.empty()) {
+    return default_cache_limit;
+  }
+  const auto parts = Pattern(R"((?i)^(\d{1,6}(?:\.\d{1,6})?) ?([kmgt])(?:i?b)?$)").groups(given);
+  if (!parts) {
+    throw UsageError(concat("GATEHOUSE_CACHE_LIMIT is '", given, "'; set it to a size such as 500M or 20G"));
+  }
+  const size_t power = std::string_view("kmgt").find(lower(parts->back())) + 1;
+  return static_cast<int64_t>(std::stod(std::string(parts->front())) *
+                              static_cast<double>(int64_t{1} << (10 * power)));
+}
+
+void clear_cache(const Cache& cache, const std::function<void()>& waiting) {
+  remove_tree(cache.entries_folder());
+  for (const fs::path& workspace : contents_of(cache.snapshots_folder())) {
+    const File lock = lock_file(workspace / "lock", waiting);
+    Snapshot::discard(workspace);
+  }
+}
+
+void trim_cache(const Cache& cache) {
+  trim_to(cache_limit(), cache, fs::file_time_type::max());
+}
+
+void trim_cache_if_due(const Lazy<Cache>& cache) {
+  const int64_t limit = cache_limit();
+  try {
+    const fs::path stamp = cache->folder() / "last-trim";
+    const auto an_hour_ago = FileClock::now() - trim_interval;
+    if (fs::exists(cache->folder()) && last_change_of(stamp) < an_hour_ago) {
+      write_file(stamp, "\n");
+      trim_to(limit, *cache, an_hour_ago);
+    }
+  } catch (const std::runtime_error&) {
+    // A cache that cannot be trimmed changes no verdict.
+    return;
+  }
+}
+
+}  // namespace gatehouse

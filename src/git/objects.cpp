@@ -1,0 +1,144 @@
+// The part of Repository that reads objects.
+
+#include "base/error.hpp"
+#include "git/repository.hpp"
+
+namespace gatehouse::git {
+namespace {
+
+[[noreturn]] void throw_missing(const Oid& object) {
+  throw Blocked(concat("object ", object.brief(), " is missing; run `git fetch`, then `git fsck`"));
+}
+
+/// Takes apart what `cat-file --batch` writes, wherever the pipe has cut it.
+class BatchReader {
+ public:
+  /// Only among `blobs` may one be missing.
+  enum class Wanted { blobs, texts, objects };
+
+  BatchReader(const Strings& names, Wanted wanted, const std::function<void(size_t, std::string_view)>& visit)
+      : names_(names), wanted_(wanted), visit_(visit) {}
+
+  std::vector<uint64_t> read_from(const Repository& repository) && {
+    if (!names_.empty()) {
+      repository.stream({"cat-file", "--batch= %(objecttype) %(objectsize)", "--buffer", "-z"},
+                        join(names_, std::string(1, '\0')) + '\0', [this](std::string_view bytes) {
+                          take(bytes);
+                          return true;
+                        });
+    }
+    return std::move(sizes_);
+  }
+
+ private:
+  void take(std::string_view bytes) {
+    while (!bytes.empty()) {
+      bytes.remove_prefix(unread_ > 0 ? take_content(bytes) : take_header(bytes));
+    }
+  }
+
+  size_t take_header(std::string_view bytes) {
+    const size_t end = bytes.find('\n');
+    header_ += bytes.substr(0, end);
+    if (end == std::string_view::npos) {
+      return bytes.size();
+    }
+    if (!header_.starts_with(' ')) {
+      // The reply to a missing object repeats its name, which may hold line breaks.
+      if (header_.size() <= names_.at(index_).size()) {
+        header_ += '\n';
+        return end + 1;
+      }
+      if (wanted_ != Wanted::blobs) {
+        throw_missing(Oid(names_[index_]));
+      }
+      ++index_;
+    } else {
+      is_wanted_ = wanted_ == Wanted::objects || header_.starts_with(" blob ");
+      unread_ = sizes_.emplace_back(std::stoull(header_.substr(header_.rfind(' ')))) + 1;
+    }
+    header_.clear();
+    return end + 1;
+  }
+
+  size_t take_content(std::string_view bytes) {
+    const size_t taken = std::min(bytes.size(), unread_);
+    unread_ -= taken;
+    // git looks no further than this for a NUL.
+    constexpr size_t sniffed = 8000;
+    const std::string_view piece = bytes.substr(0, unread_ == 0 ? taken - 1 : taken);
+    is_wanted_ =
+        is_wanted_ && (wanted_ != Wanted::texts || content_.size() >= sniffed ||
+                       piece.substr(0, sniffed - content_.size()).find('\0') == std::string_view::npos);
+    content_ += is_wanted_ ? piece : "";
+    if (is_wanted_ && content_.size() >= sniffed && sizes_.back() > most_object_bytes) {
+      throw Oversized(names_[index_]);
+    }
+    if (unread_ == 0) {
+      if (is_wanted_) {
+        visit_(index_, content_);
+      }
+      content_.clear();
+      ++index_;
+    }
+    return taken;
+  }
+
+  const Strings& names_;
+  Wanted wanted_;
+  const std::function<void(size_t, std::string_view)>& visit_;
+  size_t index_ = 0;
+  std::vector<uint64_t> sizes_;
+  std::string header_;
+  std::string content_;
+  bool is_wanted_ = false;
+  /// With the line break that follows the content.
+  size_t unread_ = 0;
+};
+
+Strings names_of(const Oids& objects) {
+  Strings names;
+  std::ranges::transform(objects, std::back_inserter(names), &Oid::hex);
+  return names;
+}
+
+}  // namespace
+
+Oversized::Oversized(std::string object)
+    : Blocked(concat("a file is too large to check, at more than ", most_object_bytes >> 20,
+                     " MiB; store it with `git lfs track`, or add it to the rule's `exclude`")),
+      name(std::move(object)) {}
+
+Strings Repository::read(const Oids& objects) const {
+  Strings contents;
+  BatchReader(names_of(objects), BatchReader::Wanted::objects, [&contents](size_t, std::string_view bytes) {
+    contents.emplace_back(bytes);
+  }).read_from(*this);
+  return contents;
+}
+
+void Repository::read_each(const Strings& names,
+                           const std::function<void(size_t, std::string_view)>& visit) const {
+  BatchReader(names, BatchReader::Wanted::blobs, visit).read_from(*this);
+}
+
+std::vector<uint64_t> Repository::read_texts(
+    const Oids& objects, const std::function<void(size_t, std::string_view)>& visit) const {
+  return BatchReader(names_of(objects), BatchReader::Wanted::texts, visit).read_from(*this);
+}
+
+std::vector<uint64_t> Repository::sizes(const Oids& objects) const {
+  const std::string reply =
+      objects.empty() ? ""
+                      : run({"cat-file", "--batch-check=%(objectsize)", "--buffer"}, one_to_a_line(objects));
+  std::vector<uint64_t> found;
+  for (const std::string_view line : split(reply, '\n')) {
+    if (line.ends_with(" missing")) {
+      throw_missing(objects.at(found.size()));
+    }
+    found.push_back(std::stoull(std::string(line)));
+  }
+  return found;
+}
+
+}  // namespace gatehouse::git

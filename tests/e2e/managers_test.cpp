@@ -1,0 +1,111 @@
+// Gatehouse called by the real hook managers, through the snippets of docs/managers.md.
+
+#include "base/pattern.hpp"
+#include "support/sandbox.hpp"
+
+namespace gatehouse::test {
+namespace {
+
+class Managers : public Sandbox {
+ protected:
+  void SetUp() override {
+    start(counting_gate);
+    ok("gatehouse uninstall");
+  }
+
+  static std::string snippet_with(std::string_view word) {
+    const std::string page = read_file(GATEHOUSE_SOURCE_DIR "/docs/managers.md").value();
+    for (const Views& block : Pattern("(?s)```\\w+\n(.*?)```").all_groups(page)) {
+      if (contains(block.front(), word)) {
+        return std::string(block.front());
+      }
+    }
+    throw std::runtime_error(concat("no snippet has ", word));
+  }
+
+  void write_pre_commit_config() const {
+    const std::string commit =
+        ok(concat("git init -q ../hooks; cd ../hooks; cp ", shell_quote(GATEHOUSE_SOURCE_DIR),
+                  "/.pre-commit-hooks.yaml .; git add -A; git commit -qm Hooks; git rev-parse HEAD"));
+    write(".pre-commit-config.yaml",
+          replace_all(replace_all(snippet_with("repos:"), "https://github.com/OWNER/gatehouse",
+                                  (top() / "hooks").native()),
+                      "COMMIT", commit));
+  }
+
+  void expect_the_usual_verdicts() const {
+    ok("git add -A; git commit -qm 'Add the hooks'; git push -q");
+    EXPECT_THAT(sh("gatehouse doctor"),
+                exits(0, {"with a hook manager calling pre-commit, commit-msg, pre-push"}));
+
+    write("a.cpp", untidy);
+    EXPECT_THAT(sh("git add a.cpp; git commit -qm Add"), refused("format/unformatted"));
+    EXPECT_THAT(sh("gatehouse fix; git commit -qm " + credited), refused("attribution/ai-trailer"));
+    EXPECT_THAT(sh("git commit -qm Add; git push -q"), accepted());
+
+    ok("git switch -qc topic");
+    commit_unchecked("a.txt", "BROKEN\n");
+    write("a.txt", "mended, but not committed\n");
+    EXPECT_THAT(sh("git push -q origin topic"), refused("gate/failed"));
+    EXPECT_EQ(read("a.txt"), "mended, but not committed\n");
+    EXPECT_THAT(sh("git commit -qa --amend --no-edit; git push -q origin topic"), accepted());
+
+    const size_t runs = gate_runs();
+    commit_unchecked("b.txt", "b\n", credited);
+    EXPECT_THAT(sh("git push -q origin topic"), refused("attribution/ai-trailer"));
+    EXPECT_THAT(sh("git commit -q --amend -m Add; git push -q origin topic"), accepted());
+    EXPECT_EQ(gate_runs(), runs + 1);
+  }
+
+  /// Of which the second is broken.
+  Outcome push_two_branches() const {
+    ok("git switch -qc one");
+    commit_unchecked("c.txt", "fine\n");
+    ok("git switch -qc two");
+    commit_unchecked("c.txt", "BROKEN\n");
+    return sh("git push -q origin one two");
+  }
+
+  /// Into a remote that has nothing yet.
+  Outcome push_whole_history() const {
+    return sh(
+        "git remote remove origin; git init -q --bare ../empty.git; git push -q ../empty.git "
+        "HEAD:refs/heads/main");
+  }
+};
+
+TEST_F(Managers, PreCommitCallsAllThreeHooksForOneRef) {
+  REQUIRE_PROGRAM("pre-commit");
+  write_pre_commit_config();
+  ok("pre-commit install");
+  expect_the_usual_verdicts();
+  EXPECT_THAT(push_two_branches(), accepted());
+  EXPECT_THAT(push_whole_history(), refused("gate/failed"));
+}
+
+TEST_F(Managers, PrekCallsAllThreeHooksForOneRef) {
+  REQUIRE_PROGRAM("prek");
+  write_pre_commit_config();
+  ok("prek install");
+  expect_the_usual_verdicts();
+  EXPECT_THAT(push_two_branches(), accepted());
+  EXPECT_THAT(push_whole_history(), refused("gate/failed"));
+}
+
+TEST_F(Managers, LefthookCallsAllThreeHooksForEveryRef) {
+  REQUIRE_PROGRAM("lefthook");
+  write("lefthook.yml", snippet_with("use_stdin"));
+  ok("lefthook install");
+  expect_the_usual_verdicts();
+  EXPECT_THAT(push_two_branches(), refused("gate/failed"));
+}
+
+TEST_F(Managers, HuskyCallsAllThreeHooksForEveryRef) {
+  REQUIRE_PROGRAM("husky");
+  ok("husky\n" + snippet_with(".husky/"));
+  expect_the_usual_verdicts();
+  EXPECT_THAT(push_two_branches(), refused("gate/failed"));
+}
+
+}  // namespace
+}  // namespace gatehouse::test
