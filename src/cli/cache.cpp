@@ -26,10 +26,12 @@ ExitCode cache_command(const Options& options) {
                                               {"limit_bytes", limit}}));
     return ExitCode::passed;
   }
-  const auto mebibytes = [](int64_t bytes) { return concat((bytes + (1 << 20) - 1) >> 20, " MiB"); };
+  const auto amount = [](int64_t bytes) {
+    return bytes < 10 << 20 ? concat(bytes >> 10, " KiB") : concat(bytes >> 20, " MiB");
+  };
   print(stdout, concat("folder:    ", printable(cache.folder().native()), "\nentries:   ", usage.entries,
-                       " (", mebibytes(usage.entry_bytes), ")\nsnapshots: ", usage.snapshots, " (",
-                       mebibytes(usage.snapshot_bytes), ")\nlimit:     ", mebibytes(limit), '\n'));
+                       " (", amount(usage.entry_bytes), ")\nsnapshots: ", usage.snapshots, " (",
+                       amount(usage.snapshot_bytes), ")\nlimit:     ", amount(limit), '\n'));
   return ExitCode::passed;
 }
 

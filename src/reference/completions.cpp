@@ -18,7 +18,7 @@ std::string lister_of(const Parameter& parameter) {
   }
   if (kind.starts_with("ID") || kind == "GATE") {
     return concat("gatehouse rules 2>/dev/null | cut -d \" \" -f 1",
-                  kind == "GATE" ? " | sed -n s/^gate://p" : "");
+                  kind == "GATE" ? " | sed -n \"s/^gate://p\"" : "");
   }
   return "";
 }

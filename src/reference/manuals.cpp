@@ -91,6 +91,10 @@ std::string program_manual(const Outline& program) {
       page += concat(".SS ", synopsis_of(*command), roff(command->help + '.'), parameters_of(*command));
     }
   }
+  page +=
+      concat(".SH ENVIRONMENT\n", item("`GATEHOUSE_SKIP`=ID,...", "The git hooks skip these rules and gates"),
+             item("`GATEHOUSE_CACHE_DIR`", "Moves the cache from ~/.cache/gatehouse"),
+             item("`GATEHOUSE_CACHE_LIMIT`", "The size that the cache is trimmed to, as in 500M or 20G"));
   return concat(page, ".SH EXIT STATUS\n", item("0", "Passed, perhaps with warnings"), item("1", "Failed"),
                 item("2", "Bad usage or policy"), item("3", "Blocked: a check could not run"),
                 page_end(program.call));

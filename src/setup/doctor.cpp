@@ -27,12 +27,20 @@ Findings examine_git() {
 /// Whether a hook manager is wired for this hook, and its config calls Gatehouse's program.
 bool is_left_to_manager(const git::Repository& worktree, const fs::path& script) {
   const std::string hook = script.filename();
-  const Strings configs{".pre-commit-config.yaml", "prek.toml",     "lefthook.yml",
-                        "lefthook.yaml",           ".lefthook.yml", ".husky/" + hook};
+  const auto says = [&worktree](const std::string& text, const Strings& files) {
+    return std::ranges::any_of(files, [&](const std::string& file) {
+      return contains(read_file(worktree.root() / file).value_or(""), text);
+    });
+  };
+  const std::string program = "gatehouse-" + hook;
+  const Strings lefthook_configs{"lefthook.yml", "lefthook.yaml", ".lefthook.yml", ".lefthook.yaml"};
+  // For the other two hooks, lefthook skips a command when it sees no changed file.
+  const bool lefthook_calls =
+      hook == "commit-msg" ? says(program, lefthook_configs)
+                           : says(program, {concat(".lefthook/", hook, "/gatehouse.sh")}) &&
+                                 says(hook == "pre-push" ? "use_stdin" : "gatehouse.sh", lefthook_configs);
   return is_executable(script) && !is_own_script(script) &&
-         std::ranges::any_of(configs, [&](const std::string& config) {
-           return contains(read_file(worktree.root() / config).value_or(""), "gatehouse-" + hook);
-         });
+         (lefthook_calls || says(program, {".pre-commit-config.yaml", "prek.toml", ".husky/" + hook}));
 }
 
 Finding examine_hooks_of(const git::Repository& worktree, const Context& context) {

@@ -34,7 +34,9 @@ Strings list_setting(std::string_view key, const Strings& items, const Strings& 
 
 class Heir {
  public:
-  Heir(const Node& config, const git::Tree& tree) : config_(config), tree_(tree) {}
+  Heir(const Node& config, const git::Tree& tree) : config_(config) {
+    std::ranges::transform(tree.entries(), std::back_inserter(tracked_), &git::Entry::path);
+  }
 
   Heritage take() && {
     Strings carried;
@@ -63,7 +65,9 @@ class Heir {
 
  private:
   void adopt(const Node& hook, const Node& repo) {
-    const Node& known = data_["hooks"][hook["id"].text];
+    const Node& by_id = data_["hooks"][hook["id"].text];
+    const Node& known =
+        by_id ? by_id : data_["hooks"][hook["entry"].text.substr(0, hook["entry"].text.find(' '))];
     const std::string& language = hook["language"].text;
     if ((hook["stages"] ? hook["stages"] : config_["default_stages"]).texts() == Strings{"manual"}) {
       throw UsageError("run only on request");
@@ -129,6 +133,11 @@ class Heir {
         settings.push_back(concat("max-kib: ", *size));
         arguments.clear();
       }
+    }
+    if (rule == "subject" && !arguments.empty() && !contains(' ' + join(arguments, " "), " -")) {
+      // The hook always allows these two.
+      add_missing(arguments, {"feat", "fix"});
+      settings.push_back("types: " + yaml_list(std::exchange(arguments, {})));
     }
     require_none(arguments);
     if (rule != "subject") {
@@ -223,21 +232,30 @@ class Heir {
     return types.empty() ? Strings{"*"} : globs;
   }
 
-  /// `usual` are the files that the hook takes if the config does not narrow them.
+  /// `usual` are the files that the hook takes unless the config says otherwise.
   Selection selection_of(const Node& hook, const Strings& usual) const {
-    std::vector<Globs> required{Globs(usual), Globs(globs_of_types(hook["types_or"].texts()))};
+    const bool replaces_usual = hook["types_or"] || (hook["entry"] && (hook["types"] || hook["files"]));
+    std::vector<Strings> kinds{replaces_usual ? Strings{"*"} : usual,
+                               globs_of_types(hook["types_or"].texts())};
     for (const std::string& type : hook["types"].texts()) {
-      required.emplace_back(globs_of_types({type}));
+      kinds.push_back(globs_of_types({type}));
     }
+    const std::vector<Globs> required(kinds.begin(), kinds.end());
     const Pattern files[] = {python_pattern(config_["files"].text), python_pattern(hook["files"].text)};
     const PathTest is_taken = [&](const std::string& path) {
       return files[0].occurs_in(path) && files[1].occurs_in(path) &&
              std::ranges::all_of(required, [&path](const Globs& globs) { return globs.matches(path); });
     };
-    const bool is_narrowed = std::ranges::any_of(tree_.entries(), [&](const git::Entry& entry) {
-      return required.front().matches(entry.path) && !is_taken(entry.path);
-    });
-    Selection selection{is_narrowed ? globs_for(is_taken) : usual, {}};
+    Strings spelled{without_verbose_mode(config_["files"].text), without_verbose_mode(hook["files"].text)};
+    std::ranges::for_each(kinds, [&spelled](const Strings& globs) { add_missing(spelled, globs); });
+    add_missing(spelled, usual);
+    const Strings imagined = imagined_paths(spelled);
+    const auto is_as_usual = [&is_taken, globs = Globs(usual)](const std::string& path) {
+      return globs.matches(path) == is_taken(path);
+    };
+    const bool is_usual =
+        std::ranges::all_of(tracked_, is_as_usual) && std::ranges::all_of(imagined, is_as_usual);
+    Selection selection{is_usual ? usual : globs_for(imagined, is_taken), {}};
     if (selection.paths.empty()) {
       throw UsageError("it matches no tracked file");
     }
@@ -245,7 +263,8 @@ class Heir {
       if (!exclude->text.empty()) {
         const Pattern pattern = python_pattern(exclude->text);
         add_missing(selection.exclude,
-                    globs_for([&pattern](const std::string& path) { return pattern.occurs_in(path); }));
+                    globs_for(imagined_paths({without_verbose_mode(exclude->text)}),
+                              [&pattern](const std::string& path) { return pattern.occurs_in(path); }));
       }
     }
     if (const Strings types = hook["exclude_types"].texts(); !types.empty()) {
@@ -254,8 +273,8 @@ class Heir {
     return selection;
   }
 
-  Strings globs_for(const PathTest& test) const {
-    auto globs = cover_paths(tree_, test);
+  Strings globs_for(const Strings& imagined, const PathTest& test) const {
+    auto globs = cover_paths(tracked_, imagined, test);
     if (!globs) {
       throw UsageError("its paths would take too many globs");
     }
@@ -263,7 +282,7 @@ class Heir {
   }
 
   const Node& config_;
-  const git::Tree& tree_;
+  Strings tracked_;
   const Node data_ = builtin_data("pre-commit");
   Heritage heritage_;
 };

@@ -89,7 +89,8 @@ struct FormatSurvey {
     const size_t faults = result.findings.size();
     if (const auto block = std::ranges::find(result.findings, true, &Finding::blocks);
         block != result.findings.end()) {
-      left_out.push_back(concat(name, " is left out: ", block->message, ". To check it, ", block->hint, '.'));
+      left_out.push_back(concat(name, " is left out: ", block->message, ". To check it, ", block->hint,
+                                ", and take it off `without`."));
     } else if (sample.size() >= smallest_telling_sample && faults * 2 > sample.size()) {
       left_out.push_back(
           concat(name, " is left out: it would change ", faults, " of ", sample.size(), " files tried."));

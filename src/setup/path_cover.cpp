@@ -4,11 +4,15 @@
 
 #include "base/glob.hpp"
 #include "base/pattern.hpp"
+#include "git/tree.hpp"
 
 namespace gatehouse::setup {
 namespace {
 
-constexpr size_t most_globs = 40;
+constexpr size_t most_globs = 60;
+constexpr size_t most_imagined_words = 100;
+/// Stands in a made-up path for any name.
+constexpr char any_name = 'q';
 
 struct Candidate {
   std::string glob;
@@ -21,56 +25,82 @@ std::string glob_for(const std::string& text) {
   return special.replace_all(text, R"(\\\0)");
 }
 
-/// The globs that match `path`, the widest first.
-std::vector<Candidate> candidates_for(const std::string& path) {
+/// The globs that match `path`, the widest first. Only a real path is ever named in full.
+std::vector<Candidate> candidates_for(const std::string& path, bool is_real) {
   const std::string name(git::file_name_of(path));
-  const std::string extension = fs::path(name).extension();
-  std::vector<Candidate> candidates{{"*", {"q", "q/q.q"}}};
-  const auto add_extension = [&](const std::string& folder, const std::string& start) {
-    if (!extension.empty()) {
-      candidates.push_back({concat(start, '*', glob_for(extension)),
-                            {concat(folder, 'q', extension), concat(folder, "q/q", extension)}});
-    }
-  };
-  add_extension("", "");
+  const std::string ending = is_real ? fs::path(name).extension().native() : name.substr(1);
+  const std::string file = any_name + ending;
+  const std::string deep = concat(any_name, '/', any_name, '.', any_name);
+  const std::string wild = '*' + glob_for(ending);
+  std::vector<Candidate> candidates{{"*", {{any_name}, deep}}, {wild, {file, concat(any_name, '/', file)}}};
   for (size_t slash = path.find('/'); slash != std::string::npos; slash = path.find('/', slash + 1)) {
     const std::string folder = path.substr(0, slash + 1);
-    const std::string last = fs::path(folder).parent_path().filename();
-    candidates.push_back({glob_for(last) + '/', {last + "/q", concat("q/", last, "/q/q.q")}});
-    candidates.push_back({'/' + glob_for(folder), {folder + 'q', folder + "q/q.q"}});
-    add_extension(folder, concat('/', glob_for(folder), "**/"));
-  }
-  if (const std::string folder(git::folder_of(path)); !extension.empty()) {
+    const std::string last = concat(git::file_name_of(path.substr(0, slash)), '/');
+    candidates.push_back({glob_for(last), {last + any_name, concat(any_name, '/', last, deep)}});
+    candidates.push_back({'/' + glob_for(folder), {folder + any_name, folder + deep}});
     candidates.push_back(
-        {concat('/', glob_for(folder), '*', glob_for(extension)), {concat(folder, 'q', extension)}});
+        {concat('/', glob_for(folder), "**/", wild), {folder + file, concat(folder, any_name, '/', file)}});
   }
-  candidates.push_back({glob_for(name), {name, "q/" + name}});
-  candidates.push_back({'/' + glob_for(path), {}});
+  const std::string folder(git::folder_of(path));
+  candidates.push_back({concat('/', glob_for(folder), wild), {folder + file}});
+  if (is_real) {
+    candidates.push_back({glob_for(name), {name, concat(any_name, '/', name)}});
+    candidates.push_back({'/' + glob_for(path), {}});
+  }
   return candidates;
 }
 
 }  // namespace
 
-std::optional<Strings> cover_paths(const git::Tree& tree, const PathTest& test) {
-  Strings wanted;
-  Strings others;
-  for (const git::Entry& entry : tree.entries()) {
-    (test(entry.path) ? wanted : others).push_back(entry.path);
-  }
-  Strings globs;
-  std::set<std::string> tried;
-  while (!wanted.empty()) {
-    const std::vector<Candidate> candidates = candidates_for(wanted.front());
-    const auto widest = std::ranges::find_if(candidates, [&](const Candidate& candidate) {
-      const Globs glob({candidate.glob});
-      return tried.insert(candidate.glob).second && std::ranges::all_of(candidate.probes, test) &&
-             std::ranges::none_of(others, [&glob](const std::string& path) { return glob.matches(path); });
-    });
-    if (widest == candidates.end() || globs.size() == most_globs) {
-      return std::nullopt;
+Strings imagined_paths(const Strings& expressions) {
+  Strings folders{"", concat(any_name, '/')};
+  Strings names{{any_name}};
+  const std::string spelled =
+      Pattern(R"(\\([.\-/])|\\.|\.[*+]|\[[^\]]*\])").replace_all(join(expressions, " "), R"(\1)");
+  Views words =
+      runs_of(spelled, [](char c) { return is_alphanumeric(c) || includes(std::string_view("_-./"), c); });
+  words.resize(std::min(words.size(), most_imagined_words));
+  for (const std::string_view word : words) {
+    const Views parts = runs_of(word, [](char c) { return c != '/'; });
+    if (!parts.empty() && !includes(parts, ".") && !includes(parts, "..")) {
+      add_missing(folders, {join(parts, "/") + '/'});
+      add_missing(names, {concat(any_name, parts.back()), concat(any_name, '.', parts.back())});
     }
-    const Globs chosen({globs.emplace_back(widest->glob)});
-    std::erase_if(wanted, [&chosen](const std::string& path) { return chosen.matches(path); });
+  }
+  Strings paths;
+  for (const std::string& folder : folders) {
+    for (const std::string& name : names) {
+      paths.push_back(folder + name);
+    }
+  }
+  return paths;
+}
+
+std::optional<Strings> cover_paths(const Strings& real, const Strings& imagined, const PathTest& test) {
+  Strings others;
+  std::ranges::remove_copy_if(real, std::back_inserter(others), test);
+  Strings globs;
+  Globs chosen;
+  std::set<std::string> tried;
+  const auto fits = [&](const Candidate& candidate) {
+    const Globs glob({candidate.glob});
+    return tried.insert(candidate.glob).second && std::ranges::all_of(candidate.probes, test) &&
+           std::ranges::none_of(others, [&glob](const std::string& path) { return glob.matches(path); });
+  };
+  for (const Strings* paths : {&imagined, &real}) {
+    for (const std::string& path : *paths) {
+      if (!test(path) || chosen.matches(path)) {
+        continue;
+      }
+      const std::vector<Candidate> candidates = candidates_for(path, paths == &real);
+      if (const auto widest = std::ranges::find_if(candidates, fits); widest != candidates.end()) {
+        globs.push_back(widest->glob);
+        chosen = Globs(globs);
+      }
+      if (globs.size() > most_globs || (paths == &real && !chosen.matches(path))) {
+        return std::nullopt;
+      }
+    }
   }
   return globs;
 }

@@ -65,6 +65,26 @@ TEST_F(Heritage, FormattersKeepTheirArgumentsAndNeedNoConfigFile) {
   EXPECT_THAT(verdict_on("a.cpp", "int a; // b\n"), exits(1, {"+int a;  // b"}));
 }
 
+TEST_F(Heritage, PatternsAlsoHoldForFilesThatAreYetToCome) {
+  ASSERT_THAT(init_from(R"(files: ^src/
+exclude: (_pb2\.h$|^src/third_party/)
+repos:
+  - repo: local
+    hooks:
+      - {id: tidy, entry: clang-format -i, files: '\.(h|inl)$'}
+      - {id: conventional-pre-commit, args: [wip]}
+)"),
+              exits(0, {": tidy, conventional-pre-commit."}));
+  for (const char* taken : {"src/a.h", "src/deep/a.inl"}) {
+    EXPECT_THAT(verdict_on(taken, untidy), exits(1, {"format/unformatted"})) << taken;
+  }
+  for (const char* spared : {"a.h", "docs/a.inl", "src/a.cpp", "src/a_pb2.h", "src/third_party/a.h"}) {
+    EXPECT_THAT(verdict_on(spared, untidy), accepted()) << spared;
+  }
+  EXPECT_THAT(sh("echo 'wip: a' | gatehouse message -"), accepted());
+  EXPECT_THAT(sh("echo 'docs: a' | gatehouse message -"), exits(1));
+}
+
 TEST_F(Heritage, APinnedClangFormatThatIsNotHereIsLeftOut) {
   write("a.cpp", "int a;\n");
   EXPECT_THAT(init_from("repos: [{repo: github.com/pre-commit/mirrors-clang-format, rev: v99.1.0, hooks: "

@@ -55,6 +55,11 @@ class Managers : public Sandbox {
     EXPECT_THAT(sh("git push -q origin topic"), refused("attribution/ai-trailer"));
     EXPECT_THAT(sh("git commit -q --amend -m Add; git push -q origin topic"), accepted());
     EXPECT_EQ(gate_runs(), runs + 1);
+
+    EXPECT_THAT(sh("git commit -q --amend --no-verify -m " + credited + "; git push -qf origin topic"),
+                refused("attribution/ai-trailer"));
+    EXPECT_THAT(sh("git tag v1; git reset -q --hard origin/topic; git switch -q main; git push -q origin v1"),
+                refused("attribution/ai-trailer"));
   }
 
   /// Of which the second is broken.
@@ -95,9 +100,11 @@ TEST_F(Managers, PrekCallsAllThreeHooksForOneRef) {
 TEST_F(Managers, LefthookCallsAllThreeHooksForEveryRef) {
   REQUIRE_PROGRAM("lefthook");
   write("lefthook.yml", snippet_with("use_stdin"));
-  ok("lefthook install");
+  ok(snippet_with(".lefthook/") + "lefthook install");
   expect_the_usual_verdicts();
   EXPECT_THAT(push_two_branches(), refused("gate/failed"));
+  EXPECT_THAT(sh("sed -i 's/, use_stdin: true//' lefthook.yml; gatehouse doctor"),
+              exits(3, {"pre-push hook"}));
 }
 
 TEST_F(Managers, HuskyCallsAllThreeHooksForEveryRef) {

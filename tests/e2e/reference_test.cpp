@@ -64,7 +64,9 @@ TEST_F(Reference, ManPagesAndTheManualHaveEveryOption) {
     EXPECT_TRUE(contains(page, call)) << call;
     for (const std::string& flag : flags) {
       EXPECT_TRUE(contains(page.substr(flag == "--help" ? 0 : page.find(call)), flag)) << call << ' ' << flag;
-      EXPECT_TRUE(contains(manual, flag)) << "docs/ lacks " << call << ' ' << flag;
+      // Some options stand for keys of the policy.
+      EXPECT_TRUE(contains(manual, flag) || contains(manual, concat('`', flag.substr(2), '`')))
+          << "docs/ lacks " << call << ' ' << flag;
     }
   }
   EXPECT_THAT(page_of("5 gatehouse.yaml"),

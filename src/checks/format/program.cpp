@@ -74,9 +74,10 @@ std::variant<Program, Finding> locate(const Formatter& formatter, const fs::path
   const std::string wanted =
       formatter.wanted_version.substr(formatter.wanted_version.starts_with('v') ? 1 : 0);
   const std::string& advice = formatter.definition["install"].text;
-  Finding problem = blocker("format/missing-formatter", concat(formatter.name, " is not installed"),
-                            concat("install ", formatter.name, wanted.empty() ? "" : " ", wanted,
-                                   advice.empty() ? "" : concat(" (", advice, ")"), " and put it on PATH"));
+  Finding problem = blocker(
+      "format/missing-formatter", concat(formatter.name, " is not installed"),
+      concat("install ", formatter.name, wanted.empty() ? "" : " ", wanted,
+             advice.empty() || !wanted.empty() ? "" : concat(" (", advice, ")"), " and put it on PATH"));
   for (const fs::path& path : candidates(formatter, root)) {
     try {
       // Asking takes as long as formatting, so a plain binary is known by its file alone.
