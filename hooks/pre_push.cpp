@@ -21,6 +21,18 @@ struct Call {
   std::string refs;
 };
 
+/// The newest commit that the remote surely has under `name`. PRE_COMMIT_FROM_REF is set for a new branch
+/// too, and a remote-tracking branch may be out of date, so both have to hold it.
+std::optional<git::Oid> published_tip(const std::string& remote, std::string_view name) {
+  const auto repository = git::Repository::here();
+  const auto tips =
+      repository.find_commits({replace_all(name, git::branch_prefix, concat("refs/remotes/", remote, '/')),
+                               std::string(variable("PRE_COMMIT_FROM_REF"))});
+  return name.starts_with(git::branch_prefix) && tips[0] && tips[1]
+             ? merge_base(repository, *tips[0], *tips[1])
+             : std::nullopt;
+}
+
 Call read_call(const Strings& arguments) {
   if (arguments.size() == 3) {
     return {arguments[1], arguments[2], read_standard_input()};
@@ -35,11 +47,9 @@ Call read_call(const Strings& arguments) {
         "this hook takes a remote's name and URL from git; to judge a branch yourself, use `gatehouse "
         "check`");
   }
-  // PRE_COMMIT_FROM_REF is no stand-in for the remote's tip, as a new branch has one too.
-  const std::string tip = replace_all(name, "refs/heads/", concat("refs/remotes/", remote, '/'));
-  return {
-      remote, std::string(variable("PRE_COMMIT_REMOTE_URL")),
-      concat(local_side, ' ', commit.empty() ? local_side : commit, ' ', name, ' ', tip != name ? tip : "0")};
+  return {remote, std::string(variable("PRE_COMMIT_REMOTE_URL")),
+          concat(local_side, ' ', commit.empty() ? local_side : commit, ' ', name, ' ',
+                 published_tip(remote, name).value_or(git::Oid("0")).hex)};
 }
 
 ExitCode pre_push(const Strings& arguments) {

@@ -101,8 +101,8 @@ gatehouse_library(agents LAYER agents
   EXTERNAL nlohmann_json::nlohmann_json)
 
 gatehouse_library(setup LAYER setup
-  SOURCES agent_hooks.cpp doctor.cpp heritage.cpp hook_scripts.cpp init.cpp install.cpp own_folder.cpp path_cover.cpp
-          redirect.cpp
+  SOURCES agent_hooks.cpp doctor.cpp format_proposal.cpp heritage.cpp hook_scripts.cpp init.cpp install.cpp
+          own_folder.cpp path_cover.cpp redirect.cpp
   USES agents checks)
 
 gatehouse_library(ci LAYER ci

@@ -27,7 +27,9 @@ jobs:
           IMAGE: ${{ matrix.image }}
         run: |
           system=$(echo "$IMAGE" | tr -d :)
-          for file in dist/*; do mv "$file" "dist/$system-${file#dist/}"; done
+          for ending in .deb .tar.gz; do
+            for file in dist/*"$ending"; do mv "$file" "${file%"$ending"}-$system$ending"; done
+          done
           echo "system=$system" >>"$GITHUB_OUTPUT"
       - uses: actions/upload-artifact@v4
         with:

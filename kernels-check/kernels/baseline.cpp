@@ -79,7 +79,7 @@ bool Baseline::is_link_in_use(const std::string& path, const IncludeGraph& graph
     return target.starts_with('/') || tree->has_folder(target);
   };
   return has_mode(path, git::Mode::symlink) &&
-         (is_code(path) || graph.mentions(name_in(path)) ||
+         (is_code(path) || graph.mentions(git::file_name_of(path)) ||
           std::ranges::any_of(std::array{&head_.tree(), &revision_.tree()}, leads_to_folder));
 }
 
@@ -102,7 +102,7 @@ bool Baseline::may_differ() const {
   }
   const IncludeGraph graph(head_.tree(), cuda_sources(settings, head_.tree()));
   return std::ranges::any_of(changed_, [&](const std::string& path) {
-    return inputs.contains(path) || graph.mentions(name_in(path)) || is_link_in_use(path, graph);
+    return inputs.contains(path) || graph.mentions(git::file_name_of(path)) || is_link_in_use(path, graph);
   });
 }
 
@@ -175,8 +175,9 @@ std::map<const Unit*, Suspicion> Baseline::suspicions() const {
       hidden.empty()
           ? std::set<const Unit*>{}
           : graph.reaching(project.units, [&hidden](const auto& path) { return hidden.contains(path); });
-  const bool has_edited_code = std::ranges::any_of(
-      changed_, [&graph](const std::string& path) { return is_code(path) || graph.mentions(name_in(path)); });
+  const bool has_edited_code = std::ranges::any_of(changed_, [&graph](const std::string& path) {
+    return is_code(path) || graph.mentions(git::file_name_of(path));
+  });
   const auto open = !has_edited_code
                         ? std::set<const Unit*>{}
                         : graph.reaching(project.units, [](const auto& path) { return path == any_header; });

@@ -16,11 +16,6 @@ std::string names_of(const Generated& files) {
   return names;
 }
 
-std::vector<fs::path> entries_of(const fs::path& folder) {
-  std::error_code absent;
-  return {fs::directory_iterator(folder, absent), fs::directory_iterator()};
-}
-
 /// The same for any checkout. Empty if there is no such file.
 std::string portable_hash(Checkout& checkout, const std::string& path) {
   const auto text = read_file(checkout.folder() / checkout.expand(path));
@@ -35,13 +30,13 @@ std::string portable_hash(Checkout& checkout, const std::string& path) {
 
 void empty_build_folder(Checkout& checkout) {
   const fs::path downloads = checkout.build_folder() / "_deps";
-  for (const fs::path& entry : entries_of(checkout.build_folder())) {
+  for (const fs::path& entry : contents_of(checkout.build_folder())) {
     if (entry != downloads || !checkout.workshop().context.reuse_passes) {
       remove_tree(entry);
     }
   }
   // FetchContent takes its copy of a tracked folder or archive for current ever after.
-  for (const std::string entry : entries_of(downloads)) {
+  for (const std::string entry : contents_of(downloads)) {
     if (entry.ends_with(fetch_suffix) &&
         contains(read_file(entry + "/CMakeLists.txt").value_or(""), checkout.folder().native())) {
       remove_tree(entry);
@@ -57,7 +52,8 @@ Generated record_generated(Checkout& checkout, const SourceTree& tree) {
     const fs::recursive_directory_iterator end;
     for (fs::recursive_directory_iterator entry(folder); entry != end; ++entry) {
       const std::string path = checkout.portable(entry->path().native());
-      if (name_in(path) == ".git" || (entry.depth() == 0 && name_in(path) == "CMakeFiles")) {
+      if (git::file_name_of(path) == ".git" ||
+          (entry.depth() == 0 && git::file_name_of(path) == "CMakeFiles")) {
         entry.disable_recursion_pending();
       } else if (!entry->is_symlink() && entry->is_regular_file() && tree.find(path) == nullptr) {
         paths.push_back(path);

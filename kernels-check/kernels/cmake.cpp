@@ -201,7 +201,8 @@ void CmakeProject::remember(const Project& project, Paths read) {
   }
   // CMake does not report what file(COPY) reads.
   for (const auto& [path, hash] : project.generated) {
-    std::ranges::for_each(tree_.named(name_in(path)), [&read](std::string_view twin) { read.emplace(twin); });
+    std::ranges::for_each(tree_.named(git::file_name_of(path)),
+                          [&read](std::string_view twin) { read.emplace(twin); });
   }
   Strings tracked;
   std::ranges::copy_if(read, std::back_inserter(tracked),

@@ -11,11 +11,11 @@ namespace {
 constexpr std::string_view file_api = ".cmake/api/v1";
 
 bool is_cmake_code(std::string_view path) {
-  return name_in(path) == "CMakeLists.txt" || path.ends_with(".cmake");
+  return git::file_name_of(path) == "CMakeLists.txt" || path.ends_with(".cmake");
 }
 
 bool is_prose(std::string_view path) {
-  return path.ends_with(".md") || path.ends_with(".rst") || name_in(path).starts_with("LICENSE");
+  return path.ends_with(".md") || path.ends_with(".rst") || git::file_name_of(path).starts_with("LICENSE");
 }
 
 /// Sources and docs are named all over a project, but configuring reads them only in a few commands.
@@ -34,15 +34,16 @@ struct Mentions {
         Pattern::Encoding::bytes);
     const std::string text = comment.replace_all(std::string(code), "");
     for (const std::string_view word : command_words(text)) {
-      anywhere.emplace(name_in(word.substr(word.rfind('*') + 1)));
+      anywhere.emplace(git::file_name_of(word.substr(word.rfind('*') + 1)));
     }
     for (const Views& command : setting.all_groups(text)) {
       Strings& words = values[std::string(command[0])];
       std::ranges::for_each(command_words(command[1]),
-                            [&words](auto word) { words.emplace_back(name_in(word)); });
+                            [&words](auto word) { words.emplace_back(git::file_name_of(word)); });
     }
     for (const Views& command : reading.all_groups(text)) {
-      std::ranges::for_each(command_words(command[0]), [this](auto word) { as_read.emplace(name_in(word)); });
+      std::ranges::for_each(command_words(command[0]),
+                            [this](auto word) { as_read.emplace(git::file_name_of(word)); });
     }
   }
 
@@ -57,7 +58,7 @@ struct Mentions {
   }
 
   bool cover(std::string_view path) const {
-    const std::string_view name = name_in(path);
+    const std::string_view name = git::file_name_of(path);
     // "${name}.tmpl" and "*.tmpl" leave only the ending.
     const std::string_view ending = name.substr(std::min(name.rfind('.'), name.size()));
     return is_code(path) || is_prose(path)
@@ -80,7 +81,7 @@ Paths named_cmake_inputs(const SourceTree& tree) {
   mentions.expand_variables();
   Paths inputs;
   for (const auto& [path, file] : tree.files()) {
-    if (is_cmake_code(path) || path.ends_with(".in") || name_in(path) == "CMakePresets.json" ||
+    if (is_cmake_code(path) || path.ends_with(".in") || git::file_name_of(path) == "CMakePresets.json" ||
         file.mode == git::Mode::submodule || mentions.cover(path)) {
       inputs.insert({path, tree.resolve(path)});
     }

@@ -27,8 +27,9 @@ std::vector<DatabaseEntry> nvcc_entries(const fs::path& file) {
     for (const nlohmann::json& entry : nlohmann::json::parse(text).get<nlohmann::json::array_t>()) {
       Strings words = entry.contains("arguments") ? entry["arguments"].get<Strings>()
                                                   : shell_words(entry.at("command").get<std::string>());
-      const auto nvcc = std::ranges::find_if(
-          words, [](const std::string& word) { return !word.starts_with('-') && name_in(word) == "nvcc"; });
+      const auto nvcc = std::ranges::find_if(words, [](const std::string& word) {
+        return !word.starts_with('-') && git::file_name_of(word) == "nvcc";
+      });
       if (nvcc != words.end()) {
         words.erase(words.begin(), nvcc + 1);
         entries.push_back({file.parent_path() / entry.at("directory").get<std::string>(),
@@ -121,7 +122,8 @@ Database read_database(const fs::path& file, const DatabaseOrigin& origin, const
     };
     Unit unit{.file = locate(entry.file), .target = join(values_of(entry.arguments, "-o"), "")};
     std::erase_if(entry.arguments, [&](const std::string& word) {
-      return name_in(word) == name_in(entry.file) && !word.starts_with('-') && locate(word) == unit.file;
+      return git::file_name_of(word) == git::file_name_of(entry.file) && !word.starts_with('-') &&
+             locate(word) == unit.file;
     });
     add_arguments(unit, entry.arguments, {locate, read});
     std::ranges::transform(unit.flags, unit.flags.begin(),

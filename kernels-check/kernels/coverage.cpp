@@ -45,7 +45,7 @@ std::vector<Finding> explain_no_units(const Revision& head, const Baselines& bas
   const auto comes_near = [](const Baseline& baseline) {
     const auto is_deleted = [&baseline](const Unit& unit) { return baseline.changed().contains(unit.file); };
     const auto matters = [](const std::string& path) {
-      return path.ends_with(".cu") || name_in(path) == policy_file_name;
+      return path.ends_with(".cu") || git::file_name_of(path) == policy_file_name;
     };
     return (baseline.has_other_settings() || std::ranges::any_of(baseline.changed(), matters)) &&
            std::ranges::none_of(baseline.revision().project().units, is_deleted);

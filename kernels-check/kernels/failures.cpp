@@ -30,7 +30,7 @@ Finding about(const CompileError& error, const Task& task, std::string code, std
 
 /// The folder from which `header` would be found, if the repository has such a file.
 std::optional<std::string> folder_holding(const SourceTree& tree, const std::string& header) {
-  for (const std::string_view path : tree.named(name_in(header))) {
+  for (const std::string_view path : tree.named(git::file_name_of(header))) {
     if (path == header || path.ends_with('/' + header)) {
       return path == header ? "." : std::string(path.substr(0, path.size() - header.size() - 1));
     }
@@ -41,7 +41,7 @@ std::optional<std::string> folder_holding(const SourceTree& tree, const std::str
 std::optional<std::string> absent_submodule_for(const Task& task, const std::string& header) {
   for (const std::string& path : task.revision.graph().reach(task.unit).paths) {
     if (auto submodule = task.revision.tree().absent_submodule(path);
-        submodule && name_in(path) == name_in(header)) {
+        submodule && git::file_name_of(path) == git::file_name_of(header)) {
       return submodule;
     }
   }
@@ -51,7 +51,7 @@ std::optional<std::string> absent_submodule_for(const Task& task, const std::str
 /// Whether the repository used this header before, without having it.
 bool is_old_dependency(const std::string& header, const Baseline& baseline) {
   const Revision& base = baseline.revision();
-  return base.tree().named(name_in(header)).empty() &&
+  return base.tree().named(git::file_name_of(header)).empty() &&
          std::ranges::any_of(base.graph().lines(), [&header](const auto& file) {
            return std::ranges::any_of(file.second,
                                       [&header](const auto& line) { return line.header == header; });
@@ -72,8 +72,9 @@ std::string how_to_get(const std::string& header, const Unit& unit) {
 /// Whether the source compiled although it named this header, under a condition that the change has lifted.
 bool did_without(const std::string& header, const Task* base) {
   return base->has_succeeded() &&
-         std::ranges::any_of(base->revision.graph().reach(base->unit).paths,
-                             [&header](const auto& path) { return name_in(path) == name_in(header); });
+         std::ranges::any_of(base->revision.graph().reach(base->unit).paths, [&header](const auto& path) {
+           return git::file_name_of(path) == git::file_name_of(header);
+         });
 }
 
 Finding judge_missing_header(const CompileError& error, bool base_lacks_it, const Pair& pair,

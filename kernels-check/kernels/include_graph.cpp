@@ -70,8 +70,8 @@ IncludeGraph::IncludeGraph(const SourceTree& tree, const std::vector<Unit>& root
   // By name alone, so that one round of reading serves all units, whatever their search folders.
   const auto follow = [&](std::string_view header) {
     std::ranges::for_each(split(header, '/'), [this](std::string_view part) { names_.emplace(part); });
-    if (followed.emplace(name_in(header)).second) {
-      std::ranges::for_each(tree.named(name_in(header)), enqueue);
+    if (followed.emplace(git::file_name_of(header)).second) {
+      std::ranges::for_each(tree.named(git::file_name_of(header)), enqueue);
     }
   };
   for (const Unit& unit : roots) {
@@ -102,13 +102,14 @@ const Reach& IncludeGraph::step(const std::string& file, const Strings& folders)
   places.push_back(folder_of(file));
   for (const Line& line : found->second) {
     // Most mentions are members, such as threadIdx.x.
-    const bool is_idle = line.kind == Line::Kind::mention && tree_.named(name_in(line.header)).empty();
+    const bool is_idle =
+        line.kind == Line::Kind::mention && tree_.named(git::file_name_of(line.header)).empty();
     for (const std::string& place : is_idle ? Strings{} : places) {
       const std::string written = concat(place, '/', line.header);
       const std::string folder = tree_.resolve(folder_of(written));
       const std::string path = line.header == any_header
                                    ? any_header
-                                   : concat(folder == "." ? "" : folder + '/', name_in(written));
+                                   : concat(folder == "." ? "" : folder + '/', git::file_name_of(written));
       next.paths.insert(path);
       if (line.kind == Line::Kind::probe) {
         next.probed.insert(path);

@@ -49,7 +49,7 @@ Strings include_folders(const SourceTree& tree, const std::vector<Unit>& sources
   for (const auto& [path, lines] : graph.lines()) {
     for (const IncludeGraph::Line& line : tree.find(path)->store == 0 ? lines : decltype(lines){}) {
       Strings holders;
-      for (const std::string_view file : tree.named(name_in(line.header))) {
+      for (const std::string_view file : tree.named(git::file_name_of(line.header))) {
         if (file == line.header || file.ends_with('/' + line.header)) {
           holders.push_back(tree.resolve(file.substr(0, file.size() - line.header.size())));
         }

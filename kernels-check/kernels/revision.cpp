@@ -91,14 +91,14 @@ Paths Revision::rivals(const Unit& unit, const Inputs& inputs) const {
   }
   Paths found;
   std::set<std::string_view> names;
-  std::ranges::transform(inputs.files, std::inserter(names, names.end()), name_in);
+  std::ranges::transform(inputs.files, std::inserter(names, names.end()), git::file_name_of);
   for (const auto& [path, hash] : project_->generated) {
-    if (names.contains(name_in(path))) {
+    if (names.contains(git::file_name_of(path))) {
       found.insert(path);
     }
   }
   for (const std::string& path : inputs.files) {
-    const Views& namesakes = tree_.named(name_in(path));
+    const Views& namesakes = tree_.named(git::file_name_of(path));
     const std::string itself = namesakes.empty() ? "" : tree_.resolve(path);
     if (namesakes.empty() || (namesakes.size() == 1 && namesakes.front() == itself)) {
       continue;

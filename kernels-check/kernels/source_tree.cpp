@@ -8,15 +8,11 @@ namespace {
 constexpr int most_links = 40;
 
 std::string extension_of(std::string_view path) {
-  const std::string_view name = name_in(path);
+  const std::string_view name = git::file_name_of(path);
   return contains(name, ".") ? lower(name.substr(name.rfind('.'))) : "";
 }
 
 }  // namespace
-
-std::string_view name_in(std::string_view path) {
-  return path.substr(path.rfind('/') + 1);
-}
 
 std::string folder_of(std::string_view path) {
   return contains(path, "/") ? std::string(path.substr(0, path.rfind('/'))) : ".";
@@ -32,7 +28,8 @@ bool is_header(std::string_view path) {
                                           ".inc", ".ipp", ".tpp", ".tcc", ".def", ".cuinl"};
   const std::string ending = extension_of(path);
   // <vector> and <cuda/atomic> have no ending, and LICENSE and Makefile have capitals.
-  return includes(endings, ending) || (ending.empty() && lower(name_in(path)) == name_in(path));
+  return includes(endings, ending) ||
+         (ending.empty() && lower(git::file_name_of(path)) == git::file_name_of(path));
 }
 
 bool is_code(std::string_view path) {
@@ -44,7 +41,7 @@ SourceTree::SourceTree(const git::Repository& repository, const git::Tree& tree)
   add(repository, repository.root(), tree, "");
   Strings links;
   for (const auto& [path, file] : files_) {
-    by_name_[name_in(path)].push_back(path);
+    by_name_[git::file_name_of(path)].push_back(path);
     if (file.mode == git::Mode::symlink) {
       links.push_back(path);
     }
@@ -92,7 +89,7 @@ std::string SourceTree::resolve(std::string_view path) const {
   for (int links = 0; !ahead.empty();) {
     const std::string_view step = ahead.back();
     ahead.pop_back();
-    if (step == ".." && !reached.empty() && name_in(reached) != "..") {
+    if (step == ".." && !reached.empty() && git::file_name_of(reached) != "..") {
       reached.resize(contains(reached, "/") ? reached.rfind('/') : 0);
     } else if (!step.empty() && step != ".") {
       const size_t before = reached.size();

@@ -57,7 +57,6 @@ class SourceTree {
   Strings absent_submodules_;
 };
 
-std::string_view name_in(std::string_view path);
 /// "." for a path at the root.
 std::string folder_of(std::string_view path);
 /// Whether `path` is `folder` or lies below it, going by the text alone.

@@ -52,7 +52,7 @@ Strings files_matching(const std::string& pattern, const fs::path& folder) {
       }) > most_wild_levels) {
     return {};
   }
-  const std::string start = pattern.starts_with('/') ? "" : folder.native() + '/';
+  const std::string start = pattern.starts_with('/') ? "" : concat(folder.c_str(), '/');
   glob_t found{};
   const std::unique_ptr<glob_t, decltype(&::globfree)> owner(&found, ::globfree);
   ::glob(concat(escaped_for_glob(start), pattern).c_str(), 0, nullptr, &found);
@@ -72,6 +72,11 @@ Strings files_matching(const std::string& pattern, const fs::path& folder) {
 void Word::add(std::string_view text, Quoting quoting) {
   if (whole_.size() + text.size() > longest_word) {
     throw UsageError("a word of the command is larger than 8 MiB; put it in a file");
+  }
+  // No word of bash holds a NUL, and the system's calls would take one for the end.
+  if (includes(text, '\0')) {
+    add(replace_all(text, {"\0", 1}, ""), quoting);
+    return;
   }
   Field& field = fields_.back();
   whole_ += text;

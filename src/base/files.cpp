@@ -158,6 +158,11 @@ File lock_file(const fs::path& path, const std::function<void()>& waiting) {
   }
 }
 
+std::vector<fs::path> contents_of(const fs::path& folder) {
+  std::error_code absent;
+  return {fs::directory_iterator(folder, absent), fs::directory_iterator()};
+}
+
 void remove_tree(const fs::path& path) {
   if (fs::is_directory(fs::symlink_status(path))) {
     fs::permissions(path, fs::perms::owner_all, fs::perm_options::add);

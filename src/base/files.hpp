@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace gatehouse {
 
@@ -89,6 +90,9 @@ File try_lock_file(const fs::path& path);
 inline bool is_present(const fs::path& path) {
   return fs::exists(fs::symlink_status(path));
 }
+
+/// Empty for a folder that cannot be read, or is none.
+std::vector<fs::path> contents_of(const fs::path& folder);
 
 /// Like fs::remove_all, but also where a build has left read-only folders.
 void remove_tree(const fs::path& path);

@@ -8,8 +8,7 @@ namespace {
 using Kind = Docket::Kind;
 
 std::string branch_of(const std::string& ref) {
-  constexpr std::string_view heads = "refs/heads/";
-  return ref.substr(ref.starts_with(heads) ? heads.size() : 0);
+  return ref.substr(ref.starts_with(git::branch_prefix) ? git::branch_prefix.size() : 0);
 }
 
 class Clerk {

@@ -287,12 +287,14 @@ class GateRunner {
 
 Report judge(const Change& change, const Policy& policy, std::span<const Rule> rules,
              const Context& context) {
+  // Measuring a large build takes seconds, which a commit should not wait for.
+  const Cache* cache_to_trim = context.occasion != "commit" ? context.cache_if_any() : nullptr;
+  const int64_t limit = cache_to_trim != nullptr ? cache_limit() : 0;
   Report report = run_rules(change, policy, rules, context);
   std::ranges::move(GateRunner(change, policy, context).run(report.refuses()),
                     std::back_inserter(report.results));
-  // Measuring a large build takes seconds, which a commit should not wait for.
-  if (context.occasion != "commit") {
-    trim_cache_if_due(context.cache);
+  if (cache_to_trim != nullptr) {
+    trim_cache_if_due(*cache_to_trim, limit);
   }
   return report;
 }

@@ -7,7 +7,7 @@
 namespace gatehouse {
 namespace {
 
-constexpr std::string_view branch_prefix = "refs/heads/";
+using git::branch_prefix;
 
 /// A commit that is on the remote may never have been through the gates, so unlike the rules they look at all
 /// that is new to this ref: since its old tip or, for a new ref, since it left the trunk.

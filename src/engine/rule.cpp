@@ -83,8 +83,7 @@ Result run_rule(const Rule& rule, const Policy& whole_policy, const Change& chan
       excuse_accepted(result, change, whole_policy);
     }
   } catch (const git::Oversized& error) {
-    result.findings = {blocker(concat(rule.id, "/too-large-to-check"), error.what())};
-    result.findings.front().path = path_of_object(error.name, change);
+    result.findings = {too_large_to_check(rule.id, path_of_object(error.name, change))};
   } catch (const Blocked& error) {
     result.findings = {blocker(concat(rule.id, "/blocked"), error.what())};
   }
@@ -97,6 +96,10 @@ Result run_rule(const Rule& rule, const Policy& whole_policy, const Change& chan
 
 }  // namespace
 
+const Cache* Context::cache_if_any() const try { return &*cache; } catch (const Blocked&) {
+  return nullptr;
+}
+
 Finding RuleInput::message_finding(const git::Commit& commit, std::string code, std::string message,
                                    std::string hint, size_t line) const {
   if (commit.oid) {
@@ -107,6 +110,12 @@ Finding RuleInput::message_finding(const git::Commit& commit, std::string code, 
           .hint = std::move(hint),
           .line = line,
           .commit = commit.oid};
+}
+
+Finding too_large_to_check(std::string_view rule, std::string path) {
+  Finding finding = blocker(concat(rule, "/too-large-to-check"), git::Oversized(path).what());
+  finding.path = std::move(path);
+  return finding;
 }
 
 Result withheld(const std::string& id, const Context& context) {

@@ -49,6 +49,8 @@ struct Context {
   /// Told what is going on, many times a second; an empty activity means that it has ended.
   std::function<void(std::string_view activity, std::string_view latest_output)> progress = [](auto, auto) {};
 
+  /// For a check that can do without one.
+  const Cache* cache_if_any() const;
   /// For while another run has a lock.
   std::function<void()> says_waiting() const {
     return [this] { progress("waiting for another run to finish", ""); };
@@ -82,6 +84,8 @@ struct Rule {
   Reads reads;
   Result (*check)(const RuleInput&);
 };
+
+Finding too_large_to_check(std::string_view rule, std::string path);
 
 /// For a check that would run the change's code, where that is not trusted. It blocks if it was asked for.
 Result withheld(const std::string& id, const Context& context);

@@ -3,11 +3,6 @@
 namespace gatehouse {
 namespace {
 
-std::vector<fs::path> children_of(const fs::path& folder) {
-  std::error_code absent;
-  return {fs::directory_iterator(folder, absent), fs::directory_iterator()};
-}
-
 /// The folders that a file of site-packages adds to Python's search path.
 Strings folders_named_by(const fs::path& file) {
   const bool is_list = file.extension() == ".pth";
@@ -32,8 +27,8 @@ Strings folders_named_by(const fs::path& file) {
 Strings editable_installs(const std::vector<fs::path>& prefixes) {
   Strings folders;
   for (const fs::path& prefix : prefixes) {
-    for (const fs::path& python : children_of(prefix / "lib")) {
-      for (const fs::path& file : children_of(python / "site-packages")) {
+    for (const fs::path& python : contents_of(prefix / "lib")) {
+      for (const fs::path& file : contents_of(python / "site-packages")) {
         std::ranges::move(folders_named_by(file), std::back_inserter(folders));
       }
     }

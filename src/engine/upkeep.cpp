@@ -28,11 +28,6 @@ struct Stored {
 
 // Other runs add and remove files meanwhile, so what cannot be read counts as gone.
 
-std::vector<fs::path> contents_of(const fs::path& folder) {
-  std::error_code gone;
-  return {fs::directory_iterator(folder, gone), fs::directory_iterator()};
-}
-
 fs::file_time_type last_change_of(const fs::path& path) {
   std::error_code gone;
   return fs::last_write_time(path, gone);
@@ -70,17 +65,22 @@ std::vector<Stored> inventory_of(const Cache& cache) {
   return stored;
 }
 
+/// In the order in which a run takes them: the snapshot's own comes last.
+std::vector<fs::path> locks_of(const fs::path& workspace) {
+  std::vector<fs::path> locks = contents_of(workspace);
+  std::erase_if(locks, [](const fs::path& path) { return path.extension() != ".lock"; });
+  locks.push_back(workspace / "lock");
+  return locks;
+}
+
 /// False if it is in use.
 bool try_to_remove(const Stored& stored) {
   if (!stored.is_workspace) {
     fs::remove(stored.path);
     return true;
   }
-  std::vector<fs::path> names{stored.path / "lock"};
-  add_missing(names, contents_of(stored.path));
-  std::erase_if(names, std::not_fn(is_lock));
   std::vector<File> locks;
-  std::ranges::transform(names, std::back_inserter(locks), try_lock_file);
+  std::ranges::transform(locks_of(stored.path), std::back_inserter(locks), try_lock_file);
   if (!std::ranges::all_of(locks, &File::is_open)) {
     return false;
   }
@@ -143,8 +143,13 @@ int64_t cache_limit() {
 void clear_cache(const Cache& cache, const std::function<void()>& waiting) {
   remove_tree(cache.entries_folder());
   for (const fs::path& workspace : contents_of(cache.snapshots_folder())) {
-    const File lock = lock_file(workspace / "lock", waiting);
-    Snapshot::discard(workspace);
+    if (fs::is_directory(workspace)) {
+      std::vector<File> locks;
+      for (const fs::path& path : locks_of(workspace)) {
+        locks.push_back(lock_file(path, waiting));
+      }
+      Snapshot::discard(workspace);
+    }
   }
 }
 
@@ -152,19 +157,16 @@ void trim_cache(const Cache& cache) {
   trim_to(cache_limit(), cache, fs::file_time_type::max());
 }
 
-void trim_cache_if_due(const Lazy<Cache>& cache) {
-  const int64_t limit = cache_limit();
-  try {
-    const fs::path stamp = cache->folder() / "last-trim";
-    const auto an_hour_ago = FileClock::now() - trim_interval;
-    if (fs::exists(cache->folder()) && last_change_of(stamp) < an_hour_ago) {
-      write_file(stamp, "\n");
-      trim_to(limit, *cache, an_hour_ago);
-    }
-  } catch (const std::runtime_error&) {
-    // A cache that cannot be trimmed changes no verdict.
-    return;
+void trim_cache_if_due(const Cache& cache, int64_t limit) try {
+  const fs::path stamp = cache.folder() / "last-trim";
+  const auto an_hour_ago = FileClock::now() - trim_interval;
+  if (fs::exists(cache.folder()) && last_change_of(stamp) < an_hour_ago) {
+    write_file(stamp, "\n");
+    trim_to(limit, cache, an_hour_ago);
   }
+} catch (const std::runtime_error&) {
+  // A cache that cannot be trimmed changes no verdict.
+  return;
 }
 
 }  // namespace gatehouse

@@ -2,7 +2,6 @@
 
 // Keeps the cache within its bounds.
 
-#include "base/lazy.hpp"
 #include "engine/cache.hpp"
 
 namespace gatehouse {
@@ -27,7 +26,7 @@ void clear_cache(const Cache& cache, const std::function<void()>& waiting);
 /// folders of killed runs. A snapshot that is in use stays.
 void trim_cache(const Cache& cache);
 
-/// The same at most once an hour, sparing that hour's work. Only a wrong limit is an error.
-void trim_cache_if_due(const Lazy<Cache>& cache);
+/// The same at most once an hour, sparing that hour's work. It never fails.
+void trim_cache_if_due(const Cache& cache, int64_t limit);
 
 }  // namespace gatehouse

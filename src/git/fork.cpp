@@ -8,7 +8,6 @@
 namespace gatehouse::git {
 namespace {
 
-constexpr std::string_view local_prefix = "refs/heads/";
 constexpr std::string_view remote_prefix = "refs/remotes/";
 
 /// Whether history is cut off at a commit newer than `base`, so that a later merge base may lie behind the
@@ -132,8 +131,8 @@ Branches::Branches(const Repository& repository, const std::string& trunk, const
        "refs/heads", "refs/remotes"});
   for (const std::string_view line : split(listing, '\n')) {
     const Views fields = split(line, '\t');
-    const bool is_local = fields[0].starts_with(local_prefix);
-    const std::string_view name = fields[0].substr((is_local ? local_prefix : remote_prefix).size());
+    const bool is_local = fields[0].starts_with(branch_prefix);
+    const std::string_view name = fields[0].substr((is_local ? branch_prefix : remote_prefix).size());
     const std::string owner(is_local ? "" : name.substr(0, name.find('/')));
     const std::string branch(is_local ? name : name.substr(name.find('/') + 1));
     if (fields.at(2).empty()) {
@@ -168,7 +167,7 @@ Branches::Branches(const Repository& repository, const std::string& trunk, const
   }
   if (trunks_.empty()) {
     add_trunk(trunk.empty() ? Strings{"refs/heads/main", "refs/heads/master"}
-                            : Strings{concat(remote_prefix, trunk), concat(local_prefix, trunk)});
+                            : Strings{concat(remote_prefix, trunk), concat(branch_prefix, trunk)});
   }
   if (const auto other = trunks_.empty() && !trunk.empty() ? repository.find_commit(trunk) : std::nullopt) {
     trunks_.push_back({trunk, "", trunk, *other, ""});
@@ -181,7 +180,7 @@ const Branches::Ref* Branches::find(std::string_view full_name) const {
 }
 
 const Branches::Ref* Branches::local(const std::string& branch) const {
-  return find(concat(local_prefix, branch));
+  return find(concat(branch_prefix, branch));
 }
 
 const Branches::Ref* Branches::published(const std::string& branch) const {
@@ -197,7 +196,7 @@ bool Branches::is_published(const std::string& branch) const {
 }
 
 std::string Branches::named_by(std::string_view revision) const {
-  for (const std::string_view prefix : {std::string_view(), local_prefix, remote_prefix}) {
+  for (const std::string_view prefix : {std::string_view(), branch_prefix, remote_prefix}) {
     if (const Ref* ref = find(concat(prefix, revision))) {
       return ref->branch;
     }

@@ -16,8 +16,9 @@ class BatchReader {
   /// Only among `blobs` may one be missing.
   enum class Wanted { blobs, texts, objects };
 
-  BatchReader(const Strings& names, Wanted wanted, const std::function<void(size_t, std::string_view)>& visit)
-      : names_(names), wanted_(wanted), visit_(visit) {}
+  BatchReader(const Strings& names, Wanted wanted, const std::function<void(size_t, std::string_view)>& visit,
+              std::function<void(size_t)> on_oversized = {})
+      : names_(names), wanted_(wanted), visit_(visit), on_oversized_(std::move(on_oversized)) {}
 
   std::vector<uint64_t> read_from(const Repository& repository) && {
     if (!names_.empty()) {
@@ -70,8 +71,13 @@ class BatchReader {
     is_wanted_ =
         is_wanted_ && (wanted_ != Wanted::texts || content_.size() >= sniffed ||
                        piece.substr(0, sniffed - content_.size()).find('\0') == std::string_view::npos);
-    content_ += is_wanted_ ? piece : "";
-    if (is_wanted_ && content_.size() >= sniffed && sizes_.back() > most_object_bytes) {
+    const bool is_oversized = is_wanted_ && content_.size() >= sniffed && sizes_.back() > most_object_bytes;
+    if (!is_oversized) {
+      content_ += is_wanted_ ? piece : "";
+    } else if (wanted_ == Wanted::texts && on_oversized_) {
+      on_oversized_(index_);
+      is_wanted_ = false;
+    } else if (wanted_ != Wanted::blobs || content_.find('\0') >= sniffed) {
       throw Oversized(names_[index_]);
     }
     if (unread_ == 0) {
@@ -87,6 +93,7 @@ class BatchReader {
   const Strings& names_;
   Wanted wanted_;
   const std::function<void(size_t, std::string_view)>& visit_;
+  std::function<void(size_t)> on_oversized_;
   size_t index_ = 0;
   std::vector<uint64_t> sizes_;
   std::string header_;
@@ -122,9 +129,10 @@ void Repository::read_each(const Strings& names,
   BatchReader(names, BatchReader::Wanted::blobs, visit).read_from(*this);
 }
 
-std::vector<uint64_t> Repository::read_texts(
-    const Oids& objects, const std::function<void(size_t, std::string_view)>& visit) const {
-  return BatchReader(names_of(objects), BatchReader::Wanted::texts, visit).read_from(*this);
+std::vector<uint64_t> Repository::read_texts(const Oids& objects,
+                                             const std::function<void(size_t, std::string_view)>& visit,
+                                             const std::function<void(size_t)>& on_oversized) const {
+  return BatchReader(names_of(objects), BatchReader::Wanted::texts, visit, on_oversized).read_from(*this);
 }
 
 std::vector<uint64_t> Repository::sizes(const Oids& objects) const {

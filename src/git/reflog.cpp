@@ -49,10 +49,9 @@ Oids Upbringing::known_commits() const {
 }
 
 void Reflogs::load(const Strings& branches) {
-  constexpr std::string_view prefix = "refs/heads/";
   std::string request;
   for (const std::string& branch : branches) {
-    request += known_.try_emplace(branch).second ? concat(prefix, branch, '\n') : "";
+    request += known_.try_emplace(branch).second ? concat(branch_prefix, branch, '\n') : "";
   }
   if (request.empty()) {
     return;
@@ -61,7 +60,7 @@ void Reflogs::load(const Strings& branches) {
       {"log", "--walk-reflogs", "--no-show-signature", "--format=%H %gD %gs", "--stdin", "--"}, request);
   for (const std::string_view line : split(reply.out, '\n')) {
     // "<commit> refs/heads/<branch>@{<number>} <action>"
-    const size_t name = line.find(' ') + 1 + prefix.size();
+    const size_t name = line.find(' ') + 1 + branch_prefix.size();
     const size_t name_end = line.find("@{");
     if (const auto found = known_.find(line.substr(name, name_end - name)); found != known_.end()) {
       record(found->second, found->first, Oid(line.substr(0, line.find(' '))),

@@ -4,6 +4,7 @@
 #include "base/glob.hpp"
 #include "base/pattern.hpp"
 #include "policy/builtin.hpp"
+#include "policy/policy.hpp"
 #include "policy/yaml.hpp"
 #include "setup/path_cover.hpp"
 
@@ -25,6 +26,24 @@ Pattern python_pattern(std::string_view expression) try {
   return Pattern(without_verbose_mode(expression));
 } catch (const UsageError&) {
   throw UsageError("RE2 cannot read one of its patterns");
+}
+
+/// pygrep looks at one line at a time, and a ban at the whole text.
+std::string within_a_line(std::string_view expression) {
+  std::string text;
+  for (const std::string_view token : Pattern(R"((?s)\\.|\[\^?\]?(?:\\.|[^\]])*\]|.)").matches(expression)) {
+    text += token == "\\s" ? "[^\\S\\r\\n]"
+            : token.starts_with("[^") && !token.starts_with("[^]") && !token.starts_with("[^-")
+                ? concat("[^\\n", token.substr(2))
+                : std::string(token);
+  }
+  return text;
+}
+
+void require_valid_rules(const std::string& rules) try {
+  parse_policy(concat("{extends: [], rules: {", rules, "}}"), "hook", {});
+} catch (const UsageError&) {
+  throw UsageError("its settings do not fit into a policy");
 }
 
 /// Nothing where the list is the `usual` one.
@@ -69,8 +88,12 @@ class Heir {
     const Node& known =
         by_id ? by_id : data_["hooks"][hook["entry"].text.substr(0, hook["entry"].text.find(' '))];
     const std::string& language = hook["language"].text;
-    if ((hook["stages"] ? hook["stages"] : config_["default_stages"]).texts() == Strings{"manual"}) {
-      throw UsageError("run only on request");
+    const Strings stages = (hook["stages"] ? hook["stages"] : config_["default_stages"]).texts();
+    const bool sees_files = stages.empty() || std::ranges::any_of(stages, [](const std::string& stage) {
+                              return is_among(stage, "commit pre-commit push pre-push");
+                            });
+    if (!sees_files && (known["rule"].text != "subject" || stages == Strings{"manual"})) {
+      throw UsageError(concat("run only at the stage ", join(stages, " or ")));
     }
     if (language == "pygrep") {
       adopt_ban(hook);
@@ -143,6 +166,7 @@ class Heir {
     if (rule != "subject") {
       add_missing(settings, scope_of(hook, globs_of_types(known["types"].texts())));
     }
+    require_valid_rules(concat(rule, ": ", flow_map(settings)));
     add_once(heritage_.rules, rule, settings);
   }
 
@@ -151,7 +175,8 @@ class Heir {
     const bool ignores_case =
         std::erase(arguments, "--ignore-case") > 0 || includes(hook["args"].texts(), "-i");
     require_none(arguments);
-    const std::string pattern = (ignores_case ? "(?i)" : "") + without_verbose_mode(hook["entry"].text);
+    const std::string pattern =
+        (ignores_case ? "(?i)" : "") + within_a_line(without_verbose_mode(hook["entry"].text));
     if (python_pattern(pattern).occurs_in("")) {
       throw UsageError("its pattern matches an empty line");
     }
@@ -160,6 +185,7 @@ class Heir {
       settings.push_back("message: " + yaml_text(hook["name"].text));
     }
     add_missing(settings, scope_of(hook, {"*"}));
+    require_valid_rules(concat("patterns: {ban: {'", name_for(hook), "': ", flow_map(settings), "}}"));
     add_once(heritage_.bans, name_for(hook), settings);
   }
 
@@ -203,6 +229,14 @@ class Heir {
     const Strings command = command_with(hook, definition["command"].texts());
     Strings settings = list_setting("files", files, usual);
     add_missing(settings, list_setting("command", command, definition["command"].texts()));
+    // A formatter runs in a folder that holds only the files which it is known to read.
+    Strings reads = definition["reads"].texts();
+    for (const std::string& argument : command) {
+      const std::string path = fs::path(argument.substr(argument.find_last_of("=:") + 1)).lexically_normal();
+      add_missing(reads, includes(tracked_, path) ? Strings{path} : Strings{});
+    }
+    add_missing(settings, list_setting("reads", reads, definition["reads"].texts()));
+    require_valid_rules(concat("format: {define: {", name, ": ", flow_map(settings), "}}"));
     add_once(heritage_.formatters, name, settings);
     if (contains(repo["repo"].text, "mirrors-clang-format")) {
       heritage_.clang_format_version = Pattern(R"(^v?(\d\d)\.)").find(repo["rev"].text).value_or("");

@@ -3,158 +3,13 @@
 #include <set>
 
 #include "base/pattern.hpp"
-#include "checks/format/formatter.hpp"
-#include "checks/registry.hpp"
 #include "engine/machine.hpp"
 #include "kernels/proposal.hpp"
 #include "policy/yaml.hpp"
-#include "setup/heritage.hpp"
+#include "setup/format_proposal.hpp"
 
 namespace gatehouse::setup {
 namespace {
-
-/// Enough to tell whether a project follows its formatter, in seconds even for a large one.
-constexpr size_t largest_sample = 300;
-/// With fewer files, misformatting says nothing about a project's habits.
-constexpr size_t smallest_telling_sample = 20;
-constexpr std::string_view vendor_folders[] = {"third_party", "third-party", "thirdparty",
-                                               "3rdparty",    "vendor",      "vendored",
-                                               "external",    "extern",      "node_modules"};
-
-using Files = std::vector<const git::ChangedFile*>;
-
-Policy format_policy(Strings settings, const std::string& formatters) {
-  add_missing(settings, formatters.empty() ? Strings{} : Strings{formatters});
-  const auto no_files = [](const std::string&) { return std::optional<std::string>(); };
-  return parse_policy(concat("rules: {format: ", flow_map(settings), '}'), "init", no_files);
-}
-
-/// The settings of `format` that an earlier config calls for, but for the list of formatters.
-Strings inherited_format_settings(const Heritage& heritage) {
-  Strings settings;
-  if (!heritage.clang_format_version.empty()) {
-    settings.push_back(concat("versions: {clang-format: '", heritage.clang_format_version, "'}"));
-  }
-  Strings definitions;
-  for (const auto& [name, changes] : heritage.formatters) {
-    if (!changes.empty()) {
-      definitions.push_back(concat("\n      ", name, ": ", flow_map(changes)));
-    }
-  }
-  if (!definitions.empty()) {
-    settings.push_back(concat("define: {", join(definitions, ","), '}'));
-  }
-  return settings;
-}
-
-std::string list_of_formatters(const Heritage& heritage) {
-  Strings names;
-  for (const auto& [name, changes] : heritage.formatters) {
-    names.push_back(name);
-  }
-  return names.empty() ? "" : concat("formatters: [", join(names, ", "), ']');
-}
-
-std::optional<std::string> vendor_folder_of(std::string_view path) {
-  Views folders = split(path, '/');
-  folders.pop_back();
-  const auto found =
-      std::ranges::find_if(folders, [](auto name) { return includes(vendor_folders, lower(name)); });
-  return found != folders.end() ? std::optional(concat(*found, '/')) : std::nullopt;
-}
-
-Files sample_of(const Files& files) {
-  const size_t size = std::min(files.size(), largest_sample);
-  Files sample;
-  for (size_t i = 0; i < size; ++i) {
-    sample.push_back(files[i * files.size() / size]);
-  }
-  return sample;
-}
-
-/// What trying the configured formatters on the repository shows.
-struct FormatSurvey {
-  Strings inherited;
-  Strings followed{};
-  Strings left_out{};
-  std::set<std::string> vendored{};
-  bool has_old_misformatting = false;
-
-  void try_formatter(const std::string& name, const Files& files, const Change& change,
-                     const Context& context) {
-    const Policy policy = format_policy(inherited, concat("formatters: [", name, ']'));
-    const Files sample = sample_of(files);
-    const Result result =
-        check_format({change, policy, policy.rule("format")->settings, context, {}, sample});
-    const size_t faults = result.findings.size();
-    if (const auto block = std::ranges::find(result.findings, true, &Finding::blocks);
-        block != result.findings.end()) {
-      left_out.push_back(concat(name, " is left out: ", block->message, ". To check it, ", block->hint,
-                                ", and take it off `without`."));
-    } else if (sample.size() >= smallest_telling_sample && faults * 2 > sample.size()) {
-      left_out.push_back(
-          concat(name, " is left out: it would change ", faults, " of ", sample.size(), " files tried."));
-    } else {
-      followed.push_back(name);
-      has_old_misformatting |= faults > 0 || sample.size() < files.size();
-    }
-  }
-};
-
-FormatSurvey survey_formatters(const Change& change, const Heritage& heritage, const Context& context) {
-  FormatSurvey survey{inherited_format_settings(heritage)};
-  const auto formatters = format::formatters_of(
-      format_policy(survey.inherited, list_of_formatters(heritage)).rule("format")->settings);
-  format::SetupFinder finder(*change.repository, change.tree);
-  std::map<std::string, Files> claimed;
-  for (const git::ChangedFile& file : *change.files) {
-    if (const format::Formatter* formatter = finder.assign(file, formatters).first) {
-      if (const auto folder = vendor_folder_of(file.path)) {
-        survey.vendored.insert(*folder);
-      } else {
-        claimed[formatter->name].push_back(&file);
-      }
-    }
-  }
-  for (const auto& [name, files] : claimed) {
-    context.progress("trying " + name, "");
-    survey.try_formatter(name, files, change, context);
-  }
-  context.progress("", "");
-  return survey;
-}
-
-std::string format_section(const FormatSurvey& survey, const Heritage& heritage) {
-  std::string text = "  # Misformatted lines that a change brings in. Old ones do not block.\n  format:\n";
-  text += !heritage.formatters.empty() ? concat("    ", list_of_formatters(heritage), '\n')
-          : survey.followed.empty()
-              ? "    # A formatter runs wherever its own config file, such as .clang-format, applies.\n"
-              : concat("    # Running where their config files apply: ", join(survey.followed, ", "), ".\n");
-  text += "    level: error\n";
-  for (const std::string& setting : survey.inherited) {
-    text += concat("    ", setting, '\n');
-  }
-  if (!survey.left_out.empty()) {
-    Strings names;
-    for (const std::string& remark : survey.left_out) {
-      text += concat("    # ", first_line(remark), '\n');
-      names.push_back(remark.substr(0, remark.find(' ')));
-    }
-    text += concat("    without: [", join(names, ", "), "]\n");
-  }
-  if (!survey.vendored.empty()) {
-    text += concat("    exclude: [", join(survey.vendored, ", "), "]\n");
-  }
-  if (survey.has_old_misformatting) {
-    text +=
-        "    whole-tree: warn  # `gatehouse check --all` only warns; `gatehouse fix --all` mends "
-        "everything\n";
-  }
-  if (includes(survey.followed, "clang-format") && heritage.clang_format_version.empty()) {
-    text += "    # versions: {clang-format: \"18\"}  # versions format differently, so pin the team's\n";
-  }
-  return text;
-}
 
 std::string inherited_section(const Heritage& heritage) {
   std::string text;
@@ -275,9 +130,8 @@ Proposal propose_policy(const git::Repository& repository, const Context& contex
   const Change change = Change::of_whole_tree(repository, std::nullopt);
   const Heritage heritage = inherit(
       read_file(repository.root() / pre_commit_config_name, most_yaml_bytes).value_or(""), *change.tree);
-  const FormatSurvey survey = survey_formatters(change, heritage, context);
   Strings remarks = heritage.remarks;
-  add_missing(remarks, survey.left_out);
+  const std::string format = format_section(change, heritage, context, remarks);
   if (change.tree->entries().empty()) {
     remarks.emplace_back(
         "No file is tracked yet. For a policy that fits yours, `git add` them and run init with --force.");
@@ -290,8 +144,8 @@ Proposal propose_policy(const git::Repository& repository, const Context& contex
                  "  # Credit to AI tools in commit messages. To ask for disclosure instead, add `allow: "
                  "[Assisted-by]`.\n"
                  "  attribution: {policy: ai}\n",
-                 format_section(survey, heritage), inherited_section(heritage), kernels,
-                 habits_section(repository, heritage), '\n', gates_section(*change.tree, heritage)),
+                 format, inherited_section(heritage), kernels, habits_section(repository, heritage), '\n',
+                 gates_section(*change.tree, heritage)),
           remarks};
 }
 

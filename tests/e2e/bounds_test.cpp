@@ -28,15 +28,23 @@ class Bounds : public Sandbox {
 
 TEST_F(Bounds, TextPastTheLimitBlocksByNameAndABinaryDoesNot) {
   start();
-  ok("git config core.compression 1; head -c 101M /dev/zero > weights.bin; git add weights.bin");
-  EXPECT_THAT(sh("gatehouse check --staged"), accepted());
-  ok("git rm -qf weights.bin; yes 'int a;' | head -c 101M > table.h; git add table.h");
+  ok("git config core.compression 1; head -c 101M /dev/zero > weights.xyz; git add weights.xyz");
+  EXPECT_THAT(sh("gatehouse check --staged; prsize --staged"), accepted());
+  ok("git rm -qf weights.xyz; yes 'int a;' | head -c 101M > table.h; git add table.h");
   EXPECT_THAT(sh("gatehouse check --staged"),
               exits(3, {"table.h: a file is too large to check, at more than 100 MiB", "git lfs track",
                         "format/too-large-to-check", "private-keys/too-large-to-check"}));
   write(".gatehouse.yaml",
         "rules: {format: &x {exclude: [table.h]}, private-keys: *x, conflict-markers: *x}");
   EXPECT_THAT(sh("gatehouse check --staged"), accepted());
+
+  write(".gatehouse.yaml", "rules: {format: off, trailing-whitespace: {exclude: ['*.h']}}");
+  write("a.txt", "a \n");
+  EXPECT_THAT(sh("git add a.txt; gatehouse check --staged"),
+              testing::AllOf(exits(1, {"a.txt:1"}), Not(refused("trailing-whitespace/too-large"))));
+  EXPECT_THAT(sh("git commit -qnm Add; git mv table.h moved.h; gatehouse check --staged"), accepted());
+  write("table.h", "<<<<<<< a\n=======\n>>>>>>> b\n");
+  EXPECT_THAT(sh("git rm -qf moved.h; git add table.h; gatehouse check --staged"), exits(1, {"table.h:1"}));
 }
 
 TEST_F(Bounds, TrimDropsTheLeastRecentlyUsedUntilTheRestFits) {
@@ -84,6 +92,13 @@ TEST_F(Bounds, APushTrimsOnceAnHourAndSparesItsOwnWork) {
 TEST_F(Bounds, ASnapshotInUseIsNotTrimmed) {
   start("gates: {build: 'GATEHOUSE_CACHE_LIMIT=1k gatehouse cache trim && test -e .gatehouse.yaml'}");
   EXPECT_THAT(sh("gatehouse run build"), accepted());
+}
+
+TEST_F(Bounds, AStrayFileInTheCacheIsLeftAlone) {
+  start(counting_gate);
+  EXPECT_THAT(sh("gatehouse run build; touch ~/.cache/gatehouse/snapshots-v1/.DS_Store; gatehouse cache "
+                 "trim; gatehouse cache clear"),
+              exits(0, {"snapshots: 0 "}));
 }
 
 TEST_F(Bounds, OnlyOldScratchFoldersAreSwept) {

@@ -94,7 +94,8 @@ TEST_F(Heritage, APinnedClangFormatThatIsNotHereIsLeftOut) {
 }
 
 TEST_F(Heritage, PatternsBecomeBansAndTheRestIsNamed) {
-  EXPECT_THAT(init_from("\xEF\xBB\xBF" + replace_all(R"(repos:
+  EXPECT_THAT(
+      init_from("\xEF\xBB\xBF" + replace_all(R"(repos:
   - repo: local
     hooks:
       - {id: no eval, name: "don't eval", language: pygrep, entry: '\beval\(', args: [-i], types: [python]}
@@ -107,13 +108,35 @@ TEST_F(Heritage, PatternsBecomeBansAndTheRestIsNamed) {
       - {id: check-json, args: [--new]}
 
 )",
-                                                     "\n", "\r\n")),
-              exits(0, {": no eval.", "lookahead (RE2 cannot", "prettier (its entry is not prettier itself)",
-                        "unit (proposed as a gate", "mypy, codespell (Gatehouse has no",
-                        "check-yaml (run only on request)", "check-json (nothing stands for --new)"}));
+                                             "\n", "\r\n")),
+      exits(0, {": no eval.", "lookahead (RE2 cannot", "prettier (its entry is not prettier itself)",
+                "unit (proposed as a gate", "mypy, codespell (Gatehouse has no",
+                "check-yaml (run only at the stage manual)", "check-json (nothing stands for --new)"}));
   EXPECT_THAT(read(".gatehouse.yaml"), HasSubstr("#   unit-hook: {run: 'make ''a b'''}\n"));
   EXPECT_THAT(verdict_on("new.py", "EVAL(a)\n"), exits(1, {"don't eval"}));
   EXPECT_THAT(verdict_on("new.js", "eval(a)\n"), accepted());
+}
+
+TEST_F(Heritage, NoHookIsCarriedOverToMeanSomethingElse) {
+  REQUIRE_PROGRAM("black");
+  write(".clang-format", "BasedOnStyle: LLVM\n");
+  write("a.cpp", tidy);
+  write("cfg/black.toml", "[tool.black]\nline-length = 20\n");
+  EXPECT_THAT(init_from(R"(repos:
+  - repo: local
+    hooks:
+      - {id: black, args: [--config, cfg/black.toml]}
+      - {id: gap, language: pygrep, entry: 'one\s+two|<[^>]*>'}
+      - {id: wip, language: pygrep, entry: WIP, stages: [commit-msg]}
+      - {id: '', language: pygrep, entry: a}
+      - {id: gofmt, args: ['']}
+)"),
+              exits(0, {": black, gap.", "wip (run only at the stage commit-msg)",
+                        "gofmt (its settings do not fit", "clang-format has a config file but no hook"}));
+  EXPECT_THAT(verdict_on("src/a.py", "print(1000, 2000, 3000)\n"),
+              exits(1, {"not formatted as black would"}));
+  EXPECT_THAT(verdict_on("a.txt", "WIP <one\ntwo>\n"), accepted());
+  EXPECT_THAT(verdict_on("a.txt", "one\ttwo\n"), exits(1, {"patterns/gap"}));
 }
 
 TEST_F(Heritage, ABrokenConfigIsNamedAndInitGoesOn) {

@@ -88,6 +88,17 @@ TEST_F(Managers, PreCommitCallsAllThreeHooksForOneRef) {
   EXPECT_THAT(push_whole_history(), refused("gate/failed"));
 }
 
+TEST_F(Managers, AStaleTrackingBranchExcusesNoGate) {
+  REQUIRE_PROGRAM("prek");
+  write_pre_commit_config();
+  write(".gatehouse.yaml", "gates: {build: {run: 'test ! -e src/a.txt', paths: [src/]}}");
+  ok("git add -A; git commit -qm Hooks; git push -q");
+  commit_unchecked("src/a.txt", "a\n");
+  ok("git push -q; git -C ../remote.git update-ref refs/heads/main main^; prek install");
+  commit_unchecked("b.txt", "b\n");
+  EXPECT_THAT(sh("git push -q"), refused("gate/failed"));
+}
+
 TEST_F(Managers, PrekCallsAllThreeHooksForOneRef) {
   REQUIRE_PROGRAM("prek");
   write_pre_commit_config();

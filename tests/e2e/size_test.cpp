@@ -223,5 +223,19 @@ TEST_F(Size, AgreesWithPythonAndClangOnRealCode) {
   }
 }
 
+using SizeAtPush = Sandbox;
+
+TEST_F(SizeAtPush, APassHoldsOnlyForItsContentAndLimit) {
+  start("rules: {size: {level: error, limit: 4, tolerance: 0}}");
+  ok("git switch -qc topic; seq 3 > a.py; git add a.py; git commit -qm Add");
+  EXPECT_THAT(sh("env -u HOME git push -q --dry-run origin topic; git push -q --dry-run origin topic"),
+              accepted());
+  EXPECT_THAT(sh("echo 'rules: {size: {limit: 2}}' > .gatehouse.local.yaml; git push -q origin topic"),
+              refused("size/"));
+  EXPECT_THAT(
+      sh("rm .gatehouse.local.yaml; seq 9 > a.py; git commit -qa --amend -m Add; git push -q origin topic"),
+      refused("size/"));
+}
+
 }  // namespace
 }  // namespace gatehouse::test

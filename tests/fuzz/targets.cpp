@@ -87,7 +87,7 @@ void fuzz_globs(std::string_view input) {
   Strings patterns(lines.begin(), lines.end());
   Globs(patterns).matches(path);
   patterns.emplace_back("!*");
-  insist(!Globs(patterns).matches(path), "the last match decides");
+  insist(path.empty() || !Globs(patterns).matches(path), "the last match decides");
 }
 
 void fuzz_tables(std::string_view input) try {

@@ -1,3 +1,4 @@
+#include "agents/act.hpp"
 #include "fuzz/targets.hpp"
 #include "support/sandbox.hpp"
 
@@ -11,6 +12,13 @@ TEST(FuzzSeeds, EveryTargetHoldsOnItsSeedsAndOnWhatOnceBrokeIt) {
       EXPECT_NO_THROW(target.run(read_file(seed).value())) << seed.path();
     }
   }
+}
+
+TEST(FuzzSeeds, ANulByteHidesNoCommand) {
+  using namespace std::string_view_literals;
+  const TemporaryFolder folder;
+  EXPECT_THAT(agents::acts_of_script("cd .\0\0\0\0\0\0\0\0; ls *; gi\0t push"sv, folder.path()),
+              testing::ElementsAre(testing::Field(&agents::Act::kind, agents::Act::Kind::push)));
 }
 
 }  // namespace

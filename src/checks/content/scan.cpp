@@ -46,11 +46,6 @@ Faults only_new(Faults faults, const Task& task, const git::ChangedFile& file, s
   return faults;
 }
 
-/// A scan can do without one.
-const Cache* cache_if_any(const Context& context) try { return &*context.cache; } catch (const Blocked&) {
-  return nullptr;
-}
-
 Globs outputs_of_generators(const Policy& policy) {
   Strings outputs;
   if (const CheckPolicy* rule = policy.rule("generated")) {
@@ -73,7 +68,7 @@ class Scan {
       std::ranges::for_each(passing_, [this](const PassingFile& file) { plan(file, &file.commit); });
     }
     const Digest pass = key();
-    const Cache* cache = cache_if_any(context_);
+    const Cache* cache = context_.cache_if_any();
     const bool is_known = cache != nullptr && !jobs_.empty() && context_.reuse_passes && cache->recall(pass);
     if (!is_known && !jobs_.empty()) {
       find_faults();
@@ -99,9 +94,12 @@ class Scan {
     /// Kept only if there is a fault to compare.
     std::string text{};
     std::vector<std::optional<std::string>> old_texts{};
+    /// It is new, and too large to read.
+    bool is_unread = false;
 
     bool is_clean() const {
-      return std::ranges::all_of(faults, [](const auto& entry) { return entry.second.empty(); });
+      return !is_unread &&
+             std::ranges::all_of(faults, [](const auto& entry) { return entry.second.empty(); });
     }
   };
 
@@ -143,14 +141,20 @@ class Scan {
       for (size_t i = share; i < jobs_.size(); i += shares) {
         objects.push_back(jobs_[i].file->oid);
       }
-      sizes[share] = repository.read_texts(objects, [&](size_t index, std::string_view bytes) {
-        Job& job = jobs_[share + index * shares];
-        const Text text(job.file->path, bytes);
-        for (auto& [task, faults] : job.faults) {
-          faults = inspect(tasks_[task].inspector, tasks_[task].rule->name, text);
-        }
-        job.text = job.is_clean() || job.file->origins.empty() ? "" : bytes;
-      });
+      sizes[share] = repository.read_texts(
+          objects,
+          [&](size_t index, std::string_view bytes) {
+            Job& job = jobs_[share + index * shares];
+            const Text text(job.file->path, bytes);
+            for (auto& [task, faults] : job.faults) {
+              faults = inspect(tasks_[task].inspector, tasks_[task].rule->name, text);
+            }
+            job.text = job.is_clean() || job.file->origins.empty() ? "" : bytes;
+          },
+          [&](size_t index) {
+            Job& job = jobs_[share + index * shares];
+            job.is_unread = !includes(job.file->previous, job.file->oid);
+          });
     });
     for (size_t i = 0; i < jobs_.size(); ++i) {
       scanned_.sizes.emplace(jobs_[i].file->oid, sizes[i % shares].at(i / shares));
@@ -171,7 +175,8 @@ class Scan {
       }
     }
     change_.repository->read_texts(
-        objects, [&places](size_t index, std::string_view bytes) { *places[index] = bytes; });
+        objects, [&places](size_t index, std::string_view bytes) { *places[index] = bytes; },
+        [](size_t /*excuses_nothing*/) {});
     for (Job& job : jobs_) {
       for (auto& [task, faults] : job.faults) {
         faults = only_new(std::move(faults), tasks_[task], *job.file, job.text, job.old_texts);
@@ -243,6 +248,11 @@ class Scan {
       }
     }
     spare_fixtures(result, task.rule->settings);
+    for (const Job& job : jobs_) {
+      if (job.is_unread && job.faults.contains(index)) {
+        result.findings.push_back(too_large_to_check(task.rule->name, job.file->path));
+      }
+    }
     return result;
   }
 

@@ -27,8 +27,9 @@ Result check_size(const RuleInput& input) {
     }
     const git::Fork& fork = **change.fork;
     // Only a hook can do without the figures.
-    const auto pass = input.context.hurried ? std::optional(key_of_size_pass(input, fork)) : std::nullopt;
-    if (pass && input.context.cache->recall(*pass)) {
+    const Cache* cache = input.context.hurried ? input.context.cache_if_any() : nullptr;
+    const Digest pass = cache != nullptr ? key_of_size_pass(input, fork) : Digest();
+    if (cache != nullptr && cache->recall(pass)) {
       return {.rule = "size", .cached = true};
     }
     const size::Measurement measurement =
@@ -37,8 +38,8 @@ Result check_size(const RuleInput& input) {
         change.proposal ? size::Plea{change.proposal->labels, change.proposal->description.value_or("")}
                         : size::Plea{};
     Result result = size::judge(*change.repository, measurement, fork.from, input.settings, plea);
-    if (pass && result.findings.empty()) {
-      input.context.cache->remember(*pass);
+    if (cache != nullptr && result.findings.empty()) {
+      cache->remember(pass);
     }
     result.lists["files"] = size::records_of(measurement);
     if (!result.findings.empty() && result.findings.front().level != Level::note) {
