@@ -25,6 +25,10 @@ Shell::Shell() : top_(fs::canonical(folder_.path())) {
       .set("SANDBOX", top_.native())
       .set("GIT_CONFIG_NOSYSTEM", "1")
       .set("LANG", "C.UTF-8");
+  // A sanitizer's own exit code would read as a refusal.
+  for (const char* name : {"ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"}) {
+    environment_.set(name, "exitcode=99:halt_on_error=1");
+  }
   // rustup keeps rustfmt under the real home.
   const std::string_view rustup = variable("RUSTUP_HOME");
   environment_.set("RUSTUP_HOME",
