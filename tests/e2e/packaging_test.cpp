@@ -39,6 +39,9 @@ TEST_F(Packaging, AnInstalledTreeWorksAfterItIsMoved) {
 
 TEST_F(Packaging, TheDebNamesItsDependenciesAndWorks) {
   REQUIRE_PROGRAM("dpkg-shlibdeps");
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+  GTEST_SKIP() << "dpkg-shlibdeps takes many minutes over a sanitizer's symbols";
+#endif
   ok(R"(cpack --config "$BUILD/CPackConfig.cmake" -G DEB -D CPACK_DEBIAN_COMPRESSION_TYPE=none -B ../packages
     dpkg-deb --extract ../packages/*.deb ../root)");
   const std::string depends = ok("dpkg-deb --field ../packages/*.deb Depends");
