@@ -209,6 +209,9 @@ TEST_F(PushScenario, S22_TwoPushesAtOnce) {
 }
 
 TEST_F(PushScenario, S22_FullDisk) {
+#ifdef __SANITIZE_THREAD__
+  GTEST_SKIP() << "ThreadSanitizer writes a file before main() starts";
+#endif
   start(counting_gate);
   commit_unchecked("a.txt", "BROKEN\n");
   write("a.cpp", untidy);
