@@ -9,7 +9,7 @@ pkg_check_modules(cmark REQUIRED IMPORTED_TARGET libcmark-gfm)
 pkg_check_modules(expat REQUIRED IMPORTED_TARGET expat)
 pkg_check_modules(libyaml REQUIRED IMPORTED_TARGET yaml-0.1)
 # Only their headers: these two are loaded on first use.
-pkg_check_modules(libcurl REQUIRED libcurl>=7.62)
+find_path(CURL_INCLUDE_DIR curl/urlapi.h REQUIRED)
 pkg_check_modules(libgit2 REQUIRED libgit2>=1.1)
 string(REGEX MATCH "^[0-9]+\\.[0-9]+" GATEHOUSE_LIBGIT2_ABI ${libgit2_VERSION})
 if(APPLE)

@@ -19,7 +19,7 @@ gatehouse_library(github LAYER github
   SOURCES client.cpp http.cpp owners.cpp pull_page.cpp pull_request.cpp pull_requests.cpp
   USES git
   EXTERNAL nlohmann_json::nlohmann_json)
-target_include_directories(gatehouse_github SYSTEM PRIVATE ${libcurl_INCLUDE_DIRS})
+target_include_directories(gatehouse_github SYSTEM PRIVATE ${CURL_INCLUDE_DIR})
 
 gatehouse_library(yaml LAYER policy SOURCES node.cpp yaml.cpp USES base EXTERNAL ${GATEHOUSE_YAML})
 add_executable(pack-rules policy/pack_rules.cpp)

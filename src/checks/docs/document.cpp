@@ -1,12 +1,15 @@
 #include "checks/docs/document.hpp"
 
-#include <cmark-gfm-core-extensions.h>
+#include <cmark-gfm-extension_api.h>
 #include <cmark-gfm.h>
 
 #include <map>
 #include <mutex>
 
 #include "base/pattern.hpp"
+
+// Its own header needs a config.h that conda-forge's package lacks.
+extern "C" void cmark_gfm_core_extensions_ensure_registered();
 
 namespace gatehouse::docs {
 namespace {
