@@ -1,3 +1,5 @@
+#include <future>
+
 #include "base/error.hpp"
 #include "checks/registry.hpp"
 #include "cli/agent_guard.hpp"
@@ -57,8 +59,11 @@ ExitCode pre_push(const Strings& arguments) {
   if (const auto refusal = refusal_of_agent(Deed::push)) {
     return conclude_hook(*refusal, "push");
   }
-  const auto repository = git::Repository::discover();
+  // Looking the refs up needs nothing but git, so it does not wait for the rest to be known.
+  auto discovery = std::async(std::launch::async, git::Repository::discover);
+  auto repository = git::Repository::here();
   Push push(repository, call.remote, call.refs);
+  repository = discovery.get();
   Status worst = Status::pass;
   for (const PushedRef& ref : push.refs()) {
     auto [change, policy] = push.examine(ref);

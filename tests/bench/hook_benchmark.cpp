@@ -152,7 +152,7 @@ class HookBenchmark {
               {"git", "rev-parse", "HEAD"},
               concat("refs/heads/topic ", head, " refs/heads/topic ", std::string(head.size(), '0'), '\n')});
     print_times("pre-push of a tree that has passed", passed);
-    std::printf("%.0f calls of `git rev-parse`, at %.2f ms | At most 15", passed.ours() / passed.yardstick,
+    std::printf("%.1f calls of `git rev-parse`, at %.2f ms | At most 15", passed.ours() / passed.yardstick,
                 passed.yardstick);
     print_verdict(passed.ours() <= 15 * passed.yardstick);
   }

@@ -10,8 +10,15 @@ namespace {
 Digest key_of_size_pass(const RuleInput& input, const git::Fork& fork) {
   Hasher hasher = cache_key("size").add(input.settings.fingerprint()).add(fork.commit.hex);
   hasher.add(read_file(input.change.repository->common_dir() / "info/attributes").value_or(""));
-  for (const git::Entry& entry : input.change.tree->entries()) {
+  const auto add = [&hasher](const git::Entry& entry) {
     hasher.add(entry.path).add(entry.oid.hex).add(octal(entry.mode));
+  };
+  // What differs from the fork says as much as the whole tree, and is far shorter.
+  if (input.change.bases == git::Oids{fork.commit}) {
+    hasher.add("changes");
+    std::ranges::for_each(*input.change.files, add);
+  } else {
+    std::ranges::for_each(input.change.tree->entries(), add);
   }
   return hasher.digest();
 }
