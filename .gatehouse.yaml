@@ -10,3 +10,10 @@ rules:
   yaml-syntax: {}
   json-syntax: {}
   budgets: {paths: ['*.cpp', '*.hpp'], lines: 500}
+  patterns:
+    ban:
+      git-call:
+        pattern: '\brun_here\(|(?:\.|->)(?:attempt|stream)\(|(?:\.|->)run\(\s*\{\s*"'
+        message: only src/git runs git; add a function there
+        paths: [/src/, /hooks/, /kernels-check/]
+        exclude: [/src/git/]

@@ -1,4 +1,5 @@
 #include "base/error.hpp"
+#include "base/shell.hpp"
 #include "checks/registry.hpp"
 #include "cli/agent_guard.hpp"
 #include "cli/hook.hpp"

@@ -1,15 +1,15 @@
 # Lower layers first. A layer is split in two where that keeps code out of a hook that does not need it.
 
 gatehouse_library(base LAYER base
-  SOURCES ancestors.cpp environment.cpp files.cpp glob.cpp hash.cpp interrupt.cpp parallel.cpp pattern.cpp
-          process.cpp shared_library.cpp text.cpp
+  SOURCES ancestors.cpp environment.cpp files.cpp glob.cpp hash.cpp interrupt.cpp parallel.cpp paths.cpp
+          pattern.cpp process.cpp shared_library.cpp shell.cpp text.cpp
   EXTERNAL ${GATEHOUSE_RE2} Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(gatehouse_base SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 
 gatehouse_library(git LAYER git
-  SOURCES attributes.cpp checkout.cpp config.cpp content.cpp effect.cpp fork.cpp graph.cpp history.cpp ignored.cpp
-          index.cpp invocation.cpp message.cpp objects.cpp parents.cpp patch.cpp reflog.cpp repository.cpp
-          scratch_objects.cpp series.cpp submodule.cpp tree.cpp
+  SOURCES attributes.cpp branches.cpp checkout.cpp config.cpp content.cpp difference.cpp effect.cpp fork.cpp graph.cpp
+          history.cpp ignored.cpp index.cpp invocation.cpp message.cpp objects.cpp parents.cpp patch.cpp reflog.cpp
+          repository.cpp scratch_objects.cpp series.cpp submodule.cpp tree.cpp
   USES base
   EXTERNAL nlohmann_json::nlohmann_json)
 target_include_directories(gatehouse_git SYSTEM PRIVATE ${libgit2_INCLUDE_DIRS})
@@ -33,7 +33,7 @@ add_custom_command(OUTPUT ${packed_rules}
   DEPENDS pack-rules ${rule_files}
   VERBATIM)
 gatehouse_library(policy LAYER policy
-  SOURCES agent.cpp builtin.cpp local.cpp policy.cpp schema.cpp ${packed_rules}
+  SOURCES agent.cpp builtin.cpp check.cpp local.cpp merger.cpp policy.cpp schema.cpp ${packed_rules}
   USES yaml git)
 
 gatehouse_library(code LAYER code SOURCES imports.cpp language.cpp lexer.cpp outline.cpp USES policy)
@@ -45,8 +45,9 @@ gatehouse_library(bench LAYER bench
 
 gatehouse_library(engine LAYER engine
   SOURCES added_tests.cpp baseline.cpp benchmark_gate.cpp cache.cpp change.cpp fix.cpp gate_inputs.cpp gate_run.cpp
-          gates.cpp junit.cpp linter_gate.cpp linter_report.cpp machine.cpp parity.cpp push.cpp result.cpp rule.cpp
-          sarif_input.cpp search_paths.cpp snapshot.cpp test_account.cpp test_names.cpp test_watch.cpp upkeep.cpp
+          gates.cpp junit.cpp linter_gate.cpp linter_report.cpp machine.cpp parity.cpp pass_list.cpp push.cpp
+          result.cpp rule.cpp sarif_input.cpp search_paths.cpp snapshot.cpp test_account.cpp test_names.cpp
+          test_watch.cpp upkeep.cpp
   USES bench policy
   EXTERNAL ${GATEHOUSE_EXPAT} nlohmann_json::nlohmann_json)
 
@@ -95,8 +96,8 @@ gatehouse_library(report LAYER report
   EXTERNAL nlohmann_json::nlohmann_json)
 
 gatehouse_library(agents LAYER agents
-  SOURCES arguments.cpp expansion.cpp git_call.cpp protocol.cpp script.cpp settings.cpp shell.cpp tool_call.cpp
-          tools.cpp verdict.cpp writing_call.cpp
+  SOURCES arguments.cpp call.cpp expansion.cpp git_call.cpp protocol.cpp script.cpp settings.cpp shell.cpp
+          tool_call.cpp tools.cpp verdict.cpp writing_call.cpp
   USES engine
   EXTERNAL nlohmann_json::nlohmann_json)
 
@@ -115,8 +116,8 @@ gatehouse_library(review LAYER review
 
 gatehouse_library(entry LAYER cli SOURCES agent_guard.cpp entry.cpp hook.cpp USES report)
 gatehouse_library(commands LAYER cli
-  SOURCES baseline.cpp bench.cpp cache.cpp choices.cpp ci.cpp commands.cpp imports.cpp judging.cpp kernels.cpp
-          prove.cpp rules.cpp setting_up.cpp size.cpp stack.cpp stage.cpp
+  SOURCES baseline.cpp bench.cpp cache.cpp choices.cpp ci.cpp judging.cpp kernels.cpp linter_reports.cpp output.cpp
+          prove.cpp review.cpp rules.cpp setting_up.cpp size.cpp size_subject.cpp stack.cpp stage.cpp trial_choices.cpp
   USES entry setup review)
 gatehouse_library(command_line LAYER cli SOURCES command_line.cpp USES commands EXTERNAL CLI11::CLI11)
 gatehouse_program(gatehouse SOURCES cli/gatehouse_main.cpp USES command_line)

@@ -79,7 +79,7 @@ bool Baseline::is_link_in_use(const std::string& path, const IncludeGraph& graph
     return target.starts_with('/') || tree->has_folder(target);
   };
   return has_mode(path, git::Mode::symlink) &&
-         (is_code(path) || graph.mentions(git::file_name_of(path)) ||
+         (is_code(path) || graph.mentions(file_name_of(path)) ||
           std::ranges::any_of(std::array{&head_.tree(), &revision_.tree()}, leads_to_folder));
 }
 
@@ -102,7 +102,7 @@ bool Baseline::may_differ() const {
   }
   const IncludeGraph graph(head_.tree(), cuda_sources(settings, head_.tree()));
   return std::ranges::any_of(changed_, [&](const std::string& path) {
-    return inputs.contains(path) || graph.mentions(git::file_name_of(path)) || is_link_in_use(path, graph);
+    return inputs.contains(path) || graph.mentions(file_name_of(path)) || is_link_in_use(path, graph);
   });
 }
 
@@ -176,7 +176,7 @@ std::map<const Unit*, Suspicion> Baseline::suspicions() const {
           ? std::set<const Unit*>{}
           : graph.reaching(project.units, [&hidden](const auto& path) { return hidden.contains(path); });
   const bool has_edited_code = std::ranges::any_of(changed_, [&graph](const std::string& path) {
-    return is_code(path) || graph.mentions(git::file_name_of(path));
+    return is_code(path) || graph.mentions(file_name_of(path));
   });
   const auto open = !has_edited_code
                         ? std::set<const Unit*>{}
@@ -189,7 +189,7 @@ std::map<const Unit*, Suspicion> Baseline::suspicions() const {
   Paths folders_with_changes;
   for (const std::string& path : changed_) {
     for (std::string folder = path; is_header(path) && folder != ".";) {
-      folders_with_changes.insert(folder = folder_of(folder));
+      folders_with_changes.insert(folder = parent_of(folder));
       // A file without an ending is far more often a script, but could stand in for <vector>.
       folder = is_code(path) ? folder : ".";
     }

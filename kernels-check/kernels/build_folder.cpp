@@ -46,14 +46,12 @@ void empty_build_folder(Checkout& checkout) {
 }
 
 Generated record_generated(Checkout& checkout, const SourceTree& tree) {
-  Strings paths = git::edited_paths(
-      git::Repository::open(checkout.folder() / ".git", checkout.folder()).value(), git::Since::index);
+  Strings paths = git::edited_paths(git::Repository::open(checkout.folder()).value(), git::Since::index);
   for (const fs::path& folder : {checkout.build_folder(), checkout.folder()}) {
     const fs::recursive_directory_iterator end;
     for (fs::recursive_directory_iterator entry(folder); entry != end; ++entry) {
       const std::string path = checkout.portable(entry->path().native());
-      if (git::file_name_of(path) == ".git" ||
-          (entry.depth() == 0 && git::file_name_of(path) == "CMakeFiles")) {
+      if (file_name_of(path) == ".git" || (entry.depth() == 0 && file_name_of(path) == "CMakeFiles")) {
         entry.disable_recursion_pending();
       } else if (!entry->is_symlink() && entry->is_regular_file() && tree.find(path) == nullptr) {
         paths.push_back(path);

@@ -16,7 +16,7 @@ class Manifest {
   Manifest(std::string path, const SourceTree& tree, const Lazy<Frameworks>& frameworks, Project& project)
       : path_(std::move(path)),
         tree_(tree),
-        paths_(tree_paths(tree, folder_of(path_))),
+        paths_(tree_paths(tree, parent_of(path_))),
         frameworks_(frameworks),
         project_(project) {}
 

@@ -36,9 +36,6 @@ void Checkout::create() {
         concat("nvcc cannot work in ", workspace.native(), "; set GATEHOUSE_CACHE_DIR to a plainer path"));
   }
   for (const std::string& link : links_) {
-    if (tree_->has(link)) {
-      throw Blocked(concat("cannot link ", link, ", which the commit tracks; link only ignored paths"));
-    }
     if (!fs::exists(repository.root() / link)) {
       throw Lacking("kernels/missing-link", concat("the policy links ", link, ", which this checkout lacks"),
                     concat("create ", link, ", or take it out of `link`"));
@@ -53,9 +50,7 @@ void Checkout::create() {
   // With the commit as the recipe, nothing that was generated for another one stays.
   snapshot_.emplace(repository, commit, workspace, Snapshot::Recipes{{"kernels", {commit.hex}}},
                     workshop_.context.says_waiting(), git::Stale::left_empty);
-  for (const std::string& link : links_) {
-    snapshot_->link(link);
-  }
+  snapshot_->link_all(links_, *tree_);
   remove_tree(scratch_folder());
   fs::create_directory(scratch_folder());
   environment_ =

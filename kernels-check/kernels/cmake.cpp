@@ -2,11 +2,12 @@
 
 #include "base/error.hpp"
 #include "base/pattern.hpp"
+#include "base/shell.hpp"
+#include "engine/fields.hpp"
 #include "engine/machine.hpp"
 #include "kernels/build_folder.hpp"
 #include "kernels/cmake_inputs.hpp"
 #include "kernels/compile_commands.hpp"
-#include "kernels/fields.hpp"
 
 namespace gatehouse::kernels {
 namespace {
@@ -38,7 +39,7 @@ std::vector<Finding> cmake_errors(std::string_view output, const std::string& so
   std::vector<Finding> errors;
   for (const Views& found : error.all_groups(output)) {
     Finding& finding = errors.emplace_back(blank);
-    const std::string words = join(runs_of(found[2], [](char c) { return !is_space(c); }), " ");
+    const std::string words = join(spaced_words(found[2]), " ");
     finding.message = "CMake: " + words.substr(0, std::min(words.find(" Possible reasons"), longest));
     if (const std::string path = tree.resolve(concat(source, '/', found[0])); tree.find(path) != nullptr) {
       finding.path = path;
@@ -103,7 +104,7 @@ CmakeProject::CmakeProject(const Node& settings, const SourceTree& tree, Checkou
       tree_(tree),
       checkout_(checkout),
       cache_(*checkout.workshop().context.cache),
-      inputs_(cache_key("cmake").add(fields_version)) {
+      inputs_(cache_key("cmake")) {
   const Toolkit& toolkit = *checkout.workshop().toolkit;
   const auto cmake = Environment::without_git().find_program("cmake");
   if (!cmake) {
@@ -201,7 +202,7 @@ void CmakeProject::remember(const Project& project, Paths read) {
   }
   // CMake does not report what file(COPY) reads.
   for (const auto& [path, hash] : project.generated) {
-    std::ranges::for_each(tree_.named(git::file_name_of(path)),
+    std::ranges::for_each(tree_.named(file_name_of(path)),
                           [&read](std::string_view twin) { read.emplace(twin); });
   }
   Strings tracked;

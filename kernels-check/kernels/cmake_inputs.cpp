@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/pattern.hpp"
+#include "base/shell.hpp"
 #include "engine/machine.hpp"
 
 namespace gatehouse::kernels {
@@ -11,11 +12,11 @@ namespace {
 constexpr std::string_view file_api = ".cmake/api/v1";
 
 bool is_cmake_code(std::string_view path) {
-  return git::file_name_of(path) == "CMakeLists.txt" || path.ends_with(".cmake");
+  return file_name_of(path) == "CMakeLists.txt" || path.ends_with(".cmake");
 }
 
 bool is_prose(std::string_view path) {
-  return path.ends_with(".md") || path.ends_with(".rst") || git::file_name_of(path).starts_with("LICENSE");
+  return path.ends_with(".md") || path.ends_with(".rst") || file_name_of(path).starts_with("LICENSE");
 }
 
 /// Sources and docs are named all over a project, but configuring reads them only in a few commands.
@@ -34,16 +35,16 @@ struct Mentions {
         Pattern::Encoding::bytes);
     const std::string text = comment.replace_all(std::string(code), "");
     for (const std::string_view word : command_words(text)) {
-      anywhere.emplace(git::file_name_of(word.substr(word.rfind('*') + 1)));
+      anywhere.emplace(file_name_of(word.substr(word.rfind('*') + 1)));
     }
     for (const Views& command : setting.all_groups(text)) {
       Strings& words = values[std::string(command[0])];
       std::ranges::for_each(command_words(command[1]),
-                            [&words](auto word) { words.emplace_back(git::file_name_of(word)); });
+                            [&words](auto word) { words.emplace_back(file_name_of(word)); });
     }
     for (const Views& command : reading.all_groups(text)) {
       std::ranges::for_each(command_words(command[0]),
-                            [this](auto word) { as_read.emplace(git::file_name_of(word)); });
+                            [this](auto word) { as_read.emplace(file_name_of(word)); });
     }
   }
 
@@ -58,7 +59,7 @@ struct Mentions {
   }
 
   bool cover(std::string_view path) const {
-    const std::string_view name = git::file_name_of(path);
+    const std::string_view name = file_name_of(path);
     // "${name}.tmpl" and "*.tmpl" leave only the ending.
     const std::string_view ending = name.substr(std::min(name.rfind('.'), name.size()));
     return is_code(path) || is_prose(path)
@@ -81,7 +82,7 @@ Paths named_cmake_inputs(const SourceTree& tree) {
   mentions.expand_variables();
   Paths inputs;
   for (const auto& [path, file] : tree.files()) {
-    if (is_cmake_code(path) || path.ends_with(".in") || git::file_name_of(path) == "CMakePresets.json" ||
+    if (is_cmake_code(path) || path.ends_with(".in") || file_name_of(path) == "CMakePresets.json" ||
         file.mode == git::Mode::submodule || mentions.cover(path)) {
       inputs.insert({path, tree.resolve(path)});
     }
@@ -95,10 +96,9 @@ void ask_for_cmake_inputs(const fs::path& build) {
 
 Strings reported_cmake_inputs(const fs::path& build) {
   Strings paths;
-  std::error_code no_reply;
-  for (const auto& entry : fs::directory_iterator(build / file_api / "reply", no_reply)) {
-    if (entry.path().filename().native().starts_with("cmakeFiles-v1")) {
-      const auto reply = nlohmann::json::parse(read_file(entry.path()).value_or(""));
+  for (const fs::path& file : contents_of(build / file_api / "reply")) {
+    if (file.filename().native().starts_with("cmakeFiles-v1")) {
+      const auto reply = nlohmann::json::parse(read_file(file).value_or(""));
       for (const nlohmann::json& input : reply.at("inputs")) {
         paths.push_back(fs::path(reply.at("paths").at("source").get<std::string>()) /
                         input.at("path").get<std::string>());

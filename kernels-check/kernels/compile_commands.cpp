@@ -3,6 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
+#include "base/shell.hpp"
+#include "git/ignored.hpp"
 #include "kernels/toolkit.hpp"
 
 namespace gatehouse::kernels {
@@ -28,7 +30,7 @@ std::vector<DatabaseEntry> nvcc_entries(const fs::path& file) {
       Strings words = entry.contains("arguments") ? entry["arguments"].get<Strings>()
                                                   : shell_words(entry.at("command").get<std::string>());
       const auto nvcc = std::ranges::find_if(words, [](const std::string& word) {
-        return !word.starts_with('-') && git::file_name_of(word) == "nvcc";
+        return !word.starts_with('-') && file_name_of(word) == "nvcc";
       });
       if (nvcc != words.end()) {
         words.erase(words.begin(), nvcc + 1);
@@ -122,7 +124,7 @@ Database read_database(const fs::path& file, const DatabaseOrigin& origin, const
     };
     Unit unit{.file = locate(entry.file), .target = join(values_of(entry.arguments, "-o"), "")};
     std::erase_if(entry.arguments, [&](const std::string& word) {
-      return git::file_name_of(word) == git::file_name_of(entry.file) && !word.starts_with('-') &&
+      return file_name_of(word) == file_name_of(entry.file) && !word.starts_with('-') &&
              locate(word) == unit.file;
     });
     add_arguments(unit, entry.arguments, {locate, read});
@@ -152,8 +154,7 @@ std::vector<Unit> read_users_database(const std::string& path, const SourceTree&
   // A folder that is merely untracked may hold headers that were forgotten, which the check must then miss.
   const auto stays = [&](const std::string& relative) {
     return !tree.has_folder(relative) && tree.find(relative) == nullptr &&
-           ((!tree.has_folder(build) && lies_in(relative, build)) ||
-            repository.attempt({"check-ignore", "-q", "--", relative}).ok());
+           ((!tree.has_folder(build) && lies_in(relative, build)) || is_ignored(repository, relative));
   };
   std::vector<Unit> units = read_database(file, {.source = tree.root(), .stays = stays}, tree).units;
   std::erase_if(units, [&tree](const Unit& unit) { return tree.find(tree.resolve(unit.file)) == nullptr; });

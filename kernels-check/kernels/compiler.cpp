@@ -27,8 +27,7 @@ std::optional<Finding> unfit_for_nvcc(const Task& task, const Toolkit& toolkit) 
     return finding;
   };
   // nvcc pastes the name into commands for a shell.
-  if (unit.file.find_first_of("$`\"\\\n") != std::string::npos ||
-      contains(git::file_name_of(unit.file), ",")) {
+  if (unit.file.find_first_of("$`\"\\\n") != std::string::npos || contains(file_name_of(unit.file), ",")) {
     return about_file(blocker("kernels/file-name",
                               "nvcc cannot take a path with $, a comma, a backslash or quotes",
                               "rename the file, or `exclude` it"));

@@ -45,7 +45,7 @@ std::vector<Finding> explain_no_units(const Revision& head, const Baselines& bas
   const auto comes_near = [](const Baseline& baseline) {
     const auto is_deleted = [&baseline](const Unit& unit) { return baseline.changed().contains(unit.file); };
     const auto matters = [](const std::string& path) {
-      return path.ends_with(".cu") || git::file_name_of(path) == policy_file_name;
+      return path.ends_with(".cu") || file_name_of(path) == policy_file_name;
     };
     return (baseline.has_other_settings() || std::ranges::any_of(baseline.changed(), matters)) &&
            std::ranges::none_of(baseline.revision().project().units, is_deleted);
@@ -75,7 +75,7 @@ std::vector<Finding> judge_build_files(const Revision& head, const Baselines& ba
     const auto comes_near = [&](const Baseline& baseline) {
       return std::ranges::any_of(baseline.changed(), [&](const std::string& path) {
         return is_whole_project ||
-               ((is_code(path) || path == fault.path) && lies_in(path, folder_of(fault.path)));
+               ((is_code(path) || path == fault.path) && lies_in(path, parent_of(fault.path)));
       });
     };
     const bool is_old = std::ranges::any_of(baselines, has_it_too);

@@ -40,7 +40,7 @@ Place Definitions::of(const Task& task, const KernelName& name) {
   for (const std::string& path : paths) {
     const std::string_view text = text_of(tree, path);
     if (const auto found = definition.find(text)) {
-      return {path, 1 + static_cast<size_t>(std::count(text.data(), found->data(), '\n'))};
+      return {path, line_number_in(text, *found)};
     }
   }
   return {task.unit.file};

@@ -1,6 +1,7 @@
 #include "kernels/failures.hpp"
 
 #include "base/pattern.hpp"
+#include "base/shell.hpp"
 #include "kernels/diagnostics.hpp"
 
 namespace gatehouse::kernels {
@@ -30,7 +31,7 @@ Finding about(const CompileError& error, const Task& task, std::string code, std
 
 /// The folder from which `header` would be found, if the repository has such a file.
 std::optional<std::string> folder_holding(const SourceTree& tree, const std::string& header) {
-  for (const std::string_view path : tree.named(git::file_name_of(header))) {
+  for (const std::string_view path : tree.named(file_name_of(header))) {
     if (path == header || path.ends_with('/' + header)) {
       return path == header ? "." : std::string(path.substr(0, path.size() - header.size() - 1));
     }
@@ -41,7 +42,7 @@ std::optional<std::string> folder_holding(const SourceTree& tree, const std::str
 std::optional<std::string> absent_submodule_for(const Task& task, const std::string& header) {
   for (const std::string& path : task.revision.graph().reach(task.unit).paths) {
     if (auto submodule = task.revision.tree().absent_submodule(path);
-        submodule && git::file_name_of(path) == git::file_name_of(header)) {
+        submodule && file_name_of(path) == file_name_of(header)) {
       return submodule;
     }
   }
@@ -51,7 +52,7 @@ std::optional<std::string> absent_submodule_for(const Task& task, const std::str
 /// Whether the repository used this header before, without having it.
 bool is_old_dependency(const std::string& header, const Baseline& baseline) {
   const Revision& base = baseline.revision();
-  return base.tree().named(git::file_name_of(header)).empty() &&
+  return base.tree().named(file_name_of(header)).empty() &&
          std::ranges::any_of(base.graph().lines(), [&header](const auto& file) {
            return std::ranges::any_of(file.second,
                                       [&header](const auto& line) { return line.header == header; });
@@ -73,7 +74,7 @@ std::string how_to_get(const std::string& header, const Unit& unit) {
 bool did_without(const std::string& header, const Task* base) {
   return base->has_succeeded() &&
          std::ranges::any_of(base->revision.graph().reach(base->unit).paths, [&header](const auto& path) {
-           return git::file_name_of(path) == git::file_name_of(header);
+           return file_name_of(path) == file_name_of(header);
          });
 }
 

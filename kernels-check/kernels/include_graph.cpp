@@ -70,8 +70,8 @@ IncludeGraph::IncludeGraph(const SourceTree& tree, const std::vector<Unit>& root
   // By name alone, so that one round of reading serves all units, whatever their search folders.
   const auto follow = [&](std::string_view header) {
     std::ranges::for_each(split(header, '/'), [this](std::string_view part) { names_.emplace(part); });
-    if (followed.emplace(git::file_name_of(header)).second) {
-      std::ranges::for_each(tree.named(git::file_name_of(header)), enqueue);
+    if (followed.emplace(file_name_of(header)).second) {
+      std::ranges::for_each(tree.named(file_name_of(header)), enqueue);
     }
   };
   for (const Unit& unit : roots) {
@@ -99,17 +99,16 @@ const Reach& IncludeGraph::step(const std::string& file, const Strings& folders)
   // A linked file finds its own headers beside the link, so both the link and its target are in the graph.
   next.paths.insert(found->first);
   Strings places = folders;
-  places.push_back(folder_of(file));
+  places.push_back(parent_of(file));
   for (const Line& line : found->second) {
     // Most mentions are members, such as threadIdx.x.
-    const bool is_idle =
-        line.kind == Line::Kind::mention && tree_.named(git::file_name_of(line.header)).empty();
+    const bool is_idle = line.kind == Line::Kind::mention && tree_.named(file_name_of(line.header)).empty();
     for (const std::string& place : is_idle ? Strings{} : places) {
       const std::string written = concat(place, '/', line.header);
-      const std::string folder = tree_.resolve(folder_of(written));
+      const std::string folder = tree_.resolve(parent_of(written));
       const std::string path = line.header == any_header
                                    ? any_header
-                                   : concat(folder == "." ? "" : folder + '/', git::file_name_of(written));
+                                   : concat(folder == "." ? "" : folder + '/', file_name_of(written));
       next.paths.insert(path);
       if (line.kind == Line::Kind::probe) {
         next.probed.insert(path);
@@ -123,7 +122,7 @@ Strings IncludeGraph::starts(const Unit& unit, const Strings& folders) const {
   Strings paths{unit.file, tree_.resolve(unit.file)};
   for (const std::string& header : headers_in_flags(unit)) {
     paths.push_back(tree_.resolve(header));
-    paths.push_back(tree_.resolve(concat(folder_of(unit.file), '/', header)));
+    paths.push_back(tree_.resolve(concat(parent_of(unit.file), '/', header)));
     std::ranges::transform(folders, std::back_inserter(paths), [&](const std::string& folder) {
       return tree_.resolve(concat(folder, '/', header));
     });

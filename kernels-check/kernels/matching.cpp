@@ -9,7 +9,7 @@ struct Stray {
       : comparison(of),
         identifier(of.kernel.name.identifier()),
         instance(of.kernel.name.instance()),
-        words(runs_of(of.kernel.name.full, [](char c) { return is_alphanumeric(c) || c == '_'; })) {
+        words(runs_of(of.kernel.name.full, is_identifier_byte)) {
     for (const std::string_view digits : runs_of(of.kernel.name.full, is_digit)) {
       numbers.push_back(parse_number(digits).value_or(0));
     }

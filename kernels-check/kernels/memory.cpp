@@ -1,6 +1,6 @@
 #include "kernels/memory.hpp"
 
-#include "kernels/fields.hpp"
+#include "engine/fields.hpp"
 
 namespace gatehouse::kernels {
 namespace {
@@ -13,7 +13,6 @@ constexpr size_t most_lists = 16;
 Hasher Memory::command_key(const Task& task) const {
   const Unit& unit = task.unit;
   return cache_key("nvcc")
-      .add(fields_version)
       .add(workshop_.toolkit->identity(unit.flags))
       .add(FieldWriter().add(unit.flags).text())
       .add(task.architecture.name())

@@ -8,10 +8,6 @@
 namespace gatehouse::kernels {
 namespace {
 
-PathFilter filter_of(const Node& settings) {
-  return {Globs(settings["paths"].texts()), Globs(settings["exclude"].texts())};
-}
-
 /// A folder that starts with $NAME or ~ lies in another place on each machine. Nothing if that is not set.
 std::optional<std::string> with_variable(const std::string& folder) {
   static const Pattern start(R"(^(?:~|\$\{(\w+)\}|\$(\w+))(/.*|)$)");

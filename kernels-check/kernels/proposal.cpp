@@ -35,8 +35,8 @@ std::optional<std::string> cmake_source(const SourceTree& tree) {
   const Strings with_cuda =
       files_with(tree, "CMakeLists.txt", R"((?m)^[^#\n]*\b(?i:project|enable_language)\s*\([^)]*\bCUDA\b)");
   for (const std::string& project : files_with(tree, "CMakeLists.txt", R"((?i)\bproject\s*\()")) {
-    if (!with_cuda.empty() && lies_in(with_cuda.front(), folder_of(project))) {
-      return folder_of(project);
+    if (!with_cuda.empty() && lies_in(with_cuda.front(), parent_of(project))) {
+      return parent_of(project);
     }
   }
   return std::nullopt;
@@ -49,12 +49,12 @@ Strings include_folders(const SourceTree& tree, const std::vector<Unit>& sources
   for (const auto& [path, lines] : graph.lines()) {
     for (const IncludeGraph::Line& line : tree.find(path)->store == 0 ? lines : decltype(lines){}) {
       Strings holders;
-      for (const std::string_view file : tree.named(git::file_name_of(line.header))) {
+      for (const std::string_view file : tree.named(file_name_of(line.header))) {
         if (file == line.header || file.ends_with('/' + line.header)) {
           holders.push_back(tree.resolve(file.substr(0, file.size() - line.header.size())));
         }
       }
-      const bool is_beside = tree.find(tree.resolve(concat(folder_of(path), '/', line.header))) != nullptr;
+      const bool is_beside = tree.find(tree.resolve(concat(parent_of(path), '/', line.header))) != nullptr;
       // A repository's stand-in for <unistd.h> is meant for another system.
       const bool is_systems = fs::exists("/usr/include" / fs::path(line.header));
       if (line.kind != IncludeGraph::Line::Kind::mention && holders.size() == 1 && !is_beside &&

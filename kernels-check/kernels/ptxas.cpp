@@ -113,7 +113,7 @@ uint32_t bytes_named_in(std::string_view code, std::map<std::string_view, uint32
       next ? std::string_view(code.data(), next->data()) : code.substr(0, code.find('\0'));
   uint32_t bytes = 0;
   for (const std::string_view word :
-       runs_of(body, [](char c) { return is_alphanumeric(c) || c == '_' || c == '$'; })) {
+       runs_of(body, [](char c) { return is_identifier_byte(c) || c == '$'; })) {
     if (const auto variable = sizes.extract(word)) {
       bytes += variable.mapped();
     }

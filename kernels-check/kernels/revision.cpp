@@ -86,19 +86,19 @@ Paths Revision::rivals(const Unit& unit, const Inputs& inputs) const {
   }
   for (const std::string& path : inputs.files) {
     if (!path.starts_with('/')) {
-      folders.insert(folder_of(path));
+      folders.insert(parent_of(path));
     }
   }
   Paths found;
   std::set<std::string_view> names;
-  std::ranges::transform(inputs.files, std::inserter(names, names.end()), git::file_name_of);
+  std::ranges::transform(inputs.files, std::inserter(names, names.end()), file_name_of);
   for (const auto& [path, hash] : project_->generated) {
-    if (names.contains(git::file_name_of(path))) {
+    if (names.contains(file_name_of(path))) {
       found.insert(path);
     }
   }
   for (const std::string& path : inputs.files) {
-    const Views& namesakes = tree_.named(git::file_name_of(path));
+    const Views& namesakes = tree_.named(file_name_of(path));
     const std::string itself = namesakes.empty() ? "" : tree_.resolve(path);
     if (namesakes.empty() || (namesakes.size() == 1 && namesakes.front() == itself)) {
       continue;

@@ -215,8 +215,7 @@ Result check_kernels(const RuleInput& input) {
   const bool has_built_any = !result.summary.empty();
   findings.deliver(result, has_built_any);
   if (has_built_any) {
-    const auto elapsed = std::chrono::steady_clock::now() - start;
-    result.data["milliseconds"] = std::chrono::duration_cast<std::chrono::milliseconds>(elapsed).count();
+    result.record_time(start);
   } else if (result.findings.empty()) {
     result.summary = input.context.shard.count > 1 ? "this shard has nothing to build"
                                                    : "the change affects no CUDA source";

@@ -3,45 +3,30 @@
 #include "git/submodule.hpp"
 
 namespace gatehouse::kernels {
-namespace {
 
-constexpr int most_links = 40;
-
-std::string extension_of(std::string_view path) {
-  const std::string_view name = git::file_name_of(path);
-  return contains(name, ".") ? lower(name.substr(name.rfind('.'))) : "";
-}
-
-}  // namespace
-
-std::string folder_of(std::string_view path) {
+std::string parent_of(std::string_view path) {
   return contains(path, "/") ? std::string(path.substr(0, path.rfind('/'))) : ".";
 }
 
-bool lies_in(std::string_view path, std::string_view folder) {
-  return (folder == "." && !path.starts_with('/')) || path == folder ||
-         (path.starts_with(folder) && path[folder.size()] == '/');
-}
-
 bool is_header(std::string_view path) {
-  constexpr std::string_view endings[] = {".h",   ".cuh", ".hpp", ".hh",  ".hxx", ".h++",  ".inl",
-                                          ".inc", ".ipp", ".tpp", ".tcc", ".def", ".cuinl"};
-  const std::string ending = extension_of(path);
+  constexpr std::string_view endings[] = {"h",   "cuh", "hpp", "hh",  "hxx", "h++",  "inl",
+                                          "inc", "ipp", "tpp", "tcc", "def", "cuinl"};
+  const std::string ending = lower(extension_of(path));
   // <vector> and <cuda/atomic> have no ending, and LICENSE and Makefile have capitals.
   return includes(endings, ending) ||
-         (ending.empty() && lower(git::file_name_of(path)) == git::file_name_of(path));
+         (!contains(file_name_of(path), ".") && lower(file_name_of(path)) == file_name_of(path));
 }
 
 bool is_code(std::string_view path) {
-  const std::string ending = extension_of(path);
-  return includes(Views{".cu", ".c", ".cc", ".cpp", ".cxx"}, ending) || (!ending.empty() && is_header(path));
+  const std::string ending = lower(extension_of(path));
+  return includes(Views{"cu", "c", "cc", "cpp", "cxx"}, ending) || (!ending.empty() && is_header(path));
 }
 
 SourceTree::SourceTree(const git::Repository& repository, const git::Tree& tree) {
   add(repository, repository.root(), tree, "");
   Strings links;
   for (const auto& [path, file] : files_) {
-    by_name_[git::file_name_of(path)].push_back(path);
+    by_name_[file_name_of(path)].push_back(path);
     if (file.mode == git::Mode::symlink) {
       links.push_back(path);
     }
@@ -80,32 +65,10 @@ bool SourceTree::has_folder(const std::string& path) const {
 }
 
 std::string SourceTree::resolve(std::string_view path) const {
-  if (path.starts_with('/')) {
-    return std::string(path);
-  }
-  Views ahead = split(path, '/');
-  std::ranges::reverse(ahead);
-  std::string reached;
-  for (int links = 0; !ahead.empty();) {
-    const std::string_view step = ahead.back();
-    ahead.pop_back();
-    if (step == ".." && !reached.empty() && git::file_name_of(reached) != "..") {
-      reached.resize(contains(reached, "/") ? reached.rfind('/') : 0);
-    } else if (!step.empty() && step != ".") {
-      const size_t before = reached.size();
-      reached.append(reached.empty() ? "" : "/").append(step);
-      if (const auto link = links_.find(reached); link != links_.end() && ++links < most_links) {
-        const Views target = split(link->second, '/');
-        ahead.insert(ahead.end(), target.rbegin(), target.rend());
-        reached.resize(before);
-        if (link->second.starts_with('/')) {
-          std::ranges::reverse(ahead);
-          return join(ahead, "/");
-        }
-      }
-    }
-  }
-  return reached.empty() ? "." : reached;
+  return follow_links(path, [this](const std::string& step) {
+    const auto link = links_.find(step);
+    return link != links_.end() ? &link->second : nullptr;
+  });
 }
 
 const Views& SourceTree::named(std::string_view name) const {

@@ -32,7 +32,7 @@ class SourceTree {
   /// The folder of the file's submodule, with a slash; empty for one of the repository's own.
   const std::string& prefix_of(const File& file) const { return prefixes_[file.store]; }
   bool has_folder(const std::string& path) const;
-  /// Where `path` leads once links and ".." are followed. That may be nowhere, or outside the repository.
+  /// See follow_links().
   std::string resolve(std::string_view path) const;
   /// The paths whose last part is `name`.
   const Views& named(std::string_view name) const;
@@ -57,10 +57,8 @@ class SourceTree {
   Strings absent_submodules_;
 };
 
-/// "." for a path at the root.
-std::string folder_of(std::string_view path);
-/// Whether `path` is `folder` or lies below it, going by the text alone.
-bool lies_in(std::string_view path, std::string_view folder);
+/// Without a last slash, and "." for a path at the root.
+std::string parent_of(std::string_view path);
 bool is_header(std::string_view path);
 /// A header, or a source in C, C++ or CUDA.
 bool is_code(std::string_view path);

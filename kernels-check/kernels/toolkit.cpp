@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/pattern.hpp"
+#include "base/shell.hpp"
 #include "engine/machine.hpp"
 #include "kernels/unit.hpp"
 

@@ -3,6 +3,7 @@
 #include "base/environment.hpp"
 #include "base/error.hpp"
 #include "base/pattern.hpp"
+#include "base/shell.hpp"
 
 namespace gatehouse::kernels {
 namespace {

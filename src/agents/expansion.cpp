@@ -119,7 +119,7 @@ Strings Word::fields(const fs::path& folder) const {
 }
 
 std::string value_of(std::string_view expression, const ShellState& state) {
-  const auto end = std::ranges::find_if(expression, [](char c) { return !is_alphanumeric(c) && c != '_'; });
+  const auto end = std::ranges::find_if(expression, [](char c) { return !is_identifier_byte(c); });
   const std::string name(expression.begin(), end);
   const std::string_view rest = expression.substr(name.size());
   const auto set = state.variables.find(name);

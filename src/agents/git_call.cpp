@@ -1,4 +1,6 @@
 #include "agents/call.hpp"
+#include "base/shell.hpp"
+#include "git/config.hpp"
 #include "policy/policy.hpp"
 
 namespace gatehouse::agents {
@@ -145,16 +147,7 @@ std::string alias_named(const std::string& verb, const Call& call, const Strings
     }
   }
   const fs::path root = checkout_around(call.state.folder);
-  return std::string(
-      trim(git::run_here({"-C", root.empty() ? "/" : root, "config", "--get", "alias." + verb}).out));
-}
-
-std::string as_script(Words words) {
-  std::string script;
-  for (const std::string& word : words) {
-    script += concat(' ', shell_quote(word));
-  }
-  return script;
+  return std::string(trim(git::alias_in(root.empty() ? "/" : root, verb)));
 }
 
 }  // namespace
@@ -193,11 +186,12 @@ void read_git_call(Call call) {
     call.add(Act::Kind::push, concat("git ", verb, " push"));
   } else if (is_among(verb, "submodule bisect") && inner != words.end()) {
     const Strings command = Arguments({inner + 1, words.end()}, {.is_ordered = true}).operands();
-    call.run_script(command.size() == 1 ? command[0] : as_script(command), call.state);
+    call.run_script(command.size() == 1 ? command[0] : shell_line(command), call.state);
   } else if (!is_among(verb, common_verbs) && is_known(verb)) {
     if (const std::string alias = alias_named(verb, call, settings); !alias.empty()) {
-      call.run_script(concat(alias.starts_with('!') ? alias.substr(1) : "git " + alias, as_script(words)),
-                      call.state);
+      call.run_script(
+          concat(alias.starts_with('!') ? alias.substr(1) : "git " + alias, ' ', shell_line(words)),
+          call.state);
     }
   }
 }

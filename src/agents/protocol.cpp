@@ -8,6 +8,7 @@
 #include "base/ancestors.hpp"
 #include "base/error.hpp"
 #include "base/pattern.hpp"
+#include "base/shell.hpp"
 
 namespace gatehouse::agents {
 namespace {
@@ -58,11 +59,7 @@ std::string script_of(const Json& command) {
   if (!command.is_array() || !std::ranges::all_of(command, &Json::is_string)) {
     throw UsageError("the request for a shell holds no command; check that --agent names this tool");
   }
-  std::string script;
-  for (const Json& word : command) {
-    script += concat(shell_quote(word.get<std::string>()), ' ');
-  }
-  return script;
+  return shell_line(command.get<Strings>());
 }
 
 Acts acts_of_request(const Json& request, const fs::path& start) {

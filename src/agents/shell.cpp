@@ -348,7 +348,7 @@ bool is_assignment(std::string_view word) {
   std::string_view name = word.substr(0, word.find('='));
   name.remove_suffix(name.ends_with('+') ? 1 : 0);
   return contains(word, "=") && !name.empty() && !is_digit(name.front()) &&
-         std::ranges::all_of(name, [](char c) { return is_alphanumeric(c) || c == '_'; });
+         std::ranges::all_of(name, is_identifier_byte);
 }
 
 }  // namespace gatehouse::agents

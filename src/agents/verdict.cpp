@@ -8,6 +8,7 @@
 #include "base/lazy.hpp"
 #include "base/pattern.hpp"
 #include "engine/baseline.hpp"
+#include "git/ignored.hpp"
 #include "git/index.hpp"
 
 namespace gatehouse::agents {
@@ -67,7 +68,7 @@ class Checkout {
 
  private:
   static git::Repository open_checkout(const fs::path& root) {
-    auto repository = git::Repository::open(root / ".git", root);
+    auto repository = git::Repository::open(root);
     if (!repository) {
       throw Blocked(concat("git cannot open ", root.native(), "; run `git status` there for its advice"));
     }
@@ -145,8 +146,7 @@ class Checkout {
 
   /// A package in node_modules may bring an AGENTS.md of its own.
   bool lies_in_ignored_folder(const std::string& path) const {
-    return contains(path, "/") &&
-           repository_->attempt({"check-ignore", "-q", "--", std::string(git::folder_of(path))}).ok() &&
+    return contains(path, "/") && is_ignored(*repository_, folder_of(path)) &&
            tracked_paths(*repository_, {path}).empty();
   }
 
@@ -162,7 +162,7 @@ class Checkout {
                         {std::string(policy_file_name), std::string(local_policy_file_name),
                          std::string(baseline_file_name)});
     for (const std::string& guarded : policy_files) {
-      if (guarded != "recommended" && reaches(path, guarded, removes)) {
+      if (guarded != default_pack && reaches(path, guarded, removes)) {
         return denial(concat("agents may not change the policy (", guarded, ").", tell));
       }
     }

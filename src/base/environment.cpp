@@ -26,6 +26,14 @@ std::string_view variable(const char* name) {
   return value == nullptr ? "" : value;
 }
 
+bool is_switched_on(const char* name) {
+  return !includes(Views{"", "0", "false"}, lower(variable(name)));
+}
+
+bool is_in_actions() {
+  return variable("GITHUB_ACTIONS") == "true";
+}
+
 Environment Environment::current() {
   Environment environment;
   for (char** entry = environ; *entry != nullptr; ++entry) {

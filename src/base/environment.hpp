@@ -12,6 +12,10 @@ namespace gatehouse {
 /// A variable of this process; empty if unset.
 std::string_view variable(const char* name);
 
+/// Whether it is set, and not to "0" or "false".
+bool is_switched_on(const char* name);
+bool is_in_actions();
+
 /// The variables that a child process gets.
 class Environment {
  public:

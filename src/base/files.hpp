@@ -52,10 +52,12 @@ void write_file(const fs::path& path, std::string_view content);
 constexpr std::string_view draft_prefix = ".gatehouse-draft.";
 constexpr std::string_view scratch_prefix = "gatehouse-scratch.";
 
+constexpr fs::perms plain_file_permissions{0644};
+
 /// New content for a file, written beside it. The file changes, atomically, only on commit().
 class Replacement {
  public:
-  Replacement(fs::path path, std::string_view content, fs::perms permissions);
+  Replacement(fs::path path, std::string_view content, fs::perms permissions = plain_file_permissions);
   Replacement(const Replacement&) = delete;
   Replacement& operator=(const Replacement&) = delete;
   ~Replacement();

@@ -117,6 +117,14 @@ Views runs_of(std::string_view text, bool (*belongs)(char)) {
   return runs;
 }
 
+Views spaced_words(std::string_view text) {
+  return runs_of(text, [](char c) { return !is_space(c); });
+}
+
+size_t character_count(std::string_view utf8) {
+  return static_cast<size_t>(std::ranges::count_if(utf8, [](char c) { return (c & 0xC0) != 0x80; }));
+}
+
 std::optional<uint32_t> parse_number(std::string_view text) {
   uint32_t number = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
@@ -125,40 +133,6 @@ std::optional<uint32_t> parse_number(std::string_view text) {
 
 std::string counted(size_t count, std::string_view noun) {
   return concat(count, ' ', noun, count == 1 ? "" : "s");
-}
-
-std::string shell_quote(std::string_view word) {
-  const bool plain = !word.empty() && std::ranges::all_of(word, [](char c) {
-    return is_alphanumeric(c) || includes(std::string_view("_-+./:,@"), c);
-  });
-  return plain ? std::string(word) : concat('\'', replace_all(word, "'", R"('\'')"), '\'');
-}
-
-Strings shell_words(std::string_view command) {
-  Strings words;
-  bool in_word = false;
-  char quote = '\0';
-  for (size_t i = 0; i < command.size(); ++i) {
-    const char c = command[i];
-    if (quote == '\0' && is_space(c)) {
-      in_word = false;
-      continue;
-    }
-    if (!std::exchange(in_word, true)) {
-      words.emplace_back();
-    }
-    const bool escapes =
-        c == '\\' && i + 1 < command.size() &&
-        (quote == '\0' || (quote == '"' && includes(std::string_view(R"("\$`)"), command[i + 1])));
-    if (escapes) {
-      words.back() += command[++i];
-    } else if (quote == '\0' ? c == '"' || c == '\'' : c == quote) {
-      quote = quote == '\0' ? c : '\0';
-    } else {
-      words.back() += c;
-    }
-  }
-  return words;
 }
 
 std::string suggest(std::string_view wrong, const Strings& valid) {

@@ -72,6 +72,9 @@ constexpr bool is_digit(char c) {
 constexpr bool is_alphanumeric(char c) {
   return is_letter(c) || is_digit(c);
 }
+constexpr bool is_identifier_byte(char c) {
+  return is_alphanumeric(c) || c == '_';
+}
 constexpr bool is_space(char c) {
   return c == ' ' || c == '\t' || c == '\n' || c == '\r';
 }
@@ -79,6 +82,17 @@ constexpr bool is_space(char c) {
 constexpr bool is_ascii(char c) {
   return static_cast<unsigned char>(c) < 0x80;
 }
+
+/// A digit, or part of a letter of any script.
+constexpr bool is_wordy(char c) {
+  return is_alphanumeric(c) || !is_ascii(c);
+}
+
+/// In lower case. True for an empty text.
+inline bool is_hexadecimal(std::string_view text) {
+  return text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+}
+size_t character_count(std::string_view utf8);
 
 std::string lower(std::string_view text);
 /// The same for all scripts, where `text` is UTF-8.
@@ -94,6 +108,11 @@ inline size_t offset_in(std::string_view text, std::string_view part) {
   return static_cast<size_t>(part.data() - text.data());
 }
 
+/// The line of `text` that it starts on, from 1.
+inline size_t line_number_in(std::string_view text, std::string_view part) {
+  return static_cast<size_t>(std::count(text.data(), part.data(), '\n')) + 1;
+}
+
 /// The pieces that `separator` ends or divides: "a,b," and "a,b" both give two.
 Views split(std::string_view text, char separator);
 /// Whether `word` is in a list that spaces divide.
@@ -102,6 +121,8 @@ bool is_among(std::string_view word, std::string_view list);
 Views lines_with_endings(std::string_view text);
 /// The runs of characters that `belongs` accepts.
 Views runs_of(std::string_view text, bool (*belongs)(char));
+/// The runs between white space.
+Views spaced_words(std::string_view text);
 
 /// As in the path of a URL: all but letters, digits and "/-._~" becomes %XX.
 std::string percent_encoded(std::string_view text);
@@ -120,10 +141,6 @@ std::string first_of(const Names& names, size_t most) {
                 shown < names.size() ? concat(" and ", names.size() - shown, " more") : "");
 }
 
-/// One word of a POSIX shell command that means exactly `word`.
-std::string shell_quote(std::string_view word);
-/// The words of a command as a POSIX shell divides and unquotes them. Nothing is expanded.
-Strings shell_words(std::string_view command);
 /// "did you mean 'x'?" for a near miss, else the list of valid names.
 std::string suggest(std::string_view wrong, const Strings& valid);
 

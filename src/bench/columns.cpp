@@ -5,10 +5,6 @@
 namespace gatehouse::bench {
 namespace {
 
-bool is_part_of_word(char c) {
-  return is_alphanumeric(c) || !is_ascii(c);
-}
-
 Role role_by_name(const std::string& key) {
   static const std::pair<Role, Pattern> roles[] = {
       {Role::unit, Pattern("(time )?units?")},
@@ -42,7 +38,7 @@ Column Column::headed(std::string_view heading) {
   constexpr std::string_view preparing = "compile compilation build setup warmup";
 
   const std::string lowered = lower(heading);
-  const Views words = runs_of(lowered, is_part_of_word);
+  const Views words = runs_of(lowered, is_wordy);
   Column column{.key = join(words, " ")};
   column.role = role_by_name(column.key);
   const auto has = [&words](std::string_view list) {

@@ -8,7 +8,7 @@ namespace {
 Pattern whole_term(std::string_view term) {
   term = trim(term);
   Strings words;
-  for (const std::string_view word : runs_of(term, [](char c) { return !is_space(c); })) {
+  for (const std::string_view word : spaced_words(term)) {
     words.push_back(Pattern::literal(word));
   }
   const auto boundary = [](char edge) { return is_alphanumeric(edge) ? R"(\b)" : ""; };
@@ -28,7 +28,7 @@ Result check_banned_terms(const RuleInput& input) {
     const std::string message = replace_all(without_bom(commit->message), "\r\n", "\n");
     for (const Pattern& pattern : banned) {
       if (const auto found = pattern.find(message)) {
-        const auto line = static_cast<size_t>(std::count(message.data(), found->data(), '\n')) + 1;
+        const size_t line = line_number_in(message, *found);
         result.findings.push_back(
             input.message_finding(*commit, "banned-terms/found",
                                   concat('"', replace_all(*found, "\n", " "), "\" is banned by the policy"),

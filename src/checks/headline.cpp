@@ -3,14 +3,6 @@
 #include "base/pattern.hpp"
 
 namespace gatehouse {
-namespace {
-
-size_t character_count(std::string_view utf8) {
-  return static_cast<size_t>(std::ranges::count_if(
-      utf8, [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }));
-}
-
-}  // namespace
 
 HeadlineForm::HeadlineForm(const Node& settings, std::string noun)
     : settings_(settings), noun_(std::move(noun)) {

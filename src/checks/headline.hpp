@@ -24,6 +24,11 @@ class HeadlineForm {
 /// A pull request's title without the tags before it, such as "[2/3] ".
 std::string_view without_tags(std::string_view title);
 
+/// As git and GitHub word it.
+inline bool is_revert(std::string_view headline) {
+  return headline.starts_with("Revert \"") || headline.starts_with("Reapply \"");
+}
+
 /// As a title in the form of Conventional Commits states it.
 struct KindOfChange {
   /// In lower case; empty if the title has another form.

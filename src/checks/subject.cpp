@@ -6,8 +6,8 @@ namespace gatehouse {
 namespace {
 
 bool is_worded_by_git(const git::Commit& commit, std::string_view subject) {
-  return subject.starts_with("Revert \"") || subject.starts_with("Reapply \"") ||
-         subject.starts_with("Merge branch '") || (subject.starts_with("Merge ") && *commit.is_merge);
+  return is_revert(subject) || subject.starts_with("Merge branch '") ||
+         (subject.starts_with("Merge ") && *commit.is_merge);
 }
 
 }  // namespace

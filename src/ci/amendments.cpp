@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "base/shell.hpp"
 #include "engine/baseline.hpp"
 
 namespace gatehouse::ci {
@@ -166,14 +167,12 @@ class Amendments {
 
   /// Which check reads this file from the change itself; empty if none is known to.
   std::string reader_of(const std::string& path) const {
-    const std::string name(git::file_name_of(path));
+    const std::string name(file_name_of(path));
     if (name == ".gitattributes") {
       return in_force_.rule("size") != nullptr ? "size" : in_force_.rule("format") != nullptr ? "format" : "";
     }
     for (const Gate& gate : in_force_.gates) {
-      const Views words = runs_of(gate.command, [](char c) {
-        return !is_space(c) && !contains("\"';&|()<>=", {&c, 1});
-      });
+      const Views words = command_words(gate.command);
       if (includes(words, path) || includes(words, "./" + path) ||
           (gate.is_linter() && name == '.' + gate.name)) {
         return gate.id();

@@ -1,5 +1,6 @@
 #include "ci/docket.hpp"
 
+#include "git/branches.hpp"
 #include "policy/policy.hpp"
 
 namespace gatehouse::ci {
@@ -100,19 +101,8 @@ class Clerk {
                            ? repository_.find_commit(std::string(variable("GITHUB_SHA")))
                            : std::nullopt;
     // At depth 1, only the object itself still names them.
-    const git::Oids parents = merge ? parents_named_in(*merge) : git::Oids{};
+    const git::Oids parents = merge ? parents_named_in(repository_, *merge) : git::Oids{};
     return parents.size() == 2 && parents[1] == head_ ? history_.find(parents[0]) : std::nullopt;
-  }
-
-  git::Oids parents_named_in(const git::Oid& commit) const {
-    const std::string object = repository_.read({commit}).front();
-    git::Oids parents;
-    for (const std::string_view line : split(std::string_view(object).substr(0, object.find("\n\n")), '\n')) {
-      if (line.starts_with("parent ")) {
-        parents.emplace_back(line.substr(7));
-      }
-    }
-    return parents;
   }
 
   Docket pull_request(const github::PullRequest& pull) {
@@ -145,7 +135,7 @@ class Clerk {
       return {head_};
     }
     const auto first = event_.first_commit ? history_.find(*event_.first_commit) : std::nullopt;
-    const git::Oids parents = first ? parents_named_in(*first) : git::Oids{};
+    const git::Oids parents = first ? parents_named_in(repository_, *first) : git::Oids{};
     return parents.empty() ? parents
                            : git::Oids{history_.required(history_.find(parents[0]), "the start of the push")};
   }

@@ -2,19 +2,15 @@
 
 #include "base/pattern.hpp"
 #include "git/fork.hpp"
+#include "git/history.hpp"
 
 namespace gatehouse::ci {
 
 bool History::fetch(const Strings& options, const Strings& wanted) {
-  Strings arguments{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc", "--no-prune"};
-  if (repository_.is_shallow()) {
-    arguments.insert(arguments.end(), options.begin(), options.end());
-  }
-  arguments.push_back(remote_);
-  arguments.insert(arguments.end(), wanted.begin(), wanted.end());
-  const Completed fetched = repository_.with("GIT_TERMINAL_PROMPT", "0").attempt(std::move(arguments));
-  failure_ = fetched.ok() ? "" : first_line(trim(fetched.err));
-  return fetched.ok();
+  const auto failure =
+      git::fetch(repository_, repository_.is_shallow() ? options : Strings{}, remote_, wanted);
+  failure_ = failure.value_or("");
+  return !failure;
 }
 
 void History::give_up(std::string_view cause) const {
@@ -44,7 +40,7 @@ std::optional<git::Oid> History::find_named(const std::string& revision) {
       return found;
     }
   }
-  if (Pattern("[0-9a-f]{40}|[0-9a-f]{64}").matches_all_of(revision)) {
+  if (git::Oid::is_full(revision)) {
     return find(git::Oid(revision));
   }
   if (!Pattern(R"([~^:*])").occurs_in(revision)) {

@@ -41,7 +41,7 @@ Trial::Trial(Docket docket, std::optional<Policy> given) : docket_(std::move(doc
       throw UsageError(concat(
           error.what(), docket_.start ? "; a pull request that changes only the policy can mend it" : ""));
     }
-    policy_ = parse_policy("", "recommended", {});
+    policy_ = parse_policy("", std::string(default_pack), {});
     remarks_.push_back(
         {.code = "policy/mended",
          .message = concat("this mends the policy of the base, so `recommended` applies: ", error.what()),
@@ -74,11 +74,8 @@ Strings Trial::future_gates() const try {
 Report Trial::run(Context context) const {
   const bool is_release = docket_.kind == Docket::Kind::release;
   context.occasion = is_release ? "release" : "ci";
-  const auto is_chosen = [&context](const std::string& id) {
-    return (context.only.empty() || includes(context.only, id)) && !includes(context.skip, id);
-  };
   // A checkout for CI has one branch, even if it has all of its history.
-  if (policy_.rule("stack") != nullptr && is_chosen("stack") &&
+  if (policy_.rule("stack") != nullptr && context.runs("stack") &&
       (docket_.change.proposal->number || docket_.change.repository->is_shallow())) {
     docket_.history().complete_branches();
   }

@@ -63,9 +63,7 @@ std::optional<Report> refusal_of_agent(Deed deed) {
   if (result.findings.empty()) {
     return std::nullopt;
   }
-  Report report;
-  report.results = {std::move(result)};
-  return report;
+  return Report{.results = {std::move(result)}};
 }
 
 }  // namespace gatehouse::cli

@@ -4,7 +4,10 @@
 
 #include "base/error.hpp"
 #include "checks/registry.hpp"
+#include "cli/choices.hpp"
 #include "cli/commands.hpp"
+#include "cli/linter_reports.hpp"
+#include "cli/output.hpp"
 #include "engine/gates.hpp"
 
 namespace gatehouse::cli {
@@ -105,7 +108,7 @@ Result update(const Report& found, const Change& change, bool only_prunes) {
   const size_t pruned = earlier.entries().size() + added - entries.size();
   const AcceptedFindings later(std::move(entries));
   if (later.entries() != earlier.entries()) {
-    Replacement(root / baseline_file_name, later.text(), fs::perms{0644}).commit();
+    Replacement(root / baseline_file_name, later.text()).commit();
   }
   result.data = {{"accepted", static_cast<int64_t>(later.entries().size())},
                  {"added", static_cast<int64_t>(added)},

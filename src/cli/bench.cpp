@@ -2,7 +2,9 @@
 
 #include "base/error.hpp"
 #include "bench/results.hpp"
+#include "cli/choices.hpp"
 #include "cli/commands.hpp"
+#include "cli/output.hpp"
 #include "engine/gates.hpp"
 #include "engine/parity.hpp"
 #include "policy/schema.hpp"
@@ -44,7 +46,7 @@ Result compare_files(const Options& options, const Node& settings) {
 Report run_benchmark_gates(const Options& options, const Node& settings) {
   const auto repository = chosen_repository(options);
   Policy policy = judging_policy(repository, options);
-  const std::string name = options.subject.substr(options.subject.starts_with("gate:") ? 5 : 0);
+  const std::string name = gate_name(options.subject);
   Context context = chosen_context(options, policy);
   Strings names;
   for (Gate& gate : policy.gates) {
@@ -88,9 +90,7 @@ ExitCode bench_command(const Options& options) {
   if (!settings["min-ratio"]) {
     settings.children.push_back(Node::scalar("min-ratio", description["keys"]["min-ratio"]["default"].text));
   }
-  Report report;
-  report.results = {compare_files(options, settings)};
-  return deliver(report, options);
+  return deliver({.results = {compare_files(options, settings)}}, options);
 }
 
 }  // namespace gatehouse::cli

@@ -1,9 +1,9 @@
-// What the options of a command choose: the repository, the policy, the change.
+#include "cli/choices.hpp"
 
 #include "base/error.hpp"
-#include "cli/commands.hpp"
 #include "cli/hook.hpp"
 #include "engine/parity.hpp"
+#include "git/branches.hpp"
 #include "policy/schema.hpp"
 
 namespace gatehouse::cli {
@@ -61,6 +61,18 @@ git::Fork default_fork(const git::Repository& repository, const Policy& policy, 
   throw_no_trunk(repository, policy);
 }
 
+Policy chosen_policy(const Options& options, const fs::path& root) {
+  return options.policy ? policy_from_file(*options.policy) : working_policy(root);
+}
+
+std::optional<git::Repository> optional_repository() {
+  try {
+    return git::Repository::discover();
+  } catch (const UsageError&) {
+    return std::nullopt;
+  }
+}
+
 git::Repository working_repository() {
   git::Repository repository = git::Repository::discover();
   if (!repository.has_work_tree()) {
@@ -93,11 +105,12 @@ Change chosen_change(const git::Repository& repository, const Policy& policy, co
     return change_since(repository, resolve_base(repository, options.bases.front()), options.bases.front(),
                         head);
   }
-  const auto trunk = git::trunk(repository, policy.trunk);
-  if (!trunk) {
+  const git::Branches branches(repository, policy.trunk, {});
+  const auto* trunk = branches.trunk_of(head);
+  if (trunk == nullptr) {
     throw_no_trunk(repository, policy);
   }
-  Change change = change_since(repository, *trunk, "trunk", head);
+  Change change = change_since(repository, trunk->tip, "trunk", head);
   change.fork =
       Lazy<std::optional<git::Fork>>([=] { return default_fork(repository, policy, options, head); });
   return change;
@@ -174,6 +187,15 @@ std::string read_argument_file(const std::string& name, size_t limit) {
     throw UsageError(concat("there is no file ", name, "; name one, or - for standard input"));
   }
   return *text;
+}
+
+std::string read_pull_request_text(const std::string& name) {
+  constexpr size_t most_bytes = size_t{1} << 20;
+  const std::string text = read_argument_file(name, most_bytes);
+  if (text.size() > most_bytes) {
+    throw UsageError(concat(name, " is larger than 1 MiB; give the pull request's own text"));
+  }
+  return std::string(without_bom(text));
 }
 
 }  // namespace gatehouse::cli

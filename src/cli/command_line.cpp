@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "base/error.hpp"
+#include "cli/output.hpp"
 #include "report/terminal.hpp"
 
 namespace gatehouse::cli {
@@ -204,27 +205,24 @@ class CommandLine {
     return added;
   }
 
+  CLI::Option* takes_base(CLI::App& command, const std::string& help) {
+    return command.add_option("--base", options_.bases, help)
+        ->expected(1)
+        ->allow_extra_args(false)
+        ->type_name("REV");
+  }
+
   void takes_change(CLI::App& command) {
     auto* staged = command.add_flag("--staged", options_.staged, "What is staged, against HEAD");
     auto* all =
         command.add_flag("--all", options_.all, "Every file of the index, or of --head")->excludes(staged);
-    command.add_option("--base", options_.bases, "Where the range starts; the default is trunk")
-        ->expected(1)
-        ->allow_extra_args(false)
-        ->type_name("REV")
-        ->excludes(staged)
-        ->excludes(all);
+    takes_base(command, "Where the range starts; the default is trunk")->excludes(staged)->excludes(all);
     optional_text(command, "--head", options_.head, "REV", "Where it ends; the default is HEAD")
         ->excludes(staged);
   }
 
   void takes_range(CLI::App& command) {
-    command
-        .add_option("--base", options_.bases,
-                    "What to compare with; the default is where the branch left trunk")
-        ->expected(1)
-        ->allow_extra_args(false)
-        ->type_name("REV");
+    takes_base(command, "What to compare with; the default is where the branch left trunk");
     optional_text(command, "--head", options_.head, "REV", "The commit; the default is HEAD");
   }
 
@@ -327,12 +325,7 @@ class CommandLine {
   }
 
   void takes_pull_request(CLI::App& command) {
-    command
-        .add_option("--base", options_.bases,
-                    "What the change goes into, and whose policy counts; the default is the event's")
-        ->expected(1)
-        ->allow_extra_args(false)
-        ->type_name("REV");
+    takes_base(command, "What the change goes into, and whose policy counts; the default is the event's");
     optional_text(command, "--head", options_.head, "REV",
                   "Where it ends; the default is the event's, or HEAD");
     optional_text(command, "--title-file", options_.title, "FILE", "The pull request's title");

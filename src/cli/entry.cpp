@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/interrupt.hpp"
+#include "base/shell.hpp"
 #include "policy/agent.hpp"
 #include "report/terminal.hpp"
 

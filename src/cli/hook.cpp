@@ -21,7 +21,7 @@ Strings resolve_ids(const Strings& typed, const Policy& policy,
   Strings ids;
   for (const std::string& word : typed) {
     const std::string id(trim(word));
-    const Strings spellings{id, "gate:" + id, lower(id)};
+    const Strings spellings{id, gate_id(id), lower(id)};
     if (const auto found = std::ranges::find_first_of(spellings, known); found != spellings.end()) {
       ids.push_back(*found);
     } else if (!id.empty()) {

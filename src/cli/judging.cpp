@@ -2,8 +2,11 @@
 
 #include "base/error.hpp"
 #include "checks/registry.hpp"
+#include "cli/choices.hpp"
 #include "cli/commands.hpp"
 #include "cli/hook.hpp"
+#include "cli/linter_reports.hpp"
+#include "cli/output.hpp"
 #include "engine/fix.hpp"
 #include "engine/gates.hpp"
 #include "git/message.hpp"
@@ -103,14 +106,14 @@ ExitCode fix_command(const Options& options) {
 ExitCode run_command(const Options& options) {
   const auto repository = chosen_repository(options);
   const Policy policy = judging_policy(repository, options);
-  const std::string name = options.subject.substr(options.subject.starts_with("gate:") ? 5 : 0);
+  const std::string name = gate_name(options.subject);
   Strings names;
   std::ranges::transform(policy.gates, std::back_inserter(names), &Gate::name);
   if (!includes(names, name)) {
     throw UsageError(concat("unknown gate '", name, "'; ", suggest(name, names)));
   }
   Context context = chosen_context(options, policy);
-  context.only = {"gate:" + name};
+  context.only = {gate_id(name)};
   return deliver(judge(chosen_commit(repository, policy, options), policy, {}, context), options);
 }
 

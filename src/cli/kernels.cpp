@@ -2,7 +2,9 @@
 
 #include "base/error.hpp"
 #include "checks/registry.hpp"
+#include "cli/choices.hpp"
 #include "cli/commands.hpp"
+#include "cli/output.hpp"
 #include "engine/gates.hpp"
 #include "kernels/architecture.hpp"
 #include "kernels/proposal.hpp"
@@ -23,9 +25,7 @@ size_t parse_jobs(const std::string& text) {
 }
 
 CheckPolicy proposed_rule(const Strings& lines) {
-  const auto no_files = [](const std::string&) { return std::optional<std::string>(); };
-  return *parse_policy(concat("rules:\n kernels:\n  ", join(lines, "\n  ")), "init", no_files)
-              .rule("kernels");
+  return *parse_policy(concat("rules:\n kernels:\n  ", join(lines, "\n  ")), "init", {}).rule("kernels");
 }
 
 /// Whoever runs this program wants the rule, so a policy that does not name it gets what init would propose.

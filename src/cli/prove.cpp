@@ -1,7 +1,9 @@
 // gatehouse prove: shows that a change's tests fail without its fix.
 
 #include "checks/prove/proof.hpp"
+#include "cli/choices.hpp"
 #include "cli/commands.hpp"
+#include "cli/output.hpp"
 #include "git/index.hpp"
 #include "policy/schema.hpp"
 

@@ -1,6 +1,7 @@
 #include "cli/commands.hpp"
 
 #include "base/error.hpp"
+#include "cli/choices.hpp"
 #include "cli/hook.hpp"
 #include "policy/schema.hpp"
 #include "report/json.hpp"

@@ -1,7 +1,9 @@
 // The commands that set a repository up: init, install, uninstall and doctor.
 
 #include "base/error.hpp"
+#include "cli/choices.hpp"
 #include "cli/commands.hpp"
+#include "cli/output.hpp"
 #include "report/terminal.hpp"
 #include "setup/agent_hooks.hpp"
 #include "setup/doctor.hpp"
@@ -21,18 +23,14 @@ ExitCode say(const Strings& sentences) {
 }  // namespace
 
 ExitCode init_command(const Options& options) {
-  const auto repository = git::Repository::discover();
+  const git::Repository repository = working_repository();
   const fs::path file = repository.root() / policy_file_name;
-  if (!repository.has_work_tree()) {
-    throw UsageError("there is no working tree here; run this in a checkout");
-  }
   if (is_present(file) && !options.force) {
     throw UsageError(concat(policy_file_name, " exists already; edit it, or replace it with --force"));
   }
   const Context context = user_context(options.called_as);
   setup::Proposal proposal = setup::propose_policy(repository, context);
-  constexpr auto readable = static_cast<fs::perms>(0644);
-  Replacement(file, proposal.policy, readable).commit();
+  Replacement(file, proposal.policy).commit();
   proposal.remarks.push_back(
       concat("Wrote ", policy_file_name, ". Read and commit it, then run `", *context.program, " install`."));
   return say(proposal.remarks);

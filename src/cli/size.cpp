@@ -4,14 +4,17 @@
 #include "checks/size/breakdown.hpp"
 #include "checks/size/split.hpp"
 #include "checks/size/verdict.hpp"
+#include "cli/choices.hpp"
 #include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "cli/size_subject.hpp"
+#include "git/branches.hpp"
 #include "report/terminal.hpp"
 
 namespace gatehouse::cli {
 namespace {
 
 constexpr size_t largest_files_shown = 10;
-constexpr size_t most_description_bytes = 1 << 20;
 
 /// Takes "A...B" and "A..B" apart, as people type them for `git diff`.
 Options with_range_spelled_out(Options options) {
@@ -37,79 +40,10 @@ size::Plea chosen_plea(const Options& options) {
     throw UsageError("--reason is empty; say why the change cannot be split");
   }
   if (options.description) {
-    const auto text = read_argument_file(*options.description, most_description_bytes);
-    if (text.size() > most_description_bytes) {
-      throw UsageError("the description is larger than 1 MiB; shorten it");
-    }
-    plea.description = text;
+    plea.description = read_pull_request_text(*options.description);
   }
   return plea;
 }
-
-/// What is measured. A git process takes a good part of the whole run, so those that can start at once do.
-class Subject {
- public:
-  explicit Subject(const Options& options) {
-    const bool is_committed = !options.staged && !options.uncommitted;
-    if (is_committed && !options.bases.empty() && is_plain(options.bases.front()) &&
-        is_plain(options.head.value_or(""))) {
-      comparison_ = {options.bases.front() + "^{commit}", options.head.value_or("HEAD") + "^{commit}"};
-      head_start_.emplace(git::Repository::here(),
-                          Strings{"--merge-base", comparison_.base, comparison_.head});
-      repository_ = git::Repository::discover_and_compare(comparison_);
-    } else {
-      repository_ = chosen_repository(options);
-    }
-    const std::optional<git::Oid>& known_head = comparison_.head_commit;
-    policy_ = judging_policy(repository_, options, known_head);
-    if (!is_committed) {
-      work_.emplace(repository_,
-                    options.staged ? git::PendingWork::Extent::staged : git::PendingWork::Extent::everything);
-      repository_ = work_->repository();
-    }
-    head_ = work_ ? work_->commit() : known_head ? *known_head : resolve_head(repository_, options);
-    fork_ = find_fork(options);
-  }
-
-  const git::Repository& repository() const { return repository_; }
-  const Policy& policy() const { return policy_; }
-  const git::Fork& fork() const { return fork_; }
-  Strings unread_files() const { return work_ ? work_->left_out() : Strings{}; }
-
-  size::Measurement measure(const Node& settings) const {
-    return size::measure(repository_, fork_.commit, head_, settings,
-                         head_start_ && comparison_.head_commit ? &*head_start_ : nullptr);
-  }
-
- private:
-  /// Whether git reads it as one revision wherever it stands.
-  static bool is_plain(std::string_view revision) {
-    return !revision.starts_with('-') && !revision.starts_with('^') && !contains(revision, ":") &&
-           !contains(revision, "..");
-  }
-
-  git::Fork find_fork(const Options& options) const {
-    if (options.bases.empty()) {
-      return repository_.head() || options.head
-                 ? default_fork(repository_, policy_, options, head_)
-                 : git::Fork{git::Oid(trim(repository_.run({"hash-object", "-t", "tree", "--stdin"}))),
-                             "the start"};
-    }
-    const std::string& base = options.bases.front();
-    const bool is_known = comparison_.merge_bases.size() == 1 && !repository_.is_shallow();
-    return {is_known ? comparison_.merge_bases.front()
-                     : require_merge_base(repository_, resolve_base(repository_, base), head_),
-            base};
-  }
-
-  std::optional<size::HeadStart> head_start_;
-  git::Repository repository_;
-  Policy policy_;
-  git::Comparison comparison_;
-  std::optional<git::PendingWork> work_;
-  git::Oid head_;
-  git::Fork fork_;
-};
 
 std::string counted_lines(const git::Repository& repository, const size::Measurement& measurement) {
   std::vector<const size::FileSize*> files;
@@ -140,7 +74,7 @@ std::string branch_prefix(const git::Repository& repository, const Policy& polic
 /// The first thing that people try is to edit a file and run this.
 void mention_unmeasured_work(const git::Repository& repository, const Options& options, Result& result) {
   if (!options.head && !options.uncommitted && repository.has_work_tree() &&
-      !repository.run({"status", "--porcelain", "--ignore-submodules"}).empty()) {
+      has_uncommitted_work(repository)) {
     result.findings.push_back(
         note("size/uncommitted", "your uncommitted work was not measured", "pass --uncommitted"));
   }
@@ -194,8 +128,7 @@ ExitCode measure_and_report(const Options& options) {
       .base = measurement.base,
       .head = options.staged || options.uncommitted ? std::nullopt : std::optional(measurement.head),
       .policy_source = subject.policy().source,
-      .policy_commit = subject.policy().commit,
-      .results = {}};
+      .policy_commit = subject.policy().commit};
   report.results.push_back(examine(subject, measurement, rule, options));
   return deliver(report, options);
 }

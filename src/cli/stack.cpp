@@ -1,13 +1,16 @@
 // stack-check: the rule `stack` on a whole stack, with its sizes and builds.
 
 #include "base/error.hpp"
+#include "base/shell.hpp"
 #include "checks/stack/build.hpp"
 #include "checks/stack/descriptions.hpp"
 #include "checks/stack/drawing.hpp"
 #include "checks/stack/find.hpp"
 #include "checks/stack/sources.hpp"
 #include "checks/stack/verify.hpp"
+#include "cli/choices.hpp"
 #include "cli/commands.hpp"
+#include "cli/output.hpp"
 #include "kernels/rule.hpp"
 #include "report/terminal.hpp"
 
@@ -18,12 +21,12 @@ stack::Request chosen_request(const Options& options) {
   stack::Request request{
       .branches = options.branches, .trunk = options.trunk, .reference = options.reference};
   if (options.pull) {
-    request.pull = stack::pull_number(*options.pull);
+    request.pull = github::pull_number(*options.pull);
     if (!request.pull) {
       throw UsageError(
           concat("--pr '", *options.pull, "' is not usable; give a pull request's number, such as 12"));
     }
-    request.is_in_ci = variable("GITHUB_ACTIONS") == "true" || variable("CI") == "true";
+    request.is_in_ci = is_in_actions() || variable("CI") == "true";
   } else if (options.branches.empty()) {
     stack::take_event(request);
   }
@@ -71,7 +74,7 @@ ExitCode print_order(const stack::Survey& survey, const stack::Stack& found, con
 
 /// `kernels` is the one rule that builds.
 std::vector<Result> build(const stack::Survey& survey, stack::Stack& found, const Options& options) {
-  if (variable("GITHUB_EVENT_NAME") == "pull_request_target") {
+  if (github::is_privileged(variable("GITHUB_EVENT_NAME"))) {
     throw UsageError(
         "--build would run a pull request's code with this repository's secrets; build under the event "
         "`pull_request`");
@@ -114,8 +117,7 @@ ExitCode stack_command(const Options& options) {
   Report report{.base = found.trunk.tip,
                 .head = std::nullopt,
                 .policy_source = policy.source,
-                .policy_commit = policy.commit,
-                .results = {}};
+                .policy_commit = policy.commit};
   if (found.slices.empty()) {
     report.results = {
         skipped("stack", note("stack/none", concat("there is no stack here, only ", found.trunk.branch),

@@ -5,7 +5,11 @@
 #include "checks/workflow/audit.hpp"
 #include "checks/workflow/desk.hpp"
 #include "checks/workflow/gates.hpp"
+#include "cli/choices.hpp"
 #include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "git/branches.hpp"
+#include "git/config.hpp"
 
 namespace gatehouse::cli {
 namespace {
@@ -27,7 +31,7 @@ std::string chosen_identity(const Options& options, const git::Repository& repos
                             const Context& context) {
   const std::string identity = options.identity         ? *options.identity
                                : !context.agent.empty() ? context.agent
-                                                        : repository.attempt({"config", "user.email"}).out;
+                                                        : text_setting(repository, "user.email").value_or("");
   if (workflow::identity_key(identity).empty() || identity.size() > longest_identity) {
     throw UsageError(
         "it is not clear who makes this move; pass --as with a name or address of up to 200 bytes, or set "
@@ -76,13 +80,13 @@ ExitCode make_move(Move::Kind kind, const Options& options) {
     wish.by = *identity;
     return kind == Move::Kind::start
                ? desk.start(usable_name(options.subject), options.workflow.value_or(""), wish)
-               : desk.make(desk.folder_of(options.subject), wish);
+               : desk.make(desk.folder_named(options.subject), wish);
   });
 }
 
 /// The branch of the head, or the head alone where there is no trunk.
 Change change_to_verify(const git::Repository& repository, const Policy& policy, const Options& options) {
-  if (options.bases.empty() && !git::trunk(repository, policy.trunk)) {
+  if (options.bases.empty() && git::Branches(repository, policy.trunk, {}).trunks().empty()) {
     return Change::of_whole_tree(repository, resolve_head(repository, options));
   }
   return chosen_change(repository, policy, options);
@@ -132,7 +136,7 @@ ExitCode stage_status_command(const Options& options) {
     Report report;
     const Strings all = desk.folders();
     for (const std::string& folder :
-         options.subject.empty() && !all.empty() ? all : Strings{desk.folder_of(options.subject)}) {
+         options.subject.empty() && !all.empty() ? all : Strings{desk.folder_named(options.subject)}) {
       report.results.push_back(desk.status(folder, !options.subject.empty()));
     }
     return report;
@@ -150,7 +154,7 @@ ExitCode stage_verify_command(const Options& options) {
   report.head = change.head;
   for (const std::string& folder : audit.all_folders()) {
     try {
-      const auto work = options.subject.empty() || lower(git::file_name_of(folder)) == lower(options.subject)
+      const auto work = options.subject.empty() || lower(file_name_of(folder)) == lower(options.subject)
                             ? audit.open(folder)
                             : std::nullopt;
       if (!work) {

@@ -5,30 +5,19 @@
 namespace gatehouse::code {
 namespace {
 
-/// "a/" for "a/b/".
-std::string_view folder_above(std::string_view folder) {
-  return git::folder_of(folder.substr(0, folder.size() - 1));
-}
-
 /// "a.x" and "a.y" for "from a import x, y as z", and "a" alone where there is no list.
 Strings full_names(const Views& groups, std::string_view style) {
   const std::string_view module = groups.front();
   const std::string_view joint = module.empty() || module.ends_with('.') ? "" : style == "rust" ? "::" : ".";
   Strings names;
   for (const std::string_view item : split(groups.size() > 1 ? groups[1] : "", ',')) {
-    const Views words =
-        runs_of(item, [](char c) { return is_alphanumeric(c) || c == '_' || c == '.' || c == ':'; });
+    const Views words = runs_of(item, [](char c) { return is_identifier_byte(c) || c == '.' || c == ':'; });
     names.push_back(words.empty() ? std::string(module) : concat(module, joint, words.front()));
   }
   return names.empty() ? Strings{std::string(module)} : names;
 }
 
 }  // namespace
-
-size_t shared_folder_size(std::string_view left, std::string_view right) {
-  const auto differs = std::mismatch(left.begin(), left.end(), right.begin(), right.end()).first;
-  return git::folder_of(left.substr(0, static_cast<size_t>(differs - left.begin()))).size();
-}
 
 Views defined_names(std::string_view code, const Language& language) {
   Views names;
@@ -43,7 +32,7 @@ Views defined_names(std::string_view code, const Language& language) {
 
 Imports::Imports(const git::Tree& tree) : tree_(tree) {
   for (const git::Entry& entry : tree.entries()) {
-    by_file_name_[git::file_name_of(entry.path)].push_back(entry.path);
+    by_file_name_[file_name_of(entry.path)].push_back(entry.path);
   }
 }
 
@@ -104,10 +93,10 @@ Imports::Target Imports::resolve(const std::string& path, std::string_view name,
 Views Imports::resolve_path(const Importer& from, std::string_view name) const {
   // What a variable such as ${CMAKE_SOURCE_DIR} leaves over.
   name.remove_prefix(name.starts_with('/') ? 1 : 0);
-  Views found = at(from, git::path_beside(from.path, name));
+  Views found = at(from, path_beside(from.path, name));
   if (found.empty() && name.ends_with(".js")) {
     // TypeScript names the file that the compiler will write.
-    found = at(from, git::path_beside(from.path, name.substr(0, name.size() - 3)));
+    found = at(from, path_beside(from.path, name.substr(0, name.size() - 3)));
   }
   if (!found.empty() || name.empty() || name.starts_with('.')) {
     return found;
@@ -119,7 +108,7 @@ Views Imports::resolve_python(const Importer& from, std::string_view name) const
   const size_t dots = std::min(name.find_first_not_of('.'), name.size());
   const std::string stem = replace_all(name.substr(dots), ".", "/");
   if (dots > 0) {
-    std::string_view folder = git::folder_of(from.path);
+    std::string_view folder = folder_of(from.path);
     for (size_t level = 1; level < dots; ++level) {
       folder = folder_above(folder);
     }
@@ -134,10 +123,10 @@ Views Imports::resolve_python(const Importer& from, std::string_view name) const
 }
 
 Views Imports::resolve_rust(const Importer& from, std::string_view name) const {
-  const std::string_view file = git::file_name_of(from.path);
+  const std::string_view file = file_name_of(from.path);
   const bool is_index = includes(Views{"mod.rs", "lib.rs", "main.rs"}, file);
   std::string module =
-      is_index ? std::string(git::folder_of(from.path)) : from.path.substr(0, from.path.rfind('.')) + '/';
+      is_index ? std::string(folder_of(from.path)) : from.path.substr(0, from.path.rfind('.')) + '/';
   for (const std::string_view part : runs_of(name, [](char c) { return c != ':'; })) {
     if (part == "crate") {
       while (!module.empty() && !tree_.has(module + "lib.rs") && !tree_.has(module + "main.rs")) {
@@ -160,7 +149,7 @@ Views Imports::resolve_go(std::string_view name) const {
     Views files;
     for (auto entry = std::ranges::lower_bound(tree_.entries(), folder, {}, &git::Entry::path);
          entry != tree_.entries().end() && entry->path.starts_with(folder); ++entry) {
-      if (git::folder_of(entry->path) == folder && entry->path.ends_with(".go") &&
+      if (folder_of(entry->path) == folder && entry->path.ends_with(".go") &&
           !entry->path.ends_with("_test.go")) {
         files.push_back(entry->path);
       }
@@ -189,7 +178,7 @@ Views Imports::below(const Importer& from, const std::string& stem,
   size_t best = 0;
   for (const std::string& suffix : from.suffixes) {
     const std::string tail = stem + suffix;
-    const auto namesakes = by_file_name_.find(git::file_name_of(tail));
+    const auto namesakes = by_file_name_.find(file_name_of(tail));
     for (size_t i = 0; namesakes != by_file_name_.end() && i < namesakes->second.size(); ++i) {
       const std::string_view path = namesakes->second[i];
       const std::string_view root = path.substr(0, path.size() - tail.size());

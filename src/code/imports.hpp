@@ -64,7 +64,4 @@ class Imports {
 /// The names at the top level of `code`, which other files may use.
 Views defined_names(std::string_view code, const Language& language);
 
-/// The length of the folders that two paths share, in bytes.
-size_t shared_folder_size(std::string_view left, std::string_view right);
-
 }  // namespace gatehouse::code

@@ -111,16 +111,10 @@ const Pattern& RarePattern::get() const {
   return *pattern_;
 }
 
-std::string_view extension_of(std::string_view path) {
-  const std::string_view name = git::file_name_of(path);
-  const size_t dot = name.rfind('.');
-  return dot != std::string_view::npos ? name.substr(dot + 1) : "";
-}
-
 const Language* language_of_path(std::string_view path) {
   // What configure or CMake fills in is in the language of its result.
   path.remove_suffix(path.ends_with(".in") ? 3 : 0);
-  const Language* language = look_up(Catalogue::get().by_file_name, git::file_name_of(path));
+  const Language* language = look_up(Catalogue::get().by_file_name, file_name_of(path));
   return language != nullptr ? language : look_up(Catalogue::get().by_extension, extension_of(path));
 }
 
@@ -129,9 +123,8 @@ const Language* language_of_script(std::string_view content) {
   if (!content.starts_with("#!")) {
     return nullptr;
   }
-  for (const std::string_view word :
-       runs_of(first_line(content.substr(2)), [](char c) { return !is_space(c); })) {
-    const std::string_view program = git::file_name_of(word);
+  for (const std::string_view word : spaced_words(first_line(content.substr(2)))) {
+    const std::string_view program = file_name_of(word);
     if (const Language* language = look_up(Catalogue::get().by_interpreter,
                                            program.substr(0, program.find_first_of("0123456789")))) {
       return language;

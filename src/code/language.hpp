@@ -6,6 +6,7 @@
 #include <memory>
 #include <mutex>
 
+#include "base/paths.hpp"
 #include "base/pattern.hpp"
 #include "policy/node.hpp"
 
@@ -68,8 +69,5 @@ inline const Language* language_of(std::string_view path, std::string_view conte
   const Language* language = language_of_path(path);
   return language != nullptr ? language : language_of_script(content);
 }
-
-/// What follows the last dot of a file's name; empty if there is none.
-std::string_view extension_of(std::string_view path);
 
 }  // namespace gatehouse::code

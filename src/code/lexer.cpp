@@ -11,7 +11,7 @@ constexpr size_t longest_look_back = 256;
 constexpr size_t deepest_code_in_strings = 64;
 
 constexpr bool is_word_byte(char c) {
-  return is_alphanumeric(c) || c == '_' || static_cast<unsigned char>(c) >= 0x80;
+  return is_identifier_byte(c) || static_cast<unsigned char>(c) >= 0x80;
 }
 
 constexpr bool is_blank_byte(char c) {
@@ -75,7 +75,7 @@ class Lexer {
     return text_.substr(position - length, length);
   }
   size_t line_end() const { return std::min(text_.find('\n', at_), text_.size()); }
-  size_t offset_of(std::string_view part) const { return static_cast<size_t>(part.data() - text_.data()); }
+  size_t offset_of(std::string_view part) const { return offset_in(text_, part); }
 
   template <typename Test>
   void advance_to(const Test& test) {

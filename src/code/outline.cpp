@@ -54,11 +54,10 @@ class OutlineReader {
       if (!found) {
         break;
       }
-      const auto at = static_cast<size_t>(found->data() - line.data());
+      const size_t at = offset_in(line, *found);
       // Within a line, what is never closed is no comment.
-      is_in_comment_ =
-          *found == "<!--" && ((visible.empty() && trim(line.substr(0, at)).empty()) ||
-                               static_cast<size_t>(found->data() - document_.data()) < last_close_);
+      is_in_comment_ = *found == "<!--" && ((visible.empty() && trim(line.substr(0, at)).empty()) ||
+                                            offset_in(document_, *found) < last_close_);
       visible += line.substr(0, is_in_comment_ ? at : at + found->size());
       line.remove_prefix(at + (is_in_comment_ ? 2 : found->size()));
     }

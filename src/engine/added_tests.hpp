@@ -4,6 +4,7 @@
 #include "engine/junit.hpp"
 #include "engine/result.hpp"
 #include "engine/test_names.hpp"
+#include "git/difference.hpp"
 
 namespace gatehouse {
 

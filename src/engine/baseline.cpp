@@ -24,10 +24,9 @@ AcceptedFindings::Entry parse_entry(std::string_view line, size_t number) {
                     "this is a merge conflict; keep the lines of both sides, then run `gatehouse baseline "
                     "--prune`");
   }
-  const Views fields = runs_of(line, [](char c) { return !is_space(c); });
+  const Views fields = spaced_words(line);
   const std::string fingerprint = fields.size() > 2 ? lower(fields[2]) : "";
-  if (fingerprint.size() != fingerprint_length ||
-      fingerprint.find_first_not_of("0123456789abcdef") != std::string::npos) {
+  if (fingerprint.size() != fingerprint_length || !is_hexadecimal(fingerprint)) {
     reject_baseline(number, "this is not `PATH CODE FINGERPRINT`; delete the line");
   }
   return {percent_decoded(fields[0]), percent_decoded(fields[1]), fingerprint,
@@ -117,9 +116,8 @@ bool AcceptedFindings::may_accept(const Finding& finding) {
 
 AcceptedFindings::Entry AcceptedFindings::entry_for(const Finding& finding) {
   // Indentation and line endings change without the fault changing.
-  const std::string essence = join(runs_of(finding.essence.empty() ? finding.message : finding.essence,
-                                           [](char c) { return !is_space(c); }),
-                                   "");
+  const std::string essence =
+      join(spaced_words(finding.essence.empty() ? finding.message : finding.essence), "");
   return {finding.path, finding.code, Hasher().add(essence).digest().hex.substr(0, fingerprint_length),
           remark_for(finding.message)};
 }

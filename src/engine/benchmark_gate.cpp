@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "bench/results.hpp"
+#include "engine/fields.hpp"
 #include "engine/machine.hpp"
 #include "engine/parity.hpp"
 
@@ -102,24 +103,12 @@ class BaseSide {
 }  // namespace
 
 std::string Measurements::stored() const {
-  std::string text;
-  for (size_t round = 0; round < candidate.size(); ++round) {
-    text += concat(reference[round].size(), ':', reference[round], candidate[round].size(), ':',
-                   candidate[round]);
-  }
-  return text;
+  return FieldWriter().add(reference).add(candidate).text();
 }
 
 Measurements Measurements::from_stored(std::string_view text) {
-  Measurements read;
-  while (!text.empty()) {
-    for (Strings* side : {&read.reference, &read.candidate}) {
-      const size_t colon = text.find(':');
-      side->emplace_back(text.substr(colon + 1, parse_number(text.substr(0, colon)).value()));
-      text.remove_prefix(colon + 1 + side->back().size());
-    }
-  }
-  return read;
+  FieldReader fields(text);
+  return {fields.list(), fields.list()};
 }
 
 void Measurements::report(const Gate& gate, const std::string& hardware, Result& result) const {
@@ -167,7 +156,7 @@ BenchmarkRun run_benchmark(const Gate& gate, const Snapshot& head, const fs::pat
       return run;
     }
   }
-  run.result.data["milliseconds"] = (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1);
+  run.result.record_time(start);
   run.measurements = std::move(taken);
   return run;
 }

@@ -5,6 +5,8 @@
 namespace gatehouse {
 namespace {
 
+constexpr std::string_view value_layout = "2";
+
 std::string seal(const Digest& key, std::string_view value) {
   return concat(Hasher().add(key.hex).add(value).digest().hex, '\n', value);
 }
@@ -64,7 +66,7 @@ void Cache::forget(const Digest& key) const {
 }
 
 Hasher cache_key(std::string_view purpose) {
-  return Hasher().add(GATEHOUSE_VERSION).add(purpose);
+  return Hasher().add(GATEHOUSE_VERSION).add(value_layout).add(purpose);
 }
 
 }  // namespace gatehouse

@@ -1,5 +1,6 @@
 #include "engine/change.hpp"
 
+#include "base/shell.hpp"
 #include "git/index.hpp"
 
 namespace gatehouse {

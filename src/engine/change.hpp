@@ -5,9 +5,10 @@
 #include <vector>
 
 #include "base/lazy.hpp"
+#include "git/branches.hpp"
+#include "git/difference.hpp"
 #include "git/fork.hpp"
 #include "git/history.hpp"
-#include "git/tree.hpp"
 
 namespace gatehouse {
 

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "base/shell.hpp"
 #include "engine/cache.hpp"
 
 namespace gatehouse {

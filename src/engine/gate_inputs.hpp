@@ -2,6 +2,7 @@
 
 #include "engine/change.hpp"
 #include "engine/machine.hpp"
+#include "git/difference.hpp"
 
 namespace gatehouse {
 

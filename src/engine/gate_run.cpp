@@ -150,10 +150,8 @@ GateRun run_gate(const Gate& gate, const Snapshot& snapshot, const Environment& 
       break;
     }
   }
-  const auto elapsed = std::chrono::steady_clock::now() - start;
-  done.result.data = {
-      {"log", log.native()},
-      {"milliseconds", std::chrono::duration_cast<std::chrono::milliseconds>(elapsed).count()}};
+  done.result.data["log"] = log.native();
+  done.result.record_time(start);
   return done;
 }
 

@@ -63,7 +63,7 @@ class GateRunner {
       return skipped(gate.id(), note("gate/not-run", "the policy has this gate off"));
     }
     const auto is_skipped = [this](const std::string& name) {
-      return includes(context_.skip, "gate:" + name);
+      return includes(context_.skip, gate_id(name));
     };
     if (is_skipped(gate.name)) {
       return skipped(gate.id(), note("gate/skipped", "skipped by " + context_.skipped_by));

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/pattern.hpp"
+#include "engine/fields.hpp"
 
 namespace gatehouse {
 namespace {
@@ -174,27 +175,23 @@ std::vector<Finding> adopt_findings(std::vector<Finding> findings, const std::st
 }
 
 std::string stored_findings(const std::vector<Finding>& findings) {
-  std::string text;
+  FieldWriter fields;
   for (const Finding& finding : findings) {
-    for (const std::string& field : {finding.code, finding.message, finding.path, concat(finding.line),
-                                     finding.essence, std::string(name_of(finding.level))}) {
-      text += percent_encoded(field) + '\n';
-    }
+    fields.add(finding.code).add(finding.message).add(finding.path).add(finding.line);
+    fields.add(static_cast<size_t>(finding.level)).add(finding.essence);
   }
-  return text;
+  return fields.text();
 }
 
 std::vector<Finding> findings_from_stored(std::string_view text) {
-  constexpr size_t field_count = 6;
-  const Views fields = split(text, '\n');
   std::vector<Finding> findings;
-  for (size_t i = 0; i + field_count <= fields.size(); i += field_count) {
-    findings.push_back({.code = percent_decoded(fields[i]),
-                        .message = percent_decoded(fields[i + 1]),
-                        .path = percent_decoded(fields[i + 2]),
-                        .line = parse_number(fields[i + 3]).value_or(0),
-                        .level = fields[i + 5] == name_of(Level::note) ? Level::note : Level::error,
-                        .essence = percent_decoded(fields[i + 4])});
+  for (FieldReader fields(text); !fields.at_end();) {
+    findings.push_back({.code = fields.text(),
+                        .message = fields.text(),
+                        .path = fields.text(),
+                        .line = fields.number(),
+                        .level = static_cast<Level>(fields.number()),
+                        .essence = fields.text()});
   }
   return findings;
 }

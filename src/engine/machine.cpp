@@ -3,6 +3,7 @@
 #include <sys/utsname.h>
 
 #include <set>
+#include "base/shell.hpp"
 
 namespace gatehouse {
 namespace {
@@ -139,8 +140,7 @@ Digest Machine::recipe(const Gate& gate, const fs::path& root) {
       programs.insert(word);
     }
   }
-  for (const std::string_view name :
-       runs_of(gate.command, [](char c) { return is_alphanumeric(c) || c == '_'; })) {
+  for (const std::string_view name : runs_of(gate.command, is_identifier_byte)) {
     const bool expanded =
         contains(gate.command, concat('$', name)) || contains(gate.command, concat("${", name));
     // These differ from one worktree or caller to the next, and say nothing about the tools.
@@ -192,11 +192,6 @@ std::string install_hint(std::string_view program) {
   }
   return is_executable("/usr/local/cuda/bin/nvcc") ? "add /usr/local/cuda/bin to PATH"
                                                    : "install the CUDA Toolkit and put nvcc on PATH";
-}
-
-Views command_words(std::string_view command) {
-  return runs_of(command,
-                 [](char c) { return !is_space(c) && !includes(std::string_view(R"(;&|()<>{}$='"`)"), c); });
 }
 
 }  // namespace gatehouse

@@ -38,7 +38,4 @@ std::string hardware_of(const Gate& gate, std::string_view gpus);
 /// How to get a program that is not on PATH.
 std::string install_hint(std::string_view program);
 
-/// The words of a shell command that could name a program or a file.
-Views command_words(std::string_view command);
-
 }  // namespace gatehouse

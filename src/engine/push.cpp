@@ -3,40 +3,39 @@
 #include <future>
 
 #include "base/error.hpp"
+#include "git/branches.hpp"
 
 namespace gatehouse {
 namespace {
 
 using git::branch_prefix;
 
-/// A commit that is on the remote may never have been through the gates, so unlike the rules they look at all
-/// that is new to this ref: since its old tip or, for a new ref, since it left the trunk.
-std::optional<git::Oid> gate_base(const git::Repository& repository, const PushedRef& ref,
-                                  const std::string& remote, const std::string& trunk_name) {
-  if (ref.remote_commit) {
-    return ref.remote_commit;
-  }
-  const auto trunk = remote_trunk(repository, remote, trunk_name);
-  const auto fork = trunk ? merge_base(repository, *trunk, ref.commit) : std::nullopt;
-  return fork != ref.commit ? fork : std::nullopt;
-}
-
-/// What this ref or the trunk already has is old. A fork's own trunk may be far behind the project's, and any
-/// third remote's may hold what was never checked.
-git::Oids build_bases(const git::Repository& repository, const PushedRef& ref, const std::string& remote,
-                      const std::string& trunk_name) {
-  git::Oids bases;
-  if (ref.remote_commit) {
-    bases.push_back(*ref.remote_commit);
-  }
-  const std::string remotes = repository.run({"remote"});
-  for (const std::string& name :
-       Strings{remote, includes(split(remotes, '\n'), "upstream") ? "upstream" : "origin"}) {
-    const auto trunk = remote_trunk(repository, name, trunk_name);
-    if (const auto fork = trunk ? merge_base(repository, *trunk, ref.commit) : std::nullopt) {
-      add_missing(bases, {*fork});
+/// Where `commit` left each trunk that a remote has.
+git::Oids published_forks(const git::Repository& repository, const git::Oid& commit,
+                          const std::string& remote, const std::string& trunk_name) {
+  const git::Branches branches(repository, trunk_name, {}, remote);
+  git::Oids forks;
+  for (const git::Branches::Ref& trunk : branches.trunks()) {
+    if (const auto fork = trunk.remote.empty() ? std::nullopt : merge_base(repository, trunk.tip, commit)) {
+      add_missing(forks, {*fork});
     }
   }
+  return newest_of(repository, forks);
+}
+
+/// A commit that is on the remote may never have been through the gates, so unlike the rules they look at all
+/// that is new to this ref: since its old tip or, for a new ref, since it left the trunk.
+std::optional<git::Oid> gate_base(const PushedRef& ref, const Lazy<git::Oids>& forks) {
+  if (ref.remote_commit || forks->empty() || forks->front() == ref.commit) {
+    return ref.remote_commit;
+  }
+  return forks->front();
+}
+
+/// What this ref or the trunk already has is old.
+git::Oids build_bases(const git::Repository& repository, const PushedRef& ref, const git::Oids& forks) {
+  git::Oids bases = ref.remote_commit ? git::Oids{*ref.remote_commit} : git::Oids{};
+  add_missing(bases, forks);
   return includes(bases, ref.commit) ? git::Oids{ref.commit} : newest_of(repository, bases);
 }
 
@@ -126,15 +125,14 @@ std::pair<Change, Policy> Push::examine(const PushedRef& ref) const {
     policy.gates.clear();
     policy.rules.clear();
   }
-  change.gate_base = Lazy<std::optional<git::Oid>>(
-      [repository = change.repository, ref, remote = remote_, trunk = policy.trunk] {
-        return gate_base(*repository, ref, remote, trunk);
-      });
-  change.build_bases = Lazy<git::Oids>(
-      [repository = change.repository, ref, remote = remote_, trunk = policy.trunk, old = change.bases] {
-        const git::Oids bases = build_bases(*repository, ref, remote, trunk);
-        return bases.empty() ? old : bases;
-      });
+  const Lazy<git::Oids> forks([repository = change.repository, ref, remote = remote_, trunk = policy.trunk] {
+    return published_forks(*repository, ref.commit, remote, trunk);
+  });
+  change.gate_base = Lazy<std::optional<git::Oid>>([ref, forks] { return gate_base(ref, forks); });
+  change.build_bases = Lazy<git::Oids>([repository = change.repository, ref, forks, old = change.bases] {
+    const git::Oids bases = build_bases(*repository, ref, *forks);
+    return bases.empty() ? old : bases;
+  });
   if (is_branch) {
     change.head_name = ref.name.substr(branch_prefix.size());
     change.push = sending_;

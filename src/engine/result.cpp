@@ -22,6 +22,10 @@ Finding obstacle(std::string code, const std::exception& error) {
           : "check that TMPDIR and the folder that `gatehouse cache` names are writable and have space");
 }
 
+void Result::record_time(std::chrono::steady_clock::time_point start) {
+  data["milliseconds"] = (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1);
+}
+
 void Result::settle(Level level) {
   status = Status::pass;
   for (Finding& finding : findings) {

@@ -95,6 +95,8 @@ struct Result {
   /// What a pending commit's message must become for this result to hold.
   std::optional<std::string> rewritten_message{};
 
+  /// How long the work since `start` has taken, as `milliseconds`.
+  void record_time(std::chrono::steady_clock::time_point start);
   /// Caps the findings at `level`, and sets the status from them.
   void settle(Level level);
 };
@@ -102,11 +104,11 @@ struct Result {
 Result skipped(std::string rule, Finding reason);
 
 struct Report {
-  std::optional<git::Oid> base;
-  std::optional<git::Oid> head;
-  std::string policy_source;
-  std::optional<git::Oid> policy_commit;
-  std::vector<Result> results;
+  std::optional<git::Oid> base{};
+  std::optional<git::Oid> head{};
+  std::string policy_source{};
+  std::optional<git::Oid> policy_commit{};
+  std::vector<Result> results{};
 
   Status status() const;
   bool refuses() const { return status() >= Status::blocked; }

@@ -134,14 +134,13 @@ Report run_rules(const Change& change, const Policy& policy, std::span<const Rul
   Report report{.base = change.bases.empty() ? std::nullopt : std::optional(change.bases.front()),
                 .head = change.head,
                 .policy_source = policy.source,
-                .policy_commit = policy.commit,
-                .results = {}};
+                .policy_commit = policy.commit};
   std::any shared;
   for (const Rule& rule : rules) {
     const std::string id(rule.id);
     const CheckPolicy* settings = policy.rule(id);
     const bool asked_for = includes(context.only, id);
-    if (!asked_for && !context.only.empty()) {
+    if (!context.wants(id)) {
       continue;
     }
     if (settings == nullptr || !applies(rule, change, asked_for)) {

@@ -7,6 +7,7 @@
 #include "engine/cache.hpp"
 #include "engine/change.hpp"
 #include "engine/result.hpp"
+#include "git/difference.hpp"
 
 namespace gatehouse {
 
@@ -49,6 +50,10 @@ struct Context {
   /// Told what is going on, many times a second; an empty activity means that it has ended.
   std::function<void(std::string_view activity, std::string_view latest_output)> progress = [](auto, auto) {};
 
+  /// Whether `only` leaves it in.
+  bool wants(std::string_view id) const { return only.empty() || includes(only, id); }
+  /// And `skip` too.
+  bool runs(std::string_view id) const { return wants(id) && !includes(skip, id); }
   /// For a check that can do without one.
   const Cache* cache_if_any() const;
   /// For while another run has a lock.

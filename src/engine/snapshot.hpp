@@ -30,15 +30,15 @@ class Snapshot {
 
   /// Takes back the links, and what gates have done to tracked files. Their outputs stay.
   void restore();
-  /// Makes an untracked path of the user's checkout appear in the snapshot.
-  void link(const std::string& path);
-  /// The same for several. Throws Blocked for one that `tree` tracks.
+  /// Makes untracked paths of the user's checkout appear in the snapshot. Throws Blocked for one that `tree`
+  /// tracks.
   void link_all(const Strings& paths, const git::Tree& tree);
 
   /// Removes a workspace's snapshot, logs and builds. The caller holds its locks.
   static void discard(const fs::path& workspace);
 
  private:
+  void link(const std::string& path);
   /// False if one is left.
   bool remove_links();
 

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "engine/fields.hpp"
 #include "engine/machine.hpp"
 
 namespace gatehouse {
@@ -40,23 +41,21 @@ void note_skipped(const TestCases& cases, std::vector<Finding>& findings) {
 }  // namespace
 
 std::string TestAccount::stored() const {
-  std::string text = concat(gpus, '\0', cases ? "reported" : "unknown", '\0');
+  FieldWriter fields;
+  fields.add(gpus).add(cases ? 1U : 0U);
   for (const TestCase& test : cases.value_or(TestCases{})) {
-    text += concat(static_cast<int>(test.outcome), '\0', test.name, '\0', test.message, '\0',
-                   test.milliseconds, '\0');
+    fields.add(test.name).add(static_cast<size_t>(test.outcome)).add(test.message).add(test.milliseconds);
   }
-  return text;
+  return fields.text();
 }
 
 TestAccount TestAccount::from_stored(std::string_view text) {
-  const Views fields = split(text, '\0');
-  TestAccount account{.cases = std::nullopt, .gpus = std::string(fields.at(0))};
-  if (fields.at(1) == "reported") {
-    account.cases.emplace();
-    for (size_t i = 2; i + 3 < fields.size(); i += 4) {
-      account.cases->push_back({std::string(fields[i + 1]),
-                                static_cast<Outcome>(parse_number(fields[i]).value()),
-                                std::string(fields[i + 2]), parse_number(fields[i + 3]).value()});
+  FieldReader fields(text);
+  TestAccount account{.cases = std::nullopt, .gpus = fields.text()};
+  if (fields.number() == 1) {
+    for (account.cases.emplace(); !fields.at_end();) {
+      account.cases->push_back(
+          {fields.text(), static_cast<Outcome>(fields.number()), fields.text(), fields.number()});
     }
   }
   return account;

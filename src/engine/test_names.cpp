@@ -7,7 +7,7 @@ namespace gatehouse {
 namespace {
 
 bool is_in_identifier(char c) {
-  return is_alphanumeric(c) || c == '_' || !is_ascii(c);
+  return is_identifier_byte(c) || !is_ascii(c);
 }
 
 std::vector<TestDefinition> python_tests(const std::string& module, std::string_view text) {

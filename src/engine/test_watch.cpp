@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/pattern.hpp"
+#include "base/shell.hpp"
 
 namespace gatehouse {
 namespace {

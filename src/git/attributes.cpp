@@ -5,24 +5,10 @@
 #include "git/tree.hpp"
 
 namespace gatehouse::git {
-namespace {
-
-/// git never makes a tree with such a path, but it does read one.
-bool leaves_its_folder(const std::string& path) {
-  return path.starts_with('/') || includes(split(path, '/'), "..");
-}
-
-}  // namespace
 
 Strings attribute_files_for(const Strings& paths) {
-  std::set<std::string_view> folders;
-  for (const std::string& path : paths) {
-    for (std::string_view folder = folder_of(path); folders.insert(folder).second && !folder.empty();) {
-      folder = folder_of(folder.substr(0, folder.size() - 1));
-    }
-  }
   Strings files;
-  for (const std::string_view folder : folders) {
+  for (const std::string_view folder : folders_above(paths)) {
     files.push_back(concat(folder, ".gitattributes"));
   }
   std::erase_if(files, leaves_its_folder);

@@ -20,6 +20,14 @@ std::vector<Setting> settings_matching(const Repository& repository, const std::
   return settings;
 }
 
+std::optional<std::string> text_setting(const Repository& repository, const std::string& key) {
+  return one_value(repository.attempt({"config", "-z", "--get", key}));
+}
+
+std::string alias_in(const fs::path& folder, const std::string& name) {
+  return one_value(run_here({"-C", folder, "config", "-z", "--get", "alias." + name})).value_or("");
+}
+
 std::optional<std::string> path_setting(const Repository& repository, const std::string& key) {
   return one_value(repository.attempt({"config", "-z", "--type=path", "--get", key}));
 }
@@ -51,7 +59,7 @@ std::vector<Repository> worktrees(const Repository& repository) {
   for (const std::string_view record : split(reply, '\0')) {
     if (record.starts_with(label)) {
       const fs::path root = record.substr(label.size());
-      if (auto worktree = Repository::open(root / ".git", root)) {
+      if (auto worktree = Repository::open(root)) {
         found.push_back(std::move(*worktree));
       }
     }
@@ -61,6 +69,12 @@ std::vector<Repository> worktrees(const Repository& repository) {
     found.insert(found.begin(), repository);
   }
   return found;
+}
+
+std::string other_worktree_with(const Repository& repository, const std::string& branch) {
+  const std::string reply =
+      repository.run({"for-each-ref", "--format=%(HEAD)%(worktreepath)", concat(branch_prefix, branch)});
+  return std::string(reply.starts_with(' ') ? trim(reply) : "");
 }
 
 }  // namespace gatehouse::git

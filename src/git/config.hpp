@@ -11,12 +11,17 @@ namespace gatehouse::git {
 struct Setting {
   std::string key;
   std::string value;
+
+  /// As a boolean.
+  bool is_on() const { return !includes(Views{"", "0", "false", "no", "off"}, lower(value)); }
 };
 
 /// The settings in force whose keys match a regular expression.
 std::vector<Setting> settings_matching(const Repository& repository, const std::string& expression);
 
-/// The value in force of a setting that names a path, with "~" expanded.
+/// The value in force.
+std::optional<std::string> text_setting(const Repository& repository, const std::string& key);
+/// The same for a setting that names a path, with "~" expanded.
 std::optional<std::string> path_setting(const Repository& repository, const std::string& key);
 
 /// The repository's own config file, or that of one worktree. Never the user's or the system's.
@@ -38,7 +43,13 @@ class ConfigFile {
   fs::path path_;
 };
 
+/// What an alias stands for in a folder, which need not be in a repository; empty if there is none.
+std::string alias_in(const fs::path& folder, const std::string& name);
+
 /// Every worktree that exists, the main one first. A bare repository stands for itself.
 std::vector<Repository> worktrees(const Repository& repository);
+
+/// The folder of another worktree that has this branch checked out; empty if none has.
+std::string other_worktree_with(const Repository& repository, const std::string& branch);
 
 }  // namespace gatehouse::git

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/hash.hpp"
+#include "git/line_joiner.hpp"
 #include "git/patch.hpp"
 
 namespace gatehouse::git {
@@ -12,12 +13,7 @@ namespace {
 class EffectReader {
  public:
   void take(std::string_view bytes) {
-    for (size_t end = 0; (end = bytes.find('\n')) != std::string_view::npos;) {
-      take_line(pending_.empty() ? bytes.substr(0, end) : pending_.append(bytes.substr(0, end)));
-      pending_.clear();
-      bytes.remove_prefix(end + 1);
-    }
-    pending_ += bytes;
+    lines_.take(bytes, [this](std::string_view line) { take_line(line.substr(0, line.size() - 1)); });
   }
 
   std::vector<Effect> finish() && { return std::move(effects_); }
@@ -29,7 +25,7 @@ class EffectReader {
       // The path stands there twice.
       line.remove_prefix(file_heading.size());
       file_ = &effects_.back()[std::string(line.substr(0, line.size() / 2))];
-    } else if (!line.empty() && line.find_first_not_of("0123456789abcdef") == std::string_view::npos) {
+    } else if (!line.empty() && is_hexadecimal(line)) {
       effects_.emplace_back();
     } else if (line.starts_with("index ")) {
       line.remove_prefix(line.find("..") + 2);
@@ -42,10 +38,22 @@ class EffectReader {
 
   std::vector<Effect> effects_;
   FileEffect* file_ = nullptr;
-  std::string pending_;
+  LineJoiner lines_;
 };
 
 }  // namespace
+
+std::vector<Step> first_parent_steps(const Repository& repository, const Oid& tip, const Oid& old) {
+  const std::string reply =
+      repository.run({"rev-list", "--first-parent", "--parents", tip.hex, '^' + old.hex});
+  std::vector<Step> steps;
+  for (const std::string_view line : split(reply, '\n')) {
+    if (const Views fields = split(line, ' '); fields.size() > 1) {
+      steps.push_back({Oid(fields[1]), Oid(fields[0])});
+    }
+  }
+  return steps;
+}
 
 std::vector<Effect> effects_of(const Repository& repository, const std::vector<Step>& steps,
                                const Strings& paths) {

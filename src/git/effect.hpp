@@ -22,6 +22,9 @@ struct Step {
   Oid to;
 };
 
+/// How `tip` has come about since it had `old`, by first parents and newest first.
+std::vector<Step> first_parent_steps(const Repository& repository, const Oid& tip, const Oid& old);
+
 /// The effect of each step between two commits, through one process. With `paths`, only on those.
 std::vector<Effect> effects_of(const Repository& repository, const std::vector<Step>& steps,
                                const Strings& paths = {});

@@ -3,20 +3,16 @@
 namespace gatehouse::git {
 
 void Graph::add(const Oids& tips) {
-  std::string request;
-  for (const Oid& tip : tips) {
-    request += find(tip) == nullptr && asked_.insert(tip).second ? tip.hex + '\n' : "";
-  }
-  if (request.empty()) {
+  Oids unknown;
+  std::ranges::copy_if(tips, std::back_inserter(unknown),
+                       [this](const Oid& tip) { return find(tip) == nullptr && asked_.insert(tip).second; });
+  if (unknown.empty()) {
     return;
-  }
-  for (const Oid& commit : trunk_) {
-    request += concat('^', commit.hex, '\n');
   }
   const std::string reply = repository_->with("GIT_FLUSH", "0")
                                 .run({"rev-list", "--topo-order", "--reverse", "--no-commit-header",
                                       "--encoding=UTF-8", "--format=%H %ct %at %P%x09%s", "--stdin"},
-                                     request);
+                                     range_request(unknown, trunk_));
   histories_.clear();
   for (const std::string_view line : split(reply, '\n')) {
     const size_t tab = line.find('\t');

@@ -31,28 +31,10 @@ Lazy<Identity> configured_identity(const char* name) {
   return Lazy<Identity>([name] {
     const Completed reply = run_here({"var", name});
     if (!reply.ok()) {
-      throw Blocked("git does not know who you are; set user.name and user.email with `git config`");
+      throw Anonymous();
     }
     return Identity::parse(reply.out);
   });
-}
-
-Oids oid_lines(std::string_view text) {
-  const Views lines = split(text, '\n');
-  return {lines.begin(), lines.end()};
-}
-
-Strings trunk_names(const std::string& prefix, const std::string& name) {
-  return name.empty() ? Strings{prefix + "HEAD", prefix + "main", prefix + "master"} : Strings{prefix + name};
-}
-
-std::optional<Oid> first_commit(const Repository& repository, const Strings& revisions) {
-  for (auto& commit : repository.find_commits(revisions)) {
-    if (commit) {
-      return commit;
-    }
-  }
-  return std::nullopt;
 }
 
 }  // namespace
@@ -76,15 +58,11 @@ Commit pending_commit(std::string message) {
 }
 
 Range commits_since(const Repository& repository, const Oid& head, const Oids& old, Published published) {
-  std::string request = concat(head.hex, '\n');
-  for (const Oid& commit : old) {
-    request += concat('^', commit.hex, '\n');
-  }
   Strings arguments{"rev-list", "--boundary", "--topo-order", "--reverse", "--stdin"};
   if (published == Published::left_out) {
     arguments.insert(arguments.end(), {"--not", "--remotes"});
   }
-  const std::string reply = repository.run(arguments, request);
+  const std::string reply = repository.run(arguments, range_request({head}, old));
 
   Range range;
   Oids added;
@@ -122,7 +100,7 @@ Oids newest_of(const Repository& repository, const Oids& commits) {
   }
   Strings arguments{"merge-base", "--independent"};
   std::ranges::transform(commits, std::back_inserter(arguments), &Oid::hex);
-  return oid_lines(repository.run(arguments));
+  return oids_in_lines(repository.run(arguments));
 }
 
 std::optional<Oid> merge_base(const Repository& repository, const Oid& left, const Oid& right) {
@@ -132,7 +110,7 @@ std::optional<Oid> merge_base(const Repository& repository, const Oid& left, con
 
 Oids next_parents(const Repository& repository) {
   // MERGE_HEAD is a plain file under every ref format, and rev-parse would give only its first line.
-  Oids parents = oid_lines(read_file(repository.git_dir() / "MERGE_HEAD").value_or(""));
+  Oids parents = oids_in_lines(read_file(repository.git_dir() / "MERGE_HEAD").value_or(""));
   if (repository.head()) {
     parents.insert(parents.begin(), *repository.head());
   }
@@ -140,12 +118,8 @@ Oids next_parents(const Repository& repository) {
 }
 
 std::map<Oid, Strings> paths_by_commit(const Repository& repository, const Oids& commits) {
-  std::string request;
-  for (const Oid& commit : commits) {
-    request += concat(commit.hex, '\n');
-  }
-  const std::string reply =
-      repository.run({"diff-tree", "--stdin", "-r", "-z", "--raw", "--root", "-c", "--no-renames"}, request);
+  const std::string reply = repository.run(
+      {"diff-tree", "--stdin", "-r", "-z", "--raw", "--root", "-c", "--no-renames"}, one_to_a_line(commits));
   const Views records = split(reply, '\0');
   std::map<Oid, Strings> paths;
   Oid current;
@@ -175,24 +149,67 @@ Oids advertised_commits(const Repository& repository, const std::string& url) {
   return known;
 }
 
-std::optional<Oid> remote_trunk(const Repository& repository, const std::string& remote,
-                                const std::string& name) {
-  Strings candidates = trunk_names(concat("refs/remotes/", remote, '/'), name);
-  std::ranges::copy(trunk_names("refs/remotes/origin/", name), std::back_inserter(candidates));
-  if (!name.empty()) {
-    candidates.push_back("refs/remotes/" + name);
-  }
-  return first_commit(repository, candidates);
+bool is_ancestor(const Repository& repository, const std::string& older, const std::string& newer) {
+  return repository.attempt({"merge-base", "--is-ancestor", "--", older, newer}).ok();
 }
 
-std::optional<Oid> trunk(const Repository& repository, const std::string& name) {
-  const std::string remotes = repository.run({"remote"});
-  const bool has_origin = includes(split(remotes, '\n'), "origin");
-  if (auto found = remote_trunk(repository, has_origin ? "origin" : std::string(first_line(remotes)), name)) {
-    return found;
+Oids parents_named_in(const Repository& repository, const Oid& commit) {
+  constexpr std::string_view label = "parent ";
+  const std::string object = repository.read({commit}).front();
+  Oids parents;
+  for (const std::string_view line : split(std::string_view(object).substr(0, object.find("\n\n")), '\n')) {
+    if (line.starts_with(label)) {
+      parents.emplace_back(line.substr(label.size()));
+    }
   }
-  return first_commit(repository, name.empty() ? Strings{"refs/heads/main", "refs/heads/master"}
-                                               : Strings{"refs/heads/" + name, name});
+  return parents;
+}
+
+bool has_message_with(const Repository& repository, const Oid& head, const Oids& old,
+                      const std::string& text) {
+  return !repository
+              .run({"rev-list", "-1", "-i", "-F", "--grep=" + text, "--stdin"}, range_request({head}, old))
+              .empty();
+}
+
+Strings recent_messages(const Repository& repository, size_t most) {
+  const std::string reply =
+      repository.head()
+          ? repository.run({"rev-list", "--no-merges", concat("--max-count=", most), "--no-commit-header",
+                            "--format=%x00%B", repository.head()->hex, "--"})
+          : "";
+  const Views messages = split(reply, '\0');
+  return {messages.begin() + (messages.empty() ? 0 : 1), messages.end()};
+}
+
+Oids commits_changing(const Repository& repository, const Oid& base, const Oid& head,
+                      const std::string& path) {
+  return oids_in_lines(repository.run(
+      {"rev-list", "--reverse", concat(base.hex, "..", head.hex), "--", ":(top,literal)" + path}));
+}
+
+std::optional<Oid> commit_adding(const Repository& repository, const std::string& revision,
+                                 const std::string& text, const std::string& path) {
+  const Oids commits =
+      oids_in_lines(repository.run({"log", "--reverse", "--no-show-signature", "--no-patch", "--no-textconv",
+                                    "--format=%H", "-S" + text, revision, "--", ":(top,literal)" + path}));
+  return commits.empty() ? std::nullopt : std::optional(commits.front());
+}
+
+std::string trusted_signer_of(const Repository& repository, const Oid& commit) {
+  const std::string reply =
+      repository.run({"log", "-1", "--no-show-signature", "--no-patch", "--format=%G?%GS", commit.hex, "--"});
+  return std::string(reply.starts_with('G') ? first_line(reply).substr(1) : "");
+}
+
+std::optional<std::string> fetch(const Repository& repository, const Strings& options,
+                                 const std::string& remote, const Strings& wanted) {
+  Strings arguments{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc", "--no-prune"};
+  arguments.insert(arguments.end(), options.begin(), options.end());
+  arguments.push_back(remote);
+  arguments.insert(arguments.end(), wanted.begin(), wanted.end());
+  const Completed reply = repository.with("GIT_TERMINAL_PROMPT", "0").attempt(std::move(arguments));
+  return reply.ok() ? std::nullopt : std::optional(std::string(first_line(reply.err)));
 }
 
 }  // namespace gatehouse::git

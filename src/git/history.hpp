@@ -19,6 +19,10 @@ struct Identity {
   std::string text() const { return concat(name, " <", email, ">"); }
 };
 
+struct Anonymous : Blocked {
+  Anonymous() : Blocked("git does not know who you are; set user.name and user.email with `git config`") {}
+};
+
 struct Commit {
   /// Nothing for a commit that git has not made yet.
   std::optional<Oid> oid;
@@ -62,10 +66,33 @@ std::map<Oid, Strings> paths_by_commit(const Repository& repository, const Oids&
 /// The tips of a remote's branches that this repository has too. It connects; if that fails, there are none.
 Oids advertised_commits(const Repository& repository, const std::string& url);
 
-/// The trunk as the remote last showed it. With no `name`: the remote's HEAD, else main, else master.
-std::optional<Oid> remote_trunk(const Repository& repository, const std::string& remote,
-                                const std::string& name);
-/// The same for the repository's main remote, or else the local branch.
-std::optional<Oid> trunk(const Repository& repository, const std::string& name);
+/// False also if either is no commit here.
+bool is_ancestor(const Repository& repository, const std::string& older, const std::string& newer);
+
+/// The parents that the commit itself names, which a shallow clone may lack.
+Oids parents_named_in(const Repository& repository, const Oid& commit);
+
+/// Whether a commit that `head` has and `old` has not has `text` in its message, in any letter case.
+bool has_message_with(const Repository& repository, const Oid& head, const Oids& old,
+                      const std::string& text);
+
+/// The messages of HEAD's last commits, without merges.
+Strings recent_messages(const Repository& repository, size_t most);
+
+/// Those of the commits from `base` to `head` that change a file, oldest first.
+Oids commits_changing(const Repository& repository, const Oid& base, const Oid& head,
+                      const std::string& path);
+
+/// The first commit in the history of `revision` that adds `text` to a file.
+std::optional<Oid> commit_adding(const Repository& repository, const std::string& revision,
+                                 const std::string& text, const std::string& path);
+
+/// Who has signed it; empty unless git trusts the signature.
+std::string trusted_signer_of(const Repository& repository, const Oid& commit);
+
+/// Returns why it failed, if it did. No local branch, tag or submodule changes, and no one is asked for a
+/// password.
+std::optional<std::string> fetch(const Repository& repository, const Strings& options,
+                                 const std::string& remote, const Strings& wanted);
 
 }  // namespace gatehouse::git

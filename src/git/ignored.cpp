@@ -28,4 +28,8 @@ bool Ignored::holds(const std::string& path) const {
   });
 }
 
+bool is_ignored(const Repository& repository, std::string_view path) {
+  return repository.attempt({"check-ignore", "--quiet", "--", std::string(path)}).ok();
+}
+
 }  // namespace gatehouse::git

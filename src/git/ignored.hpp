@@ -20,4 +20,7 @@ class Ignored {
   std::map<std::string, Globs> patterns_;
 };
 
+/// Whether this checkout's git ignores a path, by all its lists.
+bool is_ignored(const Repository& repository, std::string_view path);
+
 }  // namespace gatehouse::git

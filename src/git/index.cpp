@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "git/difference.hpp"
 #include "git/history.hpp"
 
 namespace gatehouse::git {
@@ -27,6 +28,30 @@ std::string ScratchIndex::run(const Strings& arguments, std::string_view input) 
   return repository_.run(all, input);
 }
 
+void ScratchIndex::read_tree(const Oid& commit) const {
+  run({"-c", "core.sparseCheckout=false", "read-tree", commit.hex});
+}
+
+void ScratchIndex::put(const std::vector<Entry>& entries) const {
+  // git wants a name of the right length even for a removal.
+  const std::string none(repository_.object_format() == "sha1" ? 40 : 64, '0');
+  std::string request;
+  for (const Entry& entry : entries) {
+    request += concat(octal(entry.mode), ' ', entry.mode == Mode::absent ? none : entry.oid.hex, '\t',
+                      entry.path, '\0');
+  }
+  run({"update-index", "--replace", "-z", "--index-info"}, request);
+}
+
+void ScratchIndex::add_working_files() const {
+  run({"add", "--all"});
+}
+
+Oid ScratchIndex::write_tree() const {
+  // A partial clone lacks blobs.
+  return Oid(trim(run({"write-tree", "--missing-ok"})));
+}
+
 Oid ScratchIndex::commit(const Oids& parents) const {
   Strings arguments{"-c",
                     "user.name=Gatehouse",
@@ -36,7 +61,7 @@ Oid ScratchIndex::commit(const Oids& parents) const {
                     "--no-gpg-sign",
                     "-m",
                     "Staged changes",
-                    std::string(trim(run({"write-tree"})))};
+                    write_tree().hex};
   for (const Oid& parent : parents) {
     arguments.insert(arguments.end(), {"-p", parent.hex});
   }
@@ -75,9 +100,8 @@ PendingWork::PendingWork(const Repository& repository, Extent extent) : objects_
 }
 
 Strings edited_paths(const Repository& repository, Since since) {
-  const std::string reply = repository.with("GIT_OPTIONAL_LOCKS", "0")
-                                .run({"status", "--porcelain", "-z", "--no-renames", "--untracked-files=no",
-                                      "--ignore-submodules"});
+  const std::string reply = repository.run(
+      {"status", "--porcelain", "-z", "--no-renames", "--untracked-files=no", "--ignore-submodules"});
   Strings paths;
   // "<staged><unstaged> <path>"
   for (const std::string_view record : split(reply, '\0')) {
@@ -86,6 +110,10 @@ Strings edited_paths(const Repository& repository, Since since) {
     }
   }
   return paths;
+}
+
+bool has_uncommitted_work(const Repository& repository) {
+  return !repository.run({"status", "--porcelain", "--ignore-submodules"}).empty();
 }
 
 Strings tracked_paths(const Repository& repository, const Strings& paths) {

@@ -17,6 +17,12 @@ class ScratchIndex {
   explicit ScratchIndex(const Repository& repository);
 
   void copy_from(const fs::path& index) const;
+  void read_tree(const Oid& commit) const;
+  /// In this order. Mode::absent removes a path.
+  void put(const std::vector<Entry>& entries) const;
+  /// As `git add --all` would.
+  void add_working_files() const;
+  Oid write_tree() const;
   /// Runs git on it, with no hook.
   std::string run(const Strings& arguments, std::string_view input = {}) const;
   /// No ref points at the commit.
@@ -52,6 +58,9 @@ Oid commit_index(const Repository& repository);
 enum class Since { index, head };
 /// The tracked paths whose working files differ. The index is not refreshed.
 Strings edited_paths(const Repository& repository, Since since);
+
+/// Untracked files count too.
+bool has_uncommitted_work(const Repository& repository);
 
 /// The index's paths at or below these, which are no patterns.
 Strings tracked_paths(const Repository& repository, const Strings& paths);

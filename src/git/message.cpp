@@ -1,5 +1,6 @@
 #include "git/message.hpp"
 
+#include "git/config.hpp"
 #include "git/repository.hpp"
 
 namespace gatehouse::git {
@@ -29,18 +30,15 @@ std::string automatic_prefix(std::string_view file, bool edited) {
 }
 
 Settings read_settings(std::string_view file, bool edited) {
-  const Completed reply = run_here(
-      {"config", "-z", "--get-regexp", R"(^(core\.comment(char|string)|commit\.(cleanup|verbose))$)"});
   Settings settings;
-  for (const std::string_view record : split(reply.out, '\0')) {
-    const std::string_view key = record.substr(0, record.find('\n'));
-    const std::string_view value = key.size() < record.size() ? record.substr(key.size() + 1) : "true";
-    if (key == "commit.cleanup") {
-      settings.mode = value;
-    } else if (key == "commit.verbose") {
-      settings.verbose = !includes(Views{"", "0", "false", "no", "off"}, lower(value));
-    } else if (key == "core.commentchar" || version_at_least(2, 45)) {
-      settings.comment_prefix = value;
+  for (const Setting& setting :
+       settings_matching(Repository::here(), R"(^(core\.comment(char|string)|commit\.(cleanup|verbose))$)")) {
+    if (setting.key == "commit.cleanup") {
+      settings.mode = setting.value;
+    } else if (setting.key == "commit.verbose") {
+      settings.verbose = setting.is_on();
+    } else if (setting.key == "core.commentchar" || version_at_least(2, 45)) {
+      settings.comment_prefix = setting.value;
     }
   }
   if (lower(settings.comment_prefix) == "auto") {

@@ -1,6 +1,7 @@
 // The part of Repository that reads objects.
 
 #include "base/error.hpp"
+#include "git/binary.hpp"
 #include "git/repository.hpp"
 
 namespace gatehouse::git {
@@ -65,19 +66,18 @@ class BatchReader {
   size_t take_content(std::string_view bytes) {
     const size_t taken = std::min(bytes.size(), unread_);
     unread_ -= taken;
-    // git looks no further than this for a NUL.
-    constexpr size_t sniffed = 8000;
     const std::string_view piece = bytes.substr(0, unread_ == 0 ? taken - 1 : taken);
     is_wanted_ =
-        is_wanted_ && (wanted_ != Wanted::texts || content_.size() >= sniffed ||
-                       piece.substr(0, sniffed - content_.size()).find('\0') == std::string_view::npos);
-    const bool is_oversized = is_wanted_ && content_.size() >= sniffed && sizes_.back() > most_object_bytes;
+        is_wanted_ && (wanted_ != Wanted::texts || content_.size() >= sniffed_bytes ||
+                       piece.substr(0, sniffed_bytes - content_.size()).find('\0') == std::string_view::npos);
+    const bool is_oversized =
+        is_wanted_ && content_.size() >= sniffed_bytes && sizes_.back() > most_object_bytes;
     if (!is_oversized) {
       content_ += is_wanted_ ? piece : "";
     } else if (wanted_ == Wanted::texts && on_oversized_) {
       on_oversized_(index_);
       is_wanted_ = false;
-    } else if (wanted_ != Wanted::blobs || content_.find('\0') >= sniffed) {
+    } else if (wanted_ != Wanted::blobs || content_.find('\0') >= sniffed_bytes) {
       throw Oversized(names_[index_]);
     }
     if (unread_ == 0) {

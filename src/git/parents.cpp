@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
+#include "base/shell.hpp"
 #include "git/config.hpp"
 
 namespace gatehouse::git {
@@ -40,7 +41,7 @@ void add_machete(const fs::path& file, Declarations& declarations) {
   const std::string text = read_file(file).value_or("");
   std::vector<std::pair<size_t, std::string>> above;
   for (const std::string_view line : split(without_bom(text), '\n')) {
-    const Views words = runs_of(line, [](char c) { return !is_space(c); });
+    const Views words = spaced_words(line);
     if (words.empty() || words.front().starts_with('#')) {
       continue;
     }
@@ -85,8 +86,7 @@ Declarations declared_parents(const Repository& repository) {
       repository,
       R"(^git-town-branch\..+\.parent$|^branch\..+\.gh-merge-base$|^machete\.worktree\.usetoplevelmachetefile$)");
   const bool has_own_machete = std::ranges::any_of(settings, [](const Setting& setting) {
-    return setting.key.starts_with("machete.") &&
-           includes(Views{"false", "no", "off", "0"}, lower(setting.value));
+    return setting.key.starts_with("machete.") && !setting.is_on();
   });
   Declarations declarations;
   // gh-stack has kept its file for each worktree, and later for all.

@@ -1,10 +1,8 @@
 #include "git/patch.hpp"
+#include "git/line_joiner.hpp"
 
 namespace gatehouse::git {
 namespace {
-
-/// As far as git looks for a NUL byte.
-constexpr size_t sniffed_bytes = 8000;
 
 /// git shows a file that became a link, or the like, as one patch that deletes and one that adds.
 bool changes_kind(const FilePair& pair) {
@@ -21,18 +19,17 @@ class PatchReader {
     if (!pairs_) {
       bytes = take_list(bytes);
     }
-    for (size_t end = 0; wants_more_ && (end = bytes.find('\n')) != std::string_view::npos;) {
-      take_line(pending_.empty() ? bytes.substr(0, end + 1) : pending_.append(bytes.substr(0, end + 1)));
-      pending_.clear();
-      bytes.remove_prefix(end + 1);
-    }
-    pending_ += bytes;
+    lines_.take(bytes, [this](std::string_view line) {
+      if (wants_more_) {
+        take_line(line);
+      }
+    });
     return wants_more_;
   }
 
   void finish() {
     if (!pairs_) {
-      request_.on_list(pairs_.emplace(parse_file_pairs(pending_)));
+      request_.on_list(pairs_.emplace(parse_file_pairs(list_)));
     }
     finish_patch();
   }
@@ -40,14 +37,14 @@ class PatchReader {
  private:
   /// An empty record ends the list. Returns what follows it.
   std::string_view take_list(std::string_view bytes) {
-    const size_t known = pending_.size();
-    pending_ += bytes;
-    const size_t end = pending_.find(std::string_view("\0\0", 2), known - (known > 0 ? 1 : 0));
+    const size_t known = list_.size();
+    list_ += bytes;
+    const size_t end = list_.find(std::string_view("\0\0", 2), known - (known > 0 ? 1 : 0));
     if (end == std::string::npos) {
       return {};
     }
-    request_.on_list(pairs_.emplace(parse_file_pairs(std::string_view(pending_).substr(0, end + 1))));
-    pending_.clear();
+    request_.on_list(pairs_.emplace(parse_file_pairs(std::string_view(list_).substr(0, end + 1))));
+    list_.clear();
     return bytes.substr(end + 2 - known);
   }
 
@@ -103,8 +100,9 @@ class PatchReader {
   }
 
   const PatchRequest& request_;
-  /// The start of the list, or of a line.
-  std::string pending_;
+  /// As much of it as has come.
+  std::string list_;
+  LineJoiner lines_;
   std::optional<std::vector<FilePair>> pairs_;
   size_t next_pair_ = 0;
   bool wants_more_ = true;
@@ -117,12 +115,6 @@ class PatchReader {
 };
 
 }  // namespace
-
-std::string_view binary_reason_of(std::string_view start) {
-  return start.substr(0, sniffed_bytes).find('\0') != std::string_view::npos ? "holds a NUL byte"
-         : start.starts_with("version https://git-lfs.github.com/spec/")     ? "stored in Git LFS"
-                                                                             : "";
-}
 
 Repository for_comparing_commits(const Repository& repository) {
   // With an index, git would read all of it, and then take files that look unchanged from the working tree.

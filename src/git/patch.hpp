@@ -2,7 +2,8 @@
 
 #include <functional>
 
-#include "git/tree.hpp"
+#include "git/binary.hpp"
+#include "git/difference.hpp"
 
 namespace gatehouse::git {
 
@@ -41,9 +42,6 @@ struct PatchRequest {
   /// Then gets a patch for each, until it returns false.
   std::function<bool(const FilePair&, Patch)> on_patch{};
 };
-
-/// Why a file that starts like this is no text; empty if it is.
-std::string_view binary_reason_of(std::string_view start);
 
 /// The same repository, set up for patches between commits.
 Repository for_comparing_commits(const Repository& repository);

@@ -6,8 +6,7 @@ namespace {
 bool names_no_tip(std::string_view revision) {
   constexpr size_t shortest_object_name = 7;
   return revision.find_first_of("~^") != std::string_view::npos ||
-         (revision.size() >= shortest_object_name &&
-          revision.find_first_not_of("0123456789abcdef") == std::string_view::npos);
+         (revision.size() >= shortest_object_name && is_hexadecimal(revision));
 }
 
 void record(Upbringing& upbringing, std::string_view branch, const Oid& commit, std::string_view action) {

@@ -39,6 +39,19 @@ std::string one_to_a_line(const Oids& objects) {
   return lines;
 }
 
+std::string range_request(const Oids& tips, const Oids& old) {
+  std::string lines = one_to_a_line(tips);
+  for (const Oid& commit : old) {
+    lines += concat('^', commit.hex, '\n');
+  }
+  return lines;
+}
+
+Oids oids_in_lines(std::string_view reply) {
+  const Views lines = split(reply, '\n');
+  return {lines.begin(), lines.end()};
+}
+
 Completed run_here(Strings arguments) {
   arguments.insert(arguments.begin(), "git");
   return run({.arguments = std::move(arguments), .environment = predictable(Environment::current())});
@@ -56,10 +69,10 @@ bool version_at_least(int major, int minor) {
   return std::pair(number(0), number(1)) >= std::pair(major, minor);
 }
 
-Repository Repository::here() {
+Repository Repository::here(const fs::path& folder) {
   Repository repository;
   repository.environment_ = predictable(Environment::current());
-  repository.root_ = fs::current_path();
+  repository.root_ = folder;
   return repository;
 }
 
@@ -143,10 +156,8 @@ Completed Repository::locate(const Strings& revisions) {
 }
 
 bool Repository::is_partial() const {
-  std::error_code no_packs;
-  return std::any_of(
-      fs::directory_iterator(common_dir_ / "objects/pack", no_packs), fs::directory_iterator(),
-      [](const fs::directory_entry& entry) { return entry.path().extension() == ".promisor"; });
+  return std::ranges::any_of(contents_of(common_dir_ / "objects/pack"),
+                             [](const fs::path& file) { return file.extension() == ".promisor"; });
 }
 
 Repository Repository::with(std::string_view name, std::string_view value) const {
@@ -194,6 +205,14 @@ std::vector<std::optional<Oid>> Repository::find_commits(const Strings& revision
 
 std::optional<Oid> Repository::find_commit(const std::string& revision) const {
   return find_commits({revision}).at(0);
+}
+
+Oid Repository::tree_of(const Oid& commit) const {
+  return Oid(trim(run({"rev-parse", commit.hex + "^{tree}"})));
+}
+
+Oid Repository::empty_tree() const {
+  return Oid(trim(run({"hash-object", "-t", "tree", "--stdin"})));
 }
 
 fs::path Repository::git_path(const std::string& name) const {

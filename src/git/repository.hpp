@@ -18,6 +18,11 @@ struct Oid {
   Oid() = default;
   explicit Oid(std::string_view text) : hex(text) {}
 
+  /// Whether `text` has the form of one.
+  static bool is_full(std::string_view text) {
+    return (text.size() == 40 || text.size() == 64) && is_hexadecimal(text);
+  }
+
   std::string brief() const { return hex.substr(0, 10); }
   auto operator<=>(const Oid&) const = default;
 };
@@ -38,6 +43,9 @@ constexpr std::string_view branch_prefix = "refs/heads/";
 
 /// As git takes them on standard input.
 std::string one_to_a_line(const Oids& objects);
+/// The same for the commits that `tips` have and `old` has not.
+std::string range_request(const Oids& tips, const Oids& old);
+Oids oids_in_lines(std::string_view reply);
 
 /// Runs git in the current folder, which need not be a repository.
 Completed run_here(Strings arguments);
@@ -64,9 +72,13 @@ class Repository {
   static Repository discover_and_compare(Comparison& comparison);
   /// The same before anything is known about it, for a command that should not wait. Only git can be run on
   /// it.
-  static Repository here();
+  static Repository here(const fs::path& folder = fs::current_path());
   /// Another repository, to which a hook's variables do not apply.
   static std::optional<Repository> open(const fs::path& git_dir, const fs::path& work_tree);
+  /// The same for the top of a working tree.
+  static std::optional<Repository> open(const fs::path& checkout) {
+    return open(checkout / ".git", checkout);
+  }
 
   /// The top of the working tree, or the git folder where there is none.
   const fs::path& root() const { return root_; }
@@ -93,6 +105,10 @@ class Repository {
   /// The commit behind each revision, with tags peeled; nothing where there is no such commit here.
   std::vector<std::optional<Oid>> find_commits(const Strings& revisions) const;
   std::optional<Oid> find_commit(const std::string& revision) const;
+  /// `name` may be "<commit>:<path>".
+  bool has_object(const std::string& name) const { return attempt({"cat-file", "-e", name}).ok(); }
+  Oid tree_of(const Oid& commit) const;
+  Oid empty_tree() const;
   /// The contents of objects, through one process.
   Strings read(const Oids& objects) const;
   /// Gives `visit` the blobs that `names` stand for, one at a time and with their positions. A name such as

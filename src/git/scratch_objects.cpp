@@ -1,6 +1,6 @@
 #include "git/scratch_objects.hpp"
 
-#include "git/tree.hpp"
+#include "git/difference.hpp"
 
 namespace gatehouse::git {
 

@@ -23,19 +23,18 @@ void require_free_names(const Repository& repository, const std::vector<SeriesSt
   }
 }
 
-/// What `update-index --index-info` needs. Removals come first, as a file may take the place of a folder.
-std::string index_request(const std::vector<FilePair>& files) {
-  std::string removals;
-  std::string additions;
+/// Removals come first, as a file may take the place of a folder.
+std::vector<Entry> entries_after(const std::vector<FilePair>& files) {
+  std::vector<Entry> entries;
   for (const FilePair& file : files) {
-    if (file.is_deleted() || file.is_renamed()) {
-      removals += concat("0 ", file.before.oid.hex, '\t', file.before.path, '\0');
+    if (file.is_renamed()) {
+      entries.push_back({file.before.path, Mode::absent, {}});
     }
-    if (!file.is_deleted()) {
-      additions += concat(octal(file.after.mode), ' ', file.after.oid.hex, '\t', file.path(), '\0');
-    }
+    entries.push_back(file.after);
   }
-  return removals + additions;
+  std::stable_partition(entries.begin(), entries.end(),
+                        [](const Entry& entry) { return entry.mode == Mode::absent; });
+  return entries;
 }
 
 }  // namespace
@@ -44,7 +43,7 @@ Oids create_series(const Repository& repository, const Oid& base, const Oid& hea
                    const std::vector<SeriesStep>& steps) {
   require_free_names(repository, steps);
   if (!repository.attempt({"var", "GIT_COMMITTER_IDENT"}).ok()) {
-    throw Blocked("git does not know who you are; set user.name and user.email with `git config`");
+    throw Anonymous();
   }
   const Identity author = *commits_since(repository, head, {base}, Published::judged).commits.front().author;
   const Repository as_author =
@@ -52,19 +51,19 @@ Oids create_series(const Repository& repository, const Oid& base, const Oid& hea
   const bool signs = trim(repository.attempt({"config", "--type=bool", "commit.gpgSign"}).out) == "true";
 
   const ScratchIndex index(repository);
-  index.run({"read-tree", base.hex});
+  index.read_tree(base);
   Oids commits;
   std::string tree;
   std::string creations;
   for (const SeriesStep& step : steps) {
-    index.run({"update-index", "-z", "--index-info"}, index_request(step.files));
-    tree = trim(index.run({"write-tree", "--missing-ok"}));
+    index.put(entries_after(step.files));
+    tree = index.write_tree().hex;
     commits.emplace_back(trim(as_author.run({"commit-tree", signs ? "--gpg-sign" : "--no-gpg-sign", "-p",
                                              (commits.empty() ? base : commits.back()).hex, tree},
                                             step.message)));
     creations += concat("create refs/heads/", step.branch, ' ', commits.back().hex, '\n');
   }
-  if (tree != trim(repository.run({"rev-parse", head.hex + "^{tree}"}))) {
+  if (tree != repository.tree_of(head).hex) {
     throw Blocked("the slices do not add up to the head, so no branch was created; run `git fsck`");
   }
   repository.run({"update-ref", "-m", "prsize: split off " + head.brief(), "--stdin"}, creations);

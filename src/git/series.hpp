@@ -1,6 +1,6 @@
 #pragma once
 
-#include "git/tree.hpp"
+#include "git/difference.hpp"
 
 namespace gatehouse::git {
 

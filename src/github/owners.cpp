@@ -44,7 +44,7 @@ CodeOwners::CodeOwners(std::string_view text) {
     if (!groups) {
       continue;
     }
-    const Views owners = runs_of(groups->back(), [](char c) { return !is_space(c); });
+    const Views owners = spaced_words(groups->back());
     // GitHub passes over a line that it cannot read.
     if (std::ranges::all_of(owners, [](std::string_view owner) { return contains(owner, "@"); })) {
       lines_.push_back({Pattern(expression_for(groups->front()), Pattern::Encoding::bytes),

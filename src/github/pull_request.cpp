@@ -18,7 +18,7 @@ uint32_t number_of(const Json& object) {
 /// Nothing for the zeros that stand for no commit.
 std::optional<git::Oid> commit_of(const Json& object, Spellings spellings) {
   const std::string id = lower(text_of(object, spellings).value_or(""));
-  if (id.find_first_not_of("0123456789abcdef") != std::string::npos) {
+  if (!is_hexadecimal(id)) {
     throw Malformed(concat('`', *spellings.begin(), "` is no commit id"));
   }
   return id.find_first_not_of('0') != std::string::npos ? std::optional(git::Oid(id)) : std::nullopt;

@@ -36,6 +36,16 @@ struct PullRequest {
   std::string shown() const { return concat('#', number); }
 };
 
+/// From "12" or "#12".
+inline std::optional<uint32_t> pull_number(std::string_view text) {
+  return parse_number(text.substr(text.starts_with('#') ? 1 : 0));
+}
+
+/// These events have the repository's secrets, whoever set them off.
+inline bool is_privileged(std::string_view event) {
+  return is_among(event, "pull_request_target workflow_run issue_comment");
+}
+
 /// What GitHub Actions runs for.
 struct Event {
   std::string name;

@@ -73,7 +73,7 @@ Strings Policy::keep_limits_of(const Policy& floor) {
 std::string running_agent() {
   for (const AgentMarker& marker : agent_markers) {
     const std::string_view value = variable(marker.variable);
-    if (marker.value.empty() ? !includes(Views{"", "0", "false"}, lower(value)) : value == marker.value) {
+    if (marker.value.empty() ? is_switched_on(marker.variable) : value == marker.value) {
       return concat(marker.agent.empty() ? value : marker.agent, " (", marker.variable, " is set)");
     }
   }

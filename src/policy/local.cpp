@@ -17,21 +17,16 @@ fs::path main_worktree_of(const fs::path& root) {
 /// The index does not count, or `git add -A` would lift the file's limits. A hook's variables are about its
 /// own worktree only.
 bool is_committed_in(const fs::path& folder, bool is_here) {
-  const Strings question{"-C", folder, "cat-file", "-e", concat("HEAD:", local_policy_file_name)};
-  if (is_here) {
-    return git::run_here(question).ok();
-  }
-  const auto repository = git::Repository::open(folder / ".git", folder);
-  return repository && repository->attempt(question).ok();
+  const auto repository =
+      is_here ? std::optional(git::Repository::here(folder)) : git::Repository::open(folder);
+  return repository && repository->has_object(concat("HEAD:", local_policy_file_name));
 }
 
 }  // namespace
 
 std::optional<std::string> local_policy_text(const fs::path& root) {
   // Agents set CI to keep programs from prompting.
-  const bool is_in_ci =
-      variable("GITHUB_ACTIONS") == "true" ||
-      (!includes(Views{"", "0", "false"}, lower(variable("CI"))) && running_agent().empty());
+  const bool is_in_ci = is_in_actions() || (is_switched_on("CI") && running_agent().empty());
   const fs::path folder = is_present(root / local_policy_file_name) ? root : main_worktree_of(root);
   auto text = is_in_ci ? std::nullopt : read_file(folder / local_policy_file_name, most_yaml_bytes);
   if (text && is_committed_in(folder, folder == root)) {

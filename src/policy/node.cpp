@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/hash.hpp"
+#include "base/shell.hpp"
 
 namespace gatehouse {
 

@@ -1,65 +1,18 @@
 #pragma once
 
-#include <chrono>
 #include <functional>
 #include <optional>
 
-#include "base/glob.hpp"
 #include "git/tree.hpp"
-#include "policy/node.hpp"
+#include "policy/check.hpp"
 
 namespace gatehouse {
 
 constexpr std::string_view policy_file_name = ".gatehouse.yaml";
+/// What applies where there is no such file.
+constexpr std::string_view default_pack = "recommended";
 /// One person's additions.
 constexpr std::string_view local_policy_file_name = ".gatehouse.local.yaml";
-
-enum class Level { off, note, warn, error };
-/// From a setting that is `error`, `warn` or `off`.
-Level level_of(const Node& setting);
-
-/// What every rule and gate has. `settings` holds all its keys, validated and with defaults.
-struct CheckPolicy {
-  std::string name;
-  Level level = Level::off;
-  PathFilter filter;
-  Node settings;
-};
-
-struct Gate : CheckPolicy {
-  std::string command;
-  /// Every gate that must run first, directly or not.
-  Strings needs;
-  /// "gpu" and programs. Both lists include those of `needs`.
-  Strings requirements;
-  Strings links;
-  Strings occasions;
-  std::chrono::seconds timeout{};
-  bool skip_if_missing = false;
-  /// What is put before the command, such as srun.
-  Strings launcher;
-  /// The launcher that leads to its GPU: its own, unless it requires one only for a need.
-  Strings gpu_launcher;
-  /// The tools of compute-sanitizer that the command runs under, one after the other.
-  Strings sanitizers;
-  /// Whether it passes only if a test ran.
-  bool runs_tests = false;
-
-  bool is_linter() const { return static_cast<bool>(settings["findings"]); }
-  bool is_benchmark() const { return static_cast<bool>(settings["benchmark"]); }
-  /// Whether it is a benchmark whose reference is the same command on the base.
-  bool measures_base() const {
-    const Node& benchmark = settings["benchmark"];
-    return benchmark && !benchmark["reference"] && !benchmark["reference-name"];
-  }
-  bool requires_gpu() const { return includes(requirements, "gpu"); }
-  std::string id() const { return "gate:" + name; }
-  /// Adds to its `env`.
-  void set_variable(const std::string& variable, const std::string& value);
-};
-
-/// One that needs no other, from settings that have all their defaults.
-Gate gate_of(const Node& settings);
 
 struct Policy {
   /// A file's name, or "recommended" where there is no file.

@@ -1,3 +1,4 @@
+#include "base/shell.hpp"
 #include "reference/writers.hpp"
 
 namespace gatehouse::reference {

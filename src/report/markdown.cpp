@@ -19,7 +19,7 @@ std::string overview_row(const Result& result) {
   const bool was_left_out = result.status == Status::skipped || result.status == Status::blocked;
   const bool gives_reason = was_left_out && result.summary.empty() && !result.findings.empty();
   // That a quick rule has passed before is no reason to edit a comment.
-  const bool is_quick = result.cached && result.data.empty() && !result.rule.starts_with("gate:");
+  const bool is_quick = result.cached && result.data.empty() && !is_gate_id(result.rule);
   return table_row({code_span(result.rule), is_quick ? std::string(verdict(result.status)) : verdict(result),
                     prose(gives_reason ? result.findings.front().message : result.summary)});
 }

@@ -73,10 +73,6 @@ std::string render_findings(const Result& result, TextStyle style) {
   return text;
 }
 
-size_t characters_in(std::string_view utf8) {
-  return static_cast<size_t>(std::ranges::count_if(utf8, [](char c) { return (c & 0xC0) != 0x80; }));
-}
-
 std::string render_table(const Table& table, TextStyle style) {
   const size_t shown = table.is_whole ? table.rows.size() : std::min(table.rows.size(), most_table_rows + 1);
   std::vector<Strings> rows(shown);
@@ -87,7 +83,7 @@ std::string render_table(const Table& table, TextStyle style) {
       const std::string_view margin =
           rows[row].empty() && !table.margins.empty() ? std::string_view(table.margins[row]) : "";
       rows[row].push_back(concat(margin, printable(table.is_whole ? cell : abridged(cell, widest_cell))));
-      width = std::max(width, characters_in(rows[row].back()));
+      width = std::max(width, character_count(rows[row].back()));
     }
   }
   std::string text = table.title.empty() ? "" : concat("  ", paint(table.title, Colour::bold, style), '\n');
@@ -95,7 +91,7 @@ std::string render_table(const Table& table, TextStyle style) {
     std::string line;
     for (size_t column = 0; column < rows[row].size(); ++column) {
       const std::string& cell = rows[row][column];
-      const std::string padding(widths[column] - characters_in(cell), ' ');
+      const std::string padding(widths[column] - character_count(cell), ' ');
       line += concat("  ", column < table.name_columns ? cell + padding : padding + cell);
     }
     const std::string bar = bar_of(table, row);
@@ -134,7 +130,7 @@ Strings passed_gates(const Report& report) {
   Strings passes;
   Strings lines;
   for (const Result& result : report.results) {
-    const bool has_run = result.rule.starts_with("gate:") || result.data.contains("milliseconds") ||
+    const bool has_run = is_gate_id(result.rule) || result.data.contains("milliseconds") ||
                          (result.rule == "workflows" && !result.summary.empty());
     if (result.status == Status::pass && !has_details(result) && has_run) {
       (result.summary.empty() ? passes : lines)

@@ -72,10 +72,6 @@ std::string annotations_at(Level level, const Report& report) {
 
 }  // namespace
 
-bool is_in_actions() {
-  return variable("GITHUB_ACTIONS") == "true";
-}
-
 std::string without_commands(std::string_view lines) {
   std::random_device random;
   const std::string token =

@@ -6,8 +6,6 @@
 
 namespace gatehouse {
 
-bool is_in_actions();
-
 /// Whole lines, none of which the runner will take for a command.
 std::string without_commands(std::string_view lines);
 

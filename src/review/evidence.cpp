@@ -42,7 +42,7 @@ std::vector<Evidence> evidence_in(std::string_view json, const std::string& sour
   std::vector<Evidence> found;
   for (const nlohmann::json& result : report.at("results")) {
     const std::string rule = result.at("rule");
-    if (rule.starts_with("gate:") || includes(Views{"kernels", "prove", "bench"}, rule)) {
+    if (is_gate_id(rule) || includes(Views{"kernels", "prove", "bench"}, rule)) {
       Evidence& evidence = found.emplace_back(evidence_of(result, source));
       // Two files that were compared say nothing of a commit.
       const std::string judged = text_or_empty(report, "head");

@@ -37,29 +37,20 @@ bool shorten(std::string& text) {
   return true;
 }
 
-std::set<std::string_view> folders_above(const Strings& paths) {
-  std::set<std::string_view> folders{""};
-  for (const std::string_view path : paths) {
-    for (size_t slash = 0; (slash = path.find('/', slash + 1)) != std::string_view::npos;) {
-      folders.insert(path.substr(0, slash + 1));
-    }
-  }
-  return folders;
-}
-
 }  // namespace
 
 Strings guidance_paths(const git::Tree& tree, const Strings& touched, const Strings& named) {
   static const Pattern for_agents(R"((?i)(?:AGENTS|CLAUDE)\.md)");
   static const Pattern for_all(
       R"((?i)(?:\.github/|docs/)?CONTRIBUTING(?:\.(?:md|rst|txt|adoc))?|\.claude/CLAUDE\.md|\.github/copilot-instructions\.md)");
-  const std::set<std::string_view> folders = folders_above(touched);
+  std::set<std::string_view> folders = folders_above(touched);
+  folders.insert("");
   const Globs wanted(named);
   std::multimap<std::string_view, std::string> by_folder;
   Strings further;
   for (const git::Entry& entry : tree.entries()) {
-    const std::string_view folder = git::folder_of(entry.path);
-    if (folders.contains(folder) && for_agents.matches_all_of(git::file_name_of(entry.path))) {
+    const std::string_view folder = folder_of(entry.path);
+    if (folders.contains(folder) && for_agents.matches_all_of(file_name_of(entry.path))) {
       by_folder.emplace(folder, entry.path);
     } else if (for_all.matches_all_of(entry.path) || wanted.matches(entry.path)) {
       further.push_back(entry.path);

@@ -3,6 +3,7 @@
 #include "agents/settings.hpp"
 #include "base/error.hpp"
 #include "base/pattern.hpp"
+#include "base/shell.hpp"
 
 namespace gatehouse::setup {
 namespace {
@@ -28,7 +29,7 @@ void store_settings(const fs::path& file, const std::string& text) {
   }
   fs::create_directories(real.parent_path());
   Replacement(real, text.empty() ? "{}\n" : text,
-              fs::exists(real) ? fs::status(real).permissions() : fs::perms{0644})
+              fs::exists(real) ? fs::status(real).permissions() : plain_file_permissions)
       .commit();
 }
 

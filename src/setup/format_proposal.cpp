@@ -18,8 +18,7 @@ using Files = std::vector<const git::ChangedFile*>;
 
 Policy format_policy(Strings settings, const std::string& formatters) {
   add_missing(settings, formatters.empty() ? Strings{} : Strings{formatters});
-  const auto no_files = [](const std::string&) { return std::optional<std::string>(); };
-  return parse_policy(concat("rules: {format: ", flow_map(settings), '}'), "init", no_files);
+  return parse_policy(concat("rules: {format: ", flow_map(settings), '}'), "init", {});
 }
 
 /// The settings of `format` that an earlier config calls for, but for the list of formatters.
@@ -174,7 +173,7 @@ std::optional<std::string> vendor_folder_of(std::string_view path) {
   static const Node vendored = builtin_data("categories")["vendored"];
   static const Strings anywhere = vendored["folders"].texts();
   static const Strings at_the_top = vendored["top-folders"].texts();
-  const Views folders = split(git::folder_of(path), '/');
+  const Views folders = split(folder_of(path), '/');
   if (!folders.empty() && includes(at_the_top, lower(folders.front()))) {
     return concat('/', folders.front(), '/');
   }

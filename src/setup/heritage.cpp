@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/glob.hpp"
 #include "base/pattern.hpp"
+#include "base/shell.hpp"
 #include "policy/builtin.hpp"
 #include "policy/policy.hpp"
 #include "policy/yaml.hpp"

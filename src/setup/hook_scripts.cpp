@@ -1,6 +1,7 @@
 #include "setup/hook_scripts.hpp"
 
 #include "base/process.hpp"
+#include "base/shell.hpp"
 
 namespace gatehouse::setup {
 namespace {

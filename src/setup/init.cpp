@@ -37,15 +37,11 @@ std::string inherited_section(const Heritage& heritage) {
 }
 
 std::string habits_section(const git::Repository& repository, const Heritage& heritage) {
-  const std::string log = repository.head()
-                              ? repository.run({"rev-list", "--no-merges", "--max-count=100",
-                                                "--format=%x00%B", repository.head()->hex, "--"})
-                              : "";
-  const Views messages = split(log, '\0');
+  const Strings messages = recent_messages(repository, 100);
   const auto is_habit = [&messages](const Pattern& pattern) {
-    const auto count =
-        std::ranges::count_if(messages, [&](auto message) { return pattern.occurs_in(message); });
-    return std::ssize(messages) > 10 && count * 10 >= std::ssize(messages) * 8;
+    const auto count = std::ranges::count_if(
+        messages, [&](const std::string& message) { return pattern.occurs_in(message); });
+    return messages.size() >= 10 && count * 10 >= std::ssize(messages) * 8;
   };
   std::string text;
   if (is_habit(Pattern("(?mi)^signed-off-by:"))) {

@@ -1,5 +1,6 @@
 #include "setup/own_folder.hpp"
 
+#include "base/shell.hpp"
 #include "setup/hook_scripts.hpp"
 
 namespace gatehouse::setup {

@@ -27,7 +27,7 @@ std::string glob_for(const std::string& text) {
 
 /// The globs that match `path`, the widest first. Only a real path is ever named in full.
 std::vector<Candidate> candidates_for(const std::string& path, bool is_real) {
-  const std::string name(git::file_name_of(path));
+  const std::string name(file_name_of(path));
   const std::string ending = is_real ? fs::path(name).extension().native() : name.substr(1);
   const std::string file = any_name + ending;
   const std::string deep = concat(any_name, '/', any_name, '.', any_name);
@@ -35,13 +35,13 @@ std::vector<Candidate> candidates_for(const std::string& path, bool is_real) {
   std::vector<Candidate> candidates{{"*", {{any_name}, deep}}, {wild, {file, concat(any_name, '/', file)}}};
   for (size_t slash = path.find('/'); slash != std::string::npos; slash = path.find('/', slash + 1)) {
     const std::string folder = path.substr(0, slash + 1);
-    const std::string last = concat(git::file_name_of(path.substr(0, slash)), '/');
+    const std::string last = concat(file_name_of(path.substr(0, slash)), '/');
     candidates.push_back({glob_for(last), {last + any_name, concat(any_name, '/', last, deep)}});
     candidates.push_back({'/' + glob_for(folder), {folder + any_name, folder + deep}});
     candidates.push_back(
         {concat('/', glob_for(folder), "**/", wild), {folder + file, concat(folder, any_name, '/', file)}});
   }
-  const std::string folder(git::folder_of(path));
+  const std::string folder(folder_of(path));
   candidates.push_back({concat('/', glob_for(folder), wild), {folder + file}});
   if (is_real) {
     candidates.push_back({glob_for(name), {name, concat(any_name, '/', name)}});
@@ -55,15 +55,20 @@ std::vector<Candidate> candidates_for(const std::string& path, bool is_real) {
 Strings imagined_paths(const Strings& expressions) {
   Strings folders{"", concat(any_name, '/')};
   Strings names{{any_name}};
-  const std::string spelled =
-      Pattern(R"(\\([.\-/])|\\.|\.[*+]|\[[^\]]*\])").replace_all(join(expressions, " "), R"(\1)");
+  // Each wildcard becomes a "*" at the start of a word.
+  const std::string starred = Pattern(R"((^|[^\\])\.[*+]|\*)").replace_all(join(expressions, " "), R"(\1 *)");
+  const std::string spelled = Pattern(R"(\\([.\-/])|\\.|\[[^\]]*\])").replace_all(starred, R"(\1)");
   Views words =
-      runs_of(spelled, [](char c) { return is_alphanumeric(c) || includes(std::string_view("_-./"), c); });
+      runs_of(spelled, [](char c) { return is_alphanumeric(c) || includes(std::string_view("_-./*"), c); });
+  std::erase(words, "*");
   words.resize(std::min(words.size(), most_imagined_words));
   for (const std::string_view word : words) {
-    const Views parts = runs_of(word, [](char c) { return c != '/'; });
+    const Views parts = runs_of(word, [](char c) { return c != '/' && c != '*'; });
     if (!parts.empty() && !includes(parts, ".") && !includes(parts, "..")) {
-      add_missing(folders, {join(parts, "/") + '/'});
+      // "*.json" is the ending of a file.
+      if (!word.starts_with("*.") || contains(word, "/")) {
+        add_missing(folders, {join(parts, "/") + '/'});
+      }
       add_missing(names, {concat(any_name, parts.back()), concat(any_name, '.', parts.back())});
     }
   }

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/error.hpp"
+#include "base/shell.hpp"
 #include "git/tree.hpp"
 #include "setup/hook_scripts.hpp"
 

@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "base/parallel.hpp"
+#include "base/shell.hpp"
 #include "support/median.hpp"
 #include "support/shell.hpp"
 

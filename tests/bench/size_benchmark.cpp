@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <random>
 
+#include "base/shell.hpp"
 #include "support/median.hpp"
 #include "support/shell.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/shell.hpp"
 #include "support/sandbox.hpp"
 
 namespace gatehouse::test {

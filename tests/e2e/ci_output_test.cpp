@@ -1,6 +1,7 @@
 // How `gatehouse ci` reports: the log, the files of the step, the comment and the label; and the action.
 
 #include "base/pattern.hpp"
+#include "base/shell.hpp"
 #include "support/ci_sandbox.hpp"
 
 namespace gatehouse::test {

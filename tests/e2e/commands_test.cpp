@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/pattern.hpp"
+#include "base/shell.hpp"
 #include "support/sandbox.hpp"
 
 namespace gatehouse::test {

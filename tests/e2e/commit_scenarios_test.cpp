@@ -1,5 +1,6 @@
 // Situations at commit that hook managers get wrong. docs/hooks.md lists them by these numbers.
 
+#include "base/shell.hpp"
 #include "support/sandbox.hpp"
 
 namespace gatehouse::test {

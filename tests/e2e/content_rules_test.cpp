@@ -80,6 +80,21 @@ TEST_F(ContentRules, APushIsRefusedForWhatALaterCommitRemoves) {
   EXPECT_THAT(sh("git reset -q --soft main; git commit -qm Add; git push origin topic"), accepted());
 }
 
+TEST_F(ContentRules, AForkIsComparedWithTheProjectsTrunkWhereItsOwnIsBehind) {
+  write("vendor/a.c", "one\n");
+  begin("rules: {format: off, frozen: {paths: [vendor/]}}");
+  ok("git update-ref refs/remotes/origin/main HEAD; echo two > vendor/a.c;"
+     "git commit -qnam Theirs; git update-ref refs/remotes/upstream/main HEAD;"
+     "git commit -qn --allow-empty -m Ours");
+  EXPECT_THAT(sh("gatehouse check"), exits(0));
+  EXPECT_THAT(sh("gatehouse check --base origin/main"), exits(1, {"frozen/changed"}));
+  // Putting the project's version back undoes a fault. Putting the fork's back is one.
+  ok("echo three > vendor/a.c; git commit -qnam Slip; git checkout upstream/main -- vendor");
+  EXPECT_THAT(sh("gatehouse check --staged"), exits(0));
+  EXPECT_THAT(sh("git checkout origin/main -- vendor; gatehouse check --staged"),
+              exits(1, {"frozen/changed"}));
+}
+
 TEST_F(ContentRules, FrozenPathsAndPathsWithoutNewFiles) {
   write("tests/a.py", "one\n");
   write("vendor/a.c", "two\n");

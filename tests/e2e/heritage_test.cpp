@@ -146,5 +146,10 @@ TEST_F(Heritage, ABrokenConfigIsNamedAndInitGoesOn) {
               accepted());
 }
 
+TEST_F(Heritage, AnEndingIsNotTakenForAFolder) {
+  init_from(R"(repos: [{repo: x, hooks: [{id: trailing-whitespace, exclude: '^docs/.*\.md'}]}])");
+  EXPECT_THAT(sh("grep trailing-whitespace .gatehouse.yaml"), exits(0, {"{exclude: ['/docs/**/*.md']}"}));
+}
+
 }  // namespace
 }  // namespace gatehouse::test

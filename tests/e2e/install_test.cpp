@@ -1,3 +1,4 @@
+#include "base/shell.hpp"
 #include "support/sandbox.hpp"
 
 namespace gatehouse::test {

@@ -1,6 +1,7 @@
 // Gatehouse called by the real hook managers, through the snippets of docs/managers.md.
 
 #include "base/pattern.hpp"
+#include "base/shell.hpp"
 #include "support/sandbox.hpp"
 
 namespace gatehouse::test {

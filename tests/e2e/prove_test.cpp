@@ -1,5 +1,6 @@
 // Test evidence, with the real pytest, GoogleTest and CTest.
 
+#include "base/shell.hpp"
 #include "support/ci_sandbox.hpp"
 
 namespace gatehouse::test {

@@ -1,6 +1,7 @@
 // The man pages, completions and JSON Schema, as the real man, shells and a validator read them.
 
 #include "base/pattern.hpp"
+#include "base/shell.hpp"
 #include "support/sandbox.hpp"
 
 namespace gatehouse::test {

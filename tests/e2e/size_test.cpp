@@ -1,3 +1,4 @@
+#include "base/shell.hpp"
 #include "support/size_sandbox.hpp"
 
 namespace gatehouse::test {

@@ -337,7 +337,9 @@ TEST_F(Stack, BuildNamesTheFirstSliceThatBreaksAndReusesPasses) {
   EXPECT_THAT(sh("stack-check --build"), exits(1, {"c is the first slice that breaks gate:build",
                                                    "build: cached", "build: not run", "gate:build: failed"}));
   EXPECT_EQ(gate_runs(), 3);
-  EXPECT_THAT(sh("GITHUB_EVENT_NAME=pull_request_target stack-check --build"), exits(2, {"secrets"}));
+  for (const char* event : {"pull_request_target", "workflow_run", "issue_comment"}) {
+    EXPECT_THAT(sh(concat("GITHUB_EVENT_NAME=", event, " stack-check --build")), exits(2, {"secrets"}));
+  }
   write(".gatehouse.yaml", "gates: {unit: {run: 'true', requires: [no-such-program]}}");
   EXPECT_THAT(sh("stack-check --build"), exits(3, {"stack/build-blocked"}));
   EXPECT_THAT(sh("rm .gatehouse.yaml; stack-check --build"), exits(2, {"nothing to run"}));

@@ -1,6 +1,7 @@
 // Staged workflows. The port of a scan runs real numerical tests and Google Benchmark; the other tests have
 // tables with fixed figures.
 
+#include "base/shell.hpp"
 #include "support/ci_sandbox.hpp"
 
 namespace gatehouse::test {

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <random>
 
+#include "base/shell.hpp"
 #include "support/sandbox.hpp"
 
 namespace gatehouse::test {

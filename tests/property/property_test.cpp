@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/glob.hpp"
+#include "base/shell.hpp"
 #include "checks/format/edits.hpp"
 #include "kernels/architecture.hpp"
 #include "policy/builtin.hpp"

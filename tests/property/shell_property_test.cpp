@@ -3,6 +3,7 @@
 #include <random>
 
 #include "agents/act.hpp"
+#include "base/shell.hpp"
 #include "support/sandbox.hpp"
 
 namespace gatehouse::test {

@@ -1,4 +1,5 @@
 #include "support/stack_sandbox.hpp"
+#include "base/shell.hpp"
 
 namespace gatehouse::test {
 

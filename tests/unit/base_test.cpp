@@ -2,11 +2,29 @@
 #include "base/glob.hpp"
 #include "base/hash.hpp"
 #include "base/parallel.hpp"
+#include "base/paths.hpp"
 #include "report/terminal.hpp"
 #include "support/sandbox.hpp"
 
 namespace gatehouse {
 namespace {
+
+TEST(Paths, LinksAreFollowedAsTheSystemWould) {
+  const std::map<std::string, std::string> links{{"a/up", "../b/c"}, {"out", "../x"},  {"abs", "/etc"},
+                                                 {"root", "/"},      {"loop", "loop"}, {"here", "."}};
+  const auto end_of = [&links](std::string_view path) {
+    return follow_links(
+        path, [&links](const std::string& step) { return links.contains(step) ? &links.at(step) : nullptr; });
+  };
+  EXPECT_EQ(end_of("a/up/d"), "b/c/d");
+  EXPECT_EQ(end_of("a/up/../d"), "b/d");
+  EXPECT_EQ(end_of("./a//b/../.."), ".");
+  EXPECT_EQ(end_of("here/here/a"), "a");
+  EXPECT_EQ(end_of("out/../../y"), "../../y");
+  EXPECT_EQ(end_of("abs/hosts"), "/etc/hosts");
+  EXPECT_EQ(end_of("root"), "/");
+  EXPECT_EQ(end_of("loop/a"), "loop");
+}
 
 TEST(Process, PassesLargeInputAndOutputWithoutDeadlock) {
   const std::string input(3'000'000, 'x');

@@ -1,4 +1,5 @@
 #include "base/error.hpp"
+#include "base/shell.hpp"
 #include "kernels/ptxas.hpp"
 #include "kernels/unit.hpp"
 #include "support/sandbox.hpp"

@@ -43,7 +43,7 @@ class Paragraph {
   }
 
  private:
-  size_t offset(std::string_view part) const { return static_cast<size_t>(part.data() - text_.data()); }
+  size_t offset(std::string_view part) const { return offset_in(text_, part); }
   size_t line_at(size_t position) const {
     return static_cast<size_t>(std::ranges::upper_bound(starts_, position) - starts_.begin()) - 1;
   }
@@ -66,7 +66,7 @@ void find_in_paragraph(std::span<const std::string_view> lines, size_t first_lin
   const std::string raw = join(lines, "\n");
   if ((*tool)["marker"] && contains(raw, "<!--")) {
     if (const auto marker = lexicon.pattern("<!--[^>]*{marker}", tool).find(raw)) {
-      const size_t line = first_line + static_cast<size_t>(std::count(raw.data(), marker->data(), '\n'));
+      const size_t line = first_line + line_number_in(raw, *marker) - 1;
       found.push_back({Credit::Kind::ai_phrase, line, line + 1, tool});
     }
   }

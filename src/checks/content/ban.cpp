@@ -72,9 +72,7 @@ std::vector<Ban> bans_in(const Node& map, std::string_view flags) {
   std::vector<Ban> bans;
   for (const Node& settings : map.children) {
     if (level_of(settings["level"]) != Level::off) {
-      bans.push_back({&settings,
-                      {Globs(settings["paths"].texts()), Globs(settings["exclude"].texts())},
-                      Pattern(concat(flags, settings["pattern"].text))});
+      bans.push_back({&settings, filter_of(settings), Pattern(concat(flags, settings["pattern"].text))});
     }
   }
   return bans;

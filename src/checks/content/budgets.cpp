@@ -17,10 +17,9 @@ const Node& limit_for(const std::string& path, std::string_view unit, const Node
 
 /// Bullets and the bars of a table are no words.
 size_t word_count(std::string_view bytes) {
-  return static_cast<size_t>(std::ranges::count_if(
-      runs_of(without_bom(bytes), [](char c) { return !is_space(c); }), [](std::string_view word) {
-        return std::ranges::any_of(word, [](char c) { return is_alphanumeric(c) || !is_ascii(c); });
-      }));
+  return static_cast<size_t>(
+      std::ranges::count_if(spaced_words(without_bom(bytes)),
+                            [](std::string_view word) { return std::ranges::any_of(word, is_wordy); }));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "git/binary.hpp"
 #include "git/content.hpp"
 
 namespace gatehouse::content {
@@ -18,10 +19,6 @@ std::string_view span_around(const Views& spans, std::string_view part) {
 bool lies_in_one_of(const Views& spans, std::string_view part) {
   const std::string_view span = span_around(spans, part);
   return !span.empty() && part.data() + part.size() <= span.data() + span.size();
-}
-
-constexpr bool is_wordy(char c) {
-  return is_alphanumeric(c) || !is_ascii(c);
 }
 
 /// Whether nothing but a comment is on a line. In a macro, a backslash may follow it.
@@ -78,7 +75,7 @@ std::vector<bool> written_lines(std::string_view old_text, std::string_view text
 }  // namespace
 
 bool is_markdown_path(std::string_view path) {
-  return includes(Views{"md", "markdown", "mdx", "mdc"}, lower(code::extension_of(path)));
+  return includes(Views{"md", "markdown", "mdx", "mdc"}, lower(extension_of(path)));
 }
 
 bool Text::is_markdown() const {
@@ -141,8 +138,7 @@ bool stands(Fault& fault, std::string_view rule, const Text& text) {
 }
 
 Faults inspect(const Inspector& inspector, std::string_view rule, const Text& text) {
-  // The content is elsewhere.
-  if (without_bom(text.bytes()).starts_with("version https://git-lfs.github.com/spec/")) {
+  if (!git::binary_reason_of(text.bytes()).empty()) {
     return {};
   }
   Faults standing;

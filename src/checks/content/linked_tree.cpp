@@ -28,36 +28,25 @@ LinkedTree::LinkedTree(const git::Repository& repository, const git::Tree& tree)
       ignored_([&repository, &tree] { return git::Ignored(repository, tree); }) {}
 
 LinkedTree::Destination LinkedTree::follow(std::string_view path) const {
-  // As many as Linux follows.
-  size_t links_left = 40;
-  std::string reached;
-  for (std::string rest(path); !rest.empty();) {
-    const std::string name = rest.substr(0, rest.find('/'));
-    rest.erase(0, name.size() + 1);
-    if (name == ".." && reached.empty()) {
-      return {Place::outside, rest};
-    }
-    if (name.empty() || name == "." || name == "..") {
-      reached = name == ".." ? fs::path(reached).parent_path().native() : reached;
-      continue;
-    }
-    const std::string next = concat(reached, reached.empty() ? "" : "/", name);
-    const git::Entry* entry = tree_.find(next);
-    if (entry != nullptr && entry->mode == git::Mode::symlink) {
-      if (target_of(next).starts_with('/') || links_left-- == 0) {
-        return {target_of(next).starts_with('/') ? Place::outside : Place::missing, next};
-      }
-      rest = concat(target_of(next), '/', rest);
-    } else if (entry != nullptr && entry->mode == git::Mode::submodule && !rest.empty() &&
-               !rest.starts_with("..")) {
-      return {Place::unknown, next};
-    } else {
-      reached = next;
-    }
+  const auto has_mode = [this](std::string_view name, git::Mode mode) {
+    const git::Entry* entry = tree_.find(name);
+    return entry != nullptr && entry->mode == mode;
+  };
+  const std::string reached = follow_links(
+      path.substr(std::min(path.find_first_not_of('/'), path.size())), [&](const std::string& step) {
+        return has_mode(step, git::Mode::symlink) ? &target_of(step) : nullptr;
+      });
+  if (leaves_its_folder(reached)) {
+    return {Place::outside, reached};
   }
-  return {reached.empty() || tree_.has(reached) ? Place::present
-          : ignored_->holds(reached)            ? Place::unknown
-                                                : Place::missing,
+  if (reached == ".") {
+    return {Place::present, ""};
+  }
+  if (tree_.has(reached)) {
+    return {has_mode(reached, git::Mode::symlink) ? Place::missing : Place::present, reached};
+  }
+  return {tree_.submodule_around(reached) != nullptr || ignored_->holds(reached) ? Place::unknown
+                                                                                 : Place::missing,
           reached};
 }
 

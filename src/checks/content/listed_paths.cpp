@@ -4,6 +4,7 @@
 
 #include "checks/content/versions.hpp"
 #include "checks/registry.hpp"
+#include "git/branches.hpp"
 
 namespace gatehouse {
 namespace {
@@ -35,13 +36,18 @@ void drop_what_trunk_has(Result& result, const RuleInput& input) {
   if (result.findings.empty() || (change.kind != Change::Kind::staged && !change.push)) {
     return;
   }
-  const auto trunk = change.push ? remote_trunk(*change.repository, change.push->remote, input.policy.trunk)
-                                 : git::trunk(*change.repository, input.policy.trunk);
-  const git::Tree tree = trunk ? git::Tree(*change.repository, trunk) : git::Tree();
+  const git::Branches branches(*change.repository, input.policy.trunk, {},
+                               change.push ? change.push->remote : "");
+  const auto* trunk = branches.trunk_of(change.head.value_or(change.bases.front()));
+  // At a push, a local trunk may itself be what is pushed.
+  if (trunk == nullptr || (change.push && trunk->remote.empty())) {
+    return;
+  }
+  const git::Tree tree(*change.repository, trunk->tip);
   std::erase_if(result.findings, [&](const Finding& finding) {
     const git::Entry* theirs = tree.find(finding.path);
     const git::Entry* ours = change.tree->find(finding.path);
-    return trunk && (theirs != nullptr && ours != nullptr ? *theirs == *ours : theirs == ours);
+    return theirs != nullptr && ours != nullptr ? *theirs == *ours : theirs == ours;
   });
 }
 
@@ -52,7 +58,7 @@ Result check_never_commit(const RuleInput& input) {
   std::set<std::string> reported;
   const auto is_refused = [&](const git::ChangedFile& file) {
     const bool is_own =
-        file.path == local_policy_file_name || git::file_name_of(file.path).starts_with(draft_prefix);
+        file.path == local_policy_file_name || file_name_of(file.path).starts_with(draft_prefix);
     return !file.is_deleted() && (is_own || is_listed(input, file.path)) && reported.insert(file.path).second;
   };
   const std::string problem = "this file must not be committed";

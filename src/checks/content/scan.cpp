@@ -302,8 +302,7 @@ Result check_text(const RuleInput& input) {
     std::vector<content::Task> tasks;
     for (const auto& [id, make] : content::text_rules) {
       const CheckPolicy* rule = input.policy.rule(id);
-      if (rule != nullptr && !includes(input.context.skip, id) &&
-          (input.context.only.empty() || includes(input.context.only, id))) {
+      if (rule != nullptr && input.context.runs(id)) {
         tasks.push_back({rule, make(rule->settings)});
         tasks.back().generated =
             tasks.back().inspector.mend != nullptr ? content::outputs_of_generators(input.policy) : Globs();

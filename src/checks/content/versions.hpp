@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/rule.hpp"
+#include "git/difference.hpp"
 
 namespace gatehouse::content {
 

@@ -15,7 +15,7 @@ bool is_hard_break(std::string_view line, std::string_view blanks) {
 
 /// Whether a line of YAML is part of a value that starts with "|" or ">".
 bool is_in_block_scalar(const Text& text, size_t number) {
-  if (!includes(Views{"yaml", "yml"}, lower(code::extension_of(text.path())))) {
+  if (!includes(Views{"yaml", "yml"}, lower(extension_of(text.path())))) {
     return false;
   }
   static const Pattern opening(R"((?:^|[:-])\s+[|>][\d+-]{0,2}\s*(?:#.*\s*)?$)", Pattern::Encoding::bytes);

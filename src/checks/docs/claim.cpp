@@ -17,7 +17,7 @@ struct Statement {
 /// Where `name` stands, other than as part of a longer one.
 std::optional<std::string_view> find_name(std::string_view text, std::string_view name) {
   const auto continues = [hyphens = contains(name, "-")](char c) {
-    return is_alphanumeric(c) || c == '_' || (hyphens && c == '-');
+    return is_identifier_byte(c) || (hyphens && c == '-');
   };
   for (size_t at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1)) {
     const size_t end = at + name.size();

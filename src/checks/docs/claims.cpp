@@ -12,7 +12,7 @@ namespace {
 bool is_aimed_at(const content::Ban& ban, const std::string& path) {
   return ban.filter.selects(path) && !ban.is_spelled_out_in(path) &&
          (!ban.filter.paths.empty() || content::is_markdown_path(path) ||
-          includes(Views{"rst", "adoc"}, lower(code::extension_of(path))));
+          includes(Views{"rst", "adoc"}, lower(extension_of(path))));
 }
 
 content::Faults find_phrases(const std::vector<content::Ban>& bans, const content::Text& text) {

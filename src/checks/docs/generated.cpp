@@ -2,7 +2,7 @@
 #include "checks/registry.hpp"
 #include "engine/gate_inputs.hpp"
 #include "engine/gate_run.hpp"
-#include "engine/search_paths.hpp"
+
 #include "git/content.hpp"
 
 namespace gatehouse {
@@ -105,7 +105,7 @@ class Generator {
   Outputs outputs_in(const git::Repository& checkout) const {
     const git::ScratchIndex index(checkout);
     index.copy_from(checkout.git_dir() / "index");
-    index.run({"add", "--all"});
+    index.add_working_files();
     return outputs_in(git::Tree(checkout, index.commit({})));
   }
 
@@ -118,9 +118,7 @@ class Generator {
                       {{"generator " + gate_.name, Machine::recipe(gate_, repository.root())}},
                       context.says_waiting());
     snapshot.link_all(gate_.links, *change_.tree);
-    const Environment environment =
-        redirect_search_paths(Machine::environment(gate_, repository.root()), repository.root(),
-                              snapshot.folder(), *change_.tree, gate_.links);
+    const Environment environment = environment_in(snapshot, gate_, repository.root(), *change_.tree);
     const auto run_once = [&] {
       auto failures =
           run_gate(gate_, snapshot, environment, new_log(workspace / "logs", gate_, commit), context)
@@ -134,8 +132,7 @@ class Generator {
     if (!findings_.empty()) {
       return;
     }
-    const git::Repository checkout =
-        git::Repository::open(snapshot.folder() / ".git", snapshot.folder()).value();
+    const git::Repository checkout = git::Repository::open(snapshot.folder()).value();
     Outputs written = outputs_in(checkout);
     // A file that it left alone is either up to date or no longer generated. Without the file, that shows.
     Strings unwritten = backdated.unwritten();

@@ -121,8 +121,8 @@ void Library::load_with_targets(const Strings& paths) {
 }
 
 bool Library::is_in_site(const std::string& doc) const {
-  for (std::string_view folder = git::folder_of(doc); !folder.empty();) {
-    const std::string_view above = git::folder_of(folder.substr(0, folder.size() - 1));
+  for (std::string_view folder = folder_of(doc); !folder.empty();) {
+    const std::string_view above = folder_above(folder);
     // A config at the root is for a folder such as docs, not for the whole repository.
     const bool is_content = includes(Views{"docs/", "doc/", "content/", "src/"}, folder.substr(above.size()));
     if (std::ranges::any_of(site_markers, [&](std::string_view marker) {
@@ -139,7 +139,7 @@ bool Library::is_in_site(const std::string& doc) const {
 Library::Destination Library::destination_of(const std::string& doc, const std::string& target) const {
   Destination plain = tree_.follow(target.empty()            ? doc
                                    : target.starts_with('/') ? target
-                                                             : concat(git::folder_of(doc), target));
+                                                             : concat(folder_of(doc), target));
   if (target.empty() || !is_in_site(doc) ||
       (plain.place == Place::present && tree_.tree().find(plain.path) != nullptr)) {
     return plain;
@@ -147,8 +147,7 @@ Library::Destination Library::destination_of(const std::string& doc, const std::
   const std::string stem = target.substr(0, target.size() - (target.ends_with(".html") ? 5
                                                              : target.ends_with('/')   ? 1
                                                                                        : 0));
-  for (std::string_view folder = git::folder_of(doc); !folder.empty();
-       folder = git::folder_of(folder.substr(0, folder.size() - 1))) {
+  for (std::string_view folder = folder_of(doc); !folder.empty(); folder = folder_above(folder)) {
     for (const std::string& candidate :
          {stem + ".md", stem + ".mdx", stem + ".rst", stem + "/index.md", stem + "/README.md", target,
           "public/" + target, "static/" + target}) {
@@ -190,7 +189,7 @@ std::optional<content::Fault> Library::link_fault(const std::string& doc,
   }
   if (destination.place == Place::outside) {
     // A link to another project on GitHub also climbs out, and then names no file.
-    const bool is_page = code::extension_of(destination.path).empty() ||
+    const bool is_page = extension_of(destination.path).empty() ||
                          std::ranges::any_of(split(destination.path, '/'), [](std::string_view name) {
                            return includes(github_pages, name);
                          });
@@ -227,7 +226,7 @@ std::optional<content::Fault> Library::path_fault(const std::string& doc,
   const bool is_bare = !contains(path.substr(0, path.size() - 1), "/");
   bool is_gone = false;
   bool starts_in_tree = false;
-  for (const std::string_view folder : {std::string_view(), git::folder_of(doc)}) {
+  for (const std::string_view folder : {std::string_view(), folder_of(doc)}) {
     const Destination destination = tree_.follow(concat(folder, path));
     if (destination.place == Place::present || destination.place == Place::unknown) {
       return std::nullopt;
@@ -237,7 +236,7 @@ std::optional<content::Fault> Library::path_fault(const std::string& doc,
                                         tree_.has(concat(folder, path.substr(0, path.find('/')))));
   }
   // Without an extension, it may be a branch, a package or a model.
-  const std::string_view extension = code::extension_of(path);
+  const std::string_view extension = extension_of(path);
   const bool names_a_file =
       path.ends_with('/') || (!extension.empty() && is_letter(extension.front()) && extension.size() <= 6);
   static const Pattern placeholder(

@@ -21,7 +21,7 @@ bool takes_a_target_away(const Change& change, Library& library) {
   Strings edited;
   git::Oids earlier;
   for (const git::ChangedFile& file : *change.files) {
-    if (!file.is_file() || git::file_name_of(file.path) == ".gitignore") {
+    if (!file.is_file() || file_name_of(file.path) == ".gitignore") {
       return true;
     }
     for (const git::Oid& previous : is_page(file) ? file.previous : git::Oids{}) {

@@ -1,6 +1,7 @@
 #include "checks/format/batch.hpp"
 
 #include "checks/format/edits.hpp"
+#include "git/binary.hpp"
 
 namespace gatehouse::format {
 namespace {
@@ -32,9 +33,7 @@ struct Suspect {
 };
 
 bool is_source_text(std::string_view content) {
-  constexpr size_t sniffed_by_git = 8000;
-  return !trim(content).empty() && !includes(content.substr(0, sniffed_by_git), '\0') &&
-         !content.starts_with("version https://git-lfs.github.com/spec/");
+  return !trim(content).empty() && git::binary_reason_of(content).empty();
 }
 
 /// Formats the earlier versions, which only a suspect needs. One round each, as they share a path.

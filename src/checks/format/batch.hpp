@@ -1,6 +1,7 @@
 #pragma once
 
 #include "checks/format/workbench.hpp"
+#include "git/difference.hpp"
 
 namespace gatehouse::format {
 

@@ -119,7 +119,7 @@ std::optional<git::FoundFile> SetupFinder::add(const Node& definition, const std
     for (auto target = include.find(rest); target && !target->empty(); target = include.find(rest)) {
       // JavaScript's require() leaves the ending out.
       for (const char* ending : {"", ".js", ".json", "/index.js"}) {
-        add(definition, git::path_beside(path, *target) + ending, setup);
+        add(definition, path_beside(path, *target) + ending, setup);
       }
       rest.remove_prefix(static_cast<size_t>(target->end() - rest.begin()));
     }

@@ -3,6 +3,7 @@
 #include "base/parallel.hpp"
 #include "checks/format/batch.hpp"
 #include "checks/registry.hpp"
+#include "engine/pass_list.hpp"
 
 namespace gatehouse {
 namespace format {
@@ -68,6 +69,9 @@ class FormatCheck {
   }
 
  private:
+  /// Not before there is a file to format, as there may be no place for a cache.
+  PassList& passes() { return passes_ ? *passes_ : passes_.emplace(*input_.context.cache); }
+
   /// Puts a file with others that share its formatter and setup, unless it has passed before.
   void plan(const git::ChangedFile& file) {
     const auto [formatter, setup] = finder_.assign(file, formatters_);
@@ -84,7 +88,7 @@ class FormatCheck {
     }
     job.key = hasher.digest();
     ++files_;
-    if (input_.context.cache->recall(job.key)) {
+    if (passes().has(job.key)) {
       ++reused_;
     } else {
       groups_.try_emplace(group, Batch{formatter, program, setup, {}})
@@ -138,14 +142,16 @@ class FormatCheck {
   }
 
   /// Runs on several threads. One formatter that cannot work does not hide what the others find.
-  std::vector<Fault> check(const Batch& batch, std::chrono::seconds timeout) const {
+  std::vector<Fault> check(const Batch& batch, std::chrono::seconds timeout) {
     try {
       std::vector<Fault> faults = batch.check(repository_, timeout);
+      std::vector<Digest> passed;
       for (const Job& job : batch.jobs) {
         if (std::ranges::find(faults, job.file, &Fault::file) == faults.end()) {
-          input_.context.cache->remember(job.key);
+          passed.push_back(job.key);
         }
       }
+      passes().add(passed);
       return faults;
     } catch (const BrokenFormatter& error) {
       Finding finding =
@@ -199,6 +205,7 @@ class FormatCheck {
   std::map<const Formatter*, std::variant<Program, Finding>> programs_;
   std::map<const Setup*, std::string> group_keys_;
   std::map<std::string, Batch> groups_;
+  std::optional<PassList> passes_;
   std::set<std::string> blockers_;
   int64_t files_ = 0;
   int64_t reused_ = 0;

@@ -7,7 +7,7 @@ namespace {
 
 /// git refuses such a path in its index, but a commit made by other means can hold one.
 fs::path below(const fs::path& folder, const std::string& path) {
-  if (path.starts_with('/') || includes(split(path, '/'), "..")) {
+  if (leaves_its_folder(path)) {
     throw Blocked(concat("the path ", path, " leaves the repository; run `git fsck`"));
   }
   return folder / path;
@@ -22,7 +22,7 @@ std::vector<Formatted> Workbench::format(std::span<const Source> sources) const 
     // If it cannot even format an empty file, the trouble is the formatter or its config.
     std::string complaint;
     const Source empty{
-        git::path_beside(sources.front().path, "empty" + fs::path(sources.front().path).extension().native()),
+        path_beside(sources.front().path, "empty" + fs::path(sources.front().path).extension().native()),
         formatter.empty_file()};
     if (!run_once({&empty, 1}, complaint)) {
       throw BrokenFormatter(complaint);

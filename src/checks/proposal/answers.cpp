@@ -24,7 +24,7 @@ std::string in_quotes(std::string_view text) {
 }
 
 std::string squeezed(std::string_view text) {
-  return join(runs_of(text, [](char c) { return !is_space(c); }), "");
+  return join(spaced_words(text), "");
 }
 
 /// The words that stay when someone fills a line in: not its remarks, nor a number or "xxxx" for one.

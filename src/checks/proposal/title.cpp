@@ -11,8 +11,7 @@ Result check_pr_title(const RuleInput& input) {
   const std::string_view title = trim(*proposal.title);
   Result result;
   // GitHub words the title of a revert.
-  if (title.starts_with("Revert \"") || title.starts_with("Reapply \"") ||
-      proposal.is_by_one_of(input.settings["exempt-authors"].texts())) {
+  if (is_revert(title) || proposal.is_by_one_of(input.settings["exempt-authors"].texts())) {
     return result;
   }
   result.findings = HeadlineForm(input.settings, "title").faults_in(title);

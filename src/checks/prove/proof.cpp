@@ -4,6 +4,7 @@
 
 #include "checks/prove/reading.hpp"
 #include "engine/added_tests.hpp"
+#include "engine/fields.hpp"
 
 namespace gatehouse::prove {
 namespace {
@@ -52,13 +53,11 @@ struct Proof {
   /// Added tests that pass either way.
   Strings idle;
 
-  std::string stored() const { return concat(join(failing, "\n"), '\0', join(idle, "\n"), '\0'); }
+  std::string stored() const { return FieldWriter().add(failing).add(idle).text(); }
 
   static Proof from_stored(std::string_view text) {
-    const Views parts = split(text, '\0');
-    const Views failing = split(parts.at(0), '\n');
-    const Views idle = split(parts.at(1), '\n');
-    return {{failing.begin(), failing.end()}, {idle.begin(), idle.end()}};
+    FieldReader fields(text);
+    return {fields.list(), fields.list()};
   }
 
   Result result() const {
@@ -270,7 +269,7 @@ Result prove_fix(const Change& change, const Reversal& reversal, const Policy& p
   Hasher inputs = cache_key("prove");
   inputs.add(runner.identity())
       .add(join(reversal.test_paths(), "\n"))
-      .add(change.repository->run({"rev-parse", change.head->hex + "^{tree}"}));
+      .add(change.repository->tree_of(*change.head).hex);
   for (const git::FilePair& pair : reversal.fix()) {
     inputs.add(pair.before.path).add(pair.before.oid.hex);
   }
@@ -285,9 +284,8 @@ Result prove_fix(const Change& change, const Reversal& reversal, const Policy& p
                             context.cache->remember(key, proof.stored());
                           });
   result.cached = known.has_value();
-  result.data.insert(
-      {{"hardware", runner.hardware()},
-       {"milliseconds", (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1)}});
+  result.data["hardware"] = runner.hardware();
+  result.record_time(start);
   result.summary += result.summary.empty() || runner.hardware().empty() ? "" : ", on " + runner.hardware();
   return result;
 }

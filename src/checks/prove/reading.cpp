@@ -68,7 +68,7 @@ bool never_began(const TestCase& test, const Strings& test_paths) {
   }
   // The same error within the source may be the very bug.
   const bool is_raised_by_test = std::ranges::any_of(test_paths, [&test](const std::string& path) {
-    return contains(test.ending, concat(git::file_name_of(path), ':'));
+    return contains(test.ending, concat(file_name_of(path), ':'));
   });
   const bool is_raised_by_mock =
       contains(test.ending, "mock.py:") || contains(test.ending, "monkeypatch.py:");

@@ -1,6 +1,7 @@
 #include "checks/prove/reversal.hpp"
 
 #include "base/pattern.hpp"
+#include "base/shell.hpp"
 #include "checks/size/category.hpp"
 #include "git/index.hpp"
 
@@ -11,7 +12,7 @@ bool is_build_file(std::string_view path) {
   static const Pattern name(
       R"((?i)cmakelists\.txt|.*\.(?:cmake|mk|bzl|bazel)|(?:gnu)?makefile(?:\.am)?|build|meson\.build|setup\.(?:py|cfg)|pyproject\.toml|pytest\.ini|tox\.ini|cargo\.toml|package\.json)",
       Pattern::Encoding::bytes);
-  return name.matches_all_of(git::file_name_of(path));
+  return name.matches_all_of(file_name_of(path));
 }
 
 }  // namespace
@@ -32,7 +33,7 @@ Reversal::Reversal(const git::Repository& repository, const git::Oid& base, git:
     const size::Category category =
         categories.place(pair.is_deleted() ? pair.before : pair.after, {}).category;
     // To `size`, a test's .npy is binary and its .txt may be a document. Here both belong to the test.
-    const git::Entry neighbour{concat(git::folder_of(pair.path()), "any.c"), git::Mode::file, {}};
+    const git::Entry neighbour{concat(folder_of(pair.path()), "any.c"), git::Mode::file, {}};
     if (category == size::Category::test || more_tests.matches(pair.path()) ||
         categories.place(neighbour, {}).category == size::Category::test) {
       tests_.push_back(std::move(pair));
@@ -80,15 +81,9 @@ git::Oids Reversal::commits() const {
 }
 
 git::Oid Reversal::commit_with(const std::vector<git::Entry>& entries) const {
-  std::string records;
-  for (const git::Entry& entry : entries) {
-    const bool is_absent = entry.mode == git::Mode::absent;
-    records += concat(is_absent ? "0" : octal(entry.mode), ' ', is_absent ? head_.hex : entry.oid.hex, '\t',
-                      entry.path, '\0');
-  }
   const git::ScratchIndex index(repository_);
-  index.run({"-c", "core.sparseCheckout=false", "read-tree", head_.hex});
-  index.run({"update-index", "--replace", "-z", "--index-info"}, records);
+  index.read_tree(head_);
+  index.put(entries);
   return index.commit({head_});
 }
 

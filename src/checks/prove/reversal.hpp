@@ -2,7 +2,7 @@
 
 // A change taken apart into its tests and its fix.
 
-#include "git/tree.hpp"
+#include "git/difference.hpp"
 #include "policy/policy.hpp"
 
 namespace gatehouse::prove {

@@ -1,6 +1,8 @@
 #include "checks/prove/runner.hpp"
 
 #include "base/error.hpp"
+#include "base/pattern.hpp"
+#include "base/shell.hpp"
 #include "engine/test_names.hpp"
 
 namespace gatehouse::prove {

@@ -35,7 +35,7 @@ std::vector<Share> shares_at(const Measurement& measurement, size_t depth) {
   std::map<std::string_view, Share> folders;
   for (const FileSize& file : measurement.files) {
     size_t end = 0;
-    for (size_t level = 0; level < depth && end < git::folder_of(file.path()).size(); ++level) {
+    for (size_t level = 0; level < depth && end < folder_of(file.path()).size(); ++level) {
       end = file.path().find('/', end) + 1;
     }
     if (file.counted() > 0) {

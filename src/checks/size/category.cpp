@@ -56,7 +56,7 @@ const std::vector<Categories::Habit>& Categories::habits() {
 }
 
 std::string Categories::Habit::reason_for(const std::string& path, const std::string& lowered) const {
-  const size_t name = git::folder_of(path).size();
+  const size_t name = folder_of(path).size();
   for (size_t start = 0, end = 0; start < name; start = end + 1) {
     end = lowered.find('/', start);
     const std::string_view folder = std::string_view(lowered).substr(start, end - start);
@@ -64,12 +64,12 @@ std::string Categories::Habit::reason_for(const std::string& path, const std::st
       return concat("in ", path.substr(start, end - start), '/');
     }
   }
-  if (names.contains(git::file_name_of(lowered))) {
+  if (names.contains(file_name_of(lowered))) {
     return "named " + path.substr(name);
   }
-  if (extensions.contains(code::extension_of(lowered)) &&
+  if (extensions.contains(extension_of(lowered)) &&
       first_match((*data)["except"], &path[name], &lowered[name]) == nullptr) {
-    return concat("named *.", code::extension_of(lowered));
+    return concat("named *.", extension_of(lowered));
   }
   // LICENSE_check.py is no licence, and Dockerfile.py no Dockerfile.
   if ((category == Category::docs || category == Category::config) &&
@@ -108,7 +108,7 @@ Placement Categories::place(const git::Entry& file, const git::Attributes& attri
       return {habit.category, std::move(reason)};
     }
   }
-  if (!is_code && git::file_name_of(file.path).starts_with('.')) {
+  if (!is_code && file_name_of(file.path).starts_with('.')) {
     return {Category::config, "named .*"};
   }
   return {Category::source, "", includes(denied, Category::generated)};

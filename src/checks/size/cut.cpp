@@ -2,8 +2,8 @@
 
 #include <tuple>
 
+#include "base/paths.hpp"
 #include "checks/size/clusters.hpp"
-#include "code/imports.hpp"
 
 namespace gatehouse::size {
 namespace {
@@ -95,8 +95,8 @@ class Cutter {
     while (!ready.empty()) {
       const auto next = std::ranges::min_element(ready, {}, [&](size_t number) {
         const Piece& piece = *chiefs[number];
-        return std::tuple(piece.role == Piece::Role::source, ~code::shared_folder_size(piece.path, last_path),
-                          git::folder_of(piece.path), number);
+        return std::tuple(piece.role == Piece::Role::source, ~shared_folder_size(piece.path, last_path),
+                          folder_of(piece.path), number);
       });
       order.push_back(*next);
       ready.erase(next);
@@ -128,7 +128,7 @@ class Cutter {
     Numbers depths{0};
     for (size_t i = 1; i < order.size(); ++i) {
       const std::string& path = chief(order[i]).path;
-      const std::string shared = path.substr(0, code::shared_folder_size(path, chief(order[i - 1]).path));
+      const std::string shared = path.substr(0, shared_folder_size(path, chief(order[i - 1]).path));
       depths.push_back(static_cast<size_t>(std::ranges::count(shared, '/')));
     }
     // best[n] is for the first n clusters, and starts[n] is where its last slice starts.

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "checks/size/reading.hpp"
+#include "git/difference.hpp"
 
 namespace gatehouse::size {
 

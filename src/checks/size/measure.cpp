@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "checks/size/differ.hpp"
 #include "checks/size/moves.hpp"
+#include "policy/check.hpp"
 
 namespace gatehouse::size {
 namespace {
@@ -87,7 +88,7 @@ class Measurer {
 
   void place(std::vector<git::FilePair> pairs) {
     const Categories categories(settings_);
-    const PathFilter filter{Globs(settings_["paths"].texts()), Globs(settings_["exclude"].texts())};
+    const PathFilter filter = filter_of(settings_);
     Strings paths;
     for (git::FilePair& pair : pairs) {
       paths.push_back(pair.path());

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "checks/size/category.hpp"
+#include "git/difference.hpp"
 
 namespace gatehouse::size {
 

@@ -94,7 +94,7 @@ class Side {
         definers.emplace(name, i);
       }
       if (is_only_here(i)) {
-        namesakes.emplace(quick_hash(git::file_name_of((files_[i].pair.*entry_).path)), i);
+        namesakes.emplace(quick_hash(file_name_of((files_[i].pair.*entry_).path)), i);
       }
     }
     std::vector<Need> uses;
@@ -120,9 +120,9 @@ class Side {
     version.language = code::language_of(path, text);
     const std::string code =
         version.language != nullptr ? without_comments(text, *version.language) : std::string(text);
-    version.words = words_of(runs_of(code, [](char c) { return is_alphanumeric(c) || c == '_'; }));
-    version.file_names = words_of(
-        runs_of(code, [](char c) { return is_alphanumeric(c) || c == '_' || c == '.' || c == '-'; }));
+    version.words = words_of(runs_of(code, is_identifier_byte));
+    version.file_names =
+        words_of(runs_of(code, [](char c) { return is_identifier_byte(c) || c == '.' || c == '-'; }));
     if (version.language == nullptr) {
       return;
     }
@@ -156,7 +156,7 @@ class Side {
         }
         const bool shares_package = are_names && language != nullptr &&
                                     (*language->data)["packages"].flag() &&
-                                    git::folder_of(used.path()) == git::folder_of(files_[user].path());
+                                    folder_of(used.path()) == folder_of(files_[user].path());
         uses.push_back({user, owner->second,
                         shares_package && owners.count(word) == 1 ? Strength::firm : Strength::likely});
       }
@@ -193,11 +193,6 @@ void add_needs_of_git(const Measurement& measurement, const Side& before, const 
   }
 }
 
-std::string_view stem_of(std::string_view path) {
-  const std::string_view name = git::file_name_of(path);
-  return name.substr(0, name.rfind('.'));
-}
-
 /// The two ends of a move, the largest first, and a header with the file of its name that includes it.
 std::vector<Need> companions(const Measurement& measurement, const std::vector<Need>& uses) {
   std::multimap<size_t, Need, std::greater<>> by_size;
@@ -210,7 +205,7 @@ std::vector<Need> companions(const Measurement& measurement, const std::vector<N
     const FileSize& user = measurement.files[use.piece];
     const FileSize& used = measurement.files[use.needed];
     if (user.category() == used.category() && stem_of(user.path()) == stem_of(used.path()) &&
-        code::extension_of(user.path()) != code::extension_of(used.path())) {
+        extension_of(user.path()) != extension_of(used.path())) {
       by_size.emplace(0, Need{use.piece, use.needed, Strength::together});
     }
   }

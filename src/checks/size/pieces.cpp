@@ -15,11 +15,11 @@ struct Topic {
   explicit Topic(std::string_view path) {
     static const Pattern affixes(R"(^tests?[-_]|(?:[-_](?:unit)?tests?|[-_]spec|Tests?)$)",
                                  Pattern::Encoding::bytes);
-    const std::string_view file = git::file_name_of(path);
+    const std::string_view file = file_name_of(path);
     name =
         replace_all(lower(affixes.replace_all(std::string(file.substr(0, file.find('.', 1))), "")), "-", "_");
     words.insert(name);
-    for (const std::string_view folder : split(git::folder_of(path), '/')) {
+    for (const std::string_view folder : split(folder_of(path), '/')) {
       words.insert(lower(folder));
     }
     constexpr std::array names_of_folders{"__init__", "index", "mod", "main", "readme"};
@@ -32,7 +32,7 @@ Piece::Role role_of(const FileSize& file) {
     return Piece::Role::source;
   }
   const bool is_scaffold =
-      includes(Views{"__init__.py", "conftest.py", ".gitattributes"}, git::file_name_of(file.path()));
+      includes(Views{"__init__.py", "conftest.py", ".gitattributes"}, file_name_of(file.path()));
   return is_scaffold || file.category() == Category::config || file.category() == Category::vendored
              ? Piece::Role::early
              : Piece::Role::late;
@@ -57,7 +57,7 @@ std::vector<Piece> pieces_of(const Measurement& measurement, const std::vector<N
     uses_source[need.piece] = uses_source[need.piece] || pieces[need.needed].role == Piece::Role::source;
   }
   for (size_t i = 0; i < pieces.size(); ++i) {
-    if (pieces[i].role == Piece::Role::source || git::file_name_of(pieces[i].path) == ".gitattributes") {
+    if (pieces[i].role == Piece::Role::source || file_name_of(pieces[i].path) == ".gitattributes") {
       continue;
     }
     // A source of the same name is its home. Shared folder names decide only if nothing else does.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "code/lexer.hpp"
+#include "git/difference.hpp"
 #include "git/patch.hpp"
 
 namespace gatehouse::size {

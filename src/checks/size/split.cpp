@@ -16,7 +16,7 @@ constexpr size_t most_split_files = 10'000;
 constexpr size_t longest_title = 72;
 
 /// "a", "a and b", or "a, b and 3 more".
-std::string first_of(const Strings& names, size_t most) {
+std::string spoken_list(const Strings& names, size_t most) {
   const size_t shown = std::min(names.size(), most);
   const bool is_cut = shown < names.size();
   const std::string last = is_cut ? concat(names.size() - shown, " more") : names.back();
@@ -62,7 +62,7 @@ std::string Split::title_of(size_t number) const {
   std::stable_sort(sources.begin(), sources.end(),
                    [](const auto* a, const auto* b) { return a->counted() > b->counted(); });
   // The title names the folder that holds most of the lines, and what changes in it.
-  std::string_view folder = git::folder_of(sources.front()->path());
+  std::string_view folder = folder_of(sources.front()->path());
   const auto lines_in_folder = [&] {
     size_t lines = 0;
     for (const FileSize* file : sources) {
@@ -71,7 +71,7 @@ std::string Split::title_of(size_t number) const {
     return lines;
   };
   while (!folder.empty() && lines_in_folder() * 4 < slices_[number].lines * 3) {
-    folder = git::folder_of(folder.substr(0, folder.size() - 1));
+    folder = folder_above(folder);
   }
   Strings names;
   size_t new_lines = 0;
@@ -87,7 +87,7 @@ std::string Split::title_of(size_t number) const {
   std::string title;
   for (const auto& [most, says_where] :
        {std::pair(3U, true), {2U, true}, {1U, true}, {2U, false}, {1U, false}}) {
-    title = concat(start, first_of(names, most),
+    title = concat(start, spoken_list(names, most),
                    says_where && !folder.empty() ? concat(" in ", folder.substr(0, folder.size() - 1)) : "");
     if (title.size() <= longest_title) {
       break;
@@ -136,7 +136,7 @@ std::vector<Finding> Split::remarks() const {
           note("size/no-cut",
                concat(slices_.size() > 1 ? concat("no cut brings slice ", i + 1, " under the limit: ")
                                          : "no cut exists: ",
-                      first_of(paths, 3), paths.size() > 1 ? " need each other and have " : " alone has ",
+                      spoken_list(paths, 3), paths.size() > 1 ? " need each other and have " : " alone has ",
                       counted(slices_[i].lines, "line")),
                "divide that code by hand, or state why it is one piece"));
     }

@@ -1,5 +1,6 @@
 #include "checks/stack/build.hpp"
 
+#include "base/shell.hpp"
 #include "engine/gates.hpp"
 
 namespace gatehouse::stack {

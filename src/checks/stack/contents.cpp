@@ -1,6 +1,7 @@
 #include "checks/stack/contents.hpp"
 
 #include "base/parallel.hpp"
+#include "base/shell.hpp"
 #include "checks/size/verdict.hpp"
 #include "checks/stack/later_imports.hpp"
 #include "checks/stack/own_commits.hpp"

@@ -100,7 +100,7 @@ std::string visible_text(const github::PullRequest& pull) {
   size_t kept_to = 0;
   for (const Views& groups : qualified.all_groups(text)) {
     if (pull.project.empty() ? groups[2] == "#" : lower(groups[1]) != lower(pull.project)) {
-      const auto start = static_cast<size_t>(groups[0].data() - text.data());
+      const size_t start = offset_in(text, groups[0]);
       own += text.substr(kept_to, start - kept_to);
       kept_to = start + groups[0].size();
     }
@@ -152,7 +152,7 @@ std::string with_order_block(std::string_view description, const Stack& stack) {
   if (old.empty()) {
     return concat(trim_end(description), trim(description).empty() ? "" : "\n\n", order_block(stack));
   }
-  const auto start = static_cast<size_t>(old.data() - description.data());
+  const size_t start = offset_in(description, old);
   return concat(description.substr(0, start), trim_end(order_block(stack)),
                 trim_end(description.substr(start + old.size())), '\n');
 }

@@ -1,5 +1,6 @@
 #include "checks/stack/find.hpp"
 
+#include "base/shell.hpp"
 #include "checks/stack/kinship.hpp"
 #include "checks/stack/reference.hpp"
 #include "checks/stack/series.hpp"
@@ -57,10 +58,8 @@ class Finder {
         names_.push_back(name);
       }
     }
-    Strings words{"stack-check"};
-    std::ranges::transform(names_, std::back_inserter(words), shell_quote);
     for (Finding& finding : stack_.findings) {
-      finding.hint = run_hint(join(words, " "));
+      finding.hint = run_hint("stack-check " + shell_line(names_));
     }
     if (request_.pull) {
       stack_.focus = survey_.adopt(asked_pull());
@@ -188,8 +187,7 @@ class Finder {
                              stack_.trunk.branch),
            .hint = declaration != survey_.declared.end()
                        ? declaration->second.how_to_move(branch, stack_.trunk.branch)
-                       : run_hint(concat("gh pr edit ", pull->number, " --base ",
-                                         shell_quote(stack_.trunk.branch)))});
+                       : run_hint(retarget_command(*pull, stack_.trunk.branch))});
     }
   }
 

@@ -6,20 +6,6 @@ namespace {
 using State = Slice::State;
 using PullState = github::PullRequest::State;
 
-/// The steps of trunk since it had `commits`, by first parents.
-std::vector<git::Step> steps_of_trunk(const Survey& survey, const Trunk& trunk, const git::Oids& commits) {
-  Strings arguments{"rev-list", "--first-parent", "--parents", trunk.tip.hex, "--not"};
-  std::ranges::transform(commits, std::back_inserter(arguments), &git::Oid::hex);
-  const std::string reply = survey.repository.run(arguments);
-  std::vector<git::Step> steps;
-  for (const std::string_view line : split(reply, '\n')) {
-    if (const Views fields = split(line, ' '); fields.size() > 1) {
-      steps.push_back({git::Oid(fields[1]), git::Oid(fields[0])});
-    }
-  }
-  return steps;
-}
-
 /// A tip that trunk has was either merged, or never left trunk.
 bool was_merged(Survey& survey, const Stack& stack, size_t position) {
   const Slice& slice = stack.slices[position];
@@ -36,7 +22,7 @@ bool was_merged(Survey& survey, const Stack& stack, size_t position) {
   if (!looks_unused || slice.tip == stack.trunk.tip) {
     return !looks_unused;
   }
-  const auto steps = steps_of_trunk(survey, stack.trunk, {*slice.tip});
+  const auto steps = first_parent_steps(survey.repository, stack.trunk.tip, *slice.tip);
   return steps.empty() || steps.back().from != slice.tip;
 }
 
@@ -62,7 +48,7 @@ class ContentSearch {
     std::vector<git::Effect> all;
     std::ranges::transform(survey_.effects, std::back_inserter(all),
                            [](const auto& entry) { return entry.second; });
-    steps_ = steps_of_trunk(survey_, stack_.trunk, {fork});
+    steps_ = first_parent_steps(survey_.repository, stack_.trunk.tip, fork);
     in_trunk_ = effects_of(survey_.repository, steps_, paths_of(all));
     if (std::ranges::all_of(in_trunk_, &git::Effect::empty)) {
       return;
@@ -137,11 +123,8 @@ class ContentSearch {
   /// A later commit that moves or deletes the slice's files has the same effect, but is no revert.
   size_t newest_revert(const git::Effect& undone) const {
     const size_t step = newest_with(undone);
-    const bool is_revert =
-        step < steps_.size() &&
-        !survey_.repository
-             .run({"rev-list", "-i", "--grep=revert", steps_[step].to.hex, '^' + steps_[step].from.hex})
-             .empty();
+    const bool is_revert = step < steps_.size() && has_message_with(survey_.repository, steps_[step].to,
+                                                                    {steps_[step].from}, "revert");
     return is_revert ? step : steps_.size();
   }
 

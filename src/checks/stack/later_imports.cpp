@@ -1,21 +1,22 @@
 #include "checks/stack/later_imports.hpp"
 
 #include "base/lazy.hpp"
+#include "base/shell.hpp"
 #include "code/imports.hpp"
 
 namespace gatehouse::stack {
 namespace {
 
 Views name_parts(std::string_view text) {
-  return runs_of(text, [](char c) { return is_alphanumeric(c) || c == '_'; });
+  return runs_of(text, is_identifier_byte);
 }
 
 /// The word that an import of this file must hold.
 std::string_view telling_word(std::string_view path) {
-  const std::string_view name = git::file_name_of(path);
-  const std::string_view stem = name.substr(0, name.rfind('.'));
+  const std::string_view name = file_name_of(path);
+  const std::string_view stem = stem_of(path);
   const bool stands_for_folder = includes(Views{"__init__", "index", "mod"}, stem) || name.ends_with(".go");
-  const Views words = name_parts(stands_for_folder ? git::folder_of(path) : stem);
+  const Views words = name_parts(stands_for_folder ? folder_of(path) : stem);
   return words.empty() ? "" : words.back();
 }
 
@@ -91,7 +92,7 @@ class Outlook {
 
   /// `<string.h>` means the system's, even if a later slice adds a file of that name somewhere.
   static bool is_namesake(const code::Import& import, std::string_view file) {
-    return import.is_angled && !contains(import.name, "/") && !git::folder_of(file).ends_with("include/");
+    return import.is_angled && !contains(import.name, "/") && !folder_of(file).ends_with("include/");
   }
 
   /// Whether the name may be a thing within a module, which a later slice gives a file of its own.

@@ -1,15 +1,12 @@
 #include "checks/stack/merging.hpp"
 
 #include <span>
+#include "base/shell.hpp"
 
 namespace gatehouse::stack {
 namespace {
 
 using State = Slice::State;
-
-std::string retarget_command(const github::PullRequest& pull, const std::string& base) {
-  return concat("gh pr edit ", pull.number, " --base ", shell_quote(base));
-}
 
 std::string merge_hint(const Slice& slice, const Trunk& trunk) {
   return slice.pull != nullptr ? run_hint(concat("gh pr merge ", slice.pull->number))
@@ -165,8 +162,7 @@ Move move_of(const Survey& survey, const std::string& branch) {
 bool ends_within(const Survey& survey, const Move& head, const Move& base) {
   const auto is_within = [&survey](const std::optional<git::Oid>& inner,
                                    const std::optional<git::Oid>& outer) {
-    return inner && outer &&
-           survey.repository.attempt({"merge-base", "--is-ancestor", inner->hex, outer->hex}).ok();
+    return inner && outer && is_ancestor(survey.repository, inner->hex, outer->hex);
   };
   return is_within(head.after, base.after) && !is_within(head.before, base.before);
 }

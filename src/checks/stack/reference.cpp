@@ -1,6 +1,7 @@
 #include "checks/stack/reference.hpp"
 
 #include "base/pattern.hpp"
+#include "base/shell.hpp"
 #include "checks/stack/descriptions.hpp"
 #include "checks/stack/own_commits.hpp"
 #include "checks/stack/titles.hpp"

@@ -1,6 +1,8 @@
 #include "checks/stack/restack.hpp"
 
 #include <span>
+#include "base/shell.hpp"
+#include "git/config.hpp"
 
 namespace gatehouse::stack {
 
@@ -17,9 +19,7 @@ bool Restack::has_merge(const Slice& slice) const {
 }
 
 std::string Restack::git_for(const Slice& slice) const {
-  const std::string reply = survey_.repository.run(
-      {"for-each-ref", "--format=%(HEAD)%(worktreepath)", "refs/heads/" + slice.branch});
-  const std::string_view folder = reply.starts_with(' ') ? trim(reply) : "";
+  const std::string folder = other_worktree_with(survey_.repository, slice.branch);
   return folder.empty() ? "git" : "git -C " + shell_quote(folder);
 }
 

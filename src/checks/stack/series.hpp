@@ -4,6 +4,7 @@
 // wrong.
 
 #include "checks/stack/survey.hpp"
+#include "git/branches.hpp"
 
 namespace gatehouse::stack {
 

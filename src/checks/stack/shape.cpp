@@ -1,5 +1,6 @@
 #include "checks/stack/shape.hpp"
 
+#include "base/shell.hpp"
 #include "checks/stack/restack.hpp"
 
 namespace gatehouse::stack {
@@ -132,11 +133,9 @@ class ShapeCheck {
       const Slice onto = is_ours_shorter ? survey_.slice_named(other.back()) : stack_.slices.back();
       const github::PullRequest* pull = survey_.pull_of(moved);
       const auto declaration = survey_.declared.find(moved);
-      const std::string command = concat(
-          "git rebase --onto ", shell_quote(onto.revision), ' ', shell_quote(slice_.revision), ' ',
-          shell_quote(moved),
-          pull != nullptr ? concat(" && gh pr edit ", pull->number, " --base ", shell_quote(onto.branch))
-                          : "");
+      const std::string command =
+          concat("git rebase --onto ", shell_quote(onto.revision), ' ', shell_quote(slice_.revision), ' ',
+                 shell_quote(moved), pull != nullptr ? " && " + retarget_command(*pull, onto.branch) : "");
       next.report(
           "fork",
           concat("is not the only branch on ", slice_.shown(), ": ", other.front(), " builds on it too"),
@@ -149,10 +148,7 @@ class ShapeCheck {
     }
   }
 
-  std::string command_for(Strings branches) const {
-    std::ranges::transform(branches, branches.begin(), shell_quote);
-    return concat("stack-check ", join(branches, " "));
-  }
+  static std::string command_for(const Strings& branches) { return "stack-check " + shell_line(branches); }
 
   Strings all_branches() const {
     Strings branches;

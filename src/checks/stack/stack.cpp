@@ -1,4 +1,5 @@
 #include "checks/stack/stack.hpp"
+#include "base/shell.hpp"
 
 namespace gatehouse::stack {
 
@@ -30,8 +31,8 @@ std::optional<size_t> Stack::position_of(std::string_view branch) const {
   return found != slices.end() ? std::optional(static_cast<size_t>(found - slices.begin())) : std::nullopt;
 }
 
-std::optional<uint32_t> pull_number(std::string_view text) {
-  return parse_number(text.substr(text.starts_with('#') ? 1 : 0));
+std::string retarget_command(const github::PullRequest& pull, const std::string& base) {
+  return concat("gh pr edit ", pull.number, " --base ", shell_quote(base));
 }
 
 std::string run_hint(std::string_view command) {

@@ -84,8 +84,7 @@ struct Stack {
   std::optional<size_t> position_of(std::string_view branch) const;
 };
 
-/// From "12" or "#12".
-std::optional<uint32_t> pull_number(std::string_view text);
+std::string retarget_command(const github::PullRequest& pull, const std::string& base);
 
 /// "run `<command>`".
 std::string run_hint(std::string_view command);

@@ -23,7 +23,7 @@ Survey::Survey(const git::Repository& opened, const Policy& in_force, Request as
       no_slices_(policy.settings_of("stack").settings["not-slices"].texts()),
       reference_branch_(request.reference.value_or("")) {
   const auto number =
-      branches.local(reference_branch_) == nullptr ? pull_number(reference_branch_) : std::nullopt;
+      branches.local(reference_branch_) == nullptr ? github::pull_number(reference_branch_) : std::nullopt;
   if (const github::PullRequest* pull =
           number && request.pulls != nullptr ? request.pulls->numbered(*number) : nullptr) {
     reference_branch_ = adopt(*pull);

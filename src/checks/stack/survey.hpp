@@ -2,6 +2,7 @@
 
 #include "checks/stack/stack.hpp"
 #include "engine/change.hpp"
+#include "git/branches.hpp"
 #include "git/effect.hpp"
 #include "git/graph.hpp"
 #include "git/scratch_objects.hpp"

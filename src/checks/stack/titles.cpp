@@ -1,6 +1,7 @@
 #include "checks/stack/titles.hpp"
 
 #include "base/pattern.hpp"
+#include "base/shell.hpp"
 
 namespace gatehouse::stack {
 namespace {
@@ -119,9 +120,7 @@ class TitleCheck {
     const std::string marker = spelled(lacking, total_);
     // With nothing open below, it may have landed; a squash or a merge keeps its title.
     const bool may_have_landed = stack_.parent_of(position) == nullptr;
-    if (!may_have_landed ||
-        survey_.repository.run({"rev-list", "-1", "-i", "-F", "--grep=" + marker, stack_.trunk.tip.hex})
-            .empty()) {
+    if (!may_have_landed || !has_message_with(survey_.repository, stack_.trunk.tip, {}, marker)) {
       slice.report("gap",
                    concat("follows ", marker, ", which is not in the stack",
                           may_have_landed ? " and not seen in " + stack_.trunk.branch : ""),
@@ -154,7 +153,7 @@ std::optional<Marker> marker_in(std::string_view title) {
     return std::nullopt;
   }
   return Marker{*parse_number((*groups)[1]), parse_number((*groups)[2]).value_or(0),
-                static_cast<size_t>(groups->front().data() - title.data()), groups->front().size()};
+                offset_in(title, groups->front()), groups->front().size()};
 }
 
 std::string title_of(Survey& survey, const Slice& slice) {

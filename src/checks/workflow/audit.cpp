@@ -1,6 +1,7 @@
 #include "checks/workflow/audit.hpp"
 
 #include "base/error.hpp"
+#include "base/shell.hpp"
 
 namespace gatehouse::workflow {
 namespace {
@@ -56,11 +57,11 @@ std::optional<Work> Audit::open(const std::string& folder) const {
   for (const Workflow& workflow : workflows_) {
     for (const std::string& artifact : workflow.plan.artifacts_through(workflow.plan.stages.size() - 1)) {
       if (change_.tree->has(concat(folder, '/', artifact))) {
-        throw Unusable({"workflows/no-ledger", "the work has artifacts, but no ledger",
-                        concat("`git add` it, or begin one with `", program_, " stage start ",
-                               shell_quote(git::file_name_of(folder)),
-                               "`; to give the work up, remove its whole folder"),
-                        path});
+        throw Unusable(
+            {"workflows/no-ledger", "the work has artifacts, but no ledger",
+             concat("`git add` it, or begin one with `", program_, " stage start ",
+                    shell_quote(file_name_of(folder)), "`; to give the work up, remove its whole folder"),
+             path});
       }
     }
   }
@@ -140,10 +141,9 @@ std::vector<Finding> Audit::unsigned_reviews(const Work& work) const {
 }
 
 std::string Audit::signer_of(const Work& work, const Move& move) const {
-  const std::string adders = change_.repository->run(
-      {"log", "--reverse", "--no-show-signature", "--no-patch", "--no-textconv", "--format=%G?%GS",
-       "-S" + move.hash, change_.head->hex, "--", ":(top,literal)" + work.path_of(ledger_file_name)});
-  return adders.starts_with('G') ? identity_key(first_line(adders).substr(1)) : "";
+  const git::Repository& repository = *change_.repository;
+  const auto commit = commit_adding(repository, change_.head->hex, move.hash, work.path_of(ledger_file_name));
+  return commit ? identity_key(trusted_signer_of(repository, *commit)) : "";
 }
 
 Strings Audit::paths_needing_work() const {

@@ -4,6 +4,7 @@
 
 #include "checks/workflow/standing.hpp"
 #include "engine/rule.hpp"
+#include "git/difference.hpp"
 
 namespace gatehouse::workflow {
 

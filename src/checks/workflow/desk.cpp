@@ -3,7 +3,9 @@
 #include <ctime>
 
 #include "base/error.hpp"
+#include "base/shell.hpp"
 #include "checks/workflow/gates.hpp"
+#include "git/ignored.hpp"
 #include "git/index.hpp"
 
 namespace gatehouse::workflow {
@@ -26,12 +28,6 @@ bool has_failure(const Report& report) {
   });
 }
 
-Report report_with(Result result) {
-  Report report;
-  report.results = {std::move(result)};
-  return report;
-}
-
 }  // namespace
 
 Desk::Desk(const Change& change, const Policy& policy, const Context& context)
@@ -50,21 +46,20 @@ Desk::Desk(const Change& change, const Policy& policy, const Context& context)
 Strings Desk::folders() const {
   std::set<std::string> found;
   for (const Workflow& workflow : workflows_) {
-    std::error_code absent;
-    for (const auto& entry : fs::directory_iterator(repository_.root() / workflow.folder, absent)) {
-      if (fs::exists(entry.path() / ledger_file_name, absent)) {
-        found.insert(fs::path(workflow.folder) / entry.path().filename());
+    for (const fs::path& work : contents_of(repository_.root() / workflow.folder)) {
+      if (std::error_code unreadable; fs::exists(work / ledger_file_name, unreadable)) {
+        found.insert(fs::path(workflow.folder) / work.filename());
       }
     }
   }
   return {found.begin(), found.end()};
 }
 
-std::string Desk::folder_of(const std::string& name) const {
+std::string Desk::folder_named(const std::string& name) const {
   Strings chosen = folders();
   Strings names;
   std::ranges::transform(chosen, std::back_inserter(names),
-                         [](const std::string& folder) { return std::string(git::file_name_of(folder)); });
+                         [](const std::string& folder) { return std::string(file_name_of(folder)); });
   if (names.empty()) {
     throw UsageError(concat("no work has been started; run `", *context_.program, " stage start ",
                             name.empty() ? "NAME" : shell_quote(name), '`'));
@@ -72,7 +67,7 @@ std::string Desk::folder_of(const std::string& name) const {
   std::erase_if(chosen, [&](const std::string& folder) {
     try {
       return name.empty() ? names.size() > 1 && open(folder).progress().has_passed_all()
-                          : lower(git::file_name_of(folder)) != lower(name);
+                          : lower(file_name_of(folder)) != lower(name);
     } catch (const Unusable&) {
       return false;
     }
@@ -86,13 +81,9 @@ std::string Desk::folder_of(const std::string& name) const {
 
 git::Oids Desk::history_of(const std::string& folder) const {
   const git::Oid start = change_.start().value_or(*change_.head);
-  git::Oids commits{start};
-  const std::string listed =
-      repository_.run({"rev-list", "--reverse", concat(start.hex, "..", change_.head->hex), "--",
-                       concat(":(top,literal)", folder, '/', ledger_file_name)});
-  for (const std::string_view commit : split(listed, '\n')) {
-    commits.emplace_back(commit);
-  }
+  git::Oids commits =
+      commits_changing(repository_, start, *change_.head, concat(folder, '/', ledger_file_name));
+  commits.insert(commits.begin(), start);
   return commits;
 }
 
@@ -118,9 +109,7 @@ void Desk::store(const std::string& folder, const Ledger& ledger) const {
     throw Blocked("the ledger would grow past 16 MiB; go on in a new work");
   }
   fs::create_directories(path);
-  Replacement(path / ledger_file_name, ledger.text(),
-              fs::perms::owner_read | fs::perms::owner_write | fs::perms::group_read | fs::perms::others_read)
-      .commit();
+  Replacement(path / ledger_file_name, ledger.text()).commit();
 }
 
 Result Desk::conclude(const Work& work, std::vector<Finding> findings) const {
@@ -157,9 +146,9 @@ Report Desk::start(const std::string& name, const std::string& workflow, const M
   }
   const File lock = lock_file(repository_.git_dir() / "gatehouse-stage.lock", [] {});
   for (const std::string& folder : folders()) {
-    if (lower(git::file_name_of(folder)) == lower(name)) {
+    if (lower(file_name_of(folder)) == lower(name)) {
       const Work work = open(folder);
-      return report_with(conclude(work, {work.progress().refusal(wish).value()}));
+      return {.results = {conclude(work, {work.progress().refusal(wish).value()})}};
     }
   }
   const std::string folder = concat(chosen->folder, '/', name);
@@ -168,14 +157,14 @@ Report Desk::start(const std::string& name, const std::string& workflow, const M
     throw Unusable({"workflows/started", "the work has already been started, and its ledger deleted",
                     concat("choose another name, or ", way_back_to(earlier.back().commit, path)), path});
   }
-  if (repository_.attempt({"check-ignore", "--quiet", "--", path}).ok()) {
+  if (is_ignored(repository_, path)) {
     throw UsageError(concat("git ignores ", path, ", which must be committed; add `!", ledger_file_name,
                             "` to .gitignore, or take the folder out of it"));
   }
   store(folder, Ledger(chosen->plan, {.by = wish.by, .time = time_now(), .remark = name}));
-  return report_with(conclude(open(folder), {}));
+  return {.results = {conclude(open(folder), {})}};
 } catch (const Unusable& error) {
-  return report_with(error.result());
+  return {.results = {error.result()}};
 }
 
 Result Desk::status(const std::string& folder, bool is_named) const try {
@@ -327,7 +316,7 @@ Report Desk::make(const std::string& folder, const Move& wish) const try {
   report.results.push_back(conclude(work, std::move(findings)));
   return report;
 } catch (const Unusable& error) {
-  return report_with(error.result());
+  return {.results = {error.result()}};
 }
 
 }  // namespace gatehouse::workflow

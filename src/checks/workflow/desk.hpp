@@ -15,7 +15,7 @@ class Desk {
   /// The folders of the works in the working tree.
   Strings folders() const;
   /// The one of that name or, for none, the only one that is unfinished. Throws UsageError.
-  std::string folder_of(const std::string& name) const;
+  std::string folder_named(const std::string& name) const;
 
   /// `workflow` may be empty if the policy has only one.
   Report start(const std::string& name, const std::string& workflow, const Move& wish) const;

@@ -77,7 +77,7 @@ Report run_gates_of(const Work& work, const Change& change, Policy policy, Conte
 std::vector<GateOutcome> outcomes_in(const Report& report, const Work& work) {
   std::vector<GateOutcome> outcomes;
   for (const std::string& gate : work.progress().plan().gates_of(work.progress().position())) {
-    const Result& result = *std::ranges::find(report.results, "gate:" + gate, &Result::rule);
+    const Result& result = *std::ranges::find(report.results, gate_id(gate), &Result::rule);
     const bool is_whole = std::ranges::all_of(result.findings, [](const Finding& finding) {
       return finding.level == Level::note || finding.code == "bench/slow";
     });

@@ -1,5 +1,6 @@
 #include "checks/registry.hpp"
 #include "checks/workflow/audit.hpp"
+#include "git/branches.hpp"
 
 namespace gatehouse {
 namespace workflow {

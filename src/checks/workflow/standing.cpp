@@ -1,5 +1,6 @@
 #include "checks/workflow/standing.hpp"
 
+#include "base/shell.hpp"
 #include "engine/parity.hpp"
 
 namespace gatehouse::workflow {
@@ -172,7 +173,7 @@ std::vector<Record> Standing::evidence() const {
   }
   std::vector<Record> records;
   for (const GateOutcome& outcome : shown != nullptr ? shown->gates : std::vector<GateOutcome>{}) {
-    records.push_back({{"rule", "gate:" + outcome.gate},
+    records.push_back({{"rule", gate_id(outcome.gate)},
                        {"status", shown->code != present_.code ? "stale"
                                   : outcome.passed             ? "pass"
                                                                : "fail"},

@@ -2,6 +2,8 @@
 
 #include "base/error.hpp"
 #include "base/hash.hpp"
+#include "base/shell.hpp"
+#include "git/history.hpp"
 
 namespace gatehouse::workflow {
 namespace {
@@ -164,15 +166,10 @@ Finding Work::frozen_finding(const git::Repository& repository, const std::strin
 
 git::Oid Work::commit_of(const git::Repository& repository, const std::string& move_hash) const {
   const std::string& judged = std::ranges::find(ledger_.moves(), move_hash, &Move::hash)->commit;
-  if (repository.attempt({"merge-base", "--is-ancestor", "--", judged, "HEAD"}).ok()) {
+  if (is_ancestor(repository, judged, "HEAD") || !repository.head()) {
     return git::Oid(judged);
   }
-  const std::string adders =
-      repository
-          .attempt({"log", "--reverse", "--no-show-signature", "--format=%H", "-S" + move_hash, "--",
-                    ":(top,literal)" + path_of(ledger_file_name)})
-          .out;
-  return git::Oid(adders.empty() ? judged : first_line(adders));
+  return commit_adding(repository, "HEAD", move_hash, path_of(ledger_file_name)).value_or(git::Oid(judged));
 }
 
 std::optional<Finding> Work::loss_since(const git::Repository& repository, const git::Oids& commits) const {

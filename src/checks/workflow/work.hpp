@@ -35,7 +35,7 @@ class Work {
   /// `workflows` must outlive it. Throws Unusable.
   Work(std::string folder, std::string_view ledger_text, const std::vector<Workflow>& workflows);
 
-  std::string name() const { return std::string(git::file_name_of(folder_)); }
+  std::string name() const { return std::string(file_name_of(folder_)); }
   const std::string& folder() const { return folder_; }
   std::string path_of(std::string_view file) const { return concat(folder_, '/', file); }
   const Workflow& workflow() const { return *workflow_; }

@@ -1,18 +1,15 @@
 #pragma once
 
-// How values are laid out in the cache: texts that each end in a NUL byte.
+// How a value is laid out in the cache. Giving one other fields calls for a new `value_layout` in cache.cpp.
 
 #include "base/text.hpp"
 
-namespace gatehouse::kernels {
-
-/// Part of every key, so that it can be raised when a value gets other fields.
-constexpr std::string_view fields_version = "1";
+namespace gatehouse {
 
 class FieldWriter {
  public:
   FieldWriter& add(std::string_view field) {
-    text_.append(replace_all(field, std::string_view("\0", 1), "")).push_back('\0');
+    text_.append(std::to_string(field.size())).append(":").append(field);
     return *this;
   }
   FieldWriter& add(size_t number) { return add(std::to_string(number)); }
@@ -31,10 +28,15 @@ class FieldWriter {
 /// Takes the fields in the order in which they were added.
 class FieldReader {
  public:
-  explicit FieldReader(std::string_view text) : fields_(split(text, '\0')) {}
+  explicit FieldReader(std::string_view text) : rest_(text) {}
 
-  bool at_end() const { return next_ == fields_.size(); }
-  std::string text() { return std::string(fields_.at(next_++)); }
+  bool at_end() const { return rest_.empty(); }
+  std::string text() {
+    const size_t colon = rest_.find(':');
+    std::string field(rest_.substr(colon + 1, parse_number(rest_.substr(0, colon)).value()));
+    rest_.remove_prefix(colon + 1 + field.size());
+    return field;
+  }
   uint32_t number() { return parse_number(text()).value(); }
   Strings list() {
     Strings items(number());
@@ -43,8 +45,7 @@ class FieldReader {
   }
 
  private:
-  Views fields_;
-  size_t next_ = 0;
+  std::string_view rest_;
 };
 
-}  // namespace gatehouse::kernels
+}  // namespace gatehouse

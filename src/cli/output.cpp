@@ -1,4 +1,4 @@
-#include "cli/commands.hpp"
+#include "cli/output.hpp"
 
 #include "base/error.hpp"
 #include "report/interchange.hpp"
@@ -18,11 +18,9 @@ std::string render_document(const Report& report, std::string_view format) {
 }
 
 Report report_of(const std::exception& error) {
-  Report report;
-  report.results = {{.rule = "gatehouse",
-                     .status = Status::blocked,
-                     .findings = {blocker("gatehouse/blocked", error.what())}}};
-  return report;
+  return {.results = {{.rule = "gatehouse",
+                       .status = Status::blocked,
+                       .findings = {blocker("gatehouse/blocked", error.what())}}}};
 }
 
 ExitCode deliver(const Report& report, const Options& options) {
@@ -39,18 +37,6 @@ ExitCode deliver(const Report& report, const Options& options) {
     print(stdout, for_any_log(text));
   }
   return exit_code_for(report.status());
-}
-
-Policy chosen_policy(const Options& options, const fs::path& root) {
-  return options.policy ? policy_from_file(*options.policy) : working_policy(root);
-}
-
-std::optional<git::Repository> optional_repository() {
-  try {
-    return git::Repository::discover();
-  } catch (const UsageError&) {
-    return std::nullopt;
-  }
 }
 
 }  // namespace gatehouse::cli

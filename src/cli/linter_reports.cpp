@@ -1,8 +1,8 @@
-// --from: the reports of other linters.
+#include "cli/linter_reports.hpp"
 
 #include "base/error.hpp"
 #include "base/pattern.hpp"
-#include "cli/commands.hpp"
+#include "cli/choices.hpp"
 #include "engine/baseline.hpp"
 #include "engine/linter_report.hpp"
 #include "policy/schema.hpp"

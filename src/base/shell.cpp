@@ -1,0 +1,53 @@
+#include "base/shell.hpp"
+
+#include <iterator>
+#include <utility>
+
+namespace gatehouse {
+
+std::string shell_quote(std::string_view word) {
+  const bool plain = !word.empty() && std::ranges::all_of(word, [](char c) {
+    return is_alphanumeric(c) || includes(std::string_view("_-+./:,@"), c);
+  });
+  return plain ? std::string(word) : concat('\'', replace_all(word, "'", R"('\'')"), '\'');
+}
+
+std::string shell_line(std::span<const std::string> words) {
+  Strings quoted;
+  std::ranges::transform(words, std::back_inserter(quoted), shell_quote);
+  return join(quoted, " ");
+}
+
+Strings shell_words(std::string_view command) {
+  Strings words;
+  bool in_word = false;
+  char quote = '\0';
+  for (size_t i = 0; i < command.size(); ++i) {
+    const char c = command[i];
+    if (quote == '\0' && is_space(c)) {
+      in_word = false;
+      continue;
+    }
+    if (!std::exchange(in_word, true)) {
+      words.emplace_back();
+    }
+    const bool escapes =
+        c == '\\' && i + 1 < command.size() &&
+        (quote == '\0' || (quote == '"' && includes(std::string_view(R"("\$`)"), command[i + 1])));
+    if (escapes) {
+      words.back() += command[++i];
+    } else if (quote == '\0' ? c == '"' || c == '\'' : c == quote) {
+      quote = quote == '\0' ? c : '\0';
+    } else {
+      words.back() += c;
+    }
+  }
+  return words;
+}
+
+Views command_words(std::string_view command) {
+  return runs_of(command,
+                 [](char c) { return !is_space(c) && !includes(std::string_view(R"(;&|()<>{}$='"`)"), c); });
+}
+
+}  // namespace gatehouse

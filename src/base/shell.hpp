@@ -1,0 +1,16 @@
+#pragma once
+
+#include "base/text.hpp"
+
+namespace gatehouse {
+
+/// One word of a POSIX shell command that means exactly `word`.
+std::string shell_quote(std::string_view word);
+/// The same for each of `words`, with spaces between.
+std::string shell_line(std::span<const std::string> words);
+/// The words of a command as a POSIX shell divides and unquotes them. Nothing is expanded.
+Strings shell_words(std::string_view command);
+/// The words of a shell command that could name a program or a file.
+Views command_words(std::string_view command);
+
+}  // namespace gatehouse

@@ -1,0 +1,14 @@
+#pragma once
+
+// --from: the reports of other linters.
+
+#include "cli/entry.hpp"
+#include "cli/options.hpp"
+
+namespace gatehouse::cli {
+
+/// A result `lint:NAME` for each --from, without what the baseline accepts if the context applies that.
+std::vector<Result> imported_results(const Options& options, const git::Repository& repository,
+                                     const Policy& policy, const Context& context);
+
+}  // namespace gatehouse::cli

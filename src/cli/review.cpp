@@ -1,0 +1,87 @@
+// gatehouse review: what a reviewer needs, as it stands at the base.
+
+#include "cli/choices.hpp"
+#include "cli/commands.hpp"
+#include "cli/linter_reports.hpp"
+#include "cli/trial_choices.hpp"
+#include "github/pull_requests.hpp"
+#include "report/terminal.hpp"
+#include "review/presentation.hpp"
+
+namespace gatehouse::cli {
+namespace {
+
+constexpr size_t most_recorded_bytes = size_t{64} << 20;
+
+uint32_t chosen_number(const Options& options, const github::Event& event) {
+  const std::string text = options.pull.value_or(event.pull_request ? event.pull_request->shown() : "");
+  const auto number = github::pull_number(text);
+  if (!number) {
+    throw UsageError("the number of the pull request is missing; pass it as in --pr 123");
+  }
+  return *number;
+}
+
+review::Stamp recorded_stamp(const git::Repository& repository, const std::string& argument) {
+  if (argument != "-" && !fs::is_regular_file(argument)) {
+    const auto commit = repository.find_commit(argument);
+    if (!commit && !git::Oid::is_full(argument)) {
+      throw UsageError(concat("--recorded '", argument,
+                              "' is neither a file nor a commit; name an earlier bundle or its head"));
+    }
+    return {commit.value_or(git::Oid(argument))};
+  }
+  const auto stamp = review::Stamp::in(read_argument_file(argument, most_recorded_bytes));
+  if (!stamp) {
+    throw UsageError(concat(
+        argument, " holds no stamp of a review; name an earlier bundle, or the commit that was reviewed"));
+  }
+  return *stamp;
+}
+
+}  // namespace
+
+ExitCode review_command(const Options& options) {
+  const git::Repository repository = git::Repository::discover();
+  github::hide_tokens();
+  github::Event event = github::actions_event().value_or(github::Event());
+  const uint32_t number = options.pull || options.lists_threads ? chosen_number(options, event) : 0;
+  const std::string project = options.pull || options.lists_threads
+                                  ? github::project_of(repository, options.project.value_or(""))
+                                  : "";
+  std::optional<github::PullPage> page;
+  if (!project.empty()) {
+    page.emplace(project, number);
+  }
+  ci::Wishes wishes = wishes_of(options);
+  if (options.pull) {
+    wishes.remote = github::remote_of(repository, project);
+    event = {.name = "", .pull_request = page->read()};
+  }
+  if (!event.pull_request && options.bases.empty()) {
+    throw UsageError(
+        "there is no pull request to review; pass --base with the branch that it goes into, or --pr");
+  }
+  const auto recorded =
+      options.recorded ? std::optional(recorded_stamp(repository, *options.recorded)) : std::nullopt;
+  const ci::Trial trial = open_trial(repository, event, wishes, options);
+  const Context context = context_for_trial(trial, options);
+  std::vector<Result> imported = imported_results(options, repository, trial.policy(), context);
+  review::Bundle bundle = review::gather(trial, context);
+  std::ranges::move(imported, std::back_inserter(bundle.report.results));
+  for (const std::string& file : options.evidence) {
+    std::ranges::move(
+        review::evidence_in(read_argument_file(file, most_recorded_bytes), file, bundle.stamp.head),
+        std::back_inserter(bundle.evidence));
+  }
+  if (recorded) {
+    bundle.freshness = freshness_of(*recorded, bundle, trial.docket());
+  }
+  if (options.lists_threads) {
+    bundle.open_threads = review::awaiting_reply(page->threads(), event.pull_request->author, bundle);
+  }
+  print(stdout, options.format == "json" ? as_json(bundle) : as_markdown(bundle));
+  return ExitCode::passed;
+}
+
+}  // namespace gatehouse::cli

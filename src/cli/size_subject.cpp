@@ -1,0 +1,54 @@
+#include "cli/size_subject.hpp"
+
+#include "cli/choices.hpp"
+
+namespace gatehouse::cli {
+namespace {
+
+/// Whether git reads it as one revision wherever it stands.
+bool is_plain(std::string_view revision) {
+  return !revision.starts_with('-') && !revision.starts_with('^') && !contains(revision, ":") &&
+         !contains(revision, "..");
+}
+
+}  // namespace
+
+Subject::Subject(const Options& options) {
+  const bool is_committed = !options.staged && !options.uncommitted;
+  if (is_committed && !options.bases.empty() && is_plain(options.bases.front()) &&
+      is_plain(options.head.value_or(""))) {
+    comparison_ = {options.bases.front() + "^{commit}", options.head.value_or("HEAD") + "^{commit}"};
+    head_start_.emplace(git::Repository::here(), Strings{"--merge-base", comparison_.base, comparison_.head});
+    repository_ = git::Repository::discover_and_compare(comparison_);
+  } else {
+    repository_ = chosen_repository(options);
+  }
+  const std::optional<git::Oid>& known_head = comparison_.head_commit;
+  policy_ = judging_policy(repository_, options, known_head);
+  if (!is_committed) {
+    work_.emplace(repository_,
+                  options.staged ? git::PendingWork::Extent::staged : git::PendingWork::Extent::everything);
+    repository_ = work_->repository();
+  }
+  head_ = work_ ? work_->commit() : known_head ? *known_head : resolve_head(repository_, options);
+  fork_ = find_fork(options);
+}
+
+size::Measurement Subject::measure(const Node& settings) const {
+  return size::measure(repository_, fork_.commit, head_, settings,
+                       head_start_ && comparison_.head_commit ? &*head_start_ : nullptr);
+}
+
+git::Fork Subject::find_fork(const Options& options) const {
+  if (options.bases.empty()) {
+    return repository_.head() || options.head ? default_fork(repository_, policy_, options, head_)
+                                              : git::Fork{repository_.empty_tree(), "the start"};
+  }
+  const std::string& base = options.bases.front();
+  const bool is_known = comparison_.merge_bases.size() == 1 && !repository_.is_shallow();
+  return {is_known ? comparison_.merge_bases.front()
+                   : require_merge_base(repository_, resolve_base(repository_, base), head_),
+          base};
+}
+
+}  // namespace gatehouse::cli

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "checks/size/measure.hpp"
+#include "cli/options.hpp"
+#include "git/fork.hpp"
+#include "git/index.hpp"
+#include "policy/policy.hpp"
+
+namespace gatehouse::cli {
+
+/// What prsize measures. A git process takes a good part of the whole run, so those that can start at once
+/// do.
+class Subject {
+ public:
+  explicit Subject(const Options& options);
+
+  const git::Repository& repository() const { return repository_; }
+  const Policy& policy() const { return policy_; }
+  const git::Fork& fork() const { return fork_; }
+  Strings unread_files() const { return work_ ? work_->left_out() : Strings{}; }
+
+  size::Measurement measure(const Node& settings) const;
+
+ private:
+  git::Fork find_fork(const Options& options) const;
+
+  std::optional<size::HeadStart> head_start_;
+  git::Repository repository_;
+  Policy policy_;
+  git::Comparison comparison_;
+  std::optional<git::PendingWork> work_;
+  git::Oid head_;
+  git::Fork fork_;
+};
+
+}  // namespace gatehouse::cli

@@ -1,0 +1,41 @@
+#include "engine/pass_list.hpp"
+
+namespace gatehouse {
+namespace {
+
+/// 8,192 keys, and so 131,072 in all.
+constexpr size_t most_list_bytes = size_t{256} << 10;
+
+Digest key_of_list(char digit) {
+  return cache_key("passes").add({&digit, 1}).digest();
+}
+
+}  // namespace
+
+bool PassList::has(const Digest& key) {
+  const std::lock_guard lock(mutex_);
+  const auto [list, is_new] = recalled_.try_emplace(key.hex.front());
+  if (is_new) {
+    list->second = cache_.recall(key_of_list(list->first)).value_or("");
+  }
+  for (std::string_view rest = list->second; !rest.empty(); rest.remove_prefix(key.hex.size())) {
+    if (rest.starts_with(key.hex)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+void PassList::add(const std::vector<Digest>& keys) {
+  std::map<char, std::string> added;
+  for (const Digest& key : keys) {
+    added[key.hex.front()] += key.hex;
+  }
+  const std::lock_guard lock(mutex_);
+  for (const auto& [digit, more] : added) {
+    const std::string list = cache_.recall(key_of_list(digit)).value_or("") + more;
+    cache_.remember(key_of_list(digit), list.substr(list.size() - std::min(list.size(), most_list_bytes)));
+  }
+}
+
+}  // namespace gatehouse

@@ -1,0 +1,261 @@
+#include "git/branches.hpp"
+#include "git/history.hpp"
+
+namespace gatehouse::git {
+namespace {
+
+constexpr std::string_view remote_prefix = "refs/remotes/";
+
+/// A pull request goes into the nearest branch below it that is not merged yet. Empty if no tool names one.
+std::string open_parent_of(const std::string& branch, const Declarations& declared) {
+  auto entry = declared.find(branch);
+  for (size_t steps = 0; entry != declared.end() && steps <= declared.size(); ++steps) {
+    const auto below = declared.find(entry->second.parent);
+    if (below == declared.end() || !below->second.is_merged) {
+      return entry->second.parent;
+    }
+    entry = below;
+  }
+  return "";
+}
+
+/// The fork that leaves `head` the fewest commits; the first of equals.
+Fork nearest(const Repository& repository, const std::vector<Fork>& forks, const Oid& head) {
+  Oids commits;
+  for (const Fork& fork : forks) {
+    add_missing(commits, {fork.commit});
+  }
+  commits = newest_of(repository, commits);
+  std::map<Oid, size_t> distances;
+  for (size_t i = 0; commits.size() > 1 && i < commits.size(); ++i) {
+    distances[commits[i]] =
+        std::stoul(repository.run({"rev-list", "--count", concat(commits[i].hex, "..", head.hex)}));
+  }
+  const Oid best =
+      *std::ranges::min_element(commits, {}, [&](const Oid& commit) { return distances[commit]; });
+  return *std::ranges::find(forks, best, &Fork::commit);
+}
+
+}  // namespace
+
+Branches::Branches(const Repository& repository, const std::string& trunk, const Strings& long_lived,
+                   const std::string& remote, Strings pushed)
+    : repository_(repository), remote_(remote), pushed_(std::move(pushed)) {
+  Strings anchored;
+  for (const std::string& pattern : long_lived) {
+    anchored.push_back(pattern.starts_with('!') ? "!/" + pattern.substr(1) : '/' + pattern);
+  }
+  long_lived_ = Globs(anchored);
+  std::map<std::string, std::string> remote_heads;
+  Strings remotes;
+  const std::string listing = repository.run(
+      {"for-each-ref", "--format=%(refname)%09%(objectname)%09%(symref)%09%(upstream)%09%(HEAD)",
+       "refs/heads", "refs/remotes"});
+  for (const std::string_view line : split(listing, '\n')) {
+    const Views fields = split(line, '\t');
+    const bool is_local = fields[0].starts_with(branch_prefix);
+    const std::string_view name = fields[0].substr((is_local ? branch_prefix : remote_prefix).size());
+    const std::string owner(is_local ? "" : name.substr(0, name.find('/')));
+    const std::string branch(is_local ? name : name.substr(name.find('/') + 1));
+    if (fields.at(2).empty()) {
+      if (!is_local) {
+        published_.emplace(branch, refs_.size());
+      }
+      refs_.push_back({std::string(fields[0]), owner, branch, Oid(fields[1]), std::string(fields.at(3))});
+    } else if (branch == "HEAD") {
+      remote_heads[owner] = fields[2];
+    }
+    checked_out_ = fields.at(4) == "*" ? branch : checked_out_;
+    add_missing(remotes, is_local ? Strings{} : Strings{owner});
+  }
+
+  const auto add_trunk = [&](const Strings& candidates) {
+    for (const std::string& candidate : candidates) {
+      if (const Ref* ref = find(candidate)) {
+        trunks_.push_back(*ref);
+        add_missing(trunk_branches_, {ref->branch});
+        return;
+      }
+    }
+  };
+  // A fork's own trunk may be far behind the project's. Any other remote's may hold this very branch.
+  Strings trusted{"origin", "upstream"};
+  add_missing(trusted,
+              {!remote.empty() || remotes.empty() || includes(remotes, "origin") ? remote : remotes.front()});
+  for (const std::string& name : trusted) {
+    const std::string prefix = concat(remote_prefix, name, '/');
+    add_trunk(trunk.empty() ? Strings{remote_heads[name], prefix + "main", prefix + "master"}
+                            : Strings{prefix + trunk});
+  }
+  if (trunks_.empty()) {
+    add_trunk(trunk.empty() ? Strings{"refs/heads/main", "refs/heads/master"}
+                            : Strings{concat(remote_prefix, trunk), concat(branch_prefix, trunk)});
+  }
+  if (const auto other = trunks_.empty() && !trunk.empty() ? repository.find_commit(trunk) : std::nullopt) {
+    trunks_.push_back({trunk, "", trunk, *other, ""});
+  }
+}
+
+const Branches::Ref* Branches::find(std::string_view full_name) const {
+  const auto found = std::ranges::lower_bound(refs_, full_name, std::less<>(), &Ref::full_name);
+  return found != refs_.end() && found->full_name == full_name ? &*found : nullptr;
+}
+
+const Branches::Ref* Branches::local(const std::string& branch) const {
+  return find(concat(branch_prefix, branch));
+}
+
+const Branches::Ref* Branches::published(const std::string& branch) const {
+  if (const Ref* ref = find(concat(remote_prefix, remote_.empty() ? "origin" : remote_, '/', branch))) {
+    return ref;
+  }
+  const auto found = published_.find(branch);
+  return found != published_.end() ? &refs_[found->second] : nullptr;
+}
+
+bool Branches::is_published(const std::string& branch) const {
+  return includes(pushed_, branch) || published(branch) != nullptr;
+}
+
+std::string Branches::named_by(std::string_view revision) const {
+  for (const std::string_view prefix : {std::string_view(), branch_prefix, remote_prefix}) {
+    if (const Ref* ref = find(concat(prefix, revision))) {
+      return ref->branch;
+    }
+  }
+  return revision == "HEAD" || revision == "@" ? checked_out_ : "";
+}
+
+bool Branches::is_mainline(const std::string& branch) const {
+  return includes(trunk_branches_, branch) || long_lived_.matches(branch);
+}
+
+const Branches::Ref* Branches::trunk_of(const Oid& head) const {
+  std::vector<Fork> forks;
+  for (size_t i = 0; trunks_.size() > 1 && i < trunks_.size(); ++i) {
+    if (const auto commit = merge_base(repository_, trunks_[i].tip, head)) {
+      forks.push_back({*commit, trunks_[i].shown()});
+    }
+  }
+  if (forks.empty()) {
+    return trunks_.empty() ? nullptr : &trunks_.front();
+  }
+  return &*std::ranges::find(trunks_, nearest(repository_, forks, head).from, &Ref::shown);
+}
+
+std::optional<Fork> Branches::fork_of(const Oid& head, const Strings& names) const {
+  if (trunks_.empty()) {
+    return std::nullopt;
+  }
+  std::vector<Fork> forks;
+  Strings own{"rev-list", "--first-parent", head.hex, "--not"};
+  for (const Ref& trunk : trunks_) {
+    if (includes(own, trunk.tip.hex) && trunk.tip != head) {
+      continue;
+    }
+    own.push_back(trunk.tip.hex);
+    // A second trunk, such as a template's, need not share any history.
+    if (forks.empty()) {
+      forks.push_back({require_merge_base(repository_, trunk.tip, head), trunk.shown()});
+    } else if (const auto commit = merge_base(repository_, trunk.tip, head)) {
+      forks.push_back({*commit, trunk.shown()});
+    }
+  }
+  if (const Oids commits = oids_in_lines(repository_.run(own)); !commits.empty()) {
+    const Declarations declared = declared_parents(repository_);
+    Reflogs reflogs(repository_);
+    std::ranges::move(parents_of(head, names, commits, open_parent_of(names.front(), declared), reflogs),
+                      std::back_inserter(forks));
+    if (auto fork = commits.size() > 1 ? rewritten_parent_of(names.front(), commits, declared, reflogs)
+                                       : std::nullopt) {
+      forks.push_back(std::move(*fork));
+    }
+  }
+  return nearest(repository_, forks, head);
+}
+
+/// Where the branch left a parent that has since been amended, rebased or squashed.
+std::optional<Fork> Branches::rewritten_parent_of(const std::string& branch, const Oids& own_commits,
+                                                  const Declarations& declared, Reflogs& reflogs) const {
+  const auto entry = declared.find(branch);
+  const Upbringing own = local(branch) != nullptr ? reflogs.of(branch) : Upbringing();
+  Strings suspects;
+  for (const Ref& ref : refs_) {
+    const bool may_be_parent = entry != declared.end() ? ref.branch == entry->second.parent
+                                                       : own.start && includes(own_commits, *own.start) &&
+                                                             (remote_.empty() || is_published(ref.branch));
+    if (may_be_parent && ref.remote.empty() && ref.branch != branch && !is_mainline(ref.branch) &&
+        !includes(own_commits, ref.tip)) {
+      suspects.push_back(ref.branch);
+    }
+  }
+  reflogs.load(suspects);
+  for (auto commit = own_commits.begin() + 1; commit != own_commits.end(); ++commit) {
+    if (entry != declared.end() && entry->second.base == *commit) {
+      return Fork{*commit, entry->second.parent};
+    }
+    for (const std::string& suspect : suspects) {
+      const Upbringing& theirs = reflogs.of(suspect);
+      if (theirs.claim_on(*commit) > own.claim_on(*commit) && !theirs.before_reset.contains(*commit)) {
+        return Fork{*commit, suspect};
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<Fork> Branches::parents_of(const Oid& head, const Strings& names, const Oids& own_commits,
+                                       const std::string& declared, Reflogs& reflogs) const {
+  const std::string& branch = names.front();
+  // Only a branch that has the first commit since trunk can be nearer than trunk.
+  const std::string listing = repository_.run({"for-each-ref", "--format=%(refname)", "--contains",
+                                               own_commits.back().hex, "refs/heads", "refs/remotes"});
+  std::vector<const Ref*> related;
+  for (const std::string_view name : split(listing, '\n')) {
+    const Ref* ref = find(name);
+    // Commits that are only on a local copy of a mainline will be in the pull request.
+    if (ref != nullptr && !includes(trunk_branches_, ref->branch) &&
+        (is_mainline(ref->branch)
+             ? !ref->remote.empty() || (!is_published(ref->branch) && ref->branch != branch)
+             : !branch.empty() && !includes(names, ref->branch))) {
+      related.push_back(ref);
+    }
+  }
+  if (related.empty()) {
+    return {};
+  }
+  const Ref* self = local(branch);
+  const Upbringing upbringing = self != nullptr ? reflogs.of(branch) : Upbringing();
+  std::vector<Fork> forks;
+  for (const Ref* ref : related) {
+    const bool is_certain = is_mainline(ref->branch) || ref->branch == declared;
+    const bool is_upstream = self != nullptr && self->upstream == ref->full_name;
+    // A pull request can only go into a branch that the remote has.
+    const bool is_unsent = !remote_.empty() && !is_published(ref->branch);
+    if (!is_certain && (!declared.empty() || is_mainline(branch) || is_unsent ||
+                        (!ref->remote.empty() && !is_upstream && !upbringing.start))) {
+      continue;
+    }
+    const Oid commit = merge_base(repository_, ref->tip, head).value();
+    const auto position = std::ranges::find(own_commits, commit);
+    // What holds a commit that was made on this branch is a backup or a child of it.
+    const bool holds_ours = std::any_of(position, own_commits.end(),
+                                        [&](const Oid& own) { return upbringing.made_here.contains(own); });
+    const auto is_parent_by_history = [&] {
+      if (!ref->remote.empty() || position == own_commits.end()) {
+        return false;
+      }
+      const bool is_behind = ref->tip == commit && commit != head;
+      const Upbringing& theirs = reflogs.of(ref->branch);
+      return (is_behind && is_published(ref->branch)) ||
+             (!holds_ours && (theirs.made_here.contains(commit) || (is_behind && !theirs.is_recorded)));
+    };
+    if (is_certain || commit == upbringing.start || (is_upstream && (!holds_ours || ref->remote.empty())) ||
+        is_parent_by_history()) {
+      forks.push_back({commit, ref->shown()});
+    }
+  }
+  return forks;
+}
+
+}  // namespace gatehouse::git

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "base/glob.hpp"
+#include "git/fork.hpp"
+#include "git/parents.hpp"
+#include "git/reflog.hpp"
+
+namespace gatehouse::git {
+
+/// The branches of a repository, local and remote.
+class Branches {
+ public:
+  struct Ref {
+    std::string full_name;
+    /// Empty for a local branch.
+    std::string remote;
+    std::string branch;
+    Oid tip;
+    std::string upstream;
+
+    std::string shown() const { return remote.empty() ? branch : concat(remote, '/', branch); }
+  };
+
+  /// `trunk` may be empty, as in a policy. At a push, `pushed` are the branches that go to `remote`.
+  Branches(const Repository& repository, const std::string& trunk, const Strings& long_lived,
+           const std::string& remote = "", Strings pushed = {});
+
+  /// The branch that a revision such as HEAD or origin/topic names; empty if it names none.
+  std::string named_by(std::string_view revision) const;
+  /// Whether pull requests go into this branch rather than come from it.
+  bool is_mainline(const std::string& branch) const;
+  /// Where `head` left its parent branch or else trunk. `names` are what its branch is called, first here and
+  /// then on the remote. Nothing if there is no trunk; throws as require_merge_base does.
+  std::optional<Fork> fork_of(const Oid& head, const Strings& names) const;
+
+  const std::vector<Ref>& refs() const { return refs_; }
+  /// Each is null if there is none. The remote is the one pushed to, or else origin, or else any.
+  const Ref* local(const std::string& branch) const;
+  const Ref* published(const std::string& branch) const;
+  /// Whether a remote has it, or gets it with the push.
+  bool is_published(const std::string& branch) const;
+  /// The tip of trunk on each remote that counts; empty if there is no trunk.
+  const std::vector<Ref>& trunks() const { return trunks_; }
+  /// The one of those that leaves `head` the fewest commits; null if there is none.
+  const Ref* trunk_of(const Oid& head) const;
+
+ private:
+  const Ref* find(std::string_view full_name) const;
+  std::optional<Fork> rewritten_parent_of(const std::string& branch, const Oids& own_commits,
+                                          const Declarations& declared, Reflogs& reflogs) const;
+  std::vector<Fork> parents_of(const Oid& head, const Strings& names, const Oids& own_commits,
+                               const std::string& declared, Reflogs& reflogs) const;
+
+  const Repository& repository_;
+  /// Empty unless this is a push.
+  std::string remote_;
+  Strings pushed_;
+  Globs long_lived_;
+  std::vector<Ref> refs_;
+  /// By branch: the first position in `refs_` of a remote's copy.
+  std::map<std::string, size_t> published_;
+  std::string checked_out_;
+  std::vector<Ref> trunks_;
+  Strings trunk_branches_;
+};
+
+}  // namespace gatehouse::git

@@ -1,0 +1,81 @@
+#include "policy/merger.hpp"
+
+#include "base/paths.hpp"
+#include "policy/builtin.hpp"
+#include "policy/schema.hpp"
+#include "policy/yaml.hpp"
+
+namespace gatehouse {
+namespace {
+
+constexpr std::string_view format_version = "1";
+constexpr size_t most_extended_files = 64;
+
+}  // namespace
+
+void lay_over(Node& merged, Node later) {
+  const std::vector<Node>& earlier = merged["rules"]["never-commit"]["paths"].children;
+  if (later["rules"]["never-commit"]["paths"]) {
+    std::vector<Node>& paths = later.find("rules")->find("never-commit")->find("paths")->children;
+    paths.insert(paths.begin(), earlier.begin(), earlier.end());
+  }
+  merged.overlay(std::move(later));
+}
+
+Node Merger::merge(Node file, const std::string& path, bool is_addition) {
+  // A file from a later release should be named as such, not refused for its first new key.
+  if (const Node& version = file["version"]; version && version.text != format_version) {
+    version.reject(concat("policy version '", version.text, "' is not known to this release; use `version: ",
+                          format_version, "` or upgrade Gatehouse"));
+  }
+  validate(file, policy_schema());
+  Node merged = chain_.empty() && !is_addition && !file["extends"] ? pack(default_pack) : Node{};
+  chain_.push_back(path);
+  for (const Node& extended : file["extends"].children) {
+    if (Node part = resolve(extended, path)) {
+      lay_over(merged, std::move(part));
+    }
+  }
+  chain_.pop_back();
+  lay_over(merged, std::move(file));
+  return merged;
+}
+
+Node Merger::pack(std::string_view name) {
+  // Each style builds on `recommended`, which must not undo the style before it.
+  if (includes(packs_, name) && !chain_.empty() && includes(packs_, chain_.back())) {
+    return {};
+  }
+  packs_.emplace_back(name);
+  const Strings outer = std::exchange(chain_, {std::string(name)});
+  Node merged = merge(builtin_data(concat("packs/", name)), std::string(name));
+  chain_ = outer;
+  return merged;
+}
+
+Node Merger::resolve(const Node& extended, const std::string& from) {
+  if (includes(builtin_packs(), lower(extended.text))) {
+    return pack(lower(extended.text));
+  }
+  if (extended.text.find_first_of("./") == std::string::npos) {
+    extended.reject(concat("unknown pack '", extended.text, "'; ", suggest(extended.text, builtin_packs())));
+  }
+  const std::string path = path_beside(from, extended.text);
+  if (leaves_its_folder(path)) {
+    extended.reject(concat(extended.text, " lies outside the repository; copy it in"));
+  }
+  if (includes(chain_, path)) {
+    extended.reject(concat(path, " ends up extending itself; break the cycle"));
+  }
+  if (files_.size() >= most_extended_files) {
+    extended.reject(concat("more than ", most_extended_files, " files are extended; merge some"));
+  }
+  const auto text = read_(path);
+  if (!text) {
+    extended.reject(concat(path, " does not exist; correct the path, or add and commit the file"));
+  }
+  files_.push_back(path);
+  return merge(parse_yaml(*text, path), path);
+}
+
+}  // namespace gatehouse

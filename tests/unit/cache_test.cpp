@@ -1,0 +1,59 @@
+#include <gtest/gtest.h>
+
+#include "engine/fields.hpp"
+#include "engine/pass_list.hpp"
+
+namespace gatehouse {
+namespace {
+
+std::vector<Digest> numbered_keys(size_t first, size_t count) {
+  std::vector<Digest> keys;
+  keys.reserve(count);
+  for (size_t i = first; i < first + count; ++i) {
+    keys.push_back(Hasher().add(concat(i)).digest());
+  }
+  return keys;
+}
+
+size_t passes_among(const std::vector<Digest>& keys, const Cache& cache) {
+  PassList passes(cache);
+  return static_cast<size_t>(
+      std::ranges::count_if(keys, [&passes](const Digest& key) { return passes.has(key); }));
+}
+
+TEST(Cache, FieldsComeBackWhateverTheyHold) {
+  const Strings awkward{"", "3:a", std::string("a\0b", 3), ":", "\n"};
+  const std::string text = FieldWriter().add(awkward).add(7U).add("").text();
+  FieldReader fields(text);
+  EXPECT_EQ(fields.list(), awkward);
+  EXPECT_EQ(fields.number(), 7);
+  EXPECT_EQ(fields.text(), "");
+  EXPECT_TRUE(fields.at_end());
+}
+
+TEST(Cache, APassListKeepsTheNewestAndKnowsNoOthers) {
+  const TemporaryFolder folder;
+  const Cache cache(folder.path());
+  PassList(cache).add(numbered_keys(0, 100));
+  PassList(cache).add(numbered_keys(100, 100));
+  EXPECT_EQ(passes_among(numbered_keys(0, 200), cache), 200);
+  EXPECT_EQ(passes_among(numbered_keys(200, 200), cache), 0);
+  PassList(cache).add(numbered_keys(200, 150'000));
+  EXPECT_EQ(passes_among(numbered_keys(0, 200), cache), 0);
+  EXPECT_EQ(passes_among(numbered_keys(150'000, 200), cache), 200);
+}
+
+TEST(Cache, ADamagedPassListHoldsNoPass) {
+  const TemporaryFolder folder;
+  const Cache cache(folder.path());
+  PassList(cache).add(numbered_keys(0, 100));
+  for (const auto& entry : fs::recursive_directory_iterator(cache.entries_folder())) {
+    if (entry.is_regular_file()) {
+      fs::resize_file(entry, entry.file_size() - 1);
+    }
+  }
+  EXPECT_EQ(passes_among(numbered_keys(0, 100), cache), 0);
+}
+
+}  // namespace
+}  // namespace gatehouse
