@@ -13,7 +13,6 @@ Digest key_of_list(char digit) {
 }  // namespace
 
 bool PassList::has(const Digest& key) {
-  const std::lock_guard lock(mutex_);
   const auto [list, is_new] = recalled_.try_emplace(key.hex.front());
   if (is_new) {
     list->second = cache_.recall(key_of_list(list->first)).value_or("");
@@ -26,12 +25,11 @@ bool PassList::has(const Digest& key) {
   return false;
 }
 
-void PassList::add(const std::vector<Digest>& keys) {
+void PassList::add(const std::vector<Digest>& keys) const {
   std::map<char, std::string> added;
   for (const Digest& key : keys) {
     added[key.hex.front()] += key.hex;
   }
-  const std::lock_guard lock(mutex_);
   for (const auto& [digit, more] : added) {
     const std::string list = cache_.recall(key_of_list(digit)).value_or("") + more;
     cache_.remember(key_of_list(digit), list.substr(list.size() - std::min(list.size(), most_list_bytes)));

@@ -139,7 +139,7 @@ class HookBenchmark {
     print_verdict(ours <= theirs / 2);
     print_speedup("The same again", race({{"pre-commit"}, 31}), 5);
     stage_changes(500, "int added;\n");
-    print_speedup("pre-commit, 500 files, nothing cached", race({{"pre-commit"}, 7, {}, "", false}), 1);
+    print_speedup("pre-commit, 500 files, nothing cached", race({{"pre-commit"}, 21, {}, "", false}), 1);
   }
 
   void race_pushes() {

@@ -47,40 +47,41 @@ class Project {
         concat("git init -q; git fast-import --quiet < ../history; git repack -adfq; git reset -q --hard\n"
                "git remote add origin ../remote.git; git update-ref refs/remotes/origin/main main~",
                commits, "; gatehouse install"));
+    shell_.ok("echo main $(git rev-parse main) refs/heads/main $(git rev-parse origin/main) > ../refs");
   }
 
-  Cost commit() const {
+  void stage_five_files() const {
     shell_.ok(
         "for n in 0 1 2 3 4; do echo 'int added;' >> src/part0/file$n.cpp; done; git add -u; sleep 1.1");
     shell_.ok("git status");
-    return cost_of(".git/hooks/pre-commit", 11);
   }
 
-  Cost check_all() const { return cost_of("gatehouse check --all", 3); }
-
-  Cost push() const {
-    shell_.ok("echo main $(git rev-parse main) refs/heads/main $(git rev-parse origin/main) > ../refs");
-    return cost_of(".git/hooks/pre-push origin ../remote.git < ../refs", 5);
+  Cost cost_of(const std::string& command) const {
+    fs::remove_all(shell_.top() / "home/.cache");
+    const double milliseconds = shell_.milliseconds_for({"sh", "-c", "time -f %M -o ../peak " + command});
+    return {milliseconds, std::stod(shell_.read("../peak")) / 1024};
   }
 
  private:
-  Cost cost_of(const std::string& command, int rounds) const {
-    std::vector<double> times;
-    for (int round = 0; round < rounds; ++round) {
-      fs::remove_all(shell_.top() / "home/.cache");
-      times.push_back(shell_.milliseconds_for({"sh", "-c", "time -f %M -o ../peak " + command}));
-    }
-    return {median(times), std::stod(shell_.read("../peak")) / 1024};
-  }
-
   Shell shell_;
 };
 
-bool report_growth(const char* work, const Cost& small, const Cost& large) {
-  const double ratio = large.milliseconds / small.milliseconds;
-  const bool is_met = ratio <= growth && large.megabytes < memory_goal;
-  std::printf("| %s | %.0f ms | %.0f ms | %.1f | %.0f MB%s |\n", work, small.milliseconds, large.milliseconds,
-              ratio, large.megabytes, is_met ? "" : ", missed");
+/// The two take turns, so that a busy moment hits both.
+bool report_growth(const char* work, const Project& small, const Project& large, const std::string& command,
+                   int rounds) {
+  std::vector<double> small_times;
+  std::vector<double> large_times;
+  double megabytes = 0;
+  for (int round = 0; round < rounds; ++round) {
+    small_times.push_back(small.cost_of(command).milliseconds);
+    const Cost cost = large.cost_of(command);
+    large_times.push_back(cost.milliseconds);
+    megabytes = std::max(megabytes, cost.megabytes);
+  }
+  const double ratio = median(large_times) / median(small_times);
+  const bool is_met = ratio <= growth && megabytes < memory_goal;
+  std::printf("| %s | %.0f ms | %.0f ms | %.1f | %.0f MB%s |\n", work, median(small_times),
+              median(large_times), ratio, megabytes, is_met ? "" : ", missed");
   return is_met;
 }
 
@@ -91,9 +92,12 @@ bool compare_scales() {
   std::printf(
       "| Work, with nothing cached | Time | At ten times the size | Growth | Memory |\n"
       "|---|---|---|---|---|\n");
-  bool met = report_growth("pre-push of 1,000 commits", small.push(), deep.push());
-  met &= report_growth("`check --all` on 5,000 files", small.check_all(), wide.check_all());
-  met &= report_growth("pre-commit, 5 of 5,000 files", small.commit(), wide.commit());
+  bool met = report_growth("pre-push of 1,000 commits", small, deep,
+                           ".git/hooks/pre-push origin ../remote.git < ../refs", 5);
+  met &= report_growth("`check --all` on 5,000 files", small, wide, "gatehouse check --all", 5);
+  small.stage_five_files();
+  wide.stage_five_files();
+  met &= report_growth("pre-commit, 5 of 5,000 files", small, wide, ".git/hooks/pre-commit", 11);
   return met;
 }
 

@@ -58,6 +58,7 @@ class FormatCheck {
     const std::chrono::seconds timeout(input_.settings["timeout"].integer());
     std::vector<std::vector<Fault>> faults(batches.size());
     parallel_for(batches.size(), [&](size_t i) { faults[i] = check(batches[i], timeout); });
+    remember_passes(batches, faults);
     std::ranges::for_each(faults, [this](std::vector<Fault>& some) { collect(some); });
     finish();
     if (files_ == 0 && !result_.findings.empty() &&
@@ -142,17 +143,9 @@ class FormatCheck {
   }
 
   /// Runs on several threads. One formatter that cannot work does not hide what the others find.
-  std::vector<Fault> check(const Batch& batch, std::chrono::seconds timeout) {
+  std::vector<Fault> check(const Batch& batch, std::chrono::seconds timeout) const {
     try {
-      std::vector<Fault> faults = batch.check(repository_, timeout);
-      std::vector<Digest> passed;
-      for (const Job& job : batch.jobs) {
-        if (std::ranges::find(faults, job.file, &Fault::file) == faults.end()) {
-          passed.push_back(job.key);
-        }
-      }
-      passes().add(passed);
-      return faults;
+      return batch.check(repository_, timeout);
     } catch (const BrokenFormatter& error) {
       Finding finding =
           blocker("format/formatter-failed", concat(batch.formatter->name, " does not run here"),
@@ -163,6 +156,23 @@ class FormatCheck {
       throw;
     } catch (const std::runtime_error& error) {
       return {{nullptr, obstacle("format/blocked", error), std::nullopt}};
+    }
+  }
+
+  void remember_passes(const std::vector<Batch>& batches, const std::vector<std::vector<Fault>>& faults) {
+    std::vector<Digest> passed;
+    for (size_t i = 0; i < batches.size(); ++i) {
+      for (const Job& job : batches[i].jobs) {
+        // A fault without a file is one of the whole batch.
+        if (std::ranges::none_of(faults[i], [&job](const Fault& fault) {
+              return fault.file == nullptr || fault.file == job.file;
+            })) {
+          passed.push_back(job.key);
+        }
+      }
+    }
+    if (!passed.empty()) {
+      passes().add(passed);
     }
   }
 
