@@ -130,7 +130,7 @@ class HookBenchmark {
   }
 
   void race_commits() {
-    const Standings cold = race({{"pre-commit"}, 31, stage_changes(5, "int added;\n"), "", false});
+    const Standings cold = race({{"pre-commit"}, 101, stage_changes(5, "int added;\n"), "", false});
     const double ours = cold.ours() - cold.yardstick;
     const double theirs = cold.fastest_peer() - cold.yardstick;
     print_times("pre-commit, 5 of 5,000 files, nothing cached", cold);
@@ -148,7 +148,7 @@ class HookBenchmark {
     const std::string head = shell_.ok("git commit -q --no-verify -m 'Add a variable'; git rev-parse HEAD");
     const Standings passed =
         race({{"pre-push", "origin", "../remote.git"},
-              31,
+              101,
               {"git", "rev-parse", "HEAD"},
               concat("refs/heads/topic ", head, " refs/heads/topic ", std::string(head.size(), '0'), '\n')});
     print_times("pre-push of a tree that has passed", passed);

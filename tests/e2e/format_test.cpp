@@ -111,6 +111,7 @@ TEST_F(Format, BrokenConfigBlocks) {
   start();
   write(".clang-format", "NoSuchOption: 1\n");
   EXPECT_THAT(check("a.cpp", tidy), exits(3, {"format/formatter-failed", "NoSuchOption"}));
+  EXPECT_THAT(sh("gatehouse check --staged"), exits(3, {"format/formatter-failed"})) << "a pass was stored";
 }
 
 TEST_F(Format, VersionCanBePinned) {
