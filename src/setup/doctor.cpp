@@ -103,6 +103,10 @@ Findings examine_formatters(const git::Repository& repository, const Policy& pol
       findings.push_back(std::get<Finding>(located));
     }
   }
+  if (const Strings left_out = rule->settings["without"].texts(); !left_out.empty()) {
+    findings.push_back(
+        note("format/none", concat("the policy's `without` leaves out ", join(left_out, ", "))));
+  }
   return findings.empty() ? Findings{note("format/none", "no tracked file has a formatter's config above it")}
                           : findings;
 }

@@ -143,6 +143,13 @@ TEST_F(Commands, DoctorNamesWhatIsMissingWithItsRemedy) {
                         "its paths match no tracked file"}));
 }
 
+TEST_F(Commands, DoctorNamesAFormatterThatIsLeftOut) {
+  write("a.cpp", tidy);
+  start("rules: {format: {without: [clang-format]}}");
+  EXPECT_THAT(sh("gatehouse doctor"),
+              exits(0, {"formatters: skipped\n  the policy's `without` leaves out clang-format\ntoolchain"}));
+}
+
 TEST_F(Commands, RulesExplainThePolicyInForce) {
   start("rules: {subject: {max-length: 50, level: warn}}\ngates: {build: make}");
   EXPECT_THAT(ok("gatehouse rules"),
