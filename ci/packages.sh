@@ -46,17 +46,30 @@ install_conda_tools() {
   ln -sf ../conda/bin/{ruff,node,prettier,pre-commit,compute-sanitizer,actionlint} "$tools/bin/"
 }
 
-install_from_npm() {
-  install_missing npm:npm
-  npm install --loglevel=error --no-fund --no-audit --ignore-scripts --prefix "$tools/npm" "$1"
+# install_wheel NAME==VERSION FILE: unpacks one wheel, without its dependencies, into $tools/wheels and links the file
+# of that name into $tools/bin or, if it is no program, into $tools.
+install_wheel() {
+  local folder=$tools/wheels/$1 found
+  [[ ! -e $folder.done ]] || return 0
+  python3 -m pip --version >/dev/null 2>&1 || install_missing python3-pip
+  rm -rf "$folder"
+  PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --disable-pip-version-check --no-deps --only-binary :all: \
+    --target "$folder" "$1"
+  # The largest is the native program. A launcher of the same name would add the start of Python to a benchmark.
+  found=$(find "$folder" -type f -name "$2" -printf '%s %p\n' | sort -n | tail -n 1 | cut -d ' ' -f 2-)
   mkdir -p "$tools/bin"
+  if [[ $2 == *.* ]]; then
+    ln -sfr "$found" "$tools/"
+  else
+    chmod +x "$found"
+    ln -sfr "$found" "$tools/bin/"
+  fi
+  touch "$folder.done"
 }
 
-# install_peer PROGRAM PACKAGE: the native binary, as the package's launcher would add the start of Node.js to a benchmark.
-install_peer() {
-  [[ ! -e $tools/bin/$1 ]] || return 0
-  install_from_npm "$2"
-  ln -sfr "$(find "$tools/npm/node_modules" -type f -name "$1" -path "*/$1-*" -not -path '*musl*')" "$tools/bin/"
+install_peers() {
+  install_wheel lefthook==2.2.2 lefthook
+  install_wheel prek==0.5.3 prek
 }
 
 # build PRESET [TARGET...]

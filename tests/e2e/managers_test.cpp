@@ -1,4 +1,4 @@
-// Gatehouse called by the real hook managers, through the snippets of docs/managers.md.
+// Gatehouse called by other hook managers, through the snippets of docs/managers.md.
 
 #include "base/pattern.hpp"
 #include "base/shell.hpp"
@@ -120,8 +120,8 @@ TEST_F(Managers, LefthookCallsAllThreeHooksForEveryRef) {
 }
 
 TEST_F(Managers, HuskyCallsAllThreeHooksForEveryRef) {
-  REQUIRE_PROGRAM("husky");
-  ok("husky\n" + snippet_with(".husky/"));
+  set_up_husky();
+  ok(snippet_with(".husky/"));
   expect_the_usual_verdicts();
   EXPECT_THAT(push_two_branches(), refused("gate/failed"));
 }

@@ -37,6 +37,15 @@ void Sandbox::commit_unchecked(const std::string& path, std::string_view content
   ok(concat("git add -- ", shell_quote(path), "; git commit -q --no-verify -m ", message));
 }
 
+void Sandbox::set_up_husky() const {
+  write(".husky/_/.gitignore", "*\n");
+  write(".husky/_/h", "own=${0%/_/*}/${0##*/}\n[ ! -f \"$own\" ] || exec sh -e \"$own\" \"$@\"\n");
+  for (const char* hook : {"pre-commit", "prepare-commit-msg", "commit-msg", "post-commit", "pre-push"}) {
+    write_script(concat(".husky/_/", hook), ". \"${0%/*}/h\"");
+  }
+  ok("git config core.hooksPath .husky/_");
+}
+
 size_t Sandbox::gate_runs() const {
   return split(read_file(top() / "runs").value_or(""), '\n').size();
 }

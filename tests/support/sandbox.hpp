@@ -42,6 +42,10 @@ class Sandbox : public testing::Test, public Shell {
   /// Writes a file and commits it past the hooks.
   void commit_unchecked(const std::string& path, std::string_view content,
                         const std::string& message = "Change") const;
+  /// Lays the hooks out as husky 9 does: git calls a script in .husky/_, which runs the file of the same name
+  /// in .husky with `sh -e`.
+  void set_up_husky() const;
+
   /// How often `counting_gate` has run.
   size_t gate_runs() const;
   /// Starts `command`, waits until something writes $SANDBOX/pids, and signals the job as a terminal would.
