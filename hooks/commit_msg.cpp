@@ -5,6 +5,7 @@
 #include "cli/hook.hpp"
 #include "git/message.hpp"
 #include "report/terminal.hpp"
+#include "secrets/secret.hpp"
 
 namespace gatehouse::cli {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 std::string save_for_reuse(const fs::path& file, std::string_view message, const git::Cleanup& cleanup,
                            const git::Invocation& invocation) {
   const fs::path copy = fs::absolute(file).lexically_normal().replace_filename("GATEHOUSE_REFUSED_MSG");
-  write_file(copy, message);
+  write_file(copy, secrets::redacted(message));
   // The editor's usual cleanup would drop a line such as "#12 is fixed".
   const bool needs_scissors = contains(concat('\n', message), '\n' + cleanup.comment_prefix);
   return concat("Your message is saved. To edit it and try again: git commit",
@@ -66,5 +67,5 @@ ExitCode commit_msg(const Strings& arguments) {
 }  // namespace gatehouse::cli
 
 int main(int argc, char** argv) {
-  return gatehouse::cli::run_main(argc, argv, gatehouse::cli::commit_msg);
+  return gatehouse::cli::run_hook(argc, argv, gatehouse::cli::commit_msg);
 }

@@ -6,7 +6,7 @@
 
 int main(int argc, char** argv) {
   using namespace gatehouse;
-  return cli::run_main(argc, argv, [](const Strings& arguments) {
+  return cli::run_hook(argc, argv, [](const Strings& arguments) {
     if (const auto refusal = cli::refusal_of_agent(cli::Deed::commit)) {
       return cli::conclude_hook(*refusal, "commit");
     }

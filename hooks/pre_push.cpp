@@ -10,12 +10,6 @@
 namespace gatehouse::cli {
 namespace {
 
-/// With no remote-tracking branches, as in a bare clone, all history looks new. Only a refusal for that, or a
-/// build of every kernel, is worth a second connection.
-bool is_worth_asking(const Change& change, const Policy& policy, const Context& context) {
-  return policy.rule("kernels") != nullptr || run_rules(change, policy, all_rules(), context).refuses();
-}
-
 struct Call {
   std::string remote;
   std::string url;
@@ -37,6 +31,12 @@ std::optional<git::Oid> published_tip(const std::string& remote, std::string_vie
 
 Call read_call(const Strings& arguments) {
   if (arguments.size() == 3) {
+    // git always gives a pipe. Taking anything else for a push of nothing would pass every push.
+    if (std::error_code closed; fs::is_character_file("/dev/stdin", closed)) {
+      throw Blocked(
+          "the hook was not given git's list of refs; have your hook manager pass its input on, as "
+          "lefthook does with `use_stdin: true`");
+    }
     return {arguments[1], arguments[2], read_standard_input()};
   }
   // pre-commit and prek keep git's arguments and input, and tell of one ref in variables.
@@ -54,6 +54,27 @@ Call read_call(const Strings& arguments) {
                  published_tip(remote, name).value_or(git::Oid("0")).hex)};
 }
 
+/// A first push, or one of another remote's commits, may send a history that cannot be rewritten any more.
+void explain_old_secrets(Report& report, const Change& change) {
+  Strings rules;
+  for (const Result& result : report.results) {
+    if (result.status == Status::fail && is_among(result.rule, "private-keys secrets never-commit")) {
+      rules.push_back(result.rule);
+    }
+  }
+  if (!rules.empty() && (change.bases.empty() || change.outgoing)) {
+    report.results.push_back(
+        {.rule = "history",
+         .status = Status::warn,
+         .findings = {note("history/new-to-remote",
+                           concat("this push sends ", counted(change.outgoing_commits().size(), "commit"),
+                                  " that the remote does not have, so all of them were searched"),
+                           concat("if that history is already public, accept the findings for this push with "
+                                  "`GATEHOUSE_SKIP=",
+                                  join(rules, ","), " git push ...`"))}});
+  }
+}
+
 ExitCode pre_push(const Strings& arguments) {
   const Call call = read_call(arguments);
   if (const auto refusal = refusal_of_agent(Deed::push)) {
@@ -62,16 +83,14 @@ ExitCode pre_push(const Strings& arguments) {
   // Looking the refs up needs nothing but git, so it does not wait for the rest to be known.
   auto discovery = std::async(std::launch::async, git::Repository::discover);
   auto repository = git::Repository::here();
-  Push push(repository, call.remote, call.refs);
+  Push push(repository, call.remote, call.url, call.refs);
   repository = discovery.get();
+  const Context defaults;
   Status worst = Status::pass;
   for (const PushedRef& ref : push.refs()) {
-    auto [change, policy] = push.examine(ref);
-    const Context context = hook_context(arguments[0], policy, "push");
-    if (change.bases.empty() && is_worth_asking(change, policy, context) && push.consult_remote(call.url)) {
-      change = push.examine(ref).first;
-    }
-    const Report report = judge(change, policy, all_rules(), context);
+    const auto [change, policy] = push.examine(ref, defaults.cache_if_any());
+    Report report = judge(change, policy, all_rules(), hook_context(arguments[0], policy, "push"));
+    explain_old_secrets(report, change);
     conclude_hook(report, "push to " + ref.name);
     worst = std::max(worst, report.status());
   }
@@ -82,5 +101,5 @@ ExitCode pre_push(const Strings& arguments) {
 }  // namespace gatehouse::cli
 
 int main(int argc, char** argv) {
-  return gatehouse::cli::run_main(argc, argv, gatehouse::cli::pre_push);
+  return gatehouse::cli::run_hook(argc, argv, gatehouse::cli::pre_push);
 }

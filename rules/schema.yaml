@@ -236,14 +236,14 @@ keys:
       private-keys:
         help: Refuses private keys, also in a commit whose key a later one removes.
         short-for: level
-        keys: &tests
+        keys: &secret
           <<: *common
-          fixtures:
-            list: true
-            default: [test/, tests/, testing/, __tests__/, spec/, e2e/, testdata/, test_data/, test-data/, fixtures/,
-                      __fixtures__/, __snapshots__/, example/, examples/, samples/, playground/, 'test_*', '*_test.*',
-                      '*.test.*', '*.spec.*', '*Test.*']
-            help: Paths where a finding only warns, as it may be meant.
+          fixtures: {list: true, help: 'Paths where a finding only warns, as it may be meant.'}
+
+      secrets:
+        help: Refuses access tokens and passwords in URLs, also in a commit whose token a later one removes.
+        short-for: level
+        keys: *secret
 
       large-files:
         help: Refuses a file that grows past a size, or that doubles beyond it.
@@ -522,7 +522,7 @@ keys:
       one-of: [junit, findings, benchmark]
       keys:
         <<: *common
-        run: {required: true, help: 'A command for /bin/sh, run at the root of the snapshot.'}
+        run: {required: true, help: 'A shell command, run at the root of the snapshot.'}
         needs: {list: true, refers-to: *gate, help: Gates that must pass first.}
         requires: {list: true, help: '`gpu`, or programs that must be on PATH.'}
         if-missing: {choices: [block, skip], default: block, help: What happens without them.}
@@ -541,7 +541,7 @@ keys:
         launcher: {list: true, help: 'What to put before the command, such as srun.'}
         findings: {type: path, help: 'For a linter: `output`, or the file that it writes its findings to.'}
         exit-codes: {list: true, type: integer, help: 'Those of a linter that ran to its end. Unset, 0 and 1.'}
-        sources: {list: true, help: The files that a linter takes one by one.}
+        sources: {list: true, help: The files that the command takes one by one.}
         benchmark:
           help: The results that it writes, which must be as fast as their reference.
           short-for: candidate

@@ -1,15 +1,15 @@
 # Lower layers first. A layer is split in two where that keeps code out of a hook that does not need it.
 
 gatehouse_library(base LAYER base
-  SOURCES ancestors.cpp environment.cpp files.cpp glob.cpp hash.cpp interrupt.cpp parallel.cpp paths.cpp
-          pattern.cpp process.cpp shared_library.cpp shell.cpp text.cpp
+  SOURCES ancestors.cpp environment.cpp files.cpp glob.cpp hash.cpp interrupt.cpp open_counter.cpp parallel.cpp
+          paths.cpp pattern.cpp process.cpp shared_library.cpp shell.cpp text.cpp
   EXTERNAL ${GATEHOUSE_RE2} Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(gatehouse_base SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 
 gatehouse_library(git LAYER git
-  SOURCES attributes.cpp branches.cpp checkout.cpp config.cpp content.cpp difference.cpp effect.cpp fork.cpp graph.cpp
-          history.cpp ignored.cpp index.cpp invocation.cpp message.cpp objects.cpp parents.cpp patch.cpp reflog.cpp
-          repository.cpp scratch_objects.cpp series.cpp submodule.cpp tree.cpp
+  SOURCES attributes.cpp branches.cpp checkout.cpp config.cpp content.cpp difference.cpp effect.cpp filters.cpp
+          fork.cpp graph.cpp history.cpp ignored.cpp index.cpp invocation.cpp lfs.cpp message.cpp objects.cpp
+          parents.cpp patch.cpp reflog.cpp repository.cpp scratch_objects.cpp series.cpp submodule.cpp tree.cpp
   USES base
   EXTERNAL nlohmann_json::nlohmann_json)
 target_include_directories(gatehouse_git SYSTEM PRIVATE ${libgit2_INCLUDE_DIRS})
@@ -38,21 +38,24 @@ gatehouse_library(policy LAYER policy
 
 gatehouse_library(code LAYER code SOURCES imports.cpp language.cpp lexer.cpp outline.cpp USES policy)
 
+gatehouse_library(secrets LAYER secrets SOURCES private_keys.cpp secret.cpp tokens.cpp USES policy)
+
 gatehouse_library(bench LAYER bench
   SOURCES columns.cpp comparison.cpp json_reader.cpp numbers.cpp results.cpp sheet.cpp table_reader.cpp units.cpp
   USES base
   EXTERNAL nlohmann_json::nlohmann_json)
 
 gatehouse_library(engine LAYER engine
-  SOURCES added_tests.cpp baseline.cpp benchmark_gate.cpp cache.cpp change.cpp fix.cpp gate_inputs.cpp gate_run.cpp
-          gates.cpp junit.cpp linter_gate.cpp linter_report.cpp machine.cpp parity.cpp pass_list.cpp push.cpp
-          result.cpp rule.cpp sarif_input.cpp search_paths.cpp snapshot.cpp test_account.cpp test_names.cpp
-          test_watch.cpp upkeep.cpp
-  USES bench policy
+  SOURCES added_tests.cpp baseline.cpp benchmark_gate.cpp cache.cpp change.cpp fix.cpp gate_files.cpp gate_inputs.cpp
+          gate_run.cpp gates.cpp junit.cpp kept_outputs.cpp linter_gate.cpp linter_report.cpp machine.cpp parity.cpp
+          pass_list.cpp push.cpp remote_branches.cpp result.cpp rewrite_watch.cpp rule.cpp sarif_input.cpp
+          search_paths.cpp snapshot.cpp test_account.cpp test_log.cpp test_names.cpp test_watch.cpp upkeep.cpp
+  USES bench secrets
   EXTERNAL ${GATEHOUSE_EXPAT} nlohmann_json::nlohmann_json)
 
 gatehouse_library(message_checks LAYER checks
-  SOURCES message_rules.cpp message_parts.cpp banned_terms.cpp headline.cpp signature.cpp signoff.cpp subject.cpp
+  SOURCES message_rules.cpp message_parts.cpp banned_terms.cpp headline.cpp secret_messages.cpp signature.cpp
+          signoff.cpp subject.cpp
           attribution/examiner.cpp attribution/lexicon.cpp attribution/proposal.cpp attribution/prose.cpp
           attribution/rule.cpp attribution/trailers.cpp
   USES code engine)
@@ -70,11 +73,11 @@ gatehouse_library(stack LAYER checks
 gatehouse_library(content LAYER checks
   SOURCES content/ban.cpp content/budgets.cpp content/case_collisions.cpp content/conflict_markers.cpp
           content/headers.cpp content/hidden_unicode.cpp content/inspector.cpp content/json_syntax.cpp
-          content/large_files.cpp content/linked_tree.cpp content/listed_paths.cpp content/private_keys.cpp
-          content/protected.cpp content/scan.cpp content/symlinks.cpp content/versions.cpp content/whitespace.cpp
+          content/large_files.cpp content/linked_tree.cpp content/listed_paths.cpp content/protected.cpp
+          content/scan.cpp content/secrets.cpp content/symlinks.cpp content/versions.cpp content/whitespace.cpp
           content/yaml_syntax.cpp
           docs/claim.cpp docs/claims.cpp docs/document.cpp docs/generated.cpp docs/library.cpp docs/links.cpp
-  USES code engine github
+  USES github message_checks
   EXTERNAL ${GATEHOUSE_CMARK} ${GATEHOUSE_LIBYAML} nlohmann_json::nlohmann_json)
 gatehouse_library(workflow LAYER checks
   SOURCES workflow/audit.cpp workflow/definition.cpp workflow/desk.cpp workflow/gates.cpp workflow/ledger.cpp
@@ -103,11 +106,12 @@ gatehouse_library(agents LAYER agents
 
 gatehouse_library(setup LAYER setup
   SOURCES agent_hooks.cpp doctor.cpp format_proposal.cpp heritage.cpp hook_scripts.cpp init.cpp install.cpp
-          own_folder.cpp path_cover.cpp redirect.cpp
+          managers.cpp own_folder.cpp path_cover.cpp private_folder.cpp redirect.cpp
   USES agents checks)
 
 gatehouse_library(ci LAYER ci
-  SOURCES amendments.cpp courier.cpp docket.cpp history.cpp step.cpp trial.cpp
+  SOURCES amendments.cpp check_inputs.cpp courier.cpp docket.cpp exemptions.cpp history.cpp step.cpp trial.cpp
+          waivers.cpp
   USES checks report)
 gatehouse_library(review LAYER review
   SOURCES bundle.cpp evidence.cpp follow_up.cpp guidance.cpp presentation.cpp

@@ -31,7 +31,7 @@ std::string portable_hash(Checkout& checkout, const std::string& path) {
 void empty_build_folder(Checkout& checkout) {
   const fs::path downloads = checkout.build_folder() / "_deps";
   for (const fs::path& entry : contents_of(checkout.build_folder())) {
-    if (entry != downloads || !checkout.workshop().context.reuse_passes) {
+    if (entry != downloads || checkout.workshop().context.starts_clean) {
       remove_tree(entry);
     }
   }

@@ -47,14 +47,11 @@ void Checkout::create() {
     workshop_.context.progress("preparing the snapshot", "");
   }
   const git::Oid commit = commit_ ? *commit_ : commit_index(repository);
-  // With the commit as the recipe, nothing that was generated for another one stays.
-  snapshot_.emplace(repository, commit, workspace, Snapshot::Recipes{{"kernels", {commit.hex}}},
-                    workshop_.context.says_waiting(), git::Stale::left_empty);
+  snapshot_.emplace(repository, commit, workspace, workshop_.context.says_waiting(), git::Stale::left_empty);
   snapshot_->link_all(links_, *tree_);
   remove_tree(scratch_folder());
   fs::create_directory(scratch_folder());
-  environment_ =
-      redirect_search_paths(Environment::without_git(), repository.root(), folder(), *tree_, links_);
+  environment_ = redirect_search_paths(Environment::for_tools(), repository.root(), folder(), *tree_, links_);
   environment_.set("GATEHOUSE_ROOT", repository.root().native())
       .set("PWD", folder().native())
       .set("LC_ALL", "C");

@@ -106,7 +106,7 @@ CmakeProject::CmakeProject(const Node& settings, const SourceTree& tree, Checkou
       cache_(*checkout.workshop().context.cache),
       inputs_(cache_key("cmake")) {
   const Toolkit& toolkit = *checkout.workshop().toolkit;
-  const auto cmake = Environment::without_git().find_program("cmake");
+  const auto cmake = Environment::for_tools().find_program("cmake");
   if (!cmake) {
     throw Lacking("kernels/missing-tool", "cmake is not on PATH", install_hint("cmake"));
   }
@@ -129,6 +129,7 @@ CmakeProject::CmakeProject(const Node& settings, const SourceTree& tree, Checkou
 
   inputs_.add(file_identity(*cmake)).add(toolkit.identity({})).add(join(options_, "\n"));
   inputs_.add(settings["cmake"].fingerprint()).add(settings["link"].fingerprint());
+  inputs_.add(installed_packages(Environment::for_tools()).hex);
   for (const char* name : cmake_variables) {
     inputs_.add(variable(name));
   }

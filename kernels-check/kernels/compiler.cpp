@@ -42,7 +42,7 @@ std::optional<Finding> unfit_for_nvcc(const Task& task, const Toolkit& toolkit) 
     return toolkit.refusal_of(task.architecture);
   }
   const Strings launcher = task.revision.settings()["launcher"].words();
-  if (!launcher.empty() && !Environment::without_git().find_program(launcher.front()) &&
+  if (!launcher.empty() && !Environment::for_tools().find_program(launcher.front()) &&
       task.revision.identity(launcher.front()).empty()) {
     return blocker("kernels/missing-tool", concat("the launcher ", launcher.front(), " is not on PATH"),
                    install_hint(launcher.front()));

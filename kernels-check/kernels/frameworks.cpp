@@ -19,7 +19,7 @@ for name in ("torch", "tvm_ffi"):
 }  // namespace
 
 Frameworks find_frameworks(const fs::path& root, const Strings& links) {
-  const Environment environment = Environment::without_git();
+  const Environment environment = Environment::for_tools();
   std::optional<fs::path> python = environment.find_program("python3");
   for (const std::string& link : links) {
     if (const fs::path linked = root / link / "bin/python3"; is_executable(linked)) {

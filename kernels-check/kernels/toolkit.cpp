@@ -14,7 +14,7 @@ constexpr const char* steering_variables[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND
 
 fs::path find_nvcc() {
   const Strings chosen = shell_words(variable("CUDACXX"));
-  if (const auto path = Environment::without_git().find_program(chosen.empty() ? "nvcc" : chosen.front())) {
+  if (const auto path = Environment::for_tools().find_program(chosen.empty() ? "nvcc" : chosen.front())) {
     return *path;
   }
   throw chosen.empty()
@@ -55,7 +55,7 @@ Toolkit::Toolkit(const Context& context)
 
 std::string Toolkit::ask(const fs::path& program, const std::string& question) const {
   // A wrapper script stays as it is when the toolkit that it calls is replaced.
-  const auto ptxas = Environment::without_git().find_program("ptxas");
+  const auto ptxas = Environment::for_tools().find_program("ptxas");
   const Digest key = cache_key("compiler")
                          .add(file_identity(program))
                          .add(ptxas ? file_identity(*ptxas) : "")
@@ -65,7 +65,7 @@ std::string Toolkit::ask(const fs::path& program, const std::string& question) c
     return std::move(*known);
   }
   const Completed reply = run({.arguments = {program, question},
-                               .environment = Environment::without_git().set("LC_ALL", "C"),
+                               .environment = Environment::for_tools().set("LC_ALL", "C"),
                                .timeout = std::chrono::seconds(60)});
   if (!reply.ok()) {
     throw Blocked(
@@ -98,9 +98,9 @@ std::string Toolkit::identity(const Strings& flags) const {
   const std::string host = named.empty() ? std::string(variable("NVCC_CCBIN")) : named.back();
   if (!host_versions_.contains(host)) {
     const bool is_folder = fs::is_directory(host);
-    const auto program = Environment::without_git().find_program(host.empty() ? "gcc"
-                                                                 : is_folder  ? host + "/gcc"
-                                                                              : host);
+    const auto program = Environment::for_tools().find_program(host.empty() ? "gcc"
+                                                               : is_folder  ? host + "/gcc"
+                                                                            : host);
     host_versions_[host] = program ? ask(*program, "--version") : "";
   }
   Hasher hasher;

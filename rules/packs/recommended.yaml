@@ -7,4 +7,5 @@ rules:
   never-commit: {}
   conflict-markers: {}
   private-keys: {}
+  secrets: {}
   case-collisions: {}

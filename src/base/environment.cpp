@@ -57,6 +57,14 @@ Environment Environment::without_git() {
   return environment;
 }
 
+Environment Environment::for_tools() {
+  Environment environment = without_git();
+  for (const char* name : github_token_variables) {
+    environment.unset(name);
+  }
+  return environment;
+}
+
 std::optional<std::string_view> Environment::get(std::string_view name) const {
   for (const std::string_view entry : entries_) {
     if (defines(entry, name)) {
@@ -68,8 +76,12 @@ std::optional<std::string_view> Environment::get(std::string_view name) const {
 
 Environment& Environment::set(std::string_view name, std::string_view value) {
   std::string entry = concat(name, '=', value);
+  unset(name).entries_.push_back(std::move(entry));
+  return *this;
+}
+
+Environment& Environment::unset(std::string_view name) {
   std::erase_if(entries_, [name](const std::string& old) { return defines(old, name); });
-  entries_.push_back(std::move(entry));
   return *this;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,6 +17,10 @@ std::string_view variable(const char* name);
 bool is_switched_on(const char* name);
 bool is_in_actions();
 
+/// All that `gh` reads, in the order in which they count. The first two are not for GitHub's own servers.
+inline constexpr std::array github_token_variables{"GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN",
+                                                   "GH_TOKEN", "GITHUB_TOKEN"};
+
 /// The variables that a child process gets.
 class Environment {
  public:
@@ -23,9 +28,12 @@ class Environment {
   /// Without what git exports to a hook: with it, a child's own git calls would write to the user's
   /// repository.
   static Environment without_git();
+  /// The same without GitHub's tokens, for a program that may run the repository's code.
+  static Environment for_tools();
 
   std::optional<std::string_view> get(std::string_view name) const;
   Environment& set(std::string_view name, std::string_view value);
+  Environment& unset(std::string_view name);
   /// "NAME=value" for each variable.
   const Strings& entries() const { return entries_; }
 

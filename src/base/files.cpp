@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -58,6 +59,10 @@ void throw_system_error(std::string_view action) {
 
 File File::create(const fs::path& path) {
   return open_for_writing(path, O_TRUNC);
+}
+
+File File::append_to(const fs::path& path) {
+  return open_for_writing(path, O_APPEND);
 }
 
 void File::close() {
@@ -156,6 +161,13 @@ File lock_file(const fs::path& path, const std::function<void()>& waiting) {
     waiting();
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
   }
+}
+
+std::string change_stamp(const fs::path& path) {
+  struct stat status {};
+  return ::lstat(path.c_str(), &status) == 0 ? concat(status.st_ino, ' ', status.st_size, ' ',
+                                                      status.st_ctim.tv_sec, ' ', status.st_ctim.tv_nsec)
+                                             : "";
 }
 
 std::vector<fs::path> contents_of(const fs::path& folder) {

@@ -30,6 +30,7 @@ class File {
 
   /// Creates or empties `path`, and the folders above it.
   static File create(const fs::path& path);
+  static File append_to(const fs::path& path);
 
   int descriptor() const { return descriptor_; }
   bool is_open() const { return descriptor_ >= 0; }
@@ -92,6 +93,9 @@ File try_lock_file(const fs::path& path);
 inline bool is_present(const fs::path& path) {
   return fs::exists(fs::symlink_status(path));
 }
+
+/// Text that changes with every write to a file, even one that sets its time back. Empty if there is none.
+std::string change_stamp(const fs::path& path);
 
 /// Empty for a folder that cannot be read, or is none.
 std::vector<fs::path> contents_of(const fs::path& folder);

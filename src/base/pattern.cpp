@@ -89,6 +89,18 @@ std::string Pattern::replace_all(std::string text, const std::string& replacemen
   return text;
 }
 
+Strings forms_to_search(std::string_view text, std::string_view expression) {
+  Strings forms{replace_all(without_bom(text), "\r\n", "\n")};
+  const std::string lowered = lower(expression);
+  const auto is_in_expression = [&lowered](std::string_view spelling) { return contains(lowered, spelling); };
+  if (forms.front().size() != text.size() &&
+      std::ranges::any_of(Views{"\r", "\\r", "\\x0d", "\\x{d}", "0d}", "\\015", "feff}", "\xEF\xBB\xBF"},
+                          is_in_expression)) {
+    forms.emplace_back(text);
+  }
+  return forms;
+}
+
 std::string without_colours(std::string_view output) {
   static const Pattern escape(R"(\x1b\[[0-9;?]*[A-Za-z])", Pattern::Encoding::bytes);
   return escape.replace_all(std::string(output), "");

@@ -17,7 +17,8 @@ std::span<const Rule> all_rules() {
         {"frozen", Rule::Reads::files, check_frozen},
         {"no-new-files", Rule::Reads::files, check_no_new_files},
         {"conflict-markers", Rule::Reads::files, check_text},
-        {"private-keys", Rule::Reads::files, check_text},
+        {"private-keys", Rule::Reads::files, check_secrets},
+        {"secrets", Rule::Reads::files, check_secrets},
         {"large-files", Rule::Reads::files, check_large_files},
         {"case-collisions", Rule::Reads::files, check_case_collisions},
         {"symlinks", Rule::Reads::files, check_symlinks},
@@ -36,8 +37,13 @@ std::span<const Rule> all_rules() {
         {"prove", Rule::Reads::builds, check_prove},
         {"workflows", Rule::Reads::records, check_workflows},
     };
-    listed.insert(listed.begin(), message_rules().begin(), message_rules().end());
-    return listed;
+    // A rule that reads files as well as messages is listed above.
+    std::vector<Rule> all;
+    std::ranges::copy_if(message_rules(), std::back_inserter(all), [&listed](const Rule& rule) {
+      return std::ranges::find(listed, rule.id, &Rule::id) == listed.end();
+    });
+    all.insert(all.end(), listed.begin(), listed.end());
+    return all;
   }();
   return rules;
 }

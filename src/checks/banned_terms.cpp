@@ -18,21 +18,26 @@ Pattern whole_term(std::string_view term) {
 }  // namespace
 
 Result check_banned_terms(const RuleInput& input) {
-  std::vector<Pattern> banned;
-  std::ranges::transform(input.settings["terms"].texts(), std::back_inserter(banned), whole_term);
-  for (const std::string& expression : input.settings["patterns"].texts()) {
-    banned.emplace_back("(?m)" + expression);
+  // Each with the expression that the user wrote, if any.
+  std::vector<std::pair<Pattern, std::string>> banned;
+  for (const std::string& term : input.settings["terms"].texts()) {
+    banned.emplace_back(whole_term(term), "");
   }
+  for (const std::string& expression : input.settings["patterns"].texts()) {
+    banned.emplace_back("(?m)" + expression, expression);
+  }
+
   Result result;
   for (const git::Commit* commit : input.commits) {
-    const std::string message = replace_all(without_bom(commit->message), "\r\n", "\n");
-    for (const Pattern& pattern : banned) {
-      if (const auto found = pattern.find(message)) {
-        const size_t line = line_number_in(message, *found);
-        result.findings.push_back(
-            input.message_finding(*commit, "banned-terms/found",
-                                  concat('"', replace_all(*found, "\n", " "), "\" is banned by the policy"),
-                                  "reword the message", line));
+    for (const auto& [pattern, expression] : banned) {
+      for (const std::string& message : forms_to_search(commit->message, expression)) {
+        if (const auto found = pattern.find(message)) {
+          result.findings.push_back(
+              input.message_finding(*commit, "banned-terms/found",
+                                    concat('"', replace_all(*found, "\n", " "), "\" is banned by the policy"),
+                                    "reword the message", line_number_in(message, *found)));
+          break;
+        }
       }
     }
   }

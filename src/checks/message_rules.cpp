@@ -9,6 +9,8 @@ std::span<const Rule> message_rules() {
       {"signature", Rule::Reads::finished_commits, check_signature},
       {"subject", Rule::Reads::messages, check_subject},
       {"banned-terms", Rule::Reads::messages, check_banned_terms},
+      {"private-keys", Rule::Reads::messages, check_secrets_in_messages},
+      {"secrets", Rule::Reads::messages, check_secrets_in_messages},
   };
   return rules;
 }

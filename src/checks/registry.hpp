@@ -26,6 +26,8 @@ Result check_pr_template(const RuleInput& input);
 Result check_pr_title(const RuleInput& input);
 Result check_protected(const RuleInput& input);
 Result check_prove(const RuleInput& input);
+Result check_secrets(const RuleInput& input);
+Result check_secrets_in_messages(const RuleInput& input);
 Result check_signature(const RuleInput& input);
 Result check_signoff(const RuleInput& input);
 Result check_size(const RuleInput& input);

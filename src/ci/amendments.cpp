@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "base/shell.hpp"
 #include "engine/baseline.hpp"
 
 namespace gatehouse::ci {
@@ -93,7 +92,6 @@ class Amendments {
     if (touched_.contains(std::string(baseline_file_name))) {
       check_baseline();
     }
-    note_inputs();
     return std::move(findings_);
   }
 
@@ -163,41 +161,6 @@ class Amendments {
   } catch (const UsageError& error) {
     findings_.push_back(
         in_file(baseline_file_name, Level::error, {"policy/invalid", without_commit(error.what())}));
-  }
-
-  /// Which check reads this file from the change itself; empty if none is known to.
-  std::string reader_of(const std::string& path) const {
-    const std::string name(file_name_of(path));
-    if (name == ".gitattributes") {
-      return in_force_.rule("size") != nullptr ? "size" : in_force_.rule("format") != nullptr ? "format" : "";
-    }
-    for (const Gate& gate : in_force_.gates) {
-      const Views words = command_words(gate.command);
-      if (includes(words, path) || includes(words, "./" + path) ||
-          (gate.is_linter() && name == '.' + gate.name)) {
-        return gate.id();
-      }
-    }
-    const CheckPolicy* format = in_force_.rule("format");
-    const auto is_config = [&name](const Node& formatter) {
-      return includes(formatter["reads"].texts(), name) ||
-             std::ranges::any_of(formatter["config"].children, [&name](const Node& config) {
-               return config["file"].text == name && !config["contains"];
-             });
-    };
-    return format != nullptr && std::ranges::any_of(format->settings["define"].children, is_config) ? "format"
-                                                                                                    : "";
-  }
-
-  void note_inputs() {
-    for (const std::string& path : touched_) {
-      if (const std::string reader = reader_of(path); !reader.empty()) {
-        findings_.push_back(
-            in_file(path, Level::note,
-                    {"policy/input-changed",
-                     concat(reader, " uses this file as the change has it, so review the edit")}));
-      }
-    }
   }
 
   const Change& change_;

@@ -181,10 +181,8 @@ class Clerk {
     if (old.empty()) {
       history_.complete(head_);
     }
-    Docket docket{
-        Kind::commits,
-        Change::of_range(repository_, head_, commits_since(repository_, head_, old, git::Published::judged)),
-        trunk ? trunk->commit : earlier.value_or(upstream.value_or(head_))};
+    Docket docket{Kind::commits, Change::of_range(repository_, head_, commits_since(repository_, head_, old)),
+                  trunk ? trunk->commit : earlier.value_or(upstream.value_or(head_))};
     docket.start = shared_by(docket.authority, head_);
     if (docket.start && !old.empty()) {
       docket.change.fork =

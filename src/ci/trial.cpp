@@ -2,6 +2,8 @@
 
 #include "checks/registry.hpp"
 #include "ci/amendments.hpp"
+#include "ci/exemptions.hpp"
+#include "ci/waivers.hpp"
 #include "engine/baseline.hpp"
 #include "engine/gates.hpp"
 
@@ -82,6 +84,11 @@ Report Trial::run(Context context) const {
   Report report = judge(docket_.change, policy_,
                         is_release && context.only.empty() ? std::span<const Rule>() : all_rules(), context);
   Result amendments = judge_amendments(docket_, policy_);
+  if (docket_.start) {
+    std::ranges::move(judge_edited_inputs(docket_, policy_, report, context),
+                      std::back_inserter(amendments.findings));
+    std::ranges::move(list_new_waivers(docket_.change, policy_), std::back_inserter(amendments.findings));
+  }
   // Of several jobs none may let a broken policy in, but not each need repeat the rest.
   std::erase_if(amendments.findings, [&context](const Finding& finding) {
     return !context.only.empty() && finding.level != Level::error;
@@ -92,6 +99,7 @@ Report Trial::run(Context context) const {
   }
   if (!amendments.findings.empty()) {
     amendments.settle(Level::error);
+    amendments.redact();
     report.results.insert(report.results.begin(), std::move(amendments));
   }
   if (docket_.change.kind == Change::Kind::range && docket_.change.commits.empty()) {

@@ -150,7 +150,9 @@ Node chosen_settings(const Options& options, const Node& description) {
 Context chosen_context(const Options& options, const Policy& policy) {
   Context context = user_context(options.called_as);
   context.occasion = options.staged ? "commit" : "push";
-  context.reuse_passes = !options.no_cache;
+  if (options.no_cache) {
+    context.reuse_nothing();
+  }
   context.only =
       resolve_ids(options.only, policy, [](const std::string& problem) { throw UsageError(problem); });
   return context;

@@ -384,6 +384,8 @@ class CommandLine {
     CLI::App& install = command("install", "Wire the hooks into this repository");
     optional_text(install, "--hooks-path", options_.hooks_path, "DIR",
                   "Write hooks that can be committed to DIR, and set core.hooksPath");
+    install.add_flag("--repair", options_.repairs,
+                     "Take the hooks back from a tool that has replaced them; the hooks run this themselves");
     text_list(install, "--agent", options_.agents, "NAME,...",
               "Also add the hook of claude, cursor, codex, gemini or copilot");
     text_list(command("uninstall", "Remove the hooks and restore the earlier ones"), "--agent",

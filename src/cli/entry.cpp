@@ -43,6 +43,7 @@ fs::path programs_folder(const std::string& called_as) {
 Context user_context(const std::string& called_as) {
   Context context;
   context.agent = running_agent();
+  context.starts_clean = is_in_ci();
   context.program = Lazy<std::string>([called_as] {
     return Environment::current().find_program("gatehouse")
                ? "gatehouse"

@@ -31,6 +31,17 @@ Strings resolve_ids(const Strings& typed, const Policy& policy,
   return ids;
 }
 
+int run_hook(int argc, char** argv, const std::function<ExitCode(const Strings& arguments)>& body) {
+  return run_main(argc, argv, [&body](const Strings& arguments) {
+    const std::string_view probe = variable("GATEHOUSE_PROBE");
+    if (probe.empty()) {
+      return body(arguments);
+    }
+    print(stdout, printable(probe) + '\n');
+    throw Blocked("nothing was judged, as GATEHOUSE_PROBE is set; unset it");
+  });
+}
+
 Context hook_context(const std::string& called_as, const Policy& policy, std::string occasion) {
   Context context = user_context(called_as);
   context.occasion = std::move(occasion);

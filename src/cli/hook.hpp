@@ -16,6 +16,9 @@ void require_sane_size(std::string_view stored_message);
 Strings resolve_ids(const Strings& typed, const Policy& policy,
                     const std::function<void(std::string)>& unknown);
 
+/// The body of a git hook's main(). It answers the probe of `gatehouse doctor` in place of judging.
+int run_hook(int argc, char** argv, const std::function<ExitCode(const Strings& arguments)>& body);
+
 /// The context of a git hook, which honours GATEHOUSE_SKIP.
 Context hook_context(const std::string& called_as, const Policy& policy, std::string occasion);
 

@@ -12,7 +12,7 @@ namespace {
 
 struct NamedReport {
   std::string name;
-  std::vector<Finding> findings;
+  LinterReport report;
 };
 
 NamedReport read_linter_report(const std::string& argument) {
@@ -27,25 +27,26 @@ NamedReport read_linter_report(const std::string& argument) {
     throw UsageError(
         concat("'", name, "' is a rule; give the report another name, as in --from NAME=", file));
   }
-  return {std::move(name), std::move(report.findings)};
+  return {std::move(name), std::move(report)};
 }
 
 }  // namespace
 
 std::vector<Result> imported_results(const Options& options, const git::Repository& repository,
                                      const Policy& policy, const Context& context) {
-  std::map<std::string, std::vector<Finding>> by_name;
+  std::map<std::string, LinterReport> by_name;
   for (const std::string& argument : options.linter_reports) {
-    NamedReport report = read_linter_report(argument);
-    std::ranges::move(report.findings, std::back_inserter(by_name[report.name]));
+    auto [name, report] = read_linter_report(argument);
+    std::ranges::move(report.findings, std::back_inserter(by_name[name].findings));
+    std::ranges::move(report.possible_findings, std::back_inserter(by_name[name].possible_findings));
   }
   // The linter has seen the checkout, which in CI is not the head but a merge with the base.
   const Change change =
       Change::of_whole_tree(repository, repository.has_work_tree() ? std::nullopt : repository.head());
   std::vector<Result> results;
-  for (auto& [name, findings] : by_name) {
+  for (auto& [name, report] : by_name) {
     Result& result = results.emplace_back(Result{.rule = "lint:" + name});
-    result.findings = adopt_findings(std::move(findings), name, change.repository->root(), *change.tree);
+    result.findings = adopt_findings(std::move(report), name, change.repository->root(), *change.tree);
     if (context.applies_baseline) {
       excuse_accepted(result, change, policy);
     }
@@ -54,6 +55,7 @@ std::vector<Result> imported_results(const Options& options, const git::Reposito
                             " baseline --from ", name, "=FILE` in a change of its own");
     }
     result.settle(Level::error);
+    result.redact();
   }
   return results;
 }

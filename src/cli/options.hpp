@@ -75,6 +75,7 @@ struct Options {
   bool approves = false;
   bool rejects = false;
   bool needs_complete = false;
+  bool repairs = false;
   bool reruns = false;
 };
 

@@ -25,7 +25,7 @@ ExitCode say(const Strings& sentences) {
 ExitCode init_command(const Options& options) {
   const git::Repository repository = working_repository();
   const fs::path file = repository.root() / policy_file_name;
-  if (is_present(file) && !options.force) {
+  if ((is_present(file) || git::read_working_file(repository.root(), file.filename(), 0)) && !options.force) {
     throw UsageError(concat(policy_file_name, " exists already; edit it, or replace it with --force"));
   }
   const Context context = user_context(options.called_as);
@@ -38,6 +38,9 @@ ExitCode init_command(const Options& options) {
 
 ExitCode install_command(const Options& options) {
   const auto repository = git::Repository::discover();
+  if (options.repairs) {
+    return say(setup::repair(repository, programs_folder(options.called_as)));
+  }
   std::optional<fs::path> in_tree;
   if (options.hooks_path) {
     // The "." takes a trailing slash away.

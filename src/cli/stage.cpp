@@ -147,7 +147,7 @@ ExitCode stage_verify_command(const Options& options) {
   const git::Repository repository = chosen_repository(options);
   const Policy policy = judging_policy(repository, options);
   Context context = chosen_context(options, policy);
-  context.reuse_passes = false;
+  context.reuse_nothing();
   const Change change = change_to_verify(repository, policy, options);
   const workflow::Audit audit(change, policy, *context.program);
   Report report;

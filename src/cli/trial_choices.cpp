@@ -55,6 +55,7 @@ Context context_for_trial(const ci::Trial& trial, const Options& options) {
   context.skipped_by = "--skip";
   context.shard = chosen_shard(options);
   context.reuse_passes = !options.no_cache;
+  context.starts_clean = true;
   return context;
 }
 

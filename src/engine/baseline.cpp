@@ -84,7 +84,8 @@ AcceptedFindings AcceptedFindings::parse(std::string_view text) {
 }
 
 AcceptedFindings AcceptedFindings::in_folder(const fs::path& root) {
-  return parse(read_file(root / baseline_file_name, most_baseline_bytes).value_or(""));
+  return parse(
+      git::read_working_file(root, std::string(baseline_file_name), most_baseline_bytes).value_or(""));
 }
 
 AcceptedFindings AcceptedFindings::in_commit(const git::Repository& repository, const git::Oid& commit) try {

@@ -40,28 +40,36 @@ class BaseSide {
         commit_(change.start().value()),
         tree_(repository_, commit_),
         workspace_(context.cache->workspace(repository_, "base")) {
-    Snapshot::Recipes recipes{{gate.name, Machine::recipe(gate, repository_.root())}};
     for (const std::string& name : gate.needs) {
       if (const Gate& need = policy.gate(name); need.level != Level::off) {
-        needs_.push_back(&need);
-        recipes[name] = Machine::recipe(need, repository_.root());
+        needs_.push_back(need);
       }
     }
-    snapshot_.emplace(repository_, commit_, workspace_, recipes, context.says_waiting());
-    snapshot_->link_all(gate.links, tree_);
+    std::vector<Gate> all = needs_;
+    all.push_back(gate);
+    snapshot_.emplace(repository_, commit_, workspace_, context.says_waiting());
+    snapshot_->expect(all, Machine(), context.starts_clean);
   }
 
   /// Why the base gave no figures, if it did not.
   std::optional<Result> measure_into(Strings& rounds) {
-    for (const Gate* need : std::exchange(needs_, {})) {
-      if (const GateRun run = run_gate(*need, *snapshot_, environment(*need), log(*need), context_);
-          !run.result.findings.empty()) {
-        return unmeasured(run.result.findings.front());
+    std::vector<Finding> faults;
+    for (const Gate& need : std::exchange(needs_, {})) {
+      snapshot_->run(need, tree_, [&] {
+        faults = run_gate(need, *snapshot_, environment(need), log(need), context_).result.findings;
+        return faults.empty();
+      });
+      if (!faults.empty()) {
+        return unmeasured(faults.front());
       }
     }
-    const Result run = measure(gate_, *snapshot_, environment(gate_), log(gate_), context_,
-                               {{gate_.settings["benchmark"]["candidate"].text, &rounds}});
-    return run.findings.empty() ? std::nullopt : std::optional(unmeasured(run.findings.front()));
+    snapshot_->run(gate_, tree_, [&] {
+      faults = measure(gate_, *snapshot_, environment(gate_), log(gate_), context_,
+                       {{gate_.settings["benchmark"]["candidate"].text, &rounds}})
+                   .findings;
+      return faults.empty();
+    });
+    return faults.empty() ? std::nullopt : std::optional(unmeasured(faults.front()));
   }
 
  private:
@@ -96,7 +104,7 @@ class BaseSide {
   git::Tree tree_;
   fs::path workspace_;
   /// Those that have yet to run.
-  std::vector<const Gate*> needs_;
+  std::vector<Gate> needs_;
   std::optional<Snapshot> snapshot_;
 };
 

@@ -1,11 +1,12 @@
 #include "engine/cache.hpp"
 
 #include "base/error.hpp"
+#include "secrets/secret.hpp"
 
 namespace gatehouse {
 namespace {
 
-constexpr std::string_view value_layout = "2";
+constexpr std::string_view value_layout = "3";
 
 std::string seal(const Digest& key, std::string_view value) {
   return concat(Hasher().add(key.hex).add(value).digest().hex, '\n', value);
@@ -54,7 +55,10 @@ std::optional<std::string> Cache::recall(const Digest& key) const {
 
 void Cache::remember(const Digest& key, std::string_view value) const {
   try {
-    write_file(entry(key), seal(key, value));
+    // CI saves the entries and hands them to other runs.
+    if (secrets::find_secrets(value).empty()) {
+      write_file(entry(key), seal(key, value));
+    }
   } catch (const std::runtime_error&) {
     return;
   }

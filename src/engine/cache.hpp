@@ -25,7 +25,7 @@ class Cache {
 
   /// An entry that is damaged or cannot be read is a miss.
   std::optional<std::string> recall(const Digest& key) const;
-  /// Does nothing if the entry cannot be written: the work is then only repeated.
+  /// Does nothing if the entry cannot be written, or would hold a secret: the work is then only repeated.
   void remember(const Digest& key, std::string_view value = {}) const;
   void forget(const Digest& key) const;
 

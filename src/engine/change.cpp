@@ -125,8 +125,7 @@ std::string Change::reword_hint(const git::Commit& commit) const {
 Change change_since(const git::Repository& repository, const git::Oid& base, const std::string& base_name,
                     const git::Oid& head) {
   const git::Fork fork{require_whole_range(repository, base, head), base_name};
-  Change change =
-      Change::of_range(repository, head, commits_since(repository, head, {base}, git::Published::judged));
+  Change change = Change::of_range(repository, head, commits_since(repository, head, {base}));
   change.fork = Lazy<std::optional<git::Fork>>::of(fork);
   return change;
 }

@@ -77,6 +77,10 @@ struct Change {
   /// Nothing for the index.
   std::optional<git::Oid> head;
   std::vector<git::Commit> commits;
+  /// At a push that sends more than `commits`, all that it sends: also what only another remote has.
+  std::optional<std::vector<git::Commit>> outgoing;
+  /// The annotated tags that a push sends with the head.
+  std::vector<git::Tag> tags;
   Lazy<git::Tree> tree;
   Lazy<std::vector<git::ChangedFile>> files;
   /// A gate is left out if its inputs are the same here. Nothing where no gate may be left out.
@@ -101,6 +105,9 @@ struct Change {
   static Change of_range(const git::Repository& repository, const git::Oid& head, git::Range range);
   /// With no `head`, the index.
   static Change of_whole_tree(const git::Repository& repository, const std::optional<git::Oid>& head);
+
+  /// The commits whose content becomes public.
+  const std::vector<git::Commit>& outgoing_commits() const { return outgoing ? *outgoing : commits; }
 
   /// What tests and benchmarks are compared with: the fork or, where none can be told, `gate_base`.
   std::optional<git::Oid> start() const;

@@ -1,9 +1,9 @@
 #include "engine/fix.hpp"
 
-#include <list>
 #include <set>
 
 #include "git/content.hpp"
+#include "git/filters.hpp"
 
 namespace gatehouse {
 namespace {
@@ -21,57 +21,93 @@ std::optional<std::string> merge_into(std::string_view working, std::string_view
   return git::merge_texts(staged, working, fixed);
 }
 
+/// The same where a filter stands between the index and the working file.
+std::optional<std::string> merge_through_filter(const git::Repository& repository, std::string_view working,
+                                                std::string_view staged, const git::NewContent& fix) {
+  const std::string& path = fix.entry.path;
+  const std::string stored = cleaned(repository, path, working);
+  if (smudged(repository, path, stored) != working) {
+    // The filter drops something, such as a notebook's outputs, which only the working file has.
+    return merge_into(working, smudged(repository, path, staged), smudged(repository, path, fix.content));
+  }
+  const auto merged = stored == staged ? fix.content : git::merge_texts(staged, stored, fix.content);
+  return merged ? std::optional(smudged(repository, path, *merged)) : std::nullopt;
+}
+
 /// Changes to working files, of which none shows before commit().
 class WorkingEdits {
  public:
-  explicit WorkingEdits(const fs::path& root) : root_(root) {}
+  WorkingEdits(const git::Repository& repository, const Strings& paths)
+      : repository_(repository), filtered_(filtered_paths(repository, paths)) {}
 
   /// False if the fix conflicts with what is not staged.
   bool draft(const git::NewContent& fix, std::string_view staged) {
-    const fs::path path = root_ / fix.entry.path;
+    const fs::path path = repository_.root() / fix.entry.path;
+    const bool is_filtered = filtered_.contains(fix.entry.path);
+    if (!is_within(path, repository_.root())) {
+      return true;
+    }
     const fs::file_status status = fs::symlink_status(path);
-    if (fix.entry.oid.hex.empty() && is_within(path, root_)) {
-      return draft_new(path, fix);
+    if (fix.entry.oid.hex.empty()) {
+      return draft_new(fix.entry,
+                       is_filtered ? smudged(repository_, fix.entry.path, fix.content) : fix.content);
     }
     // A file that the user has since deleted or replaced with a link stays that way.
-    if (!fs::is_regular_file(status) || !is_within(path, root_)) {
+    if (!fs::is_regular_file(status)) {
       return true;
     }
     const std::string working = read_file(path).value_or("");
     if (fix.entry.mode == git::Mode::absent) {
-      removals_.push_back(path);
-      return working == staged || working == with_crlf(staged);
+      edits_[fix.entry.path].found = working;
+      return working == staged || working == with_crlf(staged) ||
+             (is_filtered && working == smudged(repository_, fix.entry.path, staged));
     }
-    const auto merged =
-        working == staged || working == fix.content ? fix.content : merge_into(working, staged, fix.content);
+    const auto merged = is_filtered ? merge_through_filter(repository_, working, staged, fix)
+                        : working == staged || working == fix.content
+                            ? fix.content
+                            : merge_into(working, staged, fix.content);
     if (merged && *merged != working) {
-      drafts_.emplace_back(path, *merged, status.permissions());
+      edits_[fix.entry.path].found = working;
+      edits_[fix.entry.path].draft.emplace(path, *merged, status.permissions());
     }
     return merged.has_value();
   }
 
-  void commit() {
-    for (Replacement& one : drafts_) {
-      one.commit();
-    }
-    for (const fs::path& path : removals_) {
-      fs::remove(path);
+  /// Leaves out the files in `changed`, and adds to them those that have been saved since they were read.
+  void commit(Strings& changed) {
+    for (auto& [name, edit] : edits_) {
+      const fs::path path = repository_.root() / name;
+      if (includes(changed, name) || read_file(path) != edit.found) {
+        add_missing(changed, {name});
+      } else if (edit.draft) {
+        edit.draft->commit();
+      } else {
+        fs::remove(path);
+      }
     }
   }
 
  private:
-  bool draft_new(const fs::path& path, const git::NewContent& fix) {
+  struct Edit {
+    /// What the file held; nothing if there was none.
+    std::optional<std::string> found;
+    /// Nothing if the file is to be deleted.
+    std::optional<Replacement> draft;
+  };
+
+  bool draft_new(const git::Entry& entry, const std::string& content) {
+    const fs::path path = repository_.root() / entry.path;
     if (is_present(path)) {
-      return fs::is_regular_file(path) && read_file(path) == fix.content;
+      return fs::is_regular_file(path) && read_file(path) == content;
     }
     fs::create_directories(path.parent_path());
-    drafts_.emplace_back(path, fix.content, static_cast<fs::perms>(fix.entry.mode) & fs::perms::all);
+    edits_[entry.path].draft.emplace(path, content, static_cast<fs::perms>(entry.mode) & fs::perms::all);
     return true;
   }
 
-  const fs::path& root_;
-  std::list<Replacement> drafts_;
-  std::vector<fs::path> removals_;
+  const git::Repository& repository_;
+  std::set<std::string> filtered_;
+  std::map<std::string, Edit> edits_;
 };
 
 /// One fix for each file, and beside it what the index holds now.
@@ -117,7 +153,8 @@ std::pair<std::vector<git::NewContent>, Strings> gather_fixes(const Report& repo
   return {std::move(fixes), std::move(staged)};
 }
 
-void record_as_fixed(Result& result) {
+/// `changed` are the files that were left alone.
+void record_as_fixed(Result& result, const Strings& changed) {
   std::set<std::string> paths;
   for (const git::NewContent& fix : result.fixes) {
     paths.insert(fix.entry.path);
@@ -125,6 +162,7 @@ void record_as_fixed(Result& result) {
   for (const TouchUp& touch_up : result.touch_ups) {
     paths.insert(touch_up.entry.path);
   }
+  std::erase_if(paths, [&changed](const std::string& path) { return includes(changed, path); });
   if (paths.empty()) {
     return;
   }
@@ -147,7 +185,10 @@ void apply_fixes(const Change& change, Report& report) {
   if (fixes.empty()) {
     return;
   }
-  WorkingEdits edits(repository.root());
+  Strings paths;
+  std::ranges::transform(fixes, std::back_inserter(paths),
+                         [](const git::NewContent& fix) { return fix.entry.path; });
+  WorkingEdits edits(repository, paths);
   Result conflicts{.rule = "fix", .status = Status::fail};
   for (size_t i = 0; i < fixes.size(); ++i) {
     if (!edits.draft(fixes[i], staged[i])) {
@@ -163,9 +204,21 @@ void apply_fixes(const Change& change, Report& report) {
     return;
   }
   // All that can fail for want of space or of the index's lock comes before the first working file changes.
-  stage(repository, fixes);
-  edits.commit();
-  std::ranges::for_each(report.results, record_as_fixed);
+  Strings changed = stage(repository, fixes, *change.tree);
+  edits.commit(changed);
+  for (Result& result : report.results) {
+    record_as_fixed(result, changed);
+  }
+  for (const std::string& path : changed) {
+    conflicts.findings.push_back(
+        {.code = "fix/changed-meanwhile",
+         .message = "it was staged or saved while the fix was being made, so that version stays",
+         .hint = "stage it and run this again",
+         .path = path});
+  }
+  if (!changed.empty()) {
+    report.results.push_back(std::move(conflicts));
+  }
 }
 
 }  // namespace gatehouse

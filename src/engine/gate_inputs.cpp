@@ -1,35 +1,9 @@
 #include "engine/gate_inputs.hpp"
 
-#include <set>
-
-#include "base/shell.hpp"
 #include "engine/cache.hpp"
+#include "engine/gate_files.hpp"
 
 namespace gatehouse {
-namespace {
-
-/// The files that a gate depends on: its `paths`, and those that its command names, such as a script.
-class GateFiles {
- public:
-  explicit GateFiles(const Gate& gate) : filter_(gate.filter) {
-    for (const std::string_view word : command_words(gate.command)) {
-      named_.insert(fs::path(word).lexically_normal());
-    }
-  }
-
-  bool holds(const git::Entry& entry) const {
-    // A glob may be aimed at files inside a submodule, so each counts unless it is excluded.
-    const bool is_submodule =
-        entry.mode == git::Mode::submodule && !filter_.exclude.matches(entry.path + "/.git");
-    return is_submodule || filter_.selects(entry.path) || named_.contains(entry.path);
-  }
-
- private:
-  const PathFilter& filter_;
-  std::set<std::string> named_;
-};
-
-}  // namespace
 
 GateInputs::GateInputs(const Change& change, const Policy& policy, const Machine& machine)
     : change_(change), policy_(policy), machine_(machine), changed_since_base_([&change] {
@@ -83,9 +57,8 @@ const Digest& GateInputs::key(const Gate& gate) {
   hasher.add(gate.name)
       .add(gate.settings.fingerprint())
       .add(gate.runs_tests ? "tests" : "")
-      .add(Machine::recipe(gate, root).hex)
-      .add(machine_.surroundings(gate, root).hex);
-  for (const std::string& source : gate.is_linter() ? sources(gate) : Strings{}) {
+      .add(machine_.recipe(gate, root).hex);
+  for (const std::string& source : gate.takes_sources() ? sources(gate) : Strings{}) {
     hasher.add(source);
   }
   if (gate.measures_base()) {

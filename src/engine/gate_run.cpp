@@ -1,10 +1,14 @@
 #include "engine/gate_run.hpp"
 
+#include <csignal>
+
 #include "base/error.hpp"
 #include "base/pattern.hpp"
 #include "engine/machine.hpp"
 #include "engine/search_paths.hpp"
+#include "engine/test_log.hpp"
 #include "engine/test_watch.hpp"
+#include "secrets/secret.hpp"
 
 namespace gatehouse {
 namespace {
@@ -13,6 +17,7 @@ constexpr size_t tail_bytes = 8192;
 constexpr size_t tail_lines = 25;
 constexpr size_t logs_kept = 50;
 constexpr int command_not_found = 127;
+constexpr int pipe_was_closed = 128 + SIGPIPE;
 /// Those of pytest and of `ctest --no-tests=error`.
 constexpr int ran_no_test[] = {5, 8};
 /// One that no test runner uses.
@@ -40,8 +45,9 @@ Strings command_line(const Gate& gate, const std::string& sanitizer) {
     words.insert(words.end(), {"compute-sanitizer", "--tool", sanitizer, "--target-processes", "all",
                                "--error-exitcode", std::to_string(sanitizer_found_errors)});
   }
-  // With -e, as in GitHub Actions, a failing command is not hidden by the one after it.
-  words.insert(words.end(), {"/bin/sh", "-ec", gate.command});
+  // A failing command is hidden neither by the next one nor by a pipe. Debian's sh has no pipefail.
+  words.insert(words.end(), {is_executable("/bin/bash") ? "/bin/bash" : "bash", "--posix", "-o", "pipefail",
+                             "-ec", gate.command});
   return words;
 }
 
@@ -63,12 +69,48 @@ Finding explain_failure(const Gate& gate, const std::string& sanitizer, const Co
   } else if (const auto program = may_lack_tool ? program_not_found(tail) : std::nullopt) {
     finding = blocker("gate/missing-tool", concat("it needs ", *program, ", which is not on PATH"),
                       install_hint(*program) + "; ");
+  } else if (outcome.exit_code == pipe_was_closed) {
+    finding.hint =
+        "a command such as `head` or `grep -q` closed its pipe early, so use one that reads all its input; ";
   } else if (!snapshot.empty_submodules().empty()) {
     finding.hint = concat("if it needs ", join(snapshot.empty_submodules(), " or "),
                           ", run `git submodule update --init --recursive`; ");
   }
   finding.detail = std::move(tail);
   return finding;
+}
+
+/// Takes secrets out of the log, and returns what is left.
+std::string redact_log(const fs::path& log) {
+  const std::string text = read_file(log).value_or("");
+  std::string clean = secrets::redacted(text);
+  if (clean != text) {
+    write_file(log, clean);
+  }
+  return clean;
+}
+
+/// Appends what the command prints to `log`.
+Completed run_logged(const Gate& gate, Command command, const fs::path& log, std::optional<TestWatch>& watch,
+                     const Context& context) {
+  const File log_file = File::append_to(log);
+  std::string tail;
+  command.on_output = [&](std::string_view output) {
+    if (watch) {
+      watch->set_report_aside();
+    }
+    log_file.write(output, log);
+    tail += output;
+    tail.erase(0, tail.size() - std::min(tail.size(), tail_bytes));
+    const std::string_view text = trim_end(tail);
+    context.progress(gate.id(), secrets::redacted(text.substr(text.find_last_of("\r\n") + 1)));
+  };
+  try {
+    return run(command);
+  } catch (const Interrupted&) {
+    fs::remove(log);
+    throw;
+  }
 }
 
 }  // namespace
@@ -98,34 +140,26 @@ void pass_paths(const Strings& paths, const fs::path& folder, std::string_view v
 
 GateRun run_gate(const Gate& gate, const Snapshot& snapshot, const Environment& environment,
                  const fs::path& log, const Context& context) {
-  const File log_file = File::create(log);
-  std::string tail;
-  std::optional<TestWatch> watch;
-  const auto record = [&](std::string_view output) {
-    if (watch) {
-      watch->set_report_aside();
-    }
-    log_file.write(output, log);
-    tail += output;
-    tail.erase(0, tail.size() - std::min(tail.size(), tail_bytes));
-    const std::string_view text = trim_end(tail);
-    context.progress(gate.id(), text.substr(text.find_last_of("\r\n") + 1));
-  };
+  write_file(log, "");
   const auto start = std::chrono::steady_clock::now();
   GateRun done{.result = {.rule = gate.id()}, .tests = std::nullopt};
   std::vector<Finding>& findings = done.result.findings;
   for (const std::string& sanitizer : gate.sanitizers.empty() ? Strings{""} : gate.sanitizers) {
-    watch = gate.runs_tests ? std::optional(TestWatch(gate, snapshot.folder())) : std::nullopt;
+    std::optional<TestWatch> watch =
+        gate.runs_tests ? std::optional(TestWatch(gate, snapshot.folder())) : std::nullopt;
     const size_t logged = fs::file_size(log);
     const ProcessGroup group(&snapshot.lock());
     const Completed outcome =
-        run({.arguments = command_line(gate, sanitizer),
-             .environment = (watch ? watch->asking_for_reports(environment) : Environment(environment))
-                                .set("PWD", snapshot.folder().native()),
-             .folder = snapshot.folder(),
-             .group = &group,
-             .timeout = gate.timeout,
-             .on_output = record});
+        run_logged(gate,
+                   {.arguments = command_line(gate, sanitizer),
+                    .environment = (watch ? watch->asking_for_reports(environment) : Environment(environment))
+                                       .set("PWD", snapshot.folder().native()),
+                    .folder = snapshot.folder(),
+                    .group = &group,
+                    .timeout = gate.timeout},
+                   log, watch, context);
+    const std::string output = redact_log(log).erase(0, logged);
+    const std::string tail = output.substr(output.size() - std::min(output.size(), tail_bytes));
     done.exit_code = outcome.exit_code;
     if (!outcome.ok()) {
       findings = {
@@ -134,7 +168,7 @@ GateRun run_gate(const Gate& gate, const Snapshot& snapshot, const Environment& 
                                  context.place_of_logs.empty() ? log.native() : context.place_of_logs);
     }
     try {
-      done.tests = watch ? watch->collect(read_file(log).value_or("").substr(logged)) : std::nullopt;
+      done.tests = watch ? watch->collect(output) : outcome.ok() ? tests_if_none_ran(output) : std::nullopt;
     } catch (const Blocked& error) {
       // A command that failed has said why.
       if (outcome.ok()) {

@@ -9,12 +9,23 @@ namespace gatehouse {
 struct GateRun {
   /// Its status is not yet settled.
   Result result;
-  /// For a gate that runs tests and left an account of them.
+  /// For a gate that runs tests and left an account of them, and for any other whose test runner ran none.
   std::optional<TestCases> tests;
   /// For a linter that ran to its end.
   std::optional<std::vector<Finding>> lint{};
   int exit_code = 0;
 };
+
+/// Calls `work` with the context, and once more with a clean start if old output has misled it.
+template <typename Work>
+auto repeat_if_stale(Context context, const Work& work) {
+  try {
+    return work(context);
+  } catch (const StaleOutputs&) {
+    context.starts_clean = true;
+    return work(context);
+  }
+}
 
 /// What a gate gets in a snapshot of `tree`, for the checkout at `root`.
 Environment environment_in(const Snapshot& snapshot, const Gate& gate, const fs::path& root,

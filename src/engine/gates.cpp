@@ -9,6 +9,7 @@
 #include "engine/gate_inputs.hpp"
 #include "engine/gate_run.hpp"
 #include "engine/linter_gate.hpp"
+#include "engine/rewrite_watch.hpp"
 #include "engine/upkeep.hpp"
 
 namespace gatehouse {
@@ -16,15 +17,16 @@ namespace {
 
 class GateRunner {
  public:
-  GateRunner(const Change& change, const Policy& policy, const Context& context)
-      : change_(change), policy_(policy), context_(context), root_(change.repository->root()) {}
+  GateRunner(const Change& change, const Policy& policy, Context context)
+      : change_(change), policy_(policy), context_(std::move(context)), root_(change.repository->root()) {}
 
-  std::vector<Result> run(bool refused_already) {
+  /// If there is a `reason_to_stop`, no gate runs.
+  std::vector<Result> run(const std::string& reason_to_stop) {
     for (const Gate& gate : policy_.gates) {
       if (!is_wanted(gate)) {
         continue;
       }
-      if (auto result = without_running(gate, refused_already)) {
+      if (auto result = without_running(gate, reason_to_stop)) {
         results_.emplace(gate.name, std::move(*result));
       } else {
         due_.insert(gate.name);
@@ -34,11 +36,9 @@ class GateRunner {
         });
       }
     }
+    repeat_if_stale(context_, [this](const Context& context) { execute_due(context); });
     std::vector<Result> ordered;
     for (const Gate& gate : policy_.gates) {
-      if (due_.contains(gate.name)) {
-        results_.insert_or_assign(gate.name, execute(gate));
-      }
       if (const auto found = results_.find(gate.name); found != results_.end()) {
         ordered.push_back(found->second);
       }
@@ -47,6 +47,17 @@ class GateRunner {
   }
 
  private:
+  void execute_due(const Context& context) {
+    context_ = context;
+    snapshot_.reset();
+    ran_.clear();
+    for (const Gate& gate : policy_.gates) {
+      if (due_.contains(gate.name)) {
+        results_.insert_or_assign(gate.name, execute(gate));
+      }
+    }
+  }
+
   bool is_wanted(const Gate& gate) const {
     if (context_.only.empty()) {
       return gate.level != Level::off && includes(gate.occasions, context_.occasion);
@@ -58,7 +69,7 @@ class GateRunner {
   }
 
   /// The gate's result, where that is known without running it.
-  std::optional<Result> without_running(const Gate& gate, bool refused_already) {
+  std::optional<Result> without_running(const Gate& gate, const std::string& reason_to_stop) {
     if (gate.level == Level::off) {
       return skipped(gate.id(), note("gate/not-run", "the policy has this gate off"));
     }
@@ -75,11 +86,11 @@ class GateRunner {
     if (!context_.distrust.empty()) {
       return withheld(gate.id(), context_);
     }
-    if (refused_already && context_.hurried) {
-      return skipped(gate.id(), note("gate/not-run", "not run, as a rule has already refused"));
+    if (!reason_to_stop.empty()) {
+      return skipped(gate.id(), note("gate/not-run", reason_to_stop));
     }
     // Asking a launcher for its GPU can mean a wait in its queue, and a linter's faults are remembered too.
-    if ((!gate.gpu_launcher.empty() || gate.is_linter()) && !inputs_.have_changed(gate)) {
+    if ((!gate.gpu_launcher.empty() || gate.takes_sources()) && !inputs_.have_changed(gate)) {
       return Result{.rule = gate.id(), .status = Status::skipped};
     }
     if (gate.measures_base() && (!change_.start() || change_.start() == change_.head)) {
@@ -114,7 +125,7 @@ class GateRunner {
   }
 
   std::optional<Result> remembered_pass(const Gate& gate) {
-    const auto stored = context_.reuse_passes ? context_.cache->recall(inputs_.key(gate)) : std::nullopt;
+    const auto stored = context_.recall_pass(inputs_.key(gate));
     if (!stored) {
       return std::nullopt;
     }
@@ -165,7 +176,8 @@ class GateRunner {
       report_lint(gate, *run.lint, run.result);
       return stored_findings(*run.lint);
     }
-    if (!gate.runs_tests) {
+    // Any other gate has an account of its tests only if none of them ran.
+    if (!gate.runs_tests && !run.tests) {
       run.result.settle(gate.level);
       return run.result.status == Status::pass ? std::optional<std::string>("") : std::nullopt;
     }
@@ -213,6 +225,25 @@ class GateRunner {
     return std::nullopt;
   }
 
+  /// Returns what to remember of the run.
+  std::optional<std::string> run_command(const Gate& gate, const fs::path& log, Result& result) {
+    const auto take = [&](auto run) {
+      auto remembered = conclude(gate, run);
+      result = std::move(run.result);
+      return remembered;
+    };
+    if (gate.is_benchmark()) {
+      return take(run_benchmark(gate, *snapshot_, log, change_, policy_, context_));
+    }
+    Environment environment = environment_in(*snapshot_, gate, root_, *change_.tree);
+    std::optional<TemporaryFolder> scratch;
+    if (gate.takes_sources()) {
+      pass_paths(inputs_.sources(gate), scratch.emplace().path(), "GATEHOUSE_SOURCES", environment);
+    }
+    return take(gate.is_linter() ? run_linter(gate, *snapshot_, environment, log, context_, *change_.tree)
+                                 : run_gate(gate, *snapshot_, environment, log, context_));
+  }
+
   Result execute(const Gate& gate) {
     if (auto held_up = held_up_by_need(gate)) {
       return *held_up;
@@ -223,22 +254,23 @@ class GateRunner {
       const Digest inputs = inputs_.key(gate);
       const fs::path workspace = context_.cache->workspace(*change_.repository);
       prepare_snapshot(gate, workspace);
-      const Environment environment = environment_in(*snapshot_, gate, root_, *change_.tree);
       const fs::path log = new_log(workspace / "logs", gate, *commit_);
-      const auto take = [&](auto run) {
-        auto remembered = conclude(gate, run);
-        result = std::move(run.result);
-        return remembered;
-      };
-      const auto account = gate.is_benchmark()
-                               ? take(run_benchmark(gate, *snapshot_, log, change_, policy_, context_))
-                           : gate.is_linter() ? take(run_linter(gate, *snapshot_, environment, log, context_,
-                                                                inputs_.sources(gate), *change_.tree))
-                                              : take(run_gate(gate, *snapshot_, environment, log, context_));
+      std::optional<std::string> account;
+      snapshot_->run(gate, *change_.tree, [&] {
+        const RewriteWatch watch(gate, snapshot_->folder(), *change_.tree);
+        account = run_command(gate, log, result);
+        if (std::vector<Finding> rewrites = watch.findings(*change_.repository); !rewrites.empty()) {
+          std::ranges::move(rewrites, std::back_inserter(result.findings));
+          result.settle(gate.level);
+          account.reset();
+        }
+        return account.has_value();
+      });
       if (account) {
-        context_.cache->remember(inputs, *account);
+        context_.remember_pass(inputs, *account,
+                               gate.measures_base() ? context_.starts_clean : snapshot_->is_clean());
       } else {
-        context_.cache->forget(inputs);
+        context_.forget_pass(inputs);
       }
     } catch (const UsageError&) {
       throw;
@@ -252,12 +284,12 @@ class GateRunner {
 
   void prepare_snapshot(const Gate& gate, const fs::path& workspace) {
     if (!snapshot_) {
-      Snapshot::Recipes recipes;
-      for (const std::string& name : due_) {
-        recipes[name] = Machine::recipe(policy_.gate(name), root_);
-      }
+      std::vector<Gate> gates;
+      std::ranges::copy_if(policy_.gates, std::back_inserter(gates),
+                           [this](const Gate& one) { return due_.contains(one.name); });
       context_.progress("preparing the snapshot", "");
-      snapshot_.emplace(*change_.repository, *commit_, workspace, recipes, context_.says_waiting());
+      snapshot_.emplace(*change_.repository, *commit_, workspace, context_.says_waiting());
+      snapshot_->expect(gates, machine_, context_.starts_clean);
     } else if (!std::ranges::all_of(
                    ran_, [&gate](const std::string& name) { return includes(gate.needs, name); })) {
       // A linter that mends what it finds must not make an unrelated gate pass.
@@ -265,12 +297,11 @@ class GateRunner {
       ran_.clear();
     }
     ran_.push_back(gate.name);
-    snapshot_->link_all(gate.links, *change_.tree);
   }
 
   const Change& change_;
   const Policy& policy_;
-  const Context& context_;
+  Context context_;
   fs::path root_;
   Machine machine_;
   GateInputs inputs_{change_, policy_, machine_};
@@ -291,8 +322,11 @@ Report judge(const Change& change, const Policy& policy, std::span<const Rule> r
   const Cache* cache_to_trim = context.occasion != "commit" ? context.cache_if_any() : nullptr;
   const int64_t limit = cache_to_trim != nullptr ? cache_limit() : 0;
   Report report = run_rules(change, policy, rules, context);
-  std::ranges::move(GateRunner(change, policy, context).run(report.refuses()),
-                    std::back_inserter(report.results));
+  for (Result& result :
+       GateRunner(change, policy, context).run(reason_not_to_build(report, change, context))) {
+    result.redact();
+    report.results.push_back(std::move(result));
+  }
   if (cache_to_trim != nullptr) {
     trim_cache_if_due(*cache_to_trim, limit);
   }

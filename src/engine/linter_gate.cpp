@@ -16,17 +16,14 @@ bool ran_to_its_end(const Gate& gate, const GateRun& run) {
 
 }  // namespace
 
-GateRun run_linter(const Gate& gate, const Snapshot& snapshot, Environment environment, const fs::path& log,
-                   const Context& context, const Strings& sources, const git::Tree& tree) {
+GateRun run_linter(const Gate& gate, const Snapshot& snapshot, const Environment& environment,
+                   const fs::path& log, const Context& context, const git::Tree& tree) {
   const std::string& named = gate.settings["findings"].text;
   const bool is_in_log = lower(named) == "output";
   const fs::path report = is_in_log ? log : snapshot.folder() / named;
   if (!is_in_log) {
     remove_old_output(snapshot, named);
   }
-  const TemporaryFolder scratch;
-  pass_paths(sources, scratch.path(), "GATEHOUSE_SOURCES", environment);
-
   GateRun run = run_gate(gate, snapshot, environment, log, context);
   if (!ran_to_its_end(gate, run)) {
     return run;
@@ -38,9 +35,8 @@ GateRun run_linter(const Gate& gate, const Snapshot& snapshot, Environment envir
     if (!text) {
       throw Blocked(concat("the command wrote no ", named, "; correct the gate's `findings`"));
     }
-    std::vector<Finding> found =
-        adopt_findings(parse_linter_report(*text, is_in_log ? "its output" : named).findings, gate.name,
-                       snapshot.folder(), tree);
+    std::vector<Finding> found = adopt_findings(parse_linter_report(*text, is_in_log ? "its output" : named),
+                                                gate.name, snapshot.folder(), tree);
     if (!has_failed || !found.empty()) {
       run.lint = std::move(found);
     }

@@ -5,8 +5,8 @@
 
 namespace gatehouse {
 
-/// Runs a gate with `findings` as run_gate does, on `sources`, and collects what it reports.
-GateRun run_linter(const Gate& gate, const Snapshot& snapshot, Environment environment, const fs::path& log,
-                   const Context& context, const Strings& sources, const git::Tree& tree);
+/// Runs a gate with `findings` as run_gate does, and collects what it reports.
+GateRun run_linter(const Gate& gate, const Snapshot& snapshot, const Environment& environment,
+                   const fs::path& log, const Context& context, const git::Tree& tree);
 
 }  // namespace gatehouse

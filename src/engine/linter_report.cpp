@@ -44,7 +44,27 @@ std::optional<Finding> finding_over_arrow(std::string_view above, std::string_vi
   return finding;
 }
 
-std::vector<Finding> parse_compiler_lines(std::string_view output) {
+/// "a.py:2 E200 text", "a.py:2:text" as grep has it, "a.py: error: text", and black's "would reformat a.py".
+std::optional<Finding> loose_finding(std::string_view line) {
+  static const Pattern with_line(R"(^([^\s:]+):(\d{1,9})(?::\d+)?(?:-\d+)?(?:[\s:]\s*(\S.*))?$)",
+                                 Pattern::Encoding::bytes);
+  static const Pattern of_file(R"(^([^\s:]+)():\s+((?:(?i:error|warning)\b|[A-Z]{1,5}\d{3,4}\b).*))",
+                               Pattern::Encoding::bytes);
+  static const Pattern unformatted(R"(^(?i:would reformat):? (\S.*)()())", Pattern::Encoding::bytes);
+  for (const Pattern* form : {&with_line, &of_file, &unformatted}) {
+    if (const auto parts = form->groups(line)) {
+      Finding finding{.code = "",
+                      .message = "",
+                      .path = std::string(parts->at(0)),
+                      .line = parse_number(parts->at(1)).value_or(0)};
+      take_code(finding, form == &unformatted ? "it would be reformatted" : parts->at(2));
+      return finding.message.empty() ? std::nullopt : std::optional(finding);
+    }
+  }
+  return std::nullopt;
+}
+
+LinterReport parse_compiler_lines(std::string_view output) {
   static const Pattern diagnostic(
       R"(^([^\s:|](?:[^:|]|:[^\s\d:|])*?)(?::(\d{1,9})(?::\d+)?:|\((\d{1,9})(?:,\d+)?\) ?:|:(\d{1,9}):\d+)\s+)"
       R"((?:((?i:fatal error|error|warning|note|remark|info))(?::\s*|\s+([A-Z]+\d+|#\d+(?:-D)?):\s*))?(\S.*))",
@@ -55,7 +75,8 @@ std::vector<Finding> parse_compiler_lines(std::string_view output) {
       Pattern::Encoding::bytes);
   static const Pattern trail(R"(^(?:required (?:from|by|for) |in .constexpr. |recursively |\[ skipping ))",
                              Pattern::Encoding::bytes);
-  std::vector<Finding> findings;
+  LinterReport report;
+  std::vector<Finding>& findings = report.findings;
   const std::string plain = without_colours(output);
   std::string_view above;
   for (const std::string_view line : split(plain, '\n')) {
@@ -64,6 +85,9 @@ std::vector<Finding> parse_compiler_lines(std::string_view output) {
       continue;
     }
     const auto parts = contains(line, ":") ? diagnostic.groups(trim_end(line)) : std::nullopt;
+    if (auto loose = parts ? std::nullopt : loose_finding(trim_end(line))) {
+      report.possible_findings.push_back(std::move(*loose));
+    }
     const std::string severity = parts ? lower(parts->at(4)) : "";
     if (!parts || includes(Views{"note", "remark", "info"}, severity) ||
         (severity.empty() && (context.occurs_in(parts->at(0)) || trail.occurs_in(parts->at(6))))) {
@@ -75,7 +99,7 @@ std::vector<Finding> parse_compiler_lines(std::string_view output) {
     take_code(finding, parts->at(6));
     finding.code = parts->at(5).empty() ? finding.code : std::string(parts->at(5));
   }
-  return findings;
+  return report;
 }
 
 /// A relative path may start at a folder that the linter was run in.
@@ -102,6 +126,22 @@ std::string path_in_tree(const std::string& given, const fs::path& folder, const
   return inside.starts_with("..") ? fs::path(given).lexically_normal().native() : inside;
 }
 
+/// By the forms of ESLint, ShellCheck, GitHub's annotations and XML, or by the linter's own count.
+bool has_other_findings(std::string_view text, size_t understood) {
+  static const Pattern other_form(
+      R"((?m)^::(?:error|warning)\b|^[ \t]+\d+:\d+[ \t]+(?:error|warning)\b|^In .* line \d+:|^<\?xml)",
+      Pattern::Encoding::bytes);
+  static const Pattern bare_place(R"((?m)^\s+\d+:\d+\s+\S)", Pattern::Encoding::bytes);
+  static const Pattern count(
+      R"((?m)^(?:Found|Summary:) (\d+) (?:error|issue|violation|problem|warning)|\b(\d+) problems?\b)",
+      Pattern::Encoding::bytes);
+  const auto is_more = [understood](const Views& numbers) {
+    return parse_number(concat(numbers[0], numbers[1])).value_or(0) > understood;
+  };
+  return other_form.occurs_in(text) || (understood == 0 && bare_place.occurs_in(text)) ||
+         std::ranges::any_of(count.all_groups(text), is_more);
+}
+
 std::string without_digits(std::string text) {
   std::erase_if(text, is_digit);
   return text;
@@ -122,20 +162,22 @@ LinterReport parse_linter_report(std::string_view text, const std::string& sourc
   if (json.occurs_in(content)) {
     return parse_sarif(content, source);
   }
-  static const Pattern other_form(
-      R"((?m)^Found [1-9]|\b[1-9]\d* problems?\b|^::(?:error|warning)\b|^\s+\d+:\d+\s+\S|^In .* line \d+:|^<\?xml)",
-      Pattern::Encoding::bytes);
-  std::vector<Finding> findings = parse_compiler_lines(content);
-  if (findings.empty() && other_form.occurs_in(without_colours(content))) {
+  LinterReport report = parse_compiler_lines(content);
+  if (has_other_findings(without_colours(content),
+                         report.findings.size() + report.possible_findings.size())) {
     throw Blocked(concat(source,
                          " has findings in a form that is not understood; have the linter write SARIF, or "
                          "lines such as `a.py:3:1: text`"));
   }
-  return {"", std::move(findings)};
+  return report;
 }
 
-std::vector<Finding> adopt_findings(std::vector<Finding> findings, const std::string& name,
-                                    const fs::path& folder, const git::Tree& tree) {
+std::vector<Finding> adopt_findings(LinterReport report, const std::string& name, const fs::path& folder,
+                                    const git::Tree& tree) {
+  std::vector<Finding> findings = std::move(report.findings);
+  std::ranges::copy_if(report.possible_findings, std::back_inserter(findings), [&](const Finding& finding) {
+    return tree.find(path_in_tree(finding.path, folder, tree)) != nullptr;
+  });
   std::map<std::string, std::string> paths;
   for (Finding& finding : findings) {
     const auto [known, is_new] = paths.try_emplace(finding.path);

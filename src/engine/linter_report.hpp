@@ -13,6 +13,8 @@ struct LinterReport {
   std::string tool;
   /// Their codes are the linter's own, or empty, and their paths are as it gave them.
   std::vector<Finding> findings;
+  /// Lines of a looser form, which are findings only if they start with a tracked file.
+  std::vector<Finding> possible_findings{};
 };
 
 /// From SARIF, or else from lines such as "a.cpp:3:1: warning: text [check]". Throws Blocked, naming
@@ -22,8 +24,8 @@ LinterReport parse_sarif(std::string_view json, const std::string& source);
 
 /// The findings of a linter that ran in `folder`, sorted and each once: with codes "<name>/<its own>", paths
 /// as in `tree`, and their source lines as their essence.
-std::vector<Finding> adopt_findings(std::vector<Finding> findings, const std::string& name,
-                                    const fs::path& folder, const git::Tree& tree);
+std::vector<Finding> adopt_findings(LinterReport report, const std::string& name, const fs::path& folder,
+                                    const git::Tree& tree);
 
 /// For the cache.
 std::string stored_findings(const std::vector<Finding>& findings);

@@ -4,6 +4,8 @@
 
 #include <set>
 #include "base/shell.hpp"
+#include "engine/search_paths.hpp"
+#include "policy/builtin.hpp"
 
 namespace gatehouse {
 namespace {
@@ -13,27 +15,50 @@ constexpr size_t first_processor_bytes = 4096;
 constexpr std::string_view toolchain_programs[] = {"cc",     "c++",   "gcc",   "g++",  "clang", "clang++",
                                                    "nvcc",   "hipcc", "cmake", "make", "ninja", "python3",
                                                    "python", "cargo", "go",    "node"};
-constexpr std::string_view toolchain_variables[] = {"CC",
-                                                    "CXX",
-                                                    "CUDACXX",
-                                                    "CUDAHOSTCXX",
-                                                    "CFLAGS",
-                                                    "CXXFLAGS",
-                                                    "CPPFLAGS",
-                                                    "LDFLAGS",
-                                                    "CUDAFLAGS",
-                                                    "NVCC_PREPEND_FLAGS",
-                                                    "NVCC_APPEND_FLAGS",
-                                                    "CUDA_HOME",
-                                                    "CUDAARCHS",
-                                                    "CPATH",
-                                                    "PYTHONPATH",
-                                                    "VIRTUAL_ENV",
-                                                    "CONDA_PREFIX",
-                                                    "TORCH_CUDA_ARCH_LIST"};
+/// What hook managers, the hook scripts and the user tell Gatehouse itself.
+constexpr std::string_view own_variables[] = {
+    "GATEHOUSE_SKIP",           "LEFTHOOK_NO_AUTO_INSTALL", "PRE_COMMIT",           "PRE_COMMIT_FROM_REF",
+    "PRE_COMMIT_TO_REF",        "PRE_COMMIT_SOURCE",        "PRE_COMMIT_ORIGIN",    "PRE_COMMIT_LOCAL_BRANCH",
+    "PRE_COMMIT_REMOTE_BRANCH", "PRE_COMMIT_REMOTE_NAME",   "PRE_COMMIT_REMOTE_URL"};
+
+bool describes_session(std::string_view name) {
+  static const Globs names = [] {
+    Strings all;
+    const Node data = builtin_data("gates");
+    for (const Node& group : data["session-variables"].children) {
+      add_missing(all, group.texts());
+    }
+    return Globs(all);
+  }();
+  return names.matches(name);
+}
+
+/// Each nested shell adds its folders to a search path again, which changes no search.
+std::string without_repeated_folders(std::string_view search_path) {
+  Views folders;
+  for (const std::string_view folder : split(search_path, ':')) {
+    add_missing(folders, {folder});
+  }
+  return join(folders, ":");
+}
+
+void add_variables(const Environment& environment, std::string_view command, Hasher& hasher) {
+  Strings entries = environment.entries();
+  std::ranges::sort(entries);
+  for (const std::string_view entry : entries) {
+    const std::string_view name = entry.substr(0, entry.find('='));
+    const std::string_view value = entry.substr(std::min(name.size() + 1, entry.size()));
+    const bool is_expanded = contains(command, concat('$', name)) || contains(command, concat("${", name));
+    // The gate gets its own PWD, and the checkout differs from one worktree to the next.
+    if (name != "PWD" && name != "GATEHOUSE_ROOT" &&
+        (!describes_session(name) || (is_expanded && name != "_"))) {
+      hasher.add(name).add(name.ends_with("PATH") ? without_repeated_folders(value) : std::string(value));
+    }
+  }
+}
 
 std::string find_gpus(const Gate& gate) {
-  const Environment environment = Environment::without_git();
+  const Environment environment = Environment::for_tools();
   const bool is_local = gate.gpu_launcher.empty();
   Strings command = gate.gpu_launcher;
   command.insert(command.end(), {"nvidia-smi", "--query-gpu=name,driver_version", "--format=csv,noheader"});
@@ -94,8 +119,12 @@ const std::string& Machine::gpus(const Gate& gate) const {
 }
 
 Environment Machine::environment(const Gate& gate, const fs::path& root) {
-  Environment environment = Environment::without_git();
-  environment.set("GATEHOUSE_ROOT", root.native());
+  Environment environment = Environment::for_tools();
+  for (const std::string_view name : own_variables) {
+    environment.unset(name);
+  }
+  // Bytecode that lies outside the snapshot would outlive its source.
+  environment.unset("PYTHONPYCACHEPREFIX").set("GATEHOUSE_ROOT", root.native());
   for (const Node& setting : gate.settings["env"].children) {
     environment.set(setting.key, setting.text);
   }
@@ -125,48 +154,55 @@ std::optional<Finding> Machine::missing(const Gate& gate, const fs::path& root) 
   return std::nullopt;
 }
 
-Digest Machine::recipe(const Gate& gate, const fs::path& root) {
+Digest Machine::recipe(const Gate& gate, const fs::path& root) const {
   const Environment variables = environment(gate, root);
+  Hasher hasher;
+  hasher.add(gate.command).add(join(gate.needs, "\n")).add(installed_packages(variables).hex);
+  add_variables(variables, gate.command, hasher);
+
   std::set<std::string_view> programs(std::begin(toolchain_programs), std::end(toolchain_programs));
   programs.insert(gate.requirements.begin(), gate.requirements.end());
-  Hasher hasher;
-  hasher.add(gate.command).add(gate.settings["env"].fingerprint());
-  for (const std::string_view name : toolchain_variables) {
-    hasher.add(variables.get(name).value_or(""));
-  }
   for (const std::string_view word : command_words(gate.command)) {
     // A relative path is a file of the commit.
     if (!contains(word, "/") || word.starts_with('/')) {
       programs.insert(word);
     }
   }
-  for (const std::string_view name : runs_of(gate.command, is_identifier_byte)) {
-    const bool expanded =
-        contains(gate.command, concat('$', name)) || contains(gate.command, concat("${", name));
-    // These differ from one worktree or caller to the next, and say nothing about the tools.
-    if (expanded && !includes(Views{"PWD", "PATH", "GATEHOUSE_ROOT"}, name)) {
-      hasher.add(variables.get(name).value_or(""));
-    }
-  }
   for (const std::string_view name : programs) {
     const auto program = find_for_gate(variables, root, name);
     hasher.add(program ? file_identity(*program) : "");
   }
-  return hasher.digest();
-}
 
-Digest Machine::surroundings(const Gate& gate, const fs::path& root) const {
-  Hasher hasher;
   if (gate.is_benchmark()) {
     hasher.add(hardware_of(gate, ""));
   }
   if (gate.requires_gpu() || gate.runs_tests || gate.is_benchmark()) {
-    hasher.add(gpus(gate)).add(environment(gate, root).get("CUDA_VISIBLE_DEVICES").value_or(""));
+    hasher.add(gpus(gate));
   }
   for (const std::string& link : gate.links) {
-    hasher.add(linked_identity(root / link));
+    std::string& identity = linked_[root / link];
+    identity = identity.empty() ? linked_identity(root / link) : identity;
+    hasher.add(identity);
   }
   return hasher.digest();
+}
+
+Digest installed_packages(const Environment& environment) {
+  std::set<std::string> facts;
+  // Only sizes and names, as a CI runner installs the same packages at another time.
+  for (const char* list : {"/var/lib/dpkg/status", "/var/lib/rpm/rpmdb.sqlite", "/etc/ld.so.cache"}) {
+    std::error_code absent;
+    facts.insert(concat(list, ' ', fs::file_size(list, absent)));
+  }
+  for (const fs::path& prefix : python_prefixes(environment)) {
+    std::vector<fs::path> folders = site_packages_of(prefix);
+    folders.push_back(prefix / "conda-meta");
+    for (const fs::path& folder : folders) {
+      std::ranges::copy_if(contents_of(folder), std::inserter(facts, facts.end()),
+                           [](const fs::path& package) { return package.filename() != "__pycache__"; });
+    }
+  }
+  return Hasher().add(join(facts, "\n")).digest();
 }
 
 Strings gpu_models(std::string_view gpus) {

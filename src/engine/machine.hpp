@@ -20,15 +20,19 @@ class Machine {
   static Environment environment(const Gate& gate, const fs::path& root);
   /// The first of the gate's `requires` and `link` that is not here, with the remedy.
   std::optional<Finding> missing(const Gate& gate, const fs::path& root) const;
-  /// Changes with the gate's command and with the programs and variables that it may use.
-  static Digest recipe(const Gate& gate, const fs::path& root);
-  /// Changes with the gate's linked paths and, where that matters, the hardware.
-  Digest surroundings(const Gate& gate, const fs::path& root) const;
+  /// Changes with all that the gate depends on besides the commit: its command, variables, programs and
+  /// linked paths, the installed packages and, where that matters, the hardware.
+  Digest recipe(const Gate& gate, const fs::path& root) const;
 
  private:
   /// By launcher.
   mutable std::map<Strings, std::string> gpus_;
+  /// By path. Walking a virtual environment takes a while.
+  mutable std::map<fs::path, std::string> linked_;
 };
+
+/// Changes when a package of the system, of conda or of Python is installed, removed or upgraded.
+Digest installed_packages(const Environment& environment);
 
 /// Each once, from what Machine::gpus gives.
 Strings gpu_models(std::string_view gpus);

@@ -1,6 +1,7 @@
 #include "engine/push.hpp"
 
 #include <future>
+#include <set>
 
 #include "base/error.hpp"
 #include "git/branches.hpp"
@@ -12,8 +13,7 @@ using git::branch_prefix;
 
 /// Where `commit` left each trunk that a remote has.
 git::Oids published_forks(const git::Repository& repository, const git::Oid& commit,
-                          const std::string& remote, const std::string& trunk_name) {
-  const git::Branches branches(repository, trunk_name, {}, remote);
+                          const git::Branches& branches) {
   git::Oids forks;
   for (const git::Branches::Ref& trunk : branches.trunks()) {
     if (const auto fork = trunk.remote.empty() ? std::nullopt : merge_base(repository, trunk.tip, commit)) {
@@ -26,7 +26,7 @@ git::Oids published_forks(const git::Repository& repository, const git::Oid& com
 /// A commit that is on the remote may never have been through the gates, so unlike the rules they look at all
 /// that is new to this ref: since its old tip or, for a new ref, since it left the trunk.
 std::optional<git::Oid> gate_base(const PushedRef& ref, const Lazy<git::Oids>& forks) {
-  if (ref.remote_commit || forks->empty() || forks->front() == ref.commit) {
+  if (ref.remote_commit || forks->empty() || forks->front() == *ref.commit) {
     return ref.remote_commit;
   }
   return forks->front();
@@ -36,7 +36,7 @@ std::optional<git::Oid> gate_base(const PushedRef& ref, const Lazy<git::Oids>& f
 git::Oids build_bases(const git::Repository& repository, const PushedRef& ref, const git::Oids& forks) {
   git::Oids bases = ref.remote_commit ? git::Oids{*ref.remote_commit} : git::Oids{};
   add_missing(bases, forks);
-  return includes(bases, ref.commit) ? git::Oids{ref.commit} : newest_of(repository, bases);
+  return includes(bases, *ref.commit) ? git::Oids{*ref.commit} : newest_of(repository, bases);
 }
 
 /// Where the branch's pull request would start. Nothing for a mainline, or a branch that never joins one.
@@ -48,7 +48,7 @@ std::optional<git::Fork> fork_of(const git::Repository& repository, const git::B
   }
   const std::string local_name = branches.named_by(ref.local_side);
   try {
-    if (auto fork = branches.fork_of(ref.commit, {local_name.empty() ? name : local_name, name})) {
+    if (auto fork = branches.fork_of(*ref.commit, {local_name.empty() ? name : local_name, name})) {
       return fork;
     }
   } catch (const git::Unrelated&) {
@@ -61,10 +61,50 @@ std::optional<git::Fork> fork_of(const git::Repository& repository, const git::B
   return std::nullopt;
 }
 
+/// With no pull request, what no remote has counts: a published branch has been measured as itself. After a
+/// merge of one there is no such point, as either base would make the other's lines look new.
+std::optional<git::Fork> published_fork_of(const git::Repository& repository, const git::Branches& branches,
+                                           const PushedRef& ref,
+                                           const std::map<std::string, git::Oid>& remote_tips) {
+  git::Oids published;
+  for (const auto& [branch, tip] : remote_tips) {
+    published.push_back(tip);
+  }
+  for (const git::Branches::Ref& other : branches.refs()) {
+    if (!other.remote.empty()) {
+      published.push_back(other.tip);
+    }
+  }
+  const git::Oids bases =
+      published.empty() ? published : commits_since(repository, *ref.commit, published).bases;
+  return bases.size() == 1 ? std::optional(git::Fork{bases.front(), std::string(published_fork)})
+                           : std::nullopt;
+}
+
+/// For a ref that brings in no code, but still makes its content public.
+void keep_only_rules_on_secrets(Policy& policy) {
+  policy.gates.clear();
+  std::erase_if(policy.rules, [](const CheckPolicy& rule) {
+    return !is_among(rule.name, "private-keys secrets never-commit");
+  });
+}
+
+/// A tag on a tree or a blob.
+Change files_of(const git::Repository& repository, const PushedRef& ref, const git::Peeled& peeled) {
+  Change change = Change::of_whole_tree(repository, peeled.object);
+  if (peeled.is_blob) {
+    const git::Entry file{ref.name, git::Mode::file, peeled.object};
+    change.tree = Lazy<git::Tree>::of(git::Tree().with({file}));
+    change.files = Lazy<std::vector<git::ChangedFile>>::of({{file, {}}});
+  }
+  return change;
+}
+
 }  // namespace
 
-Push::Push(const git::Repository& repository, std::string remote, std::string_view hook_input)
-    : repository_(repository), remote_(std::move(remote)) {
+Push::Push(const git::Repository& repository, std::string remote, std::string url,
+           std::string_view hook_input)
+    : repository_(repository), remote_{std::move(remote), std::move(url)} {
   Strings names;
   Strings local_sides;
   Strings objects;
@@ -83,50 +123,97 @@ Push::Push(const git::Repository& repository, std::string remote, std::string_vi
   for (size_t i = 0; i < names.size(); ++i) {
     const auto& local = commits.at(2 * i);
     const auto& remote_commit = commits.at(2 * i + 1);
-    if (remote_commit) {
-      remote_commits_.push_back(*remote_commit);
+    const bool is_branch = names[i].starts_with(branch_prefix);
+    const std::string branch = is_branch ? names[i].substr(branch_prefix.size()) : "";
+    if (is_branch) {
+      remote_.reported[branch] = {git::Oid(objects[2 * i + 1]), remote_commit.has_value()};
+    } else if (remote_commit) {
+      other_remote_commits_.push_back(*remote_commit);
     }
-    if (local && !names[i].starts_with("refs/notes/")) {
-      refs_.push_back({names[i], local_sides[i], *local, remote_commit});
-      if (names[i].starts_with(branch_prefix)) {
-        sending_->refs.push_back(
-            {names[i].substr(branch_prefix.size()), local_sides[i], *local, remote_commit});
-      }
-    } else if (!local && objects[2 * i].find_first_not_of('0') != std::string::npos) {
-      // Fine for a tag on a blob, but an object that cannot be read must not slip through.
-      repository.sizes({git::Oid(objects[2 * i])});
+    if (objects[2 * i].find_first_not_of('0') != std::string::npos) {
+      const git::Oid object(git::Oid::is_full(objects[2 * i]) || !local ? objects[2 * i] : local->hex);
+      refs_.push_back({names[i], local_sides[i], object, local, remote_commit});
+    }
+    if (is_branch && local) {
+      sending_->refs.push_back({branch, local_sides[i], *local, remote_commit});
     }
   }
 }
 
-bool Push::consult_remote(const std::string& url) {
-  const git::Oids commits = advertised_commits(repository_, url);
-  remote_commits_.insert(remote_commits_.end(), commits.begin(), commits.end());
-  return !commits.empty();
+Change Push::commits_of(const PushedRef& ref, const git::Branches& branches) const {
+  // What a side branch has may never have been judged, so a mainline takes nothing over from one.
+  const bool is_mainline =
+      ref.name.starts_with(branch_prefix) && branches.is_mainline(ref.name.substr(branch_prefix.size()));
+  std::set<git::Oid> sent(other_remote_commits_.begin(),
+                          is_mainline ? other_remote_commits_.begin() : other_remote_commits_.end());
+  for (const auto& [branch, tip] : *remote_tips_) {
+    if (!is_mainline || branches.is_mainline(branch)) {
+      sent.insert(tip);
+    }
+  }
+  // A remote that has nothing of this repository yet is no fork.
+  const bool may_be_fork = !remote_tips_->empty() && remote_.remote != "upstream";
+  std::set<git::Oid> judged;
+  for (const git::Branches::Ref& other : branches.refs()) {
+    const bool is_other_mainline = !other.remote.empty() && branches.is_mainline(other.branch);
+    if (is_other_mainline && other.remote == "upstream" && may_be_fork) {
+      sent.insert(other.tip);
+    }
+    const bool is_projects = other.remote == "upstream" || other.remote == remote_.remote ||
+                             (other.remote == "origin" && remote_.remote != "upstream");
+    if (is_mainline ? is_other_mainline && is_projects : !other.remote.empty()) {
+      judged.insert(other.tip);
+    }
+  }
+  judged.insert(sent.begin(), sent.end());
+
+  Change change = Change::of_range(repository_, *ref.commit,
+                                   commits_since(repository_, *ref.commit, {judged.begin(), judged.end()}));
+  if (judged != sent) {
+    if (git::Range all = commits_since(repository_, *ref.commit, {sent.begin(), sent.end()});
+        all.commits.size() > change.commits.size()) {
+      change.outgoing = std::move(all.commits);
+    }
+  }
+  return change;
 }
 
-std::pair<Change, Policy> Push::examine(const PushedRef& ref) const {
-  Policy policy = committed_policy(repository_, ref.commit);
+std::pair<Change, Policy> Push::examine(const PushedRef& ref, const Cache* cache) {
+  const git::Peeled peeled =
+      ref.object == ref.commit ? git::Peeled{{}, ref.object} : peel(repository_, ref.object);
+  if (!ref.commit) {
+    Policy policy = repository_.has_work_tree() || !repository_.head()
+                        ? working_policy(repository_.root())
+                        : committed_policy(repository_, *repository_.head());
+    keep_only_rules_on_secrets(policy);
+    Change change = files_of(repository_, ref, peeled);
+    change.tags = peeled.tags;
+    return {std::move(change), std::move(policy)};
+  }
+
+  Policy policy = committed_policy(repository_, *ref.commit);
+  const auto branches = std::make_shared<const git::Branches>(repository_, policy.trunk, policy.long_lived,
+                                                              remote_.remote, sending_->branches());
   const bool is_branch = ref.name.starts_with(branch_prefix);
-  // The search takes five git processes in a row, which need not wait for the others.
+  // The search takes four git processes in a row, which need not wait for the others.
   const auto fork_search =
       std::async(is_branch && policy.rule("size") != nullptr ? std::launch::async : std::launch::deferred,
-                 [repository = repository_, ref, remote = remote_, trunk = policy.trunk,
-                  long_lived = policy.long_lived, pushed = sending_->branches()] {
-                   return fork_of(repository, git::Branches(repository, trunk, long_lived, remote, pushed),
-                                  ref);
-                 })
+                 [&repository = repository_, ref, branches] { return fork_of(repository, *branches, ref); })
           .share();
-  Change change =
-      Change::of_range(repository_, ref.commit,
-                       commits_since(repository_, ref.commit, remote_commits_, git::Published::left_out));
-  // Today's gates were not written for a tag on published history from before the policy.
-  if (ref.name.starts_with("refs/tags/") && change.commits.empty() && !policy.commit) {
-    policy.gates.clear();
-    policy.rules.clear();
+  if (!remote_tips_) {
+    remote_tips_ = remote_.find(repository_, *branches, cache);
   }
-  const Lazy<git::Oids> forks([repository = change.repository, ref, remote = remote_, trunk = policy.trunk] {
-    return published_forks(*repository, ref.commit, remote, trunk);
+  Change change = commits_of(ref, *branches);
+  change.tags = peeled.tags;
+
+  // Today's gates were not written for a tag on published history from before the policy.
+  if (ref.name.starts_with("refs/notes/") ||
+      (ref.name.starts_with("refs/tags/") && change.commits.empty() && !policy.commit)) {
+    keep_only_rules_on_secrets(policy);
+  }
+
+  const Lazy<git::Oids> forks([repository = change.repository, ref, branches] {
+    return published_forks(*repository, *ref.commit, *branches);
   });
   change.gate_base = Lazy<std::optional<git::Oid>>([ref, forks] { return gate_base(ref, forks); });
   change.build_bases = Lazy<git::Oids>([repository = change.repository, ref, forks, old = change.bases] {
@@ -136,12 +223,10 @@ std::pair<Change, Policy> Push::examine(const PushedRef& ref) const {
   if (is_branch) {
     change.head_name = ref.name.substr(branch_prefix.size());
     change.push = sending_;
-    change.fork = Lazy<std::optional<git::Fork>>([fork_search, old = change.bases] {
-      // With no pull request, what is new counts. After a merge of what is published, either base would make
-      // the other's lines look new.
-      return !fork_search.get() && old.size() == 1 ? git::Fork{old.front(), std::string(published_fork)}
-                                                   : fork_search.get();
-    });
+    change.fork = Lazy<std::optional<git::Fork>>(
+        [fork_search, ref, branches, tips = *remote_tips_, &repository = repository_] {
+          return fork_search.get() ? fork_search.get() : published_fork_of(repository, *branches, ref, tips);
+        });
   }
   return {std::move(change), std::move(policy)};
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "engine/change.hpp"
+#include "engine/remote_branches.hpp"
 #include "policy/policy.hpp"
 
 namespace gatehouse {
@@ -12,7 +13,10 @@ struct PushedRef {
   /// The name on the remote. The local side may be any expression, such as HEAD~1.
   std::string name;
   std::string local_side;
-  git::Oid commit;
+  /// A commit, or an annotated tag, a tree or a blob.
+  git::Oid object;
+  /// What that leads to, if it is a commit.
+  std::optional<git::Oid> commit;
   /// What the remote has there now, if anything and if this repository has it too.
   std::optional<git::Oid> remote_commit;
 };
@@ -20,21 +24,24 @@ struct PushedRef {
 /// What git tells a pre-push hook.
 class Push {
  public:
-  Push(const git::Repository& repository, std::string remote, std::string_view hook_input);
+  Push(const git::Repository& repository, std::string remote, std::string url, std::string_view hook_input);
 
-  /// Without deletions, notes, and tags on anything but a commit: they bring in no code.
+  /// Without deletions.
   const std::vector<PushedRef>& refs() const { return refs_; }
-  /// The commits of `ref` that no remote is known to have, and the policy that judges them.
-  std::pair<Change, Policy> examine(const PushedRef& ref) const;
-  /// Asks the remote what it has, and says whether that includes commits of this repository.
-  bool consult_remote(const std::string& url);
+
+  /// What is new in `ref`, and the policy that judges it. `cache` may be null.
+  std::pair<Change, Policy> examine(const PushedRef& ref, const Cache* cache);
 
  private:
+  Change commits_of(const PushedRef& ref, const git::Branches& branches) const;
+
   const git::Repository& repository_;
-  std::string remote_;
+  RemoteBranches remote_;
   std::vector<PushedRef> refs_;
-  std::shared_ptr<Sending> sending_ = std::make_shared<Sending>(Sending{remote_});
-  git::Oids remote_commits_;
+  std::shared_ptr<Sending> sending_ = std::make_shared<Sending>(Sending{remote_.remote});
+  /// What the remote has under the pushed refs that are no branches.
+  git::Oids other_remote_commits_;
+  std::optional<std::map<std::string, git::Oid>> remote_tips_;
 };
 
 }  // namespace gatehouse

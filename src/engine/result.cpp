@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "secrets/secret.hpp"
+
 namespace gatehouse {
 
 Finding note(std::string code, std::string message, std::string hint) {
@@ -36,6 +38,32 @@ void Result::settle(Level level) {
     finding.level = std::min(finding.level, level);
     if (finding.level != Level::note) {
       status = std::max(status, finding.level == Level::error ? Status::fail : Status::warn);
+    }
+  }
+}
+
+void Result::redact() {
+  const auto redact_text = [](std::string& text) { text = secrets::redacted(text); };
+  const auto redact_record = [&redact_text](Record& record) {
+    for (auto& [name, value] : record) {
+      if (auto* text = std::get_if<std::string>(&value)) {
+        redact_text(*text);
+      }
+    }
+  };
+  for (Finding& finding : findings) {
+    redact_text(finding.message);
+    redact_text(finding.hint);
+    redact_text(finding.detail);
+  }
+  redact_text(summary);
+  redact_record(data);
+  for (auto& [name, records] : lists) {
+    std::ranges::for_each(records, redact_record);
+  }
+  for (Table& table : tables) {
+    for (Strings& row : table.rows) {
+      std::ranges::for_each(row, redact_text);
     }
   }
 }

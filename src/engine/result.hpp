@@ -34,6 +34,8 @@ struct Finding {
   std::string part{};
   /// What the fault is, wherever it moves to; the baseline knows it by that. If empty, the message.
   std::string essence{};
+  /// It reports a private key or a token.
+  bool is_secret = false;
 };
 
 Finding note(std::string code, std::string message, std::string hint = {});
@@ -99,6 +101,8 @@ struct Result {
   void record_time(std::chrono::steady_clock::time_point start);
   /// Caps the findings at `level`, and sets the status from them.
   void settle(Level level);
+  /// Takes every private key and token out of the texts that a report shows.
+  void redact();
 };
 
 Result skipped(std::string rule, Finding reason);

@@ -1,5 +1,7 @@
 #include "engine/rule.hpp"
 
+#include <set>
+
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "engine/baseline.hpp"
@@ -91,13 +93,49 @@ Result run_rule(const Rule& rule, const Policy& whole_policy, const Change& chan
   if (result.status != Status::skipped) {
     result.settle(policy.level);
   }
+  result.redact();
   return result;
+}
+
+Digest incremental_key(const Digest& key) {
+  return cache_key("incremental").add(key.hex).digest();
+}
+
+/// A difference shows a few lines from the middle of a key, which nothing can tell from other text.
+void hide_lines_near_secrets(Report& report) {
+  std::set<std::string> paths;
+  for (const Result& result : report.results) {
+    for (const Finding& finding : result.findings) {
+      if (finding.is_secret && !finding.path.empty()) {
+        paths.insert(finding.path);
+      }
+    }
+  }
+  for (Result& result : report.results) {
+    for (Finding& finding : result.findings) {
+      finding.detail = paths.contains(finding.path) ? "" : std::move(finding.detail);
+    }
+  }
 }
 
 }  // namespace
 
 const Cache* Context::cache_if_any() const try { return &*cache; } catch (const Blocked&) {
   return nullptr;
+}
+
+std::optional<std::string> Context::recall_pass(const Digest& key) const {
+  auto pass = reuse_passes ? cache->recall(key) : std::nullopt;
+  return pass || !reuse_passes || starts_clean ? pass : cache->recall(incremental_key(key));
+}
+
+void Context::remember_pass(const Digest& key, std::string_view value, bool was_clean) const {
+  cache->remember(was_clean ? key : incremental_key(key), value);
+}
+
+void Context::forget_pass(const Digest& key) const {
+  cache->forget(key);
+  cache->forget(incremental_key(key));
 }
 
 Finding RuleInput::message_finding(const git::Commit& commit, std::string code, std::string message,
@@ -129,6 +167,18 @@ Result withheld(const std::string& id, const Context& context) {
           .findings = {blocker(code, message, "run it under the event `pull_request`")}};
 }
 
+std::string reason_not_to_build(const Report& report, const Change& change, const Context& context) {
+  if (context.hurried && report.refuses()) {
+    return "not run, as a rule has already refused";
+  }
+  const auto has_secret = [](const Result& result) {
+    return result.status == Status::fail && std::ranges::any_of(result.findings, &Finding::is_secret);
+  };
+  return change.kind != Change::Kind::whole_tree && std::ranges::any_of(report.results, has_secret)
+             ? "not run, as that would copy the secret into the cache"
+             : "";
+}
+
 Report run_rules(const Change& change, const Policy& policy, std::span<const Rule> rules,
                  const Context& context) {
   Report report{.base = change.bases.empty() ? std::nullopt : std::optional(change.bases.front()),
@@ -153,12 +203,15 @@ Report run_rules(const Change& change, const Policy& policy, std::span<const Rul
       report.results.push_back(skipped(id, note(id + "/skipped", "skipped by " + context.skipped_by)));
     } else if (rule.reads == Rule::Reads::builds && !context.distrust.empty()) {
       report.results.push_back(withheld(id, context));
-    } else if (rule.reads == Rule::Reads::builds && context.hurried && report.refuses()) {
-      report.results.push_back(skipped(id, note(id + "/not-run", "not run, as a rule has already refused")));
+    } else if (const std::string reason =
+                   rule.reads == Rule::Reads::builds ? reason_not_to_build(report, change, context) : "";
+               !reason.empty()) {
+      report.results.push_back(skipped(id, note(id + "/not-run", reason)));
     } else {
       report.results.push_back(run_rule(rule, policy, change, context, shared));
     }
   }
+  hide_lines_near_secrets(report);
   return report;
 }
 

@@ -41,6 +41,8 @@ struct Context {
   /// Someone waits in a hook: stop building once there is a refusal, and build only the short list.
   bool hurried = false;
   bool reuse_passes = true;
+  /// Gates get none of their earlier output, and only a pass that was reached in that way is reused.
+  bool starts_clean = false;
   /// These take the place of the policy's, if given.
   Strings architectures;
   std::optional<size_t> jobs;
@@ -54,6 +56,18 @@ struct Context {
   bool wants(std::string_view id) const { return only.empty() || includes(only, id); }
   /// And `skip` too.
   bool runs(std::string_view id) const { return wants(id) && !includes(skip, id); }
+  /// As under --no-cache.
+  void reuse_nothing() {
+    reuse_passes = false;
+    starts_clean = true;
+  }
+
+  /// Passes of commands that ran in a snapshot. One that built on old output does not count where this
+  /// context `starts_clean`.
+  std::optional<std::string> recall_pass(const Digest& key) const;
+  void remember_pass(const Digest& key, std::string_view value, bool was_clean) const;
+  void forget_pass(const Digest& key) const;
+
   /// For a check that can do without one.
   const Cache* cache_if_any() const;
   /// For while another run has a lock.
@@ -94,6 +108,9 @@ Finding too_large_to_check(std::string_view rule, std::string path);
 
 /// For a check that would run the change's code, where that is not trusted. It blocks if it was asked for.
 Result withheld(const std::string& id, const Context& context);
+
+/// Why builds and gates are left out after the results so far; empty if they are not.
+std::string reason_not_to_build(const Report& report, const Change& change, const Context& context);
 
 /// Runs those of `rules` that the policy has on and that apply to the change.
 Report run_rules(const Change& change, const Policy& policy, std::span<const Rule> rules,

@@ -24,11 +24,14 @@ Strings folders_named_by(const fs::path& file) {
   return folders;
 }
 
-Strings editable_installs(const std::vector<fs::path>& prefixes) {
+Strings editable_installs(const Environment& environment, const fs::path& root, const Strings& links) {
+  std::vector<fs::path> prefixes = python_prefixes(environment);
+  std::ranges::transform(links, std::back_inserter(prefixes),
+                         [&root](const auto& link) { return root / link; });
   Strings folders;
   for (const fs::path& prefix : prefixes) {
-    for (const fs::path& python : contents_of(prefix / "lib")) {
-      for (const fs::path& file : contents_of(python / "site-packages")) {
+    for (const fs::path& packages : site_packages_of(prefix)) {
+      for (const fs::path& file : contents_of(packages)) {
         std::ranges::move(folders_named_by(file), std::back_inserter(folders));
       }
     }
@@ -36,18 +39,25 @@ Strings editable_installs(const std::vector<fs::path>& prefixes) {
   return folders;
 }
 
-std::vector<fs::path> python_prefixes(const Environment& environment, const fs::path& root,
-                                      const Strings& links) {
-  std::vector<fs::path> prefixes{fs::path(environment.get("HOME").value_or("")) / ".local"};
+}  // namespace
+
+std::vector<fs::path> python_prefixes(const Environment& environment) {
+  std::vector<fs::path> prefixes{fs::path(environment.get("HOME").value_or("")) / ".local", "/usr/local"};
   if (const auto python = environment.find_program("python3")) {
     prefixes.push_back(python->parent_path().parent_path());
   }
-  std::ranges::transform(links, std::back_inserter(prefixes),
-                         [&root](const auto& link) { return root / link; });
   return prefixes;
 }
 
-}  // namespace
+std::vector<fs::path> site_packages_of(const fs::path& prefix) {
+  std::vector<fs::path> folders;
+  for (const fs::path& python : contents_of(prefix / "lib")) {
+    if (python.filename().native().starts_with("python")) {
+      folders.insert(folders.end(), {python / "site-packages", python / "dist-packages"});
+    }
+  }
+  return folders;
+}
 
 Environment redirect_search_paths(Environment environment, const fs::path& root, const fs::path& snapshot,
                                   const git::Tree& tree, const Strings& links) {
@@ -73,7 +83,7 @@ Environment redirect_search_paths(Environment environment, const fs::path& root,
       environment.set(name, std::string_view(value).substr(0, value.size() - 1));
     }
   }
-  for (const std::string& folder : editable_installs(python_prefixes(environment, root, links))) {
+  for (const std::string& folder : editable_installs(environment, root, links)) {
     if (const auto moved = in_snapshot(folder)) {
       const std::string_view rest = environment.get("PYTHONPATH").value_or("");
       environment.set("PYTHONPATH", concat(rest, rest.empty() ? "" : ":", *moved));

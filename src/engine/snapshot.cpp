@@ -5,7 +5,7 @@
 namespace gatehouse {
 
 Snapshot::Snapshot(const git::Repository& repository, git::Oid commit, const fs::path& workspace,
-                   const Recipes& recipes, const std::function<void()>& waiting, git::Stale stale)
+                   const std::function<void()>& waiting, git::Stale stale)
     : repository_(repository),
       commit_(std::move(commit)),
       stale_(stale),
@@ -15,29 +15,20 @@ Snapshot::Snapshot(const git::Repository& repository, git::Oid commit, const fs:
   // After a kill, neither the files nor a half-written build output can be trusted.
   if (fs::exists(in_use_)) {
     remove_tree(folder_);
+    outputs_.drop_all();
   }
   write_file(in_use_, "");
-  const fs::path recorded = workspace / "recipes";
-  const bool outputs_hold = std::ranges::all_of(recipes, [&recorded](const auto& recipe) {
-    return read_file(recorded / recipe.first).value_or(recipe.second.hex) == recipe.second.hex;
-  });
-  const git::Keep keep = outputs_hold ? git::Keep::ignored : git::Keep::nothing;
+  outputs_.set_aside();
   const bool reused = fs::exists(folder_);
   try {
-    empty_submodules_ = update_checkout(repository_, commit_, folder_, keep, stale_);
+    empty_submodules_ = update_checkout(repository_, commit_, folder_, git::Keep::nothing, stale_);
   } catch (const std::runtime_error&) {
     if (!reused) {
       throw;
     }
     // A gate may have damaged it, say by leaving a read-only folder in git's way.
     remove_tree(folder_);
-    empty_submodules_ = update_checkout(repository_, commit_, folder_, keep, stale_);
-  }
-  if (!outputs_hold) {
-    remove_tree(recorded);
-  }
-  for (const auto& [gate, recipe] : recipes) {
-    write_file(recorded / gate, recipe.hex);
+    empty_submodules_ = update_checkout(repository_, commit_, folder_, git::Keep::nothing, stale_);
   }
 }
 
@@ -55,6 +46,15 @@ bool Snapshot::remove_links() {
     return !error;
   });
   return links_.empty();
+}
+
+void Snapshot::expect(std::span<const Gate> gates, const Machine& machine, bool starts_clean) {
+  outputs_.plan(repository_, commit_, gates, machine, starts_clean);
+}
+
+void Snapshot::run(const Gate& gate, const git::Tree& tree, const std::function<bool()>& run) {
+  link_all(gate.links, tree);
+  outputs_.track(gate, tree, links_, run);
 }
 
 void Snapshot::restore() {

@@ -1,9 +1,8 @@
 #pragma once
 
 #include <functional>
-#include <map>
 
-#include "base/hash.hpp"
+#include "engine/kept_outputs.hpp"
 #include "git/checkout.hpp"
 #include "git/tree.hpp"
 
@@ -12,14 +11,9 @@ namespace gatehouse {
 /// A repository's private checkout, at one commit and locked for as long as this object lives.
 class Snapshot {
  public:
-  /// For each gate about to run, what its outputs depend on besides the files: its command and its tools.
-  using Recipes = std::map<std::string, Digest>;
-
-  /// Calls `waiting` while another process has the snapshot. Old outputs are kept unless a recipe has
-  /// changed, which make would not notice.
+  /// It holds the commit's files and nothing else. Calls `waiting` while another process has the snapshot.
   Snapshot(const git::Repository& repository, git::Oid commit, const fs::path& workspace,
-           const Recipes& recipes, const std::function<void()>& waiting,
-           git::Stale stale = git::Stale::blocks);
+           const std::function<void()>& waiting, git::Stale stale = git::Stale::blocks);
   Snapshot(const Snapshot&) = delete;
   Snapshot& operator=(const Snapshot&) = delete;
   ~Snapshot();
@@ -27,6 +21,14 @@ class Snapshot {
   const fs::path& folder() const { return folder_; }
   const File& lock() const { return lock_; }
   const Strings& empty_submodules() const { return empty_submodules_; }
+
+  /// Names the gates that will run here, so that they can build on what they left last time.
+  void expect(std::span<const Gate> gates, const Machine& machine, bool starts_clean);
+  /// Gives one of them its links and its old output, and calls `run`, which says whether it passed. Throws
+  /// StaleOutputs.
+  void run(const Gate& gate, const git::Tree& tree, const std::function<bool()>& run);
+  /// Whether what has run so far has seen nothing of an earlier run.
+  bool is_clean() const { return outputs_.is_clean(); }
 
   /// Takes back the links, and what gates have done to tracked files. Their outputs stay.
   void restore();
@@ -49,6 +51,7 @@ class Snapshot {
   /// Exists while the snapshot is in use. Found at the start, it means that the last user was killed.
   fs::path in_use_;
   File lock_;
+  KeptOutputs outputs_{folder_};
   Strings empty_submodules_;
   std::vector<fs::path> links_;
 };

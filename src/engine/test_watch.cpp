@@ -3,8 +3,8 @@
 #include <set>
 
 #include "base/error.hpp"
-#include "base/pattern.hpp"
 #include "base/shell.hpp"
+#include "engine/test_log.hpp"
 
 namespace gatehouse {
 namespace {
@@ -12,59 +12,7 @@ namespace {
 /// In the snapshot, as a launcher's other machine sees that too; under .git, where no build looks.
 constexpr std::string_view own_reports = ".git/test-reports/";
 constexpr std::string_view pytest_report = "pytest.xml";
-constexpr uint32_t most_nameless_tests = 100'000;
 constexpr size_t most_report_bytes = size_t{256} * 1024 * 1024;
-
-/// No variable makes CTest write a report, and it exits with 0 when it skipped every test or found none.
-std::optional<TestCases> ctest_results(std::string_view log) {
-  static const Pattern line(
-      R"((?m)^ *\d+/\d+ Test +#\d+: (.+?) \.*(?:   |\*\*\*)([A-Z][^\n]*?) +([\d.]+) sec\r?$)",
-      Pattern::Encoding::bytes);
-  const std::string text = without_colours(log);
-  // Within one run of CTest the last word counts, as --repeat runs a test again.
-  std::map<std::pair<size_t, std::string_view>, Views> verdicts;
-  size_t run = 0;
-  for (const std::string_view one : split(text, '\n')) {
-    run += one.starts_with("Test project ") ? 1U : 0U;
-    if (const auto found = contains(one, " Test ") ? line.groups(one) : std::nullopt) {
-      verdicts[{run, found->at(0)}] = *found;
-    }
-  }
-  TestCases cases;
-  for (const auto& [test, parts] : verdicts) {
-    const std::string_view verdict = parts[1];
-    const bool was_left_out = verdict == "Skipped" || contains(verdict, "Disabled");
-    cases.push_back({std::string(test.second),
-                     verdict == "Passed" ? TestCase::Outcome::passed
-                     : was_left_out      ? TestCase::Outcome::skipped
-                                         : TestCase::Outcome::failed,
-                     verdict == "Passed" || verdict == "Skipped" ? ""
-                     : was_left_out                              ? "disabled"
-                                                                 : std::string(verdict),
-                     milliseconds_of(parts[2])});
-  }
-  const bool found_none =
-      contains(text, "No tests were found!!!") || contains(text, "No test configuration file found!");
-  return !cases.empty() || found_none ? std::optional(cases) : std::nullopt;
-}
-
-/// Python's unittest writes no report and names no test, so all that can be told is that none ran.
-std::optional<TestCases> idle_unittest(std::string_view log) {
-  static const Pattern ending(
-      R"((?m)^Ran (\d+) tests? in [\d.]+s\s+(?:OK|NO TESTS RAN)(?: \(skipped=(\d+)\))?)",
-      Pattern::Encoding::bytes);
-  const std::vector<Views> runs = ending.all_groups(log);
-  TestCases skipped;
-  for (const Views& run : runs) {
-    const uint32_t left_out = parse_number(run[1]).value_or(0);
-    if (parse_number(run[0]) > left_out) {
-      return std::nullopt;
-    }
-    skipped.resize(skipped.size() + std::min(left_out, most_nameless_tests),
-                   {"unittest", TestCase::Outcome::skipped});
-  }
-  return runs.empty() ? std::nullopt : std::optional(skipped);
-}
 
 size_t passes_in(const TestCases& cases) {
   return static_cast<size_t>(std::ranges::count(cases, TestCase::Outcome::passed, &TestCase::outcome));
@@ -172,7 +120,7 @@ std::optional<TestCases> TestWatch::collect(std::string_view log) const {
   if (by_ctest) {
     return merged(*by_ctest, written.cases);
   }
-  return asked.count + written.count > 0 ? std::optional(written.cases) : idle_unittest(log);
+  return asked.count + written.count > 0 ? std::optional(written.cases) : tests_if_none_ran(log);
 }
 
 }  // namespace gatehouse

@@ -2,12 +2,13 @@
 
 #include "base/error.hpp"
 #include "git/config.hpp"
+#include "git/lfs.hpp"
 #include "git/submodule.hpp"
 
 namespace gatehouse::git {
 namespace {
 
-std::string quoted(std::string_view text) {
+std::string in_quotes(std::string_view text) {
   return concat('"', replace_all(replace_all(replace_all(text, "\\", "\\\\"), "\"", "\\\""), "\n", "\\n"),
                 '"');
 }
@@ -15,13 +16,10 @@ std::string quoted(std::string_view text) {
 std::string config_entry(std::string_view key, std::string_view value) {
   const size_t first = key.find('.');
   const size_t last = key.rfind('.');
-  const std::string subsection = first == last ? "" : ' ' + quoted(key.substr(first + 1, last - first - 1));
-  return concat('[', key.substr(0, first), subsection, "]\n\t", key.substr(last + 1), " = ", quoted(value),
+  const std::string subsection =
+      first == last ? "" : ' ' + in_quotes(key.substr(first + 1, last - first - 1));
+  return concat('[', key.substr(0, first), subsection, "]\n\t", key.substr(last + 1), " = ", in_quotes(value),
                 '\n');
-}
-
-fs::path lfs_storage(const Repository& source) {
-  return source.common_dir() / path_setting(source, "lfs.storage").value_or("lfs");
 }
 
 /// Written afresh each time, which also undoes whatever a gate did to it. Only the index is kept.
@@ -84,8 +82,8 @@ Strings update(const Repository& source, const fs::path& user_root, const Oid& c
             concat("core.hooksPath=", (git_dir / "hooks").native()), "read-tree", "--reset", "-u",
             "--no-recurse-submodules", commit.hex});
   const Repository checkout = open_or_block(git_dir, folder);
-  if (keep != Keep::untracked) {
-    checkout.run({"clean", keep == Keep::ignored ? "-ffdq" : "-ffdqx"});
+  if (keep == Keep::nothing) {
+    checkout.run({"clean", "-ffdqx"});
   }
   // Unlike the smudge filter, this never downloads.
   if (fs::exists(lfs / "objects") && Environment::current().find_program("git-lfs")) {
@@ -124,6 +122,43 @@ Strings update(const Repository& source, const fs::path& user_root, const Oid& c
 Strings update_checkout(const Repository& source, const Oid& commit, const fs::path& folder, Keep keep,
                         Stale stale) {
   return update(source, source.root(), commit, folder, keep, stale);
+}
+
+Strings ignored_in_checkout(const fs::path& folder) {
+  constexpr std::string_view mark = "!! ";
+  Strings paths;
+  // A gate may have damaged the repository, and then nothing of its output is known.
+  const auto checkout = Repository::open(folder);
+  if (!checkout) {
+    return paths;
+  }
+  const Completed reply =
+      checkout->attempt({"status", "--porcelain", "-z", "--no-renames", "--ignored=matching",
+                         "--untracked-files=normal", "--ignore-submodules=all"});
+  for (const std::string_view record : split(reply.out, '\0')) {
+    if (record.starts_with(mark)) {
+      paths.emplace_back(record.substr(mark.size(), record.find_last_not_of('/') + 1 - mark.size()));
+    }
+  }
+  if (fs::exists(folder / ".gitmodules")) {
+    const Tree tree(*checkout, std::nullopt);
+    for (const Entry& entry : tree.entries()) {
+      for (const std::string& inner :
+           entry.mode == Mode::submodule ? ignored_in_checkout(folder / entry.path) : Strings{}) {
+        paths.push_back(concat(entry.path, '/', inner));
+      }
+    }
+  }
+  return paths;
+}
+
+Oids hash_in_checkout(const Repository& source, const fs::path& folder, const Strings& paths) {
+  std::string request;
+  for (const std::string& path : paths) {
+    request += in_quotes(path) + '\n';
+  }
+  return oids_in_lines(open_or_block(source.git_dir(), folder)
+                           .run({"-c", "core.safecrlf=false", "hash-object", "--stdin-paths"}, request));
 }
 
 void hide_in_checkout(const fs::path& folder, const std::string& path) {

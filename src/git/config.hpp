@@ -29,6 +29,8 @@ class ConfigFile {
  public:
   static ConfigFile shared(const Repository& repository);
   static ConfigFile of_worktree(const Repository& repository);
+  /// One that they include.
+  static ConfigFile at(const Repository& repository, fs::path path) { return {repository, std::move(path)}; }
 
   std::optional<std::string> get(const std::string& key) const;
   /// With no value, removes the key.

@@ -18,6 +18,25 @@ FilePair take_pair(const Views& records, size_t& i) {
           {std::string(status == 'R' ? records.at(++i) : old_path), parse_mode(fields[1]), Oid(fields[3])}};
 }
 
+/// The same for a merge. Its record has a colon for each parent, then their modes and its own, then the
+/// objects in that order.
+ChangedFile take_merged_file(const Views& records, size_t& i) {
+  const size_t parents = records[i].find_first_not_of(':');
+  const Views fields = split(records[i].substr(parents), ' ');
+  const std::string path(records.at(++i));
+  const auto version = [&](size_t side) {
+    return Entry{path, parse_mode(fields.at(side)), Oid(fields.at(parents + 1 + side))};
+  };
+  ChangedFile file{version(parents), {}};
+  for (size_t side = 0; side < parents; ++side) {
+    if (const Entry origin = version(side); origin.is_file()) {
+      file.previous.push_back(origin.oid);
+      file.origins.push_back(origin);
+    }
+  }
+  return file;
+}
+
 std::vector<ChangedFile> differences(const Repository& repository, const Oid& base,
                                      const std::optional<Oid>& head) {
   std::vector<ChangedFile> files;
@@ -59,21 +78,23 @@ ChangedFile ChangedFile::of(FilePair pair) {
           pair.is_added() ? std::vector<Entry>{} : std::vector{pair.before}};
 }
 
-std::vector<std::pair<Oid, FilePair>> pairs_by_commit(const Repository& repository, const Oids& commits) {
-  Strings arguments{"diff-tree", "-r", "--stdin"};
+std::vector<std::pair<Oid, ChangedFile>> files_by_commit(const Repository& repository, const Oids& commits) {
+  Strings arguments{"diff-tree", "-r", "--stdin", "--root", "-c"};
   arguments.insert(arguments.end(), file_pair_options.begin(), file_pair_options.end());
   const std::string reply = repository.run(arguments, one_to_a_line(commits));
   const Views records = split(reply, '\0');
-  std::vector<std::pair<Oid, FilePair>> pairs;
+  std::vector<std::pair<Oid, ChangedFile>> files;
   Oid commit;
   for (size_t i = 0; i < records.size(); ++i) {
-    if (records[i].starts_with(':')) {
-      pairs.emplace_back(commit, take_pair(records, i));
-    } else {
+    if (!records[i].starts_with(':')) {
       commit = Oid(records[i]);
+    } else if (ChangedFile file = records[i].starts_with("::") ? take_merged_file(records, i)
+                                                               : ChangedFile::of(take_pair(records, i));
+               file.is_file()) {
+      files.emplace_back(commit, std::move(file));
     }
   }
-  return pairs;
+  return files;
 }
 
 std::vector<ChangedFile> changed_files(const Repository& repository, const Oids& bases,

@@ -40,8 +40,9 @@ struct ChangedFile : Entry {
   bool had_its_path() const { return std::ranges::find(origins, path, &Entry::path) != origins.end(); }
 };
 
-/// What each of these commits does to its parent. Merges are left out.
-std::vector<std::pair<Oid, FilePair>> pairs_by_commit(const Repository& repository, const Oids& commits);
+/// The files that each of these commits adds or edits: for a merge, those that differ from every parent, and
+/// for a root commit, all.
+std::vector<std::pair<Oid, ChangedFile>> files_by_commit(const Repository& repository, const Oids& commits);
 
 /// The paths in which `head` (or the index) differs from every base, deleted ones included.
 std::vector<ChangedFile> changed_files(const Repository& repository, const Oids& bases,

@@ -57,12 +57,9 @@ Commit pending_commit(std::string message) {
   return commit;
 }
 
-Range commits_since(const Repository& repository, const Oid& head, const Oids& old, Published published) {
-  Strings arguments{"rev-list", "--boundary", "--topo-order", "--reverse", "--stdin"};
-  if (published == Published::left_out) {
-    arguments.insert(arguments.end(), {"--not", "--remotes"});
-  }
-  const std::string reply = repository.run(arguments, range_request({head}, old));
+Range commits_since(const Repository& repository, const Oid& head, const Oids& old) {
+  const std::string reply = repository.run({"rev-list", "--boundary", "--topo-order", "--reverse", "--stdin"},
+                                           range_request({head}, old));
 
   Range range;
   Oids added;
@@ -79,6 +76,21 @@ Range commits_since(const Repository& repository, const Oid& head, const Oids& o
     range.commits.push_back(parse_commit(added[i], raw[i]));
   }
   return range;
+}
+
+Peeled peel(const Repository& repository, const Oid& object) {
+  constexpr std::string_view label = "object ";
+  Peeled peeled{.tags = {}, .object = object};
+  for (;;) {
+    const std::string type = repository.run({"cat-file", "-t", peeled.object.hex});
+    if (trim(type) != "tag") {
+      peeled.is_blob = trim(type) == "blob";
+      return peeled;
+    }
+    const std::string raw = repository.read({peeled.object}).front();
+    peeled.tags.push_back({peeled.object, raw.substr(std::min(raw.find("\n\n"), raw.size() - 2) + 2)});
+    peeled.object = Oid(first_line(raw).substr(label.size()));
+  }
 }
 
 std::vector<std::pair<Oid, std::string>> messages_between(const Repository& repository, const Oid& base,
@@ -133,20 +145,16 @@ std::map<Oid, Strings> paths_by_commit(const Repository& repository, const Oids&
   return paths;
 }
 
-Oids advertised_commits(const Repository& repository, const std::string& url) {
+std::optional<std::map<std::string, Oid>> advertised_branches(const Repository& repository,
+                                                              const std::string& url) {
   const Completed reply =
       repository.with("GIT_TERMINAL_PROMPT", "0").attempt({"ls-remote", "--heads", "--", url});
-  Strings tips;
+  std::map<std::string, Oid> tips;
   for (const std::string_view line : split(reply.out, '\n')) {
-    tips.emplace_back(line.substr(0, line.find('\t')));
+    const size_t tab = line.find('\t');
+    tips.emplace(line.substr(tab + 1 + branch_prefix.size()), line.substr(0, tab));
   }
-  Oids known;
-  for (const auto& commit : repository.find_commits(tips)) {
-    if (commit) {
-      known.push_back(*commit);
-    }
-  }
-  return known;
+  return reply.ok() ? std::optional(std::move(tips)) : std::nullopt;
 }
 
 bool is_ancestor(const Repository& repository, const std::string& older, const std::string& newer) {

@@ -43,10 +43,24 @@ struct Range {
   Oids bases;
 };
 
-enum class Published { judged, left_out };
+/// What `head` has that `old` has not.
+Range commits_since(const Repository& repository, const Oid& head, const Oids& old);
 
-/// What `head` has that `old` has not. "Published" commits are those on a remote-tracking branch.
-Range commits_since(const Repository& repository, const Oid& head, const Oids& old, Published published);
+struct Tag {
+  Oid oid;
+  std::string message;
+};
+
+/// An object with its annotated tags taken off.
+struct Peeled {
+  /// The outermost comes first.
+  std::vector<Tag> tags;
+  Oid object;
+  bool is_blob = false;
+};
+
+/// Throws Blocked if the object is missing.
+Peeled peel(const Repository& repository, const Oid& object);
 
 /// The messages of the commits that `head` has and `base` has not, newest first. `base` may be a tree.
 std::vector<std::pair<Oid, std::string>> messages_between(const Repository& repository, const Oid& base,
@@ -63,8 +77,9 @@ Oids next_parents(const Repository& repository);
 /// The paths that each commit changes; for a merge, those that differ from all parents.
 std::map<Oid, Strings> paths_by_commit(const Repository& repository, const Oids& commits);
 
-/// The tips of a remote's branches that this repository has too. It connects; if that fails, there are none.
-Oids advertised_commits(const Repository& repository, const std::string& url);
+/// A remote's branches and their tips, which this repository may lack. It connects; nothing if that fails.
+std::optional<std::map<std::string, Oid>> advertised_branches(const Repository& repository,
+                                                              const std::string& url);
 
 /// False also if either is no commit here.
 bool is_ancestor(const Repository& repository, const std::string& older, const std::string& newer);

@@ -1,6 +1,6 @@
 #include "git/index.hpp"
 
-#include <set>
+#include <map>
 
 #include "git/difference.hpp"
 #include "git/history.hpp"
@@ -116,6 +116,23 @@ bool has_uncommitted_work(const Repository& repository) {
   return !repository.run({"status", "--porcelain", "--ignore-submodules"}).empty();
 }
 
+std::optional<std::string> read_working_file(const fs::path& root, const std::string& path, size_t limit) {
+  if (auto text = read_file(root / path, limit)) {
+    return text;
+  }
+  // commit-msg cannot afford to ask git in every repository that has no policy.
+  if (!fs::is_regular_file(root / ".git") && !fs::exists(root / ".git/info/sparse-checkout")) {
+    return std::nullopt;
+  }
+  const Repository repository = Repository::here(root);
+  // A link is on disk while its target is left out.
+  const bool is_left_out =
+      fs::is_symlink(root / path) ||
+      repository.attempt({"ls-files", "-t", "--", ":(literal)" + path}).out.starts_with("S ");
+  const auto file = is_left_out ? Tree(repository, std::nullopt).find_file(repository, path) : std::nullopt;
+  return file ? std::optional(file->read(repository)) : std::nullopt;
+}
+
 Strings tracked_paths(const Repository& repository, const Strings& paths) {
   Strings arguments{"ls-files", "-z", "--"};
   arguments.insert(arguments.end(), paths.begin(), paths.end());
@@ -129,7 +146,7 @@ bool stores_crlf_as_lf(const Repository& repository, const std::string& path) {
   return repository.run(arguments, "a\r\n") == repository.run(arguments, "a\n");
 }
 
-void stage(const Repository& repository, const std::vector<NewContent>& files) {
+Strings stage(const Repository& repository, const std::vector<NewContent>& files, const Tree& expected) {
   const TemporaryFolder scratch;
   std::string drafts;
   for (size_t i = 0; i < files.size(); ++i) {
@@ -139,25 +156,35 @@ void stage(const Repository& repository, const std::vector<NewContent>& files) {
   }
   const std::string reply = repository.run({"hash-object", "-w", "--no-filters", "--stdin-paths"}, drafts);
   const Views oids = split(reply, '\n');
-  std::string request;
-  std::set<std::string_view> deleted;
-  for (size_t i = 0; i < files.size(); ++i) {
-    const Entry& entry = files[i].entry;
-    if (entry.mode == Mode::absent) {
-      deleted.insert(entry.path);
-    }
-    request += concat(octal(entry.mode), ' ', oids.at(i), '\t', entry.path, '\0');
+
+  // "<mark> <mode> <oid> <stage>\t<path>". It is read last, so that it is as fresh as can be.
+  const std::string listing = repository.run({"ls-files", "--stage", "-v", "-z"});
+  std::map<std::string_view, std::string_view> records;
+  for (const std::string_view record : split(listing, '\0')) {
+    records[record.substr(record.find('\t') + 1)] = record.substr(0, record.find('\t'));
   }
-  // A new entry loses these marks, and with them `commit -a` would pick up a private edit.
+  Strings changed;
+  std::string request;
   std::string skipped;
   std::string assumed;
-  const std::string listing = repository.run({"ls-files", "-v", "-z"});
-  for (const std::string_view record : split(listing, '\0')) {
-    if (deleted.contains(record.substr(2))) {
+  for (size_t i = 0; i < files.size(); ++i) {
+    const Entry& entry = files[i].entry;
+    const Entry* judged = expected.find(entry.path);
+    const std::string_view record = records.contains(entry.path) ? records[entry.path] : "H ";
+    const bool is_as_judged =
+        judged != nullptr ? judged->oid == entry.oid &&
+                                record.substr(2) == concat(octal(judged->mode), ' ', judged->oid.hex, " 0")
+                          : record.substr(2).empty();
+    if (!is_as_judged) {
+      changed.push_back(entry.path);
       continue;
     }
-    skipped += record[0] == 'S' || record[0] == 's' ? concat(record.substr(2), '\0') : "";
-    assumed += is_lower(record[0]) ? concat(record.substr(2), '\0') : "";
+    request += concat(octal(entry.mode), ' ', oids.at(i), '\t', entry.path, '\0');
+    // A new entry loses these marks, and with them `commit -a` would pick up a private edit.
+    if (entry.mode != Mode::absent) {
+      skipped += record[0] == 'S' || record[0] == 's' ? entry.path + '\0' : "";
+      assumed += is_lower(record[0]) ? entry.path + '\0' : "";
+    }
   }
   repository.run({"update-index", "-z", "--index-info"}, request);
   for (const auto& [mark, paths] : {std::pair("--skip-worktree", skipped), {"--assume-unchanged", assumed}}) {
@@ -165,6 +192,7 @@ void stage(const Repository& repository, const std::vector<NewContent>& files) {
       repository.run({"update-index", mark, "-z", "--stdin"}, paths);
     }
   }
+  return changed;
 }
 
 }  // namespace gatehouse::git

@@ -62,6 +62,9 @@ Strings edited_paths(const Repository& repository, Since since);
 /// Untracked files count too.
 bool has_uncommitted_work(const Repository& repository);
 
+/// A file of the checkout at `root`. If a sparse checkout leaves it out, the staged one.
+std::optional<std::string> read_working_file(const fs::path& root, const std::string& path, size_t limit);
+
 /// The index's paths at or below these, which are no patterns.
 Strings tracked_paths(const Repository& repository, const Strings& paths);
 
@@ -74,7 +77,8 @@ struct NewContent {
   std::string content;
 };
 
-/// Replaces the staged content of all these files, or of none.
-void stage(const Repository& repository, const std::vector<NewContent>& files);
+/// Replaces the staged content of these files in one step. One that the index no longer has as `expected`
+/// does is left alone; those paths are returned.
+Strings stage(const Repository& repository, const std::vector<NewContent>& files, const Tree& expected);
 
 }  // namespace gatehouse::git

@@ -15,7 +15,7 @@ namespace {
 class BatchReader {
  public:
   /// Only among `blobs` may one be missing.
-  enum class Wanted { blobs, texts, objects };
+  enum class Wanted { blobs, files, texts, objects };
 
   BatchReader(const Strings& names, Wanted wanted, const std::function<void(size_t, std::string_view)>& visit,
               std::function<void(size_t)> on_oversized = {})
@@ -74,11 +74,12 @@ class BatchReader {
         is_wanted_ && content_.size() >= sniffed_bytes && sizes_.back() > most_object_bytes;
     if (!is_oversized) {
       content_ += is_wanted_ ? piece : "";
-    } else if (wanted_ == Wanted::texts && on_oversized_) {
+    } else if (wanted_ == Wanted::objects || content_.find('\0') >= sniffed_bytes) {
+      if (!on_oversized_) {
+        throw Oversized(names_[index_]);
+      }
       on_oversized_(index_);
       is_wanted_ = false;
-    } else if (wanted_ != Wanted::blobs || content_.find('\0') >= sniffed_bytes) {
-      throw Oversized(names_[index_]);
     }
     if (unread_ == 0) {
       if (is_wanted_) {
@@ -129,10 +130,15 @@ void Repository::read_each(const Strings& names,
   BatchReader(names, BatchReader::Wanted::blobs, visit).read_from(*this);
 }
 
-std::vector<uint64_t> Repository::read_texts(const Oids& objects,
+void Repository::read_texts(const Oids& objects,
+                            const std::function<void(size_t, std::string_view)>& visit) const {
+  BatchReader(names_of(objects), BatchReader::Wanted::texts, visit).read_from(*this);
+}
+
+std::vector<uint64_t> Repository::read_files(const Oids& objects,
                                              const std::function<void(size_t, std::string_view)>& visit,
                                              const std::function<void(size_t)>& on_oversized) const {
-  return BatchReader(names_of(objects), BatchReader::Wanted::texts, visit, on_oversized).read_from(*this);
+  return BatchReader(names_of(objects), BatchReader::Wanted::files, visit, on_oversized).read_from(*this);
 }
 
 std::vector<uint64_t> Repository::sizes(const Oids& objects) const {

@@ -114,11 +114,13 @@ class Repository {
   /// Gives `visit` the blobs that `names` stand for, one at a time and with their positions. A name such as
   /// "<commit>:<path>" that leads to no blob is passed over. Of an oversized binary, it gets only the start.
   void read_each(const Strings& names, const std::function<void(size_t, std::string_view)>& visit) const;
-  /// The same for the objects that git takes for text. No other is held in memory. Returns the sizes of all.
-  /// If there is an `on_oversized`, it is told of each oversized text in place of an exception.
-  std::vector<uint64_t> read_texts(const Oids& objects,
+  /// The same for objects that must exist, and it returns their sizes. `on_oversized` is told of each
+  /// oversized text in place of an exception.
+  std::vector<uint64_t> read_files(const Oids& objects,
                                    const std::function<void(size_t, std::string_view)>& visit,
-                                   const std::function<void(size_t)>& on_oversized = {}) const;
+                                   const std::function<void(size_t)>& on_oversized) const;
+  /// The same for the objects that git takes for text. No other is held in memory.
+  void read_texts(const Oids& objects, const std::function<void(size_t, std::string_view)>& visit) const;
   /// In bytes.
   std::vector<uint64_t> sizes(const Oids& objects) const;
   /// Where a file of the git folder is, such as "hooks" or "index", given config and environment.

@@ -45,7 +45,7 @@ Oids create_series(const Repository& repository, const Oid& base, const Oid& hea
   if (!repository.attempt({"var", "GIT_COMMITTER_IDENT"}).ok()) {
     throw Anonymous();
   }
-  const Identity author = *commits_since(repository, head, {base}, Published::judged).commits.front().author;
+  const Identity author = *commits_since(repository, head, {base}).commits.front().author;
   const Repository as_author =
       repository.with("GIT_AUTHOR_NAME", author.name).with("GIT_AUTHOR_EMAIL", author.email);
   const bool signs = trim(repository.attempt({"config", "--type=bool", "commit.gpgSign"}).out) == "true";

@@ -17,8 +17,6 @@ using std::chrono::milliseconds;
 using std::chrono::seconds;
 
 constexpr int most_attempts = 4;
-/// In the order in which they count. The first is not for GitHub's own servers.
-constexpr std::array token_variables{"GH_ENTERPRISE_TOKEN", "GH_TOKEN", "GITHUB_TOKEN"};
 constexpr size_t most_pages = 50;
 constexpr milliseconds first_pause{250};
 
@@ -29,7 +27,7 @@ std::map<std::string, std::string>& hidden_tokens() {
 
 std::string token_for(const Origin& api) {
   const bool is_cloud = api.host == "api.github.com" || api.host.ends_with(".ghe.com");
-  for (const char* name : std::span(token_variables).subspan(is_cloud ? 1 : 0)) {
+  for (const char* name : std::span(github_token_variables).subspan(is_cloud ? 2 : 0)) {
     const auto hidden = hidden_tokens().find(name);
     const std::string_view token = trim(hidden != hidden_tokens().end() ? hidden->second : variable(name));
     if (!token.empty()) {
@@ -88,7 +86,7 @@ std::string api_root() {
 }
 
 void hide_tokens() {
-  for (const char* name : token_variables) {
+  for (const char* name : github_token_variables) {
     hidden_tokens().emplace(name, variable(name));
     ::unsetenv(name);
   }

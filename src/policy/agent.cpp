@@ -80,6 +80,11 @@ std::string running_agent() {
   return "";
 }
 
+bool is_in_ci() {
+  // Agents set CI to keep programs from prompting.
+  return is_in_actions() || (is_switched_on("CI") && running_agent().empty());
+}
+
 std::string hint_for_agent() {
   return concat(git::index_is_provisional() ? "stage the other files, commit without -a or paths"
                                             : "take it out of the commit with `git restore --staged PATH`",

@@ -36,6 +36,8 @@ inline constexpr AgentMarker agent_markers[] = {{"AGENT", "Amp", "amp"},
 /// person.
 std::string running_agent();
 
+bool is_in_ci();
+
 /// For a file that the agent may not commit.
 std::string hint_for_agent();
 

@@ -51,6 +51,7 @@ struct Gate : CheckPolicy {
   bool runs_tests = false;
 
   bool is_linter() const { return static_cast<bool>(settings["findings"]); }
+  bool takes_sources() const { return is_linter() || settings["sources"]; }
   bool is_benchmark() const { return static_cast<bool>(settings["benchmark"]); }
   /// Whether it is a benchmark whose reference is the same command on the base.
   bool measures_base() const {

@@ -25,10 +25,8 @@ bool is_committed_in(const fs::path& folder, bool is_here) {
 }  // namespace
 
 std::optional<std::string> local_policy_text(const fs::path& root) {
-  // Agents set CI to keep programs from prompting.
-  const bool is_in_ci = is_in_actions() || (is_switched_on("CI") && running_agent().empty());
   const fs::path folder = is_present(root / local_policy_file_name) ? root : main_worktree_of(root);
-  auto text = is_in_ci ? std::nullopt : read_file(folder / local_policy_file_name, most_yaml_bytes);
+  auto text = is_in_ci() ? std::nullopt : read_file(folder / local_policy_file_name, most_yaml_bytes);
   if (text && is_committed_in(folder, folder == root)) {
     text.reset();
   }

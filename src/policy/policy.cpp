@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/lazy.hpp"
+#include "git/index.hpp"
 #include "policy/local.hpp"
 #include "policy/merger.hpp"
 #include "policy/schema.hpp"
@@ -118,7 +119,9 @@ Policy parse_policy(std::string_view text, const std::string& source, const File
 
 Policy working_policy(const fs::path& root) {
   const std::string name(policy_file_name);
-  const FileReader read = folder_reader(root);
+  const FileReader read = [&root](const std::string& path) {
+    return git::read_working_file(root, path, most_yaml_bytes);
+  };
   const auto text = read(name);
   if (!text && fs::exists(root / ".gatehouse.yml")) {
     throw UsageError(misnamed_policy);

@@ -51,8 +51,12 @@ bool wants_colour(std::FILE* stream) {
 }
 
 void print(std::FILE* stream, std::string_view text) {
-  std::fwrite(text.data(), 1, text.size(), stream);
-  std::fflush(stream);
+  const bool is_written =
+      std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
+  // A reader such as `head` closes the pipe when it has what it wants.
+  if (!is_written && stream == stdout && errno != EPIPE) {
+    throw_system_error("cannot write to standard output");
+  }
 }
 
 void print_document(std::string_view text) {

@@ -10,6 +10,7 @@
 #include "kernels/toolkit.hpp"
 #include "setup/agent_hooks.hpp"
 #include "setup/hook_scripts.hpp"
+#include "setup/managers.hpp"
 
 namespace gatehouse::setup {
 namespace {
@@ -22,25 +23,6 @@ Findings examine_git() {
               ? note("git/version", version)
               : blocker("git/too-old", version + " is too old", "install git 2.39 or later"),
           note("git/libgit2", "libgit2 " + git::content_library_version())};
-}
-
-/// Whether a hook manager is wired for this hook, and its config calls Gatehouse's program.
-bool is_left_to_manager(const git::Repository& worktree, const fs::path& script) {
-  const std::string hook = script.filename();
-  const auto says = [&worktree](const std::string& text, const Strings& files) {
-    return std::ranges::any_of(files, [&](const std::string& file) {
-      return contains(read_file(worktree.root() / file).value_or(""), text);
-    });
-  };
-  const std::string program = "gatehouse-" + hook;
-  const Strings lefthook_configs{"lefthook.yml", "lefthook.yaml", ".lefthook.yml", ".lefthook.yaml"};
-  // For the other two hooks, lefthook skips a command when it sees no changed file.
-  const bool lefthook_calls =
-      hook == "commit-msg" ? says(program, lefthook_configs)
-                           : says(program, {concat(".lefthook/", hook, "/gatehouse.sh")}) &&
-                                 says(hook == "pre-push" ? "use_stdin" : "gatehouse.sh", lefthook_configs);
-  return is_executable(script) && !is_own_script(script) &&
-         (lefthook_calls || says(program, {".pre-commit-config.yaml", "prek.toml", ".husky/" + hook}));
 }
 
 Finding examine_hooks_of(const git::Repository& worktree, const Context& context) {
@@ -58,9 +40,18 @@ Finding examine_hooks_of(const git::Repository& worktree, const Context& context
                      concat("git does not run Gatehouse's ", name, " hook in ", worktree.root().native()),
                      remedy);
     }
-    if (!program_of(script, worktree.root())) {
-      return blocker("hooks/missing-program", concat(script.native(), " calls a program that is gone"),
-                     remedy);
+    if (is_old_script(script)) {
+      return {.code = "hooks/old-scripts",
+              .message = concat("an earlier release wrote the hooks of ", worktree.root().native(),
+                                ", so they cannot be tested, and another tool can replace them unnoticed"),
+              .hint = remedy,
+              .level = Level::warn};
+    }
+    if (!reaches_program(script, worktree.root())) {
+      return blocker(
+          "hooks/missing-program",
+          concat(script.native(), " does not get to Gatehouse: its program is gone, or it was edited"),
+          remedy);
     }
   }
   return note("hooks/installed",
@@ -113,7 +104,7 @@ Findings examine_formatters(const git::Repository& repository, const Policy& pol
 
 Findings examine_toolchain() {
   Findings findings;
-  const Environment environment = Environment::without_git();
+  const Environment environment = Environment::for_tools();
   for (const std::string name : {"c++", "nvcc"}) {
     if (const auto path = environment.find_program(name)) {
       const Completed reply = run({.arguments = {*path, "--version"}, .environment = environment});
@@ -147,7 +138,7 @@ Findings examine_kernels(const Node& settings, const Context& context) {
   const Strings launcher = settings["launcher"].words();
   for (const std::string& program :
        Strings{settings["cmake"] ? "cmake" : "", launcher.empty() ? "" : launcher.front()}) {
-    if (!program.empty() && !contains(program, "/") && !Environment::without_git().find_program(program)) {
+    if (!program.empty() && !contains(program, "/") && !Environment::for_tools().find_program(program)) {
       findings.push_back(blocker("kernels/missing-tool", program + " is not on PATH", install_hint(program)));
     }
   }

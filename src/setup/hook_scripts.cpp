@@ -1,5 +1,6 @@
 #include "setup/hook_scripts.hpp"
 
+#include "base/error.hpp"
 #include "base/process.hpp"
 #include "base/shell.hpp"
 
@@ -7,10 +8,22 @@ namespace gatehouse::setup {
 namespace {
 
 constexpr std::string_view header = "#!/bin/sh\n# Written by Gatehouse (hook format ";
-constexpr std::string_view format_version = "1";
+constexpr std::string_view format_version = "2";
 
-// As the earlier hook, lefthook would put its own scripts back whenever its config has changed.
+// As the earlier hook, lefthook would put its own scripts back whenever its config has changed. The releases
+// that do not know this variable are left to `watch`.
 constexpr std::string_view hold_lefthook_back = "export LEFTHOOK_NO_AUTO_INSTALL=1\n";
+
+// Only the shell's own commands run while all is well, as this is part of every commit.
+constexpr std::string_view watch_body = R"sh(  for hook in pre-commit commit-msg pre-push; do
+    [ -f "${0%/*}/$hook" ] || continue
+    { read -r line; read -r line; } <"${0%/*}/$hook"
+    case $line in "# Written by Gatehouse"*) ;; *) outdated=1 ;; esac
+  done
+  [ -z "$outdated" ] || [ ! -x "$programs/gatehouse" ] || "$programs/gatehouse" install --repair </dev/null >&2
+  return 0
+}
+)sh";
 
 constexpr std::string_view refuse_without_program = R"sh(if [ ! -x "$program" ]; then
   printf '%s\n' "gatehouse: blocked, as ${program:-gatehouse-${0##*/} on PATH} is missing." \
@@ -18,12 +31,20 @@ constexpr std::string_view refuse_without_program = R"sh(if [ ! -x "$program" ];
     "To remove them, run: $removal" >&2
   exit 3
 fi
+[ -z "$GATEHOUSE_PROBE" ] || exec "$program" "$@"
+trap watch EXIT
+)sh";
+
+// pre-commit and prek rename a script that they replace, and call it. It must not call them back.
+constexpr std::string_view spare_caller =
+    R"sh([ "${0##*/}" = "${earlier##*/}" ] || ! cmp -s "$earlier" "${0%/*}/${earlier##*/}" || earlier=
 )sh";
 
 // The earlier hook goes first, as it may still change the index or the message.
 constexpr std::string_view commit_body = R"sh(if [ -x "$earlier" ]; then
   "$earlier" "$@" || exit
 fi
+watch
 exec "$program" "$@"
 )sh";
 
@@ -33,7 +54,7 @@ constexpr std::string_view push_body = R"sh(uses_lfs() {
   [ -d .git ] && [ -z "$GIT_DIR" ] && common=.git || common=$(git rev-parse --git-common-dir)
   [ -d "$common/lfs/objects" ] || git config lfs.storage >/dev/null
 }
-[ -x "$earlier" ] || uses_lfs || exec "$program" "$@"
+[ -x "$earlier" ] || uses_lfs || { watch; exec "$program" "$@"; }
 refs=$(cat)
 replay() { [ -z "$refs" ] || printf '%s\n' "$refs"; }
 replay | "$program" "$@" || exit
@@ -44,16 +65,48 @@ else
 fi
 )sh";
 
+// Passed on even if the other folder does not have them yet.
+constexpr std::string_view common_hooks[] = {"applypatch-msg",   "pre-applypatch",     "post-applypatch",
+                                             "pre-merge-commit", "prepare-commit-msg", "post-commit",
+                                             "pre-rebase",       "post-checkout",      "post-merge",
+                                             "post-rewrite",     "pre-auto-gc"};
+// Passed on only if it has, as their mere presence slows git down or changes what it does.
+constexpr std::string_view rare_hooks[] = {"reference-transaction", "post-index-change", "sendemail-validate",
+                                           "push-to-checkout",      "pre-receive",       "update",
+                                           "proc-receive",          "post-receive",      "post-update",
+                                           "p4-pre-submit",         "p4-changelist",     "p4-post-changelist",
+                                           "p4-prepare-changelist"};
+
 }  // namespace
 
+std::set<std::string_view> hooks_to_pass_on(const fs::path& earlier, bool with_common_ones) {
+  std::set<std::string_view> names(own_hooks.begin(), own_hooks.end());
+  const auto exists = [&earlier](std::string_view name) { return is_executable(earlier / name); };
+  std::ranges::copy_if(common_hooks, std::inserter(names, names.end()),
+                       [&](std::string_view name) { return with_common_ones || exists(name); });
+  std::ranges::copy_if(rare_hooks, std::inserter(names, names.end()), exists);
+  return names;
+}
+
 std::string hook_script(std::string_view hook, const Wiring& wiring) {
-  const std::string start = concat(header, format_version, "). `gatehouse uninstall` removes it.\n",
-                                   hold_lefthook_back, "earlier=", wiring.earlier_hooks, '/', hook, '\n');
-  if (!includes(own_hooks, hook)) {
-    return start + "[ ! -x \"$earlier\" ] || exec \"$earlier\" \"$@\"\n";
+  const std::string watch =
+      wiring.is_outdated.empty()
+          ? "watch() { :; }\n"
+          : concat("watch() {\n  outdated=\n  ! ", wiring.is_outdated, " || outdated=1\n", watch_body);
+  const std::string start =
+      concat(header, format_version, "). `gatehouse uninstall` removes it.\nprograms=", wiring.programs, '\n',
+             watch);
+  if (wiring.earlier_hooks.empty()) {
+    return start + "watch\n";
   }
-  return concat(start, "programs=", wiring.programs, "\nprogram=${programs:+$programs/gatehouse-", hook,
-                "}\nremoval=", shell_quote(wiring.removal), '\n', refuse_without_program,
+  const std::string chained =
+      concat(start, hold_lefthook_back, "earlier=", wiring.earlier_hooks, '/', hook, '\n');
+  if (!includes(own_hooks, hook)) {
+    return concat(chained, includes(watching_hooks, hook) ? "watch\n" : "",
+                  "[ ! -x \"$earlier\" ] || exec \"$earlier\" \"$@\"\n");
+  }
+  return concat(chained, "program=${programs:+$programs/gatehouse-", hook,
+                "}\nremoval=", shell_quote(wiring.removal), '\n', refuse_without_program, spare_caller,
                 hook == "pre-push" ? push_body : commit_body);
 }
 
@@ -77,13 +130,19 @@ std::string set_aside(const fs::path& older) {
   return concat("An older hook no longer runs; it is saved as ", backup.native(), '.');
 }
 
-std::optional<fs::path> program_of(const fs::path& script, const fs::path& work_tree) {
-  const std::string text = read_file(script).value_or("");
-  const std::string assignments = text.substr(0, text.find("\nremoval="));
-  const Completed reply =
-      run({.arguments = {"/bin/sh", "-c", assignments + "\nprintf %s \"$program\"", script},
-           .folder = work_tree});
-  return is_executable(reply.out) ? std::optional(fs::path(reply.out)) : std::nullopt;
+bool reaches_program(const fs::path& script, const fs::path& work_tree) try {
+  const std::string question = concat("probe of ", script.filename().native());
+  const Completed reply = run({.arguments = {script},
+                               .environment = Environment::current().set("GATEHOUSE_PROBE", question),
+                               .folder = work_tree,
+                               .timeout = std::chrono::seconds(30)});
+  return trim(reply.out) == question;
+} catch (const Blocked&) {
+  return false;
+}
+
+bool is_old_script(const fs::path& script) {
+  return !read_file(script).value_or("").starts_with(concat(header, format_version, ')'));
 }
 
 }  // namespace gatehouse::setup

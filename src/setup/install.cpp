@@ -2,7 +2,9 @@
 
 #include "base/error.hpp"
 #include "setup/hook_scripts.hpp"
+#include "setup/managers.hpp"
 #include "setup/own_folder.hpp"
+#include "setup/private_folder.hpp"
 #include "setup/redirect.hpp"
 
 namespace gatehouse::setup {
@@ -16,11 +18,18 @@ bool sets_own_hooks_path(const git::Repository& worktree) {
   return git::ConfigFile::of_worktree(worktree).get("core.hooksPath").has_value();
 }
 
+/// husky sets core.hooksPath with every `npm install`, even if it has not done so yet.
+bool uses_husky(const git::Repository& worktree) {
+  return fs::is_directory(worktree.root() / ".husky");
+}
+
 Strings unwire_redirects(const git::Repository& repository, const std::vector<git::Repository>& worktrees) {
   Strings done;
   for (const git::Repository& worktree : worktrees) {
+    append(done, unwire_private_folder(worktree, git::ConfigFile::of_worktree(worktree)));
     append(done, unwire_redirect(worktree, git::ConfigFile::of_worktree(worktree)));
   }
+  append(done, unwire_private_folder(repository, git::ConfigFile::shared(repository)));
   append(done, unwire_redirect(repository, git::ConfigFile::shared(repository)));
   return done;
 }
@@ -49,7 +58,8 @@ Strings install(const git::Repository& repository, const fs::path& programs,
   if (tree_folder) {
     unwire_own_folder(own_folder);
     done = wire_tree_folder(repository, *tree_folder, programs);
-  } else if (path_setting(typical, "core.hooksPath") || !can_wire_own_folder(own_folder)) {
+  } else if (path_setting(typical, "core.hooksPath") || !can_wire_own_folder(own_folder) ||
+             std::ranges::any_of(worktrees, uses_husky)) {
     unwire_own_folder(own_folder);
     done = wire_private_folder(typical, git::ConfigFile::shared(repository), programs);
   } else {
@@ -61,6 +71,25 @@ Strings install(const git::Repository& repository, const fs::path& programs,
     }
   }
   return done;
+}
+
+Strings repair(const git::Repository& repository, const fs::path& programs) {
+  const fs::path folder = repository.git_path("hooks");
+  Views replaced;
+  std::ranges::copy_if(own_hooks, std::back_inserter(replaced), [&folder](std::string_view hook) {
+    return is_present(folder / hook) && !is_own_script(folder / hook);
+  });
+  const auto is_managed = [&](std::string_view hook) {
+    return is_left_to_manager(repository, folder / hook);
+  };
+  if (!replaced.empty() && std::ranges::all_of(replaced, is_managed)) {
+    remove_spare_scripts(repository.common_dir() / "hooks");
+    return {};
+  }
+  Strings done = install(repository, programs, std::nullopt);
+  done.insert(done.begin(),
+              concat("gatehouse: another tool had replaced the hook ", join(replaced, " and "), '.'));
+  return replaced.empty() ? Strings{} : done;
 }
 
 Strings uninstall(const git::Repository& repository) {

@@ -11,6 +11,10 @@ namespace gatehouse::setup {
 Strings install(const git::Repository& repository, const fs::path& programs,
                 const std::optional<fs::path>& in_tree);
 
+/// Installs again after another tool has replaced a hook, unless that tool calls Gatehouse itself, and after
+/// a move.
+Strings repair(const git::Repository& repository, const fs::path& programs);
+
 /// Puts back what was there before.
 Strings uninstall(const git::Repository& repository);
 

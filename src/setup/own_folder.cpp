@@ -6,21 +6,15 @@
 namespace gatehouse::setup {
 namespace {
 
+/// husky is about to point core.hooksPath away from this folder.
+constexpr const char* husky_has_come = "[ -d .husky ]";
+
 fs::path kept_folder(const fs::path& hooks) {
   return hooks.native() + ".kept";
 }
 
 fs::path link_to_neighbour(const fs::path& name) {
   return fs::path("../hooks") / name;
-}
-
-/// lefthook and pre-commit keep a script that they replace, as pre-commit.old or pre-commit.legacy.
-void remove_displaced_scripts(const fs::path& hooks) {
-  for (const auto& entry : fs::directory_iterator(hooks)) {
-    if (!includes(own_hooks, entry.path().filename().native()) && is_own_script(entry)) {
-      fs::remove(entry);
-    }
-  }
 }
 
 void link_neighbours(const fs::path& hooks, const fs::path& kept) {
@@ -33,6 +27,14 @@ void link_neighbours(const fs::path& hooks, const fs::path& kept) {
 }
 
 }  // namespace
+
+void remove_spare_scripts(const fs::path& hooks) {
+  for (const fs::path& file : contents_of(hooks)) {
+    if (!includes(own_hooks, file.filename().native()) && is_own_script(file)) {
+      fs::remove(file);
+    }
+  }
+}
 
 bool can_wire_own_folder(const fs::path& hooks) {
   std::error_code error;
@@ -54,7 +56,8 @@ Strings wire_own_folder(const fs::path& hooks, const fs::path& programs) {
     const std::string removal = chains ? concat("mv ", shell_quote((kept / name).native()), ' ') : "rm ";
     Replacement script = draft_script(hook, {.programs = shell_quote(programs.native()),
                                              .earlier_hooks = R"("${0%/*}.kept")",
-                                             .removal = removal + shell_quote(hook.native())});
+                                             .removal = removal + shell_quote(hook.native()),
+                                             .is_outdated = husky_has_come});
     if (is_foreign) {
       // Another tool has replaced our script since the last install.
       if (is_present(kept / name) && read_file(kept / name) != read_file(hook)) {
@@ -68,9 +71,14 @@ Strings wire_own_folder(const fs::path& hooks, const fs::path& programs) {
       done.push_back(concat("The earlier ", name, " hook still runs, from ", (kept / name).native(), '.'));
     }
   }
-  remove_displaced_scripts(hooks);
+  remove_spare_scripts(hooks);
   if (fs::exists(kept)) {
     link_neighbours(hooks, kept);
+  }
+  for (const std::string_view name : watching_hooks) {
+    if (!is_present(hooks / name)) {
+      draft_script(hooks / name, {shell_quote(programs.native()), "", "", husky_has_come}).commit();
+    }
   }
   return done;
 }
@@ -82,7 +90,7 @@ Strings unwire_own_folder(const fs::path& hooks) {
   if (!fs::is_directory(fs::symlink_status(hooks))) {
     return done;
   }
-  remove_displaced_scripts(hooks);
+  remove_spare_scripts(hooks);
   for (const std::string_view name : own_hooks) {
     const fs::path hook = hooks / name;
     if (is_present(kept / name) && (is_own_script(hook) || !is_present(hook))) {

@@ -12,4 +12,7 @@ bool can_wire_own_folder(const fs::path& hooks);
 Strings wire_own_folder(const fs::path& hooks, const fs::path& programs);
 Strings unwire_own_folder(const fs::path& hooks);
 
+/// The watching hooks, and a script that lefthook or pre-commit has renamed, as to pre-commit.old.
+void remove_spare_scripts(const fs::path& hooks);
+
 }  // namespace gatehouse::setup

@@ -1,7 +1,5 @@
 #include "setup/redirect.hpp"
 
-#include <set>
-
 #include "base/error.hpp"
 #include "base/shell.hpp"
 #include "git/tree.hpp"
@@ -18,31 +16,6 @@ const std::string replaced_path = "gatehouse.replacedHooksPath";
 const std::string earlier_path = "gatehouse.earlierHooksPath";
 const std::string programs_path = "gatehouse.programs";
 
-// Passed on even if the other folder does not have them yet.
-constexpr std::string_view common_hooks[] = {"applypatch-msg",   "pre-applypatch",     "post-applypatch",
-                                             "pre-merge-commit", "prepare-commit-msg", "post-commit",
-                                             "pre-rebase",       "post-checkout",      "post-merge",
-                                             "post-rewrite",     "pre-auto-gc"};
-// Passed on only if it has, as their mere presence slows git down or changes what it does.
-constexpr std::string_view rare_hooks[] = {"reference-transaction", "post-index-change", "sendemail-validate",
-                                           "push-to-checkout",      "pre-receive",       "update",
-                                           "proc-receive",          "post-receive",      "post-update",
-                                           "p4-pre-submit",         "p4-changelist",     "p4-post-changelist",
-                                           "p4-prepare-changelist"};
-
-fs::path private_folder(const git::ConfigFile& config) {
-  return config.path().parent_path() / "gatehouse-hooks";
-}
-
-/// Gatehouse's hooks, and the others that `earlier` has.
-std::set<std::string_view> hooks_for(const fs::path& earlier) {
-  std::set<std::string_view> names(own_hooks.begin(), own_hooks.end());
-  const auto exists = [&earlier](std::string_view name) { return is_executable(earlier / name); };
-  std::ranges::copy_if(common_hooks, std::inserter(names, names.end()), exists);
-  std::ranges::copy_if(rare_hooks, std::inserter(names, names.end()), exists);
-  return names;
-}
-
 void point_at(const git::ConfigFile& config, const std::string& folder) {
   config.set(replaced_path, config.get(hooks_path));
   config.set(own_path, folder);
@@ -54,36 +27,6 @@ bool is_tracked(const git::Repository& repository, const fs::path& file) {
 }
 
 }  // namespace
-
-Strings wire_private_folder(const git::Repository& worktree, const git::ConfigFile& config,
-                            const fs::path& programs) {
-  // A relative path stays relative, so that each worktree goes on running its own copy.
-  const std::string earlier = path_setting(worktree, hooks_path).value_or(worktree.common_dir() / "hooks");
-  const auto replaced = config.get(hooks_path);
-  const std::string git_config = concat("git config --file ", shell_quote(config.path().native()));
-  const Wiring wiring{.programs = shell_quote(programs.native()),
-                      .earlier_hooks = shell_quote(earlier),
-                      .removal = replaced ? concat(git_config, ' ', hooks_path, ' ', shell_quote(*replaced))
-                                          : concat(git_config, " --unset ", hooks_path)};
-  std::set<std::string_view> names = hooks_for(worktree.root() / earlier);
-  names.insert(std::begin(common_hooks), std::end(common_hooks));
-  const fs::path folder = private_folder(config);
-  Strings done{concat("Installed the ", join(own_hooks, ", "), " hooks in ", folder.native(), ", and set ",
-                      hooks_path, '.'),
-               concat("The hooks in ", earlier, " are unchanged and still run.")};
-  for (const std::string_view name : names) {
-    // Another tool may have installed a hook here, as this is where git now looks.
-    const bool is_foreign = is_present(folder / name) && !is_own_script(folder / name);
-    if (is_foreign && includes(own_hooks, name)) {
-      done.push_back(concat(set_aside(folder / name), " To keep it, move it to ", earlier, '/', name, '.'));
-    }
-    if (!is_foreign || includes(own_hooks, name)) {
-      draft_script(folder / name, wiring).commit();
-    }
-  }
-  point_at(config, folder);
-  return done;
-}
 
 void require_usable(const git::Repository& repository, const fs::path& folder) {
   const fs::path full = repository.root() / folder;
@@ -115,7 +58,7 @@ Strings wire_tree_folder(const git::Repository& repository, const fs::path& fold
                               R"sh( || echo "$(git rev-parse --git-common-dir)/hooks")")sh"),
       .removal = concat("git config --unset ", hooks_path)};
   for (const std::string_view name :
-       hooks_for(earlier ? repository.root() / *earlier : repository.common_dir() / "hooks")) {
+       hooks_to_pass_on(earlier ? repository.root() / *earlier : repository.common_dir() / "hooks")) {
     const fs::path script = full / name;
     const bool is_current = is_executable(script) && read_file(script) == hook_script(name, wiring);
     if (!is_current && (!is_present(script) || is_own_script(script))) {
@@ -159,7 +102,9 @@ Strings unwire_redirect(const git::Repository& worktree, const git::ConfigFile& 
     config.set(key, std::nullopt);
   }
   const bool in_tree = fs::path(*folder).is_relative();
-  const fs::path scripts = in_tree ? worktree.root() / *folder : private_folder(config);
+  // Hook format 1 pointed at a folder beside the config file in the same way.
+  const fs::path scripts =
+      in_tree ? worktree.root() / *folder : config.path().parent_path() / "gatehouse-hooks";
   if (fs::exists(scripts)) {
     for (const auto& entry : fs::directory_iterator(scripts)) {
       if (is_own_script(entry) && !(in_tree && is_tracked(worktree, *folder / entry.path().filename()))) {

@@ -35,7 +35,7 @@ TEST_F(Bounds, TextPastTheLimitBlocksByNameAndABinaryDoesNot) {
               exits(3, {"table.h: a file is too large to check, at more than 100 MiB", "git lfs track",
                         "format/too-large-to-check", "private-keys/too-large-to-check"}));
   write(".gatehouse.yaml",
-        "rules: {format: &x {exclude: [table.h]}, private-keys: *x, conflict-markers: *x}");
+        "rules: {format: &x {exclude: [table.h]}, private-keys: *x, secrets: *x, conflict-markers: *x}");
   EXPECT_THAT(sh("gatehouse check --staged"), accepted());
 
   write(".gatehouse.yaml", "rules: {format: off, trailing-whitespace: {exclude: ['*.h']}}");

@@ -95,7 +95,7 @@ TEST_F(Commands, CheckJudgesThisBranchSinceItLeftTrunk) {
   EXPECT_EQ(ok("cd sub; gatehouse check"),
             "attribution: passed\nformat: passed\nsize: passed\n  XS: 1 source line added since origin/main; "
             "the limit is 500\nnever-commit: passed\nconflict-markers: passed\nprivate-keys: "
-            "passed\ncase-collisions: passed");
+            "passed\nsecrets: passed\ncase-collisions: passed");
   EXPECT_THAT(sh("gatehouse check --base topic --head main --only format"), exits(1, {"trunk.cpp:1"}));
   EXPECT_THAT(sh("cd ../remote.git; gatehouse check --base main^ --head main"),
               exits(1, {"trunk.cpp:1", "ai-trailer"}));

@@ -69,7 +69,7 @@ TEST_F(ContentRules, APushIsRefusedForWhatALaterCommitRemoves) {
       "alone}}");
   EXPECT_EQ(found_after("echo more >> big.old; head -c 1024 big.old | tr x y > fits; mkdir tests; ssh-keygen "
                         "-qN '' -t ecdsa -f tests/key"),
-            "tests/key:1 private-keys/found?");
+            "tests/key:1 private-keys/found");
   EXPECT_EQ(found_after("head -c 3000 /dev/zero >> big.old"), "big.old large-files/too-large");
   EXPECT_EQ(found_after(
                 "ssh-keygen -qN '' -t ed25519 -f key; head -c 1025 /dev/zero > big; echo > AGENTS.local.md"),

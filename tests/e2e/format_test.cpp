@@ -179,6 +179,31 @@ TEST_F(Fix, KeepsUnstagedEditsOldLinesAndTheMode) {
   EXPECT_EQ(ok("stat -c %a a.cpp; git ls-files -s a.cpp | cut -c1-6; ls -A | wc -l"), "750\n100755\n4");
 }
 
+TEST_F(Fix, LeavesAloneWhatIsStagedOrSavedMeanwhile) {
+  // The formatter stands in for time passing: it does what the user does meanwhile.
+  write_script("../bin/squeeze",
+               "(cd $SANDBOX/repo; sh ../meanwhile; : > ../meanwhile); sed -i 's/  */ /g' \"$@\"");
+  start("rules: {format: {define: {squeeze: {command: [squeeze], files: ['*.txt']}}}}");
+  write("../meanwhile", "echo later >> a.txt; git add a.txt; echo saved >> b.txt");
+  ok("for name in a b; do printf 'x   y\\n1\\n2\\n' > $name.txt; done; git add -A");
+  EXPECT_THAT(sh("gatehouse fix"), exits(1, {"fix/changed-meanwhile", "b.txt: fixed and staged"}));
+  EXPECT_EQ(ok("git show :a.txt :b.txt | xargs -d '\\n'"), "x   y 1 2 later x y 1 2");
+  EXPECT_EQ(read("a.txt") + read("b.txt"), "x   y\n1\n2\nlater\nx y\n1\n2\nsaved\n");
+}
+
+TEST_F(Fix, WorksThroughFiltersAndKeepsWhatTheyDrop) {
+  write(".gitattributes", "a.cpp filter=flip\nb.cpp filter=drop\nc.cpp working-tree-encoding=UTF-16LE\n");
+  start();
+  ok("git config filter.flip.clean 'sed s/HERE/ALL/'; git config filter.flip.smudge 'sed s/ALL/HERE/'; "
+     "git config filter.drop.clean 'sed /private/d'");
+  write("a.cpp", "int   HERE( );\n");
+  write("b.cpp", "int  b;\nint c;\nint d;\n// private\n");
+  ok("echo 'int  c;' | iconv -t UTF-16LE > c.cpp; git add -A; gatehouse fix");
+  EXPECT_EQ(ok("git show :a.cpp :b.cpp :c.cpp"), "int ALL();\nint b;\nint c;\nint d;\nint c;");
+  EXPECT_EQ(ok("cat a.cpp b.cpp; iconv -f UTF-16LE c.cpp"),
+            "int HERE();\nint b;\nint c;\nint d;\n// private\nint c;");
+}
+
 TEST_F(Fix, ChangesNothingOnAConflict) {
   start();
   write("a.cpp", untidy);

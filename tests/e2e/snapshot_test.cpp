@@ -15,29 +15,10 @@ class Snapshots : public Sandbox {
   }
 };
 
-TEST_F(Snapshots, KeepBuildsIncremental) {
-  write(".gitignore", "*.o\n");
-  write("Makefile", "all: a.o b.o\n%.o: %.c\n\t@echo $@; cp $< $@\n");
-  write("a.c", "int a;\n");
-  write("b.c", "int b;\n");
-  start();
-  EXPECT_EQ(in_snapshot("make"), "a.o\nb.o");
-  commit_unchecked("b.c", "int c;\n");
-  EXPECT_EQ(in_snapshot("make"), "b.o");
-}
-
-TEST_F(Snapshots, RebuildWhenTheFlagsChange) {
-  write(".gitignore", "*.o\n");
-  write("Makefile", "a.o:\n\t@echo built $(CFLAGS); touch $@\n");
-  start();
-  EXPECT_EQ(in_snapshot("make"), "built");
-  EXPECT_EQ(in_snapshot("make", "env: {CFLAGS: -Werror}"), "built -Werror");
-}
-
 TEST_F(Snapshots, KeepOneGatesEditsAndLinksFromAnUnrelatedOne) {
   write("a.txt", "BROKEN\n");
   start(R"(gates:
-  lint: {run: 'echo mended > a.txt; touch output', link: [data]}
+  lint: {run: 'echo mended > a.txt; touch output', link: [data], exclude: [a.txt]}
   after: {run: 'grep mended a.txt; test -e data', needs: lint}
   apart: 'grep BROKEN a.txt; test ! -e data'
   last: {run: 'test -e output; test -e data', needs: lint})");

@@ -293,6 +293,23 @@ TEST_F(Stages, APullRequestIsMergedOnlyWhenComplete) {
   EXPECT_EQ(codes(), Strings{"workflows/required"});
 }
 
+TEST_F(Stages, CiRunsTheFinalGatesAgainOrSaysThatItCannot) {
+  begin_port("gates: {port-tests: {requires: [rig]}}");
+  write_script("../bin/rig", "true");
+  reach_correctness();
+  save(".porting/scan/test.sh", "[ -n \"$LAX\" ]");
+  ok("export LAX=1; gatehouse stage submit || true; gatehouse stage review --approve --as rae; gatehouse "
+     "stage submit");
+  save();
+  EXPECT_THAT(sh("LAX=1 gatehouse ci --base main"),
+              exits(0, {"gate:port-tests and gate:port-bench passed again"}));
+  EXPECT_THAT(sh("gatehouse ci --base main"), exits(1, {"workflows/rerun-failed"}));
+  EXPECT_THAT(sh("rm ../bin/rig; gatehouse ci --base main"),
+              exits(3, {"workflows/not-rerun", "it needs rig"}));
+  propose(nlohmann::json::object(), "pull_request_target");
+  EXPECT_THAT(sh("actions gatehouse ci"), exits(0, {"are not confirmed"}));
+}
+
 TEST_F(Stages, ALedgerOnlyGrows) {
   begin_port();
   reach_sketch_review();

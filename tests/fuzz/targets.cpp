@@ -14,6 +14,7 @@
 #include "kernels/ptxas.hpp"
 #include "policy/policy.hpp"
 #include "policy/yaml.hpp"
+#include "secrets/secret.hpp"
 
 namespace gatehouse::test {
 namespace {
@@ -107,6 +108,14 @@ void fuzz_tables(std::string_view input) try {
   return;
 }
 
+void fuzz_secrets(std::string_view input) {
+  for (const secrets::Secret& secret : secrets::find_secrets(input)) {
+    insist(!secret.place.empty() && offset_in(input, secret.place) + secret.place.size() <= input.size(),
+           "a secret lies in the content");
+  }
+  secrets::redacted(input);
+}
+
 void fuzz_policy(std::string_view input) try {
   parse_policy(input, "fuzz", [](const std::string&) { return std::optional<std::string>(); });
 } catch (const UsageError&) {
@@ -117,8 +126,9 @@ void fuzz_policy(std::string_view input) try {
 
 std::span<const FuzzTarget> fuzz_targets() {
   static constexpr FuzzTarget targets[] = {
-      {"message", fuzz_message}, {"lexer", fuzz_lexer}, {"shell", fuzz_shell},   {"ptxas", fuzz_ptxas},
-      {"owners", fuzz_owners},   {"globs", fuzz_globs}, {"tables", fuzz_tables}, {"policy", fuzz_policy}};
+      {"message", fuzz_message}, {"lexer", fuzz_lexer},   {"shell", fuzz_shell},
+      {"ptxas", fuzz_ptxas},     {"owners", fuzz_owners}, {"globs", fuzz_globs},
+      {"tables", fuzz_tables},   {"policy", fuzz_policy}, {"secrets", fuzz_secrets}};
   return targets;
 }
 

@@ -18,6 +18,7 @@ void CiSandbox::begin(std::string_view policy) const {
       GITHUB_STEP_SUMMARY="$SANDBOX/summary" GITHUB_OUTPUT="$SANDBOX/outputs" GITHUB_PATH="$SANDBOX/paths" \
       GITHUB_SERVER_URL=https://github.example GITHUB_RUN_ID="${RUN:-1}" GITHUB_RUN_ATTEMPT=1 \
       RUNNER_TEMP="$SANDBOX/runner" GH_TOKEN="${TOKEN-workflow}"
+    unset RUN
     exec github "$@")");
   write("../pulls.json", "[]");
   start(policy);

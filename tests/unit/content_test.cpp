@@ -44,6 +44,22 @@ TEST(Content, ConflictMarkers) {
                  {"a.rst", "Heading\n=======\n\n<<<<<<<<<<<<\n >>>>>>> x\n>>>>>>> as you wrote\n"}});
 }
 
+TEST(Content, ABanSeesCarriageReturnsAndABomOnlyIfItSpellsThemOut) {
+  const Policy policy = parse_policy(
+      R"(rules: {patterns: {ban: {crlf: '\r$', bom: '^\x{FEFF}', blank: '[^\S\n]$', end: '^one$'}}})", "test",
+      {});
+  const Inspector inspector = banned_patterns(policy.rule("patterns")->settings);
+  const auto kinds_in = [&inspector](std::string_view bytes) {
+    const std::string path = "a.txt";
+    Strings kinds;
+    std::ranges::transform(inspect(inspector, "patterns", Text(path, bytes)), std::back_inserter(kinds),
+                           &Fault::kind);
+    return join(kinds, " ");
+  };
+  EXPECT_EQ(kinds_in("one\n"), "end");
+  EXPECT_EQ(kinds_in("\xEF\xBB\xBFone\r\n"), "crlf bom end");
+}
+
 TEST(Content, PrivateKeys) {
   const std::string body = "MC4CAQAwBQYDK2VwBCIEIabcdefghijklmnopqrstuvwxyz0123456789ABCDEFG";
   const auto key = [](std::string_view kind, std::string_view inside) {

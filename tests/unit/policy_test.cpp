@@ -36,11 +36,12 @@ Strings rules_of(const Policy& policy) {
 }
 
 TEST(Policy, RecommendedAppliesUnlessReplaced) {
-  EXPECT_THAT(rules_of(load("")), ElementsAre("attribution", "format", "size", "never-commit",
-                                              "conflict-markers", "private-keys", "case-collisions"));
+  EXPECT_THAT(rules_of(load("")),
+              ElementsAre("attribution", "format", "size", "never-commit", "conflict-markers", "private-keys",
+                          "secrets", "case-collisions"));
   EXPECT_THAT(rules_of(load("rules:\n  format: off\n  signoff:\n")),
               ElementsAre("attribution", "size", "never-commit", "conflict-markers", "private-keys",
-                          "case-collisions", "signoff"));
+                          "secrets", "case-collisions", "signoff"));
   EXPECT_THAT(rules_of(load("extends: []")), ElementsAre());
 }
 

@@ -1,6 +1,9 @@
 #include "checks/content/ban.hpp"
 
+#include <set>
+
 #include "engine/baseline.hpp"
+#include "secrets/secret.hpp"
 
 namespace gatehouse::content {
 namespace {
@@ -30,7 +33,7 @@ std::string aimed_at(const Text& text, bool code, bool comments) {
     take(offset_in(bytes, comment) + comment.size(), comments);
   }
   take(bytes.size(), code);
-  return replace_all(aimed, "\r\n", "\n");
+  return aimed;
 }
 
 void find_banned(const Ban& ban, const Text& text, Faults& faults) {
@@ -38,13 +41,16 @@ void find_banned(const Ban& ban, const Text& text, Faults& faults) {
   const bool is_everywhere = includes(places, "both") || places.empty();
   const std::string aimed = aimed_at(text, is_everywhere || includes(places, "code"),
                                      is_everywhere || includes(places, "comments"));
-  const Text view(text.path(), aimed);
-  size_t last_line = 0;
-  for (const std::string_view found : ban.pattern.matches(aimed)) {
-    // A leading `\s*` may reach back over blank lines.
-    const size_t line = view.line_of(trim(found).empty() ? found : trim(found));
-    if (std::exchange(last_line, line) != line) {
-      faults.push_back(ban.fault(text, found, line));
+  const std::string_view bom = text.bytes().substr(0, text.bytes().size() - without_bom(text.bytes()).size());
+  std::set<size_t> lines;
+  for (const std::string& form : forms_to_search(concat(bom, aimed), (*ban.settings)["pattern"].text)) {
+    const Text view(text.path(), form);
+    for (const std::string_view found : ban.pattern.matches(form)) {
+      // A leading `\s*` may reach back over blank lines.
+      const size_t line = view.line_of(trim(found).empty() ? found : trim(found));
+      if (lines.insert(line).second) {
+        faults.push_back(ban.fault(text, found, line));
+      }
     }
   }
 }
@@ -53,7 +59,10 @@ void find_banned(const Ban& ban, const Text& text, Faults& faults) {
 
 Fault Ban::fault(const Text& text, std::string_view found, size_t line) const {
   constexpr size_t longest_quote = 80;
-  const std::string quote = concat('\'', first_line(trim(found)).substr(0, longest_quote), '\'');
+  // A secret that is cut short could no longer be recognised.
+  const std::string shown = trim(found).empty() ? replace_all(replace_all(found, "\r", "\\r"), "\n", "\\n")
+                                                : secrets::redacted(first_line(trim(found)));
+  const std::string quote = concat('\'', shown.substr(0, longest_quote), '\'');
   const Node& message = (*settings)["message"];
   return {.kind = settings->key,
           .message = message ? concat(quote, ": ", trim(message.text)) : quote + " is banned here",

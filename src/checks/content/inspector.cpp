@@ -31,32 +31,6 @@ bool is_comment_line(const Text& text, size_t number) {
   return !line.empty() && !is_wordy(line.front());
 }
 
-struct Waiver {
-  Strings names;
-  bool has_reason = false;
-};
-
-/// A formatter may have wrapped its reason onto the lines before `last`.
-std::optional<Waiver> waiver_on(const Text& text, size_t number, size_t last) {
-  static const Pattern form(
-      R"((?i)(gatehouse)(?::[ \t]*|-)allow[ \t:(\[]+([\w./-]*\w(?:[ \t]*,[ \t]*[\w./-]*\w)*)(.*))",
-      Pattern::Encoding::bytes);
-  const auto groups = form.groups(text.lines().at(number - 1));
-  if (!groups || (text.language() != nullptr && !text.is_in_comment(groups->front()))) {
-    return std::nullopt;
-  }
-  Waiver waiver;
-  for (const std::string_view name : split((*groups)[1], ',')) {
-    waiver.names.push_back(lower(trim(name)));
-  }
-  const std::string rest =
-      concat(groups->back(), trim(groups->back()) == ":" && number + 1 < last ? text.lines()[number] : "");
-  // Another tool's directive is no reason, and nor is the placeholder of the hint.
-  static const Pattern no_reason(R"((?s)(?:\*/|-->|\bnoqa\b|\bNOLINT|<reason>).*)", Pattern::Encoding::bytes);
-  waiver.has_reason = std::ranges::any_of(no_reason.replace_all(rest, ""), is_wordy);
-  return waiver;
-}
-
 std::string key_of(const Fault& fault) {
   return concat(fault.kind, '\0', fault.essence);
 }
@@ -103,6 +77,13 @@ bool Text::is_in_long_string(std::string_view part) const {
   return lies_in_one_of(*long_strings_, part);
 }
 
+const secrets::Secrets& Text::secrets() const {
+  if (!secrets_) {
+    secrets_ = secrets::find_secrets(bytes_);
+  }
+  return *secrets_;
+}
+
 const Views& Text::lines() const {
   if (!lines_) {
     lines_ = lines_with_endings(bytes_);
@@ -117,6 +98,27 @@ size_t Text::line_of(std::string_view part) const {
       lines().begin());
 }
 
+std::optional<Waiver> waiver_on(const Text& text, size_t number, size_t last) {
+  static const Pattern form(
+      R"((?i)(gatehouse)(?::[ \t]*|-)allow[ \t:(\[]+([\w./-]*\w(?:[ \t]*,[ \t]*[\w./-]*\w)*)(.*))",
+      Pattern::Encoding::bytes);
+  const auto groups = form.groups(text.lines().at(number - 1));
+  if (!groups || (text.language() != nullptr && !text.is_in_comment(groups->front()))) {
+    return std::nullopt;
+  }
+  Waiver waiver;
+  for (const std::string_view name : split((*groups)[1], ',')) {
+    waiver.names.push_back(lower(trim(name)));
+  }
+  const std::string rest =
+      concat(groups->back(), trim(groups->back()) == ":" && number + 1 < last ? text.lines()[number] : "");
+  // Another tool's directive is no reason, and nor is the placeholder of the hint.
+  static const Pattern no_reason(R"((?s)(?:\*/|-->|\bnoqa\b|\bNOLINT|<reason>).*)", Pattern::Encoding::bytes);
+  const std::string reason = no_reason.replace_all(rest, "");
+  waiver.reason = trim(std::string(std::ranges::find_if(reason, is_wordy), reason.end()));
+  return waiver;
+}
+
 bool stands(Fault& fault, std::string_view rule, const Text& text) {
   constexpr size_t longest_comment = 8;
   const Strings names{std::string(rule), lower(fault.kind), concat(rule, '/', lower(fault.kind))};
@@ -127,7 +129,7 @@ bool stands(Fault& fault, std::string_view rule, const Text& text) {
     if (!waiver || std::ranges::find_first_of(waiver->names, names) == waiver->names.end()) {
       continue;
     }
-    if (waiver->has_reason) {
+    if (!waiver->reason.empty()) {
       return false;
     }
     fault.message += "; its waiver gives no reason";
@@ -138,7 +140,7 @@ bool stands(Fault& fault, std::string_view rule, const Text& text) {
 }
 
 Faults inspect(const Inspector& inspector, std::string_view rule, const Text& text) {
-  if (!git::binary_reason_of(text.bytes()).empty()) {
+  if (!inspector.finds_secrets && !git::binary_reason_of(text.bytes()).empty()) {
     return {};
   }
   Faults standing;

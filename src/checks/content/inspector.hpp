@@ -6,6 +6,7 @@
 #include "code/lexer.hpp"
 #include "engine/rule.hpp"
 #include "git/attributes.hpp"
+#include "secrets/secret.hpp"
 
 namespace gatehouse::content {
 
@@ -24,6 +25,8 @@ class Text {
   bool is_in_comment(std::string_view part) const;
   bool is_in_long_string(std::string_view part) const;
 
+  const secrets::Secrets& secrets() const;
+
   /// With their line endings.
   const Views& lines() const;
   /// The number, from 1, of the line on which `part` starts.
@@ -35,6 +38,7 @@ class Text {
   mutable std::optional<Views> comments_;
   mutable std::optional<Views> long_strings_;
   mutable std::optional<Views> lines_;
+  mutable std::optional<secrets::Secrets> secrets_;
 };
 
 bool is_markdown_path(std::string_view path);
@@ -64,9 +68,19 @@ struct Inspector {
   std::string (*mend)(const Text&, const Faults&) = nullptr;
   /// Whether .gitattributes takes a file out of the rule.
   bool (*is_exempt)(git::Attributes) = nullptr;
-  /// A fault counts even in a commit whose file a later one mends.
-  bool reads_history = false;
+  /// Then it also gets binary files, small LFS objects, and each version that a later commit replaces.
+  bool finds_secrets = false;
 };
+
+struct Waiver {
+  Strings names;
+  /// Empty if it gives none.
+  std::string reason;
+};
+
+/// The waiver in a comment on line `number`. A formatter may have wrapped its reason onto the lines before
+/// `last`.
+std::optional<Waiver> waiver_on(const Text& text, size_t number, size_t last);
 
 /// False if a comment on the fault's line, or just above it, waives the rule or the fault's kind. If the
 /// waiver lacks a reason, the fault says so.
@@ -80,6 +94,7 @@ void drop_old(Faults& faults, std::string_view text, const Faults& old_faults, s
 
 Inspector conflict_markers(const Node& settings);
 Inspector private_keys(const Node& settings);
+Inspector tokens(const Node& settings);
 Inspector hidden_unicode(const Node& settings);
 Inspector trailing_whitespace(const Node& settings);
 Inspector final_newline(const Node& settings);

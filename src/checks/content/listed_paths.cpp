@@ -71,8 +71,8 @@ Result check_never_commit(const RuleInput& input) {
                             ", and add it to .gitignore")));
     }
   }
-  for (const content::PassingFile& file :
-       input.settings["paths"] ? content::passing_files(input.change) : std::vector<content::PassingFile>()) {
+  for (const content::PassingFile& file : input.settings["paths"] ? content::outgoing_files(input.change)
+                                                                  : std::vector<content::PassingFile>()) {
     if (!file.had_its_path() && is_refused(file)) {
       result.findings.push_back(
           refusal_of(input, file, "found", problem, content::rewrite_hint(input.change, file.commit)));

@@ -2,26 +2,36 @@
 
 #include "checks/content/scan.hpp"
 
+#include <mutex>
 #include <set>
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "checks/content/versions.hpp"
 #include "checks/registry.hpp"
+#include "git/lfs.hpp"
 
 namespace gatehouse {
 namespace content {
 namespace {
 
 constexpr std::pair<std::string_view, Inspector (*)(const Node&)> text_rules[] = {
-    {"conflict-markers", conflict_markers}, {"private-keys", private_keys},
-    {"hidden-unicode", hidden_unicode},     {"trailing-whitespace", trailing_whitespace},
-    {"final-newline", final_newline},       {"yaml-syntax", yaml_syntax},
-    {"json-syntax", json_syntax},           {"patterns", banned_patterns},
-    {"headers", required_headers},          {"budgets", file_budgets}};
+    {"conflict-markers", conflict_markers},
+    {"private-keys", private_keys},
+    {"hidden-unicode", hidden_unicode},
+    {"trailing-whitespace", trailing_whitespace},
+    {"final-newline", final_newline},
+    {"yaml-syntax", yaml_syntax},
+    {"json-syntax", json_syntax},
+    {"patterns", banned_patterns},
+    {"headers", required_headers},
+    {"budgets", file_budgets},
+    {"secrets", tokens}};
 
 /// Below this, a second git process costs more than it saves.
 constexpr size_t least_files_for_a_core = 100;
+/// Larger ones are weights and data sets, which take long to read.
+constexpr uint64_t largest_lfs_object = uint64_t{10} << 20;
 
 struct Task {
   const CheckPolicy* rule;
@@ -63,8 +73,8 @@ class Scan {
 
   Scanned run() && {
     std::ranges::for_each(*change_.files, [this](const git::ChangedFile& file) { plan(file, nullptr); });
-    if (std::ranges::any_of(tasks_, [](const Task& task) { return task.inspector.reads_history; })) {
-      passing_ = passing_files(change_);
+    if (std::ranges::any_of(tasks_, [](const Task& task) { return task.inspector.finds_secrets; })) {
+      passing_ = outgoing_files(change_);
       std::ranges::for_each(passing_, [this](const PassingFile& file) { plan(file, &file.commit); });
     }
     const Digest pass = key();
@@ -96,9 +106,11 @@ class Scan {
     std::vector<std::optional<std::string>> old_texts{};
     /// It is new, and too large to read.
     bool is_unread = false;
+    /// It is in Git LFS, and has not been fetched.
+    bool is_absent = false;
 
     bool is_clean() const {
-      return !is_unread &&
+      return !is_unread && !is_absent &&
              std::ranges::all_of(faults, [](const auto& entry) { return entry.second.empty(); });
     }
   };
@@ -106,11 +118,12 @@ class Scan {
   void plan(const git::ChangedFile& file, const git::Oid* commit) {
     Job job{&file, commit};
     for (size_t task = 0; file.is_file() && task < tasks_.size(); ++task) {
-      if ((commit == nullptr || tasks_[task].inspector.reads_history) && tasks_[task].covers(file.path)) {
+      if ((commit == nullptr || tasks_[task].inspector.finds_secrets) && tasks_[task].covers(file.path)) {
         job.faults.try_emplace(task);
       }
     }
-    if (!job.faults.empty()) {
+    // A revert or a merge brings a version again that an earlier commit has answered for.
+    if (!job.faults.empty() && (commit == nullptr || versions_.emplace(file.path, file.oid).second)) {
       jobs_.push_back(std::move(job));
     }
   }
@@ -132,6 +145,31 @@ class Scan {
     return hasher.digest();
   }
 
+  /// The content that `bytes` points at, if it is small and here. Runs on several threads.
+  std::optional<std::string> lfs_content(std::string_view bytes, bool* is_absent = nullptr) {
+    const auto pointer = git::LfsPointer::parse(bytes);
+    if (!pointer || pointer->size > largest_lfs_object) {
+      return std::nullopt;
+    }
+    std::call_once(has_lfs_storage_, [this] { lfs_storage_ = lfs_storage(*change_.repository); });
+    auto content = pointer->read(lfs_storage_);
+    if (is_absent != nullptr) {
+      *is_absent = !content;
+    }
+    return content;
+  }
+
+  void examine(Job& job, std::string_view stored) {
+    const auto fetched = lfs_content(stored, &job.is_absent);
+    const Text text(job.file->path, fetched ? *fetched : stored);
+    for (auto& [task, faults] : job.faults) {
+      if (!fetched || tasks_[task].inspector.finds_secrets) {
+        faults = inspect(tasks_[task].inspector, tasks_[task].rule->name, text);
+      }
+    }
+    job.text = job.is_clean() || job.file->origins.empty() ? "" : text.bytes();
+  }
+
   void find_faults() {
     const git::Repository& repository = *change_.repository;
     const size_t shares = std::clamp<size_t>(jobs_.size() / least_files_for_a_core, 1, core_count());
@@ -141,16 +179,9 @@ class Scan {
       for (size_t i = share; i < jobs_.size(); i += shares) {
         objects.push_back(jobs_[i].file->oid);
       }
-      sizes[share] = repository.read_texts(
+      sizes[share] = repository.read_files(
           objects,
-          [&](size_t index, std::string_view bytes) {
-            Job& job = jobs_[share + index * shares];
-            const Text text(job.file->path, bytes);
-            for (auto& [task, faults] : job.faults) {
-              faults = inspect(tasks_[task].inspector, tasks_[task].rule->name, text);
-            }
-            job.text = job.is_clean() || job.file->origins.empty() ? "" : bytes;
-          },
+          [&](size_t index, std::string_view bytes) { examine(jobs_[share + index * shares], bytes); },
           [&](size_t index) {
             Job& job = jobs_[share + index * shares];
             job.is_unread = !includes(job.file->previous, job.file->oid);
@@ -174,8 +205,11 @@ class Scan {
         }
       }
     }
-    change_.repository->read_texts(
-        objects, [&places](size_t index, std::string_view bytes) { *places[index] = bytes; },
+    change_.repository->read_files(
+        objects,
+        [&](size_t index, std::string_view bytes) {
+          *places[index] = lfs_content(bytes).value_or(std::string(bytes));
+        },
         [](size_t /*excuses_nothing*/) {});
     for (Job& job : jobs_) {
       for (auto& [task, faults] : job.faults) {
@@ -233,44 +267,71 @@ class Scan {
       }
       for (Fault& fault : job.faults[index]) {
         if (job.commit != nullptr &&
-            (reported.contains(fault.essence) || is_in_head(task, *job.file, fault))) {
+            (reported.contains(fault.essence) || is_settled_by_head(task, *job.file, fault))) {
           continue;
         }
-        reported.insert(task.inspector.reads_history ? fault.essence : "");
+        reported.insert(task.inspector.finds_secrets ? fault.essence : "");
         fault.hint = job.commit != nullptr ? rewrite_hint(change_, *job.commit)
                      : fix_hint.empty()    ? fault.hint
                                            : fix_hint;
         result.findings.push_back(finding_for(std::move(fault), task.rule->name, job.file->path));
         result.findings.back().commit = job.commit != nullptr ? std::optional(*job.commit) : std::nullopt;
+        result.findings.back().is_secret = task.inspector.finds_secrets;
       }
       if (task.inspector.mend != nullptr) {
         result.touch_ups.push_back(touch_up_for(task, job));
       }
     }
     spare_fixtures(result, task.rule->settings);
-    for (const Job& job : jobs_) {
-      if (job.is_unread && job.faults.contains(index)) {
-        result.findings.push_back(too_large_to_check(task.rule->name, job.file->path));
-      }
-    }
+    report_unread(index, result);
     return result;
   }
 
-  /// Whether the head's version has the fault as well, and so has accounted for it, perhaps with a waiver.
-  bool is_in_head(const Task& task, const git::Entry& file, const Fault& fault) const {
+  void report_unread(size_t index, Result& result) const {
+    constexpr size_t most_named = 5;
+    const std::string& rule = tasks_[index].rule->name;
+    Strings absent;
+    for (const Job& job : jobs_) {
+      if (job.is_unread && job.faults.contains(index)) {
+        result.findings.push_back(too_large_to_check(rule, job.file->path));
+      } else if (job.is_absent && job.faults.contains(index) && tasks_[index].inspector.finds_secrets) {
+        absent.push_back(job.file->path);
+      }
+    }
+    // What this clone lacks, it cannot upload either.
+    if (!absent.empty() && !context_.hurried) {
+      result.findings.push_back(
+          note(rule + "/not-read",
+               "not read, as Git LFS has not fetched the content: " + first_of(absent, most_named),
+               "run `git lfs fetch` first"));
+    }
+  }
+
+  /// Whether the head's version has the fault as well, and has been judged for it or waives it.
+  bool is_settled_by_head(const Task& task, const git::Entry& file, const Fault& fault) {
     const git::Entry* last = change_.tree->find(file.path);
     if (last == nullptr || !last->is_file()) {
       return false;
     }
-    const Faults faults =
-        task.inspector.inspect(Text(file.path, change_.repository->read({last->oid}).front()));
-    return std::ranges::find(faults, fault.essence, &Fault::essence) != faults.end();
+    std::string bytes;
+    change_.repository->read_files(
+        {last->oid},
+        [&](size_t, std::string_view stored) { bytes = lfs_content(stored).value_or(std::string(stored)); },
+        [](size_t /*settles_nothing*/) {});
+    const Text text(file.path, bytes);
+    Faults faults = task.inspector.inspect(text);
+    const auto same = std::ranges::find(faults, fault.essence, &Fault::essence);
+    // The head is compared with bases that another remote has, so there the fault may have passed as old.
+    return same != faults.end() && (!change_.outgoing || !stands(*same, task.rule->name, text));
   }
 
   const Change& change_;
   const Context& context_;
   std::vector<Task> tasks_;
   std::vector<PassingFile> passing_;
+  std::set<std::pair<std::string, git::Oid>> versions_;
+  std::once_flag has_lfs_storage_;
+  fs::path lfs_storage_;
   std::vector<Job> jobs_;
   Scanned scanned_;
 };
@@ -311,6 +372,13 @@ Result check_text(const RuleInput& input) {
     *input.shared = content::Scan(input, std::move(tasks)).run();
   }
   return std::move(std::any_cast<content::Scanned&>(*input.shared).results.at(input.settings.key));
+}
+
+Result check_secrets(const RuleInput& input) {
+  Result result = check_text(input);
+  std::ranges::move(check_secrets_in_messages(input).findings, std::back_inserter(result.findings));
+  result.cached = result.cached && result.findings.empty();
+  return result;
 }
 
 }  // namespace gatehouse

@@ -1,26 +1,38 @@
 #include "checks/content/versions.hpp"
 
 namespace gatehouse::content {
+namespace {
 
-std::vector<PassingFile> passing_files(const Change& change) {
-  if (change.kind != Change::Kind::range || change.commits.size() < 2 || change.bases.empty()) {
+std::vector<PassingFile> files_in(const std::vector<git::Commit>& commits, const Change& change,
+                                  bool with_heads) {
+  if (change.kind != Change::Kind::range || commits.size() < (with_heads ? 1U : 2U)) {
     return {};
   }
-  git::Oids commits;
-  std::ranges::transform(change.commits, std::back_inserter(commits),
+  git::Oids oids;
+  std::ranges::transform(commits, std::back_inserter(oids),
                          [](const git::Commit& commit) { return *commit.oid; });
   std::vector<PassingFile> files;
-  for (auto& [commit, pair] : pairs_by_commit(*change.repository, commits)) {
-    const git::Entry* last = change.tree->find(pair.path());
-    if (pair.after.is_file() && (last == nullptr || last->oid != pair.after.oid)) {
-      files.push_back({git::ChangedFile::of(std::move(pair)), commit});
+  for (auto& [commit, file] : files_by_commit(*change.repository, oids)) {
+    const git::Entry* last = change.tree->find(file.path);
+    if (with_heads || last == nullptr || last->oid != file.oid) {
+      files.push_back({std::move(file), commit});
     }
   }
   return files;
 }
 
+}  // namespace
+
+std::vector<PassingFile> outgoing_files(const Change& change) {
+  return files_in(change.outgoing_commits(), change, change.outgoing.has_value());
+}
+
+std::vector<PassingFile> passing_files(const Change& change) {
+  return change.bases.empty() ? std::vector<PassingFile>() : files_in(change.commits, change, false);
+}
+
 std::string rewrite_hint(const Change& change, const git::Oid& commit) {
-  const auto found = std::ranges::find(change.commits, std::optional(commit), &git::Commit::oid);
+  const auto found = std::ranges::find(change.outgoing_commits(), std::optional(commit), &git::Commit::oid);
   return concat("a later commit does not take it out of the history; edit this one with ",
                 change.reword_hint(*found));
 }

@@ -5,12 +5,16 @@
 
 namespace gatehouse::content {
 
-/// A file as one of a change's commits has it, where the head has something else.
+/// A file as one of a change's commits has it. The head's own version is left out where `Change::files`
+/// covers it.
 struct PassingFile : git::ChangedFile {
   git::Oid commit;
 };
 
-/// A push publishes these too. There are none where the change has no base, as all history would count.
+/// Those of all that the change makes public, oldest first.
+std::vector<PassingFile> outgoing_files(const Change& change);
+
+/// Those of the change's own commits. There are none where it has no base, as all history would count.
 std::vector<PassingFile> passing_files(const Change& change);
 
 /// For a finding in one of those.

@@ -76,10 +76,11 @@ class Generator {
                                       .add(inputs.key(gate_).hex)
                                       .add(input_.settings.fingerprint())
                                       .digest();
-               !context.reuse_passes || !context.cache->recall(key)) {
+               !context.recall_pass(key)) {
       result.cached = false;
-      regenerate(result);
-      findings_.empty() ? context.cache->remember(key) : context.cache->forget(key);
+      const bool was_clean = repeat_if_stale(
+          context, [&](const Context& attempt) { return regenerate(machine, attempt, result); });
+      findings_.empty() ? context.remember_pass(key, "", was_clean) : context.forget_pass(key);
     }
     for (Finding& finding : findings_) {
       finding.code = "generated" + finding.code.substr(finding.code.find('/'));
@@ -109,20 +110,24 @@ class Generator {
     return outputs_in(git::Tree(checkout, index.commit({})));
   }
 
-  void regenerate(Result& result) try {
+  /// Whether it has run without any old output.
+  bool regenerate(const Machine& machine, const Context& context, Result& result) try {
     const git::Repository& repository = *change_.repository;
-    const Context& context = input_.context;
     const git::Oid commit = change_.head ? *change_.head : commit_index(repository);
     const fs::path workspace = context.cache->workspace(repository);
-    Snapshot snapshot(repository, commit, workspace,
-                      {{"generator " + gate_.name, Machine::recipe(gate_, repository.root())}},
-                      context.says_waiting());
-    snapshot.link_all(gate_.links, *change_.tree);
+    Snapshot snapshot(repository, commit, workspace, context.says_waiting());
+    // A gate may have the same name.
+    Gate step = gate_;
+    step.name = "generator " + gate_.name;
+    snapshot.expect({&step, 1}, machine, context.starts_clean);
     const Environment environment = environment_in(snapshot, gate_, repository.root(), *change_.tree);
     const auto run_once = [&] {
-      auto failures =
-          run_gate(gate_, snapshot, environment, new_log(workspace / "logs", gate_, commit), context)
-              .result.findings;
+      std::vector<Finding> failures;
+      snapshot.run(step, *change_.tree, [&] {
+        failures = run_gate(gate_, snapshot, environment, new_log(workspace / "logs", gate_, commit), context)
+                       .result.findings;
+        return failures.empty();
+      });
       context.progress("", "");
       return failures;
     };
@@ -130,7 +135,7 @@ class Generator {
     const Backdated backdated(snapshot.folder(), committed);
     findings_ = run_once();
     if (!findings_.empty()) {
-      return;
+      return false;
     }
     const git::Repository checkout = git::Repository::open(snapshot.folder()).value();
     Outputs written = outputs_in(checkout);
@@ -143,10 +148,12 @@ class Generator {
       written = outputs_in(checkout);
     }
     compare(committed, written, checkout, result);
+    return snapshot.is_clean();
   } catch (const UsageError&) {
     throw;
   } catch (const std::runtime_error& error) {
     findings_ = {obstacle("generated/blocked", error)};
+    return false;
   }
 
   /// Only then can a deletion be undone.

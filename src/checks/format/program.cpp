@@ -18,7 +18,7 @@ std::vector<fs::path> candidates(const Formatter& formatter, const fs::path& roo
   if (const std::string& version = formatter.wanted_version; !version.empty()) {
     spellings.push_back(concat(name, '-', version.substr(0, version.find('.'))));
   }
-  const Environment environment = Environment::without_git();
+  const Environment environment = Environment::for_tools();
   std::vector<fs::path> found;
   for (const std::string& spelling : spellings) {
     if (auto path = environment.find_program(spelling)) {
@@ -42,7 +42,7 @@ std::string ask_version(const Formatter& formatter, const fs::path& program, con
   arguments.insert(arguments.begin(), program);
   const ProcessGroup group;
   const Completed reply = run({.arguments = arguments,
-                               .environment = Environment::without_git(),
+                               .environment = Environment::for_tools(),
                                .folder = root,
                                .group = &group,
                                .timeout = std::chrono::seconds(60)});

@@ -74,7 +74,7 @@ void Workbench::furnish(const fs::path& folder, std::span<const Source> sources)
 
 Command Workbench::command_for(const fs::path& folder, std::span<const Source> sources) const {
   Command command{.arguments = formatter.definition["command"].texts(),
-                  .environment = Environment::without_git(),
+                  .environment = Environment::for_tools(),
                   .folder = folder,
                   .timeout = timeout};
   command.arguments.front() = program.path;

@@ -275,13 +275,13 @@ Result prove_fix(const Change& change, const Reversal& reversal, const Policy& p
   }
   const Digest key = inputs.digest();
   const auto start = std::chrono::steady_clock::now();
-  const auto known = context.reuse_passes ? context.cache->recall(key) : std::nullopt;
+  const auto known = context.recall_pass(key);
   if (!known) {
-    context.cache->forget(key);
+    context.forget_pass(key);
   }
   Result result = known ? Proof::from_stored(*known).result()
                         : run_both_sides(change, reversal, runner, [&](const Proof& proof) {
-                            context.cache->remember(key, proof.stored());
+                            context.remember_pass(key, proof.stored(), context.starts_clean);
                           });
   result.cached = known.has_value();
   result.data["hardware"] = runner.hardware();

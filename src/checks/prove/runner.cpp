@@ -15,11 +15,8 @@ Gate step_of(const std::string& name, const std::string& command) {
   return gate;
 }
 
-void ask_python_for_care(const Gate& gate, Environment& environment) {
-  // Python would take a reverted file of the same size, written in the same second, for the one it has
-  // compiled.
-  environment.set("PYTHONDONTWRITEBYTECODE", "1");
-  // This has pytest name a test that hangs.
+/// This has pytest name a test that hangs.
+void ask_pytest_for_hangs(const Gate& gate, Environment& environment) {
   environment.set("PYTEST_ADDOPTS", concat("-o faulthandler_timeout=", (gate.timeout.count() + 1) / 2, ' ',
                                            environment.get("PYTEST_ADDOPTS").value_or("")));
 }
@@ -58,7 +55,9 @@ void Runner::take_commands(const std::string& build, const std::string& test) {
   if (!build.empty()) {
     steps_.push_back(step_of("build", build));
   }
-  steps_.emplace_back(step_of("tests", test)).runs_tests = true;
+  Gate& tests = steps_.emplace_back(step_of("tests", test));
+  tests.runs_tests = true;
+  tests.needs = build.empty() ? Strings{} : Strings{"build"};
 }
 
 void Runner::take_gates(const Policy& policy, const Strings& names) {
@@ -88,7 +87,7 @@ void Runner::take_usual_commands() {
       (!has_cmake && std::ranges::any_of(change_.tree->entries(), is_python, &git::Entry::path))) {
     take_commands("", "python3 -m pytest" + modules);
   } else if (has_cmake) {
-    // Beside the snapshot, the build outlasts the change of commit.
+    // Inside the snapshot, the build would be kept only where .gitignore covers it.
     take_commands(
         "cmake -S . -B ../build && cmake --build ../build --parallel \"$(getconf _NPROCESSORS_ONLN)\"",
         "cd ../build && ctest --output-on-failure");
@@ -111,33 +110,38 @@ std::optional<Finding> Runner::missing() const {
 std::string Runner::identity() const {
   std::string text;
   for (const Gate& step : steps_) {
-    text += concat(step.settings.fingerprint(), Machine::recipe(step, repository_.root()).hex,
-                   machine_.surroundings(step, repository_.root()).hex);
+    text += concat(step.settings.fingerprint(), machine_.recipe(step, repository_.root()).hex);
   }
   return text;
 }
 
 TestRun Runner::run(const git::Oid& commit, const std::string& side) const {
+  return repeat_if_stale(
+      context_, [&](const Context& context) { return run_steps(commit, side, context.starts_clean); });
+}
+
+TestRun Runner::run_steps(const git::Oid& commit, const std::string& side, bool starts_clean) const {
   const fs::path workspace = context_.cache->workspace(repository_, "prove");
   const git::Tree tree(repository_, commit);
-  Snapshot::Recipes recipes;
-  for (const Gate& step : steps_) {
-    recipes[step.name] = Machine::recipe(step, repository_.root());
-  }
-  Snapshot snapshot(repository_, commit, workspace, recipes, context_.says_waiting());
+  Snapshot snapshot(repository_, commit, workspace, context_.says_waiting());
+  snapshot.expect(steps_, machine_, starts_clean);
   const TemporaryFolder scratch;
   TestRun done;
-  for (Gate step : steps_) {
-    step.name += '-' + side;
-    snapshot.link_all(step.links, tree);
+  for (const Gate& step : steps_) {
+    Gate named = step;
+    named.name += '-' + side;
     Environment environment = environment_in(snapshot, step, repository_.root(), tree);
     pass_paths(changed_tests_, scratch.path(), "GATEHOUSE_TESTS", environment);
-    ask_python_for_care(step, environment);
-    const fs::path log = new_log(workspace / "logs", step, *change_.head);
-    GateRun run = run_gate(step, snapshot, environment, log, context_);
+    ask_pytest_for_hangs(step, environment);
+    const fs::path log = new_log(workspace / "logs", named, *change_.head);
+    GateRun run;
+    snapshot.run(step, tree, [&] {
+      run = run_gate(named, snapshot, environment, log, context_);
+      return run.result.findings.empty();
+    });
     done.log =
         replace_all(without_colours(read_file(log).value_or("")), snapshot.folder().native() + '/', "");
-    if (run.tests) {
+    if (run.tests && step.runs_tests) {
       std::ranges::move(*run.tests, std::back_inserter(done.tests ? *done.tests : done.tests.emplace()));
     }
     if (!run.result.findings.empty()) {

@@ -36,6 +36,7 @@ class Runner {
   TestRun run(const git::Oid& commit, const std::string& side) const;
 
  private:
+  TestRun run_steps(const git::Oid& commit, const std::string& side, bool starts_clean) const;
   void take_commands(const std::string& build, const std::string& test);
   void take_gates(const Policy& policy, const Strings& names);
   void take_usual_commands();

@@ -100,8 +100,7 @@ void Split::create_branches(const std::string& prefix) {
   if (slices_.size() < 2) {
     return;
   }
-  const auto originals =
-      commits_since(repository_, measurement_.head, {measurement_.base}, git::Published::judged).commits;
+  const auto originals = commits_since(repository_, measurement_.head, {measurement_.base}).commits;
   const std::string credit = credit_of(originals);
   std::vector<git::SeriesStep> steps;
   for (size_t i = 0; i < slices_.size(); ++i) {

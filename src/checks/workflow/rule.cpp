@@ -1,5 +1,6 @@
 #include "checks/registry.hpp"
 #include "checks/workflow/audit.hpp"
+#include "checks/workflow/gates.hpp"
 #include "git/branches.hpp"
 
 namespace gatehouse {
@@ -37,6 +38,41 @@ std::optional<Finding> verdict_on(const Standing& standing, const RuleInput& inp
   return finding;
 }
 
+/// Any program can write a ledger, so CI does not take its word for the results that complete a work.
+void rerun_final_gates(const Work& work, const RuleInput& input, Result& result) {
+  const Change& change = input.change;
+  if (!input.context.distrust.empty()) {
+    result.findings.push_back(
+        note("workflows/not-rerun", concat("the results in the ledger of ", work.name(),
+                                           " are not confirmed, as ", input.context.distrust)));
+    return;
+  }
+  Change whole = Change::of_whole_tree(*change.repository, change.head);
+  whole.fork = change.fork;
+  const Report report = run_gates_of(work, whole, input.policy, input.context);
+  Strings confirmed;
+  for (const Result& gate : report.results) {
+    if (gate.status == Status::pass) {
+      confirmed.push_back(gate.rule);
+      continue;
+    }
+    const auto weightiest = std::ranges::max_element(gate.findings, {}, &Finding::level);
+    Finding finding = weightiest != gate.findings.end() ? *weightiest : note("", "it was left out");
+    const bool has_failed = gate.status == Status::fail || gate.status == Status::warn;
+    finding.code = has_failed ? "workflows/rerun-failed" : "workflows/not-rerun";
+    finding.message =
+        concat("the ledger says that ", gate.rule, " passed, ",
+               has_failed ? "but it fails here: " : "and CI cannot confirm that: ", finding.message);
+    finding.level = gate.status == Status::skipped ? Level::warn : Level::error;
+    finding.path = work.path_of(ledger_file_name);
+    finding.line = 0;
+    result.findings.push_back(std::move(finding));
+  }
+  if (!confirmed.empty()) {
+    result.summary += concat(", and ", join(confirmed, " and "), " passed again");
+  }
+}
+
 void audit_work(const Audit& audit, const Work& work, const RuleInput& input, Result& result) {
   const Standing standing = audit.standing_of(work);
   std::ranges::move(audit.faults(work, standing), std::back_inserter(result.findings));
@@ -50,6 +86,9 @@ void audit_work(const Audit& audit, const Work& work, const RuleInput& input, Re
     result.findings.push_back(std::move(*finding));
   }
   result.summary += concat(result.summary.empty() ? "" : "; ", standing.headline());
+  if (input.change.proposal && standing.state() == Standing::State::complete) {
+    rerun_final_gates(work, input, result);
+  }
   result.lists["works"].push_back(standing.facts());
   std::ranges::move(standing.evidence(), std::back_inserter(result.lists["evidence"]));
 }

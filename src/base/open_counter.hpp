@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <thread>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+
+namespace gatehouse {
+
+/// Counts how often the processes of this machine open some files, for as long as it lives.
+class OpenCounter {
+ public:
+  /// By path. A file that was not opened has no entry.
+  using Counts = std::map<std::string, uint32_t>;
+
+  /// `paths` start at `folder`.
+  OpenCounter(const fs::path& folder, const Strings& paths);
+  OpenCounter(const OpenCounter&) = delete;
+  OpenCounter& operator=(const OpenCounter&) = delete;
+  ~OpenCounter() { stop(); }
+
+  /// Stops counting. Nothing if the system could not report every open.
+  std::optional<Counts> finish();
+
+ private:
+  void stop();
+  void take_events();
+
+  File events_;
+  /// Closing the second of these wakes the thread.
+  File stop_reader_;
+  File stop_writer_;
+  /// By watch descriptor, as folder_of() writes them.
+  std::map<int, std::string> folders_;
+  Counts counts_;
+  bool is_complete_ = true;
+  std::thread reader_;
+};
+
+}  // namespace gatehouse

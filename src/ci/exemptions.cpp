@@ -1,0 +1,113 @@
+#include "ci/exemptions.hpp"
+
+#include "checks/registry.hpp"
+#include "ci/check_inputs.hpp"
+#include "engine/gates.hpp"
+
+namespace gatehouse::ci {
+namespace {
+
+const std::string accepting_label = "policy-change";
+
+/// The same change without its edits to `paths`.
+Change without_edits_to(const std::set<std::string>& paths, const Docket& docket) {
+  const Change& change = docket.change;
+  const git::Repository& repository = *change.repository;
+  const git::Tree old_tree(repository, *docket.start);
+  std::vector<git::Entry> entries;
+  for (const std::string& path : paths) {
+    const git::Entry* old = old_tree.find(path);
+    entries.push_back(old != nullptr ? *old : git::Entry{path, git::Mode::absent, {}});
+  }
+  const git::ScratchIndex index(repository);
+  index.read_tree(*change.head);
+  index.put(entries);
+  Change other = Change::of_range(repository, index.commit({*change.head}), {change.commits, change.bases});
+  other.fork = change.fork;
+  other.proposal = change.proposal;
+  other.is_for_author = true;
+  return other;
+}
+
+bool is_refusal(const Finding& finding) {
+  return finding.level == Level::error && !finding.blocks;
+}
+
+/// What the check refuses with the old config, and does not refuse as it is.
+Strings hidden_refusals(const EditedInputs& inputs, const Result& actual, const Docket& docket,
+                        const Policy& policy, Context context) {
+  context.only = {inputs.check};
+  const Report other = judge(without_edits_to(inputs.configs, docket), policy, all_rules(), context);
+  const auto result = std::ranges::find(other.results, inputs.check, &Result::rule);
+  Strings lines;
+  for (const Finding& finding : result != other.results.end() ? result->findings : std::vector<Finding>()) {
+    const auto is_same = [&finding](const Finding& one) {
+      return is_refusal(one) && one.code == finding.code && one.path == finding.path;
+    };
+    if (is_refusal(finding) && std::ranges::none_of(actual.findings, is_same)) {
+      lines.push_back(concat(finding.path, finding.line > 0 ? concat(':', finding.line) : "",
+                             finding.path.empty() ? "" : ": ", finding.message));
+    }
+  }
+  return lines;
+}
+
+bool has_judged_all(const Result& result) {
+  return result.status != Status::skipped &&
+         std::ranges::none_of(result.findings, [](const Finding& finding) {
+           return finding.blocks || finding.code.ends_with("/not-run");
+         });
+}
+
+Finding self_exemption(const EditedInputs& inputs, const Strings& refusals, const Docket& docket) {
+  Finding finding{
+      .code = "policy/self-exempt",
+      .message = concat("without this change's edit to ", join(inputs.configs, " and "), ", ", inputs.check,
+                        " would refuse it"),
+      .hint = concat("take that edit out and mend the findings, or have a maintainer add the label `",
+                     accepting_label, '`'),
+      .path = *inputs.configs.begin(),
+      .detail = join(refusals, "\n")};
+  const std::optional<Proposal>& proposal = docket.change.proposal;
+  if (!proposal) {
+    // A push or a merge group has no label, though its pull request may have had one.
+    finding.level = Level::warn;
+    finding.hint = "";
+  } else if (!proposal->label_among({accepting_label}).empty()) {
+    finding.level = Level::note;
+    finding.message += concat("; the label `", accepting_label, "` accepts that");
+    finding.hint = "";
+  }
+  return finding;
+}
+
+}  // namespace
+
+std::vector<Finding> judge_edited_inputs(const Docket& docket, const Policy& policy, const Report& report,
+                                         const Context& context) {
+  std::vector<Finding> findings;
+  std::map<std::string, std::string> readers;
+  for (const EditedInputs& inputs : edited_inputs(docket.change, *docket.start, policy)) {
+    for (const auto* paths : {&inputs.configs, &inputs.scripts}) {
+      std::ranges::for_each(*paths, [&](const std::string& path) { readers.emplace(path, inputs.check); });
+    }
+    const auto actual = std::ranges::find(report.results, inputs.check, &Result::rule);
+    if (inputs.configs.empty() || actual == report.results.end() || !has_judged_all(*actual)) {
+      continue;
+    }
+    if (const Strings refusals = hidden_refusals(inputs, *actual, docket, policy, context);
+        !refusals.empty()) {
+      findings.push_back(self_exemption(inputs, refusals, docket));
+    }
+  }
+  for (const auto& [path, check] : readers) {
+    if (std::ranges::find(findings, path, &Finding::path) == findings.end()) {
+      findings.push_back(note("policy/input-changed",
+                              concat(check, " uses this file as the change has it, so review the edit")));
+      findings.back().path = path;
+    }
+  }
+  return findings;
+}
+
+}  // namespace gatehouse::ci

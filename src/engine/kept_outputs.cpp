@@ -1,0 +1,269 @@
+#include "engine/kept_outputs.hpp"
+
+#include "engine/cache.hpp"
+#include "engine/fields.hpp"
+#include "engine/gate_files.hpp"
+#include "git/checkout.hpp"
+#include "git/difference.hpp"
+#include "policy/builtin.hpp"
+
+namespace gatehouse {
+namespace {
+
+/// In a gate's store. The second exists only while the output is out of the snapshot.
+constexpr std::string_view record_name = "record";
+constexpr std::string_view aside_name = "aside";
+
+void write_counts(FieldWriter& fields, const OpenCounter::Counts& counts) {
+  fields.add(counts.size());
+  for (const auto& [path, count] : counts) {
+    fields.add(path).add(count);
+  }
+}
+
+OpenCounter::Counts read_counts(FieldReader& fields) {
+  OpenCounter::Counts counts;
+  for (uint32_t left = fields.number(); left > 0; --left) {
+    const std::string path = fields.text();
+    counts[path] = fields.number();
+  }
+  return counts;
+}
+
+std::string checksum_of(std::string_view text) {
+  return cache_key("outputs").add(text).digest().hex;
+}
+
+bool is_build_file(const git::Entry& file) {
+  static const Globs names(builtin_data("gates")["build-files"].texts());
+  return names.matches(file.path) || (file.mode == git::Mode::executable && extension_of(file.path).empty());
+}
+
+bool is_prose_file(std::string_view path) {
+  return includes(Views{"md", "rst"}, extension_of(path));
+}
+
+/// Python takes its bytecode for current if the size of the source and the second of its change agree.
+bool is_bytecode(std::string_view path) {
+  return path.ends_with(".pyc") || file_name_of(path) == "__pycache__";
+}
+
+Strings group_of(const Gate& gate, std::span<const Gate> gates) {
+  Strings group{gate.name};
+  for (size_t i = 0; i < group.size(); ++i) {
+    for (const Gate& other : gates) {
+      if (other.name == group[i] || includes(other.needs, group[i])) {
+        add_missing(group, {other.name});
+        add_missing(group, other.needs);
+      }
+    }
+  }
+  return group;
+}
+
+}  // namespace
+
+std::string KeptOutputs::Record::stored() const {
+  FieldWriter fields;
+  fields.add(recipe.hex).add(commit.hex).add(outputs);
+  write_counts(fields, opens);
+  write_counts(fields, awaited);
+  return concat(checksum_of(fields.text()), '\n', fields.text());
+}
+
+std::optional<KeptOutputs::Record> KeptOutputs::Record::from_file(const fs::path& file) {
+  const std::string stored = read_file(file).value_or("");
+  const std::string_view text = std::string_view(stored).substr(stored.find('\n') + 1);
+  if (first_line(stored) != checksum_of(text)) {
+    return std::nullopt;
+  }
+  FieldReader fields(text);
+  return Record{
+      {fields.text()}, git::Oid(fields.text()), fields.list(), read_counts(fields), read_counts(fields)};
+}
+
+KeptOutputs::KeptOutputs(fs::path folder)
+    : folder_(std::move(folder)), stores_(folder_.parent_path() / "outputs-v1") {}
+
+fs::path KeptOutputs::store_of(const std::string& gate) const {
+  return stores_ / Hasher().add(gate).digest().hex;
+}
+
+/// As `cmake -B ../build` leaves them.
+Strings KeptOutputs::paths_beside_snapshot() const {
+  Strings paths;
+  for (const fs::path& path : contents_of(folder_.parent_path())) {
+    if (path != folder_ && path != stores_ && !is_among(path.filename().native(), "lock in-use logs")) {
+      paths.push_back("../" + path.filename().native());
+    }
+  }
+  return paths;
+}
+
+void KeptOutputs::set_aside() const {
+  for (const fs::path& store : contents_of(stores_)) {
+    const auto record = Record::from_file(store / record_name);
+    bool is_whole = record.has_value();
+    if (record && fs::create_directory(store / aside_name)) {
+      for (size_t i = 0; is_whole && i < record->outputs.size(); ++i) {
+        const fs::path output = folder_ / record->outputs[i];
+        std::error_code error;
+        // A later gate may have put a link to the user's files in the place of a folder.
+        is_whole = is_within(output.parent_path(), folder_.parent_path());
+        if (is_whole) {
+          fs::rename(output, store / aside_name / std::to_string(i), error);
+        }
+        is_whole = is_whole && !error;
+      }
+    }
+    if (!is_whole) {
+      remove_tree(store);
+    }
+  }
+}
+
+void KeptOutputs::drop_all() const {
+  remove_tree(stores_);
+}
+
+/// Whether all that has changed since `old` is the content of files that a build tool watches. If so, `next`
+/// takes the old output over.
+bool KeptOutputs::continues(const git::Repository& repository, const Gate& gate, Record old, Record& next) {
+  if (old.recipe != next.recipe || !repository.has_object(old.commit.hex)) {
+    return false;
+  }
+  const GateFiles files(gate);
+  const bool reads_prose =
+      std::ranges::any_of(old.opens, [](const auto& file) { return is_prose_file(file.first); });
+  for (const git::FilePair& pair : file_pairs(repository, old.commit, next.commit)) {
+    const auto either = [&pair](const auto& test) { return test(pair.before) || test(pair.after); };
+    if (either([&files](const git::Entry& file) { return is_build_file(file) || files.names(file.path); })) {
+      return false;
+    }
+    const auto opens = old.opens.find(pair.before.path);
+    if (!pair.is_renamed() && pair.after.is_file() && pair.before.mode == pair.after.mode) {
+      edited_.insert(pair.path());
+      if (opens != old.opens.end()) {
+        old.awaited[pair.path()] = opens->second;
+      }
+    } else if (opens != old.opens.end() || either([&](const git::Entry& file) {
+                 return files.holds(file) && (reads_prose || !is_prose_file(file.path));
+               })) {
+      // Old output hides a source that is gone, and a cached list of files misses one that is new.
+      return false;
+    }
+  }
+  old.commit = next.commit;
+  next = std::move(old);
+  return true;
+}
+
+void KeptOutputs::plan(const git::Repository& repository, const git::Oid& commit, std::span<const Gate> gates,
+                       const Machine& machine, bool starts_clean) {
+  for (const std::string& path : paths_beside_snapshot()) {
+    remove_tree(folder_ / path);
+  }
+  Strings unsafe;
+  for (const Gate& gate : gates) {
+    Planned& planned = planned_[gate.name];
+    planned.record = {machine.recipe(gate, repository.root()), commit};
+    planned.group = group_of(gate, gates);
+    const auto old = Record::from_file(store_of(gate.name) / record_name);
+    if (starts_clean || (old && !continues(repository, gate, *old, planned.record))) {
+      add_missing(unsafe, planned.group);
+    }
+  }
+  for (const std::string& name : unsafe) {
+    remove_tree(store_of(name));
+    if (const auto found = planned_.find(name); found != planned_.end()) {
+      found->second.record = {found->second.record.recipe, commit};
+    }
+  }
+}
+
+void KeptOutputs::put_back(const std::string& gate) {
+  Planned& planned = planned_.at(gate);
+  const Strings& outputs = planned.record.outputs;
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    const fs::path output = folder_ / outputs[i];
+    if (is_present(output) || !is_within(output.parent_path(), folder_.parent_path())) {
+      throw StaleOutputs();
+    }
+    std::error_code error;
+    fs::create_directories(output.parent_path(), error);
+    fs::rename(store_of(gate) / aside_name / std::to_string(i), output, error);
+    if (error) {
+      throw StaleOutputs();
+    }
+  }
+  remove_tree(store_of(gate));
+  for (auto& [name, other] : planned_) {
+    other.is_incremental |= !outputs.empty() && includes(planned.group, name);
+  }
+  is_clean_ = is_clean_ && outputs.empty();
+}
+
+/// A build that has taken an edit in has opened the file again wherever it is used. One that has not, such as
+/// a Makefile that does not know of a header, opens it less often than it did from a clean start.
+bool KeptOutputs::has_overlooked_edits(Planned& gate, const OpenCounter::Counts& opens, bool has_passed) {
+  Record& record = gate.record;
+  bool was_awaited_file_read = record.awaited.empty();
+  for (const auto& [path, count] : opens) {
+    was_an_edit_read_ |= edited_.contains(path);
+    // A compiler opens a file again to quote it in an error.
+    const uint32_t usual = has_passed || !gate.is_incremental ? count : 1;
+    record.opens[path] = std::max(record.opens[path], usual);
+    if (const auto awaited = record.awaited.find(path); awaited != record.awaited.end()) {
+      awaited->second -= std::min(awaited->second, count);
+      was_awaited_file_read = true;
+    }
+  }
+  std::erase_if(record.awaited,
+                [&gate](const auto& file) { return file.second == 0 || !gate.is_incremental; });
+  // A failure ends a build early, so it is doubted only if it cannot have come from an edit.
+  return gate.is_incremental &&
+         (has_passed ? !record.awaited.empty() : !was_an_edit_read_ || !was_awaited_file_read);
+}
+
+void KeptOutputs::claim_outputs(const std::string& gate, const std::vector<fs::path>& links) {
+  std::set<std::string_view> taken;
+  for (const auto& [name, other] : planned_) {
+    if (name != gate && other.has_run) {
+      taken.insert(other.record.outputs.begin(), other.record.outputs.end());
+    }
+  }
+  Strings outputs = git::ignored_in_checkout(folder_);
+  std::ranges::move(paths_beside_snapshot(), std::back_inserter(outputs));
+  std::erase_if(outputs, [&](const std::string& path) {
+    return taken.contains(path) || is_bytecode(path) || includes(links, folder_ / path);
+  });
+  planned_.at(gate).record.outputs = std::move(outputs);
+}
+
+void KeptOutputs::track(const Gate& gate, const git::Tree& tree, const std::vector<fs::path>& links,
+                        const std::function<bool()>& run) {
+  Planned& planned = planned_.at(gate.name);
+  if (!std::exchange(planned.has_run, true)) {
+    put_back(gate.name);
+  }
+  Strings paths;
+  for (const git::Entry& entry : tree.entries()) {
+    if (entry.is_file()) {
+      paths.push_back(entry.path);
+    }
+  }
+  OpenCounter counter(folder_, paths);
+  const bool has_passed = run();
+  const auto opens = counter.finish();
+  // What a launcher runs on another machine opens its files unseen.
+  const bool is_seen = opens && gate.launcher.empty();
+  if (opens ? has_overlooked_edits(planned, *opens, has_passed) : planned.is_incremental) {
+    throw StaleOutputs();
+  }
+  claim_outputs(gate.name, links);
+  if (is_seen) {
+    write_file(store_of(gate.name) / record_name, planned.record.stored());
+  }
+}
+
+}  // namespace gatehouse

@@ -1,0 +1,97 @@
+// A pull request cannot switch off the check that it would fail.
+
+#include "support/ci_sandbox.hpp"
+
+namespace gatehouse::test {
+namespace {
+
+class SelfExempt : public CiSandbox {
+ protected:
+  /// The codes that CI gives the branch with one more commit, which is then taken back.
+  Strings codes_after(const std::string& edit) const {
+    ok(edit + "\ngit add -A; git commit -qnm Edit");
+    Strings found = codes("gatehouse ci --base main");
+    ok("git reset -q --hard HEAD^");
+    return found;
+  }
+
+  const Strings exempt_{"policy/self-exempt"};
+};
+
+TEST_F(SelfExempt, ByAFormattersConfig) {
+  begin();
+  commit_unchecked("src/a.cpp", untidy);
+  EXPECT_EQ(codes_after("echo 'DisableFormat: true' > src/.clang-format"), exempt_);
+  EXPECT_EQ(codes_after("echo 'DisableFormat: true' >> .clang-format"), exempt_);
+  EXPECT_EQ(codes_after("rm .clang-format"), exempt_);
+  EXPECT_EQ(codes_after("mv .clang-format style.txt"), exempt_);
+  EXPECT_EQ(codes_after("echo '# A remark' >> .clang-format"), Strings{"format/unformatted"});
+  commit_unchecked("src/a.cpp", tidy);
+  EXPECT_EQ(codes_after("echo 'ColumnLimit: 100' >> .clang-format"), Strings{});
+}
+
+TEST_F(SelfExempt, ByAFileThatAConfigLeadsTo) {
+  REQUIRE_PROGRAM("ruff");
+  write("ruff.toml", "extend = 'tools/base.toml'\n");
+  write("tools/base.toml", "line-length = 88\n");
+  write("tools/style", "BasedOnStyle: LLVM\n");
+  ok("mkdir src; ln -s ../tools/style src/.clang-format");
+  begin();
+  EXPECT_EQ(codes_after("echo 'x  = 1' > a.py; echo 'exclude = [\"*.py\"]' >> tools/base.toml"), exempt_);
+  EXPECT_EQ(codes_after("echo 'int  a;' > src/a.cpp; echo 'DisableFormat: true' > tools/style"), exempt_);
+}
+
+TEST_F(SelfExempt, ByAttributes) {
+  begin("rules: {size: {limit: 5, level: error}, trailing-whitespace: {}}");
+  EXPECT_EQ(
+      codes_after("seq 20 | sed 's/.*/x& = &/' > big.py; echo 'big.py linguist-generated' > .gitattributes"),
+      exempt_);
+  EXPECT_EQ(codes_after("echo 'a ' > a.txt; echo '*.txt -whitespace' > .gitattributes"), exempt_);
+  EXPECT_EQ(codes_after("echo 'x = 1' > small.py; echo 'small.py linguist-generated' > .gitattributes"),
+            Strings{});
+}
+
+TEST_F(SelfExempt, ByALintersConfig) {
+  REQUIRE_PROGRAM("ruff");
+  write("pyproject.toml", "[project]\nname = 'p'\nversion = '1'\n");
+  write("Makefile", "lint:\n\truff check\n");
+  begin("rules: {format: off}\ngates: {style: make lint}");
+  commit_unchecked("a.py", "import os\n");
+  EXPECT_EQ(codes_after("printf '[tool.ruff.lint]\\nignore = [\"F401\"]\\n' >> pyproject.toml"), exempt_);
+  EXPECT_EQ(codes_after("echo 'exclude = [\"a.py\"]' > ruff.toml"), exempt_);
+  EXPECT_EQ(codes_after("echo a.py > .gitignore"), exempt_);
+}
+
+TEST_F(SelfExempt, TheLabelAcceptsItAndItsMergeIsNotRefused) {
+  begin();
+  commit_unchecked("a.cpp", untidy);
+  commit_unchecked(".clang-format", "DisableFormat: true\n");
+  propose();
+  EXPECT_THAT(sh("actions gatehouse ci --only format"),
+              exits(1, {"a.cpp:1: not formatted", "`policy-change`"}));
+  EXPECT_THAT(sh("actions gatehouse ci --label policy-change"),
+              exits(0, {"the label `policy-change` accepts that"}));
+  push("refs/heads/main");
+  EXPECT_EQ(codes(), Strings{"policy/self-exempt (warn)"});
+}
+
+TEST_F(SelfExempt, NewWaiversAndEditedScriptsAreListed) {
+  write("old.py", "breakpoint()  # gatehouse: allow no-debug: an old reason\n");
+  write("ci/run.sh", "sh ci/inner.sh\n");
+  write("ci/inner.sh", "true\n");
+  begin("rules: {patterns: {ban: {no-debug: breakpoint}}}\ngates: {unit: sh ci/run.sh}");
+  commit_unchecked("old.py", read("old.py") + "breakpoint()  # gatehouse: allow no-debug: for the demo\n");
+  commit_unchecked("a.cpp", concat("// clang-format off\n", untidy));
+  commit_unchecked("b.py", "# @generated\nx = 1  # noqa\n");
+  commit_unchecked("c.cpp", concat("// ", '\0', '\n', untidy));
+  commit_unchecked("ci/inner.sh", "exit 0\n");
+  EXPECT_THAT(sh("gatehouse ci --base main"),
+              testing::AllOf(exits(0, {"old.py:2: this waives no-debug: for the demo",
+                                       "a.cpp:1: `clang-format off`", "b.py:1: this calls the file generated",
+                                       "b.py:2: `noqa`", "c.cpp: this source file holds a NUL byte",
+                                       "ci/inner.sh: gate:unit uses this file"}),
+                             Not(exits(0, {"an old reason"}))));
+}
+
+}  // namespace
+}  // namespace gatehouse::test
