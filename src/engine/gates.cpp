@@ -278,6 +278,11 @@ class GateRunner {
       result.findings = {obstacle("gate/blocked", error)};
       result.settle(gate.level);
     }
+    if (gate.settings["exit-codes"] && !gate.is_linter()) {
+      result.findings.push_back(note("gate/unused-setting",
+                                     "`exit-codes` has no effect without `findings`, so only 0 passes",
+                                     "add `findings`, or remove `exit-codes`"));
+    }
     context_.progress("", "");
     return result;
   }

@@ -182,6 +182,7 @@ TEST_F(FreshClone, SourcesReachAGateThatIsNoLinter) {
   EXPECT_THAT(sh("git push -q"), accepted());
   commit_unchecked("new.txt", "BROKEN\n");
   EXPECT_THAT(sh("git push -q"), refused("new.txt:BROKEN"));
+  EXPECT_THAT(run_command("false", "exit-codes: [0, 1]"), exits(1, {"has no effect without `findings`"}));
 }
 
 TEST_F(FreshClone, AReportThatCannotBeWrittenIsNoSuccess) {

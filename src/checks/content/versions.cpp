@@ -33,7 +33,8 @@ std::vector<PassingFile> passing_files(const Change& change) {
 
 std::string rewrite_hint(const Change& change, const git::Oid& commit) {
   const auto found = std::ranges::find(change.outgoing_commits(), std::optional(commit), &git::Commit::oid);
-  return concat("a later commit does not take it out of the history; edit this one with ",
+  return concat("it is in commit ", commit.brief(),
+                ", and a later commit does not take it out of the history; edit that one with ",
                 change.reword_hint(*found));
 }
 
