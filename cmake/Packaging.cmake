@@ -3,7 +3,7 @@
 set(docs ${CMAKE_INSTALL_DATADIR}/doc/gatehouse)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/ DESTINATION ${CMAKE_INSTALL_DATADIR})
 install(DIRECTORY docs rules DESTINATION ${docs})
-install(FILES README.md DESTINATION ${docs})
+install(FILES README.md CHANGELOG.md DESTINATION ${docs})
 install(FILES LICENSE DESTINATION ${docs} RENAME copyright)
 
 # The programs hold code of these libraries, whose licences have to go with it.
