@@ -54,21 +54,31 @@ Call read_call(const Strings& arguments) {
                  published_tip(remote, name).value_or(git::Oid("0")).hex)};
 }
 
-/// A first push, or one of another remote's commits, may send a history that cannot be rewritten any more.
-void explain_old_secrets(Report& report, const Change& change) {
+Strings rules_that_found_secrets(const Report& report) {
   Strings rules;
   for (const Result& result : report.results) {
     if (result.status == Status::fail && is_among(result.rule, "private-keys secrets never-commit")) {
       rules.push_back(result.rule);
     }
   }
-  if (!rules.empty() && (change.bases.empty() || change.outgoing)) {
+  return rules;
+}
+
+/// A push may send a history that cannot be rewritten any more.
+void explain_old_secrets(Report& report, const Change& change) {
+  const auto is_in_history = [](const Result& result) {
+    return std::ranges::any_of(result.findings,
+                               [](const Finding& one) { return one.is_secret && one.commit; });
+  };
+  const Strings rules = rules_that_found_secrets(report);
+  if (!rules.empty() &&
+      (change.bases.empty() || change.outgoing || std::ranges::any_of(report.results, is_in_history))) {
     report.results.push_back(
         {.rule = "history",
          .status = Status::warn,
          .findings = {note("history/new-to-remote",
                            concat("this push sends ", counted(change.outgoing_commits().size(), "commit"),
-                                  " that the remote does not have, so all of them were searched"),
+                                  " that the ref does not have, and each was searched"),
                            concat("if that history is already public, accept the findings for this push with "
                                   "`GATEHOUSE_SKIP=",
                                   join(rules, ","), " git push ...`"))}});
@@ -88,8 +98,14 @@ ExitCode pre_push(const Strings& arguments) {
   const Context defaults;
   Status worst = Status::pass;
   for (const PushedRef& ref : push.refs()) {
-    const auto [change, policy] = push.examine(ref, defaults.cache_if_any());
-    Report report = judge(change, policy, all_rules(), hook_context(arguments[0], policy, "push"));
+    auto [change, policy] = push.examine(ref, defaults.cache_if_any());
+    const Context context = hook_context(arguments[0], policy, "push");
+    Report report = judge(change, policy, all_rules(), context);
+    // The remote may have the secret already, on another branch or under a tag.
+    if (!rules_that_found_secrets(report).empty() && push.ask_remote()) {
+      change = push.examine(ref, defaults.cache_if_any()).first;
+      report = judge(change, policy, all_rules(), context);
+    }
     explain_old_secrets(report, change);
     conclude_hook(report, "push to " + ref.name);
     worst = std::max(worst, report.status());

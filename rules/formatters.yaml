@@ -84,10 +84,15 @@ prettier:
     - {file: .prettierrc.cjs}
     - {file: .prettierrc.mjs}
     - {file: .prettierrc.ts}
+    - {file: .prettierrc.mts}
+    - {file: .prettierrc.cts}
     - {file: prettier.config.js}
     - {file: prettier.config.cjs}
     - {file: prettier.config.mjs}
     - {file: prettier.config.ts}
+    - {file: prettier.config.mts}
+    - {file: prettier.config.cts}
+    - {file: package.yaml, contains: '(?m)^prettier\s*:'}
     - {file: package.json, contains: '"prettier"\s*:\s*(\{|"[@.])'}
   reads: [.prettierignore, .gitignore, .editorconfig]
   follows: '(?:require\(|from |"prettier"\s*:\s*)["''](\.\.?/[^"'']+)'

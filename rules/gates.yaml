@@ -1,12 +1,12 @@
 # What Gatehouse knows of the files and variables that gates use. docs/gates.md and docs/ci.md explain the lists.
 
 # These say how everything else is built, and build tools often miss an edit to them.
-build-files: [Makefile, 'Makefile.*', makefile, GNUmakefile, '*.mk', '*.mak', CMakeLists.txt, '*.cmake',
-              CMakePresets.json, '*.ninja', meson.build, 'meson*options*', configure, configure.ac, SConstruct,
-              SConscript, '*.gradle*', pom.xml, setup.py, setup.cfg, build.py, noxfile.py, tox.ini, MANIFEST.in,
-              'requirements*.txt', 'environment*.y*ml', pyproject.toml, Cargo.toml, build.toml, package.json,
-              package-lock.json, '*.lock', '[jJ]ustfile', 'Taskfile.y*ml', '*.sh', '*.bash', .gitignore,
-              .gitattributes, .gitmodules]
+build-files: [Makefile, 'Makefile.*', makefile, GNUmakefile, '*.mk', '*.mak', '*.make', CMakeLists.txt,
+              '*.cmake', CMakePresets.json, '*.ninja', meson.build, 'meson*options*', configure, configure.ac,
+              SConstruct, SConscript, '*.gradle*', pom.xml, setup.py, setup.cfg, build.py, noxfile.py, tox.ini,
+              MANIFEST.in, 'requirements*.txt', 'environment*.y*ml', pyproject.toml, Cargo.toml, build.toml,
+              package.json, package-lock.json, '*.lock', '[jJ]ustfile', 'Taskfile.y*ml', '*.sh', '*.bash',
+              .gitignore, .gitattributes, .gitmodules]
 
 # A gate gets these, but they are no part of what its pass is remembered by.
 session-variables:
@@ -24,7 +24,7 @@ session-variables:
 
 # The files that tell each linter what to overlook. It may also have a section in one of `shared-configs`.
 linter-configs:
-  black: [.gitignore]
+  black: []
   clang-format: [.clang-format, _clang-format, .clang-format-ignore]
   clang-tidy: [.clang-tidy]
   clippy: [clippy.toml, .clippy.toml]
@@ -35,10 +35,18 @@ linter-configs:
   isort: [.isort.cfg]
   markdownlint: ['.markdownlint*']
   mypy: [mypy.ini, .mypy.ini]
-  prettier: ['.prettierrc*', .prettierignore]
+  prettier: ['.prettierrc*', 'prettier.config.*', .prettierignore]
   pylint: [.pylintrc, pylintrc]
   pyright: [pyrightconfig.json]
-  ruff: [ruff.toml, .ruff.toml, .gitignore, .ignore]
+  ruff: [ruff.toml, .ruff.toml, .ignore]
   shellcheck: [.shellcheckrc]
   yamllint: ['.yamllint*']
 shared-configs: [pyproject.toml, setup.cfg, tox.ini]
+
+# A program reads these without being told to, and they decide what it runs.
+implied-scripts:
+  make: [Makefile, makefile, GNUmakefile, '*.mk']
+  pytest: [pytest.ini, conftest.py]
+  tox: [tox.ini]
+  nox: [noxfile.py]
+  just: ['[jJ]ustfile']

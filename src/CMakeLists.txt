@@ -46,10 +46,10 @@ gatehouse_library(bench LAYER bench
   EXTERNAL nlohmann_json::nlohmann_json)
 
 gatehouse_library(engine LAYER engine
-  SOURCES added_tests.cpp baseline.cpp benchmark_gate.cpp cache.cpp change.cpp fix.cpp gate_files.cpp gate_inputs.cpp
-          gate_run.cpp gates.cpp junit.cpp kept_outputs.cpp linter_gate.cpp linter_report.cpp machine.cpp parity.cpp
-          pass_list.cpp push.cpp remote_branches.cpp result.cpp rewrite_watch.cpp rule.cpp sarif_input.cpp
-          search_paths.cpp snapshot.cpp test_account.cpp test_log.cpp test_names.cpp test_watch.cpp upkeep.cpp
+  SOURCES added_tests.cpp baseline.cpp benchmark_gate.cpp cache.cpp change.cpp edits.cpp fix.cpp gate_files.cpp
+          gate_inputs.cpp gate_run.cpp gates.cpp junit.cpp kept_outputs.cpp linter_gate.cpp linter_report.cpp
+          machine.cpp parity.cpp pass_list.cpp push.cpp remote_branches.cpp result.cpp rewrite_watch.cpp rule.cpp
+          sarif_input.cpp search_paths.cpp snapshot.cpp test_account.cpp test_log.cpp test_names.cpp test_watch.cpp upkeep.cpp
   USES bench secrets
   EXTERNAL ${GATEHOUSE_EXPAT} nlohmann_json::nlohmann_json)
 
@@ -73,7 +73,7 @@ gatehouse_library(stack LAYER checks
 gatehouse_library(content LAYER checks
   SOURCES content/ban.cpp content/budgets.cpp content/case_collisions.cpp content/conflict_markers.cpp
           content/headers.cpp content/hidden_unicode.cpp content/inspector.cpp content/json_syntax.cpp
-          content/large_files.cpp content/linked_tree.cpp content/listed_paths.cpp content/protected.cpp
+          content/known_secrets.cpp content/large_files.cpp content/linked_tree.cpp content/listed_paths.cpp content/protected.cpp
           content/scan.cpp content/secrets.cpp content/symlinks.cpp content/versions.cpp content/whitespace.cpp
           content/yaml_syntax.cpp
           docs/claim.cpp docs/claims.cpp docs/document.cpp docs/generated.cpp docs/library.cpp docs/links.cpp

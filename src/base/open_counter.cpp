@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <cerrno>
 #include <cstring>
 
 #include "base/paths.hpp"
@@ -21,21 +22,26 @@ OpenCounter::OpenCounter(const fs::path& folder, const Strings& paths)
   }
   stop_reader_ = File(ends[0]);
   stop_writer_ = File(ends[1]);
+  // The system merges an event with an equal one just before it, so two compilers that open a header together
+  // would count as one. With a watch on the file as well, each open gives two different events, and none is
+  // merged.
   for (const std::string& path : paths) {
-    counts_[path] = 0;
+    seen_[path] = {};
+    is_complete_ = is_complete_ && (::inotify_add_watch(events_.descriptor(), (folder / path).c_str(),
+                                                        IN_OPEN | IN_CLOSE) >= 0 ||
+                                    errno == ENOENT);
   }
   for (const std::string_view inner : folders_above(paths)) {
-    // The system merges equal events that follow one another, and a close keeps two opens apart.
     const int watch = ::inotify_add_watch(events_.descriptor(), (folder / inner).c_str(), IN_OPEN | IN_CLOSE);
     is_complete_ = is_complete_ && watch >= 0;
     folders_[watch] = inner;
   }
-  // The system's queue is short, and a build opens files by the thousand.
+  // The system's queue is short, and a build opens files by the thousand. Waiting for events would have the
+  // system wake this thread between the two of a pair, and another open could then come between them.
   reader_ = std::thread([this] {
-    std::array<pollfd, 2> watched{
-        {{events_.descriptor(), POLLIN, 0}, {stop_reader_.descriptor(), POLLIN, 0}}};
-    while (watched[1].revents == 0) {
-      ::poll(watched.data(), watched.size(), -1);
+    constexpr int pause_milliseconds = 5;
+    for (pollfd stopped{stop_reader_.descriptor(), POLLIN, 0}; stopped.revents == 0;) {
+      ::poll(&stopped, 1, pause_milliseconds);
       take_events();
     }
   });
@@ -49,10 +55,9 @@ void OpenCounter::take_events() {
       std::memcpy(&event, &buffer[at], sizeof event);
       at += sizeof event;
       is_complete_ = is_complete_ && (event.mask & IN_Q_OVERFLOW) == 0;
-      if ((event.mask & IN_OPEN) != 0 && event.len > 0) {
-        if (const auto count = counts_.find(folders_[event.wd] + &buffer[at]); count != counts_.end()) {
-          ++count->second;
-        }
+      const auto seen = event.len > 0 ? seen_.find(folders_[event.wd] + &buffer[at]) : seen_.end();
+      if (seen != seen_.end()) {
+        ++((event.mask & IN_OPEN) != 0 ? seen->second.opens : seen->second.closes);
       }
       at += event.len;
     }
@@ -68,8 +73,14 @@ void OpenCounter::stop() {
 
 std::optional<OpenCounter::Counts> OpenCounter::finish() {
   stop();
-  std::erase_if(counts_, [](const auto& count) { return count.second == 0; });
-  return is_complete_ ? std::optional(std::move(counts_)) : std::nullopt;
+  Counts counts;
+  for (const auto& [path, seen] : seen_) {
+    // Should two opens have been merged after all, their closes will hardly be too.
+    if (seen.opens > 0) {
+      counts[path] = std::max(seen.opens, seen.closes);
+    }
+  }
+  return is_complete_ ? std::optional(std::move(counts)) : std::nullopt;
 }
 
 }  // namespace gatehouse

@@ -24,6 +24,11 @@ class OpenCounter {
   std::optional<Counts> finish();
 
  private:
+  struct Seen {
+    uint32_t opens = 0;
+    uint32_t closes = 0;
+  };
+
   void stop();
   void take_events();
 
@@ -33,7 +38,7 @@ class OpenCounter {
   File stop_writer_;
   /// By watch descriptor, as folder_of() writes them.
   std::map<int, std::string> folders_;
-  Counts counts_;
+  std::map<std::string, Seen> seen_;
   bool is_complete_ = true;
   std::thread reader_;
 };

@@ -9,15 +9,12 @@ namespace {
 
 const std::string accepting_label = "policy-change";
 
-/// The same change without its edits to `paths`.
-Change without_edits_to(const std::set<std::string>& paths, const Docket& docket) {
-  const Change& change = docket.change;
+/// The same change without its edits to the configs.
+Change without_edits_to(const EditedInputs& inputs, const Change& change) {
   const git::Repository& repository = *change.repository;
-  const git::Tree old_tree(repository, *docket.start);
   std::vector<git::Entry> entries;
-  for (const std::string& path : paths) {
-    const git::Entry* old = old_tree.find(path);
-    entries.push_back(old != nullptr ? *old : git::Entry{path, git::Mode::absent, {}});
+  for (const auto& [path, entry] : inputs.configs) {
+    entries.push_back(entry);
   }
   const git::ScratchIndex index(repository);
   index.read_tree(*change.head);
@@ -34,10 +31,15 @@ bool is_refusal(const Finding& finding) {
 }
 
 /// What the check refuses with the old config, and does not refuse as it is.
-Strings hidden_refusals(const EditedInputs& inputs, const Result& actual, const Docket& docket,
-                        const Policy& policy, Context context) {
+Strings hidden_refusals(const EditedInputs& inputs, const Result& actual, const Docket& docket, Policy policy,
+                        Context context) {
+  const Change change = without_edits_to(inputs, docket.change);
+  // A gate's `paths` may leave the config out, and then the two runs must still not share a pass.
+  for (Gate& gate : policy.gates) {
+    gate.set_variable("GATEHOUSE_OLD_CONFIG", change.repository->tree_of(*change.head).hex);
+  }
   context.only = {inputs.check};
-  const Report other = judge(without_edits_to(inputs.configs, docket), policy, all_rules(), context);
+  const Report other = judge(change, policy, all_rules(), context);
   const auto result = std::ranges::find(other.results, inputs.check, &Result::rule);
   Strings lines;
   for (const Finding& finding : result != other.results.end() ? result->findings : std::vector<Finding>()) {
@@ -60,13 +62,16 @@ bool has_judged_all(const Result& result) {
 }
 
 Finding self_exemption(const EditedInputs& inputs, const Strings& refusals, const Docket& docket) {
+  Strings paths;
+  std::ranges::transform(inputs.configs, std::back_inserter(paths),
+                         [](const auto& config) { return config.first; });
   Finding finding{
       .code = "policy/self-exempt",
-      .message = concat("without this change's edit to ", join(inputs.configs, " and "), ", ", inputs.check,
+      .message = concat("without this change's edit to ", join(paths, " and "), ", ", inputs.check,
                         " would refuse it"),
       .hint = concat("take that edit out and mend the findings, or have a maintainer add the label `",
                      accepting_label, '`'),
-      .path = *inputs.configs.begin(),
+      .path = inputs.configs.begin()->first,
       .detail = join(refusals, "\n")};
   const std::optional<Proposal>& proposal = docket.change.proposal;
   if (!proposal) {
@@ -88,8 +93,13 @@ std::vector<Finding> judge_edited_inputs(const Docket& docket, const Policy& pol
   std::vector<Finding> findings;
   std::map<std::string, std::string> readers;
   for (const EditedInputs& inputs : edited_inputs(docket.change, *docket.start, policy)) {
-    for (const auto* paths : {&inputs.configs, &inputs.scripts}) {
-      std::ranges::for_each(*paths, [&](const std::string& path) { readers.emplace(path, inputs.check); });
+    for (const std::string& path : inputs.scripts) {
+      readers.emplace(path, inputs.check);
+    }
+    for (const auto& [path, old] : inputs.configs) {
+      if (inputs.is_sure) {
+        readers.emplace(path, inputs.check);
+      }
     }
     const auto actual = std::ranges::find(report.results, inputs.check, &Result::rule);
     if (inputs.configs.empty() || actual == report.results.end() || !has_judged_all(*actual)) {

@@ -15,15 +15,21 @@ Pattern directives_for(const Policy& policy) {
   Strings forms{"(?i:gatehouse(?::[ \t]*|-)allow)"};
   if (policy.rule("format") != nullptr || !policy.gates.empty()) {
     forms.emplace_back(
-        R"(\bclang-format off\b|\bfmt: ?(?:off|skip)\b|\byapf: ?disable|\bprettier-ignore(?:-start|\s|$)|)"
+        R"(\bclang-format off\b|\bfmt:[ \t]*(?:off|skip)\b|\byapf: ?disable|\bprettier-ignore(?:-start|\s|$)|)"
         R"(\brustfmt::skip\b|\bswift-format-ignore)");
   }
   if (!policy.gates.empty()) {
     forms.emplace_back(
-        R"(\bNOLINT(?:NEXTLINE|BEGIN)?\b|\bnoqa\b|\b(?:type|pyright): ?ignore\b|\bmypy: ?ignore-errors|)"
-        R"(\b(?:pylint:|shellcheck) ?disable|\b(?:eslint|markdownlint)-disable)");
+        R"(\bNOLINT(?:NEXTLINE|BEGIN)?\b|\b(?i:noqa)\b|\b(?:type|pyright): ?ignore\b|\bmypy: ?ignore-errors|)"
+        R"(\b(?:pylint:|ruff:|shellcheck) ?disable|\b(?:eslint|markdownlint)-disable)");
   }
   return Pattern(join(forms, "|"), Pattern::Encoding::bytes);
+}
+
+bool is_left_off(std::string_view text) {
+  static const Pattern turn(R"(\b(?:clang-format|fmt:)[ \t]*(on|off)\b)", Pattern::Encoding::bytes);
+  const std::vector<Views> turns = turn.all_groups(text);
+  return !turns.empty() && turns.back().front() == "off";
 }
 
 Finding listed(std::string code, std::string message, const std::string& path, size_t line) {
@@ -66,6 +72,10 @@ class WaiverLister {
       if ((number == generated || directives_.occurs_in(line)) && !old_lines.extract(line)) {
         add_line(text, number, number == generated);
       }
+    }
+    if (!old_texts.empty() && is_left_off(bytes) && !is_left_off(old_texts.front())) {
+      findings.push_back(
+          listed("policy/waiver", "formatting is now off up to the end of the file", file.path, 0));
     }
   }
 

@@ -162,7 +162,7 @@ ExitCode stage_verify_command(const Options& options) {
       }
       if (options.reruns && work->progress().has_passed_all()) {
         std::ranges::move(
-            run_gates_of(*work, chosen_commit(repository, policy, options), policy, context).results,
+            run_final_gates_of(*work, chosen_commit(repository, policy, options), policy, context).results,
             std::back_inserter(report.results));
       }
       report.results.push_back(verified(audit, *work, options));

@@ -55,7 +55,7 @@ class BaseSide {
   std::optional<Result> measure_into(Strings& rounds) {
     std::vector<Finding> faults;
     for (const Gate& need : std::exchange(needs_, {})) {
-      snapshot_->run(need, tree_, [&] {
+      snapshot_->run(need, tree_, log(need), [&] {
         faults = run_gate(need, *snapshot_, environment(need), log(need), context_).result.findings;
         return faults.empty();
       });
@@ -63,7 +63,7 @@ class BaseSide {
         return unmeasured(faults.front());
       }
     }
-    snapshot_->run(gate_, tree_, [&] {
+    snapshot_->run(gate_, tree_, log(gate_), [&] {
       faults = measure(gate_, *snapshot_, environment(gate_), log(gate_), context_,
                        {{gate_.settings["benchmark"]["candidate"].text, &rounds}})
                    .findings;

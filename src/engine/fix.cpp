@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "base/pattern.hpp"
 #include "git/content.hpp"
 #include "git/filters.hpp"
 
@@ -26,7 +27,9 @@ std::optional<std::string> merge_through_filter(const git::Repository& repositor
                                                 std::string_view staged, const git::NewContent& fix) {
   const std::string& path = fix.entry.path;
   const std::string stored = cleaned(repository, path, working);
-  if (smudged(repository, path, stored) != working) {
+  // `ident` writes the hash that the file had when it was checked out.
+  static const Pattern id(R"(\$Id: [0-9a-f]+ \$)", Pattern::Encoding::bytes);
+  if (id.replace_all(smudged(repository, path, stored), "") != id.replace_all(std::string(working), "")) {
     // The filter drops something, such as a notebook's outputs, which only the working file has.
     return merge_into(working, smudged(repository, path, staged), smudged(repository, path, fix.content));
   }

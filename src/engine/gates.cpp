@@ -256,7 +256,7 @@ class GateRunner {
       prepare_snapshot(gate, workspace);
       const fs::path log = new_log(workspace / "logs", gate, *commit_);
       std::optional<std::string> account;
-      snapshot_->run(gate, *change_.tree, [&] {
+      snapshot_->run(gate, *change_.tree, log, [&] {
         const RewriteWatch watch(gate, snapshot_->folder(), *change_.tree);
         account = run_command(gate, log, result);
         if (std::vector<Finding> rewrites = watch.findings(*change_.repository); !rewrites.empty()) {

@@ -1,11 +1,10 @@
 #include "engine/kept_outputs.hpp"
 
+#include "base/pattern.hpp"
 #include "engine/cache.hpp"
+#include "engine/edits.hpp"
 #include "engine/fields.hpp"
-#include "engine/gate_files.hpp"
 #include "git/checkout.hpp"
-#include "git/difference.hpp"
-#include "policy/builtin.hpp"
 
 namespace gatehouse {
 namespace {
@@ -34,14 +33,22 @@ std::string checksum_of(std::string_view text) {
   return cache_key("outputs").add(text).digest().hex;
 }
 
-bool is_build_file(const git::Entry& file) {
-  static const Globs names(builtin_data("gates")["build-files"].texts());
-  return names.matches(file.path) || (file.mode == git::Mode::executable && extension_of(file.path).empty());
-}
+/// What a compiler has said about lines of files.
+struct Diagnostics {
+  /// The names of those files. GCC and nvcc open each again to quote it.
+  std::set<std::string, std::less<>> quoted;
+  bool has_error = false;
 
-bool is_prose_file(std::string_view path) {
-  return includes(Views{"md", "rst"}, extension_of(path));
-}
+  explicit Diagnostics(const fs::path& log) {
+    static const Pattern line(R"(([^\s:(/]+)(?::\d+(?::\d+)?|\(\d+\)): (warning|note|(?:fatal )?error))",
+                              Pattern::Encoding::bytes);
+    const std::string text = without_colours(read_file(log).value_or(""));
+    for (const Views& parts : line.all_groups(text)) {
+      quoted.emplace(parts.front());
+      has_error |= parts.back().ends_with("error");
+    }
+  }
+};
 
 /// Python takes its bytecode for current if the size of the source and the second of its change agree.
 bool is_bytecode(std::string_view path) {
@@ -65,7 +72,7 @@ Strings group_of(const Gate& gate, std::span<const Gate> gates) {
 
 std::string KeptOutputs::Record::stored() const {
   FieldWriter fields;
-  fields.add(recipe.hex).add(commit.hex).add(outputs);
+  fields.add(recipe.hex).add(commit.hex).add(outputs).add(may_have_more_readers ? 1U : 0U);
   write_counts(fields, opens);
   write_counts(fields, awaited);
   return concat(checksum_of(fields.text()), '\n', fields.text());
@@ -78,8 +85,8 @@ std::optional<KeptOutputs::Record> KeptOutputs::Record::from_file(const fs::path
     return std::nullopt;
   }
   FieldReader fields(text);
-  return Record{
-      {fields.text()}, git::Oid(fields.text()), fields.list(), read_counts(fields), read_counts(fields)};
+  return Record{{fields.text()},      git::Oid(fields.text()), fields.list(),
+                fields.number() == 1, read_counts(fields),     read_counts(fields)};
 }
 
 KeptOutputs::KeptOutputs(fs::path folder)
@@ -126,33 +133,21 @@ void KeptOutputs::drop_all() const {
   remove_tree(stores_);
 }
 
-/// Whether all that has changed since `old` is the content of files that a build tool watches. If so, `next`
-/// takes the old output over.
+/// Whether the gate may build on `old`. If so, `next` takes that over.
 bool KeptOutputs::continues(const git::Repository& repository, const Gate& gate, Record old, Record& next) {
-  if (old.recipe != next.recipe || !repository.has_object(old.commit.hex)) {
+  const auto edits = old.recipe == next.recipe && repository.has_object(old.commit.hex)
+                         ? ordinary_edits(repository, old.commit, next.commit, gate, old.opens)
+                         : std::nullopt;
+  if (!edits) {
     return false;
   }
-  const GateFiles files(gate);
-  const bool reads_prose =
-      std::ranges::any_of(old.opens, [](const auto& file) { return is_prose_file(file.first); });
-  for (const git::FilePair& pair : file_pairs(repository, old.commit, next.commit)) {
-    const auto either = [&pair](const auto& test) { return test(pair.before) || test(pair.after); };
-    if (either([&files](const git::Entry& file) { return is_build_file(file) || files.names(file.path); })) {
-      return false;
-    }
-    const auto opens = old.opens.find(pair.before.path);
-    if (!pair.is_renamed() && pair.after.is_file() && pair.before.mode == pair.after.mode) {
-      edited_.insert(pair.path());
-      if (opens != old.opens.end()) {
-        old.awaited[pair.path()] = opens->second;
-      }
-    } else if (opens != old.opens.end() || either([&](const git::Entry& file) {
-                 return files.holds(file) && (reads_prose || !is_prose_file(file.path));
-               })) {
-      // Old output hides a source that is gone, and a cached list of files misses one that is new.
-      return false;
+  for (const std::string& path : edits->paths) {
+    edited_.insert(path);
+    if (const auto opens = old.opens.find(path); opens != old.opens.end()) {
+      old.awaited[path] = opens->second;
     }
   }
+  old.may_have_more_readers |= edits->changes_includes;
   old.commit = next.commit;
   next = std::move(old);
   return true;
@@ -205,24 +200,28 @@ void KeptOutputs::put_back(const std::string& gate) {
 
 /// A build that has taken an edit in has opened the file again wherever it is used. One that has not, such as
 /// a Makefile that does not know of a header, opens it less often than it did from a clean start.
-bool KeptOutputs::has_overlooked_edits(Planned& gate, const OpenCounter::Counts& opens, bool has_passed) {
+bool KeptOutputs::has_overlooked_edits(Planned& gate, const OpenCounter::Counts& opens, const fs::path& log,
+                                       bool has_passed) {
   Record& record = gate.record;
-  bool was_awaited_file_read = record.awaited.empty();
+  const Diagnostics diagnostics(log);
   for (const auto& [path, count] : opens) {
     was_an_edit_read_ |= edited_.contains(path);
-    // A compiler opens a file again to quote it in an error.
-    const uint32_t usual = has_passed || !gate.is_incremental ? count : 1;
-    record.opens[path] = std::max(record.opens[path], usual);
-    if (const auto awaited = record.awaited.find(path); awaited != record.awaited.end()) {
+    const uint32_t readers = diagnostics.quoted.contains(file_name_of(path)) ? (count + 1) / 2 : count;
+    const auto awaited = record.awaited.find(path);
+    uint32_t& usual = record.opens[path];
+    // Which of these opens are new cannot be told. Too high a count costs only one clean build.
+    const bool may_be_new = gate.is_incremental && record.may_have_more_readers && !edited_.contains(path);
+    usual = may_be_new ? usual + readers : std::max(usual, readers);
+    if (awaited != record.awaited.end()) {
       awaited->second -= std::min(awaited->second, count);
-      was_awaited_file_read = true;
     }
   }
   std::erase_if(record.awaited,
                 [&gate](const auto& file) { return file.second == 0 || !gate.is_incremental; });
-  // A failure ends a build early, so it is doubted only if it cannot have come from an edit.
-  return gate.is_incremental &&
-         (has_passed ? !record.awaited.empty() : !was_an_edit_read_ || !was_awaited_file_read);
+  record.may_have_more_readers &= !has_passed;
+  // A compiler's error ends a build early, and comes from the source as it is now.
+  return gate.is_incremental && ((!record.awaited.empty() && (has_passed || !diagnostics.has_error)) ||
+                                 (!has_passed && !was_an_edit_read_));
 }
 
 void KeptOutputs::claim_outputs(const std::string& gate, const std::vector<fs::path>& links) {
@@ -241,7 +240,7 @@ void KeptOutputs::claim_outputs(const std::string& gate, const std::vector<fs::p
 }
 
 void KeptOutputs::track(const Gate& gate, const git::Tree& tree, const std::vector<fs::path>& links,
-                        const std::function<bool()>& run) {
+                        const fs::path& log, const std::function<bool()>& run) {
   Planned& planned = planned_.at(gate.name);
   if (!std::exchange(planned.has_run, true)) {
     put_back(gate.name);
@@ -257,7 +256,7 @@ void KeptOutputs::track(const Gate& gate, const git::Tree& tree, const std::vect
   const auto opens = counter.finish();
   // What a launcher runs on another machine opens its files unseen.
   const bool is_seen = opens && gate.launcher.empty();
-  if (opens ? has_overlooked_edits(planned, *opens, has_passed) : planned.is_incremental) {
+  if (opens ? has_overlooked_edits(planned, *opens, log, has_passed) : planned.is_incremental) {
     throw StaleOutputs();
   }
   claim_outputs(gate.name, links);

@@ -28,9 +28,9 @@ class KeptOutputs {
   void plan(const git::Repository& repository, const git::Oid& commit, std::span<const Gate> gates,
             const Machine& machine, bool starts_clean);
 
-  /// Calls `run`, which runs one of those gates and says whether it passed. `links` are no output. Throws
-  /// StaleOutputs if the gate has overlooked an edit.
-  void track(const Gate& gate, const git::Tree& tree, const std::vector<fs::path>& links,
+  /// Calls `run`, which runs one of those gates, writes `log` and says whether it passed. `links` are no
+  /// output. Throws StaleOutputs if the gate has overlooked an edit.
+  void track(const Gate& gate, const git::Tree& tree, const std::vector<fs::path>& links, const fs::path& log,
              const std::function<bool()>& run);
 
   /// Whether no gate has been given old output so far.
@@ -42,6 +42,8 @@ class KeptOutputs {
     git::Oid commit;
     /// From the snapshot's root.
     Strings outputs{};
+    /// An edit has changed what a file includes, and no run has passed since.
+    bool may_have_more_readers = false;
     /// How often a complete run opens each tracked file.
     OpenCounter::Counts opens{};
     /// For each edited file, the opens that have not been seen since the edit.
@@ -63,7 +65,8 @@ class KeptOutputs {
   Strings paths_beside_snapshot() const;
   bool continues(const git::Repository& repository, const Gate& gate, Record old, Record& next);
   void put_back(const std::string& gate);
-  bool has_overlooked_edits(Planned& gate, const OpenCounter::Counts& opens, bool has_passed);
+  bool has_overlooked_edits(Planned& gate, const OpenCounter::Counts& opens, const fs::path& log,
+                            bool has_passed);
   void claim_outputs(const std::string& gate, const std::vector<fs::path>& links);
 
   fs::path folder_;

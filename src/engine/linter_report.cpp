@@ -44,21 +44,26 @@ std::optional<Finding> finding_over_arrow(std::string_view above, std::string_vi
   return finding;
 }
 
-/// "a.py:2 E200 text", "a.py:2:text" as grep has it, "a.py: error: text", and black's "would reformat a.py".
+/// "a.py:2 E200 text", "a.py:2:text" as grep has it, "a.py: error: text", and the forms of pyright, cppcheck,
+/// isort, black and ESLint's `compact`.
 std::optional<Finding> loose_finding(std::string_view line) {
-  static const Pattern with_line(R"(^([^\s:]+):(\d{1,9})(?::\d+)?(?:-\d+)?(?:[\s:]\s*(\S.*))?$)",
-                                 Pattern::Encoding::bytes);
-  static const Pattern of_file(R"(^([^\s:]+)():\s+((?:(?i:error|warning)\b|[A-Z]{1,5}\d{3,4}\b).*))",
+  static const Pattern with_line(
+      R"(^\s*\[?([^\s:][^:]*):(?: line )?(\d{1,9})(?:[:-]\d+|, col \d+)*[\s:,\]][\s:-]*(\S.*))",
+      Pattern::Encoding::bytes);
+  static const Pattern of_file(R"(^([^\s:][^:]*)():\s+((?:(?i:error|warning)\b|[A-Z]{1,5}\d{3,4}\b).*))",
                                Pattern::Encoding::bytes);
+  static const Pattern after_level(R"(^(?i:error|warning): ([^\s:]+)():? (\S.*))", Pattern::Encoding::bytes);
   static const Pattern unformatted(R"(^(?i:would reformat):? (\S.*)()())", Pattern::Encoding::bytes);
-  for (const Pattern* form : {&with_line, &of_file, &unformatted}) {
+  static const Pattern remark(R"(^(?i:note|info(?:rmation)?|remark)\b)", Pattern::Encoding::bytes);
+  for (const Pattern* form : {&with_line, &of_file, &after_level, &unformatted}) {
     if (const auto parts = form->groups(line)) {
       Finding finding{.code = "",
                       .message = "",
                       .path = std::string(parts->at(0)),
                       .line = parse_number(parts->at(1)).value_or(0)};
       take_code(finding, form == &unformatted ? "it would be reformatted" : parts->at(2));
-      return finding.message.empty() ? std::nullopt : std::optional(finding);
+      return remark.occurs_in(finding.message) || parse_number(finding.path) ? std::nullopt
+                                                                             : std::optional(finding);
     }
   }
   return std::nullopt;
@@ -126,10 +131,10 @@ std::string path_in_tree(const std::string& given, const fs::path& folder, const
   return inside.starts_with("..") ? fs::path(given).lexically_normal().native() : inside;
 }
 
-/// By the forms of ESLint, ShellCheck, GitHub's annotations and XML, or by the linter's own count.
+/// By the forms of ESLint, ShellCheck, CI servers' annotations and XML, or by the linter's own count.
 bool has_other_findings(std::string_view text, size_t understood) {
   static const Pattern other_form(
-      R"((?m)^::(?:error|warning)\b|^[ \t]+\d+:\d+[ \t]+(?:error|warning)\b|^In .* line \d+:|^<\?xml)",
+      R"((?m)^::(?:error|warning)\b|^##(?:vso|teamcity)\[|^[ \t]+\d+:\d+[ \t]+(?:error|warning)\b|^In .* line \d+:|^<\?xml)",
       Pattern::Encoding::bytes);
   static const Pattern bare_place(R"((?m)^\s+\d+:\d+\s+\S)", Pattern::Encoding::bytes);
   static const Pattern count(

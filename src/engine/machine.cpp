@@ -15,7 +15,7 @@ constexpr size_t first_processor_bytes = 4096;
 constexpr std::string_view toolchain_programs[] = {"cc",     "c++",   "gcc",   "g++",  "clang", "clang++",
                                                    "nvcc",   "hipcc", "cmake", "make", "ninja", "python3",
                                                    "python", "cargo", "go",    "node"};
-/// What hook managers, the hook scripts and the user tell Gatehouse itself.
+/// What hook managers, hook scripts of format 1 and the user tell Gatehouse itself.
 constexpr std::string_view own_variables[] = {
     "GATEHOUSE_SKIP",           "LEFTHOOK_NO_AUTO_INSTALL", "PRE_COMMIT",           "PRE_COMMIT_FROM_REF",
     "PRE_COMMIT_TO_REF",        "PRE_COMMIT_SOURCE",        "PRE_COMMIT_ORIGIN",    "PRE_COMMIT_LOCAL_BRANCH",

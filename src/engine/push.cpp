@@ -104,7 +104,7 @@ Change files_of(const git::Repository& repository, const PushedRef& ref, const g
 
 Push::Push(const git::Repository& repository, std::string remote, std::string url,
            std::string_view hook_input)
-    : repository_(repository), remote_{std::move(remote), std::move(url)} {
+    : repository_(repository), remote_(repository, std::move(remote), std::move(url)) {
   Strings names;
   Strings local_sides;
   Strings objects;
@@ -126,7 +126,7 @@ Push::Push(const git::Repository& repository, std::string remote, std::string ur
     const bool is_branch = names[i].starts_with(branch_prefix);
     const std::string branch = is_branch ? names[i].substr(branch_prefix.size()) : "";
     if (is_branch) {
-      remote_.reported[branch] = {git::Oid(objects[2 * i + 1]), remote_commit.has_value()};
+      remote_.add_report(branch, git::Oid(objects[2 * i + 1]), remote_commit.has_value());
     } else if (remote_commit) {
       other_remote_commits_.push_back(*remote_commit);
     }
@@ -144,23 +144,26 @@ Change Push::commits_of(const PushedRef& ref, const git::Branches& branches) con
   // What a side branch has may never have been judged, so a mainline takes nothing over from one.
   const bool is_mainline =
       ref.name.starts_with(branch_prefix) && branches.is_mainline(ref.name.substr(branch_prefix.size()));
-  std::set<git::Oid> sent(other_remote_commits_.begin(),
-                          is_mainline ? other_remote_commits_.begin() : other_remote_commits_.end());
-  for (const auto& [branch, tip] : *remote_tips_) {
+  std::set<git::Oid> sent;
+  if (!is_mainline) {
+    sent.insert(other_remote_commits_.begin(), other_remote_commits_.end());
+    sent.insert(remote_.tags().begin(), remote_.tags().end());
+  }
+  for (const auto& [branch, tip] : remote_.branches()) {
     if (!is_mainline || branches.is_mainline(branch)) {
       sent.insert(tip);
     }
   }
   // A remote that has nothing of this repository yet is no fork.
-  const bool may_be_fork = !remote_tips_->empty() && remote_.remote != "upstream";
+  const bool may_be_fork = remote_.name() == "origin" && !remote_.branches().empty();
   std::set<git::Oid> judged;
   for (const git::Branches::Ref& other : branches.refs()) {
     const bool is_other_mainline = !other.remote.empty() && branches.is_mainline(other.branch);
     if (is_other_mainline && other.remote == "upstream" && may_be_fork) {
       sent.insert(other.tip);
     }
-    const bool is_projects = other.remote == "upstream" || other.remote == remote_.remote ||
-                             (other.remote == "origin" && remote_.remote != "upstream");
+    const bool is_projects = other.remote == "upstream" || other.remote == remote_.name() ||
+                             (other.remote == "origin" && remote_.name() != "upstream");
     if (is_mainline ? is_other_mainline && is_projects : !other.remote.empty()) {
       judged.insert(other.tip);
     }
@@ -193,16 +196,14 @@ std::pair<Change, Policy> Push::examine(const PushedRef& ref, const Cache* cache
 
   Policy policy = committed_policy(repository_, *ref.commit);
   const auto branches = std::make_shared<const git::Branches>(repository_, policy.trunk, policy.long_lived,
-                                                              remote_.remote, sending_->branches());
+                                                              remote_.name(), sending_->branches());
   const bool is_branch = ref.name.starts_with(branch_prefix);
   // The search takes four git processes in a row, which need not wait for the others.
   const auto fork_search =
       std::async(is_branch && policy.rule("size") != nullptr ? std::launch::async : std::launch::deferred,
                  [&repository = repository_, ref, branches] { return fork_of(repository, *branches, ref); })
           .share();
-  if (!remote_tips_) {
-    remote_tips_ = remote_.find(repository_, *branches, cache);
-  }
+  remote_.find(*branches, cache);
   Change change = commits_of(ref, *branches);
   change.tags = peeled.tags;
 
@@ -224,7 +225,7 @@ std::pair<Change, Policy> Push::examine(const PushedRef& ref, const Cache* cache
     change.head_name = ref.name.substr(branch_prefix.size());
     change.push = sending_;
     change.fork = Lazy<std::optional<git::Fork>>(
-        [fork_search, ref, branches, tips = *remote_tips_, &repository = repository_] {
+        [fork_search, ref, branches, tips = remote_.branches(), &repository = repository_] {
           return fork_search.get() ? fork_search.get() : published_fork_of(repository, *branches, ref, tips);
         });
   }

@@ -32,16 +32,18 @@ class Push {
   /// What is new in `ref`, and the policy that judges it. `cache` may be null.
   std::pair<Change, Policy> examine(const PushedRef& ref, const Cache* cache);
 
+  /// Asks the remote what it has, after which less may be new. False if that has told nothing more.
+  bool ask_remote() { return remote_.ask(); }
+
  private:
   Change commits_of(const PushedRef& ref, const git::Branches& branches) const;
 
   const git::Repository& repository_;
   RemoteBranches remote_;
   std::vector<PushedRef> refs_;
-  std::shared_ptr<Sending> sending_ = std::make_shared<Sending>(Sending{remote_.remote});
+  std::shared_ptr<Sending> sending_ = std::make_shared<Sending>(Sending{remote_.name()});
   /// What the remote has under the pushed refs that are no branches.
   git::Oids other_remote_commits_;
-  std::optional<std::map<std::string, git::Oid>> remote_tips_;
 };
 
 }  // namespace gatehouse

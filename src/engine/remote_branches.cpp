@@ -3,77 +3,83 @@
 #include "git/history.hpp"
 
 namespace gatehouse {
-namespace {
 
-using Tips = std::map<std::string, git::Oid>;
-
-Tips tracked_tips(const git::Branches& branches, const std::string& remote) {
-  const std::string prefix = concat("refs/remotes/", remote, '/');
-  Tips tips;
-  for (const git::Branches::Ref& ref : branches.refs()) {
-    if (ref.full_name.starts_with(prefix)) {
-      tips[ref.full_name.substr(prefix.size())] = ref.tip;
-    }
-  }
-  return tips;
+void RemoteBranches::add_report(const std::string& branch, git::Oid tip, bool is_known) {
+  reports_[branch] = {std::move(tip), is_known};
 }
 
-/// A tip that is not here is taken for later work on top of the one that was fetched.
-Tips known_tips(const git::Repository& repository, const Tips& advertised, const Tips& tracked) {
-  Strings objects;
-  std::ranges::transform(advertised, std::back_inserter(objects),
-                         [](const auto& tip) { return tip.second.hex; });
-  const auto commits = repository.find_commits(objects);
-  auto commit = commits.begin();
-  Tips tips;
-  for (const auto& [branch, tip] : advertised) {
-    if (*commit++) {
-      tips[branch] = tip;
-    } else if (tracked.contains(branch)) {
-      tips[branch] = tracked.at(branch);
+void RemoteBranches::take_reports() {
+  for (const auto& [branch, report] : reports_) {
+    if (report.is_known) {
+      tips_[branch] = report.tip;
     }
   }
-  return tips;
 }
 
-}  // namespace
-
-Tips RemoteBranches::find(const git::Repository& repository, const git::Branches& branches,
-                          const Cache* cache) const {
-  Tips tips = tracked_tips(branches, remote);
+void RemoteBranches::find(const git::Branches& branches, const Cache* cache) {
+  if (tracked_) {
+    return;
+  }
+  tracked_.emplace();
   bool agrees = false;
   bool disagrees = false;
-  for (const auto& [branch, report] : reported) {
-    if (const auto tracked = tips.find(branch); tracked != tips.end() && tracked->second != report.tip) {
+  const std::string prefix = concat("refs/remotes/", remote_, '/');
+  for (const git::Branches::Ref& ref : branches.refs()) {
+    if (!ref.full_name.starts_with(prefix)) {
+      continue;
+    }
+    const std::string branch = ref.full_name.substr(prefix.size());
+    const auto report = reports_.find(branch);
+    if (report != reports_.end() && report->second.tip != ref.tip) {
       disagrees = true;
-      tips.erase(tracked);
-    } else {
-      agrees |= report.is_known;
+      continue;
+    }
+    (*tracked_)[branch] = ref.tip;
+    if (branches.is_mainline(branch)) {
+      tips_[branch] = ref.tip;
+      agrees |= report != reports_.end();
     }
   }
+  const Tips believed = tips_;
+  take_reports();
 
   // A second connection takes time and may ask for a passphrase, so a URL is confirmed only once.
   const Digest confirmed =
-      cache_key("remote").add(repository.common_dir().native()).add(remote).add(url).digest();
-  if (disagrees || (!agrees && (tips.empty() || cache == nullptr || !cache->recall(confirmed)))) {
-    const Tips tracked = tips;
-    if (const auto advertised = advertised_branches(repository, url)) {
-      tips = known_tips(repository, *advertised, tracked);
-    }
-    const auto still_holds = [&](const auto& tip) {
-      return !branches.is_mainline(tip.first) ||
-             (tips.contains(tip.first) && tips.at(tip.first) == tip.second);
-    };
-    if (cache != nullptr && !disagrees && !tracked.empty() && std::ranges::all_of(tracked, still_holds)) {
+      cache_key("remote").add(repository_.common_dir().native()).add(remote_).add(url_).digest();
+  const bool is_confirmed =
+      believed.empty() ? !tips_.empty() : agrees || (cache != nullptr && cache->recall(confirmed));
+  if (disagrees || !is_confirmed) {
+    ask();
+    if (cache != nullptr && !disagrees && !believed.empty() && std::ranges::includes(tips_, believed)) {
       cache->remember(confirmed);
     }
   }
-  for (const auto& [branch, report] : reported) {
-    if (report.is_known) {
-      tips[branch] = report.tip;
+}
+
+bool RemoteBranches::ask() {
+  const auto advertised = std::exchange(was_asked_, true) ? std::nullopt : advertised_refs(repository_, url_);
+  if (!advertised) {
+    return false;
+  }
+  Strings objects;
+  std::ranges::transform(*advertised, std::back_inserter(objects),
+                         [](const auto& ref) { return ref.second.hex; });
+  const auto commits = repository_.find_commits(objects);
+  auto next = commits.begin();
+  tips_.clear();
+  for (const auto& [name, object] : *advertised) {
+    const std::optional<git::Oid>& commit = *next++;
+    if (!name.starts_with(git::branch_prefix)) {
+      tags_.insert(tags_.end(), commit ? 1U : 0U, commit.value_or(git::Oid()));
+    } else if (const std::string branch = name.substr(git::branch_prefix.size()); commit) {
+      tips_[branch] = *commit;
+    } else if (tracked_ && tracked_->contains(branch)) {
+      // A tip that is not here is taken for later work on top of the one that was fetched.
+      tips_[branch] = tracked_->at(branch);
     }
   }
-  return tips;
+  take_reports();
+  return true;
 }
 
 }  // namespace gatehouse

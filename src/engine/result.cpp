@@ -2,9 +2,18 @@
 
 #include <array>
 
+#include "git/binary.hpp"
+#include "git/content.hpp"
 #include "secrets/secret.hpp"
 
 namespace gatehouse {
+
+std::string shown_difference(std::string_view before, std::string_view after) {
+  const auto may_show = [](std::string_view text) {
+    return git::binary_reason_of(text).empty() && secrets::find_secrets(text).empty();
+  };
+  return may_show(before) && may_show(after) ? git::unified_diff(before, after) : "";
+}
 
 Finding note(std::string code, std::string message, std::string hint) {
   return {

@@ -38,6 +38,10 @@ struct Finding {
   bool is_secret = false;
 };
 
+/// A difference as a finding may show it. Empty if a side is binary or holds a secret: a formatter splits a
+/// long token, and a few lines of a key look like any other text, so neither could be redacted afterwards.
+std::string shown_difference(std::string_view before, std::string_view after);
+
 Finding note(std::string code, std::string message, std::string hint = {});
 Finding blocker(std::string code, std::string message, std::string hint = {});
 /// A blocker for an error met while working in the cache or a temporary folder.

@@ -1,8 +1,6 @@
 #include "engine/rewrite_watch.hpp"
 
-#include "git/binary.hpp"
 #include "git/checkout.hpp"
-#include "git/content.hpp"
 
 namespace gatehouse {
 namespace {
@@ -26,11 +24,7 @@ std::string difference_of(const git::Repository& repository, const git::Entry& f
   if (fs::file_size(now) > largest_file_shown || repository.sizes({file.oid}).front() > largest_file_shown) {
     return "";
   }
-  const std::string before = repository.read({file.oid}).front();
-  const std::string after = read_file(now).value_or("");
-  return git::binary_reason_of(before).empty() && git::binary_reason_of(after).empty()
-             ? git::unified_diff(before, after)
-             : "";
+  return shown_difference(repository.read({file.oid}).front(), read_file(now).value_or(""));
 }
 
 Finding rewritten(const git::Entry& file, std::string_view verb) {

@@ -101,7 +101,7 @@ Digest incremental_key(const Digest& key) {
   return cache_key("incremental").add(key.hex).digest();
 }
 
-/// A difference shows a few lines from the middle of a key, which nothing can tell from other text.
+/// A parser's complaint may quote a line from the middle of a key, which nothing can tell from other text.
 void hide_lines_near_secrets(Report& report) {
   std::set<std::string> paths;
   for (const Result& result : report.results) {

@@ -52,9 +52,10 @@ void Snapshot::expect(std::span<const Gate> gates, const Machine& machine, bool 
   outputs_.plan(repository_, commit_, gates, machine, starts_clean);
 }
 
-void Snapshot::run(const Gate& gate, const git::Tree& tree, const std::function<bool()>& run) {
+void Snapshot::run(const Gate& gate, const git::Tree& tree, const fs::path& log,
+                   const std::function<bool()>& run) {
   link_all(gate.links, tree);
-  outputs_.track(gate, tree, links_, run);
+  outputs_.track(gate, tree, links_, log, run);
 }
 
 void Snapshot::restore() {

@@ -24,9 +24,9 @@ class Snapshot {
 
   /// Names the gates that will run here, so that they can build on what they left last time.
   void expect(std::span<const Gate> gates, const Machine& machine, bool starts_clean);
-  /// Gives one of them its links and its old output, and calls `run`, which says whether it passed. Throws
-  /// StaleOutputs.
-  void run(const Gate& gate, const git::Tree& tree, const std::function<bool()>& run);
+  /// Gives one of them its links and its old output, and calls `run`, which writes `log` and says whether it
+  /// passed. Throws StaleOutputs.
+  void run(const Gate& gate, const git::Tree& tree, const fs::path& log, const std::function<bool()>& run);
   /// Whether what has run so far has seen nothing of an earlier run.
   bool is_clean() const { return outputs_.is_clean(); }
 

@@ -1,5 +1,7 @@
 #include "git/filters.hpp"
 
+#include "git/index.hpp"
+
 namespace gatehouse::git {
 
 std::set<std::string> filtered_paths(const Repository& repository, const Strings& paths) {
@@ -23,8 +25,7 @@ std::string cleaned(const Repository& repository, const std::string& path, std::
 }
 
 std::string smudged(const Repository& repository, const std::string& path, std::string_view stored) {
-  const Oid object(trim(repository.run({"hash-object", "-w", "--stdin", "--no-filters"}, stored)));
-  return repository.run({"cat-file", "--filters", "--path=" + path, object.hex});
+  return repository.run({"cat-file", "--filters", "--path=" + path, store_blob(repository, stored).hex});
 }
 
 }  // namespace gatehouse::git

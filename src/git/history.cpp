@@ -145,14 +145,14 @@ std::map<Oid, Strings> paths_by_commit(const Repository& repository, const Oids&
   return paths;
 }
 
-std::optional<std::map<std::string, Oid>> advertised_branches(const Repository& repository,
-                                                              const std::string& url) {
+std::optional<std::map<std::string, Oid>> advertised_refs(const Repository& repository,
+                                                          const std::string& url) {
   const Completed reply =
-      repository.with("GIT_TERMINAL_PROMPT", "0").attempt({"ls-remote", "--heads", "--", url});
+      repository.with("GIT_TERMINAL_PROMPT", "0").attempt({"ls-remote", "--heads", "--tags", "--", url});
   std::map<std::string, Oid> tips;
   for (const std::string_view line : split(reply.out, '\n')) {
     const size_t tab = line.find('\t');
-    tips.emplace(line.substr(tab + 1 + branch_prefix.size()), line.substr(0, tab));
+    tips.emplace(line.substr(tab + 1), line.substr(0, tab));
   }
   return reply.ok() ? std::optional(std::move(tips)) : std::nullopt;
 }

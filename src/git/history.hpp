@@ -77,9 +77,10 @@ Oids next_parents(const Repository& repository);
 /// The paths that each commit changes; for a merge, those that differ from all parents.
 std::map<Oid, Strings> paths_by_commit(const Repository& repository, const Oids& commits);
 
-/// A remote's branches and their tips, which this repository may lack. It connects; nothing if that fails.
-std::optional<std::map<std::string, Oid>> advertised_branches(const Repository& repository,
-                                                              const std::string& url);
+/// A remote's branches and tags by their full names, with objects that this repository may lack. It connects;
+/// nothing if that fails.
+std::optional<std::map<std::string, Oid>> advertised_refs(const Repository& repository,
+                                                          const std::string& url);
 
 /// False also if either is no commit here.
 bool is_ancestor(const Repository& repository, const std::string& older, const std::string& newer);

@@ -68,6 +68,10 @@ Oid ScratchIndex::commit(const Oids& parents) const {
   return Oid(trim(repository_.run(arguments)));
 }
 
+Oid store_blob(const Repository& repository, std::string_view content) {
+  return Oid(trim(repository.run({"hash-object", "-w", "--stdin", "--no-filters"}, content)));
+}
+
 Oid commit_index(const Repository& repository) {
   const ScratchIndex index(repository);
   index.copy_from(repository.git_path("index"));

@@ -52,6 +52,9 @@ class PendingWork {
   Strings left_out_;
 };
 
+/// No ref or index leads to it.
+Oid store_blob(const Repository& repository, std::string_view content);
+
 /// A commit of the index on top of HEAD. No ref points at it, and the index is not written.
 Oid commit_index(const Repository& repository);
 

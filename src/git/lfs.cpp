@@ -5,21 +5,25 @@
 
 namespace gatehouse::git {
 
-std::optional<LfsPointer> LfsPointer::parse(std::string_view content) {
+std::optional<std::string> LfsReader::content_of(std::string_view stored, bool* is_absent) const {
   constexpr size_t longest_pointer = 1024;
-  if (content.size() > longest_pointer || !content.starts_with("version https://git-lfs.github.com/spec/")) {
+  if (stored.size() > longest_pointer || !stored.starts_with("version https://git-lfs.github.com/spec/")) {
     return std::nullopt;
   }
-  static const Pattern fields(R"(\noid sha256:([0-9a-f]{64})\r?\nsize (\d{1,18})\s*$)",
+  static const Pattern fields(R"(\noid sha256:([0-9a-f]{64})\r?\nsize (\d{1,9})\s*$)",
                               Pattern::Encoding::bytes);
-  const auto found = fields.groups(content);
-  return found
-             ? std::optional(LfsPointer{std::string(found->front()), std::stoull(std::string(found->back()))})
-             : std::nullopt;
-}
-
-std::optional<std::string> LfsPointer::read(const fs::path& storage) const {
-  return read_file(storage / "objects" / hash.substr(0, 2) / hash.substr(2, 2) / hash, size);
+  const auto pointer = fields.groups(stored);
+  if (!pointer || parse_number(pointer->back()) > most_object_bytes) {
+    return std::nullopt;
+  }
+  std::call_once(has_storage_, [this] { storage_ = lfs_storage(repository_); });
+  const std::string_view hash = pointer->front();
+  auto content =
+      read_file(storage_ / "objects" / hash.substr(0, 2) / hash.substr(2, 2) / hash, most_object_bytes);
+  if (is_absent != nullptr) {
+    *is_absent = !content;
+  }
+  return content;
 }
 
 fs::path lfs_storage(const Repository& repository) {

@@ -1,20 +1,26 @@
 #pragma once
 
+#include <mutex>
+
 #include "git/repository.hpp"
 
 namespace gatehouse::git {
 
-/// What git stores in the place of a file that is in Git LFS.
-struct LfsPointer {
-  std::string hash;
-  uint64_t size = 0;
-
-  static std::optional<LfsPointer> parse(std::string_view content);
-
-  /// Nothing if it has not been fetched.
-  std::optional<std::string> read(const fs::path& storage) const;
-};
-
 fs::path lfs_storage(const Repository& repository);
+
+/// Reads the objects that Git LFS has fetched. It never downloads, and may be used from several threads.
+class LfsReader {
+ public:
+  explicit LfsReader(const Repository& repository) : repository_(repository) {}
+
+  /// Nothing unless `stored` points at an object that is here and no larger than `most_object_bytes`.
+  /// `is_absent` is told whether it is one that has not been fetched.
+  std::optional<std::string> content_of(std::string_view stored, bool* is_absent = nullptr) const;
+
+ private:
+  const Repository& repository_;
+  mutable std::once_flag has_storage_;
+  mutable fs::path storage_;
+};
 
 }  // namespace gatehouse::git

@@ -8,6 +8,7 @@
 #include "base/pattern.hpp"
 #include "checks/proposal/form.hpp"
 #include "git/content.hpp"
+#include "secrets/secret.hpp"
 
 namespace gatehouse::review {
 namespace {
@@ -110,7 +111,8 @@ std::vector<GuideEdit> edits_to(const git::Repository& repository, const git::Tr
         !seen.emplace(old_file, new_file).second) {
       continue;
     }
-    std::string diff = git::unified_diff(content_of(repository, old_file), content_of(repository, new_file));
+    std::string diff = git::unified_diff(secrets::redacted(content_of(repository, old_file)),
+                                         secrets::redacted(content_of(repository, new_file)));
     diff += shorten(diff) ? "(cut after 256 KiB)\n" : "";
     edits.push_back({is_in_both && old_file->path == new_file->path ? new_file->path : path,
                      is_in_both            ? "changed"

@@ -10,7 +10,7 @@
 namespace gatehouse::secrets {
 namespace {
 
-constexpr size_t longest_token = 600;
+constexpr size_t longest_token = 2000;
 constexpr std::string_view url_cue = "://";
 
 /// Two bytes as one number, with the bit that tells the letter case set in each.
@@ -112,21 +112,42 @@ bool is_regular(std::string_view text) {
   return false;
 }
 
-bool is_placeholder(std::string_view value) {
-  static const Pattern words(R"((?:[A-Z]?[a-z]{2,}|[_-]\d*)+|[A-Z]+(?:[_-]+[A-Z0-9]+)+)",
+bool is_made_of_words(std::string_view value) {
+  static const Pattern words(R"((?:[A-Z]?[a-z]{2,}|[_-]\d*)+|[A-Z_-]+(?:[_-][A-Z0-9]*)+)",
                              Pattern::Encoding::bytes);
-  return holds_one_of(value, catalogue().data["placeholder-words"]) || is_regular(value) ||
-         words.matches_all_of(value);
+  // Random letters in lower case look like one word, but for those that words seldom have.
+  return words.matches_all_of(value) &&
+         std::ranges::count_if(value, [](char c) { return c == 'j' || c == 'q' || c == 'z'; }) < 2;
+}
+
+bool is_placeholder(std::string_view value) {
+  return holds_one_of(value, catalogue().data["placeholder-words"]) || is_regular(lower(value)) ||
+         is_made_of_words(value);
+}
+
+bool mixes_letter_case(std::string_view value) {
+  const auto small = static_cast<size_t>(std::ranges::count_if(value, is_lower));
+  const auto capital = static_cast<size_t>(std::ranges::count_if(value, is_letter)) - small;
+  return std::min(small, capital) * 5 >= value.size();
 }
 
 void add_token(std::string name, std::string_view value, Secrets& found) {
   found.push_back({Secret::Kind::token, std::move(name), value, Hasher().add(value).digest().hex});
 }
 
-void match_shape(const Shape& shape, std::string_view before, std::string_view rest, Secrets& found) {
-  const auto value = shape.pattern().find(rest);
+void match_shape(const Shape& shape, std::string_view content, size_t at, bool is_binary, Secrets& found) {
+  const std::string_view before = content.substr(0, at);
+  const bool starts_word = starts_a_word(before);
+  const auto value =
+      starts_word || is_binary ? shape.pattern().find(content.substr(at, longest_token)) : std::nullopt;
+  if (!value) {
+    return;
+  }
+  const size_t end = offset_in(content, *value) + value->size();
+  const bool is_word = starts_word && (end == content.size() || !is_identifier_byte(content[end]));
   const auto is_public = [before](const Node& text) { return before.ends_with(text.text); };
-  if (value && !is_placeholder(*value) &&
+  // In a pickle or a database, the bytes beside a string are lengths and opcodes, which may be letters.
+  if ((is_word || (is_binary && mixes_letter_case(*value))) && !is_placeholder(*value) &&
       std::ranges::none_of(shape.data()["not-after"].children, is_public)) {
     add_token(shape.data()["name"].text, *value, found);
   }
@@ -139,22 +160,27 @@ void match_url(std::string_view rest, Secrets& found) {
   if (!contains(rest.substr(url_cue.size(), rest.find('/', url_cue.size()) - url_cue.size()), "@")) {
     return;
   }
-  // A password with a bracket, a star or a dollar at its start is a variable or a blank to fill in.
-  static const Pattern url(R"(^://([\w.%+$@{}-]*):([\w.~!+=-][\w.~!+=%$#&^-]*)@([\w.-]+))",
-                           Pattern::Encoding::bytes);
+  // A password with a bracket, or a star, a dollar or a format at its start, is a variable or a blank to fill
+  // in.
+  static const Pattern url(
+      R"(^://([\w.%+$@{}-]*):((?:[\w.~!+=-]|%[0-9A-F]{2})[\w.~!+=%$#&^*()@-]*)@([\w.-]+|[$\[{]))",
+      Pattern::Encoding::bytes);
   static const Pattern nowhere(
-      R"((?i)[^.]*|127\..*|0\.0\.0\.0|(?:.*\.)?(?:example(?:\.\w+)?|test|invalid|local|localhost))",
+      R"((?i)[\w-]*|127\..*|0\.0\.0\.0|(?:.*\.)?(?:example(?:\.\w+)?|test|invalid|local|localhost))",
       Pattern::Encoding::bytes);
   const auto parts = url.groups(rest);
-  if (!parts) {
+  // An image is pinned as in docker://python:3.11-slim@sha256:...
+  if (!parts || parts->at(2) == "sha256") {
     return;
   }
   const std::string_view password = parts->at(1);
   // Tests and manuals give made-up passwords to hosts that do not exist.
   const size_t shortest =
       nowhere.matches_all_of(parts->at(2)) ? shortest_generated_password : shortest_password;
+  const bool is_generated = password.size() >= 2 * shortest_generated_password && mixes_letter_case(password);
   if (password.size() >= shortest && lower(password) != lower(parts->at(0)) && !contains(password, "...") &&
-      !holds_one_of(password, catalogue().data["placeholder-passwords"]) && !is_placeholder(password)) {
+      (is_generated || !holds_one_of(password, catalogue().data["placeholder-passwords"])) &&
+      !is_placeholder(password)) {
     add_token("a password in a URL", password, found);
   }
 }
@@ -163,19 +189,19 @@ void match_url(std::string_view rest, Secrets& found) {
 
 void find_tokens(std::string_view content, Secrets& found) {
   const Catalogue& known = catalogue();
+  const bool is_binary = content.find('\0') != std::string_view::npos;
   for (size_t at = 0; at + 2 < content.size(); ++at) {
     const size_t pair = pair_at(content, at);
     if (!known.first_pairs[pair] || !known.second_pairs[pair_at(content, at + 1)]) {
       continue;
     }
-    const std::string_view before = content.substr(0, at);
     const std::string_view rest = content.substr(at, longest_token);
     if (rest.starts_with(url_cue)) {
       match_url(rest, found);
     }
     for (const Catalogue::Cue& cue : known.cues) {
-      if (cue.pair == pair && starts_in_any_case(rest, cue.text) && starts_a_word(before)) {
-        match_shape(*cue.shape, before, rest, found);
+      if (cue.pair == pair && starts_in_any_case(rest, cue.text)) {
+        match_shape(*cue.shape, content, at, is_binary, found);
       }
     }
   }

@@ -10,14 +10,11 @@ namespace {
 constexpr std::string_view header = "#!/bin/sh\n# Written by Gatehouse (hook format ";
 constexpr std::string_view format_version = "2";
 
-// As the earlier hook, lefthook would put its own scripts back whenever its config has changed. The releases
-// that do not know this variable are left to `watch`.
-constexpr std::string_view hold_lefthook_back = "export LEFTHOOK_NO_AUTO_INSTALL=1\n";
-
-// Only the shell's own commands run while all is well, as this is part of every commit.
+// Only the shell's own commands run while all is well, as this is part of every commit. No script may name
+// lefthook, which deletes any that does when it is uninstalled.
 constexpr std::string_view watch_body = R"sh(  for hook in pre-commit commit-msg pre-push; do
-    [ -f "${0%/*}/$hook" ] || continue
-    { read -r line; read -r line; } <"${0%/*}/$hook"
+    line=
+    [ ! -f "${0%/*}/$hook" ] || { read -r line; read -r line; } <"${0%/*}/$hook"
     case $line in "# Written by Gatehouse"*) ;; *) outdated=1 ;; esac
   done
   [ -z "$outdated" ] || [ ! -x "$programs/gatehouse" ] || "$programs/gatehouse" install --repair </dev/null >&2
@@ -99,8 +96,7 @@ std::string hook_script(std::string_view hook, const Wiring& wiring) {
   if (wiring.earlier_hooks.empty()) {
     return start + "watch\n";
   }
-  const std::string chained =
-      concat(start, hold_lefthook_back, "earlier=", wiring.earlier_hooks, '/', hook, '\n');
+  const std::string chained = concat(start, "earlier=", wiring.earlier_hooks, '/', hook, '\n');
   if (!includes(own_hooks, hook)) {
     return concat(chained, includes(watching_hooks, hook) ? "watch\n" : "",
                   "[ ! -x \"$earlier\" ] || exec \"$earlier\" \"$@\"\n");

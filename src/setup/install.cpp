@@ -76,9 +76,8 @@ Strings install(const git::Repository& repository, const fs::path& programs,
 Strings repair(const git::Repository& repository, const fs::path& programs) {
   const fs::path folder = repository.git_path("hooks");
   Views replaced;
-  std::ranges::copy_if(own_hooks, std::back_inserter(replaced), [&folder](std::string_view hook) {
-    return is_present(folder / hook) && !is_own_script(folder / hook);
-  });
+  std::ranges::copy_if(own_hooks, std::back_inserter(replaced),
+                       [&folder](std::string_view hook) { return !is_own_script(folder / hook); });
   const auto is_managed = [&](std::string_view hook) {
     return is_left_to_manager(repository, folder / hook);
   };
@@ -87,8 +86,8 @@ Strings repair(const git::Repository& repository, const fs::path& programs) {
     return {};
   }
   Strings done = install(repository, programs, std::nullopt);
-  done.insert(done.begin(),
-              concat("gatehouse: another tool had replaced the hook ", join(replaced, " and "), '.'));
+  done.insert(done.begin(), concat("gatehouse: another tool had replaced or removed the hook ",
+                                   join(replaced, " and "), '.'));
   return replaced.empty() ? Strings{} : done;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/pattern.hpp"
 #include "base/shell.hpp"
+#include "engine/cache.hpp"
 #include "setup/hook_scripts.hpp"
 
 namespace gatehouse::setup {
@@ -12,6 +13,7 @@ const std::string include_section = "includeIf.gitdir:/";
 const std::string include_key = include_section + ".path";
 constexpr std::string_view any_place = "config";
 constexpr std::string_view this_place = "config-here";
+constexpr std::string_view linked_elsewhere = "config-linked";
 
 /// The last value of core.hooksPath that is not Gatehouse's, as it is when the hook runs.
 constexpr const char* earlier_folder =
@@ -21,8 +23,24 @@ constexpr const char* earlier_folder =
 /// git calls the scripts by the relative path only once the repository has moved.
 constexpr const char* has_moved = R"sh([ "${0#/}" = "$0" ])sh";
 
+constexpr std::string_view forwarder = R"sh(#!/bin/sh
+# Written by Gatehouse (hook format 2). It serves the linked worktrees of repositories that have moved.
+script=$(git rev-parse --path-format=absolute --git-common-dir)/gatehouse-hooks/${0##*/}
+[ ! -x "$script" ] || exec "$script" "$@"
+)sh";
+
 fs::path private_folder_of(const git::Repository& repository) {
   return repository.common_dir() / "gatehouse-hooks";
+}
+
+/// For a linked worktree of a repository that has moved, which no path in the config could lead back to it.
+fs::path write_forwarders(const fs::path& folder) {
+  const fs::path forwarders = Cache::for_user().folder() / "hooks-v1/gatehouse-hooks";
+  fs::create_directories(forwarders);
+  for (const std::string_view name : hooks_to_pass_on(folder)) {
+    Replacement(forwarders / name, forwarder, static_cast<fs::perms>(0755)).commit();
+  }
+  return forwarders;
 }
 
 /// git runs no hooks, and says nothing, if the folder is gone. A linked worktree needs the absolute path, so
@@ -34,6 +52,8 @@ void write_settings(const git::Repository& repository, const fs::path& folder) {
   fs::remove(folder / any_place);
   const auto settings = git::ConfigFile::at(repository, folder / any_place);
   settings.set("core.hooksPath", "." / folder.lexically_relative(main.root()));
+  settings.set("includeIf.gitdir:**/worktrees/*.path", std::string(linked_elsewhere));
+  git::ConfigFile::at(repository, folder / linked_elsewhere).set("core.hooksPath", write_forwarders(folder));
   for (const char* below : {"", "/"}) {
     settings.set(concat("includeIf.gitdir:", here, below, ".path"), std::string(this_place));
   }
@@ -65,6 +85,10 @@ Strings wire_private_folder(const git::Repository& worktree, const git::ConfigFi
       draft_script(folder / name, wiring).commit();
     }
   }
+  // Looking the earlier folder up would slow every `git add` down.
+  if (const fs::path watcher = folder / watching_hooks.front(); !is_present(watcher)) {
+    draft_script(watcher, {wiring.programs, "", "", has_moved}).commit();
+  }
   write_settings(worktree, folder);
   config.set(include_key, (folder / any_place).lexically_relative(config.path().parent_path()));
   return done;
@@ -78,7 +102,8 @@ Strings unwire_private_folder(const git::Repository& worktree, const git::Config
   Strings done{"git runs the earlier hooks itself again."};
   const fs::path folder = private_folder_of(worktree);
   for (const fs::path& file : contents_of(folder)) {
-    if (is_own_script(file) || file.filename() == any_place || file.filename() == this_place) {
+    if (is_own_script(file) ||
+        includes(Views{any_place, this_place, linked_elsewhere}, file.filename().native())) {
       fs::remove(file);
     }
   }

@@ -202,6 +202,10 @@ TEST_F(Fix, WorksThroughFiltersAndKeepsWhatTheyDrop) {
   EXPECT_EQ(ok("git show :a.cpp :b.cpp :c.cpp"), "int ALL();\nint b;\nint c;\nint d;\nint c;");
   EXPECT_EQ(ok("cat a.cpp b.cpp; iconv -f UTF-16LE c.cpp"),
             "int HERE();\nint b;\nint c;\nint d;\n// private\nint c;");
+  ok("echo 'i.cpp ident' >> .gitattributes; echo '// $Id$' > i.cpp; git add -A; rm i.cpp; git checkout -q "
+     "i.cpp");
+  EXPECT_THAT(ok("echo 'int  i;' >> i.cpp; git add i.cpp; gatehouse fix; cat i.cpp"),
+              testing::EndsWith("$\nint i;"));
 }
 
 TEST_F(Fix, ChangesNothingOnAConflict) {

@@ -69,6 +69,56 @@ TEST_F(FreshClone, AHeaderThatTheMakefileDoesNotKnowOfIsStillJudged) {
   EXPECT_THAT(run_after("sed -i 's/f()/f(1)/' b.c"), accepted());
 }
 
+class FreshCloneOfC : public FreshClone {
+ protected:
+  /// `m` exits with 0 if both sources agree on the header's value.
+  void start_c(const std::string& rules) const {
+    write(".gitignore", "*.o\nm\nold.h\nnew.h\n");
+    write("Makefile",
+          "m: m.o a.o\n%.o: %.c\n\techo $* >> $(SANDBOX)/made; $(CC) -Wall $(FLAGS) -c $<\n" + rules);
+    write("h.h", "#define V 1\n");
+    write("a.c", "#include \"h.h\"\nint a(void) { return V; }\n");
+    write("m.c", "#include \"h.h\"\nint a(void);\nint main(void) { return a() != V; }\n");
+    start("rules: {format: off}\ngates: {build: make -j4 && ./m}");
+    ok("gatehouse run build");
+    made();
+  }
+};
+
+TEST_F(FreshCloneOfC, AStaleObjectCausesNoFailure) {
+  start_c("");
+  EXPECT_THAT(run_after("sed -i s/1/2/ h.h; echo >> m.c"), accepted());
+}
+
+TEST_F(FreshCloneOfC, AHeaderThatGainsAReaderIsStillJudged) {
+  start_c("m.o: h.h\n");
+  EXPECT_THAT(run_after("echo 'int a(void) { return 1; }' > a.c; echo >> Makefile"), accepted());
+  EXPECT_THAT(run_after("printf '#include \"h.h\"\\nint a(void) { return V; }\\n' > a.c"), accepted());
+  EXPECT_THAT(run_after("echo '#define a(x) broken(' >> h.h; sed -i '1a #undef a' m.c"), exits(1, {"a.c"}));
+}
+
+TEST_F(FreshCloneOfC, WhatTheMakefileIncludesOrRunsIsPartOfIt) {
+  write("flags.inc", "FLAGS = -include old.h\n");
+  write("gen.py", "open('old.h', 'w')\n");
+  start_c("include flags.inc\nm.o a.o: stamp.o\nstamp.o: gen.py\n\tpython3 gen.py; touch $@\n");
+  EXPECT_THAT(run_after("sed -i s/old/new/ gen.py"), exits(1, {"old.h"}));
+  EXPECT_THAT(run_after("sed -i s/new/old/ gen.py"), accepted());
+  EXPECT_THAT(run_after("echo 'FLAGS = -include absent.h' > flags.inc"), exits(1, {"absent.h"}));
+}
+
+TEST_F(FreshCloneOfC, WarningsErrorsAndParallelCompilesCostNoCleanBuild) {
+  start_c("m.o a.o: h.h\n");
+  for (const char* edit : {"echo 'static int unused;' >> a.c", "sed -i '3s,.*,// one,' a.c",
+                           "echo broken >> a.c", "sed -i '4s,.*,// two,' a.c"}) {
+    run_after(edit);
+    EXPECT_EQ(made(), "a") << edit;
+  }
+  for (int round = 0; round < 5; ++round) {
+    EXPECT_THAT(run_after("echo >> h.h"), accepted());
+    EXPECT_EQ(made().size(), std::string_view("a m").size());
+  }
+}
+
 TEST_F(FreshClone, OldOutputCausesNoFalseRefusal) {
   write(".gitignore", "out/\n");
   write("a", "1\n");
@@ -172,6 +222,10 @@ TEST_F(FreshClone, ALinterLineOfALooserFormCountsBesideTheOthers) {
               testing::AllOf(exits(1, {"a.py:2: new [probe/E200]"}), Not(refused("localhost"))));
   EXPECT_THAT(run_command(old + "'would reformat a.py'; false", "findings: output"),
               exits(1, {"would be reformatted"}));
+  for (const char* line : {"'  a.py:2:1 - error: new'", "'ERROR: a.py new'", "'[a.py:2]: (error) new'",
+                           "'a.py: line 2, col 1, Error - new'", "'a.py:2:new'", "'a.py: error: new'"}) {
+    EXPECT_THAT(run_command(old + line, "findings: output"), exits(1, {"new [probe/"})) << line;
+  }
   EXPECT_THAT(run_command(old + "'In a.py line 2:'", "findings: output"), exits(3, {"not understood"}));
 }
 

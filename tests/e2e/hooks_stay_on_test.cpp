@@ -24,9 +24,9 @@ TEST_F(HooksStayOn, AfterTheRepositoryIsMovedOrCopied) {
   write(".husky/pre-commit", "echo husky ran\n");
   ok("gatehouse install; git worktree add -q ../linked; cp -r . '../co[p]y'; mv ../repo ../moved");
   move_to("moved");
-  EXPECT_THAT(credited_commit(), exits(1, {"husky ran", "attribution/"}));
   ok("git worktree repair");
   EXPECT_THAT(credited_commit("../linked"), refused("attribution/"));
+  EXPECT_THAT(credited_commit(), exits(1, {"husky ran", "attribution/"}));
   EXPECT_THAT(sh("gatehouse doctor"), accepted());
   move_to("co[p]y");
   ok("rm -r ../moved ../linked; git worktree prune");
@@ -68,6 +68,15 @@ TEST_F(HooksStayOn, AfterLefthookInstallsItselfAgain) {
   EXPECT_THAT(credited_commit(), refused("attribution/"));
   ok("lefthook install");
   EXPECT_THAT(untidy_commit(), exits(1, {"theirs", "format/unformatted"}));
+  ok("git reset -q --hard; lefthook uninstall; rm .git/hooks/pre-commit");
+  EXPECT_THAT(untidy_commit(), refused("format/unformatted"));
+}
+
+TEST_F(HooksStayOn, AfterAToolWritesIntoItsPrivateFolder) {
+  start();
+  ok("git config core.hooksPath .theirs; gatehouse install");
+  write_script(".git/gatehouse-hooks/pre-commit", "true");
+  EXPECT_THAT(untidy_commit(), exits(1, {"another tool had replaced", "format/unformatted"}));
 }
 
 TEST_F(HooksStayOn, AfterPreCommitInstallsItselfAgain) {

@@ -101,6 +101,29 @@ TEST_F(Leaks, TrackingBranchesOfAnOldUrlExcuseNothing) {
   EXPECT_THAT(sh("git push -q origin main:other"), finds_key());
 }
 
+TEST_F(Leaks, ASideBranchExcusesAKeyOnlyWhileTheRemoteHasIt) {
+  begin();
+  add_and_remove_key();
+  ok("git push -q --no-verify origin topic; git push -q origin main:first; git commit -q --allow-empty -m "
+     "More");
+  EXPECT_THAT(sh("git push -q --dry-run origin topic:second"), accepted());
+  EXPECT_THAT(sh("git -C ../remote.git branch -qD topic; git push -q origin topic:second"), finds_key());
+  EXPECT_THAT(sh("git push -q --no-verify origin topic^:refs/tags/old; git push -q origin topic:second"),
+              accepted());
+}
+
+TEST_F(Leaks, ASecretThatOnlyMovesIsOldAndIsNotShown) {
+  write("old.cpp", concat("const char *k = \"sk-ant-api03-", random_text(95), "\";\n"));
+  begin();
+  EXPECT_EQ(found_after("cp old.cpp a.txt; seq 999 >> a.txt; echo 'int a;' > old.cpp"), "");
+  EXPECT_EQ(found_after("sed -i 's/k =/key =/' old.cpp"), "old.cpp:1 format/unformatted");
+  EXPECT_THAT(sh("gatehouse check --staged").output, Not(HasSubstr(random_text(20))));
+  ok("git reset -q --hard");
+  commit_unchecked("a.py", concat("a = '", token_, "'\n"));
+  commit_unchecked("a.py", concat("a = '", token_, "'  # gatehouse: allow secrets: revoked\n"));
+  EXPECT_THAT(sh("git mv a.py b.py; git commit -qnm Move; git push -q origin topic:main"), accepted());
+}
+
 TEST_F(Leaks, UpdatingAForkFromUpstreamStaysQuiet) {
   begin();
   ok("git clone -q --bare ../remote.git ../upstream; git remote add upstream ../upstream; git switch -q "
@@ -108,7 +131,9 @@ TEST_F(Leaks, UpdatingAForkFromUpstreamStaysQuiet) {
   add_and_remove_key();
   commit_unchecked("a.cpp", untidy, credited);
   ok("git push -q --no-verify upstream main");
+  ok("git clone -q --bare ../remote.git ../public; git remote add public ../public");
   EXPECT_EQ(ok("git push -q origin main"), "");
+  EXPECT_THAT(sh("git push -q public main"), finds_key());
 }
 
 TEST_F(Leaks, TrunkJudgesWhatASideBranchHadFirst) {

@@ -54,12 +54,33 @@ TEST_F(SelfExempt, ByAttributes) {
 TEST_F(SelfExempt, ByALintersConfig) {
   REQUIRE_PROGRAM("ruff");
   write("pyproject.toml", "[project]\nname = 'p'\nversion = '1'\n");
-  write("Makefile", "lint:\n\truff check\n");
-  begin("rules: {format: off}\ngates: {style: make lint}");
+  write("Makefile", "lint:\n\t@ruff check\n");
+  begin("rules: {format: off}\ngates: {style: {run: make lint, paths: ['*.py']}}");
   commit_unchecked("a.py", "import os\n");
   EXPECT_EQ(codes_after("printf '[tool.ruff.lint]\\nignore = [\"F401\"]\\n' >> pyproject.toml"), exempt_);
   EXPECT_EQ(codes_after("echo 'exclude = [\"a.py\"]' > ruff.toml"), exempt_);
   EXPECT_EQ(codes_after("echo a.py > .gitignore"), exempt_);
+  EXPECT_EQ(codes_after("printf '[tool]\\nruff = {exclude = [\"a.py\"]}\\n' >> pyproject.toml"), exempt_);
+}
+
+TEST_F(SelfExempt, ByAConfigThatTheCommandNames) {
+  REQUIRE_PROGRAM("ruff");
+  write("cfg/lint.toml", "");
+  begin("gates: {style: ruff check --config cfg/lint.toml}");
+  EXPECT_EQ(codes_after("echo 'import os' > a.py; echo 'lint.ignore = [\"F401\"]' > cfg/lint.toml"), exempt_);
+}
+
+TEST_F(SelfExempt, NotByMovingAFolderOrByEditsBesideTheLintersSection) {
+  REQUIRE_PROGRAM("ruff");
+  write("p/ruff.toml", "lint.ignore = ['F401']\n");
+  write("p/a.py", "import os\n");
+  write("pyproject.toml", "[project]\nname = 'p'\nversion = '1'\n");
+  write("VERSION", "1\n");
+  begin("gates: {style: ruff check; grep -f VERSION pyproject.toml}");
+  EXPECT_EQ(codes_after("git mv p q"), Strings{});
+  EXPECT_EQ(codes_after("sed -i s/1/2/ VERSION pyproject.toml; printf '[tool.ruff]\\nline-length = 80\\n' >> "
+                        "pyproject.toml"),
+            Strings{});
 }
 
 TEST_F(SelfExempt, TheLabelAcceptsItAndItsMergeIsNotRefused) {
@@ -77,7 +98,7 @@ TEST_F(SelfExempt, TheLabelAcceptsItAndItsMergeIsNotRefused) {
 
 TEST_F(SelfExempt, NewWaiversAndEditedScriptsAreListed) {
   write("old.py", "breakpoint()  # gatehouse: allow no-debug: an old reason\n");
-  write("ci/run.sh", "sh ci/inner.sh\n");
+  write("ci/run.sh", "cd ci && sh inner.sh\n");
   write("ci/inner.sh", "true\n");
   begin("rules: {patterns: {ban: {no-debug: breakpoint}}}\ngates: {unit: sh ci/run.sh}");
   commit_unchecked("old.py", read("old.py") + "breakpoint()  # gatehouse: allow no-debug: for the demo\n");

@@ -310,6 +310,17 @@ TEST_F(Stages, CiRunsTheFinalGatesAgainOrSaysThatItCannot) {
   EXPECT_THAT(sh("actions gatehouse ci"), exits(0, {"are not confirmed"}));
 }
 
+TEST_F(Stages, TheFinalGatesMayLieBeforeAClosingReview) {
+  begin(
+      "rules: {workflows: {define: {w: {stages: {go: {gates: [unit]}, signoff: {reviews: 1}}}}}}\n"
+      "gates: {unit: {run: '[ -n \"$LAX\" ]', when: []}}");
+  ok("gatehouse stage start one");
+  save();
+  ok("LAX=1 gatehouse stage submit; gatehouse stage review --approve --as rae");
+  save();
+  EXPECT_THAT(sh("gatehouse ci --base main"), exits(1, {"workflows/rerun-failed"}));
+}
+
 TEST_F(Stages, ALedgerOnlyGrows) {
   begin_port();
   reach_sketch_review();

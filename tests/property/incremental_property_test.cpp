@@ -8,7 +8,7 @@ namespace gatehouse::test {
 namespace {
 
 /// A library of numbered units, which a shared file and a main program tie together.
-struct Project {
+struct SampleProject {
   std::string name;
   std::string command;
   std::map<std::string, std::string> files;
@@ -19,7 +19,7 @@ struct Project {
   std::string shared;
 };
 
-std::ostream& operator<<(std::ostream& stream, const Project& project) {
+std::ostream& operator<<(std::ostream& stream, const SampleProject& project) {
   return stream << project.name;
 }
 
@@ -28,7 +28,7 @@ const std::string c_main =
     "int f0(void), f1(void), f2(void);\nint main(void) { return f0() * f1() * f2() != 1; }\n";
 
 // The Makefile knows of no header, and CMake is not told to look for new sources.
-const Project projects[] = {
+const SampleProject projects[] = {
     {"make",
      "make && ./program",
      {{".gitignore", "*.o\nprogram\n"},
@@ -57,7 +57,8 @@ const Project projects[] = {
      "shared.py",
      "x = V\n"}};
 
-class IncrementalGate : public Sandbox, public testing::WithParamInterface<std::tuple<Project, unsigned>> {
+class IncrementalGate : public Sandbox,
+                        public testing::WithParamInterface<std::tuple<SampleProject, unsigned>> {
  protected:
   size_t pick(size_t count) { return random_() % count; }
 
@@ -101,7 +102,7 @@ class IncrementalGate : public Sandbox, public testing::WithParamInterface<std::
     }
   }
 
-  const Project& project_ = std::get<0>(GetParam());
+  const SampleProject& project_ = std::get<0>(GetParam());
   std::mt19937 random_{std::get<1>(GetParam())};
   int counter_ = 0;
 };

@@ -53,6 +53,11 @@ std::vector<std::pair<std::string, std::string>> tokens_for(unsigned seed) {
           {"wandb_v1_" + any(77), "a Weights & Biases key"},
           {"export WANDB_API_KEY=" + hex, "a Weights & Biases key"},
           {"wandb.login(key='" + hex, "a Weights & Biases key"},
+          {"ENV WANDB_API_KEY " + hex, "a Weights & Biases key"},
+          {"${WANDB_API_KEY:-" + hex, "a Weights & Biases key"},
+          {"wandb.login(relogin=True,\\n key=" + hex, "a Weights & Biases key"},
+          {"{name: AWS_SECRET_ACCESS_KEY, value: " + any(40), "an AWS secret access key"},
+          {concat("redis://:", any(6), "x*(", any(5), "@${HOST}"), "a password in a URL"},
           {"pypi-AgEIcHlwaS5vcmc" + any(150), "a PyPI token"},
           {"xoxb-2914857302-5830174629385-" + any(24), "a Slack token"},
           {concat("postgres://ci:", any(16), "@db.example.com/runs"), "a password in a URL"}};
@@ -87,6 +92,12 @@ TEST(Secrets, NoEncodingHidesOne) {
   }
 }
 
+TEST(Secrets, APicklesOpcodesHideNone) {
+  const std::string token = "hf_" + random_text(34, letters);
+  EXPECT_EQ(names_in(concat('\0', 'l', token, "q\x02")), "a Hugging Face token:1");
+  EXPECT_EQ(names_in(concat('\0', "hf_load_TheModelFromTheHubAndCacheItAllEv")), "");
+}
+
 TEST(Secrets, PlaceholdersAndHashesPass) {
   const std::string hash = random_text(40, "0123456789abcdef");
   for (const std::string& text : Strings{
@@ -97,6 +108,11 @@ TEST(Secrets, PlaceholdersAndHashesPass) {
            "shf_" + random_text(34, letters),
            "ghp_0123456789abcdefghijklmnopqrstuvwxyz",
            "AKIAIOSFODNN7EXAMPLE",
+           "hf_YOURHUGGINGFACEACCESSTOKENGOESHERE",
+           "xoxb-1234567890-1234567890123-AbCdEfGhIjKlMnOpQrStUvWx",
+           "docker://python:3.11.9-slim-bookworm@sha256:" + hash,
+           "postgres://app:__DB_PW__@db.acme.io",
+           "uses: wandb/login@" + hash,
            "X-Amz-Credential=AKIA" + random_text(16, letters.substr(0, 26)),
            "glpat-YOUR_PERSONAL_ACCESS_TOKEN",
            "nvapi-" + std::string(64, '0'),

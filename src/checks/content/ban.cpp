@@ -3,7 +3,6 @@
 #include <set>
 
 #include "engine/baseline.hpp"
-#include "secrets/secret.hpp"
 
 namespace gatehouse::content {
 namespace {
@@ -59,9 +58,14 @@ void find_banned(const Ban& ban, const Text& text, Faults& faults) {
 
 Fault Ban::fault(const Text& text, std::string_view found, size_t line) const {
   constexpr size_t longest_quote = 80;
-  // A secret that is cut short could no longer be recognised.
-  const std::string shown = trim(found).empty() ? replace_all(replace_all(found, "\r", "\\r"), "\n", "\\n")
-                                                : secrets::redacted(first_line(trim(found)));
+  // A part of a secret could not be recognised and redacted afterwards.
+  const bool has_secret = std::ranges::any_of(text.secrets(), [&](const secrets::Secret& secret) {
+    return text.line_of(secret.place) <= line &&
+           line <= text.line_of(secret.place.substr(secret.place.size() - 1));
+  });
+  const std::string shown = has_secret            ? "[redacted]"
+                            : trim(found).empty() ? replace_all(replace_all(found, "\r", "\\r"), "\n", "\\n")
+                                                  : std::string(first_line(trim(found)));
   const std::string quote = concat('\'', shown.substr(0, longest_quote), '\'');
   const Node& message = (*settings)["message"];
   return {.kind = settings->key,

@@ -2,14 +2,13 @@
 
 #include "checks/content/scan.hpp"
 
-#include <mutex>
 #include <set>
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
+#include "checks/content/known_secrets.hpp"
 #include "checks/content/versions.hpp"
 #include "checks/registry.hpp"
-#include "git/lfs.hpp"
 
 namespace gatehouse {
 namespace content {
@@ -30,8 +29,6 @@ constexpr std::pair<std::string_view, Inspector (*)(const Node&)> text_rules[] =
 
 /// Below this, a second git process costs more than it saves.
 constexpr size_t least_files_for_a_core = 100;
-/// Larger ones are weights and data sets, which take long to read.
-constexpr uint64_t largest_lfs_object = uint64_t{10} << 20;
 
 struct Task {
   const CheckPolicy* rule;
@@ -145,22 +142,8 @@ class Scan {
     return hasher.digest();
   }
 
-  /// The content that `bytes` points at, if it is small and here. Runs on several threads.
-  std::optional<std::string> lfs_content(std::string_view bytes, bool* is_absent = nullptr) {
-    const auto pointer = git::LfsPointer::parse(bytes);
-    if (!pointer || pointer->size > largest_lfs_object) {
-      return std::nullopt;
-    }
-    std::call_once(has_lfs_storage_, [this] { lfs_storage_ = lfs_storage(*change_.repository); });
-    auto content = pointer->read(lfs_storage_);
-    if (is_absent != nullptr) {
-      *is_absent = !content;
-    }
-    return content;
-  }
-
   void examine(Job& job, std::string_view stored) {
-    const auto fetched = lfs_content(stored, &job.is_absent);
+    const auto fetched = lfs_.content_of(stored, &job.is_absent);
     const Text text(job.file->path, fetched ? *fetched : stored);
     for (auto& [task, faults] : job.faults) {
       if (!fetched || tasks_[task].inspector.finds_secrets) {
@@ -208,7 +191,7 @@ class Scan {
     change_.repository->read_files(
         objects,
         [&](size_t index, std::string_view bytes) {
-          *places[index] = lfs_content(bytes).value_or(std::string(bytes));
+          *places[index] = lfs_.content_of(bytes).value_or(std::string(bytes));
         },
         [](size_t /*excuses_nothing*/) {});
     for (Job& job : jobs_) {
@@ -266,8 +249,10 @@ class Scan {
         continue;
       }
       for (Fault& fault : job.faults[index]) {
-        if (job.commit != nullptr &&
-            (reported.contains(fault.essence) || is_settled_by_head(task, *job.file, fault))) {
+        if (job.commit != nullptr
+                ? reported.contains(fault.essence) ||
+                      known_.is_settled_by_head(fault.essence, job.file->path, task.rule->name)
+                : task.inspector.finds_secrets && known_.was_moved(fault.essence)) {
           continue;
         }
         reported.insert(task.inspector.finds_secrets ? fault.essence : "");
@@ -307,31 +292,13 @@ class Scan {
     }
   }
 
-  /// Whether the head's version has the fault as well, and has been judged for it or waives it.
-  bool is_settled_by_head(const Task& task, const git::Entry& file, const Fault& fault) {
-    const git::Entry* last = change_.tree->find(file.path);
-    if (last == nullptr || !last->is_file()) {
-      return false;
-    }
-    std::string bytes;
-    change_.repository->read_files(
-        {last->oid},
-        [&](size_t, std::string_view stored) { bytes = lfs_content(stored).value_or(std::string(stored)); },
-        [](size_t /*settles_nothing*/) {});
-    const Text text(file.path, bytes);
-    Faults faults = task.inspector.inspect(text);
-    const auto same = std::ranges::find(faults, fault.essence, &Fault::essence);
-    // The head is compared with bases that another remote has, so there the fault may have passed as old.
-    return same != faults.end() && (!change_.outgoing || !stands(*same, task.rule->name, text));
-  }
-
   const Change& change_;
   const Context& context_;
   std::vector<Task> tasks_;
   std::vector<PassingFile> passing_;
   std::set<std::pair<std::string, git::Oid>> versions_;
-  std::once_flag has_lfs_storage_;
-  fs::path lfs_storage_;
+  git::LfsReader lfs_{*change_.repository};
+  KnownSecrets known_{change_, lfs_};
   std::vector<Job> jobs_;
   Scanned scanned_;
 };

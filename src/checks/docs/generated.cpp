@@ -3,8 +3,6 @@
 #include "engine/gate_inputs.hpp"
 #include "engine/gate_run.hpp"
 
-#include "git/content.hpp"
-
 namespace gatehouse {
 namespace docs {
 namespace {
@@ -123,9 +121,9 @@ class Generator {
     const Environment environment = environment_in(snapshot, gate_, repository.root(), *change_.tree);
     const auto run_once = [&] {
       std::vector<Finding> failures;
-      snapshot.run(step, *change_.tree, [&] {
-        failures = run_gate(gate_, snapshot, environment, new_log(workspace / "logs", gate_, commit), context)
-                       .result.findings;
+      const fs::path log = new_log(workspace / "logs", gate_, commit);
+      snapshot.run(step, *change_.tree, log, [&] {
+        failures = run_gate(gate_, snapshot, environment, log, context).result.findings;
         return failures.empty();
       });
       context.progress("", "");
@@ -189,17 +187,16 @@ class Generator {
       const std::string before = pair.is_added() ? "" : content[0];
       const std::string after = pair.is_deleted() ? "" : content[1];
       content += 2;
-      findings_.push_back(
-          {.code = pair.is_added()     ? "generated/missing"
-                   : pair.is_deleted() ? "generated/extra"
-                                       : "generated/stale",
-           .message = pair.is_added()     ? "it writes this file, which is not committed"
-                      : pair.is_deleted() ? "it no longer writes this file"
-                                          : "it writes something else",
-           .hint = hint,
-           .path = path,
-           .detail = includes(before, '\0') || includes(after, '\0') ? "" : git::unified_diff(before, after),
-           .essence = pair.before.oid.hex + pair.after.oid.hex});
+      findings_.push_back({.code = pair.is_added()     ? "generated/missing"
+                                   : pair.is_deleted() ? "generated/extra"
+                                                       : "generated/stale",
+                           .message = pair.is_added()     ? "it writes this file, which is not committed"
+                                      : pair.is_deleted() ? "it no longer writes this file"
+                                                          : "it writes something else",
+                           .hint = hint,
+                           .path = path,
+                           .detail = shown_difference(before, after),
+                           .essence = pair.before.oid.hex + pair.after.oid.hex});
       if (pair.is_deleted() && !is_committed(pair.before)) {
         findings_.back().message = "it does not write this file";
         findings_.back().hint =

@@ -113,7 +113,7 @@ Fault describe(const Suspect& suspect, const std::string& formatter) {
            .message = concat("not formatted as ", formatter, " would"),
            .path = file.path,
            .line = line,
-           .detail = diff,
+           .detail = shown_difference(suspect.content, mended),
            .essence = percent_encoded(join(edited, "\n"))},
           mended};
 }

@@ -135,7 +135,7 @@ TestRun Runner::run_steps(const git::Oid& commit, const std::string& side, bool 
     ask_pytest_for_hangs(step, environment);
     const fs::path log = new_log(workspace / "logs", named, *change_.head);
     GateRun run;
-    snapshot.run(step, tree, [&] {
+    snapshot.run(step, tree, log, [&] {
       run = run_gate(named, snapshot, environment, log, context_);
       return run.result.findings.empty();
     });

@@ -49,12 +49,10 @@ void refuse_dropped_shapes(const Work& work, const Policy& policy, Result& resul
   }
 }
 
-}  // namespace
-
-Report run_gates_of(const Work& work, const Change& change, Policy policy, Context context) {
-  const Plan& plan = work.progress().plan();
+Report run_named_gates(const Strings& names, const Work& work, const Change& change, Policy policy,
+                       Context context) {
   context.only.clear();
-  for (const std::string& name : plan.gates_of(work.progress().position())) {
+  for (const std::string& name : names) {
     const auto gate = std::ranges::find(policy.gates, name, &Gate::name);
     if (gate == policy.gates.end()) {
       throw Blocked(concat(work.name(), " was started with the gate ", name,
@@ -72,6 +70,23 @@ Report run_gates_of(const Work& work, const Change& change, Policy policy, Conte
     refuse_dropped_shapes(work, policy, result);
   }
   return report;
+}
+
+}  // namespace
+
+Report run_gates_of(const Work& work, const Change& change, const Policy& policy, const Context& context) {
+  return run_named_gates(work.progress().plan().gates_of(work.progress().position()), work, change, policy,
+                         context);
+}
+
+Report run_final_gates_of(const Work& work, const Change& change, const Policy& policy,
+                          const Context& context) {
+  const Plan& plan = work.progress().plan();
+  Strings names;
+  for (size_t stage = plan.stages.size(); names.empty() && stage > 0; --stage) {
+    names = plan.gates_of(stage - 1);
+  }
+  return run_named_gates(names, work, change, policy, context);
 }
 
 std::vector<GateOutcome> outcomes_in(const Report& report, const Work& work) {

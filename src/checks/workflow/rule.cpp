@@ -49,7 +49,7 @@ void rerun_final_gates(const Work& work, const RuleInput& input, Result& result)
   }
   Change whole = Change::of_whole_tree(*change.repository, change.head);
   whole.fork = change.fork;
-  const Report report = run_gates_of(work, whole, input.policy, input.context);
+  const Report report = run_final_gates_of(work, whole, input.policy, input.context);
   Strings confirmed;
   for (const Result& gate : report.results) {
     if (gate.status == Status::pass) {
