@@ -23,8 +23,7 @@ OpenCounter::OpenCounter(const fs::path& folder, const Strings& paths)
   stop_reader_ = File(ends[0]);
   stop_writer_ = File(ends[1]);
   // The system merges an event with an equal one just before it, so two compilers that open a header together
-  // would count as one. With a watch on the file as well, each open gives two different events, and none is
-  // merged.
+  // would count as one. With a watch on the file as well, each open gives a pair of different events.
   for (const std::string& path : paths) {
     seen_[path] = {};
     is_complete_ = is_complete_ && (::inotify_add_watch(events_.descriptor(), (folder / path).c_str(),
@@ -75,7 +74,7 @@ std::optional<OpenCounter::Counts> OpenCounter::finish() {
   stop();
   Counts counts;
   for (const auto& [path, seen] : seen_) {
-    // Should two opens have been merged after all, their closes will hardly be too.
+    // Where two opens have been merged after all, their closes seldom have.
     if (seen.opens > 0) {
       counts[path] = std::max(seen.opens, seen.closes);
     }

@@ -8,7 +8,8 @@
 
 namespace gatehouse {
 
-/// Counts how often the processes of this machine open some files, for as long as it lives.
+/// Counts how often the processes of this machine open some files, for as long as it lives. Two
+/// processes that open and close a file within the same microseconds can count as one.
 class OpenCounter {
  public:
   /// By path. A file that was not opened has no entry.

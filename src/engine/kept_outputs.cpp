@@ -13,6 +13,9 @@ namespace {
 constexpr std::string_view record_name = "record";
 constexpr std::string_view aside_name = "aside";
 
+/// In a wide parallel build a few opens go uncounted, which should not cost a clean build.
+constexpr uint32_t opens_for_each_missed = 32;
+
 void write_counts(FieldWriter& fields, const OpenCounter::Counts& counts) {
   fields.add(counts.size());
   for (const auto& [path, count] : counts) {
@@ -144,7 +147,7 @@ bool KeptOutputs::continues(const git::Repository& repository, const Gate& gate,
   for (const std::string& path : edits->paths) {
     edited_.insert(path);
     if (const auto opens = old.opens.find(path); opens != old.opens.end()) {
-      old.awaited[path] = opens->second;
+      old.awaited[path] = opens->second - opens->second / opens_for_each_missed;
     }
   }
   old.may_have_more_readers |= edits->changes_includes;

@@ -1,4 +1,4 @@
-#include <array>
+#include <bitset>
 #include <deque>
 #include <mutex>
 
@@ -71,8 +71,8 @@ struct Catalogue {
   std::deque<Shape> shapes;
   std::vector<Cue> cues;
   /// These rule nearly every position out with two look-ups.
-  std::array<bool, 1 << 16> first_pairs{};
-  std::array<bool, 1 << 16> second_pairs{};
+  std::bitset<1 << 16> first_pairs;
+  std::bitset<1 << 16> second_pairs;
 };
 
 const Catalogue& catalogue() {

@@ -71,7 +71,8 @@ struct FormatSurvey {
     const Files sample = sample_of(files);
     const Result result =
         check_format({change, policy, policy.rule("format")->settings, context, {}, sample});
-    const size_t faults = result.findings.size();
+    const size_t faults = result.findings.size() - static_cast<size_t>(std::ranges::count(
+                                                       result.findings, Level::note, &Finding::level));
     if (const auto block = std::ranges::find(result.findings, true, &Finding::blocks);
         block != result.findings.end()) {
       left_out.emplace(

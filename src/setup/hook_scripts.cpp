@@ -29,7 +29,6 @@ constexpr std::string_view refuse_without_program = R"sh(if [ ! -x "$program" ];
   exit 3
 fi
 [ -z "$GATEHOUSE_PROBE" ] || exec "$program" "$@"
-trap watch EXIT
 )sh";
 
 // pre-commit and prek rename a script that they replace, and call it. It must not call them back.
@@ -37,11 +36,13 @@ constexpr std::string_view spare_caller =
     R"sh([ "${0##*/}" = "${earlier##*/}" ] || ! cmp -s "$earlier" "${0%/*}/${earlier##*/}" || earlier=
 )sh";
 
-// The earlier hook goes first, as it may still change the index or the message.
+// The earlier hook goes first, as it may still change the index or the message. It may also reinstall itself.
 constexpr std::string_view commit_body = R"sh(if [ -x "$earlier" ]; then
-  "$earlier" "$@" || exit
+  "$earlier" "$@"
+  status=$?
+  watch
+  [ $status = 0 ] || exit $status
 fi
-watch
 exec "$program" "$@"
 )sh";
 
@@ -51,7 +52,8 @@ constexpr std::string_view push_body = R"sh(uses_lfs() {
   [ -d .git ] && [ -z "$GIT_DIR" ] && common=.git || common=$(git rev-parse --git-common-dir)
   [ -d "$common/lfs/objects" ] || git config lfs.storage >/dev/null
 }
-[ -x "$earlier" ] || uses_lfs || { watch; exec "$program" "$@"; }
+[ -x "$earlier" ] || uses_lfs || exec "$program" "$@"
+trap watch EXIT
 refs=$(cat)
 replay() { [ -z "$refs" ] || printf '%s\n' "$refs"; }
 replay | "$program" "$@" || exit

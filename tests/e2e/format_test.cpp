@@ -107,6 +107,16 @@ TEST_F(Format, FileThatIsOnlyIntendedToBeAddedIsNotJudged) {
   EXPECT_THAT(sh("git add -N a.cpp; git commit -q --allow-empty -m Empty"), accepted());
 }
 
+TEST_F(Format, AFileThatCannotBeReadIsNamed) {
+  REQUIRE_PROGRAM("ruff");
+  write("ruff.toml", "");
+  write("old.py", "def (\n");
+  start();
+  ok("echo 'x  = 1' >> old.py; echo 'int  a;' | iconv -t UTF-16 > a.cpp; git add -A");
+  EXPECT_THAT(sh("git commit -qm Edit"), exits(0, {"old.py: not checked, as ruff cannot parse it",
+                                                   "a.cpp: not checked, as it holds a NUL"}));
+}
+
 TEST_F(Format, BrokenConfigBlocks) {
   start();
   write(".clang-format", "NoSuchOption: 1\n");

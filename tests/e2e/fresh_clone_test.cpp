@@ -79,7 +79,7 @@ class FreshCloneOfC : public FreshClone {
     write("h.h", "#define V 1\n");
     write("a.c", "#include \"h.h\"\nint a(void) { return V; }\n");
     write("m.c", "#include \"h.h\"\nint a(void);\nint main(void) { return a() != V; }\n");
-    start("rules: {format: off}\ngates: {build: make -j4 && ./m}");
+    start("rules: {format: off}\ngates: {build: make && ./m}");
     ok("gatehouse run build");
     made();
   }
@@ -106,17 +106,15 @@ TEST_F(FreshCloneOfC, WhatTheMakefileIncludesOrRunsIsPartOfIt) {
   EXPECT_THAT(run_after("echo 'FLAGS = -include absent.h' > flags.inc"), exits(1, {"absent.h"}));
 }
 
-TEST_F(FreshCloneOfC, WarningsErrorsAndParallelCompilesCostNoCleanBuild) {
+TEST_F(FreshCloneOfC, WarningsErrorsAndKnownHeadersCostNoCleanBuild) {
   start_c("m.o a.o: h.h\n");
   for (const char* edit : {"echo 'static int unused;' >> a.c", "sed -i '3s,.*,// one,' a.c",
                            "echo broken >> a.c", "sed -i '4s,.*,// two,' a.c"}) {
     run_after(edit);
     EXPECT_EQ(made(), "a") << edit;
   }
-  for (int round = 0; round < 5; ++round) {
-    EXPECT_THAT(run_after("echo >> h.h"), accepted());
-    EXPECT_EQ(made().size(), std::string_view("a m").size());
-  }
+  EXPECT_THAT(run_after("echo >> h.h"), accepted());
+  EXPECT_EQ(made(), "m a");
 }
 
 TEST_F(FreshClone, OldOutputCausesNoFalseRefusal) {

@@ -90,6 +90,12 @@ void choose_fixes(const Workbench& workbench, std::vector<Suspect>& suspects) {
   }
 }
 
+Fault not_read(const Job& job, const std::string& reason) {
+  Finding finding = note("format/not-read", "not checked, as " + reason);
+  finding.path = job.file->path;
+  return {job.file, std::move(finding), std::nullopt};
+}
+
 Fault describe(const Suspect& suspect, const std::string& formatter) {
   const git::ChangedFile& file = *suspect.job->file;
   if (!suspect.formatted.content) {
@@ -136,12 +142,15 @@ std::vector<Fault> Batch::check(const git::Repository& repository, std::chrono::
   }
   const Workbench workbench{repository, *formatter, *program, *setup, setup_contents, timeout};
 
+  std::vector<Fault> faults;
   std::vector<const Job*> owners;
   std::vector<Source> sources;
   for (size_t i = 0; i < jobs.size(); ++i) {
     if (is_source_text(contents[i])) {
       owners.push_back(&jobs[i]);
       sources.push_back({jobs[i].file->path, std::move(contents[i])});
+    } else if (includes(contents[i], '\0')) {
+      faults.push_back(not_read(jobs[i], "it holds a NUL byte, as binary files and UTF-16 do"));
     }
   }
   std::vector<Formatted> results = workbench.format(sources);
@@ -161,10 +170,11 @@ std::vector<Fault> Batch::check(const git::Repository& repository, std::chrono::
   }
   choose_fixes(workbench, suspects);
 
-  std::vector<Fault> faults;
   for (const Suspect& suspect : suspects) {
     if (suspect.formatted.content ? !suspect.blamed.empty() : !suspect.was_unreadable()) {
       faults.push_back(describe(suspect, formatter->name));
+    } else if (!suspect.formatted.content) {
+      faults.push_back(not_read(*suspect.job, formatter->name + " cannot parse it, and could not before"));
     }
   }
   return faults;

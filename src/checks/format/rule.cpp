@@ -89,7 +89,7 @@ class FormatCheck {
     }
     job.key = hasher.digest();
     ++files_;
-    if (passes().has(job.key)) {
+    if (input_.context.reuse_passes && passes().has(job.key)) {
       ++reused_;
     } else {
       groups_.try_emplace(group, Batch{formatter, program, setup, {}})
