@@ -35,7 +35,7 @@ fs::path private_folder_of(const git::Repository& repository) {
 
 /// For a linked worktree of a repository that has moved, which no path in the config could lead back to it.
 fs::path write_forwarders(const fs::path& folder) {
-  const fs::path forwarders = Cache::for_user().folder() / "hooks-v1/gatehouse-hooks";
+  fs::path forwarders = Cache::for_user().folder() / "hooks-v1/gatehouse-hooks";
   fs::create_directories(forwarders);
   for (const std::string_view name : hooks_to_pass_on(folder)) {
     Replacement(forwarders / name, forwarder, static_cast<fs::perms>(0755)).commit();

@@ -122,8 +122,8 @@ TEST(Secrets, PlaceholdersAndHashesPass) {
            "postgres://user:password@db.acme.io/x",
            "postgres://app:Zq81kd@localhost/x",
            "https://oauth2:${GITLAB_TOKEN}@gitlab.com/a",
-           "https://bot:{secret}@acme.io https://bot:<key>@acme.io https://bot:%s@acme.io "
-           "https://bot:$T1mmm@acme.io",
+           "https://bot:{secret}@acme.io https://bot:<key>@acme.io",
+           "https://bot:%s@acme.io https://bot:$T1mmm@acme.io",
            "ssh://git@github.com:22/a https://acme.io:8080/@handle",
        }) {
     EXPECT_EQ(names_in(text), "") << text;
