@@ -96,7 +96,9 @@ std::string hook_script(std::string_view hook, const Wiring& wiring) {
       concat(header, format_version, "). `gatehouse uninstall` removes it.\nprograms=", wiring.programs, '\n',
              watch);
   if (wiring.earlier_hooks.empty()) {
-    return start + "watch\n";
+    // git calls this one for each step of a transaction.
+    return concat(start, hook == "reference-transaction" ? "[ \"$1\" = committed ] || exit 0\n" : "",
+                  "watch\n");
   }
   const std::string chained = concat(start, "earlier=", wiring.earlier_hooks, '/', hook, '\n');
   if (!includes(own_hooks, hook)) {

@@ -12,9 +12,10 @@ namespace gatehouse::setup {
 /// The hooks that Gatehouse has a program for, named gatehouse-<hook>.
 constexpr std::array<std::string_view, 3> own_hooks{"pre-commit", "commit-msg", "pre-push"};
 
-/// Hooks that git runs before a commit, and that hook managers seldom take. Where they are free, a script
-/// there notices that another tool has replaced one of `own_hooks`.
-constexpr std::array<std::string_view, 2> watching_hooks{"post-index-change", "prepare-commit-msg"};
+/// Hooks that git runs before a commit or after a push, and that hook managers seldom take. Where they are
+/// free, a script there notices that another tool has replaced one of `own_hooks`.
+constexpr std::array<std::string_view, 3> watching_hooks{"post-index-change", "prepare-commit-msg",
+                                                         "reference-transaction"};
 
 /// How the scripts of one hooks folder find things. All are shell text.
 struct Wiring {

@@ -86,8 +86,10 @@ Strings repair(const git::Repository& repository, const fs::path& programs) {
     return {};
   }
   Strings done = install(repository, programs, std::nullopt);
-  done.insert(done.begin(), concat("gatehouse: another tool had replaced or removed the hook ",
-                                   join(replaced, " and "), '.'));
+  done.insert(
+      done.begin(),
+      concat("gatehouse: another tool had replaced or removed the hook ", join(replaced, " and "),
+             ". What you have committed or pushed since was not judged; `gatehouse check` judges it."));
   return replaced.empty() ? Strings{} : done;
 }
 

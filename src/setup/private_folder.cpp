@@ -86,8 +86,10 @@ Strings wire_private_folder(const git::Repository& worktree, const git::ConfigFi
     }
   }
   // Looking the earlier folder up would slow every `git add` down.
-  if (const fs::path watcher = folder / watching_hooks.front(); !is_present(watcher)) {
-    draft_script(watcher, {wiring.programs, "", "", has_moved}).commit();
+  for (const std::string_view name : watching_hooks) {
+    if (!is_present(folder / name)) {
+      draft_script(folder / name, {wiring.programs, "", "", has_moved}).commit();
+    }
   }
   write_settings(worktree, folder);
   config.set(include_key, (folder / any_place).lexically_relative(config.path().parent_path()));

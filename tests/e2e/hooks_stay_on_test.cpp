@@ -72,6 +72,15 @@ TEST_F(HooksStayOn, AfterLefthookInstallsItselfAgain) {
   EXPECT_THAT(untidy_commit(), refused("format/unformatted"));
 }
 
+TEST_F(HooksStayOn, OrTheUserIsToldAfterAPushThatNothingJudged) {
+  start();
+  commit_unchecked("a.cpp", untidy);
+  write_script(".git/hooks/pre-push", "true");
+  EXPECT_THAT(sh("git push -q origin main:topic"),
+              exits(0, {"replaced or removed the hook pre-push", "was not judged"}));
+  EXPECT_THAT(sh("git push -q origin main"), refused("format/unformatted"));
+}
+
 TEST_F(HooksStayOn, AfterAToolWritesIntoItsPrivateFolder) {
   start();
   ok("git config core.hooksPath .theirs; gatehouse install");
