@@ -13,7 +13,7 @@ rules:
   patterns:
     ban:
       git-call:
-        pattern: '\brun_here\(|(?:\.|->)(?:attempt|stream)\(|(?:\.|->)run\(\s*\{\s*"'
+        pattern: '\brun_here\(|(?:\.|->)(?:try_run|stream)\(|(?:\.|->)run\(\s*\{\s*"'
         message: only src/git runs git; add a function there
         paths: [/src/, /hooks/, /kernels-check/]
         exclude: [/src/git/]

@@ -24,6 +24,8 @@ if(GATEHOUSE_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()
 
+add_compile_definitions(GATEHOUSE_VERSION="${PROJECT_VERSION}")
+
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)

@@ -1,23 +1,34 @@
-# gatehouse_library(NAME LAYER layer SOURCES ... [USES ...] [EXTERNAL ...])
+# Parsing the standard headers is most of the time of a compile, so all code shares one precompiled copy.
+add_library(gatehouse_precompiled OBJECT ${CMAKE_CURRENT_LIST_DIR}/precompiled.cpp)
+target_precompile_headers(gatehouse_precompiled PRIVATE ${CMAKE_CURRENT_LIST_DIR}/precompiled.hpp)
+
+# gatehouse_library(NAME LAYER layer [FILES glob...] [USES ...] [EXTERNAL ...])
 #
-# The include path of a library holds only its own layer and those of the libraries it USES, each through a
-# link in the build tree. An #include that points at a higher layer therefore does not compile.
+# It holds the files that the globs match within the layer's folder, at any depth, and that no earlier library
+# has taken; by default, all. Its include path holds only its own layer and those of the libraries it USES, each
+# through a link in the build tree. An #include that points at a higher layer therefore does not compile.
 function(gatehouse_library name)
-  cmake_parse_arguments(ARG "" "LAYER" "SOURCES;USES;EXTERNAL" ${ARGN})
+  cmake_parse_arguments(ARG "" "LAYER" "FILES;USES;EXTERNAL" ${ARGN})
+  set(folder ${CMAKE_CURRENT_SOURCE_DIR}/${ARG_LAYER})
   set(view ${PROJECT_BINARY_DIR}/layers/${ARG_LAYER})
   file(MAKE_DIRECTORY ${view})
-  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${ARG_LAYER} ${view}/${ARG_LAYER} SYMBOLIC)
-  list(TRANSFORM ARG_SOURCES PREPEND ${ARG_LAYER}/ REGEX "^[^/]")
-  list(TRANSFORM ARG_USES PREPEND gatehouse_)
-  add_library(gatehouse_${name} STATIC ${ARG_SOURCES})
-  # Under CMAKE_UNITY_BUILD each folder is one file, as names are unique only within a folder.
-  set_target_properties(gatehouse_${name} PROPERTIES UNITY_BUILD_MODE GROUP)
-  foreach(source IN LISTS ARG_SOURCES)
-    cmake_path(GET source PARENT_PATH folder)
-    cmake_path(GET folder FILENAME folder)
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
-  endforeach()
+  file(CREATE_LINK ${folder} ${view}/${ARG_LAYER} SYMBOLIC)
+  if(NOT ARG_FILES)
+    set(ARG_FILES *.cpp)
+  endif()
+  list(TRANSFORM ARG_FILES PREPEND ${folder}/)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARG_FILES})
+  get_property(taken GLOBAL PROPERTY GATEHOUSE_TAKEN_SOURCES)
+  list(REMOVE_ITEM sources "${taken}" ${taken})
+  list(FILTER sources EXCLUDE REGEX "main\\.cpp$")
+  set_property(GLOBAL APPEND PROPERTY GATEHOUSE_TAKEN_SOURCES ${sources})
+
+  add_library(gatehouse_${name} STATIC ${sources})
+  # Under CMAKE_UNITY_BUILD a library is one file, so the names in a namespace must be unique within it.
+  set_target_properties(gatehouse_${name} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+  target_precompile_headers(gatehouse_${name} REUSE_FROM gatehouse_precompiled)
   target_include_directories(gatehouse_${name} PUBLIC ${view})
+  list(TRANSFORM ARG_USES PREPEND gatehouse_)
   target_link_libraries(gatehouse_${name} PUBLIC ${ARG_USES} PRIVATE ${ARG_EXTERNAL})
 endfunction()
 
@@ -26,6 +37,7 @@ function(gatehouse_program name)
   cmake_parse_arguments(ARG "" "" "SOURCES;USES;EXTERNAL" ${ARGN})
   list(TRANSFORM ARG_USES PREPEND gatehouse_)
   add_executable(${name} ${ARG_SOURCES})
+  target_precompile_headers(${name} REUSE_FROM gatehouse_precompiled)
   target_link_libraries(${name} PRIVATE ${ARG_USES} ${ARG_EXTERNAL} ${GATEHOUSE_RUNTIME_FLAGS})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   install(TARGETS ${name})

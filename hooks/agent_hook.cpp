@@ -24,7 +24,7 @@ ExitCode agent_hook(const Strings& arguments) {
   const agents::Tool tool = agents::tool_named(words[1]).tool;
   // Agents mark their commands, but not all mark their hooks.
   ::setenv("AI_AGENT", "hook", 1);
-  print(stdout, agents::answer_hook(tool, read_standard_input(agents::most_request_bytes)));
+  print(stdout, agents::answer_hook(tool, read_standard_input(agents::max_request_bytes)));
   return ExitCode::passed;
 }
 

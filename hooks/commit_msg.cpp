@@ -3,6 +3,8 @@
 #include "checks/registry.hpp"
 #include "cli/agent_guard.hpp"
 #include "cli/hook.hpp"
+#include "engine/changes.hpp"
+#include "engine/run_rules.hpp"
 #include "git/message.hpp"
 #include "report/terminal.hpp"
 #include "secrets/secret.hpp"
@@ -32,19 +34,19 @@ Report judge_message(const std::string& called_as, const fs::path& file, const s
   // git starts hooks at the root of the working tree, so there is no need to ask it where that is.
   const Policy policy =
       working_policy(fs::exists(".git") ? fs::path(".") : git::Repository::discover().root());
-  Context context = hook_context(called_as, policy, "commit");
+  Context context = hook_context(called_as, policy, Trigger::commit);
   context.may_rewrite_message = true;
-  Report report = run_rules(Change::of_message(message, true), policy, message_rules(), context);
+  Report report = run_rules(change_of_message(message, true), policy, message_rules(), context);
   for (const Result& result : report.results) {
     if (result.rewritten_message && !report.refuses()) {
-      Replacement(file, *result.rewritten_message, fs::status(file).permissions()).commit();
+      AtomicFile(file, *result.rewritten_message, fs::status(file).permissions()).commit();
     }
   }
   return report;
 }
 
 ExitCode commit_msg(const Strings& arguments) {
-  const auto text = arguments.size() == 2 ? read_file(arguments[1], most_message_file_bytes) : std::nullopt;
+  const auto text = arguments.size() == 2 ? read_file(arguments[1], max_message_file_bytes) : std::nullopt;
   if (!text) {
     throw UsageError(
         "this hook takes the message file from git; to judge a file yourself, use `gatehouse message`");

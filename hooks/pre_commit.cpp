@@ -1,7 +1,8 @@
 #include "checks/registry.hpp"
 #include "cli/agent_guard.hpp"
 #include "cli/hook.hpp"
-#include "engine/gates.hpp"
+#include "engine/changes.hpp"
+#include "gates/runner.hpp"
 #include "policy/agent.hpp"
 
 int main(int argc, char** argv) {
@@ -15,7 +16,8 @@ int main(int argc, char** argv) {
     if (!running_agent().empty()) {
       keep_committed_limits(policy, repository);
     }
-    const Context context = cli::hook_context(arguments[0], policy, "commit");
-    return cli::conclude_hook(judge(Change::of_index(repository), policy, all_rules(), context), "commit");
+    const Context context = cli::hook_context(arguments[0], policy, Trigger::commit);
+    return cli::conclude_hook(run_checks(change_of_index(repository), policy, all_rules(), context),
+                              "commit");
   });
 }

@@ -4,8 +4,8 @@
 #include "checks/registry.hpp"
 #include "cli/agent_guard.hpp"
 #include "cli/hook.hpp"
-#include "engine/gates.hpp"
 #include "engine/push.hpp"
+#include "gates/runner.hpp"
 
 namespace gatehouse::cli {
 namespace {
@@ -23,7 +23,7 @@ std::optional<git::Oid> published_tip(const std::string& remote, std::string_vie
   const auto repository = git::Repository::here();
   const auto tips =
       repository.find_commits({replace_all(name, git::branch_prefix, concat("refs/remotes/", remote, '/')),
-                               std::string(variable("PRE_COMMIT_FROM_REF"))});
+                               std::string(env_value("PRE_COMMIT_FROM_REF"))});
   return name.starts_with(git::branch_prefix) && tips[0] && tips[1]
              ? merge_base(repository, *tips[0], *tips[1])
              : std::nullopt;
@@ -40,16 +40,16 @@ Call read_call(const Strings& arguments) {
     return {arguments[1], arguments[2], read_standard_input()};
   }
   // pre-commit and prek keep git's arguments and input, and tell of one ref in variables.
-  const std::string remote(variable("PRE_COMMIT_REMOTE_NAME"));
-  const std::string_view local_side = variable("PRE_COMMIT_LOCAL_BRANCH");
-  const std::string_view name = variable("PRE_COMMIT_REMOTE_BRANCH");
-  const std::string_view commit = variable("PRE_COMMIT_TO_REF");
+  const std::string remote(env_value("PRE_COMMIT_REMOTE_NAME"));
+  const std::string_view local_side = env_value("PRE_COMMIT_LOCAL_BRANCH");
+  const std::string_view name = env_value("PRE_COMMIT_REMOTE_BRANCH");
+  const std::string_view commit = env_value("PRE_COMMIT_TO_REF");
   if (arguments.size() != 1 || local_side.empty() || name.empty()) {
     throw UsageError(
         "this hook takes a remote's name and URL from git; to judge a branch yourself, use `gatehouse "
         "check`");
   }
-  return {remote, std::string(variable("PRE_COMMIT_REMOTE_URL")),
+  return {remote, std::string(env_value("PRE_COMMIT_REMOTE_URL")),
           concat(local_side, ' ', commit.empty() ? local_side : commit, ' ', name, ' ',
                  published_tip(remote, name).value_or(git::Oid("0")).hex)};
 }
@@ -57,7 +57,7 @@ Call read_call(const Strings& arguments) {
 Strings rules_that_found_secrets(const Report& report) {
   Strings rules;
   for (const Result& result : report.results) {
-    if (result.status == Status::fail && is_among(result.rule, "private-keys secrets never-commit")) {
+    if (result.status == Status::fail && is_one_of(result.rule, "private-keys secrets never-commit")) {
       rules.push_back(result.rule);
     }
   }
@@ -77,7 +77,7 @@ void explain_old_secrets(Report& report, const Change& change) {
         {.rule = "history",
          .status = Status::warn,
          .findings = {note("history/new-to-remote",
-                           concat("this push sends ", counted(change.outgoing_commits().size(), "commit"),
+                           concat("this push sends ", pluralize(change.outgoing_commits().size(), "commit"),
                                   " that the ref does not have, and each was searched"),
                            concat("if that history is already public, accept the findings for this push with "
                                   "`GATEHOUSE_SKIP=",
@@ -99,12 +99,12 @@ ExitCode pre_push(const Strings& arguments) {
   Status worst = Status::pass;
   for (const PushedRef& ref : push.refs()) {
     auto [change, policy] = push.examine(ref, defaults.cache_if_any());
-    const Context context = hook_context(arguments[0], policy, "push");
-    Report report = judge(change, policy, all_rules(), context);
+    const Context context = hook_context(arguments[0], policy, Trigger::push);
+    Report report = run_checks(change, policy, all_rules(), context);
     // The remote may have the secret already, on another branch or under a tag.
     if (!rules_that_found_secrets(report).empty() && push.ask_remote()) {
       change = push.examine(ref, defaults.cache_if_any()).first;
-      report = judge(change, policy, all_rules(), context);
+      report = run_checks(change, policy, all_rules(), context);
     }
     explain_old_secrets(report, change);
     conclude_hook(report, "push to " + ref.name);

@@ -1,4 +1,4 @@
-# Every key of a policy. Validation, defaults and `gatehouse rules` all come from here.
+# Every key of a policy. Validation, defaults, `gatehouse rules` and each rule's settings struct all come from here.
 #
 #   keys       a map with these keys          each       a map of user-named entries, each like this
 #   list       a list (or one bare item)      choices    one of these words
@@ -7,6 +7,7 @@
 #   default    the value when none is given   required   there is no default
 #   short-for  the key that a bare value sets adds-to    the file of rules/ that the value is laid over
 #   refers-to  the items name entries of another map
+#   enum       the name of a C++ enum that several keys share for their choices
 #   one-of     at most one of these keys may be given
 #   any-of     at least one must be, unless the level is off
 
@@ -399,7 +400,7 @@ keys:
                 inputs: {list: true, required: true}
                 outputs: {list: true, required: true}
                 requires: {list: true}
-                if-missing: {choices: [block, skip], default: block}
+                if-missing: {choices: [block, skip], enum: IfMissing, default: block}
                 link: {list: true, type: path}
                 env: {each: {type: any}}
                 timeout: {type: duration, default: '300'}
@@ -432,7 +433,7 @@ keys:
           jobs: {type: integer, default: '0', help: 'Compiles at a time; 0 for one on each core.'}
           launcher: {list: true, help: 'What to put before nvcc, such as sccache.'}
           timeout: {type: duration, default: '1800', help: For one compile.}
-          if-missing: {choices: [block, skip], default: block, help: What happens without nvcc.}
+          if-missing: {choices: [block, skip], enum: IfMissing, default: block, help: What happens without nvcc.}
           spills: {choices: [error, warn, 'off'], default: error, help: How a new or grown spill is rated.}
           occupancy: {choices: [error, warn, 'off'], default: warn, help: How lower occupancy is rated.}
           whole-tree: {choices: [error, warn], default: warn, help: 'How `--all` rates a spill, as it has no base.'}
@@ -479,7 +480,7 @@ keys:
           types: {list: true, default: [fix], help: The types of title or subject that call for a proof.}
           labels: {list: true, help: Labels that call for one.}
           exempt-labels: {list: true, default: [no-test], help: Labels that exempt a pull request.}
-          when: {list: true, choices: [push, ci], default: [push, ci], help: When it runs.}
+          when: {list: true, choices: [push, ci], enum: Trigger, default: [push, ci], help: When it runs.}
 
       workflows:
         help: Verifies the ledgers that `gatehouse stage` keeps.
@@ -509,11 +510,11 @@ keys:
 
   agents:
     keys:
-      stage: {<<: &permission {choices: [allow, ask, deny], default: allow}, help: Changing the index.}
+      stage: {<<: &permission {choices: [allow, ask, deny], enum: Permission, default: allow}, help: Changing the index.}
       commit: {<<: *permission, help: Making commits.}
       push: {<<: *permission, help: Pushing.}
       pull-request: {<<: *permission, help: Opening or merging a pull request.}
-      stage-new-nix: {choices: [allow, ask, deny], help: 'Staging nothing but new .nix files. Unset, as `stage`.'}
+      stage-new-nix: {choices: [allow, ask, deny], enum: Permission, help: 'Staging nothing but new .nix files. Unset, as `stage`.'}
       pip-under-nix: {<<: *permission, help: Running pip or uv where .envrc uses Nix.}
 
   gates:
@@ -525,8 +526,8 @@ keys:
         run: {required: true, help: 'A shell command, run at the root of the snapshot.'}
         needs: {list: true, refers-to: *gate, help: Gates that must pass first.}
         requires: {list: true, help: '`gpu`, or programs that must be on PATH.'}
-        if-missing: {choices: [block, skip], default: block, help: What happens without them.}
-        when: {list: true, choices: [commit, push, ci, release], default: [push, ci], help: When it runs.}
+        if-missing: {choices: [block, skip], enum: IfMissing, default: block, help: What happens without them.}
+        when: {list: true, choices: [commit, push, ci, release], enum: Trigger, default: [push, ci], help: When it runs.}
         timeout: {type: duration, default: '1800', help: After this long the gate fails.}
         link: {list: true, type: path, help: Ignored paths of the checkout to bring into the snapshot.}
         env: {each: {type: any}, help: Variables to set.}

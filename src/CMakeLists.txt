@@ -1,144 +1,89 @@
-# Lower layers first. A layer is split in two where that keeps code out of a hook that does not need it.
+# Lower layers first. A layer is divided where that keeps code out of a hook that does not need it, or lets its
+# parts be compiled side by side.
 
-gatehouse_library(base LAYER base
-  SOURCES ancestors.cpp environment.cpp files.cpp glob.cpp hash.cpp interrupt.cpp open_counter.cpp parallel.cpp
-          paths.cpp pattern.cpp process.cpp shared_library.cpp shell.cpp text.cpp
-  EXTERNAL ${GATEHOUSE_RE2} Threads::Threads ${CMAKE_DL_LIBS})
+set(json nlohmann_json::nlohmann_json)
+
+gatehouse_library(base LAYER base EXTERNAL ${GATEHOUSE_RE2} Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(gatehouse_base SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 
-gatehouse_library(git LAYER git
-  SOURCES attributes.cpp branches.cpp checkout.cpp config.cpp content.cpp difference.cpp effect.cpp filters.cpp
-          fork.cpp graph.cpp history.cpp ignored.cpp index.cpp invocation.cpp lfs.cpp message.cpp objects.cpp
-          parents.cpp patch.cpp reflog.cpp repository.cpp scratch_objects.cpp series.cpp submodule.cpp tree.cpp
-  USES base
-  EXTERNAL nlohmann_json::nlohmann_json)
+gatehouse_library(git LAYER git USES base EXTERNAL ${json})
 target_include_directories(gatehouse_git SYSTEM PRIVATE ${libgit2_INCLUDE_DIRS})
 target_compile_definitions(gatehouse_git PRIVATE GATEHOUSE_LIBGIT2="${GATEHOUSE_LIBGIT2}")
 
-gatehouse_library(github LAYER github
-  SOURCES client.cpp http.cpp owners.cpp pull_page.cpp pull_request.cpp pull_requests.cpp
-  USES git
-  EXTERNAL nlohmann_json::nlohmann_json)
+gatehouse_library(github LAYER github USES git EXTERNAL ${json})
 target_include_directories(gatehouse_github SYSTEM PRIVATE ${CURL_INCLUDE_DIR})
 
-gatehouse_library(yaml LAYER policy SOURCES node.cpp yaml.cpp USES base EXTERNAL ${GATEHOUSE_YAML})
-add_executable(pack-rules policy/pack_rules.cpp)
-target_link_libraries(pack-rules PRIVATE gatehouse_yaml)
+gatehouse_library(bench LAYER bench USES base EXTERNAL ${json})
+
+gatehouse_library(yaml LAYER policy FILES node.cpp settings.cpp yaml.cpp USES base EXTERNAL ${GATEHOUSE_YAML})
+gatehouse_library(codegen LAYER policy FILES codegen/*.cpp USES yaml)
+add_executable(policy-codegen policy/codegen/main.cpp)
+target_precompile_headers(policy-codegen REUSE_FROM gatehouse_precompiled)
+target_link_libraries(policy-codegen PRIVATE gatehouse_codegen)
+
+# The generator leaves a file alone unless it changes, so a stamp says when it last ran.
 set(rules_folder ${PROJECT_SOURCE_DIR}/rules)
+set(generated ${PROJECT_BINARY_DIR}/generated)
 file(GLOB_RECURSE rule_names CONFIGURE_DEPENDS RELATIVE ${rules_folder} ${rules_folder}/*.yaml)
 list(TRANSFORM rule_names PREPEND ${rules_folder}/ OUTPUT_VARIABLE rule_files)
-set(packed_rules ${CMAKE_CURRENT_BINARY_DIR}/packed_rules.cpp)
-add_custom_command(OUTPUT ${packed_rules}
-  COMMAND pack-rules ${packed_rules} ${rules_folder} ${rule_names}
-  DEPENDS pack-rules ${rule_files}
+file(STRINGS ${rules_folder}/schema.yaml rule_ids REGEX "^      [a-z-]+:$")
+list(TRANSFORM rule_ids REPLACE "[ :]" "")
+list(TRANSFORM rule_ids REPLACE "-" "_")
+set(settings_headers ${rule_ids} agents enums gate)
+list(TRANSFORM settings_headers REPLACE ".+" "${generated}/settings/\\0.hpp")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${rules_folder}/schema.yaml)
+set(generated_sources ${generated}/packed_rules.cpp ${generated}/settings.cpp)
+add_custom_command(OUTPUT ${generated}/stamp
+  BYPRODUCTS ${generated_sources} ${settings_headers}
+  COMMAND policy-codegen ${generated} ${rules_folder} ${rule_names}
+  COMMAND ${CMAKE_COMMAND} -E touch ${generated}/stamp
+  DEPENDS policy-codegen ${rule_files}
   VERBATIM)
-gatehouse_library(policy LAYER policy
-  SOURCES agent.cpp builtin.cpp check.cpp local.cpp merger.cpp policy.cpp schema.cpp ${packed_rules}
-  USES yaml git)
+add_custom_target(generated DEPENDS ${generated}/stamp)
 
-gatehouse_library(code LAYER code SOURCES imports.cpp language.cpp lexer.cpp outline.cpp USES policy)
+gatehouse_library(policy LAYER policy USES yaml git)
+target_sources(gatehouse_policy PRIVATE ${generated_sources})
+set_source_files_properties(${generated_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_include_directories(gatehouse_policy PUBLIC ${generated})
+add_dependencies(gatehouse_policy generated)
 
-gatehouse_library(secrets LAYER secrets SOURCES private_keys.cpp secret.cpp tokens.cpp USES policy)
+gatehouse_library(code LAYER code USES policy EXTERNAL ${GATEHOUSE_CMARK})
+gatehouse_library(secrets LAYER secrets USES policy)
+gatehouse_library(model LAYER model USES policy)
+gatehouse_library(cache LAYER cache USES secrets)
+gatehouse_library(exec LAYER exec USES cache model)
+gatehouse_library(engine LAYER engine USES code exec)
+gatehouse_library(gates LAYER gates USES bench engine EXTERNAL ${GATEHOUSE_EXPAT} ${json})
+gatehouse_library(report LAYER report USES engine EXTERNAL ${json})
+gatehouse_library(agents LAYER agents USES engine EXTERNAL ${json})
 
-gatehouse_library(bench LAYER bench
-  SOURCES columns.cpp comparison.cpp json_reader.cpp numbers.cpp results.cpp sheet.cpp table_reader.cpp units.cpp
-  USES base
-  EXTERNAL nlohmann_json::nlohmann_json)
+gatehouse_library(message_checks LAYER checks FILES message_rules.cpp messages/*.cpp attribution/*.cpp USES engine)
+gatehouse_library(size LAYER checks FILES size/*.cpp USES engine)
+gatehouse_library(stack LAYER checks FILES stack/*.cpp USES gates github size)
+gatehouse_library(workflow LAYER checks FILES workflow/*.cpp USES gates EXTERNAL ${json})
+gatehouse_library(content LAYER checks FILES content/*.cpp docs/*.cpp
+  USES gates github message_checks
+  EXTERNAL ${GATEHOUSE_CMARK} ${GATEHOUSE_LIBYAML} ${json})
+gatehouse_library(checks LAYER checks USES content kernels stack workflow)
 
-gatehouse_library(engine LAYER engine
-  SOURCES added_tests.cpp baseline.cpp benchmark_gate.cpp cache.cpp change.cpp edits.cpp fix.cpp gate_files.cpp
-          gate_inputs.cpp gate_run.cpp gates.cpp junit.cpp kept_outputs.cpp linter_gate.cpp linter_report.cpp
-          machine.cpp parity.cpp pass_list.cpp push.cpp remote_branches.cpp result.cpp rewrite_watch.cpp rule.cpp
-          sarif_input.cpp search_paths.cpp snapshot.cpp test_account.cpp test_log.cpp test_names.cpp test_watch.cpp upkeep.cpp
-  USES bench secrets
-  EXTERNAL ${GATEHOUSE_EXPAT} nlohmann_json::nlohmann_json)
+gatehouse_library(setup LAYER setup USES agents checks)
+gatehouse_library(ci LAYER ci USES checks report)
+gatehouse_library(review LAYER review USES ci EXTERNAL ${json})
 
-gatehouse_library(message_checks LAYER checks
-  SOURCES message_rules.cpp message_parts.cpp banned_terms.cpp headline.cpp secret_messages.cpp signature.cpp
-          signoff.cpp subject.cpp
-          attribution/examiner.cpp attribution/lexicon.cpp attribution/proposal.cpp attribution/prose.cpp
-          attribution/rule.cpp attribution/trailers.cpp
-  USES code engine)
-gatehouse_library(size LAYER checks
-  SOURCES size/breakdown.cpp size/category.cpp size/clusters.cpp size/cut.cpp size/differ.cpp
-          size/measure.cpp size/moves.cpp size/needs.cpp size/pieces.cpp size/reading.cpp size/rule.cpp size/split.cpp
-          size/verdict.cpp
-  USES code engine)
-gatehouse_library(stack LAYER checks
-  SOURCES stack/build.cpp stack/contents.cpp stack/descriptions.cpp stack/drawing.cpp stack/find.cpp
-          stack/kinship.cpp stack/landing.cpp stack/later_imports.cpp stack/lineage.cpp stack/merging.cpp
-          stack/own_commits.cpp stack/reference.cpp stack/restack.cpp stack/rule.cpp stack/series.cpp stack/shape.cpp
-          stack/sources.cpp stack/stack.cpp stack/survey.cpp stack/titles.cpp stack/trunk.cpp stack/verify.cpp
-  USES github size)
-gatehouse_library(content LAYER checks
-  SOURCES content/ban.cpp content/budgets.cpp content/case_collisions.cpp content/conflict_markers.cpp
-          content/headers.cpp content/hidden_unicode.cpp content/inspector.cpp content/json_syntax.cpp
-          content/known_secrets.cpp content/large_files.cpp content/linked_tree.cpp content/listed_paths.cpp content/protected.cpp
-          content/scan.cpp content/secrets.cpp content/symlinks.cpp content/versions.cpp content/whitespace.cpp
-          content/yaml_syntax.cpp
-          docs/claim.cpp docs/claims.cpp docs/document.cpp docs/generated.cpp docs/library.cpp docs/links.cpp
-  USES github message_checks
-  EXTERNAL ${GATEHOUSE_CMARK} ${GATEHOUSE_LIBYAML} nlohmann_json::nlohmann_json)
-gatehouse_library(workflow LAYER checks
-  SOURCES workflow/audit.cpp workflow/definition.cpp workflow/desk.cpp workflow/gates.cpp workflow/ledger.cpp
-          workflow/progress.cpp workflow/rule.cpp workflow/standing.cpp workflow/work.cpp
-  USES engine
-  EXTERNAL nlohmann_json::nlohmann_json)
-gatehouse_library(checks LAYER checks
-  SOURCES all_rules.cpp
-          format/batch.cpp format/edits.cpp format/formatter.cpp format/program.cpp format/rule.cpp
-          format/workbench.cpp
-          proposal/answers.cpp proposal/changelog.cpp proposal/entries.cpp proposal/form.cpp proposal/template.cpp
-          proposal/title.cpp
-          prove/proof.cpp prove/reading.cpp prove/reversal.cpp prove/rule.cpp prove/runner.cpp
-  USES message_checks content kernels stack workflow)
+gatehouse_library(entry LAYER cli FILES agent_guard.cpp entry.cpp hook.cpp USES report)
+gatehouse_library(command_line LAYER cli FILES command_line.cpp USES entry EXTERNAL CLI11::CLI11)
+gatehouse_library(commands LAYER cli USES command_line setup review)
+target_link_libraries(gatehouse_command_line PUBLIC gatehouse_commands)
+gatehouse_program(gatehouse SOURCES cli/gatehouse_main.cpp USES commands)
+gatehouse_program(prsize SOURCES cli/prsize_main.cpp USES commands)
+gatehouse_program(stack-check SOURCES cli/stack_check_main.cpp USES commands)
 
-gatehouse_library(report LAYER report
-  SOURCES interchange.cpp json.cpp markdown.cpp markup.cpp terminal.cpp text.cpp wording.cpp workflow.cpp
-  USES engine
-  EXTERNAL nlohmann_json::nlohmann_json)
-
-gatehouse_library(agents LAYER agents
-  SOURCES arguments.cpp call.cpp expansion.cpp git_call.cpp protocol.cpp script.cpp settings.cpp shell.cpp
-          tool_call.cpp tools.cpp verdict.cpp writing_call.cpp
-  USES engine
-  EXTERNAL nlohmann_json::nlohmann_json)
-
-gatehouse_library(setup LAYER setup
-  SOURCES agent_hooks.cpp doctor.cpp format_proposal.cpp heritage.cpp hook_scripts.cpp init.cpp install.cpp
-          managers.cpp own_folder.cpp path_cover.cpp private_folder.cpp redirect.cpp
-  USES agents checks)
-
-gatehouse_library(ci LAYER ci
-  SOURCES amendments.cpp check_inputs.cpp courier.cpp docket.cpp exemptions.cpp history.cpp step.cpp trial.cpp
-          waivers.cpp
-  USES checks report)
-gatehouse_library(review LAYER review
-  SOURCES bundle.cpp evidence.cpp follow_up.cpp guidance.cpp presentation.cpp
-  USES ci
-  EXTERNAL nlohmann_json::nlohmann_json)
-
-gatehouse_library(entry LAYER cli SOURCES agent_guard.cpp entry.cpp hook.cpp USES report)
-gatehouse_library(commands LAYER cli
-  SOURCES baseline.cpp bench.cpp cache.cpp choices.cpp ci.cpp judging.cpp kernels.cpp linter_reports.cpp output.cpp
-          prove.cpp review.cpp rules.cpp setting_up.cpp size.cpp size_subject.cpp stack.cpp stage.cpp trial_choices.cpp
-  USES entry setup review)
-gatehouse_library(command_line LAYER cli SOURCES command_line.cpp USES commands EXTERNAL CLI11::CLI11)
-gatehouse_program(gatehouse SOURCES cli/gatehouse_main.cpp USES command_line)
-gatehouse_program(prsize SOURCES cli/prsize_main.cpp USES command_line)
-gatehouse_program(stack-check SOURCES cli/stack_check_main.cpp USES command_line)
-
-gatehouse_library(reference LAYER reference
-  SOURCES completions.cpp json_schema.cpp manuals.cpp outline.cpp
-  USES command_line
-  EXTERNAL CLI11::CLI11 nlohmann_json::nlohmann_json)
-add_executable(write-reference reference/write_reference.cpp)
-target_link_libraries(write-reference PRIVATE gatehouse_reference)
+gatehouse_library(docgen LAYER docgen USES commands EXTERNAL CLI11::CLI11 ${json})
+add_executable(docgen docgen/main.cpp)
+set_target_properties(docgen PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tools)
+target_link_libraries(docgen PRIVATE gatehouse_docgen)
 add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/share/gatehouse/policy.schema.json
-  COMMAND write-reference ${PROJECT_BINARY_DIR}/share
-  DEPENDS write-reference
+  COMMAND docgen ${PROJECT_BINARY_DIR}/share
+  DEPENDS docgen
   VERBATIM)
 add_custom_target(reference ALL DEPENDS ${PROJECT_BINARY_DIR}/share/gatehouse/policy.schema.json)
-
-set_source_files_properties(engine/cache.cpp report/interchange.cpp cli/command_line.cpp reference/manuals.cpp
-  PROPERTIES COMPILE_DEFINITIONS GATEHOUSE_VERSION="${PROJECT_VERSION}")

@@ -64,9 +64,9 @@ std::optional<uint32_t> occupancy(const Architecture& architecture, const Launch
   constexpr int64_t warp_size = 32;
   constexpr int64_t register_file = 65536;
   constexpr int64_t register_unit = 256;
-  const int64_t most_warps = limits["warps"].integer();
+  const int64_t max_warps = limits["warps"].integer();
   const int64_t block_warps = rounded_up(launch.block_size, warp_size) / warp_size;
-  int64_t blocks = std::min(limits["blocks"].integer(), most_warps / block_warps);
+  int64_t blocks = std::min(limits["blocks"].integer(), max_warps / block_warps);
 
   if (const int64_t per_warp = rounded_up(launch.registers * warp_size, register_unit); per_warp > 0) {
     const auto warps_in = [per_warp](int64_t parts) { return register_file / parts / per_warp * parts; };
@@ -81,7 +81,7 @@ std::optional<uint32_t> occupancy(const Architecture& architecture, const Launch
   if (shared > 0) {
     blocks = std::min(blocks, limits["shared"].integer() * 1024 / shared);
   }
-  return static_cast<uint32_t>((blocks * block_warps * 100 + most_warps / 2) / most_warps);
+  return static_cast<uint32_t>((blocks * block_warps * 100 + max_warps / 2) / max_warps);
 }
 
 }  // namespace gatehouse::kernels

@@ -16,7 +16,7 @@ std::optional<Node> committed_settings(const git::Repository& repository, const 
   try {
     const Policy policy = committed_policy(repository, commit);
     const CheckPolicy* rule = policy.rule("kernels");
-    return policy.commit && rule != nullptr ? std::optional(rule->settings) : std::nullopt;
+    return policy.commit && rule != nullptr ? std::optional(rule->yaml) : std::nullopt;
   } catch (const UsageError&) {
     // The change may be what mends that policy.
     return std::nullopt;
@@ -25,7 +25,7 @@ std::optional<Node> committed_settings(const git::Repository& repository, const 
 
 /// The head's settings, with the base's own value for what the change edits.
 Node settings_at_base(const git::Repository& repository, const git::Oid& commit, const git::Tree& tree,
-                      const Revision& head) {
+                      const ProjectRevision& head) {
   Node settings = head.settings();
   const bool has_edited_yaml = std::ranges::any_of(tree.entries(), [&head](const git::Entry& entry) {
     const auto* now = entry.path.ends_with(".yaml") || entry.path.ends_with(".yml")
@@ -51,7 +51,8 @@ Node settings_at_base(const git::Repository& repository, const git::Oid& commit,
 
 }  // namespace
 
-Baseline::Baseline(const Workshop& workshop, size_t slot, const git::Oid& commit, Revision& head)
+BaseRevision::BaseRevision(const Workshop& workshop, size_t slot, const git::Oid& commit,
+                           ProjectRevision& head)
     : workshop_(workshop),
       head_(head),
       top_(Lazy<git::Tree>::of(git::Tree(workshop.repository, commit))),
@@ -66,14 +67,14 @@ Baseline::Baseline(const Workshop& workshop, size_t slot, const git::Oid& commit
         return by_file;
       }) {}
 
-bool Baseline::has_mode(const std::string& path, git::Mode mode) const {
+bool BaseRevision::has_mode(const std::string& path, git::Mode mode) const {
   return std::ranges::any_of(std::array{&head_.tree(), &revision_.tree()}, [&](const SourceTree* tree) {
     const auto found = tree->files().find(path);
     return found != tree->files().end() && found->second.mode == mode;
   });
 }
 
-bool Baseline::is_link_in_use(const std::string& path, const IncludeGraph& graph) const {
+bool BaseRevision::is_link_in_use(const std::string& path, const IncludeGraph& graph) const {
   const auto leads_to_folder = [&path](const SourceTree* tree) {
     const std::string target = tree->resolve(path);
     return target.starts_with('/') || tree->has_folder(target);
@@ -83,7 +84,7 @@ bool Baseline::is_link_in_use(const std::string& path, const IncludeGraph& graph
           std::ranges::any_of(std::array{&head_.tree(), &revision_.tree()}, leads_to_folder));
 }
 
-bool Baseline::may_differ() const {
+bool BaseRevision::may_differ() const {
   const Node& settings = head_.settings();
   const bool needs_tools =
       settings["cmake"] ||
@@ -91,7 +92,7 @@ bool Baseline::may_differ() const {
   if (changed_.empty() || !needs_tools) {
     return !changed_.empty();
   }
-  if (!workshop_.context.reuse_passes || !settings["cmake"]["generate"].children.empty() ||
+  if (!workshop_.context.reuse_results || !settings["cmake"]["generate"].children.empty() ||
       has_other_settings() || std::ranges::any_of(changed_, is_code)) {
     return true;
   }
@@ -106,7 +107,7 @@ bool Baseline::may_differ() const {
   });
 }
 
-std::map<std::string, std::string> Baseline::find_renames() const {
+std::map<std::string, std::string> BaseRevision::find_renames() const {
   std::map<git::Oid, std::string> gone;
   for (const std::string& path : changed_) {
     if (const auto* file = revision_.tree().find(path);
@@ -126,7 +127,7 @@ std::map<std::string, std::string> Baseline::find_renames() const {
   return renames;
 }
 
-std::optional<std::string> Baseline::earlier_path(const std::string& path) const {
+std::optional<std::string> BaseRevision::earlier_path(const std::string& path) const {
   if (!revision_.identity(path).empty()) {
     return path;
   }
@@ -134,7 +135,7 @@ std::optional<std::string> Baseline::earlier_path(const std::string& path) const
   return found != renames_->end() ? std::optional(found->second) : std::nullopt;
 }
 
-const Unit* Baseline::counterpart(const Unit& unit) const {
+const Unit* BaseRevision::counterpart(const Unit& unit) const {
   const auto [first, last] = units_->equal_range(earlier_path(unit.file).value_or(""));
   const auto likeness = [&unit](const auto& entry) {
     return std::pair(entry.second->flags == unit.flags, entry.second->target == unit.target);
@@ -144,13 +145,13 @@ const Unit* Baseline::counterpart(const Unit& unit) const {
   return best != last ? best->second : nullptr;
 }
 
-bool Baseline::has_edited(const Unit& unit) const {
+bool BaseRevision::has_edited(const Unit& unit) const {
   const Unit* earlier = counterpart(unit);
   return earlier == nullptr || earlier->file != unit.file || earlier->flags != unit.flags ||
          head_.identity(unit.file) != revision_.identity(unit.file);
 }
 
-Paths Baseline::newly_hidden() const {
+Paths BaseRevision::newly_hidden() const {
   Paths hidden;
   std::set<const Paths*> seen;
   for (const Unit& unit : head_.project().units) {
@@ -162,7 +163,7 @@ Paths Baseline::newly_hidden() const {
   return hidden;
 }
 
-std::map<const Unit*, Suspicion> Baseline::suspicions() const {
+std::map<const Unit*, Suspicion> BaseRevision::suspicions() const {
   const SourceTree& tree = head_.tree();
   const IncludeGraph& graph = head_.graph();
   const Project& project = head_.project();

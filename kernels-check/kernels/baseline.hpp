@@ -15,12 +15,12 @@ enum class Suspicion {
 };
 
 /// A base, and how the head differs from it.
-class Baseline {
+class BaseRevision {
  public:
-  Baseline(const Workshop& workshop, size_t slot, const git::Oid& commit, Revision& head);
+  BaseRevision(const Workshop& workshop, size_t slot, const git::Oid& commit, ProjectRevision& head);
 
-  Revision& revision() { return revision_; }
-  const Revision& revision() const { return revision_; }
+  ProjectRevision& revision() { return revision_; }
+  const ProjectRevision& revision() const { return revision_; }
   const Paths& changed() const { return changed_; }
   bool has_other_settings() const {
     return head_.settings().fingerprint() != revision_.settings().fingerprint();
@@ -46,9 +46,9 @@ class Baseline {
   std::map<std::string, std::string> find_renames() const;
 
   const Workshop& workshop_;
-  Revision& head_;
+  ProjectRevision& head_;
   Lazy<git::Tree> top_;
-  Revision revision_;
+  ProjectRevision revision_;
   Paths changed_;
   Lazy<std::map<std::string, std::string>> renames_;
   Lazy<std::multimap<std::string, const Unit*>> units_;

@@ -30,13 +30,13 @@ std::string portable_hash(Checkout& checkout, const std::string& path) {
 
 void empty_build_folder(Checkout& checkout) {
   const fs::path downloads = checkout.build_folder() / "_deps";
-  for (const fs::path& entry : contents_of(checkout.build_folder())) {
+  for (const fs::path& entry : list_folder(checkout.build_folder())) {
     if (entry != downloads || checkout.workshop().context.starts_clean) {
       remove_tree(entry);
     }
   }
   // FetchContent takes its copy of a tracked folder or archive for current ever after.
-  for (const std::string entry : contents_of(downloads)) {
+  for (const std::string entry : list_folder(downloads)) {
     if (entry.ends_with(fetch_suffix) &&
         contains(read_file(entry + "/CMakeLists.txt").value_or(""), checkout.folder().native())) {
       remove_tree(entry);

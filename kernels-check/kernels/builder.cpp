@@ -27,12 +27,12 @@ bool is_repeatable(const Task& task, const Build& build) {
 
 }  // namespace
 
-Task& Builder::task(Revision& revision, const Unit& unit, const Architecture& architecture) {
+Task& Builder::task(ProjectRevision& revision, const Unit& unit, const Architecture& architecture) {
   const auto key = std::tuple(&revision, unit.file, unit.flags, architecture);
   return tasks_.try_emplace(key, Task{revision, unit, architecture}).first->second;
 }
 
-int64_t Builder::compiled_besides(const Revision& head) const {
+int64_t Builder::compiled_besides(const ProjectRevision& head) const {
   return std::ranges::count_if(tasks_, [&head](const auto& entry) {
     const Task& task = entry.second;
     return &task.revision != &head && task.build && !task.was_reused && !task.build->obstacle;
@@ -106,7 +106,7 @@ void Builder::finish(Task& task, Build build) const {
   }
   if (!task.was_reused && is_repeatable(task, build)) {
     build.inputs = with_probes(task, build.inputs->files);
-    memory_.remember(task, build);
+    memory_.put(task, build);
   }
   task.build = std::move(build);
 }
@@ -160,7 +160,7 @@ std::map<const Task*, Inputs> Builder::scan(const Tasks& tasks) {
     auto files = compiler.scan();
     lock.lock();
     if (files) {
-      memory_.remember(task, found[&task] = with_probes(task, std::move(*files)));
+      memory_.put(task, found[&task] = with_probes(task, std::move(*files)));
     }
   });
   return found;

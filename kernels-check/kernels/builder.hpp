@@ -17,7 +17,7 @@ class Builder {
   Builder(const Workshop& workshop, size_t jobs) : workshop_(workshop), jobs_(jobs), memory_(workshop) {}
 
   /// The same task for the same arguments.
-  Task& task(Revision& revision, const Unit& unit, const Architecture& architecture);
+  Task& task(ProjectRevision& revision, const Unit& unit, const Architecture& architecture);
 
   /// What follows from a build.
   struct Next {
@@ -35,7 +35,7 @@ class Builder {
   std::map<const Task*, Inputs> scan(const Tasks& tasks);
 
   /// How many of the tasks for other revisions than `head` took a compiler.
-  int64_t compiled_besides(const Revision& head) const;
+  int64_t compiled_besides(const ProjectRevision& head) const;
   int64_t scanned() const { return scanned_; }
 
  private:
@@ -51,7 +51,7 @@ class Builder {
   const Workshop& workshop_;
   size_t jobs_;
   Memory memory_;
-  std::map<std::tuple<const Revision*, std::string, Strings, Architecture>, Task> tasks_;
+  std::map<std::tuple<const ProjectRevision*, std::string, Strings, Architecture>, Task> tasks_;
   /// Guards all of this class, the revisions and the progress line.
   std::mutex mutex_;
   std::atomic<bool> is_stopping_ = false;

@@ -1,7 +1,7 @@
 #include "kernels/checkout.hpp"
 
 #include "base/error.hpp"
-#include "engine/search_paths.hpp"
+#include "exec/search_paths.hpp"
 #include "git/index.hpp"
 #include "kernels/unit.hpp"
 
@@ -9,7 +9,7 @@ namespace gatehouse::kernels {
 namespace {
 
 fs::path slot_folder(const Workshop& workshop, size_t slot) {
-  return workshop.context.cache->workspace(workshop.repository, concat("kernels-", slot));
+  return workshop.context.cache->snapshot_folder(workshop.repository, concat("kernels-", slot));
 }
 
 }  // namespace
@@ -18,7 +18,7 @@ Workshop::Workshop(const git::Repository& judged, const Context& run_context)
     : repository(judged),
       context(run_context),
       toolkit([this] { return Toolkit(context); }),
-      lock([this] { return lock_file(slot_folder(*this, 0) / "run.lock", context.says_waiting()); }) {}
+      lock([this] { return lock_file(slot_folder(*this, 0) / "run.lock", context.on_waiting()); }) {}
 
 Checkout::Checkout(const Workshop& workshop, size_t slot, std::optional<git::Oid> commit,
                    Lazy<git::Tree> tree, Strings links)
@@ -46,15 +46,12 @@ void Checkout::create() {
   if (slot_ == 0) {
     workshop_.context.progress("preparing the snapshot", "");
   }
-  const git::Oid commit = commit_ ? *commit_ : commit_index(repository);
-  snapshot_.emplace(repository, commit, workspace, workshop_.context.says_waiting(), git::Stale::left_empty);
-  snapshot_->link_all(links_, *tree_);
+  snapshot_.emplace(workshop_.context, Revision{Lazy<git::Repository>::of(repository), commit_, tree_},
+                    SnapshotOptions{concat("kernels-", slot_), git::StaleSubmodule::left_empty});
+  snapshot_->link_all(links_);
   remove_tree(scratch_folder());
   fs::create_directory(scratch_folder());
-  environment_ = redirect_search_paths(Environment::for_tools(), repository.root(), folder(), *tree_, links_);
-  environment_.set("GATEHOUSE_ROOT", repository.root().native())
-      .set("PWD", folder().native())
-      .set("LC_ALL", "C");
+  environment_ = snapshot_->redirect(Environment::for_tools(), links_).set("LC_ALL", "C");
 }
 
 const fs::path& Checkout::folder() {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/rule.hpp"
-#include "engine/snapshot.hpp"
+#include "exec/snapshot.hpp"
 #include "kernels/toolkit.hpp"
 
 namespace gatehouse::kernels {

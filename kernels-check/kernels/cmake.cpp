@@ -3,8 +3,9 @@
 #include "base/error.hpp"
 #include "base/pattern.hpp"
 #include "base/shell.hpp"
-#include "engine/fields.hpp"
-#include "engine/machine.hpp"
+#include "cache/serialize.hpp"
+#include "exec/tool.hpp"
+#include "gates/machine.hpp"
 #include "kernels/build_folder.hpp"
 #include "kernels/cmake_inputs.hpp"
 #include "kernels/compile_commands.hpp"
@@ -39,7 +40,7 @@ std::vector<Finding> cmake_errors(std::string_view output, const std::string& so
   std::vector<Finding> errors;
   for (const Views& found : error.all_groups(output)) {
     Finding& finding = errors.emplace_back(blank);
-    const std::string words = join(spaced_words(found[2]), " ");
+    const std::string words = join(split_words(found[2]), " ");
     finding.message = "CMake: " + words.substr(0, std::min(words.find(" Possible reasons"), longest));
     if (const std::string path = tree.resolve(concat(source, '/', found[0])); tree.find(path) != nullptr) {
       finding.path = path;
@@ -112,7 +113,7 @@ CmakeProject::CmakeProject(const Node& settings, const SourceTree& tree, Checkou
   }
   options_ = {"-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", "-DCMAKE_CUDA_COMPILER=" + toolkit.nvcc().native()};
   // With no type, asserts would stay in the kernels whose registers are counted.
-  if (variable("CMAKE_BUILD_TYPE").empty()) {
+  if (env_value("CMAKE_BUILD_TYPE").empty()) {
     options_.emplace_back("-DCMAKE_BUILD_TYPE=Release");
   }
   // Many projects default to `native`, which needs a GPU.
@@ -131,7 +132,7 @@ CmakeProject::CmakeProject(const Node& settings, const SourceTree& tree, Checkou
   inputs_.add(settings["cmake"].fingerprint()).add(settings["link"].fingerprint());
   inputs_.add(installed_packages(Environment::for_tools()).hex);
   for (const char* name : cmake_variables) {
-    inputs_.add(variable(name));
+    inputs_.add(env_value(name));
   }
   // A glob sees which sources there are, and a generator may read any file.
   const bool generates = !settings["cmake"]["generate"].children.empty();
@@ -155,9 +156,9 @@ Digest CmakeProject::key_with(const Strings& files_read) const {
 }
 
 Project CmakeProject::find() {
-  const bool may_reuse = checkout_.workshop().context.reuse_passes;
-  if (const auto read = may_reuse ? cache_.recall(inputs_.digest()) : std::nullopt) {
-    if (const auto text = cache_.recall(key_with(FieldReader(*read).list()))) {
+  const bool may_reuse = checkout_.workshop().context.reuse_results;
+  if (const auto read = may_reuse ? cache_.get(inputs_.digest()) : std::nullopt) {
+    if (const auto text = cache_.get(key_with(FieldReader(*read).list()))) {
       return stored_project(*text);
     }
   }
@@ -178,17 +179,17 @@ std::vector<Finding> CmakeProject::run_cmake(const Strings& arguments) {
   const Environment& environment = checkout_.environment();
   std::string output;
   const ProcessGroup group(&*workshop.lock);
-  const Completed outcome =
-      run({.arguments = arguments,
-           .environment = environment,
-           .folder = checkout_.folder(),
-           .group = &group,
-           .timeout = std::chrono::seconds(settings_["timeout"].integer()),
-           .on_output = [&](std::string_view text) {
-             output += text;
-             const std::string_view all = trim_end(output);
-             workshop.context.progress("kernels: configuring", all.substr(all.rfind('\n') + 1));
-           }});
+  const ProcessResult outcome =
+      run_process({.arguments = arguments,
+                   .environment = environment,
+                   .folder = checkout_.folder(),
+                   .group = &group,
+                   .timeout = std::chrono::seconds(settings_["timeout"].integer()),
+                   .on_output = [&](std::string_view text) {
+                     output += text;
+                     const std::string_view all = trim_end(output);
+                     workshop.context.progress("kernels: configuring", all.substr(all.rfind('\n') + 1));
+                   }});
   if (outcome.ok()) {
     return {};
   }
@@ -197,7 +198,7 @@ std::vector<Finding> CmakeProject::run_cmake(const Strings& arguments) {
   return cmake_errors(text, settings_["cmake"]["source"].text, tree_);
 }
 
-void CmakeProject::remember(const Project& project, Paths read) {
+void CmakeProject::put(const Project& project, Paths read) {
   for (const std::string& path : reported_cmake_inputs(checkout_.build_folder())) {
     read.insert(tree_.resolve(checkout_.portable(path)));
   }
@@ -209,8 +210,8 @@ void CmakeProject::remember(const Project& project, Paths read) {
   Strings tracked;
   std::ranges::copy_if(read, std::back_inserter(tracked),
                        [this](const auto& path) { return tree_.find(path) != nullptr; });
-  cache_.remember(inputs_.digest(), FieldWriter().add(tracked).text());
-  cache_.remember(key_with(tracked), stored(project));
+  cache_.put(inputs_.digest(), FieldWriter().add(tracked).text());
+  cache_.put(key_with(tracked), stored(project));
 }
 
 Project CmakeProject::configure() {
@@ -244,10 +245,10 @@ Project CmakeProject::configure() {
                   .faults = std::move(faults)};
   // What only the build would write cannot be compiled here, and what was downloaded is not this project's.
   std::erase_if(project.units, [&](const Unit& unit) {
-    return lies_in(unit.file, concat(build_mark, "/_deps")) ||
+    return is_in_folder(unit.file, concat(build_mark, "/_deps")) ||
            (tree_.find(tree_.resolve(unit.file)) == nullptr && !project.generated.contains(unit.file));
   });
-  remember(project, std::move(found.response_files));
+  put(project, std::move(found.response_files));
   return project;
 }
 

@@ -15,7 +15,7 @@ class CmakeProject {
 
  private:
   Digest key_with(const Strings& files_read) const;
-  void remember(const Project& project, Paths read);
+  void put(const Project& project, Paths read);
   Project configure();
   std::vector<Finding> run_cmake(const Strings& arguments);
 

@@ -4,7 +4,7 @@
 
 #include "base/pattern.hpp"
 #include "base/shell.hpp"
-#include "engine/machine.hpp"
+#include "gates/machine.hpp"
 
 namespace gatehouse::kernels {
 namespace {
@@ -96,7 +96,7 @@ void ask_for_cmake_inputs(const fs::path& build) {
 
 Strings reported_cmake_inputs(const fs::path& build) {
   Strings paths;
-  for (const fs::path& file : contents_of(build / file_api / "reply")) {
+  for (const fs::path& file : list_folder(build / file_api / "reply")) {
     if (file.filename().native().starts_with("cmakeFiles-v1")) {
       const auto reply = nlohmann::json::parse(read_file(file).value_or(""));
       for (const nlohmann::json& input : reply.at("inputs")) {

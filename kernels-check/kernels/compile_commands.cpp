@@ -10,7 +10,7 @@
 namespace gatehouse::kernels {
 namespace {
 
-constexpr size_t most_database_bytes = size_t{512} * 1024 * 1024;
+constexpr size_t max_database_bytes = size_t{512} * 1024 * 1024;
 
 struct DatabaseEntry {
   fs::path directory;
@@ -20,8 +20,8 @@ struct DatabaseEntry {
 };
 
 std::vector<DatabaseEntry> nvcc_entries(const fs::path& file) {
-  const std::string text = read_file(file, most_database_bytes).value_or("");
-  if (text.size() > most_database_bytes) {
+  const std::string text = read_file(file, max_database_bytes).value_or("");
+  if (text.size() > max_database_bytes) {
     throw Blocked(concat(file.native(), " is larger than 512 MiB; generate it for fewer targets"));
   }
   std::vector<DatabaseEntry> entries;
@@ -78,15 +78,15 @@ class PathMover {
   std::string move(const fs::path& path) const {
     // The build may have reached the checkout through a link, but links inside the checkout are the commit's.
     fs::path whole = (path / ".").lexically_normal().parent_path();
-    if (!lies_in(whole.native(), origin_.source.native()) && is_within(whole, origin_.source)) {
+    if (!is_in_folder(whole.native(), origin_.source.native()) && is_within(whole, origin_.source)) {
       whole = fs::weakly_canonical(whole);
     }
-    if (!origin_.build.empty() && lies_in(whole.native(), origin_.build.native())) {
+    if (!origin_.build.empty() && is_in_folder(whole.native(), origin_.build.native())) {
       return concat(build_mark, whole.native().substr(origin_.build.native().size()));
     }
     const std::string relative = whole.lexically_relative(origin_.source);
-    return lies_in(whole.native(), origin_.source.native()) && !origin_.stays(relative) ? relative
-                                                                                        : whole.native();
+    return is_in_folder(whole.native(), origin_.source.native()) && !origin_.stays(relative) ? relative
+                                                                                             : whole.native();
   }
 
   const DatabaseOrigin& origin_;
@@ -154,7 +154,7 @@ std::vector<Unit> read_users_database(const std::string& path, const SourceTree&
   // A folder that is merely untracked may hold headers that were forgotten, which the check must then miss.
   const auto stays = [&](const std::string& relative) {
     return !tree.has_folder(relative) && tree.find(relative) == nullptr &&
-           ((!tree.has_folder(build) && lies_in(relative, build)) || is_ignored(repository, relative));
+           ((!tree.has_folder(build) && is_in_folder(relative, build)) || is_ignored(repository, relative));
   };
   std::vector<Unit> units = read_database(file, {.source = tree.root(), .stays = stays}, tree).units;
   std::erase_if(units, [&tree](const Unit& unit) { return tree.find(tree.resolve(unit.file)) == nullptr; });

@@ -1,13 +1,14 @@
 #include "kernels/compiler.hpp"
 
 #include "base/pattern.hpp"
-#include "engine/machine.hpp"
+#include "exec/tool.hpp"
+#include "gates/machine.hpp"
 #include "kernels/diagnostics.hpp"
 
 namespace gatehouse::kernels {
 namespace {
 
-constexpr size_t most_output_bytes = size_t{64} * 1024 * 1024;
+constexpr size_t max_output_bytes = size_t{64} * 1024 * 1024;
 
 Strings real_code(const Architecture& architecture) {
   return {"-gencode", concat("arch=", architecture.virtual_name(), ",code=", architecture.name())};
@@ -64,7 +65,7 @@ Compiler::~Compiler() {
   fs::remove_all(scratch_, ignored);
 }
 
-Completed Compiler::call(const Strings& launcher, const Strings& options) const {
+ProcessResult Compiler::call(const Strings& launcher, const Strings& options) const {
   Strings words = launcher + Strings{nvcc_} + task_.unit.flags + options;
   words.push_back(task_.unit.file.starts_with('-') ? "./" + task_.unit.file : task_.unit.file);
   std::ranges::transform(words, words.begin(),
@@ -79,15 +80,16 @@ Completed Compiler::call(const Strings& launcher, const Strings& options) const 
   }
   std::string output;
   const ProcessGroup group(&*checkout_.workshop().lock);
-  Completed outcome = run({.arguments = std::move(words),
-                           .environment = std::move(environment),
-                           .folder = checkout_.folder(),
-                           .group = &group,
-                           .timeout = std::chrono::seconds(task_.revision.settings()["timeout"].integer()),
-                           .on_output = [&](std::string_view text) {
-                             output += output.size() < most_output_bytes ? text : "";
-                             tick_();
-                           }});
+  ProcessResult outcome =
+      run_process({.arguments = std::move(words),
+                   .environment = std::move(environment),
+                   .folder = checkout_.folder(),
+                   .group = &group,
+                   .timeout = std::chrono::seconds(task_.revision.settings()["timeout"].integer()),
+                   .on_output = [&](std::string_view text) {
+                     output += output.size() < max_output_bytes ? text : "";
+                     tick_();
+                   }});
   outcome.out = without_colours(output);
   return outcome;
 }
@@ -98,7 +100,7 @@ std::optional<Strings> Compiler::dependencies() const {
   std::erase_if(paths, [this](const std::string& path) { return !fs::exists(checkout_.folder() / path); });
   for (std::string& path : paths) {
     // A build folder may hold links to the sources.
-    const bool is_in_build = lies_in(path, checkout_.build_folder().native());
+    const bool is_in_build = is_in_folder(path, checkout_.build_folder().native());
     path = checkout_.portable(is_in_build ? fs::weakly_canonical(path).native() : path);
   }
   return paths.empty() ? std::nullopt : std::optional(paths);
@@ -111,7 +113,7 @@ std::optional<Strings> Compiler::scan() const {
 
 /// Only now with -lineinfo: the figures are to be those of the project's own flags.
 std::string Compiler::locate_ptx_errors(const std::string& output) const {
-  const Completed again =
+  const ProcessResult again =
       call({}, real_code(task_.architecture) + Strings{"-cubin", "-lineinfo", "--keep", "--keep-dir",
                                                        scratch_, "-o", scratch_ / "unit.cubin"});
   const auto ptx = read_file(scratch_ / fs::path(task_.unit.file).filename().replace_extension(".ptx"));
@@ -128,7 +130,7 @@ Build Compiler::compile() const {
                                      concat("arch=", architecture.virtual_name(), ",code=[",
                                             architecture.name(), ',', architecture.virtual_name(), ']'),
                                      "-Xptxas=-v", "--no-compress"};
-  const Completed outcome =
+  const ProcessResult outcome =
       call(task_.revision.settings()["launcher"].words(),
            mode + Strings{"-MD", "-MF", scratch_ / "unit.d", "-o", scratch_ / "unit.o"});
   Build build{.succeeded = outcome.ok(), .output = outcome.out};

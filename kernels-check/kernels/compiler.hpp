@@ -19,7 +19,7 @@ class Compiler {
   std::optional<Strings> scan() const;
 
  private:
-  Completed call(const Strings& launcher, const Strings& options) const;
+  ProcessResult call(const Strings& launcher, const Strings& options) const;
   std::string locate_ptx_errors(const std::string& output) const;
   std::optional<Strings> dependencies() const;
 

@@ -3,14 +3,14 @@
 namespace gatehouse::kernels {
 namespace {
 
-constexpr size_t most_files_named = 5;
+constexpr size_t max_files_named = 5;
 
 Paths hidden_inputs(const Task& task) {
   Paths hidden;
   if (task.unit.visible && task.build && task.build->inputs) {
     for (const std::string& path : task.revision.tracked(*task.build->inputs)) {
       // `src` may also name a folder.
-      const auto shows = [&path](const std::string& listed) { return lies_in(path, listed); };
+      const auto shows = [&path](const std::string& listed) { return is_in_folder(path, listed); };
       if (!task.unit.visible->contains(path) && std::ranges::none_of(*task.unit.visible, shows)) {
         hidden.insert(path);
       }
@@ -19,11 +19,11 @@ Paths hidden_inputs(const Task& task) {
   return hidden;
 }
 
-Strings sources_without_unit(const Revision& head, const Baselines& baselines) {
+Strings sources_without_unit(const ProjectRevision& head, const BaseRevisions& baselines) {
   Paths paths;
   for (const Unit& source : cuda_sources(head.settings(), head.tree())) {
-    if (std::ranges::all_of(baselines,
-                            [&source](const Baseline& one) { return one.changed().contains(source.file); })) {
+    if (std::ranges::all_of(
+            baselines, [&source](const BaseRevision& one) { return one.changed().contains(source.file); })) {
       paths.insert(source.file);
     }
   }
@@ -41,8 +41,8 @@ Strings sources_without_unit(const Revision& head, const Baselines& baselines) {
 }
 
 /// A mistyped path must not switch the rule off unseen.
-std::vector<Finding> explain_no_units(const Revision& head, const Baselines& baselines) {
-  const auto comes_near = [](const Baseline& baseline) {
+std::vector<Finding> explain_no_units(const ProjectRevision& head, const BaseRevisions& baselines) {
+  const auto comes_near = [](const BaseRevision& baseline) {
     const auto is_deleted = [&baseline](const Unit& unit) { return baseline.changed().contains(unit.file); };
     const auto matters = [](const std::string& path) {
       return path.ends_with(".cu") || file_name_of(path) == policy_file_name;
@@ -63,19 +63,19 @@ std::vector<Finding> explain_no_units(const Revision& head, const Baselines& bas
 
 }  // namespace
 
-std::vector<Finding> judge_build_files(const Revision& head, const Baselines& baselines) {
+std::vector<Finding> judge_build_files(const ProjectRevision& head, const BaseRevisions& baselines) {
   std::vector<Finding> findings;
   for (Finding fault : head.project().faults) {
     const bool is_whole_project = fault.code == "kernels/configure";
-    const auto has_it_too = [&](const Baseline& baseline) {
+    const auto has_it_too = [&](const BaseRevision& baseline) {
       return std::ranges::any_of(baseline.revision().project().faults, [&](const Finding& old) {
         return old.code == "kernels/configure" || (old.path == fault.path && old.message == fault.message);
       });
     };
-    const auto comes_near = [&](const Baseline& baseline) {
+    const auto comes_near = [&](const BaseRevision& baseline) {
       return std::ranges::any_of(baseline.changed(), [&](const std::string& path) {
         return is_whole_project ||
-               ((is_code(path) || path == fault.path) && lies_in(path, parent_of(fault.path)));
+               ((is_code(path) || path == fault.path) && is_in_folder(path, parent_of(fault.path)));
       });
     };
     const bool is_old = std::ranges::any_of(baselines, has_it_too);
@@ -100,7 +100,7 @@ std::vector<Finding> judge_build_files(const Revision& head, const Baselines& ba
   return findings;
 }
 
-std::vector<Finding> unbuilt_sources(const Revision& head, const Baselines& baselines) {
+std::vector<Finding> unbuilt_sources(const ProjectRevision& head, const BaseRevisions& baselines) {
   const Node& settings = head.settings();
   if (head.project().units.empty()) {
     return explain_no_units(head, baselines);
@@ -108,13 +108,13 @@ std::vector<Finding> unbuilt_sources(const Revision& head, const Baselines& base
   Strings paths = sources_without_unit(head, baselines);
   if (baselines.empty() && !paths.empty()) {
     return {note("kernels/not-built", concat("not checked, as the project does not build them here: ",
-                                             first_of(paths, most_files_named)))};
+                                             join_first(paths, max_files_named)))};
   }
   std::vector<Finding> findings;
   for (const std::string& path : paths) {
     // Unlike the commit's own build files, the user's database may simply be older than the source.
     const bool may_be_stale =
-        settings["compile-commands"] && std::ranges::all_of(baselines, [&path](const Baseline& one) {
+        settings["compile-commands"] && std::ranges::all_of(baselines, [&path](const BaseRevision& one) {
           return one.revision().tree().find(path) == nullptr;
         });
     findings.push_back({.code = "kernels/not-built",

@@ -7,10 +7,10 @@
 namespace gatehouse::kernels {
 
 /// The faults of the head's build files. One that a base has too blocks, where the change comes near it.
-std::vector<Finding> judge_build_files(const Revision& head, const Baselines& baselines);
+std::vector<Finding> judge_build_files(const ProjectRevision& head, const BaseRevisions& baselines);
 
 /// The .cu files of the change that no unit compiles or includes, so that they do not pass unseen.
-std::vector<Finding> unbuilt_sources(const Revision& head, const Baselines& baselines);
+std::vector<Finding> unbuilt_sources(const ProjectRevision& head, const BaseRevisions& baselines);
 
 std::vector<Finding> misleading_flags(const Pair& pair);
 

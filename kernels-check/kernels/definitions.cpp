@@ -6,7 +6,7 @@ namespace gatehouse::kernels {
 namespace {
 
 /// One is enough unless the kernel is a template, which each source instantiates in its own way.
-constexpr size_t most_other_sources = 6;
+constexpr size_t max_other_sources = 6;
 
 Pattern definition_of(const KernelName& name) {
   return Pattern(
@@ -47,7 +47,7 @@ Place Definitions::of(const Task& task, const KernelName& name) {
 }
 
 /// The files that the change has taken the kernel out of.
-Paths Definitions::files_left(const KernelName& name, const SourceTree& head, const Baseline& baseline) {
+Paths Definitions::files_left(const KernelName& name, const SourceTree& head, const BaseRevision& baseline) {
   const SourceTree& base = baseline.revision().tree();
   Strings paths;
   std::ranges::copy_if(baseline.changed(), std::back_inserter(paths), is_code);
@@ -65,10 +65,10 @@ Paths Definitions::files_left(const KernelName& name, const SourceTree& head, co
   return left;
 }
 
-std::vector<Definitions::Lead> Definitions::leads(const Comparison& comparison, Baseline& baseline,
+std::vector<Definitions::Lead> Definitions::leads(const Comparison& comparison, BaseRevision& baseline,
                                                   Builder& builder) {
   const Task& head = *comparison.task;
-  Revision& base = baseline.revision();
+  ProjectRevision& base = baseline.revision();
   const std::vector<Unit>& units = base.project().units;
   const Paths left = files_left(comparison.kernel.name, head.revision.tree(), baseline);
   const std::string home = of(head, comparison.kernel.name).path;
@@ -82,7 +82,7 @@ std::vector<Definitions::Lead> Definitions::leads(const Comparison& comparison, 
   // An instance of a template most likely comes from a source that the change has touched.
   std::stable_partition(found.begin(), found.end(),
                         [&baseline](const Unit* unit) { return baseline.changed().contains(unit->file); });
-  found.resize(std::min(found.size(), most_other_sources));
+  found.resize(std::min(found.size(), max_other_sources));
   std::vector<Lead> all;
   std::ranges::transform(found, std::back_inserter(all), [&](const Unit* unit) {
     return Lead{&builder.task(base, *unit, head.architecture), with_move.contains(unit)};
@@ -90,7 +90,7 @@ std::vector<Definitions::Lead> Definitions::leads(const Comparison& comparison, 
   return all;
 }
 
-void Definitions::find_elsewhere(const std::vector<Comparison*>& new_kernels, Baselines& baselines,
+void Definitions::find_elsewhere(const std::vector<Comparison*>& new_kernels, BaseRevisions& baselines,
                                  Builder& builder) {
   // All instances of a template share the search.
   std::map<std::pair<const Task*, std::string>, std::vector<Lead>> searches;

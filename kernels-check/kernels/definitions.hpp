@@ -17,7 +17,8 @@ class Definitions {
 
   /// Looks for each new kernel in the bases' sources that the change has not made it build: the kernel may
   /// come from a deleted file, or from a header that a new source includes. This can take more compiles.
-  void find_elsewhere(const std::vector<Comparison*>& new_kernels, Baselines& baselines, Builder& builder);
+  void find_elsewhere(const std::vector<Comparison*>& new_kernels, BaseRevisions& baselines,
+                      Builder& builder);
 
  private:
   /// A source of a base that may have had a kernel.
@@ -29,8 +30,8 @@ class Definitions {
 
   void load(const SourceTree& tree, const Strings& paths);
   std::string_view text_of(const SourceTree& tree, const std::string& path) const;
-  Paths files_left(const KernelName& name, const SourceTree& head, const Baseline& baseline);
-  std::vector<Lead> leads(const Comparison& comparison, Baseline& baseline, Builder& builder);
+  Paths files_left(const KernelName& name, const SourceTree& head, const BaseRevision& baseline);
+  std::vector<Lead> leads(const Comparison& comparison, BaseRevision& baseline, Builder& builder);
 
   std::map<git::Oid, std::string> texts_;
 };

@@ -8,7 +8,7 @@ namespace gatehouse::kernels {
 namespace {
 
 constexpr auto as_bytes = Pattern::Encoding::bytes;
-constexpr size_t most_detail_lines = 12;
+constexpr size_t max_detail_lines = 12;
 
 const Pattern& ptx_error() {
   static const Pattern pattern(R"((?m)^ptxas .+\.ptx, line (\d+); (?:error|fatal) *: (.*)$)", as_bytes);
@@ -85,7 +85,7 @@ class ErrorReader {
       trace_back(error, at, detail);
       detail.insert(detail.begin(), lines_[at]);
     }
-    detail.resize(std::min(detail.size(), most_detail_lines));
+    detail.resize(std::min(detail.size(), max_detail_lines));
     error.detail = readable(join(detail, "\n"));
     return error;
   }
@@ -159,7 +159,7 @@ std::string with_source_lines(std::string_view output, std::string_view ptx, con
   static const Pattern file_line(R"re((?m)^\s*\.file\s+(\d+) "([^"\n]+)")re", as_bytes);
   std::map<std::string_view, std::string> own_files;
   for (const Views& file : file_line.all_groups(ptx)) {
-    if (lies_in(file[1], checkout.native())) {
+    if (is_in_folder(file[1], checkout.native())) {
       own_files[file[0]] = file[1];
     }
   }

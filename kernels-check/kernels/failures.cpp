@@ -7,7 +7,7 @@
 namespace gatehouse::kernels {
 namespace {
 
-constexpr size_t most_errors_of_one_compile = 5;
+constexpr size_t max_errors_of_one_compile = 5;
 
 std::vector<CompileError> errors_of(const Task& task) {
   return task.has_succeeded() ? std::vector<CompileError>{}
@@ -50,8 +50,8 @@ std::optional<std::string> absent_submodule_for(const Task& task, const std::str
 }
 
 /// Whether the repository used this header before, without having it.
-bool is_old_dependency(const std::string& header, const Baseline& baseline) {
-  const Revision& base = baseline.revision();
+bool is_old_dependency(const std::string& header, const BaseRevision& baseline) {
+  const ProjectRevision& base = baseline.revision();
   return base.tree().named(file_name_of(header)).empty() &&
          std::ranges::any_of(base.graph().lines(), [&header](const auto& file) {
            return std::ranges::any_of(file.second,
@@ -79,14 +79,15 @@ bool did_without(const std::string& header, const Task* base) {
 }
 
 Finding judge_missing_header(const CompileError& error, bool base_lacks_it, const Pair& pair,
-                             const Baselines& baselines) {
+                             const BaseRevisions& baselines) {
   const Task& task = *pair.head;
   const std::string& header = error.missing_header;
   const auto folder = folder_holding(task.revision.tree(), header);
   const auto submodule = folder ? std::nullopt : absent_submodule_for(task, header);
   const bool looks_own = contains(error.detail, concat('"', header, '"')) && !contains(header, "/");
   const bool was_needed =
-      std::ranges::any_of(baselines, [&](const Baseline& one) { return is_old_dependency(header, one); }) &&
+      std::ranges::any_of(baselines,
+                          [&](const BaseRevision& one) { return is_old_dependency(header, one); }) &&
       std::ranges::none_of(pair.bases, [&](const Task* base) { return did_without(header, base); });
   const bool is_machines_fault =
       base_lacks_it || submodule || (baselines.empty() ? folder || !looks_own : was_needed);
@@ -104,7 +105,7 @@ Finding judge_missing_header(const CompileError& error, bool base_lacks_it, cons
   return finding;
 }
 
-std::vector<Finding> explain_failure(const Pair& pair, const Baselines& baselines) {
+std::vector<Finding> explain_failure(const Pair& pair, const BaseRevisions& baselines) {
   const Task& task = *pair.head;
   if (task.build->obstacle) {
     return {*task.build->obstacle};
@@ -139,7 +140,7 @@ std::vector<Finding> explain_failure(const Pair& pair, const Baselines& baseline
   for (const CompileError& error : errors) {
     if (size_t& left = allowed[gist_of(error)]; left > 0 && !pair.is_new) {
       left -= 1;
-    } else if (findings.size() < most_errors_of_one_compile) {
+    } else if (findings.size() < max_errors_of_one_compile) {
       findings.push_back(about(error, task, "kernels/compile", ""));
     }
   }
@@ -156,7 +157,7 @@ std::vector<Finding> explain_failure(const Pair& pair, const Baselines& baseline
 
 }  // namespace
 
-std::vector<Finding> judge_failure(const Pair& pair, const Baselines& baselines) {
+std::vector<Finding> judge_failure(const Pair& pair, const BaseRevisions& baselines) {
   std::vector<Finding> findings = explain_failure(pair, baselines);
   const auto is_new_error = [](const Finding& finding) {
     return !finding.blocks && finding.level == Level::error;

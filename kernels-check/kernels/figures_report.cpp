@@ -87,7 +87,7 @@ Table table_of_changes(const Comparisons& comparisons, const Limits& limits) {
   // Overloads are told apart by their parameters.
   std::map<std::pair<std::string, std::string>, std::set<std::string>> overloads;
   for (const Comparison& comparison : comparisons) {
-    overloads[{comparison.task->unit.file, comparison.kernel.name.brief()}].insert(
+    overloads[{comparison.task->unit.file, comparison.kernel.name.abbreviated()}].insert(
         comparison.kernel.name.full);
     if (!comparison.is_function && change_of(comparison) != "same") {
       shown.push_back(&comparison);
@@ -107,8 +107,8 @@ Table table_of_changes(const Comparisons& comparisons, const Limits& limits) {
   table.rows[0].emplace_back("Occupancy");
   for (const Comparison* comparison : shown) {
     const KernelName& name = comparison->kernel.name;
-    const bool is_overloaded = overloads[{comparison->task->unit.file, name.brief()}].size() > 1;
-    table.rows.push_back(row_of(*comparison, is_overloaded ? name.full : name.brief(), limits));
+    const bool is_overloaded = overloads[{comparison->task->unit.file, name.abbreviated()}].size() > 1;
+    table.rows.push_back(row_of(*comparison, is_overloaded ? name.full : name.abbreviated(), limits));
   }
   return table;
 }

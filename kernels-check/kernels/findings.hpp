@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/result.hpp"
 #include "kernels/architecture.hpp"
+#include "model/result.hpp"
 
 namespace gatehouse::kernels {
 

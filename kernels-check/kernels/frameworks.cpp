@@ -26,9 +26,9 @@ Frameworks find_frameworks(const fs::path& root, const Strings& links) {
       python = linked;
     }
   }
-  const std::string reply = python ? run({.arguments = {*python, "-c", std::string(python_question)},
-                                          .environment = environment,
-                                          .folder = root})
+  const std::string reply = python ? run_process({.arguments = {*python, "-c", std::string(python_question)},
+                                                  .environment = environment,
+                                                  .folder = root})
                                          .out
                                    : "";
   Views lines = split(reply, '\n');
@@ -51,7 +51,7 @@ Strings framework_flags(const Lazy<Frameworks>& frameworks, const Strings& depen
     }
   };
   if (std::ranges::any_of(depends, [](const std::string& name) { return name.starts_with("cutlass"); })) {
-    search(variable("CUTLASS_SRC_DIR"), {"/include", "/tools/util/include"});
+    search(env_value("CUTLASS_SRC_DIR"), {"/include", "/tools/util/include"});
   }
   if (!includes(depends, "torch")) {
     search(frameworks->tvm_ffi_folder, {"/include"});

@@ -48,7 +48,7 @@ Strings headers_in_flags(const Unit& unit) {
 Strings all_search_folders(const Unit& unit, const fs::path& root) {
   Strings folders = unit.search_folders();
   for (const char* name : {"CPATH", "CPLUS_INCLUDE_PATH"}) {
-    for (const std::string_view entry : split(variable(name), ':')) {
+    for (const std::string_view entry : split(env_value(name), ':')) {
       if (is_within(root / entry, root)) {
         folders.push_back(fs::weakly_canonical(root / entry).lexically_relative(root));
       }

@@ -44,7 +44,7 @@ KernelName KernelName::demangle(std::string_view symbol) {
   return {readable ? made_up.replace_all(readable.get(), "") : hashed.replace_all(mangled, "12_GLOBAL__N_1")};
 }
 
-std::string KernelName::brief() const {
+std::string KernelName::abbreviated() const {
   const std::string name = replace_all(without_last_group(full, '(', ')'), "(anonymous namespace)::", "");
   // A template whose return type is spelt as enable_if has that in front.
   const size_t space = without_last_group(name, '<', '>').rfind(' ');
@@ -52,11 +52,11 @@ std::string KernelName::brief() const {
 }
 
 std::string KernelName::qualified() const {
-  return std::string(without_last_group(brief(), '<', '>'));
+  return std::string(without_last_group(abbreviated(), '<', '>'));
 }
 
 std::string KernelName::instance() const {
-  return identifier() + brief().substr(qualified().size());
+  return identifier() + abbreviated().substr(qualified().size());
 }
 
 std::string KernelName::identifier() const {

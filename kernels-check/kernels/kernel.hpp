@@ -12,7 +12,7 @@ struct KernelName {
   static KernelName demangle(std::string_view symbol);
 
   /// "ops::scale<4>"
-  std::string brief() const;
+  std::string abbreviated() const;
   /// "ops::scale"
   std::string qualified() const;
   /// "scale<4>"
@@ -29,7 +29,7 @@ struct Figures {
   uint32_t stack = 0;
   uint32_t shared = 0;
   /// From __launch_bounds__; 0 without.
-  uint32_t most_threads = 0;
+  uint32_t max_threads = 0;
 
   uint32_t spill() const { return std::max(spill_stores, spill_loads); }
   bool operator==(const Figures&) const = default;

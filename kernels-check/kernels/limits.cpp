@@ -23,7 +23,7 @@ Pattern name_pattern(const std::string& glob) {
 }
 
 std::string shown_name(const Comparison& comparison) {
-  const std::string name = comparison.kernel.name.brief();
+  const std::string name = comparison.kernel.name.abbreviated();
   return name.size() <= longest_name ? name : name.substr(0, longest_name) + "...";
 }
 
@@ -44,7 +44,7 @@ bool Limits::Clause::covers(const Comparison& comparison) const {
   }
   const KernelName& kernel = comparison.kernel.name;
   return std::ranges::any_of(
-      Strings{kernel.full, kernel.brief(), kernel.instance(), kernel.qualified(), kernel.identifier()},
+      Strings{kernel.full, kernel.abbreviated(), kernel.instance(), kernel.qualified(), kernel.identifier()},
       [this](const std::string& form) { return name.matches_all_of(replace_all(form, " ", "")); });
 }
 
@@ -66,8 +66,8 @@ std::optional<uint32_t> Limits::budget(const Comparison& comparison, std::string
 }
 
 uint32_t Limits::block_size(const Comparison& comparison, const Figures& figures) const {
-  const auto usual = figures.most_threads > 0 ? figures.most_threads
-                                              : static_cast<uint32_t>(settings_["block-size"].integer());
+  const auto usual = figures.max_threads > 0 ? figures.max_threads
+                                             : static_cast<uint32_t>(settings_["block-size"].integer());
   return budget(comparison, "block-size").value_or(usual);
 }
 

@@ -1,12 +1,12 @@
 #include "kernels/memory.hpp"
 
-#include "engine/fields.hpp"
+#include "cache/serialize.hpp"
 
 namespace gatehouse::kernels {
 namespace {
 
 /// Branches seldom differ in which headers one version of a source includes.
-constexpr size_t most_lists = 16;
+constexpr size_t max_lists = 16;
 
 }  // namespace
 
@@ -25,13 +25,12 @@ Digest Memory::outcome_key(const Task& task, const Inputs& inputs, std::string_v
 }
 
 std::optional<Inputs> Memory::recall_inputs(const Task& task) const {
-  const auto lists =
-      workshop_.context.reuse_passes ? cache_.recall(command_key(task).digest()) : std::nullopt;
+  const auto lists = workshop_.context.reuse_results ? cache_.get(command_key(task).digest()) : std::nullopt;
   for (const std::string& name : lists ? FieldReader(*lists).list() : Strings{}) {
-    if (const auto list = cache_.recall({name})) {
+    if (const auto list = cache_.get({name})) {
       FieldReader fields(*list);
       Inputs inputs{fields.list(), fields.list()};
-      if (cache_.recall(outcome_key(task, inputs, "inputs"))) {
+      if (cache_.get(outcome_key(task, inputs, "inputs"))) {
         return inputs;
       }
     }
@@ -41,7 +40,7 @@ std::optional<Inputs> Memory::recall_inputs(const Task& task) const {
 
 std::optional<Build> Memory::recall_build(const Task& task) const {
   auto inputs = recall_inputs(task);
-  const auto stored = inputs ? cache_.recall(outcome_key(task, *inputs, "build")) : std::nullopt;
+  const auto stored = inputs ? cache_.get(outcome_key(task, *inputs, "build")) : std::nullopt;
   if (!stored) {
     return std::nullopt;
   }
@@ -54,30 +53,30 @@ std::optional<Build> Memory::recall_build(const Task& task) const {
   return build;
 }
 
-void Memory::remember(const Task& task, const Inputs& inputs) const {
+void Memory::put(const Task& task, const Inputs& inputs) const {
   if (!task.revision.can_identify(inputs)) {
     return;
   }
   const std::string list = FieldWriter().add(inputs.files).add(inputs.probed).text();
   const Digest name = cache_key("inputs").add(list).digest();
   const Digest key = command_key(task).digest();
-  const auto known = cache_.recall(key);
+  const auto known = cache_.get(key);
   Strings names{name.hex};
   add_missing(names, known ? FieldReader(*known).list() : Strings{});
-  names.resize(std::min(names.size(), most_lists));
-  cache_.remember(name, list);
-  cache_.remember(outcome_key(task, inputs, "inputs"));
-  cache_.remember(key, FieldWriter().add(names).text());
+  names.resize(std::min(names.size(), max_lists));
+  cache_.put(name, list);
+  cache_.put(outcome_key(task, inputs, "inputs"));
+  cache_.put(key, FieldWriter().add(names).text());
 }
 
-void Memory::remember(const Task& task, const Build& build) const {
+void Memory::put(const Task& task, const Build& build) const {
   FieldWriter fields;
   fields.add(build.succeeded ? 1U : 0U).add(build.output);
   for (const auto& [symbol, entry] : build.entries) {
-    fields.add(symbol).add(entry.most_threads).add(entry.linked_shared);
+    fields.add(symbol).add(entry.max_threads).add(entry.linked_shared);
   }
-  cache_.remember(outcome_key(task, build.inputs.value(), "build"), fields.text());
-  remember(task, *build.inputs);
+  cache_.put(outcome_key(task, build.inputs.value(), "build"), fields.text());
+  put(task, *build.inputs);
 }
 
 }  // namespace gatehouse::kernels

@@ -12,8 +12,8 @@ class Memory {
 
   std::optional<Inputs> recall_inputs(const Task& task) const;
   std::optional<Build> recall_build(const Task& task) const;
-  void remember(const Task& task, const Inputs& inputs) const;
-  void remember(const Task& task, const Build& build) const;
+  void put(const Task& task, const Inputs& inputs) const;
+  void put(const Task& task, const Build& build) const;
 
  private:
   Hasher command_key(const Task& task) const;

@@ -12,17 +12,17 @@ struct Candidate {
   Tasks open;
 };
 
-Architectures full_list(const Revision& revision, const Unit& unit) {
+Architectures full_list(const ProjectRevision& revision, const Unit& unit) {
   return unit.choose(parse_architectures(revision.settings()["arch"].texts()));
 }
 
 class Planner {
  public:
-  Planner(Revision& head, Baselines& baselines, Builder& builder, const Workshop& workshop)
+  Planner(ProjectRevision& head, BaseRevisions& baselines, Builder& builder, const Workshop& workshop)
       : head_(head), baselines_(baselines), builder_(builder), workshop_(workshop) {}
 
   Plan make() {
-    for (const Baseline& baseline : baselines_) {
+    for (const BaseRevision& baseline : baselines_) {
       for (const auto& [unit, suspicion] : baseline.suspicions()) {
         suspicions_[unit][&baseline] = suspicion;
       }
@@ -47,7 +47,7 @@ class Planner {
   void remark_on_omissions() {
     for (const auto& [own_list, files] : left_out_) {
       const std::string subject =
-          files.size() > 1 ? concat("it and ", counted(files.size() - 1, "more source"), " are") : "it is";
+          files.size() > 1 ? concat("it and ", pluralize(files.size() - 1, "more source"), " are") : "it is";
       // What --arch leaves out, the user has asked to leave out.
       const bool is_meant = !workshop_.context.architectures.empty();
       plan_.remarks.push_back({.code = "kernels/not-built",
@@ -69,19 +69,19 @@ class Planner {
       return unit.choose(parse_architectures(context.architectures));
     }
     Architectures all = full_list(head_, unit);
-    const Strings brief = context.hurried ? head_.settings()["push-arch"].texts() : Strings{};
-    if (brief.empty() || all.empty()) {
+    const Strings abbreviated = context.fail_fast ? head_.settings()["push-arch"].texts() : Strings{};
+    if (abbreviated.empty() || all.empty()) {
       return all;
     }
     // The short list adds nothing to the project's own, and a source that it misses is still built once.
     Unit listed_unit = unit;
     listed_unit.is_restricted |= !head_.settings()["arch"] && !unit.architectures.empty();
-    const Architectures few = listed_unit.choose(parse_architectures(brief));
+    const Architectures few = listed_unit.choose(parse_architectures(abbreviated));
     return few.empty() ? Architectures{all.front()} : few;
   }
 
   void consider(const Unit& unit) {
-    std::map<const Baseline*, Suspicion>& suspicions = suspicions_[&unit];
+    std::map<const BaseRevision*, Suspicion>& suspicions = suspicions_[&unit];
     const Architectures architectures = wanted(unit);
     if (architectures.empty() &&
         std::ranges::all_of(suspicions, [](const auto& one) { return one.second >= Suspicion::included; })) {
@@ -89,7 +89,7 @@ class Planner {
     }
     for (const Architecture& architecture : architectures) {
       Candidate candidate;
-      for (Baseline& baseline : baselines_) {
+      for (BaseRevision& baseline : baselines_) {
         compare(unit, architecture, baseline, suspicions[&baseline], candidate);
       }
       if (candidate.suspicion != Suspicion::none) {
@@ -99,9 +99,9 @@ class Planner {
     }
   }
 
-  void compare(const Unit& unit, const Architecture& architecture, Baseline& baseline, Suspicion suspicion,
-               Candidate& candidate) {
-    Revision& base = baseline.revision();
+  void compare(const Unit& unit, const Architecture& architecture, BaseRevision& baseline,
+               Suspicion suspicion, Candidate& candidate) {
+    ProjectRevision& base = baseline.revision();
     const Unit* earlier = baseline.counterpart(unit);
     const bool is_added = earlier == nullptr || (includes(full_list(head_, unit), architecture) &&
                                                  !includes(full_list(base, *earlier), architecture));
@@ -169,11 +169,11 @@ class Planner {
     }
   }
 
-  Revision& head_;
-  Baselines& baselines_;
+  ProjectRevision& head_;
+  BaseRevisions& baselines_;
   Builder& builder_;
   const Workshop& workshop_;
-  std::map<const Unit*, std::map<const Baseline*, Suspicion>> suspicions_;
+  std::map<const Unit*, std::map<const BaseRevision*, Suspicion>> suspicions_;
   std::vector<Candidate> candidates_;
   /// The sources that are built for none of what is asked, by what they are built for.
   std::map<std::string, Paths> left_out_;
@@ -183,7 +183,7 @@ class Planner {
 
 }  // namespace
 
-Plan make_plan(Revision& head, Baselines& baselines, Builder& builder, const Workshop& workshop) {
+Plan make_plan(ProjectRevision& head, BaseRevisions& baselines, Builder& builder, const Workshop& workshop) {
   return Planner(head, baselines, builder, workshop).make();
 }
 

@@ -7,7 +7,7 @@
 
 namespace gatehouse::kernels {
 
-using Baselines = std::list<Baseline>;
+using BaseRevisions = std::list<BaseRevision>;
 
 /// A source and an architecture that the change affects.
 struct Pair {
@@ -28,6 +28,6 @@ struct Plan {
 };
 
 /// This shard's part of what differs from every base. With no bases, that is everything.
-Plan make_plan(Revision& head, Baselines& baselines, Builder& builder, const Workshop& workshop);
+Plan make_plan(ProjectRevision& head, BaseRevisions& baselines, Builder& builder, const Workshop& workshop);
 
 }  // namespace gatehouse::kernels

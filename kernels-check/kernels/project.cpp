@@ -16,7 +16,7 @@ std::optional<std::string> with_variable(const std::string& folder) {
     return folder;
   }
   const std::string name = folder.starts_with('~') ? "HOME" : concat(parts->at(0), parts->at(1));
-  const std::string_view value = variable(name.c_str());
+  const std::string_view value = env_value(name.c_str());
   return value.empty() ? std::nullopt : std::optional(concat(value, parts->at(2)));
 }
 
@@ -54,7 +54,7 @@ std::vector<Unit> cuda_sources(const Node& settings, const SourceTree& tree) {
 PathReader tree_paths(const SourceTree& tree, const std::string& folder) {
   const auto locate = [&tree, folder](const std::string& written) -> std::string {
     const fs::path whole = (tree.root() / folder / written / ".").lexically_normal().parent_path();
-    return lies_in(whole.native(), tree.root().native()) ? whole.lexically_relative(tree.root()) : whole;
+    return is_in_folder(whole.native(), tree.root().native()) ? whole.lexically_relative(tree.root()) : whole;
   };
   return {.locate = locate, .read = [&tree, locate](const std::string& written) {
             const std::string path = locate(written);

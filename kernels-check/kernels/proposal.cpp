@@ -35,7 +35,7 @@ std::optional<std::string> cmake_source(const SourceTree& tree) {
   const Strings with_cuda =
       files_with(tree, "CMakeLists.txt", R"((?m)^[^#\n]*\b(?i:project|enable_language)\s*\([^)]*\bCUDA\b)");
   for (const std::string& project : files_with(tree, "CMakeLists.txt", R"((?i)\bproject\s*\()")) {
-    if (!with_cuda.empty() && lies_in(with_cuda.front(), parent_of(project))) {
+    if (!with_cuda.empty() && is_in_folder(with_cuda.front(), parent_of(project))) {
       return parent_of(project);
     }
   }

@@ -133,9 +133,9 @@ Entries read_entries(std::string_view object) {
   for (const Views& found : heading.all_groups(object)) {
     Entry& entry = entries[std::string(found[0])];
     const auto sizes = bounds.find(found[1]);
-    entry.most_threads = sizes ? 1 : 0;
+    entry.max_threads = sizes ? 1 : 0;
     for (const std::string_view size : runs_of(sizes.value_or(""), is_digit)) {
-      entry.most_threads *= parse_number(size).value_or(1);
+      entry.max_threads *= parse_number(size).value_or(1);
     }
     if (!variables.empty()) {
       entry.linked_shared = bytes_named_in({found[2].data(), object.data() + object.size()}, variables);
@@ -161,7 +161,7 @@ Resources read_resources(std::string_view output, const Entries& entries) {
       throw_unreadable(concat("it lacks figures for ", kernel.name.full));
     }
     if (const auto found = entries.find(symbol); found != entries.end()) {
-      kernel.figures.most_threads = found->second.most_threads;
+      kernel.figures.max_threads = found->second.max_threads;
       kernel.figures.shared += found->second.linked_shared;
     }
     (function.is_entry ? resources.kernels : resources.functions).push_back(std::move(kernel));

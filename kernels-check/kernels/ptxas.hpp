@@ -15,7 +15,7 @@ struct Resources {
 /// What the PTX says of a kernel, and ptxas does not.
 struct Entry {
   /// From __launch_bounds__; 0 without.
-  uint32_t most_threads = 0;
+  uint32_t max_threads = 0;
   /// Under separate compilation, the shared memory of templates and globals is left to the linker.
   uint32_t linked_shared = 0;
 };

@@ -12,8 +12,8 @@ std::string content_hash(const fs::path& path) {
 
 }  // namespace
 
-Revision::Revision(const Workshop& workshop, size_t slot, const std::optional<git::Oid>& commit,
-                   const Lazy<git::Tree>& tree, Node settings)
+ProjectRevision::ProjectRevision(const Workshop& workshop, size_t slot, const std::optional<git::Oid>& commit,
+                                 const Lazy<git::Tree>& tree, Node settings)
     : commit_(commit),
       settings_(std::move(settings)),
       tree_(workshop.repository, *tree),
@@ -30,7 +30,7 @@ Revision::Revision(const Workshop& workshop, size_t slot, const std::optional<gi
         return hasher.digest();
       }) {}
 
-Checkout& Revision::checkout_for(const Unit& unit) {
+Checkout& ProjectRevision::checkout_for(const Unit& unit) {
   const auto& generated = project_->generated;
   const bool writes_beside_sources =
       std::ranges::any_of(generated, [](const auto& file) { return !file.first.starts_with(build_mark); });
@@ -41,12 +41,12 @@ Checkout& Revision::checkout_for(const Unit& unit) {
   return checkout_;
 }
 
-const std::string& Revision::identity(const std::string& path) const {
+const std::string& ProjectRevision::identity(const std::string& path) const {
   const auto known = identities_.find(path);
   return (known != identities_.end() ? known : identities_.emplace(path, find_identity(path)).first)->second;
 }
 
-std::string Revision::find_identity(const std::string& path) const {
+std::string ProjectRevision::find_identity(const std::string& path) const {
   const std::string target = tree_.resolve(path);
   if (target.starts_with('/')) {
     return content_hash(target);
@@ -58,16 +58,16 @@ std::string Revision::find_identity(const std::string& path) const {
     return file->oid.hex;
   }
   const bool is_linked = std::ranges::any_of(
-      checkout_.links(), [&target](const std::string& link) { return lies_in(target, link); });
+      checkout_.links(), [&target](const std::string& link) { return is_in_folder(target, link); });
   return is_linked ? content_hash(tree_.root() / target) : "";
 }
 
-bool Revision::can_identify(const Inputs& inputs) const {
+bool ProjectRevision::can_identify(const Inputs& inputs) const {
   return std::ranges::none_of(inputs.files,
                               [this](const std::string& path) { return identity(path).empty(); });
 }
 
-Strings Revision::tracked(const Inputs& inputs) const {
+Strings ProjectRevision::tracked(const Inputs& inputs) const {
   Strings paths;
   for (const std::string& path : inputs.files) {
     if (std::string target = tree_.resolve(path); tree_.find(target) != nullptr) {
@@ -79,7 +79,7 @@ Strings Revision::tracked(const Inputs& inputs) const {
 
 /// The files that an #include of one of the inputs could also mean. The compiler does not say how a
 /// header was spelt, so every ending of its path is tried in every folder that is searched.
-Paths Revision::rivals(const Unit& unit, const Inputs& inputs) const {
+Paths ProjectRevision::rivals(const Unit& unit, const Inputs& inputs) const {
   Paths folders;
   for (const std::string& folder : all_search_folders(unit, tree_.root())) {
     folders.insert(folder);
@@ -115,7 +115,7 @@ Paths Revision::rivals(const Unit& unit, const Inputs& inputs) const {
   return found;
 }
 
-Digest Revision::fingerprint(const Unit& unit, const Inputs& inputs) const {
+Digest ProjectRevision::fingerprint(const Unit& unit, const Inputs& inputs) const {
   Hasher hasher;
   for (const std::string& path : inputs.files) {
     hasher.add(path).add(identity(path));

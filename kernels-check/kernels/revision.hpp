@@ -13,13 +13,13 @@ struct Inputs {
 };
 
 /// The head or a base: its files, its units and its checkout. Not thread-safe.
-class Revision {
+class ProjectRevision {
  public:
   /// With no `commit`, the index.
-  Revision(const Workshop& workshop, size_t slot, const std::optional<git::Oid>& commit,
-           const Lazy<git::Tree>& tree, Node settings);
-  Revision(const Revision&) = delete;
-  Revision& operator=(const Revision&) = delete;
+  ProjectRevision(const Workshop& workshop, size_t slot, const std::optional<git::Oid>& commit,
+                  const Lazy<git::Tree>& tree, Node settings);
+  ProjectRevision(const ProjectRevision&) = delete;
+  ProjectRevision& operator=(const ProjectRevision&) = delete;
 
   const std::optional<git::Oid>& commit() const { return commit_; }
   const Node& settings() const { return settings_; }

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
+#include "engine/base.hpp"
 #include "kernels/coverage.hpp"
 #include "kernels/definitions.hpp"
 #include "kernels/failures.hpp"
@@ -13,7 +14,7 @@ namespace kernels {
 namespace {
 
 size_t job_limit(const RuleInput& input) {
-  const size_t jobs = input.context.jobs.value_or(static_cast<size_t>(input.settings["jobs"].integer()));
+  const size_t jobs = input.context.jobs.value_or(static_cast<size_t>(input.yaml["jobs"].integer()));
   return jobs > 0 ? jobs : core_count();
 }
 
@@ -33,17 +34,17 @@ class KernelCheck {
       : input_(input),
         findings_(findings),
         is_whole_tree_(input.change.kind == Change::Kind::whole_tree),
-        limits_(input.settings, is_whole_tree_ ? level_of(input.settings["whole-tree"]) : Level::warn),
+        limits_(input.yaml, is_whole_tree_ ? level_of(input.yaml["whole-tree"]) : Level::warn),
         workshop_(*input.change.repository, input.context),
-        head_(workshop_, 0, input.change.head, input.change.tree, input.settings),
+        head_(workshop_, 0, input.change.head, input.change.tree, input.yaml),
         builder_(workshop_, job_limit(input)) {
-    for (const git::Oid& base : *input.change.build_bases) {
+    for (const git::Oid& base : bases_for(input.change, BaseFor::builds)) {
       baselines_.emplace_back(workshop_, baselines_.size() + 1, base, head_);
     }
   }
 
   void run(Result& result) {
-    if (!std::ranges::all_of(baselines_, &Baseline::may_differ)) {
+    if (!std::ranges::all_of(baselines_, &BaseRevision::may_differ)) {
       return;
     }
     findings_.add(judge_build_files(head_, baselines_));
@@ -72,7 +73,7 @@ class KernelCheck {
         pairs_of.emplace(base, &pair);
       }
     }
-    const bool may_stop = input_.context.hurried && level_of(input_.settings["level"]) == Level::error;
+    const bool may_stop = input_.context.fail_fast && level_of(input_.yaml["level"]) == Level::error;
     builder_.build(tasks, [&](const Task& task) {
       Builder::Next next;
       for (auto [entry, end] = pairs_of.equal_range(&task); may_stop && entry != end; ++entry) {
@@ -147,7 +148,7 @@ class KernelCheck {
         compiled.size() == pairs_.size()) {
       findings_.add(limits_.unused(comparisons));
     }
-    result.lists["kernels"] = kernel_records(comparisons, limits_);
+    result.untyped_lists["kernels"] = kernel_records(comparisons, limits_);
     result.tables = {table_of_changes(comparisons, limits_)};
   }
 
@@ -166,22 +167,22 @@ class KernelCheck {
       }
     }
     const int64_t for_base = builder_.compiled_besides(head_);
-    result.data = {{"compiled", compiled},
-                   {"reused", reused},
-                   {"base_compiled", for_base},
-                   {"scanned", builder_.scanned()}};
+    result.untyped = {{"compiled", compiled},
+                      {"reused", reused},
+                      {"base_compiled", for_base},
+                      {"scanned", builder_.scanned()}};
     if (files.empty()) {
       return;
     }
     const int64_t left = std::ssize(pairs_) - compiled - reused;
-    result.data["toolkit"] = workshop_.toolkit->version();
+    result.untyped["toolkit"] = workshop_.toolkit->version();
     result.cached = compiled + for_base + left == 0;
-    result.summary =
-        concat(counted(files.size(), "source"), " for ", listed({architectures.begin(), architectures.end()}),
-               " with nvcc ", workshop_.toolkit->version(), ": ", compiled, " compiled, ", reused, " reused",
-               broken > 0 ? concat(" (", broken, " with errors)") : "",
-               left > 0 ? concat(", ", left, " not built") : "",
-               for_base > 0 ? concat("; ", for_base, " compiled for the base") : "");
+    result.summary = concat(pluralize(files.size(), "source"), " for ",
+                            listed({architectures.begin(), architectures.end()}), " with nvcc ",
+                            workshop_.toolkit->version(), ": ", compiled, " compiled, ", reused, " reused",
+                            broken > 0 ? concat(" (", broken, " with errors)") : "",
+                            left > 0 ? concat(", ", left, " not built") : "",
+                            for_base > 0 ? concat("; ", for_base, " compiled for the base") : "");
   }
 
   const RuleInput& input_;
@@ -189,8 +190,8 @@ class KernelCheck {
   bool is_whole_tree_;
   Limits limits_;
   Workshop workshop_;
-  Revision head_;
-  Baselines baselines_;
+  ProjectRevision head_;
+  BaseRevisions baselines_;
   Builder builder_;
   std::vector<Pair> pairs_;
 };
@@ -200,8 +201,8 @@ class KernelCheck {
 
 Result check_kernels(const RuleInput& input) {
   const auto start = std::chrono::steady_clock::now();
-  Result result{.rule = {}, .data = {{"compiled", 0}, {"reused", 0}}, .lists = {{"kernels", {}}}};
-  kernels::Findings findings(input.settings);
+  Result result{.rule = {}, .untyped = {{"compiled", 0}, {"reused", 0}}, .untyped_lists = {{"kernels", {}}}};
+  kernels::Findings findings(input.yaml);
   try {
     kernels::KernelCheck(input, findings).run(result);
   } catch (const kernels::Lacking& lacking) {
@@ -209,7 +210,7 @@ Result check_kernels(const RuleInput& input) {
   } catch (const UsageError&) {
     throw;
   } catch (const std::runtime_error& error) {
-    findings.add({obstacle("kernels/blocked", error)});
+    findings.add({blocker_for_error("kernels/blocked", error)});
   }
   input.context.progress("", "");
   const bool has_built_any = !result.summary.empty();
@@ -224,6 +225,10 @@ Result check_kernels(const RuleInput& input) {
     result.summary += concat(" (shard ", shard.index + 1, '/', shard.count, ')');
   }
   return result;
+}
+
+Rule kernels_rule() {
+  return {"kernels", Reads::builds, check_kernels};
 }
 
 }  // namespace gatehouse

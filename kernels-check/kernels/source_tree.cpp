@@ -61,7 +61,7 @@ const SourceTree::File* SourceTree::find(const std::string& path) const {
 
 bool SourceTree::has_folder(const std::string& path) const {
   const auto next = files_.lower_bound(path + '/');
-  return path == "." || (next != files_.end() && lies_in(next->first, path));
+  return path == "." || (next != files_.end() && is_in_folder(next->first, path));
 }
 
 std::string SourceTree::resolve(std::string_view path) const {
@@ -79,7 +79,7 @@ const Views& SourceTree::named(std::string_view name) const {
 
 std::optional<std::string> SourceTree::absent_submodule(std::string_view path) const {
   const auto found = std::ranges::find_if(
-      absent_submodules_, [path](const std::string& folder) { return lies_in(path, folder); });
+      absent_submodules_, [path](const std::string& folder) { return is_in_folder(path, folder); });
   return found != absent_submodules_.end() ? std::optional(*found) : std::nullopt;
 }
 

@@ -20,7 +20,7 @@ struct Build {
 
 /// One unit of one revision, for one architecture.
 struct Task {
-  Revision& revision;
+  ProjectRevision& revision;
   Unit unit;
   Architecture architecture;
   std::optional<Build> build{};

@@ -3,7 +3,8 @@
 #include "base/error.hpp"
 #include "base/pattern.hpp"
 #include "base/shell.hpp"
-#include "engine/machine.hpp"
+#include "exec/tool.hpp"
+#include "gates/machine.hpp"
 #include "kernels/unit.hpp"
 
 namespace gatehouse::kernels {
@@ -13,7 +14,7 @@ constexpr const char* steering_variables[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND
                                               "CPLUS_INCLUDE_PATH"};
 
 fs::path find_nvcc() {
-  const Strings chosen = shell_words(variable("CUDACXX"));
+  const Strings chosen = shell_words(env_value("CUDACXX"));
   if (const auto path = Environment::for_tools().find_program(chosen.empty() ? "nvcc" : chosen.front())) {
     return *path;
   }
@@ -61,17 +62,17 @@ std::string Toolkit::ask(const fs::path& program, const std::string& question) c
                          .add(ptxas ? file_identity(*ptxas) : "")
                          .add(question)
                          .digest();
-  if (auto known = context_.reuse_passes ? context_.cache->recall(key) : std::nullopt) {
+  if (auto known = context_.reuse_results ? context_.cache->get(key) : std::nullopt) {
     return std::move(*known);
   }
-  const Completed reply = run({.arguments = {program, question},
-                               .environment = Environment::for_tools().set("LC_ALL", "C"),
-                               .timeout = std::chrono::seconds(60)});
+  const ProcessResult reply = run_process({.arguments = {program, question},
+                                           .environment = Environment::for_tools().set("LC_ALL", "C"),
+                                           .timeout = std::chrono::seconds(60)});
   if (!reply.ok()) {
     throw Blocked(
         concat('`', program.native(), ' ', question, "` failed (", first_line(reply.err), "); repair it"));
   }
-  context_.cache->remember(key, reply.out);
+  context_.cache->put(key, reply.out);
   return reply.out;
 }
 
@@ -95,7 +96,7 @@ Finding Toolkit::refusal_of(const Architecture& unsupported) const {
 
 std::string Toolkit::identity(const Strings& flags) const {
   const Strings named = values_of(flags, "-ccbin");
-  const std::string host = named.empty() ? std::string(variable("NVCC_CCBIN")) : named.back();
+  const std::string host = named.empty() ? std::string(env_value("NVCC_CCBIN")) : named.back();
   if (!host_versions_.contains(host)) {
     const bool is_folder = fs::is_directory(host);
     const auto program = Environment::for_tools().find_program(host.empty() ? "gcc"
@@ -106,7 +107,7 @@ std::string Toolkit::identity(const Strings& flags) const {
   Hasher hasher;
   hasher.add(banner_).add(host_versions_[host]);
   for (const char* name : steering_variables) {
-    hasher.add(variable(name));
+    hasher.add(env_value(name));
   }
   return hasher.digest().hex;
 }

@@ -11,7 +11,7 @@ namespace {
 enum class Role { dropped, paths, program, architectures, response_files, kept };
 
 struct ValueOption {
-  std::string_view brief;
+  std::string_view abbreviated;
   std::string_view full;
   Role role;
 };
@@ -66,13 +66,13 @@ class ArgumentReader {
       const std::string& word = words[i];
       const std::string_view name = std::string_view(word).substr(0, word.find('='));
       const auto* option = std::ranges::find_if(value_options, [name](const ValueOption& known) {
-        return name == known.brief || name == known.full;
+        return name == known.abbreviated || name == known.full;
       });
       if (option != std::end(value_options) && (name.size() < word.size() || i + 1 < words.size())) {
         take(*option, name.size() < word.size() ? word.substr(name.size() + 1) : words[++i], depth);
       } else if (word.starts_with("-I") || word.starts_with("-isystem/")) {
         const ValueOption& joined = value_options[word.starts_with("-I") ? 0 : 1];
-        take(joined, word.substr(joined.brief.size()), depth);
+        take(joined, word.substr(joined.abbreviated.size()), depth);
       } else if (word.starts_with('@')) {
         read_response_file(word.substr(1), depth);
       } else if (word == "-dc" || word == "--device-c") {
@@ -90,7 +90,7 @@ class ArgumentReader {
 
   void take(const ValueOption& option, const std::string& value, int depth) {
     const auto keep = [&](std::string text) {
-      unit_.flags.insert(unit_.flags.end(), {std::string(option.brief), std::move(text)});
+      unit_.flags.insert(unit_.flags.end(), {std::string(option.abbreviated), std::move(text)});
     };
     switch (option.role) {
       case Role::paths:

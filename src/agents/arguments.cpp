@@ -12,14 +12,14 @@ Arguments::Arguments(Words words, const Syntax& syntax) {
       dashes_ = operands_.size();
     } else if (word.starts_with("--")) {
       const std::string name = word.substr(0, word.find('='));
-      options_.emplace_back(name, name != word                    ? word.substr(name.size() + 1)
-                                  : is_among(name, syntax.valued) ? next_word()
-                                                                  : "");
+      options_.emplace_back(name, name != word                     ? word.substr(name.size() + 1)
+                                  : is_one_of(name, syntax.valued) ? next_word()
+                                                                   : "");
     } else {
       for (size_t at = 1; at < word.size(); ++at) {
         const std::string name{'-', word[at]};
-        const bool is_valued = is_among(name, syntax.valued);
-        if (is_valued || is_among(name, syntax.attached)) {
+        const bool is_valued = is_one_of(name, syntax.valued);
+        if (is_valued || is_one_of(name, syntax.attached)) {
           options_.emplace_back(name, is_valued && at + 1 == word.size() ? next_word() : word.substr(at + 1));
           break;
         }
@@ -32,7 +32,7 @@ Arguments::Arguments(Words words, const Syntax& syntax) {
 Strings Arguments::values(std::string_view names) const {
   Strings found;
   for (const auto& [name, value] : options_) {
-    if (is_among(name, names)) {
+    if (is_one_of(name, names)) {
       found.push_back(value);
     }
   }

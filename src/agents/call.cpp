@@ -28,8 +28,8 @@ bool evades_hooks(const std::string& name, const ShellState& state) {
       })) {
     return value.empty() || is_off;
   }
-  return (is_among(name, "GATEHOUSE_SKIP SKIP LEFTHOOK_EXCLUDE") && !value.empty()) ||
-         (is_among(name, "HUSKY LEFTHOOK") && is_off) ||
+  return (is_one_of(name, "GATEHOUSE_SKIP SKIP LEFTHOOK_EXCLUDE") && !value.empty()) ||
+         (is_one_of(name, "HUSKY LEFTHOOK") && is_off) ||
          (name.starts_with("GIT_CONFIG_") && contains(value, "core.hookspath"));
 }
 

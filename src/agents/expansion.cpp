@@ -10,7 +10,7 @@ namespace {
 
 /// A few assignments can double a value each time.
 constexpr size_t longest_word = size_t{8} << 20;
-constexpr size_t most_alternatives = 256;
+constexpr size_t max_alternatives = 256;
 
 std::string escaped_for_glob(std::string_view text) {
   std::string escaped;
@@ -23,7 +23,7 @@ std::string escaped_for_glob(std::string_view text) {
 /// Writes out the first `{a,b}` that is not escaped, and so on.
 void add_alternatives(const std::string& pattern, Strings& found) {
   std::vector<size_t> marks;
-  for (size_t i = 0; i < pattern.size() && found.size() < most_alternatives; ++i) {
+  for (size_t i = 0; i < pattern.size() && found.size() < max_alternatives; ++i) {
     if (pattern[i] == '\\') {
       ++i;
     } else if (pattern[i] == '{') {
@@ -46,10 +46,10 @@ void add_alternatives(const std::string& pattern, Strings& found) {
 
 Strings files_matching(const std::string& pattern, const fs::path& folder) {
   // A search through many levels would take longer than the agent waits.
-  constexpr ptrdiff_t most_wild_levels = 3;
+  constexpr ptrdiff_t max_wild_levels = 3;
   if (std::ranges::count_if(split(pattern, '/'), [](std::string_view name) {
         return name.find_first_of("*?[") != std::string_view::npos;
-      }) > most_wild_levels) {
+      }) > max_wild_levels) {
     return {};
   }
   const std::string start = pattern.starts_with('/') ? "" : concat(folder.c_str(), '/');
@@ -125,7 +125,7 @@ std::string value_of(std::string_view expression, const ShellState& state) {
   const auto set = state.variables.find(name);
   const std::string value = set != state.variables.end() ? set->second.value_or("")
                             : name == "PWD"              ? state.folder.native()
-                                                         : std::string(variable(name.c_str()));
+                                                         : std::string(env_value(name.c_str()));
   if (rest.starts_with(":-") || rest.starts_with(":=")) {
     return value.empty() ? std::string(rest.substr(2)) : value;
   }

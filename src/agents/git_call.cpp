@@ -42,16 +42,16 @@ constexpr std::string_view common_verbs =
 bool skips_hooks(std::string_view verb, const Arguments& arguments) {
   // git takes any start of an option that is not ambiguous.
   return arguments.has("--no-verify --no-verif --no-veri") ||
-         (is_among(verb, "commit am") && arguments.has("-n")) || verb == "send-pack";
+         (is_one_of(verb, "commit am") && arguments.has("-n")) || verb == "send-pack";
 }
 
 void read_config(const Call& call, Words words) {
   const Arguments arguments(words, {"-f -t --file --blob --type --default --value"});
   const bool has_verb =
-      is_among(arguments.operand(0), "set unset get list edit remove-section rename-section");
+      is_one_of(arguments.operand(0), "set unset get list edit remove-section rename-section");
   const std::string key = lower(arguments.operand(has_verb ? 1 : 0));
   const bool reads =
-      arguments.has("--get --get-all --get-regexp -l --list") || is_among(arguments.operand(0), "get list");
+      arguments.has("--get --get-all --get-regexp -l --list") || is_one_of(arguments.operand(0), "get list");
   const bool drops_section =
       arguments.has("--remove-section --rename-section") || arguments.operand(0).ends_with("-section");
   if ((key == "core.hookspath" && !reads &&
@@ -74,7 +74,7 @@ void read_file_changes(const Call& call, std::string_view verb, Words words) {
       call.add(Act::Kind::stage, "git apply");
     }
     read_patch_files(call, operands);
-  } else if (is_among(verb, "rm mv") && !arguments.has("-n --dry-run")) {
+  } else if (is_one_of(verb, "rm mv") && !arguments.has("-n --dry-run")) {
     Call plain = call;
     plain.program = verb;
     plain.arguments = words;
@@ -112,7 +112,7 @@ void read_verb(const Call& call, const Verb& known, const std::string& verb, Wor
   if (verb != "pull" || arguments.has("-r --rebase --no-rebase --no-ff")) {
     call.add(known.kind, "git " + verb);
   }
-  if (is_among(verb, "add stage") &&
+  if (is_one_of(verb, "add stage") &&
       !arguments.has("-A --all -u --update -p --patch -i --interactive -e --edit --pathspec-from-file")) {
     for (const std::string& name : arguments.operands()) {
       call.acts.back().staged.push_back((call.state.folder / name).lexically_normal());
@@ -174,20 +174,20 @@ void read_git_call(Call call) {
   }
   read_file_changes(call, verb, words);
   const auto* const known =
-      std::ranges::find_if(verbs, [&verb](const Verb& one) { return is_among(verb, one.names); });
+      std::ranges::find_if(verbs, [&verb](const Verb& one) { return is_one_of(verb, one.names); });
   const auto inner =
-      std::ranges::find_if(words, [](const std::string& word) { return is_among(word, "foreach run"); });
+      std::ranges::find_if(words, [](const std::string& word) { return is_one_of(word, "foreach run"); });
   if (known != std::end(verbs)) {
     read_verb(call, *known, verb, words);
   } else if (verb == "config") {
     read_config(call, words);
-  } else if (is_among(verb, "lfs subtree") && !words.empty() && words[0] == "push" &&
+  } else if (is_one_of(verb, "lfs subtree") && !words.empty() && words[0] == "push" &&
              !includes(words, "--dry-run")) {
     call.add(Act::Kind::push, concat("git ", verb, " push"));
-  } else if (is_among(verb, "submodule bisect") && inner != words.end()) {
+  } else if (is_one_of(verb, "submodule bisect") && inner != words.end()) {
     const Strings command = Arguments({inner + 1, words.end()}, {.is_ordered = true}).operands();
     call.run_script(command.size() == 1 ? command[0] : shell_line(command), call.state);
-  } else if (!is_among(verb, common_verbs) && is_known(verb)) {
+  } else if (!is_one_of(verb, common_verbs) && is_known(verb)) {
     if (const std::string alias = alias_named(verb, call, settings); !alias.empty()) {
       call.run_script(
           concat(alias.starts_with('!') ? alias.substr(1) : "git " + alias, ' ', shell_line(words)),

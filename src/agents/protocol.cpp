@@ -73,10 +73,10 @@ Acts acts_of_request(const Json& request, const fs::path& start) {
   const Json& input = decoded.is_object() ? decoded : given;
   const fs::path folder =
       (start / text_in(input, "dir_path directory workdir working_directory cwd")).lexically_normal();
-  if (is_among(tool, shell_tools)) {
+  if (is_one_of(tool, shell_tools)) {
     return acts_of_script(script_of(input.is_string() ? input : member(input, "command cmd")), folder);
   }
-  if (is_among(tool, "monitor write_bash")) {
+  if (is_one_of(tool, "monitor write_bash")) {
     return acts_of_script(text_in(input, "command input"), folder);
   }
   if (tool.ends_with("create_pull_request") || tool.ends_with("merge_pull_request")) {
@@ -85,7 +85,7 @@ Acts acts_of_request(const Json& request, const fs::path& start) {
   if (tool.ends_with("push_files") || tool.ends_with("create_or_update_file")) {
     return {{Act::Kind::push, start, tool}};
   }
-  if (tool != "delete" && (!is_among(tool, editing_tools) || text_in(input, "command") == "view")) {
+  if (tool != "delete" && (!is_one_of(tool, editing_tools) || text_in(input, "command") == "view")) {
     return {};
   }
   if (const std::string path =
@@ -143,7 +143,7 @@ bool can_ask(Tool tool, const Json& request) {
     case Tool::gemini:
       return !is_gemini_headless();
     case Tool::copilot:
-      return variable("COPILOT_AGENT_PROMPT").empty();
+      return env_value("COPILOT_AGENT_PROMPT").empty();
     case Tool::codex:
       break;
   }
@@ -151,7 +151,7 @@ bool can_ask(Tool tool, const Json& request) {
 }
 
 Json parse_request(std::string_view text) {
-  if (text.size() > most_request_bytes) {
+  if (text.size() > max_request_bytes) {
     throw UsageError("the request is larger than 64 MiB; make the edit in smaller steps");
   }
   Json request = Json::parse(text, nullptr, false);
@@ -178,10 +178,11 @@ std::string answer_hook(Tool tool, std::string_view request_text) {
   const std::string workspace =
       roots.is_array() && !roots.empty() && roots[0].is_string() ? roots[0].get<std::string>() : "";
   const fs::path start = first_folder({text_in(request, "cwd"), workspace});
-  const fs::path project = first_folder({std::string(variable(speaker == Tool::gemini   ? "GEMINI_PROJECT_DIR"
-                                                              : speaker == Tool::claude ? "CLAUDE_PROJECT_DIR"
-                                                                                        : "")),
-                                         workspace, start});
+  const fs::path project =
+      first_folder({std::string(env_value(speaker == Tool::gemini   ? "GEMINI_PROJECT_DIR"
+                                          : speaker == Tool::claude ? "CLAUDE_PROJECT_DIR"
+                                                                    : "")),
+                    workspace, start});
   Verdict verdict;
   try {
     verdict = judge_acts(acts_of_request(request, start), project);
@@ -192,7 +193,7 @@ std::string answer_hook(Tool tool, std::string_view request_text) {
   if (verdict.permission == Permission::ask && !can_ask(speaker, request)) {
     // Cursor's own hook for shell commands comes next, and can.
     const bool is_asked_later = speaker == Tool::cursor &&
-                                is_among(lower(text_in(request, "tool_name")), shell_tools) &&
+                                is_one_of(lower(text_in(request, "tool_name")), shell_tools) &&
                                 is_wired(checkout_around(project), tool_named("cursor"));
     verdict =
         is_asked_later

@@ -4,7 +4,7 @@
 
 namespace gatehouse::agents {
 
-constexpr size_t most_request_bytes = size_t{64} << 20;
+constexpr size_t max_request_bytes = size_t{64} << 20;
 
 /// The standard output for one call of a tool's pre-tool hook. Throws UsageError for a request that cannot be
 /// read.

@@ -61,7 +61,7 @@ std::string search_of(const Call& call) {
   const auto name = std::ranges::find(call.arguments, "-name");
   const bool is_narrowed = std::ranges::any_of(call.arguments, [](const std::string& word) {
     return word == "!" || word == "d" ||
-           is_among(word, "-not -prune -empty -mtime -mmin -newer -size -path -iname -regex -maxdepth");
+           is_one_of(word, "-not -prune -empty -mtime -mmin -newer -size -path -iname -regex -maxdepth");
   });
   if (call.arguments.empty() || is_narrowed || (name != end && name + 1 == end)) {
     return {unknown_part};
@@ -96,8 +96,8 @@ std::string output_of(const Call& call) {
   if (program == "pwd" || (program == "git" && includes(arguments, "--show-toplevel"))) {
     return program == "pwd" ? state.folder : checkout_around(state.folder);
   }
-  return is_among(program, "which command") && parsed.operands().size() == 1 ? parsed.operands()[0]
-                                                                             : std::string(1, unknown_part);
+  return is_one_of(program, "which command") && parsed.operands().size() == 1 ? parsed.operands()[0]
+                                                                              : std::string(1, unknown_part);
 }
 
 class ScriptReader {
@@ -130,19 +130,19 @@ class ScriptReader {
   std::optional<std::string> run_builtin(Words words, ShellState& state) {
     const std::string& name = words.front();
     const Arguments arguments(words.subspan(1), {.is_ordered = true});
-    if (is_among(name, "cd pushd popd")) {
+    if (is_one_of(name, "cd pushd popd")) {
       const std::string here = state.folder;
       const std::string target =
           name == "popd" ? (pushed_.empty() ? here : pushed_.back())
           : arguments.operand(0) == "-"
               ? state.variables["OLDPWD"].value_or(here)
-              : std::string(arguments.operands().empty() ? variable("HOME") : arguments.operand(0));
+              : std::string(arguments.operands().empty() ? env_value("HOME") : arguments.operand(0));
       pushed_.resize(name == "pushd"  ? pushed_.size() + 1
                      : name == "popd" ? std::max<size_t>(pushed_.size(), 1) - 1
                                       : pushed_.size(),
                      here);
       change_folder(target, state);
-    } else if (is_among(name, "export declare typeset local readonly unset")) {
+    } else if (is_one_of(name, "export declare typeset local readonly unset")) {
       for (const std::string& word : arguments.operands()) {
         if (name == "unset" || (name == "export" && arguments.has("-n"))) {
           state.variables[word] = std::nullopt;
@@ -198,7 +198,7 @@ class ScriptReader {
 
   /// The text that a program hands to a shell.
   static std::optional<std::string> script_in(const Call& call) {
-    if (is_among(call.program, shells)) {
+    if (is_one_of(call.program, shells)) {
       const Arguments arguments(call.arguments, {.valued = "-o -O --rcfile --init-file", .is_ordered = true});
       const bool reads_input =
           arguments.has("-s") || arguments.operands().empty() || arguments.operand(0) == "-";
@@ -207,12 +207,12 @@ class ScriptReader {
              : reads_input         ? call.input
                                    : "";
     }
-    if (is_among(call.program, "trap watch")) {
+    if (is_one_of(call.program, "trap watch")) {
       const Arguments arguments(call.arguments, {.valued = "-n --interval", .is_ordered = true});
       return call.program == "trap" ? std::string(arguments.operand(0)) : join(arguments.operands(), " ");
     }
     constexpr std::string_view options = "-c --command --run";
-    const Strings scripts = is_among(call.program, "su script nix-shell") ||
+    const Strings scripts = is_one_of(call.program, "su script nix-shell") ||
                                     (call.program == "flock" && call.arguments.size() == 3)
                                 ? Arguments(call.arguments, {.valued = options}).values(options)
                                 : Strings{};
@@ -221,15 +221,15 @@ class ScriptReader {
 
   static std::optional<Strings> unwrap(const Call& call, ShellState& state) {
     if (const auto flag = std::ranges::find_if(
-            call.arguments, [](const std::string& word) { return is_among(word, "-c --command"); });
+            call.arguments, [](const std::string& word) { return is_one_of(word, "-c --command"); });
         call.program == "nix" && flag != call.arguments.end()) {
       return Strings(flag + 1, call.arguments.end());
     }
     const auto* const wrapper = std::ranges::find_if(
-        wrappers, [&call](const Wrapper& one) { return is_among(call.program, one.programs); });
+        wrappers, [&call](const Wrapper& one) { return is_one_of(call.program, one.programs); });
     if (wrapper == std::end(wrappers) ||
         (!wrapper->verbs.empty() &&
-         (call.arguments.empty() || !is_among(call.arguments[0], wrapper->verbs)))) {
+         (call.arguments.empty() || !is_one_of(call.arguments[0], wrapper->verbs)))) {
       return std::nullopt;
     }
     const Arguments arguments(call.arguments.subspan(wrapper->verbs.empty() ? 0 : 1),
@@ -285,7 +285,7 @@ class ScriptReader {
     for (auto word = call.arguments.begin(); word != end; ++word) {
       if (*word == "-delete") {
         call.add_file(Act::Kind::remove, found);
-      } else if (is_among(*word, "-exec -execdir -ok")) {
+      } else if (is_one_of(*word, "-exec -execdir -ok")) {
         Strings words(word + 1, std::find_if(word, end, [](const std::string& one) {
                         return one == ";" || one == "+";
                       }));

@@ -26,19 +26,19 @@ void read_forge_call(const Call& call) {
     return;
   }
   const std::string what =
-      concat(call.program, ' ', noun, is_among(noun, "pr mr stack repo git") ? concat(' ', verb) : "");
+      concat(call.program, ' ', noun, is_one_of(noun, "pr mr stack repo git") ? concat(' ', verb) : "");
   const std::string query = noun == "api" ? join(arguments.values(body), " ") + call.input : "";
   const bool submits =
-      (call.program == "gt" && is_among(noun, "submit ss s")) || (noun == "stack" && verb == "submit");
-  if (submits || (is_among(noun, "stack git") && is_among(verb, "push sync")) ||
+      (call.program == "gt" && is_one_of(noun, "submit ss s")) || (noun == "stack" && verb == "submit");
+  if (submits || (is_one_of(noun, "stack git") && is_one_of(verb, "push sync")) ||
       (noun == "repo" && arguments.has("--push")) || noun == "push") {
     call.add(Act::Kind::push, what);
   }
-  if (is_among(call.program, "jj gt") && is_among(noun, "commit create modify")) {
+  if (is_one_of(call.program, "jj gt") && is_one_of(noun, "commit create modify")) {
     call.add(Act::Kind::commit, what);
   }
   if (submits || noun == "pull-request" ||
-      (is_among(noun, "pr mr") && is_among(verb, "create new merge ready reopen revert")) ||
+      (is_one_of(noun, "pr mr") && is_one_of(verb, "create new merge ready reopen revert")) ||
       (noun == "api" && is_pull_request_call(arguments, arguments.has(body))) ||
       contains(query, "createPullRequest(") || contains(query, "mergePullRequest(")) {
     call.add(Act::Kind::pull_request, what);
@@ -69,15 +69,15 @@ bool installs_python(const Call& call) {
   const Strings modules =
       name == "python" ? Arguments(call.arguments, {.valued = "-m -c -W -X", .is_ordered = true}).values("-m")
                        : Strings{};
-  return is_among(name, "pip pipx uv uvx") || (!modules.empty() && is_among(modules.front(), "pip uv"));
+  return is_one_of(name, "pip pipx uv uvx") || (!modules.empty() && is_one_of(modules.front(), "pip uv"));
 }
 
 }  // namespace
 
 void read_tool_call(const Call& call) {
-  if (is_among(call.program, "gh glab hub gt jj")) {
+  if (is_one_of(call.program, "gh glab hub gt jj")) {
     read_forge_call(call);
-  } else if (is_among(call.program, "gatehouse prsize pre-commit prek lefthook")) {
+  } else if (is_one_of(call.program, "gatehouse prsize pre-commit prek lefthook")) {
     read_own_call(call);
   } else if (installs_python(call) && !includes(call.arguments, "--version")) {
     call.add(Act::Kind::install_python, call.program);

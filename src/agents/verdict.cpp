@@ -99,7 +99,7 @@ class Checkout {
         return false;
       }
     }
-    return !paths.empty() && policy_->settings["agents"]["stage-new-nix"] &&
+    return !paths.empty() && policy_->yaml["agents"]["stage-new-nix"] &&
            tracked_paths(*repository_, paths).empty();
   }
 

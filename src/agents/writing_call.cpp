@@ -86,12 +86,12 @@ Acts acts_of_patch(std::string_view patch, const fs::path& folder) {
 }
 
 void read_patch_files(const Call& call, const Strings& names) {
-  constexpr size_t most_patch_bytes = size_t{16} << 20;
+  constexpr size_t max_patch_bytes = size_t{16} << 20;
   std::string patches = call.input;
   std::error_code absent;
   for (const std::string& name : names) {
     const fs::path file = call.state.folder / name;
-    patches += fs::is_regular_file(file, absent) ? read_file(file, most_patch_bytes).value_or("") : "";
+    patches += fs::is_regular_file(file, absent) ? read_file(file, max_patch_bytes).value_or("") : "";
   }
   std::ranges::move(acts_of_patch(patches, call.state.folder), std::back_inserter(call.acts));
 }
@@ -101,16 +101,16 @@ void read_writing_call(const Call& call) {
     std::ranges::for_each(names, [&](const std::string& name) { call.add_file(kind, name); });
   };
   if (const auto* const writer = std::ranges::find_if(
-          writers, [&call](const Writer& one) { return is_among(call.program, one.programs); });
+          writers, [&call](const Writer& one) { return is_one_of(call.program, one.programs); });
       writer != std::end(writers)) {
     const Arguments arguments(call.arguments, writer->syntax);
     const bool reaches_below = call.program == "chmod" && arguments.has("-R") &&
                                contains(join(arguments.operands(), "/ ") + '/', ".git/");
     write_all(writer->in_place.empty() || arguments.has(writer->in_place) ? arguments.operands() : Strings{},
               reaches_below ? Act::Kind::remove : writer->kind);
-  } else if (is_among(call.program, "cp mv install ln rsync")) {
+  } else if (is_one_of(call.program, "cp mv install ln rsync")) {
     read_copy(call);
-  } else if (is_among(call.program, "curl wget sort")) {
+  } else if (is_one_of(call.program, "curl wget sort")) {
     const std::string_view output = call.program == "wget" ? "-O --output-document" : "-o --output";
     write_all(Arguments(call.arguments, {output}).values(output), Act::Kind::write);
   } else if (call.program == "dd") {
@@ -121,7 +121,7 @@ void read_writing_call(const Call& call) {
              call.program == "patch" && !arguments.has("--dry-run")) {
     call.add_file(Act::Kind::write, std::string(arguments.operand(0)));
     read_patch_files(call, arguments.values("-i --input"));
-  } else if (is_among(call.program, "apply_patch applypatch")) {
+  } else if (is_one_of(call.program, "apply_patch applypatch")) {
     std::ranges::move(acts_of_patch(concat(call.input, '\n', join(call.arguments, "\n")), call.state.folder),
                       std::back_inserter(call.acts));
   } else if (call.program.starts_with("python") || call.program == "node") {

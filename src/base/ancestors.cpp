@@ -8,9 +8,9 @@ namespace gatehouse {
 
 std::optional<Ancestor> find_ancestor(const std::function<bool(const Strings& arguments)>& is_it) try {
   // Shells and other hook managers may stand between.
-  constexpr int most_generations = 6;
+  constexpr int max_generations = 6;
   fs::path folder = concat("/proc/", ::getppid());
-  for (int generation = 0; generation < most_generations; ++generation) {
+  for (int generation = 0; generation < max_generations; ++generation) {
     const std::string command = read_file(folder / "cmdline").value_or("");
     const Views words = split(command, '\0');
     if (Strings arguments(words.begin(), words.end()); !arguments.empty() && is_it(arguments)) {

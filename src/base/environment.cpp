@@ -21,17 +21,17 @@ bool is_transport_setting(std::string_view entry) {
 
 }  // namespace
 
-std::string_view variable(const char* name) {
+std::string_view env_value(const char* name) {
   const char* value = std::getenv(name);
   return value == nullptr ? "" : value;
 }
 
 bool is_switched_on(const char* name) {
-  return !includes(Views{"", "0", "false"}, lower(variable(name)));
+  return !includes(Views{"", "0", "false"}, lower(env_value(name)));
 }
 
 bool is_in_actions() {
-  return variable("GITHUB_ACTIONS") == "true";
+  return env_value("GITHUB_ACTIONS") == "true";
 }
 
 Environment Environment::current() {
@@ -48,8 +48,8 @@ Environment Environment::without_git() {
     return entry.starts_with("GIT_") && !is_transport_setting(entry);
   });
   // git puts its own folder first on a hook's PATH.
-  const std::string added = concat(variable("GIT_EXEC_PATH"), ':');
-  std::string_view path = variable("PATH");
+  const std::string added = concat(env_value("GIT_EXEC_PATH"), ':');
+  std::string_view path = env_value("PATH");
   while (added.size() > 1 && path.starts_with(added)) {
     path.remove_prefix(added.size());
     environment.set("PATH", path);

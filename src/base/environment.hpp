@@ -11,7 +11,7 @@
 namespace gatehouse {
 
 /// A variable of this process; empty if unset.
-std::string_view variable(const char* name);
+std::string_view env_value(const char* name);
 
 /// Whether it is set, and not to "0" or "false".
 bool is_switched_on(const char* name);

@@ -92,6 +92,14 @@ std::optional<std::string> read_file(const fs::path& path, size_t limit) {
   return read_all(file.descriptor(), path.native(), limit);
 }
 
+std::optional<std::string> read_text_file(const fs::path& path, size_t limit) {
+  std::optional<std::string> text = read_file(path, limit);
+  if (text) {
+    text->erase(0, text->size() - without_bom(*text).size());
+  }
+  return text;
+}
+
 std::string read_standard_input(size_t limit) {
   return read_all(STDIN_FILENO, "standard input", limit);
 }
@@ -100,7 +108,7 @@ void write_file(const fs::path& path, std::string_view content) {
   File::create(path).write(content, path);
 }
 
-Replacement::Replacement(fs::path path, std::string_view content, fs::perms permissions)
+AtomicFile::AtomicFile(fs::path path, std::string_view content, fs::perms permissions)
     : path_(std::move(path)) {
   std::string name = fs::path(path_).replace_filename(concat(draft_prefix, "XXXXXX"));
   const File file(::mkstemp(name.data()));
@@ -117,13 +125,13 @@ Replacement::Replacement(fs::path path, std::string_view content, fs::perms perm
   }
 }
 
-Replacement::~Replacement() {
+AtomicFile::~AtomicFile() {
   if (!draft_.empty()) {
     ::unlink(draft_.c_str());
   }
 }
 
-void Replacement::commit() {
+void AtomicFile::commit() {
   fs::rename(draft_, path_);
   draft_.clear();
 }
@@ -170,7 +178,7 @@ std::string change_stamp(const fs::path& path) {
                                              : "";
 }
 
-std::vector<fs::path> contents_of(const fs::path& folder) {
+std::vector<fs::path> list_folder(const fs::path& folder) {
   std::error_code absent;
   return {fs::directory_iterator(folder, absent), fs::directory_iterator()};
 }

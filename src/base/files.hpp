@@ -46,6 +46,8 @@ constexpr size_t no_size_limit = std::numeric_limits<size_t>::max();
 
 /// Nothing if the file does not exist. Reading stops soon after `limit`, which the caller then enforces.
 std::optional<std::string> read_file(const fs::path& path, size_t limit = no_size_limit);
+/// The same for a text, without its byte order mark.
+std::optional<std::string> read_text_file(const fs::path& path, size_t limit = no_size_limit);
 std::string read_standard_input(size_t limit = no_size_limit);
 void write_file(const fs::path& path, std::string_view content);
 
@@ -56,12 +58,12 @@ constexpr std::string_view scratch_prefix = "gatehouse-scratch.";
 constexpr fs::perms plain_file_permissions{0644};
 
 /// New content for a file, written beside it. The file changes, atomically, only on commit().
-class Replacement {
+class AtomicFile {
  public:
-  Replacement(fs::path path, std::string_view content, fs::perms permissions = plain_file_permissions);
-  Replacement(const Replacement&) = delete;
-  Replacement& operator=(const Replacement&) = delete;
-  ~Replacement();
+  AtomicFile(fs::path path, std::string_view content, fs::perms permissions = plain_file_permissions);
+  AtomicFile(const AtomicFile&) = delete;
+  AtomicFile& operator=(const AtomicFile&) = delete;
+  ~AtomicFile();
 
   void commit();
 
@@ -98,7 +100,7 @@ inline bool is_present(const fs::path& path) {
 std::string change_stamp(const fs::path& path);
 
 /// Empty for a folder that cannot be read, or is none.
-std::vector<fs::path> contents_of(const fs::path& folder);
+std::vector<fs::path> list_folder(const fs::path& folder);
 
 /// Like fs::remove_all, but also where a build has left read-only folders.
 void remove_tree(const fs::path& path);

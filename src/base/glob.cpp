@@ -26,6 +26,11 @@ Globs::Globs(const Strings& patterns) {
     Glob glob;
     glob.negated = pattern.starts_with('!');
     pattern.remove_prefix(glob.negated ? 1 : 0);
+    if (pattern.starts_with(regex_prefix)) {
+      glob.expression.emplace(std::string(pattern.substr(regex_prefix.size())));
+      globs_.push_back(std::move(glob));
+      continue;
+    }
     glob.folders_only = pattern.ends_with('/');
     pattern.remove_suffix(glob.folders_only ? 1 : 0);
     if (!contains(pattern, "/")) {
@@ -74,8 +79,9 @@ bool Globs::matches(std::string_view path) const {
   }
   const Views pieces = split(path, '/');
   const Strings names(pieces.begin(), pieces.end());
-  const auto last = std::find_if(globs_.rbegin(), globs_.rend(),
-                                 [&names](const Glob& glob) { return glob.matches(names); });
+  const auto last = std::find_if(globs_.rbegin(), globs_.rend(), [&](const Glob& glob) {
+    return glob.expression ? glob.expression->occurs_in(path) : glob.matches(names);
+  });
   return last != globs_.rend() && !last->negated;
 }
 

@@ -3,14 +3,19 @@
 #include <string_view>
 #include <vector>
 
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 
 namespace gatehouse {
 
-/// Patterns as in .gitignore, except that `!` can also take back a file inside a folder that matched.
+constexpr std::string_view regex_prefix = "re:";
+
+/// Patterns as in .gitignore, except that `!` can also take back a file inside a folder that matched. One
+/// that starts with "re:" is a regular expression, which may occur anywhere in the path.
 class Globs {
  public:
   Globs() = default;
+  /// Throws UsageError for a regular expression that is not valid.
   explicit Globs(const Strings& patterns);
 
   bool empty() const { return globs_.empty(); }
@@ -20,6 +25,7 @@ class Globs {
  private:
   struct Glob {
     Strings segments;
+    std::optional<Pattern> expression;
     bool negated = false;
     bool folders_only = false;
 

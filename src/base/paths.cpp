@@ -34,18 +34,18 @@ std::string path_beside(std::string_view path, std::string_view relative) {
   return (std::filesystem::path(path).parent_path() / relative).lexically_normal();
 }
 
-bool lies_in(std::string_view path, std::string_view folder) {
+bool is_in_folder(std::string_view path, std::string_view folder) {
   return (folder == "." && !path.starts_with('/')) || path == folder ||
          (path.starts_with(folder) && path[folder.size()] == '/');
 }
 
-bool leaves_its_folder(std::string_view path) {
+bool escapes_root(std::string_view path) {
   return path.starts_with('/') || includes(split(path, '/'), "..");
 }
 
 std::string follow_links(std::string_view path, const LinkReader& target_of) {
   // As many as Linux follows.
-  constexpr int most_links = 40;
+  constexpr int max_links = 40;
   if (path.starts_with('/')) {
     return std::string(path);
   }
@@ -64,7 +64,7 @@ std::string follow_links(std::string_view path, const LinkReader& target_of) {
       if (link == nullptr) {
         continue;
       }
-      if (++links > most_links) {
+      if (++links > max_links) {
         return reached;
       }
       const Views target = split(*link, '/');

@@ -34,9 +34,9 @@ size_t shared_folder_size(std::string_view left, std::string_view right);
 /// `relative` as seen from the folder of `path`.
 std::string path_beside(std::string_view path, std::string_view relative);
 /// Whether `path` is `folder`, which ends in no slash, or lies below it.
-bool lies_in(std::string_view path, std::string_view folder);
+bool is_in_folder(std::string_view path, std::string_view folder);
 /// git never makes a tree with such a path, but it does read one.
-bool leaves_its_folder(std::string_view path);
+bool escapes_root(std::string_view path);
 
 /// Null for a path that is no symbolic link. The text must outlive the call of follow_links().
 using LinkReader = std::function<const std::string*(const std::string& path)>;

@@ -120,7 +120,7 @@ class Child {
     }
   }
 
-  Completed wait() {
+  ProcessResult wait() {
     const auto deadline = command_.timeout ? Clock::now() + *command_.timeout : Clock::time_point::max();
     while (!is_sated_ && !has_exited()) {
       result_.timed_out = Clock::now() >= deadline;
@@ -220,7 +220,7 @@ class Child {
   bool exited_ = false;
   bool is_sated_ = false;
   std::chrono::microseconds nap_{100};
-  Completed result_;
+  ProcessResult result_;
 };
 
 }  // namespace
@@ -230,14 +230,14 @@ ProcessGroup::ProcessGroup(const File* lock) {
       concat("trap '' HUP INT TERM; read -r _; kill -TERM 0; sleep ", grace.count(), "; kill -KILL 0");
   Pipe pipe;
   watchdog_ = spawn({.arguments = {"/bin/sh", "-c", script}}, {&pipe.reader, nullptr, nullptr, lock}, 0);
-  lifeline_ = std::move(pipe.writer);
+  watchdog_pipe_ = std::move(pipe.writer);
 }
 
 ProcessGroup::~ProcessGroup() {
   kill_and_reap(-watchdog_, watchdog_);
 }
 
-Completed run(const Command& command) {
+ProcessResult run_process(const Command& command) {
   throw_if_interrupted();
   return Child(command).wait();
 }

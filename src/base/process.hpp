@@ -27,7 +27,7 @@ class ProcessGroup {
   pid_t id() const { return watchdog_; }
 
  private:
-  File lifeline_;
+  File watchdog_pipe_;
   pid_t watchdog_ = 0;
 };
 
@@ -45,7 +45,7 @@ struct Command {
   std::function<bool(std::string_view)> consume{};
 };
 
-struct Completed {
+struct ProcessResult {
   /// 128 + N after signal N, as in a shell.
   int exit_code = 0;
   bool timed_out = false;
@@ -56,6 +56,6 @@ struct Completed {
 };
 
 /// Runs a program, never through a shell. Throws Blocked if it cannot start, and Interrupted after Ctrl-C.
-Completed run(const Command& command);
+ProcessResult run_process(const Command& command);
 
 }  // namespace gatehouse

@@ -45,6 +45,15 @@ Strings shell_words(std::string_view command) {
   return words;
 }
 
+Strings program_arguments(const Strings& items) {
+  Strings arguments;
+  for (const std::string& item : items) {
+    std::ranges::move(std::ranges::any_of(item, is_space) ? shell_words(item) : Strings{item},
+                      std::back_inserter(arguments));
+  }
+  return arguments;
+}
+
 Views command_words(std::string_view command) {
   return runs_of(command,
                  [](char c) { return !is_space(c) && !includes(std::string_view(R"(;&|()<>{}$='"`)"), c); });

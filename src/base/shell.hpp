@@ -10,6 +10,9 @@ std::string shell_quote(std::string_view word);
 std::string shell_line(std::span<const std::string> words);
 /// The words of a command as a POSIX shell divides and unquotes them. Nothing is expanded.
 Strings shell_words(std::string_view command);
+/// A list from the policy as arguments for a program: an item with spaces is divided as a shell would.
+Strings program_arguments(const Strings& items);
+
 /// The words of a shell command that could name a program or a file.
 Views command_words(std::string_view command);
 

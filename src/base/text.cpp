@@ -91,7 +91,7 @@ Views split(std::string_view text, char separator) {
   return pieces;
 }
 
-bool is_among(std::string_view word, std::string_view list) {
+bool is_one_of(std::string_view word, std::string_view list) {
   return includes(split(list, ' '), word);
 }
 
@@ -117,7 +117,7 @@ Views runs_of(std::string_view text, bool (*belongs)(char)) {
   return runs;
 }
 
-Views spaced_words(std::string_view text) {
+Views split_words(std::string_view text) {
   return runs_of(text, [](char c) { return !is_space(c); });
 }
 
@@ -131,7 +131,7 @@ std::optional<uint32_t> parse_number(std::string_view text) {
   return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
 }
 
-std::string counted(size_t count, std::string_view noun) {
+std::string pluralize(size_t count, std::string_view noun) {
   return concat(count, ' ', noun, count == 1 ? "" : "s");
 }
 

@@ -84,7 +84,7 @@ constexpr bool is_ascii(char c) {
 }
 
 /// A digit, or part of a letter of any script.
-constexpr bool is_wordy(char c) {
+constexpr bool is_word_byte(char c) {
   return is_alphanumeric(c) || !is_ascii(c);
 }
 
@@ -116,13 +116,13 @@ inline size_t line_number_in(std::string_view text, std::string_view part) {
 /// The pieces that `separator` ends or divides: "a,b," and "a,b" both give two.
 Views split(std::string_view text, char separator);
 /// Whether `word` is in a list that spaces divide.
-bool is_among(std::string_view word, std::string_view list);
+bool is_one_of(std::string_view word, std::string_view list);
 /// The lines of `text`, each with its line ending.
 Views lines_with_endings(std::string_view text);
 /// The runs of characters that `belongs` accepts.
 Views runs_of(std::string_view text, bool (*belongs)(char));
 /// The runs between white space.
-Views spaced_words(std::string_view text);
+Views split_words(std::string_view text);
 
 /// As in the path of a URL: all but letters, digits and "/-._~" becomes %XX.
 std::string percent_encoded(std::string_view text);
@@ -132,10 +132,10 @@ std::string percent_decoded(std::string_view text);
 std::optional<uint32_t> parse_number(std::string_view text);
 
 /// "1 file", "2 files".
-std::string counted(size_t count, std::string_view noun);
+std::string pluralize(size_t count, std::string_view noun);
 /// "a, b and 3 more".
 template <typename Names>
-std::string first_of(const Names& names, size_t most) {
+std::string join_first(const Names& names, size_t most) {
   const size_t shown = std::min(names.size(), most);
   return concat(join(std::span(names).first(shown), ", "),
                 shown < names.size() ? concat(" and ", names.size() - shown, " more") : "");

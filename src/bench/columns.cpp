@@ -38,15 +38,15 @@ Column Column::headed(std::string_view heading) {
   constexpr std::string_view preparing = "compile compilation build setup warmup";
 
   const std::string lowered = lower(heading);
-  const Views words = runs_of(lowered, is_wordy);
+  const Views words = runs_of(lowered, is_word_byte);
   Column column{.key = join(words, " ")};
   column.role = role_by_name(column.key);
   const auto has = [&words](std::string_view list) {
-    return std::ranges::any_of(words, [list](std::string_view word) { return is_among(word, list); });
+    return std::ranges::any_of(words, [list](std::string_view word) { return is_one_of(word, list); });
   };
   const std::string known = join(Views{times, rates, central, usual, marginal, preparing}, " ");
   const bool is_all_known =
-      std::ranges::all_of(words, [&known](std::string_view word) { return is_among(word, known); });
+      std::ranges::all_of(words, [&known](std::string_view word) { return is_one_of(word, known); });
   // A bare S is a length, as B and H are.
   const bool has_unit =
       unit_in(heading) && (column.key != "s") && (!column.key.starts_with("s ") || has(times));

@@ -35,7 +35,7 @@ class GoogleReader {
 
   void read(const Json& document) {
     if (const Json& context = member(document, "context"); context.contains("num_cpus")) {
-      results_.hardware = counted(context["num_cpus"].get<size_t>(), "CPU");
+      results_.hardware = pluralize(context["num_cpus"].get<size_t>(), "CPU");
     }
     std::map<std::string, std::vector<const Json*>> runs;
     for (const Json& run : document["benchmarks"]) {

@@ -33,7 +33,7 @@ void keep_implementation(Results& results, const std::string& implementation) {
 }
 
 void refuse_other_formats(std::string_view text, const std::string& source) {
-  if (text.size() > most_result_bytes) {
+  if (text.size() > max_result_bytes) {
     throw UsageError(concat(source, " is larger than 64 MiB; write fewer repetitions or shapes to it"));
   }
   if (text.starts_with("PK\3\4") || text.starts_with("\xD0\xCF\x11\xE0")) {

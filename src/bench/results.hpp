@@ -10,7 +10,7 @@
 
 namespace gatehouse::bench {
 
-constexpr size_t most_result_bytes = size_t{64} << 20;
+constexpr size_t max_result_bytes = size_t{64} << 20;
 
 /// Why a shape has no figure that can be trusted.
 struct Fault {

@@ -8,9 +8,9 @@
 namespace gatehouse::bench {
 namespace {
 
-constexpr size_t most_rows_above_figures = 100;
-constexpr size_t most_columns = 1000;
-constexpr size_t most_rows = 1'000'000;
+constexpr size_t max_rows_above_figures = 100;
+constexpr size_t max_columns = 1000;
+constexpr size_t max_rows = 1'000'000;
 
 class RowReader {
  public:
@@ -22,7 +22,7 @@ class RowReader {
       SheetRow row{line_, {}};
       do {
         row.cells.push_back(cell());
-      } while (take(separator_) && row.cells.size() <= most_columns);
+      } while (take(separator_) && row.cells.size() <= max_columns);
       take('\r');
       take('\n');
       ++line_;
@@ -94,7 +94,7 @@ Heading find_heading(std::string_view text, char separator,
                      const std::function<bool(const std::string&)>& names_figures) {
   Heading found;
   RowReader reader(text, separator);
-  for (size_t count = 0; count < most_rows_above_figures; ++count) {
+  for (size_t count = 0; count < max_rows_above_figures; ++count) {
     const auto row = reader.next();
     const bool has_figure = row && std::ranges::any_of(row->cells, is_figure);
     if (!row || (found.names_figures && has_figure)) {
@@ -155,9 +155,9 @@ Sheet read_sheet(std::string_view text, const std::string& source,
   const Pattern ruling("[-:=]*");
   const auto is_ruling = [&ruling](const std::string& cell) { return ruling.matches_all_of(cell); };
   while (auto row = reader.next()) {
-    if (row->cells.size() > most_columns || sheet.rows.size() >= most_rows) {
+    if (row->cells.size() > max_columns || sheet.rows.size() >= max_rows) {
       throw UsageError(
-          concat(source, " has more than ", most_rows, " rows or ", most_columns, " columns; write fewer"));
+          concat(source, " has more than ", max_rows, " rows or ", max_columns, " columns; write fewer"));
     }
     if (reader.ended_in_quotes()) {
       throw UsageError(concat(source, ':', row->line,

@@ -2,17 +2,13 @@
 
 namespace gatehouse {
 
-std::span<const Rule> message_rules() {
-  static constexpr Rule rules[] = {
-      {"attribution", Rule::Reads::messages, check_attribution},
-      {"signoff", Rule::Reads::messages, check_signoff},
-      {"signature", Rule::Reads::finished_commits, check_signature},
-      {"subject", Rule::Reads::messages, check_subject},
-      {"banned-terms", Rule::Reads::messages, check_banned_terms},
-      {"private-keys", Rule::Reads::messages, check_secrets_in_messages},
-      {"secrets", Rule::Reads::messages, check_secrets_in_messages},
+std::vector<Rule> message_rules() {
+  return {
+#define RULE(name)
+#define MESSAGE_RULE(name) name##_rule(),
+#define MESSAGE_PART MESSAGE_RULE
+#include "checks/registry.def"
   };
-  return rules;
 }
 
 }  // namespace gatehouse

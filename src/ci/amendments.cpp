@@ -45,10 +45,10 @@ void add_differences(const Node& before, const Node& after, const std::string& p
       add_differences(before[key], after[key], path.empty() ? key : concat(path, '.', key), lines);
     }
   } else if (before.fingerprint() != after.fingerprint()) {
-    const auto brief = [](const Node& value) {
+    const auto abbreviated = [](const Node& value) {
       return value.kind == Node::Kind::map ? "(set)" : shown(value);
     };
-    lines.push_back(concat(path, ": ", brief(before), " -> ", brief(after)));
+    lines.push_back(concat(path, ": ", abbreviated(before), " -> ", abbreviated(after)));
   }
 }
 
@@ -58,7 +58,7 @@ std::map<std::string, Level> levels_in(const Policy& policy) {
     levels[rule.name] = rule.level;
   }
   for (const Gate& gate : policy.gates) {
-    levels[gate.id()] = includes(gate.occasions, "ci") ? gate.level : Level::off;
+    levels[gate.id()] = includes(gate.settings.when, Trigger::ci) ? gate.level : Level::off;
   }
   return levels;
 }
@@ -69,10 +69,10 @@ Finding in_file(std::string_view path, Level level, Finding finding) {
   return finding;
 }
 
-std::string listing(const AcceptedFindings::Entries& entries) {
-  constexpr size_t most_listed = 200;
+std::string listing(const Baseline::Entries& entries) {
+  constexpr size_t max_listed = 200;
   std::string text;
-  for (size_t i = 0; i < std::min(entries.size(), most_listed); ++i) {
+  for (size_t i = 0; i < std::min(entries.size(), max_listed); ++i) {
     text += concat(entries[i].path, ' ', entries[i].code, ' ', entries[i].remark, '\n');
   }
   return text;
@@ -125,7 +125,7 @@ class Amendments {
       }
     }
     Strings differences;
-    add_differences(before.settings, after.settings, "", differences);
+    add_differences(before.yaml, after.yaml, "", differences);
     if (!differences.empty()) {
       Finding finding{
           weakened.empty() ? "policy/changed" : "policy/weakened",
@@ -135,20 +135,20 @@ class Amendments {
     }
   }
 
-  AcceptedFindings earlier_baseline() const try {
-    return AcceptedFindings::in_commit(repository_, start_);
+  Baseline earlier_baseline() const try {
+    return Baseline::in_commit(repository_, start_);
   } catch (const UsageError&) {
     return {};
   }
 
   void check_baseline() try {
-    const AcceptedFindings after = AcceptedFindings::in_commit(repository_, *change_.head);
-    const AcceptedFindings before = earlier_baseline();
-    const AcceptedFindings::Entries added = after.added_since(before, *change_.tree);
+    const Baseline after = Baseline::in_commit(repository_, *change_.head);
+    const Baseline before = earlier_baseline();
+    const Baseline::Entries added = after.added_since(before, *change_.tree);
     if (!added.empty()) {
       Finding finding{
           "policy/baseline-grows",
-          concat("the baseline accepts ", counted(added.size(), "more finding"), "; ", takes_effect)};
+          concat("the baseline accepts ", pluralize(added.size(), "more finding"), "; ", takes_effect)};
       finding.detail = listing(added);
       findings_.push_back(in_file(baseline_file_name, Level::warn, finding));
     } else if (after.entries().size() < before.entries().size()) {
@@ -156,7 +156,7 @@ class Amendments {
           in_file(baseline_file_name, Level::note,
                   {"policy/baseline-shrinks",
                    concat("the baseline drops ",
-                          counted(before.entries().size() - after.entries().size(), "finding"))}));
+                          pluralize(before.entries().size() - after.entries().size(), "finding"))}));
     }
   } catch (const UsageError& error) {
     findings_.push_back(
@@ -178,7 +178,7 @@ Result judge_amendments(const Docket& docket, const Policy& in_force) {
   if (docket.start) {
     result.findings = Amendments(docket, in_force).find();
   }
-  result.settle(Level::error);
+  result.update_status(Level::error);
   return result;
 }
 
@@ -204,7 +204,7 @@ std::optional<Finding> note_on_late_policy(const Docket& docket, const Policy& i
   const Reading earlier = read_policy(*docket.change.repository, *docket.start);
   for (const Gate& gate : in_force.gates) {
     if (earlier.policy && has_failed(gate) &&
-        earlier.policy->settings["gates"][gate.name]["run"].text != gate.command) {
+        earlier.policy->yaml["gates"][gate.name]["run"].text != gate.settings.run) {
       return note(
           "policy/behind",
           concat(gate.id(),

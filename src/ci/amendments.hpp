@@ -1,7 +1,8 @@
 #pragma once
 
 #include "ci/docket.hpp"
-#include "engine/result.hpp"
+#include "model/result.hpp"
+#include "policy/policy.hpp"
 
 namespace gatehouse::ci {
 

@@ -3,7 +3,7 @@
 #include "base/pattern.hpp"
 #include "base/shell.hpp"
 #include "checks/format/formatter.hpp"
-#include "engine/gate_files.hpp"
+#include "gates/files.hpp"
 #include "git/ignored.hpp"
 #include "policy/builtin.hpp"
 
@@ -14,13 +14,13 @@ using Paths = std::set<std::string>;
 using Words = std::set<std::string, std::less<>>;
 
 bool runs_commands(const git::Entry& file) {
-  return is_among(extension_of(file.path), "sh bash mk") ||
+  return is_one_of(extension_of(file.path), "sh bash mk") ||
          lower(file_name_of(file.path)).ends_with("makefile") ||
          (file.mode == git::Mode::executable && extension_of(file.path).empty());
 }
 
 bool may_be_config(std::string_view path) {
-  return is_among(extension_of(path), "toml cfg ini yaml yml json jsonc") || path.ends_with("rc");
+  return is_one_of(extension_of(path), "toml cfg ini yaml yml json jsonc") || path.ends_with("rc");
 }
 
 /// The last part of each word, without what make lets a recipe start with. `python -m a.b` names b.py.
@@ -100,7 +100,7 @@ class InputFinder {
   }
 
   Paths of_formatters(const CheckPolicy& rule) const {
-    const std::vector<format::Formatter> formatters = format::formatters_of(rule.settings);
+    const std::vector<format::Formatter> formatters = format::formatters_of(rule.yaml);
     Paths paths;
     for (const format::Formatter& formatter : formatters) {
       for (const Node& config : formatter.definition["config"].children) {
@@ -122,7 +122,7 @@ class InputFinder {
 
   EditedInputs of_gate(const Gate& gate) const {
     Words words{gate.name};
-    std::string commands = gate.command;
+    std::string commands = gate.settings.run;
     const Paths scripts = scripts_of(gate, words, commands);
 
     Strings linters;
@@ -218,7 +218,7 @@ class InputFinder {
   /// and `commands` get what is in all of them.
   Paths scripts_of(const Gate& gate, Words& words, std::string& commands) const {
     const GateFiles files(gate);
-    add_words(gate.command, words);
+    add_words(gate.settings.run, words);
     Paths reached;
     for (size_t known = std::string::npos; std::exchange(known, words.size()) != words.size();) {
       Strings implied;

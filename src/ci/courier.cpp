@@ -11,11 +11,11 @@ namespace {
 constexpr std::string_view size_label_prefix = "size/";
 
 std::string link_to_run() {
-  const std::string_view server = variable("GITHUB_SERVER_URL");
-  const std::string_view run = variable("GITHUB_RUN_ID");
+  const std::string_view server = env_value("GITHUB_SERVER_URL");
+  const std::string_view run = env_value("GITHUB_RUN_ID");
   return server.empty() || run.empty() ? ""
                                        : concat("\n[The whole report](", server, '/',
-                                                variable("GITHUB_REPOSITORY"), "/actions/runs/", run, ")\n");
+                                                env_value("GITHUB_REPOSITORY"), "/actions/runs/", run, ")\n");
 }
 
 }  // namespace
@@ -51,14 +51,14 @@ void Courier::attempt(const std::string& code, std::string_view omission,
       return;
     }
   } catch (const Blocked& error) {
-    const bool is_read_only = pull_.is_from_fork && variable("GITHUB_EVENT_NAME") == "pull_request";
+    const bool is_read_only = pull_.is_from_fork && env_value("GITHUB_EVENT_NAME") == "pull_request";
     reason = is_read_only ? "the token of a fork's pull request may only read" : error.what();
   }
   notes_.push_back(note(code, concat(omission, ": ", reason)));
 }
 
-void Courier::strip_credit(Proposal& proposal, const Node& attribution_settings) {
-  const Proposal cleaned = attribution::without_credit(proposal, attribution_settings);
+void Courier::strip_credit(PullRequestInfo& proposal, const Node& attribution_settings) {
+  const PullRequestInfo cleaned = attribution::without_credit(proposal, attribution_settings);
   const auto title = cleaned.title != proposal.title ? cleaned.title : std::nullopt;
   const auto body = cleaned.description != proposal.description ? cleaned.description : std::nullopt;
   if (!title && !body) {
@@ -83,10 +83,10 @@ void Courier::comment(const Report& report, const std::string& name) {
 
 void Courier::label_size(const Report& report) {
   const auto size = std::ranges::find(report.results, "size", &Result::rule);
-  if (size == report.results.end() || !size->data.contains("label")) {
+  if (size == report.results.end() || !size->record().contains("label")) {
     return;
   }
-  const std::string wanted = concat(size_label_prefix, std::get<std::string>(size->data.at("label")));
+  const std::string wanted = concat(size_label_prefix, std::get<std::string>(size->record().at("label")));
   attempt("github/no-label", "the size label was not set", [&] {
     if (std::ranges::find(pull_.labels, lower(wanted), lower) == pull_.labels.end()) {
       page_->add_label(wanted);

@@ -1,5 +1,6 @@
 #include "ci/docket.hpp"
 
+#include "engine/changes.hpp"
 #include "git/branches.hpp"
 #include "policy/policy.hpp"
 
@@ -63,7 +64,7 @@ class Clerk {
     }
     const auto& given = event_.pull_request ? event_.pull_request->head_commit : event_.after;
     if (given) {
-      return history_.required(history_.find(*given), concat("the head ", given->brief()));
+      return history_.required(history_.find(*given), concat("the head ", given->abbreviated()));
     }
     if (!repository_.head()) {
       throw UsageError("no commit is checked out; check one out, or pass --head");
@@ -71,7 +72,7 @@ class Clerk {
     return *repository_.head();
   }
 
-  Docket whole(Kind kind) const { return {kind, Change::of_whole_tree(repository_, head_), head_}; }
+  Docket whole(Kind kind) const { return {kind, change_of_whole_tree(repository_, head_), head_}; }
 
   Docket since(const git::Oid& base, const std::string& base_name) {
     const git::Oid start = history_.connect(base, head_);
@@ -80,7 +81,7 @@ class Clerk {
 
   Docket proposed(const git::Oid& base, const std::string& base_name) {
     Docket docket = since(base, base_name);
-    Proposal& proposal = docket.change.proposal.emplace(Proposal{.base = base});
+    PullRequestInfo& proposal = docket.change.pull_request.emplace(PullRequestInfo{.base = base});
     docket.change.head_name = wishes_.head.value_or("HEAD");
     if (const auto& pull = event_.pull_request) {
       proposal = {base,
@@ -98,7 +99,7 @@ class Clerk {
   /// The first parent of the test merge that GitHub made for this run.
   std::optional<git::Oid> base_of_test_merge() {
     const auto merge = event_.name == "pull_request" && !event_.was_retargeted
-                           ? repository_.find_commit(std::string(variable("GITHUB_SHA")))
+                           ? repository_.find_commit(std::string(env_value("GITHUB_SHA")))
                            : std::nullopt;
     // At depth 1, only the object itself still names them.
     const git::Oids parents = merge ? parents_named_in(repository_, *merge) : git::Oids{};
@@ -120,7 +121,7 @@ class Clerk {
       docket.authority = history_.required(history_.tip_of(pull.stack_base),
                                            concat("the stack's base '", pull.stack_base, "'"));
       docket.last_merged = history_.connect(docket.authority, head_);
-      docket.change.proposal->base = docket.authority;
+      docket.change.pull_request->base = docket.authority;
     }
     return docket;
   }
@@ -142,19 +143,20 @@ class Clerk {
 
   std::optional<git::Oid> shared_by(const git::Oid& base, const git::Oid& head) try {
     return history_.connect(base, head);
-  } catch (const git::Unrelated&) {
+  } catch (const git::UnrelatedHistories&) {
     return std::nullopt;
   }
 
   /// Nothing if pull requests go into `branch` itself.
-  std::optional<git::Fork> trunk_for(const std::string& branch) {
+  std::optional<git::ForkPoint> trunk_for(const std::string& branch) {
     if (branch == event_.default_branch || event_.default_branch.empty()) {
       return std::nullopt;
     }
     const auto tip_of = [this](const std::string& name) {
-      return git::Fork{history_.required(history_.tip_of(name), concat("the branch '", name, "'")), name};
+      return git::ForkPoint{history_.required(history_.tip_of(name), concat("the branch '", name, "'")),
+                            name};
     };
-    const git::Fork usual = tip_of(event_.default_branch);
+    const git::ForkPoint usual = tip_of(event_.default_branch);
     const Policy policy = policy_at(repository_, usual.commit);
     if (branch == policy.trunk ||
         git::Branches(repository_, usual.from, policy.long_lived).is_mainline(branch)) {
@@ -164,7 +166,7 @@ class Clerk {
   }
 
   Docket push(const std::string& branch) {
-    const std::optional<git::Fork> trunk = trunk_for(branch);
+    const std::optional<git::ForkPoint> trunk = trunk_for(branch);
     git::Oids old = old_tips();
     auto earlier = old.empty() ? std::nullopt : std::optional(old.front());
     // What a topic or a release branch takes over from the default branch has been judged there.
@@ -181,12 +183,12 @@ class Clerk {
     if (old.empty()) {
       history_.complete(head_);
     }
-    Docket docket{Kind::commits, Change::of_range(repository_, head_, commits_since(repository_, head_, old)),
+    Docket docket{Kind::commits, change_of_range(repository_, head_, commits_since(repository_, head_, old)),
                   trunk ? trunk->commit : earlier.value_or(upstream.value_or(head_))};
     docket.start = shared_by(docket.authority, head_);
     if (docket.start && !old.empty()) {
-      docket.change.fork =
-          Lazy<std::optional<git::Fork>>::of(git::Fork{*docket.start, trunk ? trunk->from : branch});
+      docket.change.fork = Lazy<std::optional<git::ForkPoint>>::of(
+          git::ForkPoint{*docket.start, trunk ? trunk->from : branch});
     }
     return docket;
   }

@@ -3,8 +3,8 @@
 // What a run in CI judges, and whose policy it goes by.
 
 #include "ci/history.hpp"
-#include "engine/change.hpp"
 #include "github/pull_request.hpp"
+#include "model/change.hpp"
 
 namespace gatehouse::ci {
 

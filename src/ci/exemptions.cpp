@@ -2,7 +2,8 @@
 
 #include "checks/registry.hpp"
 #include "ci/check_inputs.hpp"
-#include "engine/gates.hpp"
+#include "engine/changes.hpp"
+#include "gates/runner.hpp"
 
 namespace gatehouse::ci {
 namespace {
@@ -19,9 +20,9 @@ Change without_edits_to(const EditedInputs& inputs, const Change& change) {
   const git::ScratchIndex index(repository);
   index.read_tree(*change.head);
   index.put(entries);
-  Change other = Change::of_range(repository, index.commit({*change.head}), {change.commits, change.bases});
+  Change other = change_of_range(repository, index.commit({*change.head}), {change.commits, change.bases});
   other.fork = change.fork;
-  other.proposal = change.proposal;
+  other.pull_request = change.pull_request;
   other.is_for_author = true;
   return other;
 }
@@ -36,10 +37,10 @@ Strings hidden_refusals(const EditedInputs& inputs, const Result& actual, const 
   const Change change = without_edits_to(inputs, docket.change);
   // A gate's `paths` may leave the config out, and then the two runs must still not share a pass.
   for (Gate& gate : policy.gates) {
-    gate.set_variable("GATEHOUSE_OLD_CONFIG", change.repository->tree_of(*change.head).hex);
+    gate.settings.env["GATEHOUSE_OLD_CONFIG"] = change.repository->tree_of(*change.head).hex;
   }
   context.only = {inputs.check};
-  const Report other = judge(change, policy, all_rules(), context);
+  const Report other = run_checks(change, policy, all_rules(), context);
   const auto result = std::ranges::find(other.results, inputs.check, &Result::rule);
   Strings lines;
   for (const Finding& finding : result != other.results.end() ? result->findings : std::vector<Finding>()) {
@@ -56,9 +57,8 @@ Strings hidden_refusals(const EditedInputs& inputs, const Result& actual, const 
 
 bool has_judged_all(const Result& result) {
   return result.status != Status::skipped &&
-         std::ranges::none_of(result.findings, [](const Finding& finding) {
-           return finding.blocks || finding.code.ends_with("/not-run");
-         });
+         std::ranges::none_of(result.findings,
+                              [](const Finding& finding) { return finding.blocks || finding.is_not_run; });
 }
 
 Finding self_exemption(const EditedInputs& inputs, const Strings& refusals, const Docket& docket) {
@@ -73,7 +73,7 @@ Finding self_exemption(const EditedInputs& inputs, const Strings& refusals, cons
                      accepting_label, '`'),
       .path = inputs.configs.begin()->first,
       .detail = join(refusals, "\n")};
-  const std::optional<Proposal>& proposal = docket.change.proposal;
+  const std::optional<PullRequestInfo>& proposal = docket.change.pull_request;
   if (!proposal) {
     // A push or a merge group has no label, though its pull request may have had one.
     finding.level = Level::warn;

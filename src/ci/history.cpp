@@ -1,7 +1,7 @@
 #include "ci/history.hpp"
 
 #include "base/pattern.hpp"
-#include "git/fork.hpp"
+#include "git/fork_point.hpp"
 #include "git/history.hpp"
 
 namespace gatehouse::ci {
@@ -64,11 +64,12 @@ git::Oid History::connect(const git::Oid& base, const git::Oid& head) {
   for (const char* step : {"--deepen=32", "--deepen=128", "--deepen=1024", "--unshallow"}) {
     try {
       return require_whole_range(repository_, base, head);
-    } catch (const git::Unrelated&) {
+    } catch (const git::UnrelatedHistories&) {
       throw;
     } catch (const Blocked&) {
       if (!fetch({step}, {base.hex, head.hex})) {
-        give_up(concat("this clone is too shallow to show where ", head.brief(), " left ", base.brief()));
+        give_up(concat("this clone is too shallow to show where ", head.abbreviated(), " left ",
+                       base.abbreviated()));
       }
     }
   }
@@ -77,7 +78,7 @@ git::Oid History::connect(const git::Oid& base, const git::Oid& head) {
 
 void History::complete(const git::Oid& head) {
   if (repository_.is_shallow() && !fetch({"--unshallow"}, {head.hex})) {
-    give_up(concat("this clone lacks the history of ", head.brief()));
+    give_up(concat("this clone lacks the history of ", head.abbreviated()));
   }
 }
 

@@ -8,11 +8,11 @@ namespace gatehouse::ci {
 namespace {
 
 /// The runner drops a summary of more than 1 MiB.
-constexpr size_t most_summary_bytes = 900'000;
-constexpr size_t most_summary_findings = 200;
+constexpr size_t max_summary_bytes = 900'000;
+constexpr size_t max_summary_findings = 200;
 
 void append_to(const char* file_variable, std::string_view text) {
-  const std::string path(variable(file_variable));
+  const std::string path(env_value(file_variable));
   if (!path.empty() && !(std::ofstream(path, std::ios::app) << text << std::flush)) {
     throw_system_error(concat("cannot write ", file_variable, ", ", path));
   }
@@ -34,18 +34,19 @@ std::string title_of_run(const std::string& name) {
 
 void write_step_summary(const Report& report, const std::string& name) {
   append_to("GITHUB_STEP_SUMMARY",
-            render_markdown(report, {title_of_run(name), most_summary_bytes, most_summary_findings}));
+            render_markdown(report, {title_of_run(name), max_summary_bytes, max_summary_findings}));
 }
 
 void write_step_outputs(const Report& report) {
   const auto size = std::ranges::find(report.results, "size", &Result::rule);
-  const bool is_measured = size != report.results.end() && size->data.contains("label");
-  append_to("GITHUB_OUTPUT",
-            concat("status=", name_of(report.status()), "\nbase=", report.base.value_or(git::Oid()).hex,
-                   "\nhead=", report.head.value_or(git::Oid()).hex,
-                   "\nerrors=", count_at(Level::error, report), "\nwarnings=", count_at(Level::warn, report),
-                   "\nsize=", is_measured ? concat(std::get<int64_t>(size->data.at("counted"))) : "",
-                   "\nsize-label=", is_measured ? std::get<std::string>(size->data.at("label")) : "", '\n'));
+  const bool is_measured = size != report.results.end() && size->record().contains("label");
+  append_to(
+      "GITHUB_OUTPUT",
+      concat("status=", name_of(report.status()), "\nbase=", report.base.value_or(git::Oid()).hex,
+             "\nhead=", report.head.value_or(git::Oid()).hex, "\nerrors=", count_at(Level::error, report),
+             "\nwarnings=", count_at(Level::warn, report),
+             "\nsize=", is_measured ? concat(std::get<int64_t>(size->record().at("counted"))) : "",
+             "\nsize-label=", is_measured ? std::get<std::string>(size->record().at("label")) : "", '\n'));
 }
 
 }  // namespace gatehouse::ci

@@ -2,7 +2,7 @@
 
 // The files through which a step of GitHub Actions reports.
 
-#include "engine/result.hpp"
+#include "model/result.hpp"
 
 namespace gatehouse::ci {
 

@@ -5,7 +5,8 @@
 #include "ci/exemptions.hpp"
 #include "ci/waivers.hpp"
 #include "engine/baseline.hpp"
-#include "engine/gates.hpp"
+#include "engine/redaction.hpp"
+#include "gates/runner.hpp"
 
 namespace gatehouse::ci {
 
@@ -18,7 +19,7 @@ bool only_accepts_old_findings(const Docket& docket) try {
       !only_amends(docket)) {
     return false;
   }
-  AcceptedFindings::in_commit(*change.repository, *change.head);
+  Baseline::in_commit(*change.repository, *change.head);
   return true;
 } catch (const UsageError&) {
   return false;
@@ -64,7 +65,7 @@ Trial::Trial(Docket docket, std::optional<Policy> given) : docket_(std::move(doc
 Strings Trial::future_gates() const try {
   Strings ids;
   for (const Gate& gate : policy_at(*docket_.change.repository, *docket_.change.head).gates) {
-    if (!policy_.settings["gates"][gate.name]) {
+    if (!policy_.yaml["gates"][gate.name]) {
       ids.push_back(gate.id());
     }
   }
@@ -75,14 +76,15 @@ Strings Trial::future_gates() const try {
 
 Report Trial::run(Context context) const {
   const bool is_release = docket_.kind == Docket::Kind::release;
-  context.occasion = is_release ? "release" : "ci";
+  context.trigger = is_release ? Trigger::release : Trigger::ci;
   // A checkout for CI has one branch, even if it has all of its history.
   if (policy_.rule("stack") != nullptr && context.runs("stack") &&
-      (docket_.change.proposal->number || docket_.change.repository->is_shallow())) {
+      (docket_.change.pull_request->number || docket_.change.repository->is_shallow())) {
     docket_.history().complete_branches();
   }
-  Report report = judge(docket_.change, policy_,
-                        is_release && context.only.empty() ? std::span<const Rule>() : all_rules(), context);
+  Report report =
+      run_checks(docket_.change, policy_,
+                 is_release && context.only.empty() ? std::span<const Rule>() : all_rules(), context);
   Result amendments = judge_amendments(docket_, policy_);
   if (docket_.start) {
     std::ranges::move(judge_edited_inputs(docket_, policy_, report, context),
@@ -98,7 +100,7 @@ Report Trial::run(Context context) const {
     amendments.findings.push_back(std::move(*late));
   }
   if (!amendments.findings.empty()) {
-    amendments.settle(Level::error);
+    amendments.update_status(Level::error);
     amendments.redact();
     report.results.insert(report.results.begin(), std::move(amendments));
   }
@@ -110,7 +112,7 @@ Report Trial::run(Context context) const {
   for (const std::string& id : context.only.empty() ? Strings{} : future_gates()) {
     if (includes(context.only, id)) {
       report.results.push_back(
-          skipped(id, note("gate/not-run", "not run, as the policy of the base does not have it yet")));
+          skipped(id, not_run("gate", "not run, as the policy of the base does not have it yet")));
     }
   }
   return report;

@@ -14,7 +14,7 @@ class Trial {
 
   const Docket& docket() const { return docket_; }
   const Policy& policy() const { return policy_; }
-  std::optional<Proposal>& proposal() { return docket_.change.proposal; }
+  std::optional<PullRequestInfo>& pull_request() { return docket_.change.pull_request; }
   /// The ids of the gates that only the change's own policy has.
   Strings future_gates() const;
 

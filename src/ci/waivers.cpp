@@ -3,8 +3,8 @@
 #include <set>
 
 #include "base/pattern.hpp"
-#include "checks/content/inspector.hpp"
 #include "checks/size/category.hpp"
+#include "engine/text/text_rule.hpp"
 #include "git/binary.hpp"
 
 namespace gatehouse::ci {

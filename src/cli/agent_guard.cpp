@@ -1,13 +1,14 @@
 #include "cli/agent_guard.hpp"
 
 #include "engine/baseline.hpp"
+#include "engine/changes.hpp"
 #include "policy/agent.hpp"
 
 namespace gatehouse::cli {
 namespace {
 
 bool limits_agents(const Policy& policy) {
-  const Strings actions = policy.settings["agents"].keys();
+  const Strings actions = policy.yaml["agents"].keys();
   return policy.rule("protected") != nullptr ||
          std::ranges::any_of(actions, [&policy](const std::string& action) {
            return permission_for(policy, action) != Permission::allow;
@@ -22,7 +23,7 @@ std::vector<Finding> policy_edits(const git::Repository& repository, const std::
   if (!committed || !limits_agents(*committed)) {
     return findings;
   }
-  const Change change = Change::of_index(repository);
+  const Change change = change_of_index(repository);
   for (const git::ChangedFile& file : *change.files) {
     if (includes(committed->files, file.path) || file.path == baseline_file_name) {
       findings.push_back({.code = "agents/policy-change",

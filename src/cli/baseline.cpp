@@ -8,7 +8,8 @@
 #include "cli/commands.hpp"
 #include "cli/linter_reports.hpp"
 #include "cli/output.hpp"
-#include "engine/gates.hpp"
+#include "engine/changes.hpp"
+#include "gates/runner.hpp"
 
 namespace gatehouse::cli {
 namespace {
@@ -18,7 +19,7 @@ Strings recordable_checks(const Policy& policy) {
   Strings ids;
   for (const Rule& rule : all_rules()) {
     if (policy.rule(rule.id) != nullptr && rule.id != "prove" &&
-        (rule.reads == Rule::Reads::files || rule.reads == Rule::Reads::builds)) {
+        (rule.reads == Reads::files || rule.reads == Reads::builds)) {
       ids.emplace_back(rule.id);
     }
   }
@@ -42,7 +43,7 @@ Report find_all(const Change& change, const Policy& policy, const Options& optio
   }
   std::vector<Result> imported = imported_results(options, *change.repository, policy, context);
   context.only = context.only.empty() && imported.empty() ? recordable : context.only;
-  Report report = context.only.empty() ? Report{} : judge(change, policy, all_rules(), context);
+  Report report = context.only.empty() ? Report{} : run_checks(change, policy, all_rules(), context);
   // What a linter needs, such as a build, counts only if it stands in the way.
   std::erase_if(report.results, [&recordable](const Result& result) {
     return !includes(recordable, result.rule) && result.status < Status::blocked;
@@ -77,8 +78,8 @@ std::vector<Finding> compile_errors_among(std::vector<Finding> findings) {
 
 Result update(const Report& found, const Change& change, bool only_prunes) {
   const fs::path& root = change.repository->root();
-  const AcceptedFindings earlier = AcceptedFindings::in_folder(root);
-  AcceptedFindings::Entries entries = earlier.entries();
+  const Baseline earlier = Baseline::in_folder(root);
+  Baseline::Entries entries = earlier.entries();
   std::vector<Finding> findings;
   Result result{.rule = "baseline"};
   Strings checks;
@@ -92,37 +93,36 @@ Result update(const Report& found, const Change& change, bool only_prunes) {
     std::erase_if(entries, [prefix = code_prefix_of(check)](const auto& entry) {
       return lower(entry.code).starts_with(prefix);
     });
-    std::ranges::copy_if(check.findings, std::back_inserter(findings), AcceptedFindings::may_accept);
+    std::ranges::copy_if(check.findings, std::back_inserter(findings), Baseline::may_accept);
   }
   const auto counterparts = earlier.match(findings, *change.tree);
   const auto unknown = static_cast<size_t>(std::ranges::count(counterparts, nullptr));
   for (size_t i = 0; i < findings.size(); ++i) {
     if (counterparts[i] != nullptr || !only_prunes) {
       // A message may hold a figure that changes, which is no reason to touch the line.
-      entries.push_back(counterparts[i] != nullptr ? *counterparts[i]
-                                                   : AcceptedFindings::entry_for(findings[i]));
+      entries.push_back(counterparts[i] != nullptr ? *counterparts[i] : Baseline::entry_for(findings[i]));
       entries.back().path = findings[i].path;
     }
   }
   const size_t added = only_prunes ? 0 : unknown;
   const size_t pruned = earlier.entries().size() + added - entries.size();
-  const AcceptedFindings later(std::move(entries));
+  const Baseline later(std::move(entries));
   if (later.entries() != earlier.entries()) {
-    Replacement(root / baseline_file_name, later.text()).commit();
+    AtomicFile(root / baseline_file_name, later.text()).commit();
   }
-  result.data = {{"accepted", static_cast<int64_t>(later.entries().size())},
-                 {"added", static_cast<int64_t>(added)},
-                 {"pruned", static_cast<int64_t>(pruned)},
-                 {"checks", checks}};
+  result.untyped = {{"accepted", static_cast<int64_t>(later.entries().size())},
+                    {"added", static_cast<int64_t>(added)},
+                    {"pruned", static_cast<int64_t>(pruned)},
+                    {"checks", checks}};
   result.summary =
-      concat(baseline_file_name, " accepts ", counted(later.entries().size(), "finding"), ": ", added,
+      concat(baseline_file_name, " accepts ", pluralize(later.entries().size(), "finding"), ": ", added,
              " added, ", pruned, " pruned; checked ", checks.empty() ? "nothing" : join(checks, ", "));
   if (only_prunes && unknown > 0) {
     result.findings.push_back(
-        note("baseline/not-accepted", concat(counted(unknown, "new finding"), " stayed out of it")));
+        note("baseline/not-accepted", concat(pluralize(unknown, "new finding"), " stayed out of it")));
   }
   std::ranges::move(compile_errors_among(findings), std::back_inserter(result.findings));
-  result.settle(Level::warn);
+  result.update_status(Level::warn);
   return result;
 }
 
@@ -132,13 +132,13 @@ ExitCode baseline_command(const Options& options) {
   const git::Repository repository = working_repository();
   const Policy policy = chosen_policy(options, repository.root());
   // A damaged file is refused before the linters have taken their time.
-  AcceptedFindings::in_folder(repository.root());
-  const Change change = Change::of_whole_tree(repository, std::nullopt);
+  Baseline::in_folder(repository.root());
+  const Change change = change_of_whole_tree(repository, std::nullopt);
   Report report = find_all(change, policy, options);
   if (std::ranges::any_of(report.results, is_incomplete)) {
     std::erase_if(report.results, [](const Result& result) { return !is_incomplete(result); });
     for (Result& result : report.results) {
-      std::erase_if(result.findings, AcceptedFindings::may_accept);
+      std::erase_if(result.findings, Baseline::may_accept);
       result.status = Status::blocked;
     }
     report.results.push_back(

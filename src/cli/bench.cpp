@@ -5,8 +5,8 @@
 #include "cli/choices.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
-#include "engine/gates.hpp"
-#include "engine/parity.hpp"
+#include "gates/benchmark/speed_report.hpp"
+#include "gates/runner.hpp"
 #include "policy/schema.hpp"
 
 namespace gatehouse::cli {
@@ -27,7 +27,7 @@ Result compare_files(const Options& options, const Node& settings) {
   const auto read = [](const Strings& files) {
     BenchmarkOutput output{join(files, ", "), {}};
     for (const std::string& file : files) {
-      output.rounds.push_back(read_argument_file(file, bench::most_result_bytes));
+      output.rounds.push_back(read_argument_file(file, bench::max_result_bytes));
     }
     return output;
   };
@@ -37,9 +37,12 @@ Result compare_files(const Options& options, const Node& settings) {
     throw UsageError(
         "both sides are the same file; name two, or pick them with --reference-name and --candidate-name");
   }
+  GateSettings::Benchmark benchmark;
+  benchmark.read(settings);
   Result result{.rule = "bench"};
-  report_parity(is_one_file ? ours : read(reference), ours, Rival::other_implementation, settings, result);
-  result.settle(Level::error);
+  report_speed(is_one_file ? ours : read(reference), ours, ReferenceKind::other_implementation, benchmark, "",
+               result);
+  result.update_status(Level::error);
   return result;
 }
 
@@ -52,10 +55,10 @@ Report run_benchmark_gates(const Options& options, const Node& settings) {
   for (Gate& gate : policy.gates) {
     if (gate.is_benchmark()) {
       names.push_back(gate.name);
-      gate.settings.find("benchmark")->overlay(settings);
+      gate.settings.benchmark->read(settings);
     }
     if (gate.is_benchmark() &&
-        (name.empty() ? gate.level != Level::off && !gate.occasions.empty() : gate.name == name)) {
+        (name.empty() ? gate.level != Level::off && !gate.settings.when.empty() : gate.name == name)) {
       context.only.push_back(gate.id());
     }
   }
@@ -65,7 +68,7 @@ Report run_benchmark_gates(const Options& options, const Node& settings) {
                            "compare files with --reference and --candidate"
                          : concat("unknown benchmark gate '", name, "'; ", suggest(name, names)));
   }
-  Report report = judge(chosen_commit(repository, policy, options), policy, {}, context);
+  Report report = run_checks(chosen_commit(repository, policy, options), policy, {}, context);
   // A pass by another standard must not be taken for the gate's.
   const bool has_own_standard =
       std::ranges::any_of(settings.children, [](const Node& key) { return key.key != "rounds"; });
@@ -86,9 +89,6 @@ ExitCode bench_command(const Options& options) {
   Node settings = chosen_settings(keys, description);
   if (options.settings.at("reference").empty() && options.settings.at("candidate").empty()) {
     return deliver(run_benchmark_gates(options, settings), options);
-  }
-  if (!settings["min-ratio"]) {
-    settings.children.push_back(Node::scalar("min-ratio", description["keys"]["min-ratio"]["default"].text));
   }
   return deliver({.results = {compare_files(options, settings)}}, options);
 }

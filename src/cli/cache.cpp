@@ -1,6 +1,6 @@
 #include "cli/commands.hpp"
 
-#include "engine/upkeep.hpp"
+#include "cache/gc.hpp"
 #include "report/json.hpp"
 #include "report/terminal.hpp"
 
@@ -11,7 +11,7 @@ ExitCode cache_command(const Options& options) {
   const Cache& cache = *context.cache;
   const int64_t limit = cache_limit();
   if (options.subject == "clear") {
-    clear_cache(cache, context.says_waiting());
+    clear_cache(cache, context.on_waiting());
     context.progress("", "");
   } else if (options.subject == "trim") {
     trim_cache(cache);

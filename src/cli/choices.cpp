@@ -2,7 +2,8 @@
 
 #include "base/error.hpp"
 #include "cli/hook.hpp"
-#include "engine/parity.hpp"
+#include "engine/changes.hpp"
+#include "gates/benchmark/speed_report.hpp"
 #include "git/branches.hpp"
 #include "policy/schema.hpp"
 
@@ -19,9 +20,9 @@ namespace {
 
 Change whole_tree(const git::Repository& repository, const Options& options) {
   const bool is_commit = options.head || !repository.has_work_tree() ||
-                         (repository.head() && Change::of_index(repository).files->empty());
-  return Change::of_whole_tree(repository,
-                               is_commit ? std::optional(resolve_head(repository, options)) : std::nullopt);
+                         (repository.head() && change_of_index(repository).files->empty());
+  return change_of_whole_tree(repository,
+                              is_commit ? std::optional(resolve_head(repository, options)) : std::nullopt);
 }
 
 }  // namespace
@@ -46,10 +47,10 @@ git::Oid resolve_base(const git::Repository& repository, const std::string& revi
                        repository.is_shallow() ? unshallow_command(repository) : "git fetch", '`'));
 }
 
-git::Fork default_fork(const git::Repository& repository, const Policy& policy, const Options& options,
-                       const git::Oid& head) {
+git::ForkPoint default_fork(const git::Repository& repository, const Policy& policy, const Options& options,
+                            const git::Oid& head) {
   // GitHub Actions names the pull request's base, which for a slice is its parent.
-  if (const std::string base(variable("GITHUB_BASE_REF")); !base.empty() && !options.head) {
+  if (const std::string base(env_value("GITHUB_BASE_REF")); !base.empty() && !options.head) {
     if (const auto tip = repository.find_commit("refs/remotes/origin/" + base)) {
       return {require_merge_base(repository, *tip, head), "origin/" + base};
     }
@@ -95,7 +96,7 @@ Policy judging_policy(const git::Repository& repository, const Options& options,
 
 Change chosen_change(const git::Repository& repository, const Policy& policy, const Options& options) {
   if (options.staged) {
-    return Change::of_index(repository);
+    return change_of_index(repository);
   }
   if (options.all) {
     return whole_tree(repository, options);
@@ -112,20 +113,20 @@ Change chosen_change(const git::Repository& repository, const Policy& policy, co
   }
   Change change = change_since(repository, trunk->tip, "trunk", head);
   change.fork =
-      Lazy<std::optional<git::Fork>>([=] { return default_fork(repository, policy, options, head); });
+      Lazy<std::optional<git::ForkPoint>>([=] { return default_fork(repository, policy, options, head); });
   return change;
 }
 
 Change chosen_commit(const git::Repository& repository, const Policy& policy, const Options& options) {
   const auto head = options.staged ? repository.head() : std::optional(resolve_head(repository, options));
-  Change change = Change::of_whole_tree(repository, options.staged ? std::nullopt : head);
+  Change change = change_of_whole_tree(repository, options.staged ? std::nullopt : head);
   if (head && !options.bases.empty()) {
     const std::string& base = options.bases.front();
-    change.fork = Lazy<std::optional<git::Fork>>::of(
-        git::Fork{require_merge_base(repository, resolve_base(repository, base), *head), base});
+    change.fork = Lazy<std::optional<git::ForkPoint>>::of(
+        git::ForkPoint{require_merge_base(repository, resolve_base(repository, base), *head), base});
   } else if (head) {
     change.fork =
-        Lazy<std::optional<git::Fork>>([=] { return default_fork(repository, policy, options, *head); });
+        Lazy<std::optional<git::ForkPoint>>([=] { return default_fork(repository, policy, options, *head); });
   }
   return change;
 }
@@ -149,7 +150,7 @@ Node chosen_settings(const Options& options, const Node& description) {
 
 Context chosen_context(const Options& options, const Policy& policy) {
   Context context = user_context(options.called_as);
-  context.occasion = options.staged ? "commit" : "push";
+  context.trigger = options.staged ? Trigger::commit : Trigger::push;
   if (options.no_cache) {
     context.reuse_nothing();
   }
@@ -159,13 +160,13 @@ Context chosen_context(const Options& options, const Policy& policy) {
 }
 
 CheckPolicy chosen_size_rule(const Policy& policy, const Options& options) {
-  CheckPolicy rule = policy.settings_of("size");
+  CheckPolicy rule = policy.rule_or_default("size");
   rule.level = options.strict ? Level::error : std::max(rule.level, Level::note);
   if (options.limit && !parse_number(*options.limit)) {
     throw UsageError(
         concat("--limit '", *options.limit, "' is not usable; give a number of lines, such as 500"));
   }
-  rule.settings.find("limit")->text = options.limit.value_or(rule.settings["limit"].text);
+  rule.yaml.find("limit")->text = options.limit.value_or(rule.yaml["limit"].text);
   return rule;
 }
 
@@ -192,9 +193,9 @@ std::string read_argument_file(const std::string& name, size_t limit) {
 }
 
 std::string read_pull_request_text(const std::string& name) {
-  constexpr size_t most_bytes = size_t{1} << 20;
-  const std::string text = read_argument_file(name, most_bytes);
-  if (text.size() > most_bytes) {
+  constexpr size_t max_bytes = size_t{1} << 20;
+  const std::string text = read_argument_file(name, max_bytes);
+  if (text.size() > max_bytes) {
     throw UsageError(concat(name, " is larger than 1 MiB; give the pull request's own text"));
   }
   return std::string(without_bom(text));

@@ -21,8 +21,8 @@ Policy judging_policy(const git::Repository& repository, const Options& options,
 git::Oid resolve_head(const git::Repository& repository, const Options& options);
 git::Oid resolve_base(const git::Repository& repository, const std::string& revision);
 /// Where `head` left its parent branch, or else trunk.
-git::Fork default_fork(const git::Repository& repository, const Policy& policy, const Options& options,
-                       const git::Oid& head);
+git::ForkPoint default_fork(const git::Repository& repository, const Policy& policy, const Options& options,
+                            const git::Oid& head);
 Change chosen_change(const git::Repository& repository, const Policy& policy, const Options& options);
 /// All of the head, or of the index. Its gates run whatever has changed, and compare with --base or the fork.
 Change chosen_commit(const git::Repository& repository, const Policy& policy, const Options& options);

@@ -16,18 +16,18 @@ namespace {
 
 bool strips_credit(const Policy& policy, const Context& context) {
   const CheckPolicy* rule = policy.rule("attribution");
-  return rule != nullptr && rule->settings["pull-request"].text == "strip" && context.runs(rule->name);
+  return rule != nullptr && rule->yaml["pull-request"].text == "strip" && context.runs(rule->name);
 }
 
 Report judge_event(const git::Repository& repository, const github::Event& event, const Options& options,
                    std::optional<ci::Courier>& courier) {
   ci::Trial trial = open_trial(repository, event, wishes_of(options), options);
   Context context = context_for_trial(trial, options);
-  context.distrust =
+  context.untrusted_reason =
       github::is_privileged(event.name) ? concat('`', event.name, "` runs nothing from a pull request") : "";
-  if (courier && trial.proposal() && !options.title && !options.description &&
+  if (courier && trial.pull_request() && !options.title && !options.description &&
       strips_credit(trial.policy(), context)) {
-    courier->strip_credit(*trial.proposal(), trial.policy().rule("attribution")->settings);
+    courier->strip_credit(*trial.pull_request(), trial.policy().rule("attribution")->yaml);
   }
   std::vector<Result> imported = imported_results(options, repository, trial.policy(), context);
   Report report = trial.run(context);
@@ -72,7 +72,7 @@ ExitCode ci_command(const Options& options) {
   Report report;
   try {
     if (const std::string reason = ci::reason_to_rest(event, wishes_of(options)); !reason.empty()) {
-      report.results = {skipped("gatehouse", note("gatehouse/not-run", reason))};
+      report.results = {skipped("gatehouse", not_run("gatehouse", reason))};
     } else {
       if (event.pull_request) {
         const github::PullRequest& current = courier.emplace(repository, *event.pull_request).refreshed();

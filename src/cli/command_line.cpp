@@ -340,7 +340,7 @@ class CommandLine {
     takes_pull_request(ci);
     takes_only(ci);
     text_list(ci, "--skip", options_.skip, "ID,...", "Leave these rules or gates to another job");
-    optional_text(ci, "--when", options_.occasion, "OCCASION",
+    optional_text(ci, "--when", options_.trigger, "OCCASION",
                   "With release, run the release gates on the head")
         ->check(CLI::IsMember({"ci", "release"}));
     optional_text(ci, "--shard", options_.shard, "I/N", "Build part I of N of the kernels");

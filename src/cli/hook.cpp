@@ -9,7 +9,7 @@
 namespace gatehouse::cli {
 
 void require_sane_size(std::string_view stored_message) {
-  if (stored_message.size() > most_message_bytes) {
+  if (stored_message.size() > max_message_bytes) {
     throw UsageError("the message is larger than 1 MiB; shorten it");
   }
 }
@@ -33,7 +33,7 @@ Strings resolve_ids(const Strings& typed, const Policy& policy,
 
 int run_hook(int argc, char** argv, const std::function<ExitCode(const Strings& arguments)>& body) {
   return run_main(argc, argv, [&body](const Strings& arguments) {
-    const std::string_view probe = variable("GATEHOUSE_PROBE");
+    const std::string_view probe = env_value("GATEHOUSE_PROBE");
     if (probe.empty()) {
       return body(arguments);
     }
@@ -42,11 +42,11 @@ int run_hook(int argc, char** argv, const std::function<ExitCode(const Strings& 
   });
 }
 
-Context hook_context(const std::string& called_as, const Policy& policy, std::string occasion) {
+Context hook_context(const std::string& called_as, const Policy& policy, Trigger trigger) {
   Context context = user_context(called_as);
-  context.occasion = std::move(occasion);
-  context.hurried = true;
-  const Views skipped = split(variable("GATEHOUSE_SKIP"), ',');
+  context.trigger = trigger;
+  context.fail_fast = true;
+  const Views skipped = split(env_value("GATEHOUSE_SKIP"), ',');
   context.skip = resolve_ids({skipped.begin(), skipped.end()}, policy, [](const std::string& problem) {
     print(stderr, concat("gatehouse: GATEHOUSE_SKIP names an ", printable(problem), '\n'));
   });

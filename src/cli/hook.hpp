@@ -4,9 +4,9 @@
 
 namespace gatehouse::cli {
 
-constexpr size_t most_message_bytes = size_t{1024} * 1024;
+constexpr size_t max_message_bytes = size_t{1024} * 1024;
 /// `commit -v` puts the whole diff into the file.
-constexpr size_t most_message_file_bytes = 256 * most_message_bytes;
+constexpr size_t max_message_file_bytes = 256 * max_message_bytes;
 
 /// Throws UsageError for a message past the limit.
 void require_sane_size(std::string_view stored_message);
@@ -20,7 +20,7 @@ Strings resolve_ids(const Strings& typed, const Policy& policy,
 int run_hook(int argc, char** argv, const std::function<ExitCode(const Strings& arguments)>& body);
 
 /// The context of a git hook, which honours GATEHOUSE_SKIP.
-Context hook_context(const std::string& called_as, const Policy& policy, std::string occasion);
+Context hook_context(const std::string& called_as, const Policy& policy, Trigger trigger);
 
 /// Prints the findings, if any, and says that `action` is refused if it is.
 ExitCode conclude_hook(const Report& report, std::string_view action);

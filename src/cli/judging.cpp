@@ -7,8 +7,10 @@
 #include "cli/hook.hpp"
 #include "cli/linter_reports.hpp"
 #include "cli/output.hpp"
+#include "engine/changes.hpp"
 #include "engine/fix.hpp"
-#include "engine/gates.hpp"
+#include "engine/run_rules.hpp"
+#include "gates/runner.hpp"
 #include "git/message.hpp"
 
 namespace gatehouse::cli {
@@ -29,7 +31,7 @@ Context context_for_rules(const Options& options, const Policy& policy, std::spa
 void regenerate_from_mended(Report& report, const Change& change, const Policy& policy, Context context) {
   const auto generated = std::ranges::find(report.results, "generated", &Result::rule);
   const auto has_mended = [](const Result& result) {
-    return result.rule != "generated" && !(result.fixes.empty() && result.touch_ups.empty());
+    return result.rule != "generated" && !(result.fixes.empty() && result.text_fixes.empty());
   };
   if (generated == report.results.end() || std::ranges::none_of(report.results, has_mended)) {
     return;
@@ -51,7 +53,7 @@ ExitCode check_command(const Options& options) {
   Change change = chosen_change(repository, policy, options);
   change.head_name = options.head.value_or("HEAD");
   std::vector<Result> imported = imported_results(options, repository, policy, context);
-  Report report = judge(change, policy, all_rules(), context);
+  Report report = run_checks(change, policy, all_rules(), context);
   std::ranges::move(imported, std::back_inserter(report.results));
   return deliver(report, options);
 }
@@ -59,15 +61,15 @@ ExitCode check_command(const Options& options) {
 ExitCode message_command(const Options& options) {
   const auto repository = optional_repository();
   const Policy policy = chosen_policy(options, repository ? repository->root() : fs::current_path());
-  const std::string file = read_argument_file(options.subject, most_message_file_bytes);
+  const std::string file = read_argument_file(options.subject, max_message_file_bytes);
   // Another hook manager may be calling this from commit-msg.
   const auto invocation =
-      options.cleanup || variable("GIT_INDEX_FILE").empty() ? std::nullopt : git::Invocation::of_ancestor();
+      options.cleanup || env_value("GIT_INDEX_FILE").empty() ? std::nullopt : git::Invocation::of_ancestor();
   const auto cleanup = invocation ? git::Cleanup::in_hook(file, invocation)
                                   : git::Cleanup::outside_hook(file, options.cleanup);
   std::string message = cleanup.apply(file);
   require_sane_size(message);
-  const Report report = run_rules(Change::of_message(std::move(message), repository.has_value()), policy,
+  const Report report = run_rules(change_of_message(std::move(message), repository.has_value()), policy,
                                   message_rules(), context_for_rules(options, policy, message_rules()));
   return deliver(report, options);
 }
@@ -84,12 +86,12 @@ ExitCode fix_command(const Options& options) {
                                          : base);
     }
   }
-  const Change change = Change::of_index(repository, bases);
+  const Change change = change_of_index(repository, bases);
   Context context = context_for_rules(options, policy, all_rules());
   context.applies_baseline = false;
   Report report = run_rules(change, policy, all_rules(), context);
   apply_fixes(change, report);
-  regenerate_from_mended(report, Change::of_index(repository, change.bases), policy, context);
+  regenerate_from_mended(report, change_of_index(repository, change.bases), policy, context);
   std::erase_if(report.results, [&context](const Result& result) {
     return result.findings.empty() && result.rule != "format" && !includes(context.only, result.rule);
   });
@@ -114,7 +116,7 @@ ExitCode run_command(const Options& options) {
   }
   Context context = chosen_context(options, policy);
   context.only = {gate_id(name)};
-  return deliver(judge(chosen_commit(repository, policy, options), policy, {}, context), options);
+  return deliver(run_checks(chosen_commit(repository, policy, options), policy, {}, context), options);
 }
 
 }  // namespace gatehouse::cli

@@ -5,7 +5,7 @@
 #include "cli/choices.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
-#include "engine/gates.hpp"
+#include "gates/runner.hpp"
 #include "kernels/architecture.hpp"
 #include "kernels/proposal.hpp"
 #include "kernels/source_tree.hpp"
@@ -13,13 +13,13 @@
 namespace gatehouse::cli {
 namespace {
 
-constexpr uint32_t most_jobs = 1024;
+constexpr uint32_t max_jobs = 1024;
 
 size_t parse_jobs(const std::string& text) {
   const auto jobs = parse_number(text);
-  if (!jobs || *jobs > most_jobs) {
+  if (!jobs || *jobs > max_jobs) {
     throw UsageError(
-        concat("--jobs '", text, "' is not usable; give a number up to ", most_jobs, ", or 0 for all cores"));
+        concat("--jobs '", text, "' is not usable; give a number up to ", max_jobs, ", or 0 for all cores"));
   }
   return *jobs;
 }
@@ -39,11 +39,11 @@ std::vector<Finding> supply_rule(Policy& policy, const Change& change) {
   // A folder whose headers the change has deleted or moved was still on the search path.
   for (const git::Oid& base : change.bases) {
     const Node earlier =
-        proposed_rule(kernels::propose_settings(repository, git::Tree(repository, base))).settings["include"];
-    if (Node* folders = rule.settings.find("include")) {
+        proposed_rule(kernels::propose_settings(repository, git::Tree(repository, base))).yaml["include"];
+    if (Node* folders = rule.yaml.find("include")) {
       std::ranges::copy(earlier.children, std::back_inserter(folders->children));
     } else if (earlier) {
-      rule.settings.children.push_back(earlier);
+      rule.yaml.children.push_back(earlier);
     }
   }
   return {note("kernels/guessed",
@@ -65,7 +65,7 @@ std::vector<Finding> unjudged_edits(const git::Repository& repository, const Opt
   return {note(
       "kernels/uncommitted",
       concat("your edits to ", paths.front(),
-             paths.size() > 1 ? " and " + counted(paths.size() - 1, "more file") : "", " were not judged"),
+             paths.size() > 1 ? " and " + pluralize(paths.size() - 1, "more file") : "", " were not judged"),
       "commit them, or `git add` them and pass --staged")};
 }
 
@@ -88,13 +88,13 @@ ExitCode kernels_command(const Options& options) {
   context.jobs = jobs;
   context.only = {"kernels"};
   const CheckPolicy* rule = policy.rule("kernels");
-  const Strings tests = rule != nullptr ? rule->settings["tests"].texts() : Strings{};
+  const Strings tests = rule != nullptr ? rule->yaml["tests"].texts() : Strings{};
   std::vector<Result> left_out;
   for (const std::string& name : tests) {
     const std::string id = policy.gate(name).id();
     if (options.no_tests || shard.index > 0) {
-      left_out.push_back(skipped(
-          id, note("gate/not-run", options.no_tests ? "not run, by --no-tests" : "it runs in shard 1")));
+      left_out.push_back(
+          skipped(id, not_run("gate", options.no_tests ? "not run, by --no-tests" : "it runs in shard 1")));
     } else {
       context.only.push_back(id);
     }
@@ -102,9 +102,9 @@ ExitCode kernels_command(const Options& options) {
   // The readers of a pull request do not know the policy.
   if (tests.empty() && options.format == "markdown") {
     left_out.push_back(
-        skipped("tests", note("gate/not-run", "no kernel was run, as the policy names no `tests`")));
+        skipped("tests", not_run("gate", "no kernel was run, as the policy names no `tests`")));
   }
-  Report report = judge(change, policy, all_rules(), context);
+  Report report = run_checks(change, policy, all_rules(), context);
   std::ranges::move(notes, std::back_inserter(report.results.front().findings));
   std::ranges::move(left_out, std::back_inserter(report.results));
   return deliver(report, options);

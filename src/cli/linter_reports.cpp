@@ -4,7 +4,9 @@
 #include "base/pattern.hpp"
 #include "cli/choices.hpp"
 #include "engine/baseline.hpp"
-#include "engine/linter_report.hpp"
+#include "engine/changes.hpp"
+#include "engine/redaction.hpp"
+#include "gates/lint/linter_report.hpp"
 #include "policy/schema.hpp"
 
 namespace gatehouse::cli {
@@ -19,7 +21,7 @@ NamedReport read_linter_report(const std::string& argument) {
   static const Pattern named(R"(^([A-Za-z0-9][\w.-]*)=(.+))");
   const auto parts = fs::exists(argument) ? std::nullopt : named.groups(argument);
   const std::string file(parts ? parts->back() : argument);
-  LinterReport report = parse_linter_report(read_argument_file(file, most_linter_report_bytes), file);
+  LinterReport report = parse_linter_report(read_argument_file(file, max_linter_report_bytes), file);
   const std::string tool = lower(join(runs_of(report.tool, is_alphanumeric), "-"));
   std::string name = parts ? std::string(parts->front()) : tool.empty() ? "lint" : tool;
   // Its codes, and so its entries in the baseline, would be taken for the rule's.
@@ -42,20 +44,20 @@ std::vector<Result> imported_results(const Options& options, const git::Reposito
   }
   // The linter has seen the checkout, which in CI is not the head but a merge with the base.
   const Change change =
-      Change::of_whole_tree(repository, repository.has_work_tree() ? std::nullopt : repository.head());
+      change_of_whole_tree(repository, repository.has_work_tree() ? std::nullopt : repository.head());
   std::vector<Result> results;
   for (auto& [name, report] : by_name) {
     Result& result = results.emplace_back(Result{.rule = "lint:" + name});
     result.findings = adopt_findings(std::move(report), name, change.repository->root(), *change.tree);
     if (context.applies_baseline) {
-      excuse_accepted(result, change, policy);
+      apply_baseline(result, change, policy);
     }
     for (Finding& finding : result.findings) {
       finding.hint = concat("mend it or, if it is old, accept it with `", *context.program,
                             " baseline --from ", name, "=FILE` in a change of its own");
     }
-    result.settle(Level::error);
-    result.redact();
+    result.update_status(Level::error);
+    redact(result);
   }
   return results;
 }

@@ -54,7 +54,7 @@ struct Options {
   Strings linter_reports;
   std::optional<std::string> title;
   std::optional<std::string> author;
-  std::optional<std::string> occasion;
+  std::optional<std::string> trigger;
   std::optional<std::string> name;
   /// By format: the files that get the report too.
   std::map<std::string, std::optional<std::string>> copies;

@@ -13,7 +13,7 @@ ExitCode prove_command(const Options& options) {
   const Node given = chosen_settings(options, policy_schema()["keys"]["rules"]["keys"]["prove"]);
   const auto repository = chosen_repository(options);
   const Policy policy = judging_policy(repository, options);
-  Node settings = policy.settings_of("prove").settings;
+  Node settings = policy.rule_or_default("prove").yaml;
   settings.overlay(given);
   const Change change = chosen_commit(repository, policy, options);
   const git::Oid base = change.fork->value().commit;
@@ -30,9 +30,9 @@ ExitCode prove_command(const Options& options) {
   }
   // A proof that was asked for is never skipped.
   for (Finding& finding : result.findings) {
-    finding.blocks |= result.status == Status::skipped && finding.code == "prove/not-run";
+    finding.blocks |= result.status == Status::skipped && finding.is_not_run;
   }
-  result.settle(Level::error);
+  result.update_status(Level::error);
   return deliver(report, options);
 }
 

@@ -11,7 +11,7 @@
 namespace gatehouse::cli {
 namespace {
 
-constexpr size_t most_recorded_bytes = size_t{64} << 20;
+constexpr size_t max_recorded_bytes = size_t{64} << 20;
 
 uint32_t chosen_number(const Options& options, const github::Event& event) {
   const std::string text = options.pull.value_or(event.pull_request ? event.pull_request->shown() : "");
@@ -31,7 +31,7 @@ review::Stamp recorded_stamp(const git::Repository& repository, const std::strin
     }
     return {commit.value_or(git::Oid(argument))};
   }
-  const auto stamp = review::Stamp::in(read_argument_file(argument, most_recorded_bytes));
+  const auto stamp = review::Stamp::in(read_argument_file(argument, max_recorded_bytes));
   if (!stamp) {
     throw UsageError(concat(
         argument, " holds no stamp of a review; name an earlier bundle, or the commit that was reviewed"));
@@ -71,7 +71,7 @@ ExitCode review_command(const Options& options) {
   std::ranges::move(imported, std::back_inserter(bundle.report.results));
   for (const std::string& file : options.evidence) {
     std::ranges::move(
-        review::evidence_in(read_argument_file(file, most_recorded_bytes), file, bundle.stamp.head),
+        review::evidence_in(read_argument_file(file, max_recorded_bytes), file, bundle.stamp.head),
         std::back_inserter(bundle.evidence));
   }
   if (recorded) {

@@ -57,7 +57,7 @@ ExitCode rules_command(const Options& options) {
       const std::string level(name_of(check != nullptr ? check->level : Level::off));
       records.push_back({{"id", id}, {"level", level}, {"summary", std::string(help)}});
       text += row(id, level, help);
-      text += wanted.empty() ? "" : explain(keys, check != nullptr ? check->settings : Node{});
+      text += wanted.empty() ? "" : explain(keys, check != nullptr ? check->yaml : Node{});
     }
   };
   for (const Node& rule : schema["rules"]["keys"].children) {
@@ -65,13 +65,14 @@ ExitCode rules_command(const Options& options) {
   }
   if (includes(wanted, "agents")) {
     const CheckPolicy limits{
-        "agents", policy.settings["agents"] ? Level::error : Level::off, {}, policy.settings["agents"]};
+        "agents", policy.yaml["agents"] ? Level::error : Level::off, {}, policy.yaml["agents"]};
     describe("agents", &limits, "Says what coding agents may do.", schema["agents"]);
   }
   for (const Gate& gate : policy.gates) {
-    describe(gate.id(), &gate,
-             concat("Runs `", first_line(gate.command), "` at ", join(gate.occasions, ", "), '.'),
-             schema["gates"]["each"]);
+    describe(
+        gate.id(), &gate,
+        concat("Runs `", first_line(gate.settings.run), "` at ", join(gate.yaml["when"].texts(), ", "), '.'),
+        schema["gates"]["each"]);
   }
   print(stdout, options.format == "json" ? render_json("rules", records) : text);
   return ExitCode::passed;

@@ -30,7 +30,7 @@ ExitCode init_command(const Options& options) {
   }
   const Context context = user_context(options.called_as);
   setup::Proposal proposal = setup::propose_policy(repository, context);
-  Replacement(file, proposal.policy).commit();
+  AtomicFile(file, proposal.policy).commit();
   proposal.remarks.push_back(
       concat("Wrote ", policy_file_name, ". Read and commit it, then run `", *context.program, " install`."));
   return say(proposal.remarks);

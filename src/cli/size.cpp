@@ -83,8 +83,7 @@ void mention_unmeasured_work(const git::Repository& repository, const Options& o
 Result examine(const Subject& subject, const size::Measurement& measurement, const CheckPolicy& rule,
                const Options& options) {
   const git::Repository& repository = subject.repository();
-  Result result =
-      size::judge(repository, measurement, subject.fork().from, rule.settings, chosen_plea(options));
+  Result result = size::judge(repository, measurement, subject.fork().from, rule.yaml, chosen_plea(options));
   for (const std::string& path : subject.unread_files()) {
     result.findings.push_back(note("size/not-read",
                                    "this untracked file is larger than 4 MiB and was not read",
@@ -95,7 +94,7 @@ Result examine(const Subject& subject, const size::Measurement& measurement, con
     mention_unmeasured_work(repository, options, result);
   }
   if (options.format == "json") {
-    result.lists["files"] = records_of(
+    result.untyped_lists["files"] = records_of(
         measurement, options.lists_lines ? size::LineNumbers::listed : size::LineNumbers::left_out);
   } else if (options.lists_lines) {
     print(stdout, counted_lines(repository, measurement));
@@ -110,20 +109,20 @@ Result examine(const Subject& subject, const size::Measurement& measurement, con
     for (Finding& finding : result.findings) {
       finding.hint.clear();
     }
-    size::Split split(repository, measurement, size::limit_of(rule.settings));
+    size::Split split(repository, measurement, size::limit_of(rule.yaml));
     if (options.apply) {
       split.create_branches(branch_prefix(repository, subject.policy(), options));
     }
     split.report(result);
   }
-  result.settle(rule.level);
+  result.update_status(rule.level);
   return result;
 }
 
 ExitCode measure_and_report(const Options& options) {
   const Subject subject(options);
   const CheckPolicy rule = chosen_size_rule(subject.policy(), options);
-  const size::Measurement measurement = subject.measure(rule.settings);
+  const size::Measurement measurement = subject.measure(rule.yaml);
   Report report{
       .base = measurement.base,
       .head = options.staged || options.uncommitted ? std::nullopt : std::optional(measurement.head),

@@ -26,8 +26,8 @@ Subject::Subject(const Options& options) {
   const std::optional<git::Oid>& known_head = comparison_.head_commit;
   policy_ = judging_policy(repository_, options, known_head);
   if (!is_committed) {
-    work_.emplace(repository_,
-                  options.staged ? git::PendingWork::Extent::staged : git::PendingWork::Extent::everything);
+    work_.emplace(repository_, options.staged ? git::UncommittedChanges::Extent::staged
+                                              : git::UncommittedChanges::Extent::everything);
     repository_ = work_->repository();
   }
   head_ = work_ ? work_->commit() : known_head ? *known_head : resolve_head(repository_, options);
@@ -39,10 +39,10 @@ size::Measurement Subject::measure(const Node& settings) const {
                        head_start_ && comparison_.head_commit ? &*head_start_ : nullptr);
 }
 
-git::Fork Subject::find_fork(const Options& options) const {
+git::ForkPoint Subject::find_fork(const Options& options) const {
   if (options.bases.empty()) {
     return repository_.head() || options.head ? default_fork(repository_, policy_, options, head_)
-                                              : git::Fork{repository_.empty_tree(), "the start"};
+                                              : git::ForkPoint{repository_.empty_tree(), "the start"};
   }
   const std::string& base = options.bases.front();
   const bool is_known = comparison_.merge_bases.size() == 1 && !repository_.is_shallow();

@@ -2,7 +2,7 @@
 
 #include "checks/size/measure.hpp"
 #include "cli/options.hpp"
-#include "git/fork.hpp"
+#include "git/fork_point.hpp"
 #include "git/index.hpp"
 #include "policy/policy.hpp"
 
@@ -16,21 +16,21 @@ class Subject {
 
   const git::Repository& repository() const { return repository_; }
   const Policy& policy() const { return policy_; }
-  const git::Fork& fork() const { return fork_; }
+  const git::ForkPoint& fork() const { return fork_; }
   Strings unread_files() const { return work_ ? work_->left_out() : Strings{}; }
 
   size::Measurement measure(const Node& settings) const;
 
  private:
-  git::Fork find_fork(const Options& options) const;
+  git::ForkPoint find_fork(const Options& options) const;
 
   std::optional<size::HeadStart> head_start_;
   git::Repository repository_;
   Policy policy_;
   git::Comparison comparison_;
-  std::optional<git::PendingWork> work_;
+  std::optional<git::UncommittedChanges> work_;
   git::Oid head_;
-  git::Fork fork_;
+  git::ForkPoint fork_;
 };
 
 }  // namespace gatehouse::cli

@@ -26,7 +26,7 @@ stack::Request chosen_request(const Options& options) {
       throw UsageError(
           concat("--pr '", *options.pull, "' is not usable; give a pull request's number, such as 12"));
     }
-    request.is_in_ci = is_in_actions() || variable("CI") == "true";
+    request.is_in_ci = is_in_actions() || env_value("CI") == "true";
   } else if (options.branches.empty()) {
     stack::take_event(request);
   }
@@ -46,7 +46,7 @@ std::unique_ptr<github::PullRequests> chosen_pull_requests(const git::Repository
                                                            const Options& options, const Node& settings,
                                                            const stack::Request& request) {
   if (options.pulls) {
-    return github::pull_requests_in_file(read_argument_file(*options.pulls, github::most_pull_request_bytes),
+    return github::pull_requests_in_file(read_argument_file(*options.pulls, github::max_pull_request_bytes),
                                          *options.pulls);
   }
   return options.asks_github || options.project
@@ -74,25 +74,25 @@ ExitCode print_order(const stack::Survey& survey, const stack::Stack& found, con
 
 /// `kernels` is the one rule that builds.
 std::vector<Result> build(const stack::Survey& survey, stack::Stack& found, const Options& options) {
-  if (github::is_privileged(variable("GITHUB_EVENT_NAME"))) {
+  if (github::is_privileged(env_value("GITHUB_EVENT_NAME"))) {
     throw UsageError(
         "--build would run a pull request's code with this repository's secrets; build under the event "
         "`pull_request`");
   }
   Context context = chosen_context(options, survey.policy);
-  context.occasion = survey.request.is_in_ci ? "ci" : "push";
+  context.trigger = survey.request.is_in_ci ? Trigger::ci : Trigger::push;
   if (survey.policy.rule("kernels") == nullptr &&
       std::ranges::none_of(survey.policy.gates, [&](const Gate& gate) {
-        return gate.level != Level::off && includes(gate.occasions, context.occasion);
+        return gate.level != Level::off && includes(gate.settings.when, context.trigger);
       })) {
-    throw UsageError(concat("the policy has no gate for `", context.occasion,
+    throw UsageError(concat("the policy has no gate for `", name_of(context.trigger),
                             "`, so --build has nothing to run; add one under `gates`"));
   }
   // The token was given for the questions to GitHub, not to the slices' code.
   if (survey.request.pulls != nullptr && !survey.request.pulls->is_file()) {
     github::hide_tokens();
   }
-  const std::array rules{Rule{"kernels", Rule::Reads::builds, check_kernels}};
+  const std::array rules{Rule{"kernels", Reads::builds, check_kernels}};
   return build_slices(survey, found, rules, context);
 }
 
@@ -103,10 +103,10 @@ ExitCode stack_command(const Options& options) {
   const git::Repository repository = git::Repository::discover();
   const Policy policy = judging_policy(repository, options);
   // Whoever runs this program wants the verdict, also under a policy that has the rule off.
-  CheckPolicy rule = policy.settings_of("stack");
+  CheckPolicy rule = policy.rule_or_default("stack");
   rule.level = rule.level == Level::off ? Level::error : rule.level;
   const CheckPolicy size_rule = chosen_size_rule(policy, options);
-  const auto pulls = chosen_pull_requests(repository, options, rule.settings, request);
+  const auto pulls = chosen_pull_requests(repository, options, rule.yaml, request);
   request.pulls = pulls.get();
 
   stack::Survey survey(repository, policy, request);
@@ -122,7 +122,7 @@ ExitCode stack_command(const Options& options) {
     report.results = {
         skipped("stack", note("stack/none", concat("there is no stack here, only ", found.trunk.branch),
                               "switch to one of its branches, name them bottom first, or pass --pr"))};
-    report.results.front().lists["slices"] = {};
+    report.results.front().untyped_lists["slices"] = {};
     return deliver(report, options);
   }
   verify(survey, found, rule, size_rule);
@@ -133,7 +133,7 @@ ExitCode stack_command(const Options& options) {
     weigh_for_focus(survey, found);
   }
   report.head = found.slices.back().tip;
-  report.results.insert(report.results.begin(), result_for(survey, found))->settle(rule.level);
+  report.results.insert(report.results.begin(), result_for(survey, found))->update_status(rule.level);
   return deliver(report, options);
 }
 

@@ -8,6 +8,7 @@
 #include "cli/choices.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
+#include "engine/changes.hpp"
 #include "git/branches.hpp"
 #include "git/config.hpp"
 
@@ -87,7 +88,7 @@ ExitCode make_move(Move::Kind kind, const Options& options) {
 /// The branch of the head, or the head alone where there is no trunk.
 Change change_to_verify(const git::Repository& repository, const Policy& policy, const Options& options) {
   if (options.bases.empty() && git::Branches(repository, policy.trunk, {}).trunks().empty()) {
-    return Change::of_whole_tree(repository, resolve_head(repository, options));
+    return change_of_whole_tree(repository, resolve_head(repository, options));
   }
   return chosen_change(repository, policy, options);
 }
@@ -109,7 +110,7 @@ Result verified(const workflow::Audit& audit, const workflow::Work& work, const 
     }
     result.findings.push_back(std::move(finding));
   }
-  result.settle(Level::error);
+  result.update_status(Level::error);
   return result;
 }
 

@@ -25,14 +25,14 @@ Strings ids_for_trial(const Strings& typed, const ci::Trial& trial) {
 
 ci::Wishes wishes_of(const Options& options) {
   return {options.bases.empty() ? std::nullopt : std::optional(options.bases.front()), options.head,
-          options.occasion == "release"};
+          options.trigger == "release"};
 }
 
 ci::Trial open_trial(const git::Repository& repository, const github::Event& event, const ci::Wishes& wishes,
                      const Options& options) {
   ci::Trial trial(open_docket(repository, event, wishes),
                   options.policy ? std::optional(policy_from_file(*options.policy)) : std::nullopt);
-  if (auto& proposal = trial.proposal()) {
+  if (auto& proposal = trial.pull_request()) {
     proposal->title =
         options.title ? std::string(trim(read_pull_request_text(*options.title))) : proposal->title;
     proposal->description =
@@ -49,12 +49,12 @@ Context context_for_trial(const ci::Trial& trial, const Options& options) {
   Context context = user_context(options.called_as);
   // The hints are read on another machine.
   context.program = Lazy<std::string>::of("gatehouse");
-  context.place_of_logs = is_in_actions() && options.format == "text" ? "the job's output" : "";
+  context.log_location = is_in_actions() && options.format == "text" ? "the job's output" : "";
   context.only = ids_for_trial(options.only, trial);
   context.skip = ids_for_trial(options.skip, trial);
   context.skipped_by = "--skip";
   context.shard = chosen_shard(options);
-  context.reuse_passes = !options.no_cache;
+  context.reuse_results = !options.no_cache;
   context.starts_clean = true;
   return context;
 }

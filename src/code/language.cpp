@@ -123,7 +123,7 @@ const Language* language_of_script(std::string_view content) {
   if (!content.starts_with("#!")) {
     return nullptr;
   }
-  for (const std::string_view word : spaced_words(first_line(content.substr(2)))) {
+  for (const std::string_view word : split_words(first_line(content.substr(2)))) {
     const std::string_view program = file_name_of(word);
     if (const Language* language = look_up(Catalogue::get().by_interpreter,
                                            program.substr(0, program.find_first_of("0123456789")))) {

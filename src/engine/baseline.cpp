@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::string_view baseline_heading = "# gatehouse baseline ";
 constexpr std::string_view baseline_version = "1";
-constexpr size_t most_baseline_bytes = size_t{64} << 20;
+constexpr size_t max_baseline_bytes = size_t{64} << 20;
 constexpr size_t fingerprint_length = 16;
 constexpr size_t longest_remark = 120;
 
@@ -18,13 +18,13 @@ constexpr size_t longest_remark = 120;
   throw UsageError(concat(baseline_file_name, ':', line, ": ", problem));
 }
 
-AcceptedFindings::Entry parse_entry(std::string_view line, size_t number) {
+Baseline::Entry parse_entry(std::string_view line, size_t number) {
   if (line.starts_with("<<<<<<<") || line.starts_with("=======") || line.starts_with(">>>>>>>")) {
     reject_baseline(number,
                     "this is a merge conflict; keep the lines of both sides, then run `gatehouse baseline "
                     "--prune`");
   }
-  const Views fields = spaced_words(line);
+  const Views fields = split_words(line);
   const std::string fingerprint = fields.size() > 2 ? lower(fields[2]) : "";
   if (fingerprint.size() != fingerprint_length || !is_hexadecimal(fingerprint)) {
     reject_baseline(number, "this is not `PATH CODE FINGERPRINT`; delete the line");
@@ -41,22 +41,22 @@ std::string remark_for(std::string_view message) {
   return std::string(trim(remark));
 }
 
-std::string kind_of(const AcceptedFindings::Entry& entry) {
+std::string kind_of(const Baseline::Entry& entry) {
   return concat(entry.fingerprint, lower(entry.code));
 }
 
-std::string kind_and_path_of(const AcceptedFindings::Entry& entry) {
+std::string kind_and_path_of(const Baseline::Entry& entry) {
   return concat(kind_of(entry), '\0', entry.path);
 }
 
 }  // namespace
 
-AcceptedFindings::AcceptedFindings(Entries entries) : entries_(std::move(entries)) {
+Baseline::Baseline(Entries entries) : entries_(std::move(entries)) {
   std::ranges::sort(entries_);
 }
 
-AcceptedFindings AcceptedFindings::parse(std::string_view text) {
-  if (text.size() > most_baseline_bytes) {
+Baseline Baseline::parse(std::string_view text) {
+  if (text.size() > max_baseline_bytes) {
     reject_baseline(1, "the file is larger than 64 MiB; switch the noisiest checks off, and write it anew");
   }
   Entries entries;
@@ -80,21 +80,21 @@ AcceptedFindings AcceptedFindings::parse(std::string_view text) {
     reject_baseline(
         1, concat("its format is not stated; start it with `", baseline_heading, baseline_version, '`'));
   }
-  return AcceptedFindings(std::move(entries));
+  return Baseline(std::move(entries));
 }
 
-AcceptedFindings AcceptedFindings::in_folder(const fs::path& root) {
+Baseline Baseline::in_folder(const fs::path& root) {
   return parse(
-      git::read_working_file(root, std::string(baseline_file_name), most_baseline_bytes).value_or(""));
+      git::read_working_file(root, std::string(baseline_file_name), max_baseline_bytes).value_or(""));
 }
 
-AcceptedFindings AcceptedFindings::in_commit(const git::Repository& repository, const git::Oid& commit) try {
+Baseline Baseline::in_commit(const git::Repository& repository, const git::Oid& commit) try {
   return parse(read_top_file(repository, commit, std::string(baseline_file_name)).content.value_or(""));
 } catch (const UsageError& error) {
-  throw UsageError(concat(error.what(), " (in commit ", commit.brief(), ')'));
+  throw UsageError(concat(error.what(), " (in commit ", commit.abbreviated(), ')'));
 }
 
-AcceptedFindings AcceptedFindings::under(const Policy& policy, const git::Repository& repository) {
+Baseline Baseline::under(const Policy& policy, const git::Repository& repository) {
   if (policy.baseline_commits.empty()) {
     return in_folder(repository.root());
   }
@@ -102,28 +102,29 @@ AcceptedFindings AcceptedFindings::under(const Policy& policy, const git::Reposi
   for (size_t i = 1; i < policy.baseline_commits.size(); ++i) {
     try {
       // With no tree every file counts as renamed, so that no finding is excused twice.
-      const AcceptedFindings older = in_commit(repository, policy.baseline_commits[i]);
-      std::ranges::move(older.added_since(AcceptedFindings(all), {}), std::back_inserter(all));
+      const Baseline older = in_commit(repository, policy.baseline_commits[i]);
+      std::ranges::move(older.added_since(Baseline(all), {}), std::back_inserter(all));
     } catch (const UsageError&) {
       // It has been mended since.
     }
   }
-  return AcceptedFindings(std::move(all));
+  return Baseline(std::move(all));
 }
 
-bool AcceptedFindings::may_accept(const Finding& finding) {
+bool Baseline::may_accept(const Finding& finding) {
   return !finding.path.empty() && !finding.blocks && finding.level != Level::note;
 }
 
-AcceptedFindings::Entry AcceptedFindings::entry_for(const Finding& finding) {
+Baseline::Entry Baseline::entry_for(const Finding& finding) {
   // Indentation and line endings change without the fault changing.
-  const std::string essence =
-      join(spaced_words(finding.essence.empty() ? finding.message : finding.essence), "");
-  return {finding.path, finding.code, Hasher().add(essence).digest().hex.substr(0, fingerprint_length),
+  const std::string fingerprint_key =
+      join(split_words(finding.fingerprint_key.empty() ? finding.message : finding.fingerprint_key), "");
+  return {finding.path, finding.code,
+          Hasher().add(fingerprint_key).digest().hex.substr(0, fingerprint_length),
           remark_for(finding.message)};
 }
 
-std::string AcceptedFindings::text() const {
+std::string Baseline::text() const {
   std::string text = concat(baseline_heading, baseline_version,
                             "\n# Accepted findings, one to a line. `gatehouse baseline` writes this file.\n");
   for (const Entry& entry : entries_) {
@@ -133,8 +134,8 @@ std::string AcceptedFindings::text() const {
   return text;
 }
 
-std::vector<const AcceptedFindings::Entry*> AcceptedFindings::counterparts(const Entries& wanted,
-                                                                           const git::Tree& tree) const {
+std::vector<const Baseline::Entry*> Baseline::counterparts(const Entries& wanted,
+                                                           const git::Tree& tree) const {
   std::vector<const Entry*> found(wanted.size());
   std::multimap<std::string, const Entry*> unused;
   const auto hand_out = [&](std::string (*key_of)(const Entry&)) {
@@ -158,8 +159,8 @@ std::vector<const AcceptedFindings::Entry*> AcceptedFindings::counterparts(const
   return found;
 }
 
-std::vector<const AcceptedFindings::Entry*> AcceptedFindings::match(const std::vector<Finding>& findings,
-                                                                    const git::Tree& tree) const {
+std::vector<const Baseline::Entry*> Baseline::match(const std::vector<Finding>& findings,
+                                                    const git::Tree& tree) const {
   Entries wanted;
   for (const Finding& finding : findings) {
     wanted.push_back(may_accept(finding) ? entry_for(finding) : Entry());
@@ -186,8 +187,7 @@ std::vector<const AcceptedFindings::Entry*> AcceptedFindings::match(const std::v
   return found;
 }
 
-AcceptedFindings::Entries AcceptedFindings::added_since(const AcceptedFindings& earlier,
-                                                        const git::Tree& tree) const {
+Baseline::Entries Baseline::added_since(const Baseline& earlier, const git::Tree& tree) const {
   const std::vector<const Entry*> known = earlier.counterparts(entries_, tree);
   Entries added;
   for (size_t i = 0; i < entries_.size(); ++i) {
@@ -198,11 +198,11 @@ AcceptedFindings::Entries AcceptedFindings::added_since(const AcceptedFindings& 
   return added;
 }
 
-void excuse_accepted(Result& result, const Change& change, const Policy& policy) {
-  if (std::ranges::none_of(result.findings, AcceptedFindings::may_accept)) {
+void apply_baseline(Result& result, const Change& change, const Policy& policy) {
+  if (std::ranges::none_of(result.findings, Baseline::may_accept)) {
     return;
   }
-  const AcceptedFindings accepted = AcceptedFindings::under(policy, *change.repository);
+  const Baseline accepted = Baseline::under(policy, *change.repository);
   if (accepted.entries().empty()) {
     return;
   }
@@ -211,7 +211,7 @@ void excuse_accepted(Result& result, const Change& change, const Policy& policy)
   std::vector<Finding> kept;
   for (size_t i = 0; i < entries.size(); ++i) {
     Finding& finding = result.findings[i];
-    const std::string key = kind_and_path_of(AcceptedFindings::entry_for(finding));
+    const std::string key = kind_and_path_of(Baseline::entry_for(finding));
     if (entries[i] != nullptr) {
       excused.insert(key);
     } else {
@@ -222,9 +222,9 @@ void excuse_accepted(Result& result, const Change& change, const Policy& policy)
     }
   }
   if (const size_t count = entries.size() - kept.size(); count > 0) {
-    result.data["accepted"] = static_cast<int64_t>(count);
+    result.accepted = count;
     result.summary +=
-        concat(result.summary.empty() ? "" : "; ", counted(count, "finding"), " in the baseline");
+        concat(result.summary.empty() ? "" : "; ", pluralize(count, "finding"), " in the baseline");
   }
   result.findings = std::move(kept);
 }

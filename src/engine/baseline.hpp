@@ -1,14 +1,15 @@
 #pragma once
 
-#include "engine/change.hpp"
-#include "engine/result.hpp"
+#include "model/change.hpp"
+#include "model/result.hpp"
+#include "policy/policy.hpp"
 
 namespace gatehouse {
 
 constexpr std::string_view baseline_file_name = ".gatehouse.baseline";
 
 /// The findings that a project has accepted. Each entry excuses one.
-class AcceptedFindings {
+class Baseline {
  public:
   struct Entry {
     std::string path;
@@ -21,14 +22,14 @@ class AcceptedFindings {
   };
   using Entries = std::vector<Entry>;
 
-  AcceptedFindings() = default;
-  explicit AcceptedFindings(Entries entries);
+  Baseline() = default;
+  explicit Baseline(Entries entries);
   /// These throw UsageError for a damaged file. One that is not there accepts nothing.
-  static AcceptedFindings parse(std::string_view text);
-  static AcceptedFindings in_folder(const fs::path& root);
-  static AcceptedFindings in_commit(const git::Repository& repository, const git::Oid& commit);
+  static Baseline parse(std::string_view text);
+  static Baseline in_folder(const fs::path& root);
+  static Baseline in_commit(const git::Repository& repository, const git::Oid& commit);
   /// Those that count under a policy.
-  static AcceptedFindings under(const Policy& policy, const git::Repository& repository);
+  static Baseline under(const Policy& policy, const git::Repository& repository);
 
   /// Whether it is a fault in a file. No other finding can be accepted.
   static bool may_accept(const Finding& finding);
@@ -40,7 +41,7 @@ class AcceptedFindings {
   /// and fits any path.
   std::vector<const Entry*> match(const std::vector<Finding>& findings, const git::Tree& tree) const;
   /// The entries that `earlier` has no counterpart of. `tree` is the one that these belong to.
-  Entries added_since(const AcceptedFindings& earlier, const git::Tree& tree) const;
+  Entries added_since(const Baseline& earlier, const git::Tree& tree) const;
 
  private:
   std::vector<const Entry*> counterparts(const Entries& wanted, const git::Tree& tree) const;
@@ -49,6 +50,6 @@ class AcceptedFindings {
 };
 
 /// Takes the accepted findings out of a result that is not settled yet, and counts them in its `data`.
-void excuse_accepted(Result& result, const Change& change, const Policy& policy);
+void apply_baseline(Result& result, const Change& change, const Policy& policy);
 
 }  // namespace gatehouse

@@ -3,8 +3,8 @@
 #include <set>
 
 #include "base/pattern.hpp"
-#include "git/content.hpp"
 #include "git/filters.hpp"
+#include "git/text_diff.hpp"
 
 namespace gatehouse {
 namespace {
@@ -95,7 +95,7 @@ class WorkingEdits {
     /// What the file held; nothing if there was none.
     std::optional<std::string> found;
     /// Nothing if the file is to be deleted.
-    std::optional<Replacement> draft;
+    std::optional<AtomicFile> draft;
   };
 
   bool draft_new(const git::Entry& entry, const std::string& content) {
@@ -121,8 +121,8 @@ std::pair<std::vector<git::NewContent>, Strings> gather_fixes(const Report& repo
     for (const git::NewContent& fix : result.fixes) {
       entries.insert_or_assign(fix.entry.path, fix.entry);
     }
-    for (const TouchUp& touch_up : result.touch_ups) {
-      entries.emplace(touch_up.entry.path, touch_up.entry);
+    for (const TextFix& text_fix : result.text_fixes) {
+      entries.emplace(text_fix.entry.path, text_fix.entry);
     }
   }
   git::Oids objects;
@@ -141,8 +141,8 @@ std::pair<std::vector<git::NewContent>, Strings> gather_fixes(const Report& repo
   }
   // In the rules' order, a touch-up builds on the formatter, and a generator has the last word.
   for (const Result& result : report.results) {
-    for (const TouchUp& touch_up : result.touch_ups) {
-      whole[touch_up.entry.path].content = touch_up.apply(whole[touch_up.entry.path].content);
+    for (const TextFix& text_fix : result.text_fixes) {
+      whole[text_fix.entry.path].content = text_fix.apply(whole[text_fix.entry.path].content);
     }
     for (const git::NewContent& fix : result.fixes) {
       whole[fix.entry.path] = fix;
@@ -162,8 +162,8 @@ void record_as_fixed(Result& result, const Strings& changed) {
   for (const git::NewContent& fix : result.fixes) {
     paths.insert(fix.entry.path);
   }
-  for (const TouchUp& touch_up : result.touch_ups) {
-    paths.insert(touch_up.entry.path);
+  for (const TextFix& text_fix : result.text_fixes) {
+    paths.insert(text_fix.entry.path);
   }
   std::erase_if(paths, [&changed](const std::string& path) { return includes(changed, path); });
   if (paths.empty()) {
@@ -177,7 +177,7 @@ void record_as_fixed(Result& result, const Strings& changed) {
     result.findings.push_back(note("fix/applied", is_gone ? "deleted and staged" : "fixed and staged"));
     result.findings.back().path = path;
   }
-  result.settle(Level::error);
+  result.update_status(Level::error);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/error.hpp"
+#include "engine/changes.hpp"
 #include "git/branches.hpp"
 
 namespace gatehouse {
@@ -23,25 +24,9 @@ git::Oids published_forks(const git::Repository& repository, const git::Oid& com
   return newest_of(repository, forks);
 }
 
-/// A commit that is on the remote may never have been through the gates, so unlike the rules they look at all
-/// that is new to this ref: since its old tip or, for a new ref, since it left the trunk.
-std::optional<git::Oid> gate_base(const PushedRef& ref, const Lazy<git::Oids>& forks) {
-  if (ref.remote_commit || forks->empty() || forks->front() == *ref.commit) {
-    return ref.remote_commit;
-  }
-  return forks->front();
-}
-
-/// What this ref or the trunk already has is old.
-git::Oids build_bases(const git::Repository& repository, const PushedRef& ref, const git::Oids& forks) {
-  git::Oids bases = ref.remote_commit ? git::Oids{*ref.remote_commit} : git::Oids{};
-  add_missing(bases, forks);
-  return includes(bases, *ref.commit) ? git::Oids{*ref.commit} : newest_of(repository, bases);
-}
-
 /// Where the branch's pull request would start. Nothing for a mainline, or a branch that never joins one.
-std::optional<git::Fork> fork_of(const git::Repository& repository, const git::Branches& branches,
-                                 const PushedRef& ref) {
+std::optional<git::ForkPoint> fork_of(const git::Repository& repository, const git::Branches& branches,
+                                      const PushedRef& ref) {
   const std::string name = ref.name.substr(branch_prefix.size());
   if (branches.is_mainline(name)) {
     return std::nullopt;
@@ -51,7 +36,7 @@ std::optional<git::Fork> fork_of(const git::Repository& repository, const git::B
     if (auto fork = branches.fork_of(*ref.commit, {local_name.empty() ? name : local_name, name})) {
       return fork;
     }
-  } catch (const git::Unrelated&) {
+  } catch (const git::UnrelatedHistories&) {
     // A branch such as gh-pages never goes into trunk.
   }
   if (repository.is_shallow()) {
@@ -63,9 +48,9 @@ std::optional<git::Fork> fork_of(const git::Repository& repository, const git::B
 
 /// With no pull request, what no remote has counts: a published branch has been measured as itself. After a
 /// merge of one there is no such point, as either base would make the other's lines look new.
-std::optional<git::Fork> published_fork_of(const git::Repository& repository, const git::Branches& branches,
-                                           const PushedRef& ref,
-                                           const std::map<std::string, git::Oid>& remote_tips) {
+std::optional<git::ForkPoint> published_fork_of(const git::Repository& repository,
+                                                const git::Branches& branches, const PushedRef& ref,
+                                                const std::map<std::string, git::Oid>& remote_tips) {
   git::Oids published;
   for (const auto& [branch, tip] : remote_tips) {
     published.push_back(tip);
@@ -77,7 +62,7 @@ std::optional<git::Fork> published_fork_of(const git::Repository& repository, co
   }
   const git::Oids bases =
       published.empty() ? published : commits_since(repository, *ref.commit, published).bases;
-  return bases.size() == 1 ? std::optional(git::Fork{bases.front(), std::string(published_fork)})
+  return bases.size() == 1 ? std::optional(git::ForkPoint{bases.front(), "what the remote has", false})
                            : std::nullopt;
 }
 
@@ -85,13 +70,13 @@ std::optional<git::Fork> published_fork_of(const git::Repository& repository, co
 void keep_only_rules_on_secrets(Policy& policy) {
   policy.gates.clear();
   std::erase_if(policy.rules, [](const CheckPolicy& rule) {
-    return !is_among(rule.name, "private-keys secrets never-commit");
+    return !is_one_of(rule.name, "private-keys secrets never-commit");
   });
 }
 
 /// A tag on a tree or a blob.
 Change files_of(const git::Repository& repository, const PushedRef& ref, const git::Peeled& peeled) {
-  Change change = Change::of_whole_tree(repository, peeled.object);
+  Change change = change_of_whole_tree(repository, peeled.object);
   if (peeled.is_blob) {
     const git::Entry file{ref.name, git::Mode::file, peeled.object};
     change.tree = Lazy<git::Tree>::of(git::Tree().with({file}));
@@ -135,7 +120,7 @@ Push::Push(const git::Repository& repository, std::string remote, std::string ur
       refs_.push_back({names[i], local_sides[i], object, local, remote_commit});
     }
     if (is_branch && local) {
-      sending_->refs.push_back({branch, local_sides[i], *local, remote_commit});
+      push_info_->refs.push_back({branch, local_sides[i], *local, remote_commit});
     }
   }
 }
@@ -170,8 +155,8 @@ Change Push::commits_of(const PushedRef& ref, const git::Branches& branches) con
   }
   judged.insert(sent.begin(), sent.end());
 
-  Change change = Change::of_range(repository_, *ref.commit,
-                                   commits_since(repository_, *ref.commit, {judged.begin(), judged.end()}));
+  Change change = change_of_range(repository_, *ref.commit,
+                                  commits_since(repository_, *ref.commit, {judged.begin(), judged.end()}));
   if (judged != sent) {
     if (git::Range all = commits_since(repository_, *ref.commit, {sent.begin(), sent.end()});
         all.commits.size() > change.commits.size()) {
@@ -196,7 +181,7 @@ std::pair<Change, Policy> Push::examine(const PushedRef& ref, const Cache* cache
 
   Policy policy = committed_policy(repository_, *ref.commit);
   const auto branches = std::make_shared<const git::Branches>(repository_, policy.trunk, policy.long_lived,
-                                                              remote_.name(), sending_->branches());
+                                                              remote_.name(), push_info_->branches());
   const bool is_branch = ref.name.starts_with(branch_prefix);
   // The search takes four git processes in a row, which need not wait for the others.
   const auto fork_search =
@@ -213,18 +198,13 @@ std::pair<Change, Policy> Push::examine(const PushedRef& ref, const Cache* cache
     keep_only_rules_on_secrets(policy);
   }
 
-  const Lazy<git::Oids> forks([repository = change.repository, ref, branches] {
-    return published_forks(*repository, *ref.commit, *branches);
-  });
-  change.gate_base = Lazy<std::optional<git::Oid>>([ref, forks] { return gate_base(ref, forks); });
-  change.build_bases = Lazy<git::Oids>([repository = change.repository, ref, forks, old = change.bases] {
-    const git::Oids bases = build_bases(*repository, ref, *forks);
-    return bases.empty() ? old : bases;
-  });
+  change.remote = {ref.remote_commit, Lazy<git::Oids>([repository = change.repository, ref, branches] {
+                     return published_forks(*repository, *ref.commit, *branches);
+                   })};
   if (is_branch) {
     change.head_name = ref.name.substr(branch_prefix.size());
-    change.push = sending_;
-    change.fork = Lazy<std::optional<git::Fork>>(
+    change.push = push_info_;
+    change.fork = Lazy<std::optional<git::ForkPoint>>(
         [fork_search, ref, branches, tips = remote_.branches(), &repository = repository_] {
           return fork_search.get() ? fork_search.get() : published_fork_of(repository, *branches, ref, tips);
         });

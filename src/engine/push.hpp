@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/change.hpp"
 #include "engine/remote_branches.hpp"
+#include "model/change.hpp"
 #include "policy/policy.hpp"
 
 namespace gatehouse {
@@ -41,7 +41,7 @@ class Push {
   const git::Repository& repository_;
   RemoteBranches remote_;
   std::vector<PushedRef> refs_;
-  std::shared_ptr<Sending> sending_ = std::make_shared<Sending>(Sending{remote_.name()});
+  std::shared_ptr<PushInfo> push_info_ = std::make_shared<PushInfo>(PushInfo{remote_.name()});
   /// What the remote has under the pushed refs that are no branches.
   git::Oids other_remote_commits_;
 };

@@ -47,11 +47,11 @@ void RemoteBranches::find(const git::Branches& branches, const Cache* cache) {
   const Digest confirmed =
       cache_key("remote").add(repository_.common_dir().native()).add(remote_).add(url_).digest();
   const bool is_confirmed =
-      believed.empty() ? !tips_.empty() : agrees || (cache != nullptr && cache->recall(confirmed));
+      believed.empty() ? !tips_.empty() : agrees || (cache != nullptr && cache->get(confirmed));
   if (disagrees || !is_confirmed) {
     ask();
     if (cache != nullptr && !disagrees && !believed.empty() && std::ranges::includes(tips_, believed)) {
-      cache->remember(confirmed);
+      cache->put(confirmed);
     }
   }
 }

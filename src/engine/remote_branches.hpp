@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/cache.hpp"
+#include "cache/cache.hpp"
 #include "git/branches.hpp"
 
 namespace gatehouse {

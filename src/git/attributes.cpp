@@ -11,7 +11,7 @@ Strings attribute_files_for(const Strings& paths) {
   for (const std::string_view folder : folders_above(paths)) {
     files.push_back(concat(folder, ".gitattributes"));
   }
-  std::erase_if(files, leaves_its_folder);
+  std::erase_if(files, escapes_root);
   return files;
 }
 

@@ -7,7 +7,7 @@ namespace {
 constexpr std::string_view remote_prefix = "refs/remotes/";
 
 /// A pull request goes into the nearest branch below it that is not merged yet. Empty if no tool names one.
-std::string open_parent_of(const std::string& branch, const Declarations& declared) {
+std::string open_parent_of(const std::string& branch, const DeclaredParents& declared) {
   auto entry = declared.find(branch);
   for (size_t steps = 0; entry != declared.end() && steps <= declared.size(); ++steps) {
     const auto below = declared.find(entry->second.parent);
@@ -20,9 +20,9 @@ std::string open_parent_of(const std::string& branch, const Declarations& declar
 }
 
 /// The fork that leaves `head` the fewest commits; the first of equals.
-Fork nearest(const Repository& repository, const std::vector<Fork>& forks, const Oid& head) {
+ForkPoint nearest(const Repository& repository, const std::vector<ForkPoint>& forks, const Oid& head) {
   Oids commits;
-  for (const Fork& fork : forks) {
+  for (const ForkPoint& fork : forks) {
     add_missing(commits, {fork.commit});
   }
   commits = newest_of(repository, commits);
@@ -33,7 +33,7 @@ Fork nearest(const Repository& repository, const std::vector<Fork>& forks, const
   }
   const Oid best =
       *std::ranges::min_element(commits, {}, [&](const Oid& commit) { return distances[commit]; });
-  return *std::ranges::find(forks, best, &Fork::commit);
+  return *std::ranges::find(forks, best, &ForkPoint::commit);
 }
 
 }  // namespace
@@ -131,7 +131,7 @@ bool Branches::is_mainline(const std::string& branch) const {
 }
 
 const Branches::Ref* Branches::trunk_of(const Oid& head) const {
-  std::vector<Fork> forks;
+  std::vector<ForkPoint> forks;
   for (size_t i = 0; trunks_.size() > 1 && i < trunks_.size(); ++i) {
     if (const auto commit = merge_base(repository_, trunks_[i].tip, head)) {
       forks.push_back({*commit, trunks_[i].shown()});
@@ -143,11 +143,11 @@ const Branches::Ref* Branches::trunk_of(const Oid& head) const {
   return &*std::ranges::find(trunks_, nearest(repository_, forks, head).from, &Ref::shown);
 }
 
-std::optional<Fork> Branches::fork_of(const Oid& head, const Strings& names) const {
+std::optional<ForkPoint> Branches::fork_of(const Oid& head, const Strings& names) const {
   if (trunks_.empty()) {
     return std::nullopt;
   }
-  std::vector<Fork> forks;
+  std::vector<ForkPoint> forks;
   Strings own{"rev-list", "--first-parent", head.hex, "--not"};
   for (const Ref& trunk : trunks_) {
     if (includes(own, trunk.tip.hex) && trunk.tip != head) {
@@ -162,7 +162,7 @@ std::optional<Fork> Branches::fork_of(const Oid& head, const Strings& names) con
     }
   }
   if (const Oids commits = oids_in_lines(repository_.run(own)); !commits.empty()) {
-    const Declarations declared = declared_parents(repository_);
+    const DeclaredParents declared = declared_parents(repository_);
     Reflogs reflogs(repository_);
     std::ranges::move(parents_of(head, names, commits, open_parent_of(names.front(), declared), reflogs),
                       std::back_inserter(forks));
@@ -175,10 +175,11 @@ std::optional<Fork> Branches::fork_of(const Oid& head, const Strings& names) con
 }
 
 /// Where the branch left a parent that has since been amended, rebased or squashed.
-std::optional<Fork> Branches::rewritten_parent_of(const std::string& branch, const Oids& own_commits,
-                                                  const Declarations& declared, Reflogs& reflogs) const {
+std::optional<ForkPoint> Branches::rewritten_parent_of(const std::string& branch, const Oids& own_commits,
+                                                       const DeclaredParents& declared,
+                                                       Reflogs& reflogs) const {
   const auto entry = declared.find(branch);
-  const Upbringing own = local(branch) != nullptr ? reflogs.of(branch) : Upbringing();
+  const BranchHistory own = local(branch) != nullptr ? reflogs.of(branch) : BranchHistory();
   Strings suspects;
   for (const Ref& ref : refs_) {
     const bool may_be_parent = entry != declared.end() ? ref.branch == entry->second.parent
@@ -192,20 +193,20 @@ std::optional<Fork> Branches::rewritten_parent_of(const std::string& branch, con
   reflogs.load(suspects);
   for (auto commit = own_commits.begin() + 1; commit != own_commits.end(); ++commit) {
     if (entry != declared.end() && entry->second.base == *commit) {
-      return Fork{*commit, entry->second.parent};
+      return ForkPoint{*commit, entry->second.parent};
     }
     for (const std::string& suspect : suspects) {
-      const Upbringing& theirs = reflogs.of(suspect);
+      const BranchHistory& theirs = reflogs.of(suspect);
       if (theirs.claim_on(*commit) > own.claim_on(*commit) && !theirs.before_reset.contains(*commit)) {
-        return Fork{*commit, suspect};
+        return ForkPoint{*commit, suspect};
       }
     }
   }
   return std::nullopt;
 }
 
-std::vector<Fork> Branches::parents_of(const Oid& head, const Strings& names, const Oids& own_commits,
-                                       const std::string& declared, Reflogs& reflogs) const {
+std::vector<ForkPoint> Branches::parents_of(const Oid& head, const Strings& names, const Oids& own_commits,
+                                            const std::string& declared, Reflogs& reflogs) const {
   const std::string& branch = names.front();
   // Only a branch that has the first commit since trunk can be nearer than trunk.
   const std::string listing = repository_.run({"for-each-ref", "--format=%(refname)", "--contains",
@@ -225,8 +226,8 @@ std::vector<Fork> Branches::parents_of(const Oid& head, const Strings& names, co
     return {};
   }
   const Ref* self = local(branch);
-  const Upbringing upbringing = self != nullptr ? reflogs.of(branch) : Upbringing();
-  std::vector<Fork> forks;
+  const BranchHistory upbringing = self != nullptr ? reflogs.of(branch) : BranchHistory();
+  std::vector<ForkPoint> forks;
   for (const Ref* ref : related) {
     const bool is_certain = is_mainline(ref->branch) || ref->branch == declared;
     const bool is_upstream = self != nullptr && self->upstream == ref->full_name;
@@ -246,7 +247,7 @@ std::vector<Fork> Branches::parents_of(const Oid& head, const Strings& names, co
         return false;
       }
       const bool is_behind = ref->tip == commit && commit != head;
-      const Upbringing& theirs = reflogs.of(ref->branch);
+      const BranchHistory& theirs = reflogs.of(ref->branch);
       return (is_behind && is_published(ref->branch)) ||
              (!holds_ours && (theirs.made_here.contains(commit) || (is_behind && !theirs.is_recorded)));
     };

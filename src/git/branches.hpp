@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/glob.hpp"
-#include "git/fork.hpp"
+#include "git/fork_point.hpp"
 #include "git/parents.hpp"
 #include "git/reflog.hpp"
 
@@ -31,7 +31,7 @@ class Branches {
   bool is_mainline(const std::string& branch) const;
   /// Where `head` left its parent branch or else trunk. `names` are what its branch is called, first here and
   /// then on the remote. Nothing if there is no trunk; throws as require_merge_base does.
-  std::optional<Fork> fork_of(const Oid& head, const Strings& names) const;
+  std::optional<ForkPoint> fork_of(const Oid& head, const Strings& names) const;
 
   const std::vector<Ref>& refs() const { return refs_; }
   /// Each is null if there is none. The remote is the one pushed to, or else origin, or else any.
@@ -46,10 +46,10 @@ class Branches {
 
  private:
   const Ref* find(std::string_view full_name) const;
-  std::optional<Fork> rewritten_parent_of(const std::string& branch, const Oids& own_commits,
-                                          const Declarations& declared, Reflogs& reflogs) const;
-  std::vector<Fork> parents_of(const Oid& head, const Strings& names, const Oids& own_commits,
-                               const std::string& declared, Reflogs& reflogs) const;
+  std::optional<ForkPoint> rewritten_parent_of(const std::string& branch, const Oids& own_commits,
+                                               const DeclaredParents& declared, Reflogs& reflogs) const;
+  std::vector<ForkPoint> parents_of(const Oid& head, const Strings& names, const Oids& own_commits,
+                                    const std::string& declared, Reflogs& reflogs) const;
 
   const Repository& repository_;
   /// Empty unless this is a push.

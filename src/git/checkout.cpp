@@ -69,7 +69,7 @@ Repository open_or_block(const fs::path& git_dir, const fs::path& work_tree) {
 }
 
 Strings update(const Repository& source, const fs::path& user_root, const Oid& commit, const fs::path& folder,
-               Keep keep, Stale stale) {
+               Keep keep, StaleSubmodule stale) {
   const fs::path git_dir = folder / ".git";
   const fs::path lfs = lfs_storage(source);
   write_git_folder(source, commit, git_dir, lfs);
@@ -99,8 +99,8 @@ Strings update(const Repository& source, const fs::path& user_root, const Oid& c
     const fs::path inner = folder / entry.path;
     fs::create_directories(inner);
     const SubmoduleClone clone = find_clone(source, user_root, tree, entry);
-    if (clone.is_stale && stale == Stale::blocks) {
-      throw Blocked(concat("submodule ", entry.path, " lacks commit ", entry.oid.brief(),
+    if (clone.is_stale && stale == StaleSubmodule::blocks) {
+      throw Blocked(concat("submodule ", entry.path, " lacks commit ", entry.oid.abbreviated(),
                            "; run `git submodule update --init --recursive`"));
     }
     if (clone.repository) {
@@ -120,7 +120,7 @@ Strings update(const Repository& source, const fs::path& user_root, const Oid& c
 }  // namespace
 
 Strings update_checkout(const Repository& source, const Oid& commit, const fs::path& folder, Keep keep,
-                        Stale stale) {
+                        StaleSubmodule stale) {
   return update(source, source.root(), commit, folder, keep, stale);
 }
 
@@ -132,8 +132,8 @@ Strings ignored_in_checkout(const fs::path& folder) {
   if (!checkout) {
     return paths;
   }
-  const Completed reply =
-      checkout->attempt({"status", "--porcelain", "-z", "--no-renames", "--ignored=matching",
+  const ProcessResult reply =
+      checkout->try_run({"status", "--porcelain", "-z", "--no-renames", "--ignored=matching",
                          "--untracked-files=normal", "--ignore-submodules=all"});
   for (const std::string_view record : split(reply.out, '\0')) {
     if (record.starts_with(mark)) {

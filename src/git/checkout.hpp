@@ -8,13 +8,13 @@ namespace gatehouse::git {
 enum class Keep { nothing, untracked };
 
 /// What becomes of a submodule whose clone lacks the commit.
-enum class Stale { blocks, left_empty };
+enum class StaleSubmodule { blocks, left_empty };
 
 /// Makes `folder` a checkout of `commit` that borrows the objects of `source` and is unknown to it. Files
 /// that are already right are left alone. Returns the submodules that stay empty because the user has not
 /// fetched them.
 Strings update_checkout(const Repository& source, const Oid& commit, const fs::path& folder, Keep keep,
-                        Stale stale);
+                        StaleSubmodule stale);
 
 /// The files and whole folders that git ignores in such a checkout and its submodules.
 Strings ignored_in_checkout(const fs::path& folder);

@@ -3,14 +3,14 @@
 namespace gatehouse::git {
 namespace {
 
-std::optional<std::string> one_value(const Completed& reply) {
+std::optional<std::string> one_value(const ProcessResult& reply) {
   return reply.ok() ? std::optional(reply.out.substr(0, reply.out.find('\0'))) : std::nullopt;
 }
 
 }  // namespace
 
 std::vector<Setting> settings_matching(const Repository& repository, const std::string& expression) {
-  const Completed reply = repository.attempt({"config", "-z", "--get-regexp", expression});
+  const ProcessResult reply = repository.try_run({"config", "-z", "--get-regexp", expression});
   std::vector<Setting> settings;
   for (const std::string_view record : split(reply.out, '\0')) {
     const size_t end = record.find('\n');
@@ -21,7 +21,7 @@ std::vector<Setting> settings_matching(const Repository& repository, const std::
 }
 
 std::optional<std::string> text_setting(const Repository& repository, const std::string& key) {
-  return one_value(repository.attempt({"config", "-z", "--get", key}));
+  return one_value(repository.try_run({"config", "-z", "--get", key}));
 }
 
 std::string alias_in(const fs::path& folder, const std::string& name) {
@@ -29,7 +29,7 @@ std::string alias_in(const fs::path& folder, const std::string& name) {
 }
 
 std::optional<std::string> path_setting(const Repository& repository, const std::string& key) {
-  return one_value(repository.attempt({"config", "-z", "--type=path", "--get", key}));
+  return one_value(repository.try_run({"config", "-z", "--type=path", "--get", key}));
 }
 
 ConfigFile ConfigFile::shared(const Repository& repository) {
@@ -41,7 +41,7 @@ ConfigFile ConfigFile::of_worktree(const Repository& repository) {
 }
 
 std::optional<std::string> ConfigFile::get(const std::string& key) const {
-  return one_value(repository_->attempt({"config", "-z", "--file", path_, "--get", key}));
+  return one_value(repository_->try_run({"config", "-z", "--file", path_, "--get", key}));
 }
 
 void ConfigFile::set(const std::string& key, const std::optional<std::string>& value) const {

@@ -25,12 +25,12 @@ void Graph::add(const Oids& tips) {
                                                         .committed = parse_number(fields[1]).value_or(0),
                                                         .authored = parse_number(fields[2]).value_or(0),
                                                         .subject = std::string(line.substr(tab + 1))});
-    kin_.push_back(kin_.size());
+    union_parents_.push_back(union_parents_.size());
     for (const Oid& parent : commit.parents) {
       if (find(parent) != nullptr) {
-        const size_t own = root_of(kin_.size() - 1);
-        const size_t theirs = family_of(parent);
-        kin_[std::max(own, theirs)] = std::min(own, theirs);
+        const size_t own = root_of(union_parents_.size() - 1);
+        const size_t theirs = component_of(parent);
+        union_parents_[std::max(own, theirs)] = std::min(own, theirs);
       }
     }
   }
@@ -59,7 +59,7 @@ const Oids& Graph::history(const Oid& tip) const {
   return entry->second;
 }
 
-Oids Graph::spine(const Oid& tip) const {
+Oids Graph::first_parent_history(const Oid& tip) const {
   Oids commits;
   for (const Commit* commit = find(tip); commit != nullptr;
        commit = commit->parents.empty() ? nullptr : find(commit->parents.front())) {
@@ -74,7 +74,7 @@ bool Graph::reaches(const Oid& tip, const Oid& commit) const {
          std::ranges::binary_search(history(tip), position_of(commit), {}, position_of);
 }
 
-Oids Graph::footing(const Oid& tip) const {
+Oids Graph::trunk_bases(const Oid& tip) const {
   Oids found = find(tip) == nullptr ? Oids{tip} : Oids{};
   for (const Oid& commit : history(tip)) {
     for (const Oid& parent : find(commit)->parents) {
@@ -84,13 +84,13 @@ Oids Graph::footing(const Oid& tip) const {
   return found;
 }
 
-size_t Graph::family_of(const Oid& commit) const {
+size_t Graph::component_of(const Oid& commit) const {
   return root_of(positions_.at(commit.hex));
 }
 
 size_t Graph::root_of(size_t position) const {
-  while (kin_[position] != position) {
-    position = kin_[position];
+  while (union_parents_[position] != position) {
+    position = union_parents_[position];
   }
   return position;
 }

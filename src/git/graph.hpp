@@ -32,13 +32,13 @@ class Graph {
   /// What `tip` has and trunk has not, parents first.
   const Oids& history(const Oid& tip) const;
   /// The same by first parents alone, newest first.
-  Oids spine(const Oid& tip) const;
+  Oids first_parent_history(const Oid& tip) const;
   /// False also for a commit of trunk.
   bool reaches(const Oid& tip, const Oid& commit) const;
   /// The commits of trunk that `tip` builds on.
-  Oids footing(const Oid& tip) const;
+  Oids trunk_bases(const Oid& tip) const;
   /// Equal for commits that are connected outside trunk.
-  size_t family_of(const Oid& commit) const;
+  size_t component_of(const Oid& commit) const;
 
  private:
   size_t root_of(size_t position) const;
@@ -50,7 +50,7 @@ class Graph {
   std::vector<Commit> commits_;
   std::unordered_map<std::string, size_t> positions_;
   /// A union-find forest over the positions.
-  std::vector<size_t> kin_;
+  std::vector<size_t> union_parents_;
   mutable std::unordered_map<std::string, Oids> histories_;
 };
 

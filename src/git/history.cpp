@@ -29,9 +29,9 @@ Commit parse_commit(const Oid& oid, std::string_view raw) {
 
 Lazy<Identity> configured_identity(const char* name) {
   return Lazy<Identity>([name] {
-    const Completed reply = run_here({"var", name});
+    const ProcessResult reply = run_here({"var", name});
     if (!reply.ok()) {
-      throw Anonymous();
+      throw UnknownIdentity();
     }
     return Identity::parse(reply.out);
   });
@@ -95,8 +95,8 @@ Peeled peel(const Repository& repository, const Oid& object) {
 
 std::vector<std::pair<Oid, std::string>> messages_between(const Repository& repository, const Oid& base,
                                                           const Oid& head) {
-  const Completed reply =
-      repository.attempt({"rev-list", "--topo-order", "--no-commit-header", "--encoding=UTF-8",
+  const ProcessResult reply =
+      repository.try_run({"rev-list", "--topo-order", "--no-commit-header", "--encoding=UTF-8",
                           "--format=%x00%H%x00%B", head.hex, '^' + base.hex, "--"});
   const Views fields = split(reply.out, '\0');
   std::vector<std::pair<Oid, std::string>> messages;
@@ -116,7 +116,7 @@ Oids newest_of(const Repository& repository, const Oids& commits) {
 }
 
 std::optional<Oid> merge_base(const Repository& repository, const Oid& left, const Oid& right) {
-  const Completed reply = repository.attempt({"merge-base", left.hex, right.hex});
+  const ProcessResult reply = repository.try_run({"merge-base", left.hex, right.hex});
   return reply.ok() ? std::optional(Oid(trim(reply.out))) : std::nullopt;
 }
 
@@ -131,7 +131,7 @@ Oids next_parents(const Repository& repository) {
 
 std::map<Oid, Strings> paths_by_commit(const Repository& repository, const Oids& commits) {
   const std::string reply = repository.run(
-      {"diff-tree", "--stdin", "-r", "-z", "--raw", "--root", "-c", "--no-renames"}, one_to_a_line(commits));
+      {"diff-tree", "--stdin", "-r", "-z", "--raw", "--root", "-c", "--no-renames"}, oid_lines(commits));
   const Views records = split(reply, '\0');
   std::map<Oid, Strings> paths;
   Oid current;
@@ -147,8 +147,8 @@ std::map<Oid, Strings> paths_by_commit(const Repository& repository, const Oids&
 
 std::optional<std::map<std::string, Oid>> advertised_refs(const Repository& repository,
                                                           const std::string& url) {
-  const Completed reply =
-      repository.with("GIT_TERMINAL_PROMPT", "0").attempt({"ls-remote", "--heads", "--tags", "--", url});
+  const ProcessResult reply =
+      repository.with("GIT_TERMINAL_PROMPT", "0").try_run({"ls-remote", "--heads", "--tags", "--", url});
   std::map<std::string, Oid> tips;
   for (const std::string_view line : split(reply.out, '\n')) {
     const size_t tab = line.find('\t');
@@ -158,7 +158,7 @@ std::optional<std::map<std::string, Oid>> advertised_refs(const Repository& repo
 }
 
 bool is_ancestor(const Repository& repository, const std::string& older, const std::string& newer) {
-  return repository.attempt({"merge-base", "--is-ancestor", "--", older, newer}).ok();
+  return repository.try_run({"merge-base", "--is-ancestor", "--", older, newer}).ok();
 }
 
 Oids parents_named_in(const Repository& repository, const Oid& commit) {
@@ -216,7 +216,7 @@ std::optional<std::string> fetch(const Repository& repository, const Strings& op
   arguments.insert(arguments.end(), options.begin(), options.end());
   arguments.push_back(remote);
   arguments.insert(arguments.end(), wanted.begin(), wanted.end());
-  const Completed reply = repository.with("GIT_TERMINAL_PROMPT", "0").attempt(std::move(arguments));
+  const ProcessResult reply = repository.with("GIT_TERMINAL_PROMPT", "0").try_run(std::move(arguments));
   return reply.ok() ? std::nullopt : std::optional(std::string(first_line(reply.err)));
 }
 

@@ -19,8 +19,9 @@ struct Identity {
   std::string text() const { return concat(name, " <", email, ">"); }
 };
 
-struct Anonymous : Blocked {
-  Anonymous() : Blocked("git does not know who you are; set user.name and user.email with `git config`") {}
+struct UnknownIdentity : Blocked {
+  UnknownIdentity()
+      : Blocked("git does not know who you are; set user.name and user.email with `git config`") {}
 };
 
 struct Commit {

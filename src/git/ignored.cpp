@@ -13,7 +13,7 @@ Ignored::Ignored(const Repository& repository, const Tree& tree) {
   }
   repository.read_texts(objects, [&](size_t index, std::string_view text) {
     Strings lines;
-    for (const std::string_view line : split(without_bom(text), '\n')) {
+    for (const std::string_view line : split(text, '\n')) {
       if (!trim(line).empty() && !line.starts_with('#')) {
         lines.emplace_back(trim_end(line));
       }
@@ -29,7 +29,7 @@ bool Ignored::holds(const std::string& path) const {
 }
 
 bool is_ignored(const Repository& repository, std::string_view path) {
-  return repository.attempt({"check-ignore", "--quiet", "--", std::string(path)}).ok();
+  return repository.try_run({"check-ignore", "--quiet", "--", std::string(path)}).ok();
 }
 
 }  // namespace gatehouse::git

@@ -2,13 +2,13 @@
 
 #include <map>
 
-#include "git/difference.hpp"
+#include "git/diff.hpp"
 #include "git/history.hpp"
 
 namespace gatehouse::git {
 
 bool index_is_provisional() {
-  return variable("GIT_INDEX_FILE").ends_with(".lock");
+  return env_value("GIT_INDEX_FILE").ends_with(".lock");
 }
 
 ScratchIndex::ScratchIndex(const Repository& repository)
@@ -78,7 +78,7 @@ Oid commit_index(const Repository& repository) {
   return index.commit(repository.head() ? Oids{*repository.head()} : Oids{});
 }
 
-PendingWork::PendingWork(const Repository& repository, Extent extent) : objects_(repository) {
+UncommittedChanges::UncommittedChanges(const Repository& repository, Extent extent) : objects_(repository) {
   // Checkpoints and data sets lie untracked in many checkouts.
   constexpr uintmax_t largest_untracked_file = 4 << 20;
   const ScratchIndex index(objects_.repository());
@@ -132,7 +132,7 @@ std::optional<std::string> read_working_file(const fs::path& root, const std::st
   // A link is on disk while its target is left out.
   const bool is_left_out =
       fs::is_symlink(root / path) ||
-      repository.attempt({"ls-files", "-t", "--", ":(literal)" + path}).out.starts_with("S ");
+      repository.try_run({"ls-files", "-t", "--", ":(literal)" + path}).out.starts_with("S ");
   const auto file = is_left_out ? Tree(repository, std::nullopt).find_file(repository, path) : std::nullopt;
   return file ? std::optional(file->read(repository)) : std::nullopt;
 }

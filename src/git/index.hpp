@@ -34,11 +34,11 @@ class ScratchIndex {
 };
 
 /// Work that is not committed yet, as a commit whose objects are in a temporary folder.
-class PendingWork {
+class UncommittedChanges {
  public:
   enum class Extent { staged, everything };
 
-  PendingWork(const Repository& repository, Extent extent);
+  UncommittedChanges(const Repository& repository, Extent extent);
 
   /// The same repository, which also sees those objects.
   const Repository& repository() const { return objects_.repository(); }

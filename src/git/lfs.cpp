@@ -13,13 +13,13 @@ std::optional<std::string> LfsReader::content_of(std::string_view stored, bool* 
   static const Pattern fields(R"(\noid sha256:([0-9a-f]{64})\r?\nsize (\d{1,9})\s*$)",
                               Pattern::Encoding::bytes);
   const auto pointer = fields.groups(stored);
-  if (!pointer || parse_number(pointer->back()) > most_object_bytes) {
+  if (!pointer || parse_number(pointer->back()) > max_object_bytes) {
     return std::nullopt;
   }
   std::call_once(has_storage_, [this] { storage_ = lfs_storage(repository_); });
   const std::string_view hash = pointer->front();
   auto content =
-      read_file(storage_ / "objects" / hash.substr(0, 2) / hash.substr(2, 2) / hash, most_object_bytes);
+      read_file(storage_ / "objects" / hash.substr(0, 2) / hash.substr(2, 2) / hash, max_object_bytes);
   if (is_absent != nullptr) {
     *is_absent = !content;
   }

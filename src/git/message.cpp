@@ -63,7 +63,7 @@ bool might_hold_comments(std::string_view file) {
 }  // namespace
 
 Cleanup Cleanup::in_hook(std::string_view file, const std::optional<Invocation>& invocation) {
-  const bool edited = variable("GIT_EDITOR") != ":" || (invocation && invocation->edits);
+  const bool edited = env_value("GIT_EDITOR") != ":" || (invocation && invocation->edits);
   // Asking git for its config would double the time of the commonest case, in which it changes nothing.
   Settings settings = edited || might_hold_comments(file) ? read_settings(file, edited) : Settings{};
   if (invocation) {

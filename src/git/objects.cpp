@@ -8,7 +8,7 @@ namespace gatehouse::git {
 namespace {
 
 [[noreturn]] void throw_missing(const Oid& object) {
-  throw Blocked(concat("object ", object.brief(), " is missing; run `git fetch`, then `git fsck`"));
+  throw Blocked(concat("object ", object.abbreviated(), " is missing; run `git fetch`, then `git fsck`"));
 }
 
 /// Takes apart what `cat-file --batch` writes, wherever the pipe has cut it.
@@ -71,12 +71,12 @@ class BatchReader {
         is_wanted_ && (wanted_ != Wanted::texts || content_.size() >= sniffed_bytes ||
                        piece.substr(0, sniffed_bytes - content_.size()).find('\0') == std::string_view::npos);
     const bool is_oversized =
-        is_wanted_ && content_.size() >= sniffed_bytes && sizes_.back() > most_object_bytes;
+        is_wanted_ && content_.size() >= sniffed_bytes && sizes_.back() > max_object_bytes;
     if (!is_oversized) {
       content_ += is_wanted_ ? piece : "";
     } else if (wanted_ == Wanted::objects || content_.find('\0') >= sniffed_bytes) {
       if (!on_oversized_) {
-        throw Oversized(names_[index_]);
+        throw ObjectTooLarge(names_[index_]);
       }
       on_oversized_(index_);
       is_wanted_ = false;
@@ -112,8 +112,8 @@ Strings names_of(const Oids& objects) {
 
 }  // namespace
 
-Oversized::Oversized(std::string object)
-    : Blocked(concat("a file is too large to check, at more than ", most_object_bytes >> 20,
+ObjectTooLarge::ObjectTooLarge(std::string object)
+    : Blocked(concat("a file is too large to check, at more than ", max_object_bytes >> 20,
                      " MiB; store it with `git lfs track`, or add it to the rule's `exclude`")),
       name(std::move(object)) {}
 
@@ -132,7 +132,13 @@ void Repository::read_each(const Strings& names,
 
 void Repository::read_texts(const Oids& objects,
                             const std::function<void(size_t, std::string_view)>& visit) const {
-  BatchReader(names_of(objects), BatchReader::Wanted::texts, visit).read_from(*this);
+  const std::function<void(size_t, std::string_view)> visit_text =
+      [&visit](size_t index, std::string_view bytes) { visit(index, without_bom(bytes)); };
+  BatchReader(names_of(objects), BatchReader::Wanted::texts, visit_text).read_from(*this);
+}
+
+std::string Repository::read_text(const Oid& object) const {
+  return std::string(without_bom(read({object}).front()));
 }
 
 std::vector<uint64_t> Repository::read_files(const Oids& objects,
@@ -143,8 +149,7 @@ std::vector<uint64_t> Repository::read_files(const Oids& objects,
 
 std::vector<uint64_t> Repository::sizes(const Oids& objects) const {
   const std::string reply =
-      objects.empty() ? ""
-                      : run({"cat-file", "--batch-check=%(objectsize)", "--buffer"}, one_to_a_line(objects));
+      objects.empty() ? "" : run({"cat-file", "--batch-check=%(objectsize)", "--buffer"}, oid_lines(objects));
   std::vector<uint64_t> found;
   for (const std::string_view line : split(reply, '\n')) {
     if (line.ends_with(" missing")) {

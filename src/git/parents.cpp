@@ -9,7 +9,7 @@
 namespace gatehouse::git {
 namespace {
 
-void add_gh_stack(const fs::path& file, Declarations& declarations) try {
+void add_gh_stack(const fs::path& file, DeclaredParents& declarations) try {
   const std::string text = read_file(file).value_or("");
   if (trim(text).empty()) {
     return;
@@ -20,7 +20,7 @@ void add_gh_stack(const fs::path& file, Declarations& declarations) try {
                          ", which this release does not know; upgrade Gatehouse, or name the branches"));
   }
   for (const auto& stack : state.at("stacks")) {
-    Declaration next{.parent = stack.at("trunk").at("branch"), .tool = "gh-stack", .is_bottom = true};
+    DeclaredParent next{.parent = stack.at("trunk").at("branch"), .tool = "gh-stack", .is_bottom = true};
     for (const auto& entry : stack.at("branches")) {
       const std::string branch = entry.at("branch");
       const std::string base = entry.value("base", "");
@@ -37,28 +37,28 @@ void add_gh_stack(const fs::path& file, Declarations& declarations) try {
 }
 
 /// A branch is indented under its parent, and may be followed by a remark.
-void add_machete(const fs::path& file, Declarations& declarations) {
+void add_machete(const fs::path& file, DeclaredParents& declarations) {
   const std::string text = read_file(file).value_or("");
   std::vector<std::pair<size_t, std::string>> above;
   for (const std::string_view line : split(without_bom(text), '\n')) {
-    const Views words = spaced_words(line);
+    const Views words = split_words(line);
     if (words.empty() || words.front().starts_with('#')) {
       continue;
     }
     const size_t indent = line.find_first_not_of(" \t");
     std::erase_if(above, [indent](const auto& entry) { return entry.first >= indent; });
     if (!above.empty()) {
-      declarations.emplace(
-          words.front(),
-          Declaration{.parent = above.back().second, .tool = "git-machete", .is_bottom = above.size() == 1});
+      declarations.emplace(words.front(), DeclaredParent{.parent = above.back().second,
+                                                         .tool = "git-machete",
+                                                         .is_bottom = above.size() == 1});
     }
     above.emplace_back(indent, words.front());
   }
 }
 
 void add_settings(const std::vector<Setting>& settings, std::string_view prefix, std::string_view suffix,
-                  const std::string& tool, Declarations& declarations) {
-  Declarations latest;
+                  const std::string& tool, DeclaredParents& declarations) {
+  DeclaredParents latest;
   for (const auto& [key, value] : settings) {
     if (key.starts_with(prefix) && key.ends_with(suffix) && !value.empty()) {
       latest[key.substr(prefix.size(), key.size() - prefix.size() - suffix.size())] = {value, tool};
@@ -69,7 +69,7 @@ void add_settings(const std::vector<Setting>& settings, std::string_view prefix,
 
 }  // namespace
 
-std::string Declaration::how_to_move(const std::string& branch, const std::string& new_parent) const {
+std::string DeclaredParent::how_to_move(const std::string& branch, const std::string& new_parent) const {
   if (tool == "gh-stack") {
     return "run `gh stack modify`";
   }
@@ -81,14 +81,14 @@ std::string Declaration::how_to_move(const std::string& branch, const std::strin
   return concat("run `git config ", shell_quote(key), ' ', shell_quote(new_parent), '`');
 }
 
-Declarations declared_parents(const Repository& repository) {
+DeclaredParents declared_parents(const Repository& repository) {
   const std::vector<Setting> settings = settings_matching(
       repository,
       R"(^git-town-branch\..+\.parent$|^branch\..+\.gh-merge-base$|^machete\.worktree\.usetoplevelmachetefile$)");
   const bool has_own_machete = std::ranges::any_of(settings, [](const Setting& setting) {
     return setting.key.starts_with("machete.") && !setting.is_on();
   });
-  Declarations declarations;
+  DeclaredParents declarations;
   // gh-stack has kept its file for each worktree, and later for all.
   add_gh_stack(repository.git_dir() / "gh-stack", declarations);
   if (repository.git_dir() != repository.common_dir()) {

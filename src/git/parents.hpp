@@ -7,7 +7,7 @@
 namespace gatehouse::git {
 
 /// What a stack tool has written down about a branch.
-struct Declaration {
+struct DeclaredParent {
   std::string parent;
   /// "gh-stack", "git-town", "git-machete" or "gh".
   std::string tool;
@@ -22,10 +22,10 @@ struct Declaration {
 };
 
 /// By branch.
-using Declarations = std::map<std::string, Declaration>;
+using DeclaredParents = std::map<std::string, DeclaredParent>;
 
 /// Where several tools know a branch, the first of those above counts. Throws Blocked for a state file that
 /// cannot be read.
-Declarations declared_parents(const Repository& repository);
+DeclaredParents declared_parents(const Repository& repository);
 
 }  // namespace gatehouse::git

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "git/binary.hpp"
-#include "git/difference.hpp"
+#include "git/diff.hpp"
 
 namespace gatehouse::git {
 

@@ -9,7 +9,7 @@ bool names_no_tip(std::string_view revision) {
          (revision.size() >= shortest_object_name && is_hexadecimal(revision));
 }
 
-void record(Upbringing& upbringing, std::string_view branch, const Oid& commit, std::string_view action) {
+void record(BranchHistory& upbringing, std::string_view branch, const Oid& commit, std::string_view action) {
   constexpr std::string_view created = "branch: Created from ";
   const std::string own_copy = concat('/', branch);
   const bool only_moved = action.starts_with("branch: ") || action.starts_with("Branch: ") ||
@@ -33,14 +33,14 @@ void record(Upbringing& upbringing, std::string_view branch, const Oid& commit, 
 
 }  // namespace
 
-Upbringing::Claim Upbringing::claim_on(const Oid& commit) const {
+BranchHistory::Claim BranchHistory::claim_on(const Oid& commit) const {
   return is_cut && start == commit    ? Claim::cut_at
          : made_here.contains(commit) ? Claim::made
          : fetched.contains(commit)   ? Claim::fetched
                                       : Claim::none;
 }
 
-Oids Upbringing::known_commits() const {
+Oids BranchHistory::known_commits() const {
   Oids commits = start ? Oids{*start} : Oids{};
   commits.insert(commits.end(), made_here.begin(), made_here.end());
   commits.insert(commits.end(), fetched.begin(), fetched.end());
@@ -55,7 +55,7 @@ void Reflogs::load(const Strings& branches) {
   if (request.empty()) {
     return;
   }
-  const Completed reply = repository_.attempt(
+  const ProcessResult reply = repository_.try_run(
       {"log", "--walk-reflogs", "--no-show-signature", "--format=%H %gD %gs", "--stdin", "--"}, request);
   for (const std::string_view line : split(reply.out, '\n')) {
     // "<commit> refs/heads/<branch>@{<number>} <action>"
@@ -68,7 +68,7 @@ void Reflogs::load(const Strings& branches) {
   }
 }
 
-const Upbringing& Reflogs::of(const std::string& branch) {
+const BranchHistory& Reflogs::of(const std::string& branch) {
   load({branch});
   return known_.at(branch);
 }

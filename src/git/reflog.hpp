@@ -8,7 +8,7 @@
 namespace gatehouse::git {
 
 /// What a local branch's reflog says about it.
-struct Upbringing {
+struct BranchHistory {
   /// How strongly a commit belongs to the branch rather than to another that has it too.
   enum class Claim { none, fetched, made, cut_at };
 
@@ -35,11 +35,11 @@ class Reflogs {
 
   /// Through one process. The branches must exist.
   void load(const Strings& branches);
-  const Upbringing& of(const std::string& branch);
+  const BranchHistory& of(const std::string& branch);
 
  private:
   const Repository& repository_;
-  std::map<std::string, Upbringing, std::less<>> known_;
+  std::map<std::string, BranchHistory, std::less<>> known_;
 };
 
 }  // namespace gatehouse::git

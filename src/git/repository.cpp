@@ -19,7 +19,7 @@ std::string_view complaint(std::string_view err) {
   return first_line(err);
 }
 
-void require_success(const Strings& arguments, const Completed& reply) {
+void require_success(const Strings& arguments, const ProcessResult& reply) {
   if (!reply.ok()) {
     size_t verb = 0;
     while (arguments.at(verb) == "-c" || arguments[verb] == "-C") {
@@ -31,7 +31,7 @@ void require_success(const Strings& arguments, const Completed& reply) {
 
 }  // namespace
 
-std::string one_to_a_line(const Oids& objects) {
+std::string oid_lines(const Oids& objects) {
   std::string lines;
   for (const Oid& object : objects) {
     lines += concat(object.hex, '\n');
@@ -40,7 +40,7 @@ std::string one_to_a_line(const Oids& objects) {
 }
 
 std::string range_request(const Oids& tips, const Oids& old) {
-  std::string lines = one_to_a_line(tips);
+  std::string lines = oid_lines(tips);
   for (const Oid& commit : old) {
     lines += concat('^', commit.hex, '\n');
   }
@@ -52,13 +52,13 @@ Oids oids_in_lines(std::string_view reply) {
   return {lines.begin(), lines.end()};
 }
 
-Completed run_here(Strings arguments) {
+ProcessResult run_here(Strings arguments) {
   arguments.insert(arguments.begin(), "git");
-  return run({.arguments = std::move(arguments), .environment = predictable(Environment::current())});
+  return run_process({.arguments = std::move(arguments), .environment = predictable(Environment::current())});
 }
 
 std::string version() {
-  const Completed reply = run_here({"version"});
+  const ProcessResult reply = run_here({"version"});
   return std::string(split(trim(reply.out), ' ').at(2));
 }
 
@@ -78,7 +78,7 @@ Repository Repository::here(const fs::path& folder) {
 
 Repository Repository::discover() {
   Repository repository = here();
-  const Completed reply = repository.locate();
+  const ProcessResult reply = repository.locate();
   if (contains(reply.err, "not a git repository")) {
     throw UsageError("not a git repository; run this inside one, or create one with `git init`");
   }
@@ -92,7 +92,8 @@ Repository Repository::discover() {
 
 Repository Repository::discover_and_compare(Comparison& comparison) {
   Repository repository = here();
-  const Completed reply = repository.locate({"HEAD", concat(comparison.base, "...", comparison.head), "--"});
+  const ProcessResult reply =
+      repository.locate({"HEAD", concat(comparison.base, "...", comparison.head), "--"});
   if (!reply.ok()) {
     return discover();
   }
@@ -109,7 +110,7 @@ Repository Repository::discover_and_compare(Comparison& comparison) {
 
 /// These variables may be relative to a folder that git is no longer started in.
 void Repository::pin_work_tree() {
-  if (!variable("GIT_WORK_TREE").empty()) {
+  if (!env_value("GIT_WORK_TREE").empty()) {
     environment_.set("GIT_DIR", git_dir_.native()).set("GIT_WORK_TREE", root_.native());
   }
 }
@@ -118,8 +119,8 @@ std::optional<Repository> Repository::open(const fs::path& git_dir, const fs::pa
   Repository repository;
   repository.environment_ = predictable(Environment::without_git());
   for (const char* kept : {"GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM"}) {
-    if (!variable(kept).empty()) {
-      repository.environment_.set(kept, variable(kept));
+    if (!env_value(kept).empty()) {
+      repository.environment_.set(kept, env_value(kept));
     }
   }
   repository.environment_.set("GIT_DIR", git_dir.native()).set("GIT_WORK_TREE", work_tree.native());
@@ -130,12 +131,12 @@ std::optional<Repository> Repository::open(const fs::path& git_dir, const fs::pa
   return repository.git_dir_.empty() ? std::nullopt : std::optional(std::move(repository));
 }
 
-Completed Repository::locate(const Strings& revisions) {
+ProcessResult Repository::locate(const Strings& revisions) {
   Strings arguments{"rev-parse",        "--path-format=absolute", "--git-dir",
                     "--git-common-dir", "--show-object-format",   "--is-inside-work-tree",
                     "--show-cdup"};
   arguments.insert(arguments.end(), revisions.begin(), revisions.end());
-  Completed reply = attempt(std::move(arguments));
+  ProcessResult reply = try_run(std::move(arguments));
   const Views lines = split(reply.out, '\n');
   // Exit code 1 only says that HEAD has no commit yet.
   if (reply.exit_code > 1 || lines.size() < 4) {
@@ -156,7 +157,7 @@ Completed Repository::locate(const Strings& revisions) {
 }
 
 bool Repository::is_partial() const {
-  return std::ranges::any_of(contents_of(common_dir_ / "objects/pack"),
+  return std::ranges::any_of(list_folder(common_dir_ / "objects/pack"),
                              [](const fs::path& file) { return file.extension() == ".promisor"; });
 }
 
@@ -166,14 +167,14 @@ Repository Repository::with(std::string_view name, std::string_view value) const
   return copy;
 }
 
-Completed Repository::attempt(Strings arguments, std::string_view input) const {
+ProcessResult Repository::try_run(Strings arguments, std::string_view input) const {
   arguments.insert(arguments.begin(), "git");
-  return gatehouse::run(
+  return run_process(
       {.arguments = std::move(arguments), .environment = environment_, .folder = root_, .input = input});
 }
 
 std::string Repository::run(const Strings& arguments, std::string_view input) const {
-  Completed reply = attempt(arguments, input);
+  ProcessResult reply = try_run(arguments, input);
   require_success(arguments, reply);
   return std::move(reply.out);
 }
@@ -187,7 +188,7 @@ void Repository::stream(const Strings& arguments, std::string_view input,
   command.environment.set("GIT_FLUSH", "0");
   // glibc would hand git's memory back after each file and fault it in again for the next.
   command.environment.set("MALLOC_TRIM_THRESHOLD_", "16000000").set("MALLOC_MMAP_THRESHOLD_", "16000000");
-  require_success(arguments, gatehouse::run(command));
+  require_success(arguments, gatehouse::run_process(command));
 }
 
 std::vector<std::optional<Oid>> Repository::find_commits(const Strings& revisions) const {

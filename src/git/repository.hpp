@@ -23,17 +23,17 @@ struct Oid {
     return (text.size() == 40 || text.size() == 64) && is_hexadecimal(text);
   }
 
-  std::string brief() const { return hex.substr(0, 10); }
+  std::string abbreviated() const { return hex.substr(0, 10); }
   auto operator<=>(const Oid&) const = default;
 };
 using Oids = std::vector<Oid>;
 
 /// GitHub takes no larger file either.
-constexpr uint64_t most_object_bytes = uint64_t{100} << 20;
+constexpr uint64_t max_object_bytes = uint64_t{100} << 20;
 
-/// An object that would have to be held in memory is larger than `most_object_bytes`.
-struct Oversized : Blocked {
-  explicit Oversized(std::string object);
+/// An object that would have to be held in memory is larger than `max_object_bytes`.
+struct ObjectTooLarge : Blocked {
+  explicit ObjectTooLarge(std::string object);
 
   /// As it was asked for.
   std::string name;
@@ -42,13 +42,13 @@ struct Oversized : Blocked {
 constexpr std::string_view branch_prefix = "refs/heads/";
 
 /// As git takes them on standard input.
-std::string one_to_a_line(const Oids& objects);
+std::string oid_lines(const Oids& objects);
 /// The same for the commits that `tips` have and `old` has not.
 std::string range_request(const Oids& tips, const Oids& old);
 Oids oids_in_lines(std::string_view reply);
 
 /// Runs git in the current folder, which need not be a repository.
-Completed run_here(Strings arguments);
+ProcessResult run_here(Strings arguments);
 
 /// git's version as "2.39.5".
 std::string version();
@@ -95,7 +95,7 @@ class Repository {
 
   /// The same repository, with one more variable in git's environment.
   Repository with(std::string_view name, std::string_view value) const;
-  Completed attempt(Strings arguments, std::string_view input = {}) const;
+  ProcessResult try_run(Strings arguments, std::string_view input = {}) const;
   /// git's standard output. Throws Blocked if git fails.
   std::string run(const Strings& arguments, std::string_view input = {}) const;
   /// The same, for output that is too large to keep. See Command::consume.
@@ -106,11 +106,13 @@ class Repository {
   std::vector<std::optional<Oid>> find_commits(const Strings& revisions) const;
   std::optional<Oid> find_commit(const std::string& revision) const;
   /// `name` may be "<commit>:<path>".
-  bool has_object(const std::string& name) const { return attempt({"cat-file", "-e", name}).ok(); }
+  bool has_object(const std::string& name) const { return try_run({"cat-file", "-e", name}).ok(); }
   Oid tree_of(const Oid& commit) const;
   Oid empty_tree() const;
   /// The contents of objects, through one process.
   Strings read(const Oids& objects) const;
+  /// The content of one object, without its byte order mark.
+  std::string read_text(const Oid& object) const;
   /// Gives `visit` the blobs that `names` stand for, one at a time and with their positions. A name such as
   /// "<commit>:<path>" that leads to no blob is passed over. Of an oversized binary, it gets only the start.
   void read_each(const Strings& names, const std::function<void(size_t, std::string_view)>& visit) const;
@@ -119,7 +121,8 @@ class Repository {
   std::vector<uint64_t> read_files(const Oids& objects,
                                    const std::function<void(size_t, std::string_view)>& visit,
                                    const std::function<void(size_t)>& on_oversized) const;
-  /// The same for the objects that git takes for text. No other is held in memory.
+  /// The same for the objects that git takes for text, without their byte order marks. No other object is
+  /// held in memory.
   void read_texts(const Oids& objects, const std::function<void(size_t, std::string_view)>& visit) const;
   /// In bytes.
   std::vector<uint64_t> sizes(const Oids& objects) const;
@@ -127,7 +130,7 @@ class Repository {
   fs::path git_path(const std::string& name) const;
 
  private:
-  Completed locate(const Strings& revisions = {"--verify", "--quiet", "HEAD"});
+  ProcessResult locate(const Strings& revisions = {"--verify", "--quiet", "HEAD"});
   void pin_work_tree();
 
   Environment environment_;

@@ -1,6 +1,6 @@
 #include "git/scratch_objects.hpp"
 
-#include "git/difference.hpp"
+#include "git/diff.hpp"
 
 namespace gatehouse::git {
 
@@ -10,21 +10,21 @@ ScratchObjects::ScratchObjects(const Repository& repository)
 }
 
 std::optional<Oid> ScratchObjects::merge(const Oid& left, const Oid& right) const {
-  const Completed reply = repository_.attempt({"merge-tree", "--write-tree", left.hex, right.hex});
+  const ProcessResult reply = repository_.try_run({"merge-tree", "--write-tree", left.hex, right.hex});
   return reply.ok() ? std::optional(Oid(first_line(reply.out))) : std::nullopt;
 }
 
-bool ScratchObjects::lacks(const Oid& commit, const Oid& change, const Effect& files) const {
+bool ScratchObjects::lacks(const Oid& commit, const Oid& change, const PatchId& files) const {
   const auto merged = merge(commit, change);
   return merged && differ(commit, *merged, files);
 }
 
-bool ScratchObjects::explains(const Step& step, const Oid& change, const Effect& files) const {
+bool ScratchObjects::explains(const CommitPair& step, const Oid& change, const PatchId& files) const {
   const auto merged = merge(step.from, change);
   return merged && !differ(step.to, *merged, files);
 }
 
-bool ScratchObjects::differ(const Oid& left, const Oid& right, const Effect& files) const {
+bool ScratchObjects::differ(const Oid& left, const Oid& right, const PatchId& files) const {
   return std::ranges::any_of(file_pairs(repository_, left, right),
                              [&files](const FilePair& pair) { return files.contains(pair.path()); });
 }

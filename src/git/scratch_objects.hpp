@@ -1,6 +1,6 @@
 #pragma once
 
-#include "git/effect.hpp"
+#include "git/patch_id.hpp"
 
 namespace gatehouse::git {
 
@@ -14,12 +14,12 @@ class ScratchObjects {
   std::optional<Oid> merge(const Oid& left, const Oid& right) const;
   /// Whether `commit` surely lacks something that `change` does to these files: they merge, and it gains by
   /// that.
-  bool lacks(const Oid& commit, const Oid& change, const Effect& files) const;
+  bool lacks(const Oid& commit, const Oid& change, const PatchId& files) const;
   /// Whether merging `change` does to these files what `step` did.
-  bool explains(const Step& step, const Oid& change, const Effect& files) const;
+  bool explains(const CommitPair& step, const Oid& change, const PatchId& files) const;
 
  private:
-  bool differ(const Oid& left, const Oid& right, const Effect& files) const;
+  bool differ(const Oid& left, const Oid& right, const PatchId& files) const;
 
   TemporaryFolder folder_;
   Repository repository_;

@@ -11,7 +11,7 @@ void require_free_names(const Repository& repository, const std::vector<SeriesSt
   const std::string listing = repository.run({"for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"});
   for (const SeriesStep& step : steps) {
     if (step.branch.starts_with('-') ||
-        !repository.attempt({"check-ref-format", "refs/heads/" + step.branch}).ok()) {
+        !repository.try_run({"check-ref-format", "refs/heads/" + step.branch}).ok()) {
       throw UsageError(concat("'", step.branch, "' cannot be the name of a branch; give another --prefix"));
     }
     for (const std::string_view taken : split(listing, '\n')) {
@@ -42,13 +42,13 @@ std::vector<Entry> entries_after(const std::vector<FilePair>& files) {
 Oids create_series(const Repository& repository, const Oid& base, const Oid& head,
                    const std::vector<SeriesStep>& steps) {
   require_free_names(repository, steps);
-  if (!repository.attempt({"var", "GIT_COMMITTER_IDENT"}).ok()) {
-    throw Anonymous();
+  if (!repository.try_run({"var", "GIT_COMMITTER_IDENT"}).ok()) {
+    throw UnknownIdentity();
   }
   const Identity author = *commits_since(repository, head, {base}).commits.front().author;
   const Repository as_author =
       repository.with("GIT_AUTHOR_NAME", author.name).with("GIT_AUTHOR_EMAIL", author.email);
-  const bool signs = trim(repository.attempt({"config", "--type=bool", "commit.gpgSign"}).out) == "true";
+  const bool signs = trim(repository.try_run({"config", "--type=bool", "commit.gpgSign"}).out) == "true";
 
   const ScratchIndex index(repository);
   index.read_tree(base);
@@ -66,7 +66,7 @@ Oids create_series(const Repository& repository, const Oid& base, const Oid& hea
   if (tree != repository.tree_of(head).hex) {
     throw Blocked("the slices do not add up to the head, so no branch was created; run `git fsck`");
   }
-  repository.run({"update-ref", "-m", "prsize: split off " + head.brief(), "--stdin"}, creations);
+  repository.run({"update-ref", "-m", "prsize: split off " + head.abbreviated(), "--stdin"}, creations);
   return commits;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "git/difference.hpp"
+#include "git/diff.hpp"
 
 namespace gatehouse::git {
 

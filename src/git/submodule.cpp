@@ -7,7 +7,7 @@ std::string submodule_name(const Repository& source, const Tree& tree, const std
   constexpr std::string_view section = "submodule.";
   const Entry* list = tree.find(".gitmodules");
   const std::string reply =
-      list != nullptr ? source.attempt({"config", "-z", "--blob", list->oid.hex, "--list"}).out : "";
+      list != nullptr ? source.try_run({"config", "-z", "--blob", list->oid.hex, "--list"}).out : "";
   const std::string ending = concat(".path\n", path);
   for (const std::string_view record : split(reply, '\0')) {
     if (record.starts_with(section) && record.ends_with(ending) && !contains(record, "..")) {

@@ -17,7 +17,7 @@ std::optional<std::string> read_in_submodule(const Repository& repository, const
     throw Blocked(
         concat(path, " lies in a submodule that is not fetched; run `git submodule update --init`"));
   }
-  Completed reply = clone->attempt(
+  ProcessResult reply = clone->try_run(
       {"cat-file", "blob", concat(submodule.oid.hex, ':', path.substr(submodule.path.size() + 1))});
   return reply.ok() ? std::optional(std::move(reply.out)) : std::nullopt;
 }
@@ -107,7 +107,7 @@ std::optional<FoundFile> Tree::find_file(const Repository& repository, const std
   }
   std::optional<std::string> content;
   // A link may lead out of the repository, to a config that several share.
-  if (std::error_code unreadable; links == Links::anywhere && target != path && leaves_its_folder(target) &&
+  if (std::error_code unreadable; links == Links::anywhere && target != path && escapes_root(target) &&
                                   fs::is_regular_file(repository.root() / target, unreadable)) {
     content = read_file(repository.root() / target);
   }

@@ -16,8 +16,8 @@ namespace {
 using std::chrono::milliseconds;
 using std::chrono::seconds;
 
-constexpr int most_attempts = 4;
-constexpr size_t most_pages = 50;
+constexpr int max_attempts = 4;
+constexpr size_t max_pages = 50;
 constexpr milliseconds first_pause{250};
 
 std::map<std::string, std::string>& hidden_tokens() {
@@ -29,7 +29,7 @@ std::string token_for(const Origin& api) {
   const bool is_cloud = api.host == "api.github.com" || api.host.ends_with(".ghe.com");
   for (const char* name : std::span(github_token_variables).subspan(is_cloud ? 2 : 0)) {
     const auto hidden = hidden_tokens().find(name);
-    const std::string_view token = trim(hidden != hidden_tokens().end() ? hidden->second : variable(name));
+    const std::string_view token = trim(hidden != hidden_tokens().end() ? hidden->second : env_value(name));
     if (!token.empty()) {
       return std::string(token);
     }
@@ -38,8 +38,8 @@ std::string token_for(const Origin& api) {
     return "";
   }
   const std::string site = api.host.substr(is_cloud && api.host.starts_with("api.") ? 4 : 0);
-  const Completed reply =
-      run({.arguments = {"gh", "auth", "token", "--hostname", site}, .timeout = seconds(10)});
+  const ProcessResult reply =
+      run_process({.arguments = {"gh", "auth", "token", "--hostname", site}, .timeout = seconds(10)});
   return reply.ok() ? std::string(trim(reply.out)) : "";
 }
 
@@ -80,14 +80,14 @@ void wait_for(milliseconds pause) {
 }  // namespace
 
 std::string api_root() {
-  const std::string_view given = trim(variable("GITHUB_API_URL"));
+  const std::string_view given = trim(env_value("GITHUB_API_URL"));
   return given.empty() ? "https://api.github.com"
                        : std::string(given.substr(0, given.find_last_not_of('/') + 1));
 }
 
 void hide_tokens() {
   for (const char* name : github_token_variables) {
-    hidden_tokens().emplace(name, variable(name));
+    hidden_tokens().emplace(name, env_value(name));
     ::unsetenv(name);
   }
 }
@@ -135,7 +135,7 @@ Response Client::fetch(Request request, Access access) {
     // A POST whose answer was lost may have been carried out.
     const bool may_be_done =
         is_write && request.method == "POST" && (response.status == 0 || response.status >= 500);
-    const bool may_go_on = attempt + 1 < most_attempts && !may_be_done;
+    const bool may_go_on = attempt + 1 < max_attempts && !may_be_done;
     const auto pause = pause_after(response, attempt);
     if (may_go_on && response.status / 100 == 3) {
       // The repository has been renamed.
@@ -184,7 +184,7 @@ int Client::change(const std::string& method, const std::string& path, std::stri
 std::string Client::ask(std::string json) {
   // An Enterprise Server has it at /api/graphql, beside /api/v3.
   const std::string usual = root_.substr(0, root_.size() - (root_.ends_with("/v3") ? 3 : 0)) + "/graphql";
-  const std::string given(trim(variable("GITHUB_GRAPHQL_URL")));
+  const std::string given(trim(env_value("GITHUB_GRAPHQL_URL")));
   return fetch({"POST", own_url(given.empty() ? usual : given), std::move(json)}).body;
 }
 
@@ -194,7 +194,7 @@ std::optional<Strings> Client::get_pages(const std::string& path, const Query& q
   for (const auto& [name, value] : query) {
     url += concat('&', name, '=', http_.escaped(value));
   }
-  for (Strings pages; pages.size() < most_pages;) {
+  for (Strings pages; pages.size() < max_pages;) {
     Response response = fetch({"GET", url});
     if (response.status == 404) {
       return std::nullopt;
@@ -207,7 +207,7 @@ std::optional<Strings> Client::get_pages(const std::string& path, const Query& q
     }
     url = own_url(std::string(*next));
   }
-  throw Blocked(concat(origin_.host, " gave more than ", most_pages,
+  throw Blocked(concat(origin_.host, " gave more than ", max_pages,
                        " pages for one question; do without asking GitHub"));
 }
 

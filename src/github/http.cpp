@@ -9,7 +9,7 @@
 namespace gatehouse::github {
 namespace {
 
-constexpr size_t most_response_bytes = size_t{64} << 20;
+constexpr size_t max_response_bytes = size_t{64} << 20;
 
 #ifdef __APPLE__
 constexpr const char* library_name = "libcurl.4.dylib";
@@ -31,7 +31,7 @@ std::string taken(char* text) {
 
 size_t take_body(char* bytes, size_t /*one*/, size_t count, void* response) {
   std::string& body = static_cast<Response*>(response)->body;
-  return body.append(bytes, count).size() <= most_response_bytes ? count : 0;
+  return body.append(bytes, count).size() <= max_response_bytes ? count : 0;
 }
 
 size_t take_header(char* bytes, size_t /*one*/, size_t count, void* response) {

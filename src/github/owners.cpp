@@ -4,7 +4,7 @@ namespace gatehouse::github {
 namespace {
 
 /// GitHub does not load a larger file.
-constexpr size_t most_owners_bytes = size_t{3} << 20;
+constexpr size_t max_owners_bytes = size_t{3} << 20;
 
 std::string expression_for_name(std::string_view name) {
   std::string expression;
@@ -44,7 +44,7 @@ CodeOwners::CodeOwners(std::string_view text) {
     if (!groups) {
       continue;
     }
-    const Views owners = spaced_words(groups->back());
+    const Views owners = split_words(groups->back());
     // GitHub passes over a line that it cannot read.
     if (std::ranges::all_of(owners, [](std::string_view owner) { return contains(owner, "@"); })) {
       lines_.push_back({Pattern(expression_for(groups->front()), Pattern::Encoding::bytes),
@@ -58,7 +58,7 @@ CodeOwners CodeOwners::in_tree(const git::Repository& repository, const git::Tre
   for (const char* path : owners_paths) {
     if (const auto file = tree.find_file(repository, path, git::Links::inside)) {
       const std::string text = file->read(repository);
-      return CodeOwners(text.size() <= most_owners_bytes ? text : "");
+      return CodeOwners(text.size() <= max_owners_bytes ? text : "");
     }
   }
   return CodeOwners("");

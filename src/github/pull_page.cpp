@@ -6,7 +6,7 @@
 namespace gatehouse::github {
 namespace {
 
-constexpr size_t most_thread_pages = 50;
+constexpr size_t max_thread_pages = 50;
 constexpr std::string_view threads_query = R"(
 query($owner: String!, $name: String!, $number: Int!, $after: String) {
   repository(owner: $owner, name: $name) { pullRequest(number: $number) {
@@ -97,7 +97,7 @@ std::vector<ReviewThread> PullPage::threads() {
   Json variables{
       {"owner", project_.substr(0, slash)}, {"name", project_.substr(slash + 1)}, {"number", number_}};
   std::vector<ReviewThread> found;
-  for (size_t page = 0; page < most_thread_pages; ++page) {
+  for (size_t page = 0; page < max_thread_pages; ++page) {
     const auto cursor =
         understood([&found](std::string_view body) { return add_threads(body, found); },
                    client_.ask(body_of({{"query", threads_query}, {"variables", variables}})));

@@ -71,7 +71,7 @@ PullRequest read_pull_request(const Json& object) {
 }
 
 Event read_event(const Json& payload) {
-  Event event{.name = std::string(variable("GITHUB_EVENT_NAME"))};
+  Event event{.name = std::string(env_value("GITHUB_EVENT_NAME"))};
   if (const Json* pull = field(payload, {"pull_request"})) {
     event.pull_request = read_pull_request(*pull);
   }
@@ -112,7 +112,7 @@ std::vector<uint32_t> parse_stack_members(std::string_view json) {
 }
 
 std::optional<Event> actions_event() {
-  const std::string path(variable("GITHUB_EVENT_PATH"));
+  const std::string path(env_value("GITHUB_EVENT_PATH"));
   if (path.empty()) {
     return std::nullopt;
   }

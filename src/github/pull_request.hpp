@@ -43,7 +43,7 @@ inline std::optional<uint32_t> pull_number(std::string_view text) {
 
 /// These events have the repository's secrets, whoever set them off.
 inline bool is_privileged(std::string_view event) {
-  return is_among(event, "pull_request_target workflow_run issue_comment");
+  return is_one_of(event, "pull_request_target workflow_run issue_comment");
 }
 
 /// What GitHub Actions runs for.

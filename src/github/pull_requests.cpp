@@ -15,7 +15,7 @@ std::map<std::string, std::string> projects_of_remotes(const git::Repository& re
   std::map<std::string, std::string> projects;
   for (const auto& [key, value] : settings_matching(repository, R"(^remote\..+\.url$)")) {
     const auto parts = url.groups(value);
-    if (parts && (contains(lower(parts->front()), "github.com") || !variable("GITHUB_API_URL").empty())) {
+    if (parts && (contains(lower(parts->front()), "github.com") || !env_value("GITHUB_API_URL").empty())) {
       const std::string_view project = parts->back();
       projects.emplace(key.substr(7, key.size() - 11),
                        project.substr(0, project.size() - (project.ends_with(".git") ? 4 : 0)));
@@ -97,8 +97,8 @@ const PullRequest* PullRequests::numbered(uint32_t number) {
 }
 
 const PullRequest* PullRequests::linked(uint32_t number) {
-  constexpr size_t most_followed = 60;
-  if (!known_.contains(number) && followed_.size() < most_followed) {
+  constexpr size_t max_followed = 60;
+  if (!known_.contains(number) && followed_.size() < max_followed) {
     followed_.insert(number);
   }
   return known_.contains(number) || followed_.contains(number) ? numbered(number) : nullptr;
@@ -129,7 +129,7 @@ PullRequests::List PullRequests::matching(std::string PullRequest::*end, const s
 }
 
 std::unique_ptr<PullRequests> pull_requests_in_file(std::string_view json, const std::string& name) try {
-  if (json.size() > most_pull_request_bytes) {
+  if (json.size() > max_pull_request_bytes) {
     throw UsageError(concat(name, " is larger than 64 MiB; list fewer pull requests"));
   }
   auto pulls = std::make_unique<PullRequests>();
@@ -146,7 +146,7 @@ std::string project_of(const git::Repository& repository, const std::string& giv
   auto remotes = projects_of_remotes(repository);
   const std::string only_one = remotes.size() == 1 ? remotes.begin()->second : "";
   for (const std::string& name :
-       {given, std::string(variable("GH_REPO")), std::string(variable("GITHUB_REPOSITORY")),
+       {given, std::string(env_value("GH_REPO")), std::string(env_value("GITHUB_REPOSITORY")),
         remotes["upstream"], remotes["origin"], only_one}) {
     if (name.empty()) {
       continue;

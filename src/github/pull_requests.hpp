@@ -41,7 +41,7 @@ class PullRequests {
   std::set<uint32_t> followed_;
 };
 
-inline constexpr size_t most_pull_request_bytes = size_t{64} << 20;
+inline constexpr size_t max_pull_request_bytes = size_t{64} << 20;
 
 /// Throws UsageError if `json` is not what `gh pr list --json` writes.
 std::unique_ptr<PullRequests> pull_requests_in_file(std::string_view json, const std::string& name);

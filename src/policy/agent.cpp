@@ -20,11 +20,11 @@ Node& entry_in(Node& map, const std::string& key, Node::Kind kind) {
 
 /// `floor` and those of `wanted`'s paths that it lacks. Its own patterns come last, so they decide.
 CheckPolicy widened(CheckPolicy floor, const CheckPolicy& wanted) {
-  const Strings kept = floor.settings["paths"].texts();
-  Strings paths = wanted.settings["paths"].texts();
+  const Strings kept = floor.yaml["paths"].texts();
+  Strings paths = wanted.yaml["paths"].texts();
   std::erase_if(paths, [&kept](const std::string& path) { return includes(kept, path); });
   paths.insert(paths.end(), kept.begin(), kept.end());
-  Node& list = entry_in(floor.settings, "paths", Node::Kind::list);
+  Node& list = entry_in(floor.yaml, "paths", Node::Kind::list);
   list.children.clear();
   for (const std::string& path : paths) {
     Node& item = list.children.emplace_back();
@@ -39,7 +39,7 @@ CheckPolicy widened(CheckPolicy floor, const CheckPolicy& wanted) {
 }  // namespace
 
 Permission permission_for(const Policy& policy, std::string_view action) {
-  const Node& value = policy.settings["agents"][action];
+  const Node& value = policy.yaml["agents"][action];
   if (!value && action == "stage-new-nix") {
     return permission_for(policy, "stage");
   }
@@ -52,14 +52,15 @@ Strings Policy::keep_limits_of(const Policy& floor) {
   for (const char* action : {"stage-new-nix", "stage", "commit", "push", "pull-request", "pip-under-nix"}) {
     if (const Permission least = permission_for(floor, action); permission_for(*this, action) < least) {
       looser.push_back(concat("agents.", action));
-      entry_in(entry_in(settings, "agents", Node::Kind::map), action, Node::Kind::scalar).text =
+      entry_in(entry_in(yaml, "agents", Node::Kind::map), action, Node::Kind::scalar).text =
           permission_names.at(static_cast<size_t>(least));
     }
   }
+  agents.read(yaml["agents"]);
   if (const CheckPolicy* least = floor.rule("protected")) {
     const CheckPolicy wanted = rule("protected") != nullptr ? *rule("protected") : *least;
     if (rule("protected") == nullptr || wanted.level < least->level ||
-        wanted.settings["exclude"].texts() != least->settings["exclude"].texts()) {
+        wanted.yaml["exclude"].texts() != least->yaml["exclude"].texts()) {
       looser.emplace_back("rules.protected");
     }
     const auto is_it = [](const CheckPolicy& one) { return one.name == "protected"; };
@@ -72,7 +73,7 @@ Strings Policy::keep_limits_of(const Policy& floor) {
 
 std::string running_agent() {
   for (const AgentMarker& marker : agent_markers) {
-    const std::string_view value = variable(marker.variable);
+    const std::string_view value = env_value(marker.variable);
     if (marker.value.empty() ? is_switched_on(marker.variable) : value == marker.value) {
       return concat(marker.agent.empty() ? value : marker.agent, " (", marker.variable, " is set)");
     }

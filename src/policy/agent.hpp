@@ -4,9 +4,6 @@
 
 namespace gatehouse {
 
-/// In rising order of strictness.
-enum class Permission { allow, ask, deny };
-
 /// By a key under `agents`.
 Permission permission_for(const Policy& policy, std::string_view action);
 

@@ -26,7 +26,7 @@ bool is_committed_in(const fs::path& folder, bool is_here) {
 
 std::optional<std::string> local_policy_text(const fs::path& root) {
   const fs::path folder = is_present(root / local_policy_file_name) ? root : main_worktree_of(root);
-  auto text = is_in_ci() ? std::nullopt : read_file(folder / local_policy_file_name, most_yaml_bytes);
+  auto text = is_in_ci() ? std::nullopt : read_file(folder / local_policy_file_name, max_yaml_bytes);
   if (text && is_committed_in(folder, folder == root)) {
     text.reset();
   }

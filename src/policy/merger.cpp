@@ -9,11 +9,11 @@ namespace gatehouse {
 namespace {
 
 constexpr std::string_view format_version = "1";
-constexpr size_t most_extended_files = 64;
+constexpr size_t max_extended_files = 64;
 
 }  // namespace
 
-void lay_over(Node& merged, Node later) {
+void merge_into(Node& merged, Node later) {
   const std::vector<Node>& earlier = merged["rules"]["never-commit"]["paths"].children;
   if (later["rules"]["never-commit"]["paths"]) {
     std::vector<Node>& paths = later.find("rules")->find("never-commit")->find("paths")->children;
@@ -33,11 +33,11 @@ Node Merger::merge(Node file, const std::string& path, bool is_addition) {
   chain_.push_back(path);
   for (const Node& extended : file["extends"].children) {
     if (Node part = resolve(extended, path)) {
-      lay_over(merged, std::move(part));
+      merge_into(merged, std::move(part));
     }
   }
   chain_.pop_back();
-  lay_over(merged, std::move(file));
+  merge_into(merged, std::move(file));
   return merged;
 }
 
@@ -61,14 +61,14 @@ Node Merger::resolve(const Node& extended, const std::string& from) {
     extended.reject(concat("unknown pack '", extended.text, "'; ", suggest(extended.text, builtin_packs())));
   }
   const std::string path = path_beside(from, extended.text);
-  if (leaves_its_folder(path)) {
+  if (escapes_root(path)) {
     extended.reject(concat(extended.text, " lies outside the repository; copy it in"));
   }
   if (includes(chain_, path)) {
     extended.reject(concat(path, " ends up extending itself; break the cycle"));
   }
-  if (files_.size() >= most_extended_files) {
-    extended.reject(concat("more than ", most_extended_files, " files are extended; merge some"));
+  if (files_.size() >= max_extended_files) {
+    extended.reject(concat("more than ", max_extended_files, " files are extended; merge some"));
   }
   const auto text = read_(path);
   if (!text) {

@@ -5,7 +5,7 @@
 namespace gatehouse {
 
 /// Lists are replaced, but for the files that are never committed: no pack or file means to let in another's.
-void lay_over(Node& merged, Node later);
+void merge_into(Node& merged, Node later);
 
 /// Merges a policy file over all that it extends.
 class Merger {

@@ -1,8 +1,8 @@
 #include "policy/node.hpp"
 
-#include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/shell.hpp"
+#include "policy/settings.hpp"
 
 namespace gatehouse {
 
@@ -24,12 +24,7 @@ Strings Node::texts() const {
 }
 
 Strings Node::words() const {
-  Strings found;
-  for (const std::string& item : texts()) {
-    std::ranges::move(std::ranges::any_of(item, is_space) ? shell_words(item) : Strings{item},
-                      std::back_inserter(found));
-  }
-  return found;
+  return program_arguments(texts());
 }
 
 Strings Node::keys() const {
@@ -73,7 +68,7 @@ Node Node::map(std::string key, std::vector<Node> children) {
 }
 
 void Node::reject(std::string_view problem) const {
-  throw UsageError(concat(source, line > 0 ? concat(':', line) : "", ": ", problem));
+  Location{source, line}.reject(problem);
 }
 
 }  // namespace gatehouse

@@ -30,11 +30,12 @@ Policy policy_of(Node merged, const std::string& source, const Strings& files) {
   }
   policy.gates = gates_in_order(merged["gates"]);
   for (Gate& gate : policy.gates) {
-    gate.runs_tests = gate.settings["junit"] ||
-                      (gate.settings["test-budget"] && !gate.is_linter() && !gate.is_benchmark()) ||
+    gate.runs_tests = gate.settings.junit.is_set ||
+                      (!gate.settings.test_budget.empty() && !gate.is_linter() && !gate.is_benchmark()) ||
                       includes(merged["rules"]["kernels"]["tests"].texts(), gate.name);
   }
-  policy.settings = std::move(merged);
+  policy.agents.read(merged["agents"]);
+  policy.yaml = std::move(merged);
   return policy;
 }
 
@@ -47,14 +48,14 @@ Policy parse_with_local(std::string_view text, const std::string& source, const 
   }
   const Policy shared = policy_of(merged, source, merger.extended_files());
   const std::string name(local_policy_file_name);
-  lay_over(merged, merger.merge(parse_yaml(*local, name), name, true));
+  merge_into(merged, merger.merge(parse_yaml(*local, name), name, true));
   Policy policy = policy_of(std::move(merged), source, merger.extended_files());
   policy.overruled = policy.keep_limits_of(shared);
   return policy;
 }
 
 FileReader folder_reader(const fs::path& folder) {
-  return [folder](const std::string& path) { return read_file(folder / path, most_yaml_bytes); };
+  return [folder](const std::string& path) { return read_file(folder / path, max_yaml_bytes); };
 }
 
 std::optional<Policy> own_policy(const git::Repository& repository, const git::Oid& commit, git::Links links,
@@ -87,7 +88,7 @@ std::optional<Policy> own_policy(const git::Repository& repository, const git::O
     if (std::string_view(error.what()).starts_with(local_policy_file_name)) {
       throw;
     }
-    throw UsageError(concat(error.what(), " (in commit ", commit.brief(), ")"));
+    throw UsageError(concat(error.what(), " (in commit ", commit.abbreviated(), ")"));
   }
 }
 
@@ -102,7 +103,7 @@ bool Policy::has_switched_off(std::string_view id) const {
   return std::ranges::find(switched_off, id, &CheckPolicy::name) != switched_off.end();
 }
 
-CheckPolicy Policy::settings_of(const std::string& id) const {
+CheckPolicy Policy::rule_or_default(std::string_view id) const {
   if (const CheckPolicy* on = rule(id)) {
     return *on;
   }
@@ -110,7 +111,7 @@ CheckPolicy Policy::settings_of(const std::string& id) const {
   if (off != switched_off.end()) {
     return *off;
   }
-  return parse_policy(concat("{extends: [], rules: {", id, ": {}}}"), id, {}).rules.at(0);
+  return parse_policy(concat("{extends: [], rules: {", id, ": {}}}"), std::string(id), {}).rules.at(0);
 }
 
 Policy parse_policy(std::string_view text, const std::string& source, const FileReader& read_extended) {
@@ -120,7 +121,7 @@ Policy parse_policy(std::string_view text, const std::string& source, const File
 Policy working_policy(const fs::path& root) {
   const std::string name(policy_file_name);
   const FileReader read = [&root](const std::string& path) {
-    return git::read_working_file(root, path, most_yaml_bytes);
+    return git::read_working_file(root, path, max_yaml_bytes);
   };
   const auto text = read(name);
   if (!text && fs::exists(root / ".gatehouse.yml")) {
@@ -131,7 +132,7 @@ Policy working_policy(const fs::path& root) {
 }
 
 Policy policy_from_file(const fs::path& file) {
-  const auto text = fs::is_directory(file) ? std::nullopt : read_file(file, most_yaml_bytes);
+  const auto text = fs::is_directory(file) ? std::nullopt : read_file(file, max_yaml_bytes);
   if (!text) {
     throw UsageError(concat("there is no policy file ", file.native(), "; correct the path"));
   }
@@ -141,7 +142,7 @@ Policy policy_from_file(const fs::path& file) {
 Policy policy_at(const git::Repository& repository, const git::Oid& commit) {
   std::optional<Policy> policy = own_policy(repository, commit, git::Links::inside, std::nullopt);
   if (!policy && read_top_file(repository, commit, ".gatehouse.yml").content) {
-    throw UsageError(concat(misnamed_policy, " (in commit ", commit.brief(), ')'));
+    throw UsageError(concat(misnamed_policy, " (in commit ", commit.abbreviated(), ')'));
   }
   if (!policy) {
     policy = parse_policy("", std::string(default_pack), {});

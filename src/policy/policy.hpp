@@ -4,7 +4,8 @@
 #include <optional>
 
 #include "git/tree.hpp"
-#include "policy/check.hpp"
+#include "policy/gate.hpp"
+#include "settings/agents.hpp"
 
 namespace gatehouse {
 
@@ -22,7 +23,8 @@ struct Policy {
   /// The commits whose baselines count. With none, the working file does.
   git::Oids baseline_commits;
   /// All its keys, merged and with defaults.
-  Node settings;
+  Node yaml;
+  AgentSettings agents;
   /// The policy file and those that it extends.
   Strings files;
   /// Empty unless the policy names it.
@@ -42,7 +44,17 @@ struct Policy {
   const CheckPolicy* rule(std::string_view id) const;
   bool has_switched_off(std::string_view id) const;
   /// Whether it is on or off. One that the policy does not name has its defaults.
-  CheckPolicy settings_of(const std::string& id) const;
+  CheckPolicy rule_or_default(std::string_view id) const;
+
+  template <typename RuleSettings>
+  bool is_on() const {
+    return rule(RuleSettings::id) != nullptr;
+  }
+  /// Whether the rule is on or off. One that the policy does not name has its defaults.
+  template <typename RuleSettings>
+  RuleSettings settings_for() const {
+    return rule_or_default(RuleSettings::id).template parse<RuleSettings>();
+  }
   /// Makes `agents` and `protected` at least as strict as they are in `floor`. Returns the keys that were
   /// not.
   Strings keep_limits_of(const Policy& floor);

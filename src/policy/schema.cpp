@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "base/glob.hpp"
 #include "base/pattern.hpp"
 #include "policy/builtin.hpp"
 
@@ -61,9 +62,14 @@ void validate_scalar(Node& value, const Node& description) {
                (type == "folder" || path != "."),
            "a path inside the repository, from its root");
     value.text = path;
-  } else if (type == "pattern") {
+  } else if (type == "pattern" || value.text.starts_with(regex_prefix) ||
+             value.text.starts_with(concat('!', regex_prefix))) {
     try {
-      const Pattern compiled(value.text);
+      if (type == "pattern") {
+        const Pattern compiled(value.text);
+      } else if (description["list"]) {
+        const Globs compiled({value.text});
+      }
     } catch (const UsageError& error) {
       value.reject(concat("'", description.key, "' is ", error.what(), "; correct it"));
     }

@@ -15,7 +15,7 @@ namespace {
 
 constexpr size_t deepest_nesting = 32;
 /// With aliases expanded, so that a small file cannot take all memory.
-constexpr size_t most_expanded_bytes = size_t{16} * 1024 * 1024;
+constexpr size_t max_expanded_bytes = size_t{16} * 1024 * 1024;
 
 size_t weight(const Node& node) {
   size_t total = sizeof(Node) + node.key.size() + node.text.size();
@@ -120,7 +120,7 @@ class Builder : public YAML::EventHandler {
 
   void add(Node node, YAML::anchor_t anchor) {
     spent_ += weight(node);
-    if (spent_ > most_expanded_bytes) {
+    if (spent_ > max_expanded_bytes) {
       node.reject("too large once its aliases are expanded; use fewer");
     }
     if (anchor != YAML::NullAnchor) {
@@ -146,9 +146,9 @@ class Builder : public YAML::EventHandler {
 }  // namespace
 
 Node parse_yaml(std::string_view text, const std::string& source) {
-  if (text.size() > most_yaml_bytes) {
+  if (text.size() > max_yaml_bytes) {
     throw UsageError(
-        concat(source, " is larger than ", most_yaml_bytes / 1024, " KiB; split it with `extends`"));
+        concat(source, " is larger than ", max_yaml_bytes / 1024, " KiB; split it with `extends`"));
   }
   std::istringstream stream{std::string(text)};
   Builder builder(source, without_bom(text));

@@ -4,7 +4,7 @@
 
 namespace gatehouse {
 
-constexpr size_t most_yaml_bytes = size_t{256} * 1024;
+constexpr size_t max_yaml_bytes = size_t{256} * 1024;
 
 /// Parses one YAML document, with aliases and `<<` resolved. `source` names it in errors. Throws UsageError.
 Node parse_yaml(std::string_view text, const std::string& source);

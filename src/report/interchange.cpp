@@ -7,7 +7,7 @@
 namespace gatehouse {
 namespace {
 
-constexpr size_t most_sarif_results = 25'000;
+constexpr size_t max_sarif_results = 25'000;
 constexpr size_t longest_sarif_text = 1000;
 
 Json sarif_text(std::string_view text) {
@@ -40,7 +40,7 @@ Json sarif_result(const Finding& finding) {
           {"level", finding.level == Level::error ? "error" : "warning"},
           {"message", sarif_message(whole_message(finding))},
           {"locations", Json::array({{{"physicalLocation", location}}})},
-          {"partialFingerprints", {{"gatehouse/v1", AcceptedFindings::entry_for(finding).fingerprint}}}};
+          {"partialFingerprints", {{"gatehouse/v1", Baseline::entry_for(finding).fingerprint}}}};
 }
 
 Json sarif_notice(std::string_view level, std::string_view text) {
@@ -60,7 +60,7 @@ std::string render_sarif(const Report& report) {
       if (finding.blocks) {
         is_whole = false;
         notices.push_back(sarif_notice("error", concat(result.rule, ": ", whole_message(finding))));
-      } else if (finding.level != Level::note && results.size() == most_sarif_results) {
+      } else if (finding.level != Level::note && results.size() == max_sarif_results) {
         ++left_out;
       } else if (finding.level != Level::note) {
         rules.emplace(finding.code, sarif_rule(result, finding));
@@ -70,7 +70,7 @@ std::string render_sarif(const Report& report) {
   }
   if (left_out > 0) {
     notices.push_back(
-        sarif_notice("warning", concat(counted(left_out, "more finding"), " left out for length")));
+        sarif_notice("warning", concat(pluralize(left_out, "more finding"), " left out for length")));
   }
   Json driver{{"name", "Gatehouse"}, {"version", GATEHOUSE_VERSION}, {"rules", Json::array()}};
   for (auto& [code, rule] : rules) {

@@ -2,7 +2,7 @@
 
 // The errors and warnings of a report, in the formats of other tools.
 
-#include "engine/result.hpp"
+#include "model/result.hpp"
 
 namespace gatehouse {
 

@@ -1,6 +1,7 @@
 #include "report/json.hpp"
 
 #include "report/json_text.hpp"
+#include "secrets/secret.hpp"
 
 namespace gatehouse {
 namespace {
@@ -27,14 +28,7 @@ Json convert(const Finding& finding) {
           {"detail", or_null(finding.detail)}};
 }
 
-Json convert(const Record& record) {
-  Json object = Json::object();
-  for (const auto& [key, figure] : record) {
-    object[key] = std::visit([](const auto& value) { return Json(value); }, figure);
-  }
-  return object;
-}
-
+Json convert(const Record& record);
 Json convert(const Result& result);
 
 template <typename Item>
@@ -46,12 +40,21 @@ Json convert(const std::vector<Item>& items) {
   return array;
 }
 
-Json convert(const Record& record, const Lists& lists) {
-  Json data = convert(record);
-  for (const auto& [name, records] : lists) {
-    data[name] = convert(records);
+Json convert(const Record& record) {
+  const auto convert_value = []<typename Value>(const Value& value) {
+    if constexpr (std::same_as<Value, Records>) {
+      return convert(value);
+    } else if constexpr (std::same_as<Value, std::string>) {
+      return Json(secrets::redacted(value));
+    } else {
+      return Json(value);
+    }
+  };
+  Json object = Json::object();
+  for (const auto& [key, value] : record) {
+    object[key] = std::visit(convert_value, value);
   }
-  return data;
+  return object;
 }
 
 Json convert(const Result& result) {
@@ -59,7 +62,7 @@ Json convert(const Result& result) {
           {"status", name_of(result.status)},
           {"cached", result.cached},
           {"summary", or_null(result.summary)},
-          {"data", convert(result.data, result.lists)},
+          {"data", convert(result.record())},
           {"findings", convert(result.findings)}};
 }
 
@@ -78,10 +81,9 @@ std::string render_json(const Report& report) {
   return dump(convert(report));
 }
 
-std::string render_json(const Report& report, const std::string& name, const Record& record,
-                        const Lists& lists) {
+std::string render_json(const Report& report, const std::string& name, const Record& record) {
   Json whole = convert(report);
-  whole[name] = convert(record, lists);
+  whole[name] = convert(record);
   return dump(whole);
 }
 

@@ -12,14 +12,14 @@ namespace {
 
 using namespace markup;
 
-constexpr size_t most_quoted_lines = 25;
+constexpr size_t max_quoted_lines = 25;
 constexpr size_t longest_name = 120;
 
 std::string overview_row(const Result& result) {
   const bool was_left_out = result.status == Status::skipped || result.status == Status::blocked;
   const bool gives_reason = was_left_out && result.summary.empty() && !result.findings.empty();
   // That a quick rule has passed before is no reason to edit a comment.
-  const bool is_quick = result.cached && result.data.empty() && !is_gate_id(result.rule);
+  const bool is_quick = result.cached && result.record().empty() && !is_gate_id(result.rule);
   return table_row({code_span(result.rule), is_quick ? std::string(verdict(result.status)) : verdict(result),
                     prose(gives_reason ? result.findings.front().message : result.summary)});
 }
@@ -32,7 +32,7 @@ std::string list_item(const Finding& finding, bool with_hint) {
   if (!finding.detail.empty()) {
     const Views lines = split(finding.detail, '\n');
     Strings quoted;
-    for (const std::string_view line : std::span(lines).first(std::min(lines.size(), most_quoted_lines))) {
+    for (const std::string_view line : std::span(lines).first(std::min(lines.size(), max_quoted_lines))) {
       quoted.push_back(abridged(trim_end(line), longest_text));
     }
     text += code_block(quoted, "  ");
@@ -85,15 +85,15 @@ std::string mermaid(const std::vector<Box>& boxes) {
 }
 
 /// Appends the parts of one result, each of which can be the last.
-void add_section(const Result& result, size_t most_findings, Strings& parts) {
+void add_section(const Result& result, size_t max_findings, Strings& parts) {
   parts.push_back(concat("\n#### ", escaped(result.rule), "\n\n"));
   const std::vector<Finding>& findings = result.findings;
-  const size_t shown = std::min(findings.size(), most_findings);
+  const size_t shown = std::min(findings.size(), max_findings);
   for (size_t i = 0; i < shown; ++i) {
     parts.push_back(list_item(findings[i], i + 1 == shown || findings[i + 1].hint != findings[i].hint));
   }
   if (findings.size() > shown) {
-    parts.push_back(concat("- and ", counted(findings.size() - shown, "more finding"), '\n'));
+    parts.push_back(concat("- and ", pluralize(findings.size() - shown, "more finding"), '\n'));
   }
   for (const Table& table : result.tables) {
     add_table(table, parts);
@@ -108,8 +108,8 @@ void add_section(const Result& result, size_t most_findings, Strings& parts) {
 std::string render_markdown(const Report& report, const MarkdownStyle& style) {
   std::string text = concat("### ", escaped(style.title), ": ", verdict(report.status()), "\n\n");
   if (report.head) {
-    text += concat("Commit ", report.head->brief(), report.base ? " against " + report.base->brief() : "",
-                   ".\n\n");
+    text += concat("Commit ", report.head->abbreviated(),
+                   report.base ? " against " + report.base->abbreviated() : "", ".\n\n");
   }
   if (report.results.empty()) {
     return text + "The policy has nothing to check here.\n";
@@ -119,11 +119,11 @@ std::string render_markdown(const Report& report, const MarkdownStyle& style) {
   for (const Result& result : report.results) {
     // The overview has already said why a check was skipped.
     if (has_details(result) && (result.status != Status::skipped || !result.summary.empty())) {
-      add_section(result, style.most_findings, parts);
+      add_section(result, style.max_findings, parts);
     }
   }
   for (const std::string& part : parts) {
-    if (text.size() + part.size() > style.most_bytes) {
+    if (text.size() + part.size() > style.max_bytes) {
       return text + "\nThe rest is left out for length; `--format json` has it all.\n";
     }
     text += part;

@@ -2,16 +2,16 @@
 
 #include <string>
 
-#include "engine/result.hpp"
+#include "model/result.hpp"
 
 namespace gatehouse {
 
 struct MarkdownStyle {
   std::string title = "Gatehouse";
   /// GitHub takes 65,536 characters in a comment.
-  size_t most_bytes = 60'000;
+  size_t max_bytes = 60'000;
   /// For each check.
-  size_t most_findings = 20;
+  size_t max_findings = 20;
 };
 
 /// What ran, what did not, and what was found, for a pull request. No text from the repository can become

@@ -14,7 +14,7 @@ bool is_plain_ascii(char c) {
 }
 
 bool is_capable_terminal(std::FILE* stream) {
-  return ::isatty(::fileno(stream)) != 0 && variable("TERM") != "dumb";
+  return ::isatty(::fileno(stream)) != 0 && env_value("TERM") != "dumb";
 }
 
 size_t terminal_width() {
@@ -47,7 +47,7 @@ std::string printable(std::string_view text) {
 }
 
 bool wants_colour(std::FILE* stream) {
-  return variable("NO_COLOR").empty() && is_capable_terminal(stream);
+  return env_value("NO_COLOR").empty() && is_capable_terminal(stream);
 }
 
 void print(std::FILE* stream, std::string_view text) {

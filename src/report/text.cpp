@@ -9,10 +9,10 @@
 namespace gatehouse {
 namespace {
 
-constexpr size_t most_findings = 20;
-constexpr size_t most_detail_lines = 40;
+constexpr size_t max_findings = 20;
+constexpr size_t max_detail_lines = 40;
 constexpr size_t longest_detail_line = 400;
-constexpr size_t most_table_rows = 60;
+constexpr size_t max_table_rows = 60;
 constexpr size_t widest_cell = 48;
 
 enum class Colour { none = 0, bold = 1, dim = 2, red = 31, green = 32, yellow = 33, cyan = 36 };
@@ -27,7 +27,7 @@ std::string render_detail(std::string_view detail, TextStyle style) {
   const bool is_diff = detail.starts_with("@@");
   const Views lines = split(detail, '\n');
   std::string text;
-  for (std::string_view line : std::span(lines).first(std::min(lines.size(), most_detail_lines))) {
+  for (std::string_view line : std::span(lines).first(std::min(lines.size(), max_detail_lines))) {
     const Colour colour = !is_diff                ? Colour::none
                           : line.starts_with('-') ? Colour::red
                           : line.starts_with('+') ? Colour::green
@@ -38,8 +38,8 @@ std::string render_detail(std::string_view detail, TextStyle style) {
     line.remove_suffix(line.ends_with('\r') ? 1 : 0);
     text += concat("    ", paint(line, colour, style), is_cut ? " ...\n" : "\n");
   }
-  if (lines.size() > most_detail_lines) {
-    text += concat("    ... and ", counted(lines.size() - most_detail_lines, "more line"), '\n');
+  if (lines.size() > max_detail_lines) {
+    text += concat("    ... and ", pluralize(lines.size() - max_detail_lines, "more line"), '\n');
   }
   return text;
 }
@@ -54,7 +54,7 @@ std::string_view lesser_weight(const Finding& finding, Status status) {
 
 std::string render_findings(const Result& result, TextStyle style) {
   const std::vector<Finding>& findings = result.findings;
-  const size_t shown = std::min(findings.size(), most_findings);
+  const size_t shown = std::min(findings.size(), max_findings);
   std::string text;
   for (size_t i = 0; i < shown; ++i) {
     const Finding& finding = findings[i];
@@ -64,7 +64,7 @@ std::string render_findings(const Result& result, TextStyle style) {
                finding.level == Level::note ? "" : paint(concat(" [", finding.code, ']'), Colour::dim, style),
                '\n', render_detail(finding.detail, style));
     if (i + 1 == shown && findings.size() > shown) {
-      text += concat("  ... and ", counted(findings.size() - shown, "more finding"), '\n');
+      text += concat("  ... and ", pluralize(findings.size() - shown, "more finding"), '\n');
     }
     if (!finding.hint.empty() && (i + 1 == shown || findings[i + 1].hint != finding.hint)) {
       text += concat("  ", paint("hint:", Colour::cyan, style), ' ', printable(finding.hint), '\n');
@@ -74,7 +74,7 @@ std::string render_findings(const Result& result, TextStyle style) {
 }
 
 std::string render_table(const Table& table, TextStyle style) {
-  const size_t shown = table.is_whole ? table.rows.size() : std::min(table.rows.size(), most_table_rows + 1);
+  const size_t shown = table.is_whole ? table.rows.size() : std::min(table.rows.size(), max_table_rows + 1);
   std::vector<Strings> rows(shown);
   std::map<size_t, size_t> widths;
   for (size_t row = 0; row < shown; ++row) {
@@ -101,7 +101,7 @@ std::string render_table(const Table& table, TextStyle style) {
   }
   if (table.rows.size() > shown) {
     text +=
-        concat("  ... and ", counted(table.rows.size() - shown, "more row"), "; `--format json` has all\n");
+        concat("  ... and ", pluralize(table.rows.size() - shown, "more row"), "; `--format json` has all\n");
   }
   return text;
 }
@@ -130,8 +130,8 @@ Strings passed_gates(const Report& report) {
   Strings passes;
   Strings lines;
   for (const Result& result : report.results) {
-    const bool has_run = is_gate_id(result.rule) || result.data.contains("milliseconds") ||
-                         (result.rule == "workflows" && !result.summary.empty());
+    const bool has_run =
+        is_gate_id(result.rule) || result.duration || (result.rule == "workflows" && !result.summary.empty());
     if (result.status == Status::pass && !has_details(result) && has_run) {
       (result.summary.empty() ? passes : lines)
           .push_back(concat(result.rule, ' ', verdict(result), result.summary.empty() ? "" : ": ",

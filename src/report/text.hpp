@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "engine/result.hpp"
+#include "model/result.hpp"
 
 namespace gatehouse {
 

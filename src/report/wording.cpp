@@ -13,8 +13,8 @@ std::string verdict(const Result& result) {
   std::string text(verdict(result.status));
   if (result.cached) {
     text += " (cached)";
-  } else if (const auto time = result.data.find("milliseconds"); time != result.data.end()) {
-    const int64_t tenths = std::get<int64_t>(time->second) / 100;
+  } else if (result.duration) {
+    const int64_t tenths = result.duration->count() / 100;
     text += concat(" (", tenths / 10, '.', tenths % 10, " s)");
   } else if (result.status == Status::skipped && result.findings.empty()) {
     text += " (its paths did not change)";
@@ -30,7 +30,8 @@ std::string place(const Finding& finding) {
     return concat(finding.path, finding.line > 0 ? concat(':', finding.line) : "", ": ");
   }
   const std::string line = finding.line > 0 ? concat("line ", finding.line, ": ") : "";
-  return finding.commit ? concat("commit ", finding.commit->brief(), line.empty() ? ": " : ", ", line) : line;
+  return finding.commit ? concat("commit ", finding.commit->abbreviated(), line.empty() ? ": " : ", ", line)
+                        : line;
 }
 
 std::string whole_message(const Finding& finding) {

@@ -2,7 +2,7 @@
 
 // What all forms of a report say.
 
-#include "engine/result.hpp"
+#include "model/result.hpp"
 
 namespace gatehouse {
 

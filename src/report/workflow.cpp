@@ -10,9 +10,9 @@
 namespace gatehouse {
 namespace {
 
-constexpr size_t most_annotations = 10;
+constexpr size_t max_annotations = 10;
 constexpr size_t longest_annotation = 4000;
-constexpr size_t most_log_bytes = size_t{1} << 20;
+constexpr size_t max_log_bytes = size_t{1} << 20;
 
 std::string printable_lines(std::string_view text) {
   Strings lines;
@@ -59,12 +59,12 @@ std::string annotations_at(Level level, const Report& report) {
       }
     }
   }
-  const size_t shown = by_turn.size() > most_annotations ? most_annotations - 1 : by_turn.size();
+  const size_t shown = by_turn.size() > max_annotations ? max_annotations - 1 : by_turn.size();
   std::string text;
   std::for_each_n(by_turn.begin(), shown,
                   [&](const auto& entry) { text += annotation(name, *entry.second); });
   if (shown < by_turn.size()) {
-    text += concat("::", name, " title=Gatehouse::", counted(by_turn.size() - shown, concat("more ", name)),
+    text += concat("::", name, " title=Gatehouse::", pluralize(by_turn.size() - shown, concat("more ", name)),
                    "; see the summary of this job\n");
   }
   return text;
@@ -90,13 +90,12 @@ std::string render_annotations(const Report& report) {
 std::string render_gate_logs(const Report& report) {
   std::string text;
   for (const Result& result : report.results) {
-    const auto path = result.data.find("log");
-    if (result.status <= Status::pass || path == result.data.end()) {
+    if (result.status <= Status::pass || result.log.empty()) {
       continue;
     }
-    const std::string log = read_file(std::get<std::string>(path->second)).value_or("");
+    const std::string log = read_file(result.log).value_or("");
     const std::string_view end =
-        std::string_view(log).substr(log.size() - std::min(log.size(), most_log_bytes));
+        std::string_view(log).substr(log.size() - std::min(log.size(), max_log_bytes));
     if (!trim(end).empty()) {
       text += concat("::group::The log of ", command_data(result.rule), '\n',
                      without_commands(printable_lines(without_colours(end)) + '\n'), "::endgroup::\n");

@@ -2,7 +2,7 @@
 
 // The log of a step in GitHub Actions, where a line can be a command to the runner.
 
-#include "engine/result.hpp"
+#include "model/result.hpp"
 
 namespace gatehouse {
 

@@ -3,6 +3,7 @@
 #include "base/hash.hpp"
 #include "checks/registry.hpp"
 #include "checks/stack/titles.hpp"
+#include "engine/run_rules.hpp"
 #include "github/owners.hpp"
 
 namespace gatehouse::review {
@@ -19,9 +20,8 @@ Strings touched_paths(const size::Measurement& measurement) {
 /// Takes out what tells one run from another.
 void make_repeatable(Result& result) {
   result.cached = false;
-  for (const char* key : {"milliseconds", "reused"}) {
-    result.data.erase(key);
-  }
+  result.duration.reset();
+  result.untyped.erase("reused");
 }
 
 std::optional<StackPosition> position_among_branches(const ci::Trial& trial, const Report& report,
@@ -30,12 +30,13 @@ std::optional<StackPosition> position_among_branches(const ci::Trial& trial, con
   Result result = judged != report.results.end() ? *judged : Result();
   if (judged == report.results.end()) {
     Policy policy = trial.policy();
-    policy.rules = {policy.settings_of("stack")};
+    policy.rules = {policy.rule_or_default("stack")};
     policy.rules.front().level = Level::note;
     context.only = {"stack"};
     result = run_rules(trial.docket().change, policy, all_rules(), context).results.front();
   }
-  const std::vector<Record>& slices = result.lists["slices"];
+  const Record all = result.record();
+  const Records slices = all.contains("slices") ? std::get<Records>(all.at("slices")) : Records{};
   const Record::mapped_type head = trial.docket().change.head->hex;
   const auto own = std::ranges::find_if(slices, [&head](const Record& slice) {
     return slice.contains("commit") && slice.at("commit") == head;
@@ -46,7 +47,7 @@ std::optional<StackPosition> position_among_branches(const ci::Trial& trial, con
   return StackPosition{static_cast<size_t>(own - slices.begin()) + 1, slices.size(), "branches"};
 }
 
-std::optional<StackPosition> position_in_title(const Proposal& proposal) {
+std::optional<StackPosition> position_in_title(const PullRequestInfo& proposal) {
   const auto marker = stack::marker_in(proposal.title.value_or(""));
   return marker ? std::optional(StackPosition{marker->position, marker->total, "title"}) : std::nullopt;
 }
@@ -55,8 +56,8 @@ void gather_guidance(const ci::Trial& trial, const git::Tree& baseline, const St
                      Bundle& bundle) {
   const Change& change = trial.docket().change;
   const git::Repository& repository = *change.repository;
-  Strings named = trial.policy().settings["guidance"].texts();
-  if (const Node& form = trial.policy().settings["rules"]["pr-template"]["template"]) {
+  Strings named = trial.policy().yaml["guidance"].texts();
+  if (const Node& form = trial.policy().yaml["rules"]["pr-template"]["template"]) {
     named.push_back('/' + form.text);
   }
   Strings paths = guidance_paths(baseline, touched, named);
@@ -82,7 +83,7 @@ Bundle gather(const ci::Trial& trial, Context context) {
   const git::Repository& repository = *change.repository;
   Bundle bundle{.baseline = docket.authority, .stamp = {*change.head}};
   bundle.measurement =
-      size::measure(repository, *docket.start, *change.head, trial.policy().settings_of("size").settings);
+      size::measure(repository, *docket.start, *change.head, trial.policy().rule_or_default("size").yaml);
   const Strings touched = touched_paths(bundle.measurement);
   const git::Tree baseline(repository, docket.authority);
   gather_guidance(trial, baseline, touched, bundle);
@@ -91,12 +92,12 @@ Bundle gather(const ci::Trial& trial, Context context) {
     bundle.paths_by_owners[owners.of(path)].push_back(path);
   }
 
-  context.distrust = "a review runs nothing from the change";
+  context.untrusted_reason = "a review runs nothing from the change";
   bundle.report = trial.run(context);
   std::ranges::for_each(bundle.report.results, make_repeatable);
   bundle.evidence = evidence_in(bundle.report);
   bundle.stack = position_among_branches(trial, bundle.report, context);
-  bundle.stack = bundle.stack ? bundle.stack : position_in_title(*change.proposal);
+  bundle.stack = bundle.stack ? bundle.stack : position_in_title(*change.pull_request);
   return bundle;
 }
 

@@ -59,8 +59,9 @@ std::vector<Evidence> evidence_in(std::string_view json, const std::string& sour
 std::vector<Evidence> evidence_in(const Report& report) {
   std::vector<Evidence> found;
   for (const Result& result : report.results) {
-    const auto records = result.lists.find("evidence");
-    for (const Record& record : records != result.lists.end() ? records->second : std::vector<Record>{}) {
+    const Record all = result.record();
+    for (const Record& record :
+         all.contains("evidence") ? std::get<Records>(all.at("evidence")) : Records{}) {
       const auto text = [&record](const char* key) { return std::get<std::string>(record.at(key)); };
       found.push_back({text("rule"), text("status"), text("summary"), text("hardware"), text("source")});
     }

@@ -2,7 +2,7 @@
 
 // What builds, tests and benchmarks have found elsewhere, as a review runs none of them.
 
-#include "engine/result.hpp"
+#include "model/result.hpp"
 
 namespace gatehouse::review {
 

@@ -1,13 +1,13 @@
 // What has become of an earlier review: whether it still holds, and which of its threads wait for a reply.
 
 #include "base/pattern.hpp"
-#include "git/effect.hpp"
+#include "git/patch_id.hpp"
 #include "review/bundle.hpp"
 
 namespace gatehouse::review {
 namespace {
 
-Strings differing_paths(const git::Effect& before, const git::Effect& after) {
+Strings differing_paths(const git::PatchId& before, const git::PatchId& after) {
   std::set<std::string> paths;
   for (const auto& [one, other] : {std::pair(&before, &after), std::pair(&after, &before)}) {
     for (const auto& [path, effect] : *one) {
@@ -60,14 +60,14 @@ Freshness freshness_of(const Stamp& recorded, const Bundle& bundle, const ci::Do
     }
     try {
       const auto effects =
-          effects_of(*docket.change.repository,
-                     {{history.connect(bundle.measurement.base, recorded.head), recorded.head},
-                      {bundle.measurement.base, bundle.stamp.head}});
+          patch_ids_of(*docket.change.repository,
+                       {{history.connect(bundle.measurement.base, recorded.head), recorded.head},
+                        {bundle.measurement.base, bundle.stamp.head}});
       if (Strings paths = differing_paths(effects[0], effects[1]); !paths.empty()) {
-        return {recorded.head, "stale", concat("the change now differs in ", counted(paths.size(), "file")),
+        return {recorded.head, "stale", concat("the change now differs in ", pluralize(paths.size(), "file")),
                 std::move(paths)};
       }
-    } catch (const git::Unrelated&) {
+    } catch (const git::UnrelatedHistories&) {
       return {recorded.head, "stale", "it was made for another history"};
     }
     freshness = {recorded.head, "rebased", "the commits are others, but make the same change"};

@@ -7,13 +7,13 @@
 #include "base/glob.hpp"
 #include "base/pattern.hpp"
 #include "checks/proposal/form.hpp"
-#include "git/content.hpp"
+#include "git/text_diff.hpp"
 #include "secrets/secret.hpp"
 
 namespace gatehouse::review {
 namespace {
 
-constexpr size_t most_guide_bytes = size_t{256} << 10;
+constexpr size_t max_guide_bytes = size_t{256} << 10;
 
 /// Only what is an object of this repository is the same on every machine.
 const git::Entry* file_behind(const git::Repository& repository, const git::Tree& tree,
@@ -30,11 +30,11 @@ std::string content_of(const git::Repository& repository, const git::Entry* file
 
 /// Ends `text` after a whole line within the limit. Returns whether it was longer.
 bool shorten(std::string& text) {
-  if (text.size() <= most_guide_bytes) {
+  if (text.size() <= max_guide_bytes) {
     return false;
   }
-  const size_t line_end = text.rfind('\n', most_guide_bytes - 1);
-  text.resize(line_end != std::string::npos ? line_end + 1 : most_guide_bytes);
+  const size_t line_end = text.rfind('\n', max_guide_bytes - 1);
+  text.resize(line_end != std::string::npos ? line_end + 1 : max_guide_bytes);
   return true;
 }
 

@@ -10,7 +10,7 @@ namespace {
 
 using markup::code_span;
 
-constexpr size_t most_named_paths = 50;
+constexpr size_t max_named_paths = 50;
 constexpr size_t longest_remark = 2000;
 
 std::string_view name_of(OpenThread::Rank rank) {
@@ -48,7 +48,7 @@ std::vector<std::pair<std::string, std::string>> omissions_in(const Bundle& bund
       continue;
     }
     for (const Finding& finding : result.findings) {
-      if (finding.blocks || result.status == Status::skipped || finding.code.ends_with("/not-run")) {
+      if (finding.blocks || result.status == Status::skipped || finding.is_not_run) {
         omissions.emplace_back(result.rule, place(finding) + finding.message);
       }
     }
@@ -97,7 +97,7 @@ Record record_of(const OpenThread& open) {
 std::string spans(const Strings& texts) {
   Strings shown;
   std::ranges::transform(texts, std::back_inserter(shown), code_span);
-  return texts.empty() ? "none" : first_of(shown, most_named_paths);
+  return texts.empty() ? "none" : join_first(shown, max_named_paths);
 }
 
 std::string as_data(std::string_view text, std::string_view language = "", std::string_view indent = "") {
@@ -109,9 +109,9 @@ std::string overview_of(const Bundle& bundle) {
   std::string text = concat("- Baseline: ", code_span(bundle.baseline.hex),
                             "\n- Reviewed commit: ", code_span(bundle.stamp.head.hex),
                             "\n- Changes since: ", code_span(bundle.measurement.base.hex),
-                            "\n- Size: ", counted(bundle.measurement.counted(), "line"), " of source added; ",
-                            counted(bundle.measurement.files.size(), "file"), " touched",
-                            "\n- Tests added: ", spans(tests_in(bundle, true)),
+                            "\n- Size: ", pluralize(bundle.measurement.counted(), "line"),
+                            " of source added; ", pluralize(bundle.measurement.files.size(), "file"),
+                            " touched", "\n- Tests added: ", spans(tests_in(bundle, true)),
                             "\n- Tests extended: ", spans(tests_in(bundle, false)), "\n- Stack: ");
   const auto& stack = bundle.stack;
   text += stack ? concat("slice ", stack->position, stack->size > 0 ? concat(" of ", stack->size) : "",
@@ -119,10 +119,10 @@ std::string overview_of(const Bundle& bundle) {
                 : "none found\n";
   if (!bundle.evidence.empty()) {
     text += concat("- Evidence: ", std::ranges::count(bundle.evidence, "pass", &Evidence::status), " of ",
-                   counted(bundle.evidence.size(), "result"), " passed\n");
+                   pluralize(bundle.evidence.size(), "result"), " passed\n");
   }
   if (const auto& earlier = bundle.freshness) {
-    text += concat("- The review of ", code_span(earlier->recorded.brief()), " is **", earlier->state,
+    text += concat("- The review of ", code_span(earlier->recorded.abbreviated()), " is **", earlier->state,
                    "**: ", earlier->reason, earlier->paths.empty() ? "" : ": " + spans(earlier->paths), '\n');
   }
   return text;
@@ -217,7 +217,9 @@ std::string as_json(const Bundle& bundle) {
   if (bundle.open_threads) {
     std::ranges::transform(*bundle.open_threads, std::back_inserter(lists["threads"]), record_of);
   }
-  return render_json(bundle.report, "review", facts_of(bundle), lists);
+  Record facts = facts_of(bundle);
+  facts.insert(lists.begin(), lists.end());
+  return render_json(bundle.report, "review", facts);
 }
 
 std::string as_markdown(const Bundle& bundle) {

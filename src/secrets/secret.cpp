@@ -11,7 +11,7 @@ namespace {
 constexpr size_t shortest_encoded = 26;
 constexpr size_t shortest_wrapped_line = 40;
 /// A config file in base64 may itself hold a key in base64.
-constexpr int most_layers = 2;
+constexpr int max_layers = 2;
 
 Secrets find_below(std::string_view content, int layers);
 
@@ -178,7 +178,7 @@ Secrets find_below(std::string_view content, int layers) {
 }  // namespace
 
 Secrets find_secrets(std::string_view content) {
-  return find_below(content, most_layers);
+  return find_below(content, max_layers);
 }
 
 std::string redacted(std::string_view text) {

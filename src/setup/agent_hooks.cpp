@@ -28,8 +28,8 @@ void store_settings(const fs::path& file, const std::string& text) {
     return;
   }
   fs::create_directories(real.parent_path());
-  Replacement(real, text.empty() ? "{}\n" : text,
-              fs::exists(real) ? fs::status(real).permissions() : plain_file_permissions)
+  AtomicFile(real, text.empty() ? "{}\n" : text,
+             fs::exists(real) ? fs::status(real).permissions() : plain_file_permissions)
       .commit();
 }
 
@@ -105,7 +105,7 @@ std::vector<Finding> examine_agents(const fs::path& root, const Policy& policy) 
                                  "take disableAllHooks out"));
     }
   }
-  if (wired.empty() && (policy.settings["agents"] || policy.rule("protected") != nullptr)) {
+  if (wired.empty() && (policy.yaml["agents"] || policy.rule("protected") != nullptr)) {
     findings.push_back({.code = "agents/not-installed",
                         .message = "no agent has the hook, so only the git hooks hold them to the policy",
                         .hint = "run `gatehouse install --agent NAME`",

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "engine/result.hpp"
+#include "model/result.hpp"
+#include "policy/policy.hpp"
 
 namespace gatehouse::setup {
 

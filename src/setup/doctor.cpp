@@ -3,9 +3,11 @@
 #include "base/error.hpp"
 #include "base/pattern.hpp"
 #include "checks/format/program.hpp"
-#include "engine/machine.hpp"
+#include "engine/changes.hpp"
+#include "exec/tool.hpp"
+#include "gates/machine.hpp"
 #include "git/config.hpp"
-#include "git/content.hpp"
+#include "git/text_diff.hpp"
 #include "kernels/proposal.hpp"
 #include "kernels/toolkit.hpp"
 #include "setup/agent_hooks.hpp"
@@ -72,8 +74,8 @@ Findings examine_formatters(const git::Repository& repository, const Policy& pol
   if (rule == nullptr) {
     return {note("format/none", "the policy has the format rule off")};
   }
-  const Change change = Change::of_whole_tree(repository, std::nullopt);
-  const auto formatters = format::formatters_of(rule->settings);
+  const Change change = change_of_whole_tree(repository, std::nullopt);
+  const auto formatters = format::formatters_of(rule->yaml);
   format::SetupFinder finder(repository, change.tree);
   std::map<const format::Formatter*, size_t> file_counts;
   for (const git::Entry& file : change.tree->entries()) {
@@ -89,12 +91,12 @@ Findings examine_formatters(const git::Repository& repository, const Policy& pol
       const std::string version = version_of(formatter, program->path, repository.root());
       findings.push_back(note("format/formatter", concat(formatter.name, version.empty() ? "" : " ", version,
                                                          " at ", program->path.native(), ", for ",
-                                                         counted(file_counts[&formatter], "file"))));
+                                                         pluralize(file_counts[&formatter], "file"))));
     } else {
       findings.push_back(std::get<Finding>(located));
     }
   }
-  if (const Strings left_out = rule->settings["without"].texts(); !left_out.empty()) {
+  if (const Strings left_out = rule->yaml["without"].texts(); !left_out.empty()) {
     findings.push_back(
         note("format/none", concat("the policy's `without` leaves out ", join(left_out, ", "))));
   }
@@ -107,7 +109,8 @@ Findings examine_toolchain() {
   const Environment environment = Environment::for_tools();
   for (const std::string name : {"c++", "nvcc"}) {
     if (const auto path = environment.find_program(name)) {
-      const Completed reply = run({.arguments = {*path, "--version"}, .environment = environment});
+      const ProcessResult reply =
+          run_process({.arguments = {*path, "--version"}, .environment = environment});
       const std::string_view version =
           Pattern(R"(\d+\.\d+\.\d+)").find(reply.out).value_or("of unknown version");
       findings.push_back(note("toolchain/found", concat(name, ' ', version, " at ", path->native())));
@@ -160,11 +163,12 @@ Findings examine_gates(const Machine& machine, const Policy& policy, const git::
         machine.missing(gate, repository.root()).value_or(note("gate/ready", "it has what it requires"));
     finding.message = concat(gate.id(), ": ", finding.message);
     // A gate that this machine skips, or that only CI or a release runs, stops no one here.
-    const bool runs_here = includes(gate.occasions, "push") || includes(gate.occasions, "commit");
-    if (finding.blocks && (gate.skip_if_missing || !runs_here)) {
+    const bool runs_here =
+        includes(gate.settings.when, Trigger::push) || includes(gate.settings.when, Trigger::commit);
+    if (finding.blocks && (gate.skips_if_missing() || !runs_here)) {
       finding.blocks = false;
       finding.level = Level::warn;
-      finding.hint = gate.skip_if_missing ? "it is reported as not run on this machine" : finding.hint;
+      finding.hint = gate.skips_if_missing() ? "it is reported as not run on this machine" : finding.hint;
     }
     findings.push_back(std::move(finding));
     const auto is_selected = [&gate](const git::Entry& file) { return gate.filter.selects(file.path); };
@@ -190,7 +194,7 @@ Findings examine_gpu(const Machine& machine) {
 }  // namespace
 
 Report examine_machine(const git::Repository& repository, const Policy& policy, const Context& context) {
-  const Machine machine;
+  const Machine machine(context);
   Report report;
   report.policy_source = policy.source;
   const auto add = [&report](const std::string& name, const std::function<Findings()>& examine) {
@@ -200,7 +204,7 @@ Report examine_machine(const git::Repository& repository, const Policy& policy, 
     } catch (const Blocked& error) {
       result.findings = {blocker(name + "/blocked", error.what())};
     }
-    result.settle(Level::error);
+    result.update_status(Level::error);
     if (result.findings.front().code.ends_with("/none")) {
       result.status = Status::skipped;
     }
@@ -214,7 +218,7 @@ Report examine_machine(const git::Repository& repository, const Policy& policy, 
   add("formatters", [&] { return examine_formatters(repository, policy, context); });
   add("toolchain", examine_toolchain);
   if (const CheckPolicy* rule = policy.rule("kernels")) {
-    add("kernels", [&] { return examine_kernels(rule->settings, context); });
+    add("kernels", [&] { return examine_kernels(rule->yaml, context); });
   } else if (!policy.has_switched_off("kernels") &&
              kernels::has_cuda_source(git::Tree(repository, std::nullopt))) {
     add("kernels", [] {

@@ -4,6 +4,7 @@
 
 #include "checks/format/formatter.hpp"
 #include "checks/registry.hpp"
+#include "engine/text/scan.hpp"
 #include "policy/builtin.hpp"
 
 namespace gatehouse::setup {
@@ -69,8 +70,8 @@ struct FormatSurvey {
                      const Context& context) {
     const Policy policy = format_policy(inherited, concat("formatters: [", name, ']'));
     const Files sample = sample_of(files);
-    const Result result =
-        check_format({change, policy, policy.rule("format")->settings, context, {}, sample});
+    const Result result = format_rule().check(
+        {change, policy, *policy.rule("format"), policy.rule("format")->yaml, context, {}, {}, sample});
     const size_t faults = result.findings.size() - static_cast<size_t>(std::ranges::count(
                                                        result.findings, Level::note, &Finding::level));
     if (const auto block = std::ranges::find(result.findings, true, &Finding::blocks);
@@ -89,7 +90,7 @@ struct FormatSurvey {
 FormatSurvey survey_formatters(const Change& change, const Heritage& heritage, const Context& context) {
   FormatSurvey survey{inherited_format_settings(heritage)};
   const auto formatters = format::formatters_of(
-      format_policy(survey.inherited, list_of_formatters(heritage)).rule("format")->settings);
+      format_policy(survey.inherited, list_of_formatters(heritage)).rule("format")->yaml);
   format::SetupFinder finder(*change.repository, change.tree);
   std::map<std::string, Files> claimed;
   for (const git::ChangedFile& file : *change.files) {
@@ -143,7 +144,7 @@ std::string settings_after(const FormatSurvey& survey, const Heritage& heritage)
 
 /// With a list of formatters, a config file switches no other on.
 Strings formatters_without_hook(const Change& change, const Heritage& heritage) {
-  const auto formatters = format::formatters_of(format_policy({}, "").rule("format")->settings);
+  const auto formatters = format::formatters_of(format_policy({}, "").rule("format")->yaml);
   format::SetupFinder finder(*change.repository, change.tree);
   Strings names;
   for (const git::Entry& file : change.tree->entries()) {

@@ -91,7 +91,7 @@ class Heir {
     const std::string& language = hook["language"].text;
     const Strings stages = (hook["stages"] ? hook["stages"] : config_["default_stages"]).texts();
     const bool sees_files = stages.empty() || std::ranges::any_of(stages, [](const std::string& stage) {
-                              return is_among(stage, "commit pre-commit push pre-push");
+                              return is_one_of(stage, "commit pre-commit push pre-push");
                             });
     if (!sees_files && (known["rule"].text != "subject" || stages == Strings{"manual"})) {
       throw UsageError(concat("run only at the stage ", join(stages, " or ")));

@@ -110,7 +110,7 @@ std::string hook_script(std::string_view hook, const Wiring& wiring) {
                 hook == "pre-push" ? push_body : commit_body);
 }
 
-Replacement draft_script(const fs::path& file, const Wiring& wiring) {
+AtomicFile draft_script(const fs::path& file, const Wiring& wiring) {
   constexpr auto executable = static_cast<fs::perms>(0755);
   fs::create_directories(file.parent_path());
   return {file, hook_script(file.filename().native(), wiring), executable};
@@ -132,10 +132,11 @@ std::string set_aside(const fs::path& older) {
 
 bool reaches_program(const fs::path& script, const fs::path& work_tree) try {
   const std::string question = concat("probe of ", script.filename().native());
-  const Completed reply = run({.arguments = {script},
-                               .environment = Environment::current().set("GATEHOUSE_PROBE", question),
-                               .folder = work_tree,
-                               .timeout = std::chrono::seconds(30)});
+  const ProcessResult reply =
+      run_process({.arguments = {script},
+                   .environment = Environment::current().set("GATEHOUSE_PROBE", question),
+                   .folder = work_tree,
+                   .timeout = std::chrono::seconds(30)});
   return trim(reply.out) == question;
 } catch (const Blocked&) {
   return false;

@@ -37,7 +37,7 @@ std::set<std::string_view> hooks_to_pass_on(const fs::path& earlier, bool with_c
 std::string hook_script(std::string_view hook, const Wiring& wiring);
 
 /// That script, ready to take the place of `file`, whose name is the hook's.
-Replacement draft_script(const fs::path& file, const Wiring& wiring);
+AtomicFile draft_script(const fs::path& file, const Wiring& wiring);
 
 /// Whether Gatehouse wrote this file.
 bool is_own_script(const fs::path& file);

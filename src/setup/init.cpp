@@ -3,7 +3,9 @@
 #include <set>
 
 #include "base/pattern.hpp"
-#include "engine/machine.hpp"
+#include "engine/changes.hpp"
+#include "exec/tool.hpp"
+#include "gates/machine.hpp"
 #include "kernels/proposal.hpp"
 #include "policy/yaml.hpp"
 #include "setup/format_proposal.hpp"
@@ -104,7 +106,7 @@ std::string gates_section(const git::Tree& tree, const Heritage& heritage) {
                                 {"Makefile", "make", "make test"},
                                 {"pyproject.toml", "python3 -m compileall -q .", "python3 -m pytest"},
                                 {"", "make", "make test"}};
-  const Recipe& recipe = *std::ranges::find_if(
+  const Recipe& environment_key = *std::ranges::find_if(
       recipes, [&tree](const Recipe& one) { return one.marker.empty() || tree.find(one.marker) != nullptr; });
   const bool has_cuda = kernels::has_cuda_source(tree);
   std::string inherited;
@@ -114,18 +116,18 @@ std::string gates_section(const git::Tree& tree, const Heritage& heritage) {
   }
   return concat(
       "# Commands that must pass before a push. They run in a private checkout of the pushed commit.\n",
-      "# gates:\n#   build: {run: \"", recipe.build, '"',
-      has_cuda && !recipe.build.starts_with("python") ? ", requires: [nvcc]" : "", "}\n",
-      "#   unit: {run: \"", recipe.unit, "\", needs: [build]",
+      "# gates:\n#   build: {run: \"", environment_key.build, '"',
+      has_cuda && !environment_key.build.starts_with("python") ? ", requires: [nvcc]" : "", "}\n",
+      "#   unit: {run: \"", environment_key.unit, "\", needs: [build]",
       has_cuda ? ", requires: [gpu], if-missing: skip" : "", "}\n", inherited);
 }
 
 }  // namespace
 
 Proposal propose_policy(const git::Repository& repository, const Context& context) {
-  const Change change = Change::of_whole_tree(repository, std::nullopt);
+  const Change change = change_of_whole_tree(repository, std::nullopt);
   const Heritage heritage = inherit(
-      read_file(repository.root() / pre_commit_config_name, most_yaml_bytes).value_or(""), *change.tree);
+      read_file(repository.root() / pre_commit_config_name, max_yaml_bytes).value_or(""), *change.tree);
   Strings remarks = heritage.remarks;
   const std::string format = format_section(change, heritage, context, remarks);
   if (change.tree->entries().empty()) {

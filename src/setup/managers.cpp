@@ -13,7 +13,7 @@ bool says(const git::Repository& worktree, const Strings& files, std::string_vie
       if (contains(line.substr(0, line.find('#')), text)) {
         return true;
       }
-      if (line.starts_with("exec ") || is_among(trim_end(line.substr(0, line.find(' '))), "exit")) {
+      if (line.starts_with("exec ") || is_one_of(trim_end(line.substr(0, line.find(' '))), "exit")) {
         break;
       }
     }
@@ -22,7 +22,7 @@ bool says(const git::Repository& worktree, const Strings& files, std::string_vie
 }
 
 bool is_switched_off(const char* name) {
-  return is_among(variable(name), "0 false");
+  return is_one_of(env_value(name), "0 false");
 }
 
 }  // namespace
@@ -38,7 +38,7 @@ bool is_left_to_manager(const git::Repository& worktree, const fs::path& script)
     return !is_switched_off("HUSKY") && says(worktree, {".husky/" + hook}, program);
   }
   if (contains(text, "hook-impl")) {
-    return !includes(split(variable("SKIP"), ','), program) &&
+    return !includes(split(env_value("SKIP"), ','), program) &&
            says(worktree, {".pre-commit-config.yaml", "prek.toml"}, program);
   }
   const Strings configs{"lefthook.yml", "lefthook.yaml", ".lefthook.yml", ".lefthook.yaml"};

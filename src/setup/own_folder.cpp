@@ -29,7 +29,7 @@ void link_neighbours(const fs::path& hooks, const fs::path& kept) {
 }  // namespace
 
 void remove_spare_scripts(const fs::path& hooks) {
-  for (const fs::path& file : contents_of(hooks)) {
+  for (const fs::path& file : list_folder(hooks)) {
     if (!includes(own_hooks, file.filename().native()) && is_own_script(file)) {
       fs::remove(file);
     }
@@ -54,10 +54,10 @@ Strings wire_own_folder(const fs::path& hooks, const fs::path& programs) {
     const bool is_foreign = is_present(hook) && !is_own_script(hook);
     const bool chains = is_foreign || is_present(kept / name);
     const std::string removal = chains ? concat("mv ", shell_quote((kept / name).native()), ' ') : "rm ";
-    Replacement script = draft_script(hook, {.programs = shell_quote(programs.native()),
-                                             .earlier_hooks = R"("${0%/*}.kept")",
-                                             .removal = removal + shell_quote(hook.native()),
-                                             .is_outdated = husky_has_come});
+    AtomicFile script = draft_script(hook, {.programs = shell_quote(programs.native()),
+                                            .earlier_hooks = R"("${0%/*}.kept")",
+                                            .removal = removal + shell_quote(hook.native()),
+                                            .is_outdated = husky_has_come});
     if (is_foreign) {
       // Another tool has replaced our script since the last install.
       if (is_present(kept / name) && read_file(kept / name) != read_file(hook)) {

@@ -9,8 +9,8 @@
 namespace gatehouse::setup {
 namespace {
 
-constexpr size_t most_globs = 60;
-constexpr size_t most_imagined_words = 100;
+constexpr size_t max_globs = 60;
+constexpr size_t max_imagined_words = 100;
 /// Stands in a made-up path for any name.
 constexpr char any_name = 'q';
 
@@ -61,7 +61,7 @@ Strings imagined_paths(const Strings& expressions) {
   Views words =
       runs_of(spelled, [](char c) { return is_alphanumeric(c) || includes(std::string_view("_-./*"), c); });
   std::erase(words, "*");
-  words.resize(std::min(words.size(), most_imagined_words));
+  words.resize(std::min(words.size(), max_imagined_words));
   for (const std::string_view word : words) {
     const Views parts = runs_of(word, [](char c) { return c != '/' && c != '*'; });
     if (!parts.empty() && !includes(parts, ".") && !includes(parts, "..")) {
@@ -102,7 +102,7 @@ std::optional<Strings> cover_paths(const Strings& real, const Strings& imagined,
         globs.push_back(widest->glob);
         chosen = Globs(globs);
       }
-      if (globs.size() > most_globs || (paths == &real && !chosen.matches(path))) {
+      if (globs.size() > max_globs || (paths == &real && !chosen.matches(path))) {
         return std::nullopt;
       }
     }

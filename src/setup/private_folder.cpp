@@ -2,7 +2,7 @@
 
 #include "base/pattern.hpp"
 #include "base/shell.hpp"
-#include "engine/cache.hpp"
+#include "cache/cache.hpp"
 #include "setup/hook_scripts.hpp"
 
 namespace gatehouse::setup {
@@ -38,7 +38,7 @@ fs::path write_forwarders(const fs::path& folder) {
   fs::path forwarders = Cache::for_user().folder() / "hooks-v1/gatehouse-hooks";
   fs::create_directories(forwarders);
   for (const std::string_view name : hooks_to_pass_on(folder)) {
-    Replacement(forwarders / name, forwarder, static_cast<fs::perms>(0755)).commit();
+    AtomicFile(forwarders / name, forwarder, static_cast<fs::perms>(0755)).commit();
   }
   return forwarders;
 }
@@ -103,13 +103,13 @@ Strings unwire_private_folder(const git::Repository& worktree, const git::Config
   config.set(include_key, std::nullopt);
   Strings done{"git runs the earlier hooks itself again."};
   const fs::path folder = private_folder_of(worktree);
-  for (const fs::path& file : contents_of(folder)) {
+  for (const fs::path& file : list_folder(folder)) {
     if (is_own_script(file) ||
         includes(Views{any_place, this_place, linked_elsewhere}, file.filename().native())) {
       fs::remove(file);
     }
   }
-  if (contents_of(folder).empty()) {
+  if (list_folder(folder).empty()) {
     fs::remove(folder);
   } else {
     done.push_back(concat("Files that are not Gatehouse's remain in ", folder.native(), '.'));

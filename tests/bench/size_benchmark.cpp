@@ -15,7 +15,7 @@ namespace {
 constexpr size_t small_files = 15;
 constexpr size_t large_files = 500;
 constexpr size_t huge_files = 10 * large_files;
-constexpr double most_megabytes = 200;
+constexpr double max_megabytes = 200;
 
 /// Files of about 500 lines in Python and CUDA, a quarter of them tests.
 class Generator {
@@ -104,8 +104,8 @@ class SizeBenchmark {
     std::printf(
         "| %zu files | %.0f ms | %.0f ms | %.1f times the time for %zu, in %.0f MB | At most 10, in %.0f MB "
         "|\n",
-        huge_files, huge.git, huge.prsize, growth, large_files, megabytes, most_megabytes);
-    return small.ratio() <= 1.5 && large.ratio() <= 1 && growth <= 10 && megabytes < most_megabytes;
+        huge_files, huge.git, huge.prsize, growth, large_files, megabytes, max_megabytes);
+    return small.ratio() <= 1.5 && large.ratio() <= 1 && growth <= 10 && megabytes < max_megabytes;
   }
 
   bool run_on(const fs::path& repository) {

@@ -11,7 +11,7 @@ namespace {
 
 constexpr int stack_height = 10;
 constexpr int other_branches = 2000 - stack_height - 1;
-constexpr double most_calls = 100;
+constexpr double max_calls = 100;
 
 std::string stack_commit(const std::string& branch, const std::string& from, int time, const Strings& paths) {
   std::string stream = concat(
@@ -81,8 +81,8 @@ class StackBenchmark {
     }
     const double calls = median(check) / median(git);
     std::printf("| %s | %.2f ms | %.0f ms | %.0f calls | At most %.0f |\n", work, median(git), median(check),
-                calls, most_calls);
-    return calls <= most_calls;
+                calls, max_calls);
+    return calls <= max_calls;
   }
 
   Shell shell_;

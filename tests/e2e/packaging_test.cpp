@@ -14,7 +14,7 @@ class Packaging : public Sandbox {
   /// With none of the build's programs on PATH.
   void expect_main_job_from(const std::string& prefix) {
     start(counting_gate);
-    environment().set("PATH", concat(prefix, "/bin:", variable("PATH")));
+    environment().set("PATH", concat(prefix, "/bin:", env_value("PATH")));
     ok("gatehouse install");
     EXPECT_THAT(read(".git/hooks/pre-commit"), HasSubstr(prefix));
     EXPECT_THAT(ok("readelf -d \"$(command -v gatehouse)\""), Not(HasSubstr(GATEHOUSE_SOURCE_DIR "/build")));

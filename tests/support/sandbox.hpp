@@ -6,10 +6,10 @@
 #include "support/shell.hpp"
 
 /// Skips the test without the program, or fails it under GATEHOUSE_REQUIRE_TOOLS, as in CI.
-#define REQUIRE_PROGRAM(name)                                                      \
-  if (!environment().find_program(name)) {                                         \
-    ASSERT_EQ(variable("GATEHOUSE_REQUIRE_TOOLS"), "") << (name) << " is missing"; \
-    GTEST_SKIP() << (name) << " is not installed";                                 \
+#define REQUIRE_PROGRAM(name)                                                       \
+  if (!environment().find_program(name)) {                                          \
+    ASSERT_EQ(env_value("GATEHOUSE_REQUIRE_TOOLS"), "") << (name) << " is missing"; \
+    GTEST_SKIP() << (name) << " is not installed";                                  \
   }
 
 namespace gatehouse::test {

@@ -19,7 +19,7 @@ Shell::Shell() : top_(fs::canonical(folder_.path())) {
   environment_
       .set("PATH",
            concat(top_.native(), "/bin:" GATEHOUSE_PROGRAMS_DIR ":" GATEHOUSE_SOURCE_DIR "/.cache/tools/bin:",
-                  variable("PATH")))
+                  env_value("PATH")))
       .set("HOME", (top_ / "home").native())
       .set("TMPDIR", (top_ / "tmp").native())
       .set("SANDBOX", top_.native())
@@ -30,20 +30,20 @@ Shell::Shell() : top_(fs::canonical(folder_.path())) {
     environment_.set(name, "exitcode=99:halt_on_error=1");
   }
   // rustup keeps rustfmt under the real home.
-  const std::string_view rustup = variable("RUSTUP_HOME");
+  const std::string_view rustup = env_value("RUSTUP_HOME");
   environment_.set("RUSTUP_HOME",
-                   rustup.empty() ? concat(variable("HOME"), "/.rustup") : std::string(rustup));
+                   rustup.empty() ? concat(env_value("HOME"), "/.rustup") : std::string(rustup));
 }
 
 Outcome Shell::sh(const std::string& script) const {
   Outcome outcome;
   const ProcessGroup group;
-  outcome.code = run({.arguments = {"bash", "-ec", script},
-                      .environment = environment_,
-                      .folder = repo(),
-                      .group = &group,
-                      .timeout = std::chrono::seconds(240),
-                      .on_output = [&outcome](std::string_view text) { outcome.output += text; }})
+  outcome.code = run_process({.arguments = {"bash", "-ec", script},
+                              .environment = environment_,
+                              .folder = repo(),
+                              .group = &group,
+                              .timeout = std::chrono::seconds(240),
+                              .on_output = [&outcome](std::string_view text) { outcome.output += text; }})
                      .exit_code;
   return outcome;
 }
@@ -59,10 +59,10 @@ std::string Shell::ok(const std::string& script) const {
 
 double Shell::milliseconds_for(const Strings& command, std::string_view input, const fs::path& folder) const {
   const auto start = std::chrono::steady_clock::now();
-  const Completed outcome = run({.arguments = command,
-                                 .environment = environment_,
-                                 .folder = folder.empty() ? repo() : folder,
-                                 .input = input});
+  const ProcessResult outcome = run_process({.arguments = command,
+                                             .environment = environment_,
+                                             .folder = folder.empty() ? repo() : folder,
+                                             .input = input});
   if (!outcome.ok()) {
     throw std::runtime_error(concat(join(command, " "), " failed: ", outcome.out, outcome.err));
   }

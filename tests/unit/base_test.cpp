@@ -28,20 +28,21 @@ TEST(Paths, LinksAreFollowedAsTheSystemWould) {
 
 TEST(Process, PassesLargeInputAndOutputWithoutDeadlock) {
   const std::string input(3'000'000, 'x');
-  const Completed outcome = run({.arguments = {"sh", "-c", "tee /dev/stderr; exit 7"}, .input = input});
+  const ProcessResult outcome =
+      run_process({.arguments = {"sh", "-c", "tee /dev/stderr; exit 7"}, .input = input});
   EXPECT_EQ(outcome.exit_code, 7);
   EXPECT_EQ(outcome.out.size(), input.size());
   EXPECT_EQ(outcome.err.size(), input.size());
 }
 
 TEST(Process, TellsNotStartingFromFailingAndFromDying) {
-  EXPECT_THROW(run({.arguments = {"no-such-program"}}), Blocked);
-  EXPECT_EQ(run({.arguments = {"sh", "-c", "kill -9 $$"}}).exit_code, 137);
+  EXPECT_THROW(run_process({.arguments = {"no-such-program"}}), Blocked);
+  EXPECT_EQ(run_process({.arguments = {"sh", "-c", "kill -9 $$"}}).exit_code, 137);
 }
 
 TEST(Process, TimesOutEvenAfterTheChildClosesItsOutput) {
-  const Completed outcome =
-      run({.arguments = {"sh", "-c", "exec sleep 100 >&- 2>&-"}, .timeout = std::chrono::seconds(1)});
+  const ProcessResult outcome =
+      run_process({.arguments = {"sh", "-c", "exec sleep 100 >&- 2>&-"}, .timeout = std::chrono::seconds(1)});
   EXPECT_TRUE(outcome.timed_out);
   EXPECT_FALSE(outcome.ok());
 }

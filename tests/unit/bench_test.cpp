@@ -2,7 +2,7 @@
 
 #include "base/error.hpp"
 #include "bench/comparison.hpp"
-#include "engine/test_names.hpp"
+#include "gates/tests/test_names.hpp"
 
 namespace gatehouse::bench {
 namespace {

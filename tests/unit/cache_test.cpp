@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "engine/fields.hpp"
-#include "engine/pass_list.hpp"
+#include "cache/key_set.hpp"
+#include "cache/serialize.hpp"
 
 namespace gatehouse {
 namespace {
@@ -16,7 +16,7 @@ std::vector<Digest> numbered_keys(size_t first, size_t count) {
 }
 
 size_t passes_among(const std::vector<Digest>& keys, const Cache& cache) {
-  PassList passes(cache);
+  KeySet passes(cache);
   return static_cast<size_t>(
       std::ranges::count_if(keys, [&passes](const Digest& key) { return passes.has(key); }));
 }
@@ -34,11 +34,11 @@ TEST(Cache, FieldsComeBackWhateverTheyHold) {
 TEST(Cache, APassListKeepsTheNewestAndKnowsNoOthers) {
   const TemporaryFolder folder;
   const Cache cache(folder.path());
-  PassList(cache).add(numbered_keys(0, 100));
-  PassList(cache).add(numbered_keys(100, 100));
+  KeySet(cache).add(numbered_keys(0, 100));
+  KeySet(cache).add(numbered_keys(100, 100));
   EXPECT_EQ(passes_among(numbered_keys(0, 200), cache), 200);
   EXPECT_EQ(passes_among(numbered_keys(200, 200), cache), 0);
-  PassList(cache).add(numbered_keys(200, 150'000));
+  KeySet(cache).add(numbered_keys(200, 150'000));
   EXPECT_EQ(passes_among(numbered_keys(0, 200), cache), 0);
   EXPECT_EQ(passes_among(numbered_keys(150'000, 200), cache), 200);
 }
@@ -46,7 +46,7 @@ TEST(Cache, APassListKeepsTheNewestAndKnowsNoOthers) {
 TEST(Cache, ADamagedPassListHoldsNoPass) {
   const TemporaryFolder folder;
   const Cache cache(folder.path());
-  PassList(cache).add(numbered_keys(0, 100));
+  KeySet(cache).add(numbered_keys(0, 100));
   for (const auto& entry : fs::recursive_directory_iterator(cache.entries_folder())) {
     if (entry.is_regular_file()) {
       fs::resize_file(entry, entry.file_size() - 1);

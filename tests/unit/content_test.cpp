@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "checks/content/inspector.hpp"
+#include "engine/text/text_rule.hpp"
 
 namespace gatehouse::content {
 namespace {
@@ -17,7 +17,7 @@ struct Sample {
 void expect_faults(Inspector (*make)(const Node&), const std::string& rule, const std::string& settings,
                    const std::vector<Sample>& samples) {
   const Policy policy = parse_policy(concat("rules: {", rule, ": ", settings, '}'), "test", {});
-  const Inspector inspector = make(policy.rule(rule)->settings);
+  const Inspector inspector = make(policy.rule(rule)->yaml);
   for (const Sample& sample : samples) {
     for (const std::string& bytes : {sample.text, "\xEF\xBB\xBF" + replace_all(sample.text, "\n", "\r\n")}) {
       Strings found;
@@ -48,7 +48,7 @@ TEST(Content, ABanSeesCarriageReturnsAndABomOnlyIfItSpellsThemOut) {
   const Policy policy = parse_policy(
       R"(rules: {patterns: {ban: {crlf: '\r$', bom: '^\x{FEFF}', blank: '[^\S\n]$', end: '^one$'}}})", "test",
       {});
-  const Inspector inspector = banned_patterns(policy.rule("patterns")->settings);
+  const Inspector inspector = banned_patterns(policy.rule("patterns")->yaml);
   const auto kinds_in = [&inspector](std::string_view bytes) {
     const std::string path = "a.txt";
     Strings kinds;

@@ -1,7 +1,7 @@
 // The files of other tools: CODEOWNERS, and linters' reports.
 
 #include "base/error.hpp"
-#include "engine/linter_report.hpp"
+#include "gates/lint/linter_report.hpp"
 #include "github/owners.hpp"
 #include "support/sandbox.hpp"
 

@@ -53,15 +53,16 @@ TEST(KernelNames, HoldNoHashOfThePath) {
                              "11d379b94anonILi2EEEvPf"}) {
     EXPECT_EQ(KernelName::demangle(symbol).full, "(anonymous namespace)::anon<2>(float*)");
   }
-  EXPECT_EQ(KernelName::demangle("_Z2apIZN34_INTERNAL_fc5de4e3_4_a_cu_09d379b92goEPfEUlvE_EvT_").brief(),
-            "ap<go(float*)::{lambda()#1}>");
+  EXPECT_EQ(
+      KernelName::demangle("_Z2apIZN34_INTERNAL_fc5de4e3_4_a_cu_09d379b92goEPfEUlvE_EvT_").abbreviated(),
+      "ap<go(float*)::{lambda()#1}>");
   EXPECT_EQ(KernelName::demangle("f").full, "f");
 }
 
 TEST(KernelNames, HaveShorterForms) {
   const KernelName name{
       "std::enable_if<(4)>(2), void>::type ops::mix<std::pair<int, float> >(void (*)(int))"};
-  EXPECT_EQ(name.brief(), "ops::mix<std::pair<int, float> >");
+  EXPECT_EQ(name.abbreviated(), "ops::mix<std::pair<int, float> >");
   EXPECT_EQ(name.qualified(), "ops::mix");
   EXPECT_EQ(name.identifier(), "mix");
 }
@@ -76,7 +77,7 @@ ptxas info    : Used 40 registers, used 1 barriers, 32 bytes cumulative stack si
 )";
 
 TEST(Ptxas, FiguresGoToTheirOwnFunction) {
-  const Resources found = read_resources(report, {{"_Z1kPf", {.most_threads = 128}}});
+  const Resources found = read_resources(report, {{"_Z1kPf", {.max_threads = 128}}});
   ASSERT_EQ(found.kernels.size(), 1);
   EXPECT_EQ(found.kernels[0].figures, (Figures{40, 4, 12, 32, 4096, 128}));
   EXPECT_EQ(found.functions.at(0).name.full, "helper(float*)");

@@ -52,8 +52,8 @@ TEST(Policy, LaterFilesWinKeyByKey) {
       load("extends: [team/a.yaml]\nrules: {attribution: {allow: [B]}}\ngates: {build: {run: ninja}}", files);
   const CheckPolicy& rule = *policy.rule("attribution");
   EXPECT_EQ(rule.level, Level::warn);
-  EXPECT_EQ(rule.settings["policy"].text, "strict");
-  EXPECT_THAT(rule.settings["allow"].texts(), ElementsAre("B"));
+  EXPECT_EQ(rule.yaml["policy"].text, "strict");
+  EXPECT_THAT(rule.yaml["allow"].texts(), ElementsAre("B"));
   EXPECT_EQ(policy.gates.at(0).command, "ninja");
   EXPECT_EQ(policy.gates.at(0).timeout.count(), 120);
 }
@@ -75,8 +75,8 @@ TEST(Policy, FileAsPeopleSaveItWorksLikeACleanOne) {
   for (const std::string& saved :
        {replace_all(clean, "\n", "\r\n"), "\xEF\xBB\xBF" + clean, "---\n\n" + clean + "\n\n---\n", utf16,
         std::string("Version: 1\nRULES:\n  Attribution: {Policy: Strict, strip: Yes}")}) {
-    EXPECT_EQ(load(saved).rule("attribution")->settings.fingerprint(),
-              load(clean).rule("attribution")->settings.fingerprint())
+    EXPECT_EQ(load(saved).rule("attribution")->yaml.fingerprint(),
+              load(clean).rule("attribution")->yaml.fingerprint())
         << saved;
   }
 }
@@ -178,16 +178,16 @@ TEST(Policy, SchemaAndRegistryListTheSameRules) {
 TEST(Policy, EveryPackLoadsAndNoStyleUndoesAnother) {
   const Policy policy = parse_policy(
       "extends: [no-trailers, signed-small-prs, cuda, honest-docs, human-in-the-loop]", "test", {});
-  EXPECT_EQ(policy.rule("attribution")->settings["policy"].text, "strict");
+  EXPECT_EQ(policy.rule("attribution")->yaml["policy"].text, "strict");
   for (const char* id :
        {"format", "size", "signoff", "signature", "stack", "kernels", "doc-links", "protected"}) {
     ASSERT_NE(policy.rule(id), nullptr) << id;
     EXPECT_EQ(policy.rule(id)->level, Level::error) << id;
   }
-  EXPECT_THAT(policy.rule("never-commit")->settings["paths"].texts(),
+  EXPECT_THAT(policy.rule("never-commit")->yaml["paths"].texts(),
               testing::IsSupersetOf({"*.ncu-rep", "AGENTS.local.md"}));
-  EXPECT_EQ(policy.settings["agents"]["push"].text, "deny");
-  EXPECT_EQ(parse_policy("extends: [signed-small-prs]", "test", {}).settings["agents"]["push"].text, "ask");
+  EXPECT_EQ(policy.yaml["agents"]["push"].text, "deny");
+  EXPECT_EQ(parse_policy("extends: [signed-small-prs]", "test", {}).yaml["agents"]["push"].text, "ask");
 }
 
 TEST(Policy, ARuleThatCouldNotRunIsRefusedWhenItIsRead) {
@@ -200,7 +200,7 @@ TEST(Policy, ARuleThatCouldNotRunIsRefusedWhenItIsRead) {
 TEST(Policy, ALevelAloneSwitchesABanOfAPackOff) {
   const Policy policy =
       load("extends: [honest-docs]\nrules: {claims: {phrases: {overclaims: off, mine: simply}}}");
-  const Node& phrases = policy.rule("claims")->settings["phrases"];
+  const Node& phrases = policy.rule("claims")->yaml["phrases"];
   EXPECT_EQ(phrases["overclaims"]["level"].text, "off");
   EXPECT_EQ(phrases["mine"]["pattern"].text, "simply");
 }

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "checks/attribution/lexicon.hpp"
-#include "checks/message_parts.hpp"
+#include "checks/messages/message_parts.hpp"
 
 namespace gatehouse::attribution {
 

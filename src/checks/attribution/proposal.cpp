@@ -24,8 +24,8 @@ size_t end_of_marked_part(const Views& lines, const Credit& credit, Examiner& ex
 
 std::string clean_description(std::string text, Examiner& examiner) {
   // One credit can hide another in the same paragraph.
-  constexpr int most_rounds = 8;
-  for (int round = 0; round < most_rounds; ++round) {
+  constexpr int max_rounds = 8;
+  for (int round = 0; round < max_rounds; ++round) {
     const Views lines = message_lines(text);
     Views kept = lines_with_endings(text);
     size_t cut_to = 0;
@@ -73,7 +73,7 @@ std::vector<Credit> credit_in_proposal(std::string_view text, Examiner& examiner
   return credits;
 }
 
-Proposal without_credit(Proposal proposal, const Node& settings) {
+PullRequestInfo without_credit(PullRequestInfo proposal, const Node& settings) {
   Examiner examiner(settings);
   if (proposal.title) {
     proposal.title = clean_title(*proposal.title, examiner);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "checks/attribution/examiner.hpp"
-#include "engine/change.hpp"
+#include "model/change.hpp"
 
 namespace gatehouse::attribution {
 
@@ -11,6 +11,6 @@ std::vector<Credit> credit_in_proposal(std::string_view text, Examiner& examiner
 
 /// `proposal` without the lines that are nothing but credit, a bot's marked summary, and credit in brackets
 /// or after a dash in its title. Credit within other text stays.
-Proposal without_credit(Proposal proposal, const Node& settings);
+PullRequestInfo without_credit(PullRequestInfo proposal, const Node& settings);
 
 }  // namespace gatehouse::attribution

@@ -1,5 +1,5 @@
+#include "engine/rule.hpp"
 #include "checks/attribution/proposal.hpp"
-#include "checks/registry.hpp"
 
 namespace gatehouse {
 namespace attribution {
@@ -37,8 +37,8 @@ Finding describe(const Views& lines, const Credit& credit) {
 /// Takes out the lines that are nothing but credit, but never the subject.
 std::string strip(std::string message, Examiner& examiner, Result& result) {
   // One credit can hide another in the same paragraph.
-  constexpr int most_rounds = 8;
-  for (int round = 0; round < most_rounds; ++round) {
+  constexpr int max_rounds = 8;
+  for (int round = 0; round < max_rounds; ++round) {
     const Views lines = message_lines(message);
     Views kept = lines_with_endings(message);
     for (const Credit& credit : examiner.examine(message)) {
@@ -82,10 +82,10 @@ void check_people(const git::Commit& commit, Examiner& examiner, Result& result)
 }  // namespace attribution
 
 Result check_attribution(const RuleInput& input) {
-  attribution::Examiner examiner(input.settings);
+  attribution::Examiner examiner(input.yaml);
   Result result;
   for (const git::Commit* commit : input.commits) {
-    const bool strips = input.settings["strip"].flag() && input.context.may_rewrite_message;
+    const bool strips = input.yaml["strip"].flag() && input.context.may_rewrite_message;
     const std::string message =
         strips ? attribution::strip(commit->message, examiner, result) : commit->message;
     const Views lines = message_lines(message);
@@ -95,17 +95,21 @@ Result check_attribution(const RuleInput& input) {
           .emplace_back(input.message_finding(*commit, found.code, found.message, found.hint, found.line))
           .detail = found.detail;
     }
-    if (input.settings["refuse-ai-author"].flag()) {
+    if (input.yaml["refuse-ai-author"].flag()) {
       attribution::check_people(*commit, examiner, result);
     }
   }
-  if (const auto& proposal = input.change.proposal;
-      proposal && input.settings["pull-request"].text != "off" &&
+  if (const auto& proposal = input.change.pull_request;
+      proposal && input.yaml["pull-request"].text != "off" &&
       (!input.commits.empty() || input.change.commits.empty())) {
     attribution::check_part("title", proposal->title.value_or(""), examiner, result);
     attribution::check_part("description", proposal->description.value_or(""), examiner, result);
   }
   return result;
+}
+
+Rule attribution_rule() {
+  return {"attribution", Reads::messages, check_attribution};
 }
 
 }  // namespace gatehouse

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "engine/baseline.hpp"
+#include "engine/text/scan.hpp"
 
 namespace gatehouse::content {
 namespace {
@@ -73,7 +74,7 @@ Fault Ban::fault(const Text& text, std::string_view found, size_t line) const {
           .hint = concat("if it has to stay, add the comment `gatehouse: allow ", settings->key,
                          ": <reason>` on that line or above it"),
           .line = line,
-          .essence = text.is_markdown() ? lower(found) : "",
+          .fingerprint_key = text.is_markdown() ? lower(found) : "",
           .level = level_of((*settings)["level"])};
 }
 
@@ -113,3 +114,11 @@ Inspector banned_patterns(const Node& settings) {
 }
 
 }  // namespace gatehouse::content
+
+namespace gatehouse {
+
+Rule patterns_rule() {
+  return content::untyped_text_rule("patterns", content::banned_patterns);
+}
+
+}  // namespace gatehouse

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "checks/content/inspector.hpp"
+#include "engine/text/text_rule.hpp"
 
 namespace gatehouse::content {
 

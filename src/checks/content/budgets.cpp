@@ -1,4 +1,5 @@
-#include "checks/content/inspector.hpp"
+#include "engine/text/scan.hpp"
+#include "engine/text/text_rule.hpp"
 
 namespace gatehouse::content {
 namespace {
@@ -18,8 +19,8 @@ const Node& limit_for(const std::string& path, std::string_view unit, const Node
 /// Bullets and the bars of a table are no words.
 size_t word_count(std::string_view bytes) {
   return static_cast<size_t>(
-      std::ranges::count_if(spaced_words(without_bom(bytes)),
-                            [](std::string_view word) { return std::ranges::any_of(word, is_wordy); }));
+      std::ranges::count_if(split_words(without_bom(bytes)),
+                            [](std::string_view word) { return std::ranges::any_of(word, is_word_byte); }));
 }
 
 }  // namespace
@@ -42,7 +43,7 @@ Inspector file_budgets(const Node& settings) {
                 faults.push_back({.kind = unit,
                                   .message = concat(count, ' ', unit, ", over the budget of ", limit.text),
                                   .hint = "shorten it, or move a part to another file",
-                                  .essence = unit,
+                                  .fingerprint_key = unit,
                                   .amount = count});
               }
             }
@@ -55,3 +56,11 @@ Inspector file_budgets(const Node& settings) {
 }
 
 }  // namespace gatehouse::content
+
+namespace gatehouse {
+
+Rule budgets_rule() {
+  return content::untyped_text_rule("budgets", content::file_budgets);
+}
+
+}  // namespace gatehouse

@@ -1,8 +1,8 @@
 #include <set>
 #include <unordered_map>
 
-#include "checks/content/versions.hpp"
-#include "checks/registry.hpp"
+#include "engine/rule.hpp"
+#include "engine/text/file_versions.hpp"
 
 namespace gatehouse {
 namespace {
@@ -79,8 +79,12 @@ Result check_case_collisions(const RuleInput& input) {
                .path = file->path});
         });
   }
-  content::spare_fixtures(result, input.settings);
+  content::warn_in_fixtures(result, input.yaml["fixtures"].texts());
   return result;
+}
+
+Rule case_collisions_rule() {
+  return {"case-collisions", Reads::files, check_case_collisions};
 }
 
 }  // namespace gatehouse

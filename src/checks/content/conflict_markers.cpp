@@ -1,4 +1,5 @@
-#include "checks/content/inspector.hpp"
+#include "engine/text/scan.hpp"
+#include "engine/text/text_rule.hpp"
 
 namespace gatehouse::content {
 namespace {
@@ -92,3 +93,11 @@ Inspector conflict_markers(const Node& /*settings*/) {
 }
 
 }  // namespace gatehouse::content
+
+namespace gatehouse {
+
+Rule conflict_markers_rule() {
+  return content::untyped_text_rule("conflict-markers", content::conflict_markers);
+}
+
+}  // namespace gatehouse

@@ -1,4 +1,5 @@
-#include "checks/content/inspector.hpp"
+#include "engine/text/scan.hpp"
+#include "engine/text/text_rule.hpp"
 
 namespace gatehouse::content {
 namespace {
@@ -31,13 +32,13 @@ Inspector required_headers(const Node& settings) {
   const auto within = static_cast<size_t>(settings["within"].integer());
   const Fault missing{
       .kind = "missing",
-      .message = concat("the required header does not start in the first ", counted(within, "line")),
+      .message = concat("the required header does not start in the first ", pluralize(within, "line")),
       .hint = texts.empty()
                   ? concat("add a comment that matches ", settings["pattern"].text)
                   : concat("add a comment with the policy's text: ", trim(first_line(texts.front())),
                            contains(trim(texts.front()), "\n") ? " ..." : ""),
       .line = 1,
-      .essence = "header"};
+      .fingerprint_key = "header"};
   return {.inspect = [=, is_chosen = !settings["paths"].children.empty()](const Text& text) {
     constexpr size_t longest_top = 64 << 10;
     const std::string top = replace_all(without_bom(text.bytes()).substr(0, longest_top), "\r\n", "\n");
@@ -51,3 +52,11 @@ Inspector required_headers(const Node& settings) {
 }
 
 }  // namespace gatehouse::content
+
+namespace gatehouse {
+
+Rule headers_rule() {
+  return content::untyped_text_rule("headers", content::required_headers);
+}
+
+}  // namespace gatehouse

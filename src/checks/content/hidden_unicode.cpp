@@ -1,4 +1,5 @@
-#include "checks/content/inspector.hpp"
+#include "engine/text/scan.hpp"
+#include "engine/text/text_rule.hpp"
 
 namespace gatehouse::content {
 namespace {
@@ -57,3 +58,11 @@ Inspector hidden_unicode(const Node& settings) {
 }
 
 }  // namespace gatehouse::content
+
+namespace gatehouse {
+
+Rule hidden_unicode_rule() {
+  return content::untyped_text_rule("hidden-unicode", content::hidden_unicode);
+}
+
+}  // namespace gatehouse

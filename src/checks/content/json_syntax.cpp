@@ -1,7 +1,8 @@
 #include <nlohmann/json.hpp>
 #include <unordered_set>
 
-#include "checks/content/inspector.hpp"
+#include "engine/text/scan.hpp"
+#include "engine/text/text_rule.hpp"
 
 namespace gatehouse::content {
 namespace {
@@ -86,14 +87,14 @@ Faults find_json_faults(const Text& text, bool takes_comments) {
                                       : "check the commas, brackets and quotes; if it may hold comments, add "
                                         "it to the rule's `comments`",
              .line = text.line_of(text.bytes().substr(std::min(watcher.problem_offset - 1, bytes.size()))),
-             .essence = "invalid"}};
+             .fingerprint_key = "invalid"}};
   }
   Faults faults;
   for (const std::string& key : watcher.repeated_keys) {
     faults.push_back({.kind = "duplicate-key",
                       .message = concat("the key '", key, "' is given twice in one object"),
                       .hint = "keep one, as most readers silently drop the first",
-                      .essence = key});
+                      .fingerprint_key = key});
   }
   return faults;
 }
@@ -108,3 +109,11 @@ Inspector json_syntax(const Node& settings) {
 }
 
 }  // namespace gatehouse::content
+
+namespace gatehouse {
+
+Rule json_syntax_rule() {
+  return content::untyped_text_rule("json-syntax", content::json_syntax);
+}
+
+}  // namespace gatehouse

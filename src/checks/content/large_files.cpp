@@ -1,8 +1,8 @@
 #include <set>
 
-#include "checks/content/scan.hpp"
-#include "checks/content/versions.hpp"
-#include "checks/registry.hpp"
+#include "engine/rule.hpp"
+#include "engine/text/file_versions.hpp"
+#include "engine/text/scan.hpp"
 
 namespace gatehouse {
 
@@ -10,7 +10,7 @@ namespace {
 
 /// git is asked only about those that the scan of the texts has not met.
 std::map<git::Oid, uint64_t> sizes_of(git::Oids objects, const RuleInput& input) {
-  const auto* scanned = std::any_cast<content::Scanned>(input.shared);
+  const auto* scanned = input.text_scan.is_computed() ? &*input.text_scan : nullptr;
   std::map<git::Oid, uint64_t> sizes;
   std::erase_if(objects, [&](const git::Oid& oid) {
     if (scanned != nullptr && scanned->sizes.contains(oid)) {
@@ -28,7 +28,7 @@ std::map<git::Oid, uint64_t> sizes_of(git::Oids objects, const RuleInput& input)
 }  // namespace
 
 Result check_large_files(const RuleInput& input) {
-  const std::vector<content::PassingFile> passing = content::passing_files(input.change);
+  const std::vector<content::CommitFile> passing = content::intermediate_files(input.change);
   std::vector<std::pair<const git::ChangedFile*, std::optional<git::Oid>>> files;
   git::Oids objects;
   const auto add = [&](const git::ChangedFile& file, const std::optional<git::Oid>& commit) {
@@ -38,9 +38,9 @@ Result check_large_files(const RuleInput& input) {
     }
   };
   std::ranges::for_each(input.files, [&add](const git::ChangedFile* file) { add(*file, std::nullopt); });
-  std::ranges::for_each(passing, [&add](const content::PassingFile& file) { add(file, file.commit); });
+  std::ranges::for_each(passing, [&add](const content::CommitFile& file) { add(file, file.commit); });
 
-  const auto limit = static_cast<uint64_t>(input.settings["max-kib"].integer()) * 1024;
+  const auto limit = static_cast<uint64_t>(input.yaml["max-kib"].integer()) * 1024;
   const auto sizes = sizes_of(std::move(objects), input);
   std::erase_if(files, [&](const auto& entry) { return sizes.at(entry.first->oid) <= limit; });
   git::Oids earlier;
@@ -64,10 +64,14 @@ Result check_large_files(const RuleInput& input) {
                                                 : "keep it out of git, or store it with `git lfs track`",
                                  .path = file->path,
                                  .commit = commit,
-                                 .essence = "size"});
+                                 .fingerprint_key = "size"});
     }
   }
   return result;
+}
+
+Rule large_files_rule() {
+  return {"large-files", Reads::files, check_large_files};
 }
 
 }  // namespace gatehouse

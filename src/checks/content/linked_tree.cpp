@@ -36,7 +36,7 @@ LinkedTree::Destination LinkedTree::follow(std::string_view path) const {
       path.substr(std::min(path.find_first_not_of('/'), path.size())), [&](const std::string& step) {
         return has_mode(step, git::Mode::symlink) ? &target_of(step) : nullptr;
       });
-  if (leaves_its_folder(reached)) {
+  if (escapes_root(reached)) {
     return {Place::outside, reached};
   }
   if (reached == ".") {

@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "checks/content/versions.hpp"
-#include "checks/registry.hpp"
+#include "engine/rule.hpp"
+#include "engine/text/file_versions.hpp"
 #include "git/branches.hpp"
 
 namespace gatehouse {
@@ -11,18 +11,18 @@ namespace {
 
 /// Unlike other rules, these take no `paths` for no file.
 bool is_listed(const RuleInput& input, const std::string& path) {
-  const PathFilter& filter = input.policy.rule(input.settings.key)->filter;
+  const PathFilter& filter = input.policy.rule(input.rule.name)->filter;
   return filter.paths.matches(path) && filter.selects(path);
 }
 
 Finding refusal_of(const RuleInput& input, const git::Entry& file, std::string_view kind,
                    std::string_view problem, std::string hint) {
-  const Node& reason = input.settings["message"];
-  return {.code = concat(input.settings.key, '/', kind),
+  const Node& reason = input.yaml["message"];
+  return {.code = concat(input.rule.name, '/', kind),
           .message = concat(problem, reason ? ": " : "", trim(reason.text)),
           .hint = std::move(hint),
           .path = file.path,
-          .essence = std::string(kind)};
+          .fingerprint_key = std::string(kind)};
 }
 
 std::string undo_hint(const Change& change) {
@@ -71,8 +71,8 @@ Result check_never_commit(const RuleInput& input) {
                             ", and add it to .gitignore")));
     }
   }
-  for (const content::PassingFile& file : input.settings["paths"] ? content::outgoing_files(input.change)
-                                                                  : std::vector<content::PassingFile>()) {
+  for (const content::CommitFile& file :
+       input.yaml["paths"] ? content::outgoing_files(input.change) : std::vector<content::CommitFile>()) {
     if (!file.had_its_path() && is_refused(file)) {
       result.findings.push_back(
           refusal_of(input, file, "found", problem, content::rewrite_hint(input.change, file.commit)));
@@ -115,6 +115,18 @@ Result check_no_new_files(const RuleInput& input) {
   }
   drop_what_trunk_has(result, input);
   return result;
+}
+
+Rule never_commit_rule() {
+  return {"never-commit", Reads::files, check_never_commit};
+}
+
+Rule frozen_rule() {
+  return {"frozen", Reads::files, check_frozen};
+}
+
+Rule no_new_files_rule() {
+  return {"no-new-files", Reads::files, check_no_new_files};
 }
 
 }  // namespace gatehouse

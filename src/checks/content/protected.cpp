@@ -1,5 +1,5 @@
-#include "checks/content/versions.hpp"
-#include "checks/registry.hpp"
+#include "engine/rule.hpp"
+#include "engine/text/file_versions.hpp"
 #include "github/owners.hpp"
 #include "policy/agent.hpp"
 
@@ -28,8 +28,8 @@ Result check_protected(const RuleInput& input) {
   const bool is_pending = change.kind == Change::Kind::staged;
   Result result;
   // A person who commits or pushes needs no telling.
-  if ((input.context.agent.empty() && (is_pending || input.context.hurried)) ||
-      input.settings["paths"].texts().empty()) {
+  if ((input.context.agent.empty() && (is_pending || input.context.fail_fast)) ||
+      input.yaml["paths"].texts().empty()) {
     return result;
   }
   if (!is_pending && change.bases.empty()) {
@@ -49,6 +49,10 @@ Result check_protected(const RuleInput& input) {
     flag_for_owners(input, result);
   }
   return result;
+}
+
+Rule protected_rule() {
+  return {"protected", Reads::files, check_protected};
 }
 
 }  // namespace gatehouse

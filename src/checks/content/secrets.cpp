@@ -1,7 +1,8 @@
 // The rules private-keys and secrets, as far as they look at files.
 
-#include "checks/content/inspector.hpp"
-#include "checks/secret_messages.hpp"
+#include "checks/messages/secret_messages.hpp"
+#include "engine/text/scan.hpp"
+#include "engine/text/text_rule.hpp"
 
 namespace gatehouse::content {
 namespace {
@@ -20,7 +21,7 @@ Inspector inspector_for(secrets::Secret::Kind kind, const std::string& rule) {
                                       .message = description_of(secret),
                                       .hint = hint,
                                       .line = text.line_of(secret.place),
-                                      .essence = secret.digest});
+                                      .fingerprint_key = secret.digest});
                   }
                 }
                 return faults;
@@ -39,3 +40,25 @@ Inspector tokens(const Node& /*settings*/) {
 }
 
 }  // namespace gatehouse::content
+
+namespace gatehouse {
+
+static Rule also_in_messages(Rule rule) {
+  rule.check = [check_files = rule.check](const RuleInput& input) {
+    Result result = check_files(input);
+    std::ranges::move(check_secrets_in_messages(input).findings, std::back_inserter(result.findings));
+    result.cached = result.cached && result.findings.empty();
+    return result;
+  };
+  return rule;
+}
+
+Rule private_keys_rule() {
+  return also_in_messages(content::untyped_text_rule("private-keys", content::private_keys));
+}
+
+Rule secrets_rule() {
+  return also_in_messages(content::untyped_text_rule("secrets", content::tokens));
+}
+
+}  // namespace gatehouse

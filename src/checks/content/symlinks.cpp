@@ -1,6 +1,6 @@
 #include "checks/content/linked_tree.hpp"
-#include "checks/content/versions.hpp"
-#include "checks/registry.hpp"
+#include "engine/rule.hpp"
+#include "engine/text/file_versions.hpp"
 
 namespace gatehouse {
 namespace {
@@ -44,8 +44,12 @@ Result check_symlinks(const RuleInput& input) {
          .hint = "point it at a tracked path, relative to its own folder, or delete it",
          .path = link.path});
   }
-  content::spare_fixtures(result, input.settings);
+  content::warn_in_fixtures(result, input.yaml["fixtures"].texts());
   return result;
+}
+
+Rule symlinks_rule() {
+  return {"symlinks", Reads::files, check_symlinks};
 }
 
 }  // namespace gatehouse

@@ -1,4 +1,5 @@
-#include "checks/content/inspector.hpp"
+#include "engine/text/scan.hpp"
+#include "engine/text/text_rule.hpp"
 
 namespace gatehouse::content {
 namespace {
@@ -72,7 +73,7 @@ Faults find_open_end(const Text& text) {
   return {{.kind = "missing",
            .message = "the file does not end with a line break",
            .line = text.lines().size(),
-           .essence = "end"}};
+           .fingerprint_key = "end"}};
 }
 
 std::string with_final_newline(const Text& text, const Faults& faults) {
@@ -101,3 +102,15 @@ Inspector final_newline(const Node& /*settings*/) {
 }
 
 }  // namespace gatehouse::content
+
+namespace gatehouse {
+
+Rule trailing_whitespace_rule() {
+  return content::untyped_text_rule("trailing-whitespace", content::trailing_whitespace);
+}
+
+Rule final_newline_rule() {
+  return content::untyped_text_rule("final-newline", content::final_newline);
+}
+
+}  // namespace gatehouse

@@ -2,7 +2,8 @@
 
 #include <set>
 
-#include "checks/content/inspector.hpp"
+#include "engine/text/scan.hpp"
+#include "engine/text/text_rule.hpp"
 
 namespace gatehouse::content {
 namespace {
@@ -63,7 +64,7 @@ class YamlReader {
                 .message = concat("not valid YAML: ", problem),
                 .hint = "check the indentation, brackets and quotes",
                 .line = line,
-                .essence = "invalid"}};
+                .fingerprint_key = "invalid"}};
   }
 
   /// Whether the node that starts here is a key.
@@ -87,7 +88,7 @@ class YamlReader {
                          .message = concat("the key '", key, "' is given twice"),
                          .hint = "keep one, as most readers silently drop the first",
                          .line = event_.start_mark.line + 1,
-                         .essence = key});
+                         .fingerprint_key = key});
     }
   }
 
@@ -143,3 +144,11 @@ Inspector yaml_syntax(const Node& /*settings*/) {
 }
 
 }  // namespace gatehouse::content
+
+namespace gatehouse {
+
+Rule yaml_syntax_rule() {
+  return content::untyped_text_rule("yaml-syntax", content::yaml_syntax);
+}
+
+}  // namespace gatehouse

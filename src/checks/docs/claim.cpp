@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "checks/content/inspector.hpp"
+#include "engine/text/text_rule.hpp"
 
 namespace gatehouse::docs {
 namespace {
@@ -97,7 +97,7 @@ class ClaimTest {
                          .path = where.path,
                          .line = where.line,
                          .level = level_of(claim_["level"]),
-                         .essence = concat(claim_.key, message)});
+                         .fingerprint_key = concat(claim_.key, message)});
   }
 
   void add_stale(const std::string& message) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/result.hpp"
+#include "model/result.hpp"
 
 namespace gatehouse::docs {
 

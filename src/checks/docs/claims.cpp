@@ -1,9 +1,9 @@
 #include "base/error.hpp"
 #include "checks/content/ban.hpp"
-#include "checks/content/scan.hpp"
 #include "checks/docs/claim.hpp"
 #include "checks/docs/document.hpp"
-#include "checks/registry.hpp"
+#include "engine/rule.hpp"
+#include "engine/text/scan.hpp"
 
 namespace gatehouse {
 namespace docs {
@@ -54,7 +54,7 @@ std::optional<Node> earlier_claims(const RuleInput& input) try {
       })) {
     return std::nullopt;
   }
-  return policy_at(*change.repository, change.bases.front()).settings["rules"]["claims"];
+  return policy_at(*change.repository, change.bases.front()).yaml["rules"]["claims"];
 } catch (const UsageError&) {
   return Node{};
 }
@@ -72,9 +72,11 @@ std::vector<Finding> new_failures(const Node& claim, bool is_new, const RuleInpu
   for (size_t i = 0; !is_new && i < change.bases.size() && !findings.empty(); ++i) {
     for (const Finding& old :
          test_claim(claim, *change.repository, git::Tree(*change.repository, change.bases[i]))) {
-      if (const auto same = std::ranges::find_if(
-              findings,
-              [&old](const Finding& one) { return one.essence == old.essence && one.path == old.path; });
+      if (const auto same = std::ranges::find_if(findings,
+                                                 [&old](const Finding& one) {
+                                                   return one.fingerprint_key == old.fingerprint_key &&
+                                                          one.path == old.path;
+                                                 });
           same != findings.end()) {
         // The change is not to blame for a stale claim, but its doc has not been checked.
         if (same->code == "claims/stale") {
@@ -92,10 +94,10 @@ std::vector<Finding> new_failures(const Node& claim, bool is_new, const RuleInpu
 }  // namespace docs
 
 Result check_claims(const RuleInput& input) {
-  Result result = content::scan_with(input, docs::banned_phrases(input.settings));
+  Result result = content::scan_with(input, docs::banned_phrases(input.yaml));
   const std::optional<Node> earlier = docs::earlier_claims(input);
   for (const char* kind : {"symbols", "values"}) {
-    for (const Node& claim : input.settings[kind].children) {
+    for (const Node& claim : input.yaml[kind].children) {
       result.cached = false;
       if (level_of(claim["level"]) != Level::off) {
         const bool is_new = earlier && (*earlier)[kind][claim.key].fingerprint() != claim.fingerprint();
@@ -104,6 +106,10 @@ Result check_claims(const RuleInput& input) {
     }
   }
   return result;
+}
+
+Rule claims_rule() {
+  return {"claims", Reads::files, check_claims};
 }
 
 }  // namespace gatehouse

@@ -1,7 +1,8 @@
 #include "base/error.hpp"
-#include "checks/registry.hpp"
-#include "engine/gate_inputs.hpp"
-#include "engine/gate_run.hpp"
+#include "engine/redaction.hpp"
+#include "engine/rule.hpp"
+#include "gates/command.hpp"
+#include "gates/inputs.hpp"
 
 namespace gatehouse {
 namespace docs {
@@ -50,7 +51,7 @@ class Generator {
   Generator(const Node& settings, const RuleInput& input)
       : input_(input),
         change_(input.change),
-        gate_(gate_of(settings)),
+        gate_(Gate::of(CheckPolicy::of(settings).parse<GateSettings>())),
         sources_(settings["inputs"].texts()),
         outputs_(settings["outputs"].texts()) {
     Strings paths = settings["inputs"].texts();
@@ -60,25 +61,23 @@ class Generator {
 
   /// Whether it was due.
   bool check(Result& result) {
-    const Machine machine;
+    const Machine machine(input_.context);
     GateInputs inputs(change_, input_.policy, machine);
     if (gate_.level == Level::off || !inputs.have_changed(gate_)) {
       return false;
     }
     const Context& context = input_.context;
-    if (!context.distrust.empty()) {
-      findings_ = withheld("generated", context).findings;
+    if (!context.untrusted_reason.empty()) {
+      findings_ = skipped_as_untrusted("generated", context).findings;
     } else if (const auto missing = machine.missing(gate_, change_.repository->root())) {
-      findings_ = {gate_.skip_if_missing ? note(missing->code, "not run: " + missing->message) : *missing};
-    } else if (const Digest key = cache_key("generated")
-                                      .add(inputs.key(gate_).hex)
-                                      .add(input_.settings.fingerprint())
-                                      .digest();
-               !context.recall_pass(key)) {
+      findings_ = {gate_.skips_if_missing() ? note(missing->code, "not run: " + missing->message) : *missing};
+    } else if (const Digest key =
+                   cache_key("generated").add(inputs.key(gate_).hex).add(input_.yaml.fingerprint()).digest();
+               !context.results().get(key)) {
       result.cached = false;
-      const bool was_clean = repeat_if_stale(
+      const Build build = repeat_if_stale(
           context, [&](const Context& attempt) { return regenerate(machine, attempt, result); });
-      findings_.empty() ? context.remember_pass(key, "", was_clean) : context.forget_pass(key);
+      findings_.empty() ? context.results().put(key, Passed(), build) : context.results().erase(key);
     }
     for (Finding& finding : findings_) {
       finding.code = "generated" + finding.code.substr(finding.code.find('/'));
@@ -108,24 +107,18 @@ class Generator {
     return outputs_in(git::Tree(checkout, index.commit({})));
   }
 
-  /// Whether it has run without any old output.
-  bool regenerate(const Machine& machine, const Context& context, Result& result) try {
-    const git::Repository& repository = *change_.repository;
-    const git::Oid commit = change_.head ? *change_.head : commit_index(repository);
-    const fs::path workspace = context.cache->workspace(repository);
-    Snapshot snapshot(repository, commit, workspace, context.says_waiting());
+  Build regenerate(const Machine& machine, const Context& context, Result& result) try {
     // A gate may have the same name.
     Gate step = gate_;
     step.name = "generator " + gate_.name;
-    snapshot.expect({&step, 1}, machine, context.starts_clean);
-    const Environment environment = environment_in(snapshot, gate_, repository.root(), *change_.tree);
+    GateSnapshot snapshot(context, Revision::head_of(change_), "", {&step, 1}, machine);
     const auto run_once = [&] {
       std::vector<Finding> failures;
-      const fs::path log = new_log(workspace / "logs", gate_, commit);
-      snapshot.run(step, *change_.tree, log, [&] {
-        failures = run_gate(gate_, snapshot, environment, log, context).result.findings;
+      const auto work = [&](const GateJob& job) {
+        failures = run_gate(job).result.findings;
         return failures.empty();
-      });
+      };
+      snapshot.run(step, work, gate_.name);
       context.progress("", "");
       return failures;
     };
@@ -133,7 +126,7 @@ class Generator {
     const Backdated backdated(snapshot.folder(), committed);
     findings_ = run_once();
     if (!findings_.empty()) {
-      return false;
+      return Build::incremental;
     }
     const git::Repository checkout = git::Repository::open(snapshot.folder()).value();
     Outputs written = outputs_in(checkout);
@@ -146,12 +139,12 @@ class Generator {
       written = outputs_in(checkout);
     }
     compare(committed, written, checkout, result);
-    return snapshot.is_clean();
+    return snapshot.build();
   } catch (const UsageError&) {
     throw;
   } catch (const std::runtime_error& error) {
-    findings_ = {obstacle("generated/blocked", error)};
-    return false;
+    findings_ = {blocker_for_error("generated/blocked", error)};
+    return Build::incremental;
   }
 
   /// Only then can a deletion be undone.
@@ -175,7 +168,7 @@ class Generator {
       pairs[path].after = entry;
     }
     std::erase_if(pairs, [](const auto& entry) { return entry.second.before.oid == entry.second.after.oid; });
-    const std::string hint = change_.fix_hint({}, *input_.context.program);
+    const std::string hint = fix_hint(change_, {}, *input_.context.program);
     git::Oids objects;
     for (const auto& [path, pair] : pairs) {
       objects.insert(objects.end(), {pair.is_added() ? pair.after.oid : pair.before.oid,
@@ -195,8 +188,8 @@ class Generator {
                                                           : "it writes something else",
                            .hint = hint,
                            .path = path,
-                           .detail = shown_difference(before, after),
-                           .essence = pair.before.oid.hex + pair.after.oid.hex});
+                           .detail = redacted_diff(before, after),
+                           .fingerprint_key = pair.before.oid.hex + pair.after.oid.hex});
       if (pair.is_deleted() && !is_committed(pair.before)) {
         findings_.back().message = "it does not write this file";
         findings_.back().hint =
@@ -224,7 +217,7 @@ class Generator {
 Result check_generated(const RuleInput& input) {
   Result result{.rule = "", .cached = true};
   bool was_any_due = false;
-  for (const Node& settings : input.settings["generators"].children) {
+  for (const Node& settings : input.yaml["generators"].children) {
     was_any_due |= docs::Generator(settings, input).check(result);
   }
   const auto is_note = [](const Finding& finding) { return finding.level == Level::note; };
@@ -234,6 +227,10 @@ Result check_generated(const RuleInput& input) {
   }
   result.cached = result.cached && was_any_due && result.findings.empty();
   return result;
+}
+
+Rule generated_rule() {
+  return {"generated", Reads::files, check_generated};
 }
 
 }  // namespace gatehouse

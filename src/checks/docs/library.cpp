@@ -183,7 +183,8 @@ std::optional<content::Fault> Library::link_fault(const std::string& doc,
     return std::nullopt;
   }
   const Destination destination = destination_of(doc, target->path);
-  content::Fault fault{.kind = "missing-target", .message = "", .line = link.line, .essence = link.text};
+  content::Fault fault{
+      .kind = "missing-target", .message = "", .line = link.line, .fingerprint_key = link.text};
   if (ignored_.matches(target->path) || ignored_.matches(destination.path) || ignored_.matches(link.text)) {
     return std::nullopt;
   }
@@ -262,7 +263,7 @@ std::optional<content::Fault> Library::path_fault(const std::string& doc,
           concat(path, is_gone ? " is named here, but this change removes it" : " is not in the repository"),
       .hint = "correct the path or, if it is only an example, add it to the rule's `ignore`",
       .line = span.line,
-      .essence = path,
+      .fingerprint_key = path,
       .level =
           is_bare || (!is_gone && path.starts_with('.')) ? std::min(code_paths_, Level::warn) : code_paths_};
 }

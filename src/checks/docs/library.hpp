@@ -1,8 +1,8 @@
 #pragma once
 
-#include "checks/content/inspector.hpp"
 #include "checks/content/linked_tree.hpp"
 #include "checks/docs/document.hpp"
+#include "engine/text/text_rule.hpp"
 
 namespace gatehouse::docs {
 

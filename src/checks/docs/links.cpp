@@ -1,7 +1,7 @@
-#include "checks/content/scan.hpp"
-#include "checks/content/versions.hpp"
 #include "checks/docs/library.hpp"
-#include "checks/registry.hpp"
+#include "engine/rule.hpp"
+#include "engine/text/file_versions.hpp"
+#include "engine/text/scan.hpp"
 
 namespace gatehouse {
 namespace docs {
@@ -58,7 +58,7 @@ void drop_faults_of(const git::Oid& base, const RuleInput& input, const Library&
   Strings pages;
   std::ranges::transform(old_paths, std::back_inserter(pages),
                          [](const auto& entry) { return entry.second; });
-  Library old(*input.change.repository, tree, input.settings);
+  Library old(*input.change.repository, tree, input.yaml);
   old.load_with_targets(pages);
   for (const auto& [path, old_path] : old_paths) {
     drop_old(faults[path], library.page(path).text, standing_faults(old, old_path), old.page(old_path).text);
@@ -77,7 +77,7 @@ Result check_doc_links(const RuleInput& input) {
       deleted.insert(file.path);
     }
   }
-  docs::Library library(*change.repository, *change.tree, input.settings, std::move(deleted));
+  docs::Library library(*change.repository, *change.tree, input.yaml, std::move(deleted));
   Strings pages;
   const auto add = [&pages, &filter = input.policy.rule("doc-links")->filter](const git::Entry& entry) {
     // A template's links start from the pull request or issue that it becomes.
@@ -108,8 +108,12 @@ Result check_doc_links(const RuleInput& input) {
       result.findings.push_back(finding_for(std::move(fault), "doc-links", path));
     }
   }
-  content::spare_fixtures(result, input.settings);
+  content::warn_in_fixtures(result, input.yaml["fixtures"].texts());
   return result;
+}
+
+Rule doc_links_rule() {
+  return {"doc-links", Reads::files, check_doc_links};
 }
 
 }  // namespace gatehouse

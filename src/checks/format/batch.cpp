@@ -1,6 +1,7 @@
 #include "checks/format/batch.hpp"
 
 #include "checks/format/edits.hpp"
+#include "engine/redaction.hpp"
 #include "git/binary.hpp"
 
 namespace gatehouse::format {
@@ -119,8 +120,8 @@ Fault describe(const Suspect& suspect, const std::string& formatter) {
            .message = concat("not formatted as ", formatter, " would"),
            .path = file.path,
            .line = line,
-           .detail = shown_difference(suspect.content, mended),
-           .essence = percent_encoded(join(edited, "\n"))},
+           .detail = redacted_diff(suspect.content, mended),
+           .fingerprint_key = percent_encoded(join(edited, "\n"))},
           mended};
 }
 

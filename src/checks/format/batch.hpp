@@ -1,7 +1,7 @@
 #pragma once
 
 #include "checks/format/workbench.hpp"
-#include "git/difference.hpp"
+#include "git/diff.hpp"
 
 namespace gatehouse::format {
 

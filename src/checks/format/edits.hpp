@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "git/content.hpp"
+#include "git/text_diff.hpp"
 
 namespace gatehouse::format {
 

@@ -41,11 +41,11 @@ std::string ask_version(const Formatter& formatter, const fs::path& program, con
   }
   arguments.insert(arguments.begin(), program);
   const ProcessGroup group;
-  const Completed reply = run({.arguments = arguments,
-                               .environment = Environment::for_tools(),
-                               .folder = root,
-                               .group = &group,
-                               .timeout = std::chrono::seconds(60)});
+  const ProcessResult reply = run_process({.arguments = arguments,
+                                           .environment = Environment::for_tools(),
+                                           .folder = root,
+                                           .group = &group,
+                                           .timeout = std::chrono::seconds(60)});
   if (!reply.ok()) {
     throw Blocked(concat('`', join(arguments, " "), "` failed: ", first_line(reply.err + reply.out)));
   }
@@ -60,10 +60,10 @@ std::string remembered_version(const Formatter& formatter, const fs::path& progr
                                const Cache& cache) {
   const Digest key =
       cache_key("version").add(file_identity(program)).add(formatter.definition.fingerprint()).digest();
-  auto reply = cache.recall(key);
+  auto reply = cache.get(key);
   if (!reply) {
     reply = ask_version(formatter, program, root);
-    cache.remember(key, *reply);
+    cache.put(key, *reply);
   }
   return *reply;
 }

@@ -1,9 +1,9 @@
 #include <set>
 
 #include "base/parallel.hpp"
+#include "cache/key_set.hpp"
 #include "checks/format/batch.hpp"
-#include "checks/registry.hpp"
-#include "engine/pass_list.hpp"
+#include "engine/rule.hpp"
 
 namespace gatehouse {
 namespace format {
@@ -47,7 +47,7 @@ class FormatCheck {
   explicit FormatCheck(const RuleInput& input)
       : input_(input),
         repository_(*input.change.repository),
-        formatters_(formatters_of(input.settings)),
+        formatters_(formatters_of(input.yaml)),
         finder_(repository_, input.change.tree) {}
 
   Result run() {
@@ -55,15 +55,14 @@ class FormatCheck {
       plan(*file);
     }
     const std::vector<Batch> batches = spread_over_cores(groups_);
-    const std::chrono::seconds timeout(input_.settings["timeout"].integer());
+    const std::chrono::seconds timeout(input_.yaml["timeout"].integer());
     std::vector<std::vector<Fault>> faults(batches.size());
     parallel_for(batches.size(), [&](size_t i) { faults[i] = check(batches[i], timeout); });
     remember_passes(batches, faults);
     std::ranges::for_each(faults, [this](std::vector<Fault>& some) { collect(some); });
     finish();
     if (files_ == 0 && !result_.findings.empty() &&
-        std::ranges::all_of(result_.findings,
-                            [](const Finding& finding) { return finding.code == "format/not-run"; })) {
+        std::ranges::all_of(result_.findings, [](const Finding& finding) { return finding.is_not_run; })) {
       result_.status = Status::skipped;
     }
     return std::move(result_);
@@ -71,7 +70,7 @@ class FormatCheck {
 
  private:
   /// Not before there is a file to format, as there may be no place for a cache.
-  PassList& passes() { return passes_ ? *passes_ : passes_.emplace(*input_.context.cache); }
+  KeySet& passes() { return passes_ ? *passes_ : passes_.emplace(*input_.context.cache); }
 
   /// Puts a file with others that share its formatter and setup, unless it has passed before.
   void plan(const git::ChangedFile& file) {
@@ -82,14 +81,14 @@ class FormatCheck {
       return;
     }
     const std::string& group = group_key(*formatter, *program, *setup);
-    Job job{&file, input_.settings["lines"].text == "all" ? git::Oids{} : file.previous, {}};
+    Job job{&file, input_.yaml["lines"].text == "all" ? git::Oids{} : file.previous, {}};
     Hasher hasher = cache_key("format").add(group).add(file.path).add(file.oid.hex);
     for (const git::Oid& previous : job.previous) {
       hasher.add(previous.hex);
     }
     job.key = hasher.digest();
     ++files_;
-    if (input_.context.reuse_passes && passes().has(job.key)) {
+    if (input_.context.reuse_results && passes().has(job.key)) {
       ++reused_;
     } else {
       groups_.try_emplace(group, Batch{formatter, program, setup, {}})
@@ -99,7 +98,7 @@ class FormatCheck {
 
   /// Where the change is not trusted, it may supply nothing but the text to format.
   bool may_run(const Formatter& formatter, const Setup& setup, const git::Entry& file) {
-    if (input_.context.distrust.empty()) {
+    if (input_.context.untrusted_reason.empty()) {
       return true;
     }
     const auto [old_formatter, old_setup] = old_finder_.assign(file, formatters_);
@@ -110,9 +109,9 @@ class FormatCheck {
     const std::string message =
         concat(formatter.name, " was not run, as ",
                formatter.is_inert() ? "the change edits its config" : "it can load code", " and ",
-               input_.context.distrust);
+               input_.context.untrusted_reason);
     if (blockers_.insert(message).second) {
-      result_.findings.push_back(note("format/not-run", message));
+      result_.findings.push_back(not_run("format", message));
     }
     return false;
   }
@@ -132,7 +131,8 @@ class FormatCheck {
     auto found = programs_.find(&formatter);
     if (found == programs_.end()) {
       // The checkout may be the change's, with a program of its own in .venv.
-      const auto elsewhere = input_.context.distrust.empty() ? nullptr : std::make_unique<TemporaryFolder>();
+      const auto elsewhere =
+          input_.context.untrusted_reason.empty() ? nullptr : std::make_unique<TemporaryFolder>();
       const fs::path& root = elsewhere ? elsewhere->path() : repository_.root();
       found = programs_.emplace(&formatter, locate(formatter, root, *input_.context.cache)).first;
       if (const auto* problem = std::get_if<Finding>(&found->second)) {
@@ -152,10 +152,10 @@ class FormatCheck {
                   "correct its config, or install the version that the config is written for");
       finding.detail = error.what();
       return {{nullptr, std::move(finding), std::nullopt}};
-    } catch (const git::Oversized&) {
+    } catch (const git::ObjectTooLarge&) {
       throw;
     } catch (const std::runtime_error& error) {
-      return {{nullptr, obstacle("format/blocked", error), std::nullopt}};
+      return {{nullptr, blocker_for_error("format/blocked", error), std::nullopt}};
     }
   }
 
@@ -192,16 +192,16 @@ class FormatCheck {
     for (const git::NewContent& fix : result_.fixes) {
       paths.push_back(fix.entry.path);
     }
-    const std::string hint = paths.empty() ? "" : input_.change.fix_hint(paths, *input_.context.program);
+    const std::string hint = paths.empty() ? "" : fix_hint(input_.change, paths, *input_.context.program);
     const bool only_warns =
-        input_.change.kind == Change::Kind::whole_tree && input_.settings["whole-tree"].text == "warn";
+        input_.change.kind == Change::Kind::whole_tree && input_.yaml["whole-tree"].text == "warn";
     for (Finding& finding : result_.findings) {
       finding.hint = finding.code == "format/unformatted" ? hint : finding.hint;
       finding.level = only_warns && !finding.blocks ? Level::warn : finding.level;
     }
     std::ranges::stable_sort(result_.findings, {}, &Finding::path);
     result_.cached = files_ > 0 && reused_ == files_ && result_.findings.empty();
-    result_.data = {{"files", files_}, {"reused", reused_}};
+    result_.untyped = {{"files", files_}, {"reused", reused_}};
   }
 
   const RuleInput& input_;
@@ -215,7 +215,7 @@ class FormatCheck {
   std::map<const Formatter*, std::variant<Program, Finding>> programs_;
   std::map<const Setup*, std::string> group_keys_;
   std::map<std::string, Batch> groups_;
-  std::optional<PassList> passes_;
+  std::optional<KeySet> passes_;
   std::set<std::string> blockers_;
   int64_t files_ = 0;
   int64_t reused_ = 0;
@@ -227,6 +227,10 @@ class FormatCheck {
 
 Result check_format(const RuleInput& input) {
   return format::FormatCheck(input).run();
+}
+
+Rule format_rule() {
+  return {"format", Reads::files, check_format};
 }
 
 }  // namespace gatehouse

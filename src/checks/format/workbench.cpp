@@ -7,7 +7,7 @@ namespace {
 
 /// git refuses such a path in its index, but a commit made by other means can hold one.
 fs::path below(const fs::path& folder, const std::string& path) {
-  if (leaves_its_folder(path)) {
+  if (escapes_root(path)) {
     throw Blocked(concat("the path ", path, " leaves the repository; run `git fsck`"));
   }
   return folder / path;
@@ -107,7 +107,7 @@ std::optional<Strings> Workbench::run_once(std::span<const Source> sources, std:
   furnish(scratch.path(), sources);
   Command command = command_for(scratch.path(), sources);
   command.group = &group;
-  Completed outcome = run(command);
+  ProcessResult outcome = run_process(command);
   if (outcome.timed_out) {
     throw Blocked(
         concat(formatter.name, " did not finish in ", timeout.count(), " s; raise the rule's `timeout`"));

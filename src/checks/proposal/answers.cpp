@@ -24,7 +24,7 @@ std::string in_quotes(std::string_view text) {
 }
 
 std::string squeezed(std::string_view text) {
-  return join(spaced_words(text), "");
+  return join(split_words(text), "");
 }
 
 /// The words that stay when someone fills a line in: not its remarks, nor a number or "xxxx" for one.
@@ -209,7 +209,7 @@ std::vector<Finding> Answers::unanswered(const Section& section) const {
     findings.push_back(
         fault("missing-checklist",
               concat("the checklist lacks ", in_quotes(missing.front()),
-                     missing.size() > 1 ? concat(" and ", counted(missing.size() - 1, "more item")) : ""),
+                     missing.size() > 1 ? concat(" and ", pluralize(missing.size() - 1, "more item")) : ""),
               concat("copy it from ", form_.path, ", and answer it")));
   }
   const auto start = starts_.find(&section);

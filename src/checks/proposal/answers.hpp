@@ -1,7 +1,7 @@
 #pragma once
 
 #include "checks/proposal/form.hpp"
-#include "engine/result.hpp"
+#include "model/result.hpp"
 
 namespace gatehouse::proposal {
 

@@ -1,8 +1,8 @@
 #include <set>
 
-#include "checks/headline.hpp"
+#include "checks/messages/headline.hpp"
 #include "checks/proposal/entries.hpp"
-#include "checks/registry.hpp"
+#include "engine/rule.hpp"
 
 namespace gatehouse {
 namespace proposal {
@@ -11,7 +11,7 @@ namespace {
 /// An entry that shares this much with one that is gone is an edit of it.
 constexpr double likeness_of_an_edit = 0.7;
 /// Beyond this many, the file has been reworked, and no entry is compared with each.
-constexpr size_t most_compared_entries = 500;
+constexpr size_t max_compared_entries = 500;
 
 bool is_usual_changelog(std::string_view path) {
   static const Pattern name(
@@ -21,7 +21,7 @@ bool is_usual_changelog(std::string_view path) {
 }
 
 /// Why the pull request needs an entry; empty if it needs none.
-std::string call_for_entry(const Proposal& pull, const Node& settings) {
+std::string call_for_entry(const PullRequestInfo& pull, const Node& settings) {
   if (!pull.label_among(settings["exempt-labels"].texts()).empty() ||
       pull.is_by_one_of(settings["exempt-authors"].texts())) {
     return "";
@@ -39,7 +39,7 @@ class ChangelogCheck {
  public:
   explicit ChangelogCheck(const RuleInput& input)
       : input_(input),
-        settings_(input.settings),
+        settings_(input.yaml),
         files_(settings_["file"].texts()),
         fragments_(settings_["fragments"].texts()) {
     for (const std::string& expression : settings_["internal-ids"].texts()) {
@@ -57,7 +57,7 @@ class ChangelogCheck {
       }
     }
     const std::string call =
-        change.proposal && touches_its_paths ? call_for_entry(*change.proposal, settings_) : "";
+        change.pull_request && touches_its_paths ? call_for_entry(*change.pull_request, settings_) : "";
     if (!call.empty() && entries_ == 0) {
       const Strings labels = settings_["exempt-labels"].texts();
       result_.findings.push_back(
@@ -65,9 +65,9 @@ class ChangelogCheck {
            .message = concat(call, " calls for a changelog entry, and there is none"),
            .hint = concat("add one to ", where_entries_go(),
                           labels.empty() ? "" : ", or label the pull request " + labels.front()),
-           .level = change.proposal->is_draft ? Level::warn : Level::error});
+           .level = change.pull_request->is_draft ? Level::warn : Level::error});
     }
-    result_.data["entries"] = entries_;
+    result_.untyped["entries"] = entries_;
     return std::move(result_);
   }
 
@@ -113,7 +113,7 @@ class ChangelogCheck {
     for (const Entry& entry : added) {
       const Strings words = code::words_in(entry.text);
       const auto edited =
-          gone.size() > most_compared_entries
+          gone.size() > max_compared_entries
               ? gone.end()
               : std::ranges::find_if(gone, [&words](const auto& old) {
                   const Views old_words = split(old.first, ' ');
@@ -166,8 +166,8 @@ class ChangelogCheck {
                includes(Views{"added", "changed", "deprecated", "removed", "fixed", "security"}, wording)));
     };
     if (std::ranges::none_of(entry.sections, is_known)) {
-      constexpr size_t most_named = 8;
-      names.resize(std::min(names.size(), most_named));
+      constexpr size_t max_named = 8;
+      names.resize(std::min(names.size(), max_named));
       report(path, entry, "unknown-section",
              entry.sections.empty() ? "the entry is under no section"
                                     : concat('"', entry.sections.back(), "\" is not a known section"),
@@ -198,6 +198,10 @@ Result check_changelog(const RuleInput& input) {
     return {.rule = "changelog", .status = Status::skipped};
   }
   return proposal::ChangelogCheck(input).run((*input.change.fork)->commit);
+}
+
+Rule changelog_rule() {
+  return {"changelog", Reads::branch, check_changelog};
 }
 
 }  // namespace gatehouse

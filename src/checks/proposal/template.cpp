@@ -1,6 +1,6 @@
 #include "base/error.hpp"
 #include "checks/proposal/answers.hpp"
-#include "checks/registry.hpp"
+#include "engine/rule.hpp"
 
 namespace gatehouse {
 namespace proposal {
@@ -8,8 +8,8 @@ namespace {
 
 std::vector<Form> forms_of_base(const RuleInput& input) {
   const git::Repository& repository = *input.change.repository;
-  const git::Tree tree(repository, input.change.proposal->base);
-  const Node& named = input.settings["template"];
+  const git::Tree tree(repository, input.change.pull_request->base);
+  const Node& named = input.yaml["template"];
   std::vector<Form> forms;
   for (const std::string& path : named ? named.texts() : template_paths(tree)) {
     if (const auto file = tree.find_file(repository, path, git::Links::inside)) {
@@ -76,37 +76,40 @@ std::vector<Finding> unknown_headings(const std::vector<Form>& forms, const Node
 }  // namespace proposal
 
 Result check_pr_template(const RuleInput& input) {
-  const Proposal& pull = *input.change.proposal;
-  const auto not_run = [](std::string why, std::string hint = "") {
-    return skipped("pr-template", note("pr-template/not-run", std::move(why), std::move(hint)));
+  const PullRequestInfo& pull = *input.change.pull_request;
+  const auto left_out = [](std::string why, std::string hint = "") {
+    return skipped("pr-template", not_run("pr-template", std::move(why), std::move(hint)));
   };
   if (!pull.description) {
-    return not_run("no description was given", "pass --body-file");
+    return left_out("no description was given", "pass --body-file");
   }
-  if (pull.is_by_one_of(input.settings["exempt-authors"].texts())) {
-    return not_run(concat("the policy exempts ", pull.author));
+  if (pull.is_by_one_of(input.yaml["exempt-authors"].texts())) {
+    return left_out(concat("the policy exempts ", pull.author));
   }
   const std::vector<proposal::Form> forms = proposal::forms_of_base(input);
   if (forms.empty()) {
-    const Node& named = input.settings["template"];
-    return not_run(concat("the base has no ", named ? named.text : "pull request template"),
-                   named ? "correct the rule's `template`" : "add .github/pull_request_template.md");
+    const Node& named = input.yaml["template"];
+    return left_out(concat("the base has no ", named ? named.text : "pull request template"),
+                    named ? "correct the rule's `template`" : "add .github/pull_request_template.md");
   }
   // Of several templates, the author has chosen the one whose headings the description has.
   const proposal::Form& form = *std::ranges::max_element(forms, {}, [&pull](const proposal::Form& one) {
     const size_t found = proposal::Answers(one, *pull.description).headings_found();
     return std::pair(found, found + 1 == one.sections.size());
   });
-  Result result{.rule = {}, .data = {{"template", form.path}}};
-  result.findings =
-      proposal::judge_description(form, proposal::Answers(form, *pull.description), input.settings);
-  std::ranges::move(proposal::unknown_headings(forms, input.settings["required"]),
+  Result result{.rule = {}, .untyped = {{"template", form.path}}};
+  result.findings = proposal::judge_description(form, proposal::Answers(form, *pull.description), input.yaml);
+  std::ranges::move(proposal::unknown_headings(forms, input.yaml["required"]),
                     std::back_inserter(result.findings));
   if (pull.is_draft && !result.findings.empty()) {
     result.summary = "a draft is only warned";
-    result.settle(Level::warn);
+    result.update_status(Level::warn);
   }
   return result;
+}
+
+Rule pr_template_rule() {
+  return {"pr-template", Reads::pull_request, check_pr_template};
 }
 
 }  // namespace gatehouse

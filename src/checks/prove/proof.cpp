@@ -2,16 +2,16 @@
 
 #include <set>
 
+#include "cache/serialize.hpp"
 #include "checks/prove/reading.hpp"
-#include "engine/added_tests.hpp"
-#include "engine/fields.hpp"
+#include "gates/tests/added_tests.hpp"
 
 namespace gatehouse::prove {
 namespace {
 
 using Outcome = TestCase::Outcome;
 
-constexpr size_t most_named_tests = 5;
+constexpr size_t max_named_tests = 5;
 
 std::string without_parameters(const std::string& test) {
   return test.substr(0, test.find('['));
@@ -29,12 +29,12 @@ Strings functions_of(const Strings& tests) {
 }
 
 std::string some_of(const Strings& tests) {
-  return first_of(functions_of(tests), most_named_tests);
+  return join_first(functions_of(tests), max_named_tests);
 }
 
 Result without_proof(const std::string& verdict, Finding finding) {
   finding.code = "prove/" + verdict;
-  return {.rule = "prove", .findings = {std::move(finding)}, .data = {{"verdict", verdict}}};
+  return {.rule = "prove", .findings = {std::move(finding)}, .untyped = {{"verdict", verdict}}};
 }
 
 /// With the end of the run's log, and its place.
@@ -53,15 +53,10 @@ struct Proof {
   /// Added tests that pass either way.
   Strings idle;
 
-  std::string stored() const { return FieldWriter().add(failing).add(idle).text(); }
-
-  static Proof from_stored(std::string_view text) {
-    FieldReader fields(text);
-    return {fields.list(), fields.list()};
-  }
+  static auto members(auto& self) { return std::tie(self.failing, self.idle); }
 
   Result result() const {
-    Result result{.rule = "prove", .data = {{"verdict", "proved"}, {"failing", failing}, {"idle", idle}}};
+    Result result{.rule = "prove", .untyped = {{"verdict", "proved"}, {"failing", failing}, {"idle", idle}}};
     result.summary = failing.empty()
                          ? "the command passes with the fix and fails without; it left no test report"
                          : concat(some_of(failing),
@@ -223,13 +218,13 @@ class Witnesses {
 };
 
 Result run_both_sides(const Change& change, const Reversal& reversal, const Runner& runner,
-                      const std::function<void(const Proof&)>& remember) {
+                      const std::function<void(const Proof&)>& put) {
   Witnesses witnesses(*change.repository, reversal, runner.run(*change.head, "with-fix"));
   std::optional<Result> verdict = witnesses.objection();
   for (const git::Oid& commit : verdict ? git::Oids{} : reversal.commits()) {
     const TestRun without = runner.run(commit, verdict ? "without-any-change" : "without-fix");
     if (const auto proof = witnesses.proof_in(without)) {
-      remember(*proof);
+      put(*proof);
       return proof->result();
     }
     // Taking back the build files may take the new test away, so the first verdict stands.
@@ -263,7 +258,7 @@ Result prove_fix(const Change& change, const Reversal& reversal, const Policy& p
   }
   const Runner runner(change, policy, settings, context, reversal.test_paths());
   if (const auto lack = runner.missing()) {
-    return runner.may_skip() ? skipped("prove", note("prove/not-run", "not run: " + lack->message))
+    return runner.may_skip() ? skipped("prove", not_run("prove", "not run: " + lack->message))
                              : without_proof("not-run", *lack);
   }
   Hasher inputs = cache_key("prove");
@@ -275,16 +270,15 @@ Result prove_fix(const Change& change, const Reversal& reversal, const Policy& p
   }
   const Digest key = inputs.digest();
   const auto start = std::chrono::steady_clock::now();
-  const auto known = context.recall_pass(key);
+  const auto known = context.results().get<Proof>(key);
   if (!known) {
-    context.forget_pass(key);
+    context.results().erase(key);
   }
-  Result result = known ? Proof::from_stored(*known).result()
-                        : run_both_sides(change, reversal, runner, [&](const Proof& proof) {
-                            context.remember_pass(key, proof.stored(), context.starts_clean);
-                          });
+  Result result = known ? known->result() : run_both_sides(change, reversal, runner, [&](const Proof& proof) {
+    context.results().put(key, proof, context.starts_clean ? Build::clean : Build::incremental);
+  });
   result.cached = known.has_value();
-  result.data["hardware"] = runner.hardware();
+  result.untyped["hardware"] = runner.hardware();
   result.record_time(start);
   result.summary += result.summary.empty() || runner.hardware().empty() ? "" : ", on " + runner.hardware();
   return result;

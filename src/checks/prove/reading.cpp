@@ -3,7 +3,7 @@
 #include <set>
 
 #include "base/pattern.hpp"
-#include "engine/test_names.hpp"
+#include "gates/tests/test_names.hpp"
 
 namespace gatehouse::prove {
 namespace {

@@ -20,7 +20,7 @@ bool is_build_file(std::string_view path) {
 Reversal::Reversal(const git::Repository& repository, const git::Oid& base, git::Oid head,
                    const Policy& policy, const Node& settings)
     : repository_(repository), head_(std::move(head)) {
-  const size::Categories categories(policy.settings_of("size").settings);
+  const size::Categories categories(policy.rule_or_default("size").yaml);
   const Globs more_tests(settings["tests"].texts());
   Strings kept = policy.files;
   // The script that runs the tests is no part of the fix.

@@ -2,7 +2,7 @@
 
 // A change taken apart into its tests and its fix.
 
-#include "git/difference.hpp"
+#include "git/diff.hpp"
 #include "policy/policy.hpp"
 
 namespace gatehouse::prove {

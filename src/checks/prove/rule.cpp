@@ -1,6 +1,6 @@
-#include "checks/headline.hpp"
+#include "engine/rule.hpp"
+#include "checks/messages/headline.hpp"
 #include "checks/prove/proof.hpp"
-#include "checks/registry.hpp"
 #include "git/history.hpp"
 
 namespace gatehouse {
@@ -10,7 +10,7 @@ namespace {
 bool calls_for_proof(const Change& change, const git::Oid& start, const Node& settings) {
   const std::string listed = lower(join(settings["types"].texts(), " "));
   const Views types = split(listed, ' ');
-  if (const auto& pull = change.proposal) {
+  if (const auto& pull = change.pull_request) {
     if (!pull->label_among(settings["exempt-labels"].texts()).empty()) {
       return false;
     }
@@ -40,31 +40,35 @@ Result check_prove(const RuleInput& input) {
   // Once it has landed, the labels that exempted a change are not known. Of several shards, the first runs
   // tests.
   const bool is_due = change.kind == Change::Kind::range &&
-                      includes(input.settings["when"].texts(), context.occasion) &&
-                      (context.occasion != "ci" || change.proposal) && context.shard.index == 0;
-  const auto start = is_due ? change.start() : std::nullopt;
-  if (!start || !prove::calls_for_proof(change, *start, input.settings)) {
+                      includes(input.yaml["when"].texts(), name_of(context.trigger)) &&
+                      (context.trigger != Trigger::ci || change.pull_request) && context.shard.index == 0;
+  const auto start = is_due ? base_for(change, BaseFor::tests) : std::nullopt;
+  if (!start || !prove::calls_for_proof(change, *start, input.yaml)) {
     return {.rule = "prove", .status = Status::skipped};
   }
   const CheckPolicy& rule = *input.policy.rule("prove");
-  const prove::Reversal reversal(*change.repository, *start, *change.head, input.policy, input.settings);
+  const prove::Reversal reversal(*change.repository, *start, *change.head, input.policy, input.yaml);
   if (!reversal.changes_source(rule.filter)) {
     return {.rule = "prove", .status = Status::skipped};
   }
-  Result result = prove_fix(change, reversal, input.policy, input.settings, context);
-  const Strings labels = input.settings["exempt-labels"].texts();
+  Result result = prove_fix(change, reversal, input.policy, input.yaml, context);
+  const Strings labels = input.yaml["exempt-labels"].texts();
   for (Finding& finding : result.findings) {
     // Some fixes cannot be tested, and only a pull request has the label that says so.
     const bool may_be_exempt = finding.code == "prove/no-test" || finding.code == "prove/not-built";
     if (may_be_exempt && !labels.empty()) {
       finding.hint += concat("; or label the pull request ", labels.front());
     }
-    if (rule.level != Level::error || (change.proposal ? change.proposal->is_draft : may_be_exempt)) {
+    if (rule.level != Level::error || (change.pull_request ? change.pull_request->is_draft : may_be_exempt)) {
       finding.blocks = false;
       finding.level = std::min(finding.level, Level::warn);
     }
   }
   return result;
+}
+
+Rule prove_rule() {
+  return {"prove", Reads::builds, check_prove};
 }
 
 }  // namespace gatehouse

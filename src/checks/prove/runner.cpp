@@ -3,22 +3,24 @@
 #include "base/error.hpp"
 #include "base/pattern.hpp"
 #include "base/shell.hpp"
-#include "engine/test_names.hpp"
+#include "gates/tests/test_names.hpp"
 
 namespace gatehouse::prove {
 namespace {
 
 Gate step_of(const std::string& name, const std::string& command) {
-  Gate gate = parse_policy(concat("{extends: [], gates: {", name, ": {run: unset, timeout: 600}}}"), name, {})
-                  .gates.at(0);
-  gate.command = command;
-  return gate;
+  GateSettings settings;
+  settings.name = name;
+  settings.run = command;
+  settings.timeout = std::chrono::minutes(10);
+  return Gate::of(settings);
 }
 
 /// This has pytest name a test that hangs.
 void ask_pytest_for_hangs(const Gate& gate, Environment& environment) {
-  environment.set("PYTEST_ADDOPTS", concat("-o faulthandler_timeout=", (gate.timeout.count() + 1) / 2, ' ',
-                                           environment.get("PYTEST_ADDOPTS").value_or("")));
+  environment.set("PYTEST_ADDOPTS",
+                  concat("-o faulthandler_timeout=", (gate.settings.timeout.count() + 1) / 2, ' ',
+                         environment.get("PYTEST_ADDOPTS").value_or("")));
 }
 
 }  // namespace
@@ -32,7 +34,7 @@ Runner::Runner(const Change& change, const Policy& policy, const Node& settings,
   Strings names = settings["gate"].texts();
   for (const Gate& gate : policy.gates) {
     if (!settings["gate"] && gate.runs_tests && gate.level != Level::off &&
-        includes(gate.occasions, context.occasion) && gate.sanitizers.empty() &&
+        includes(gate.settings.when, context.trigger) && gate.sanitizers.empty() &&
         !machine_.missing(gate, repository_.root())) {
       names.push_back(gate.name);
     }
@@ -47,7 +49,8 @@ Runner::Runner(const Change& change, const Policy& policy, const Node& settings,
     take_usual_commands();
   }
   for (Gate& step : steps_) {
-    step.timeout = settings["timeout"] ? std::chrono::seconds(settings["timeout"].integer()) : step.timeout;
+    step.settings.timeout =
+        settings["timeout"] ? std::chrono::seconds(settings["timeout"].integer()) : step.settings.timeout;
   }
 }
 
@@ -110,37 +113,29 @@ std::optional<Finding> Runner::missing() const {
 std::string Runner::identity() const {
   std::string text;
   for (const Gate& step : steps_) {
-    text += concat(step.settings.fingerprint(), machine_.recipe(step, repository_.root()).hex);
+    text += concat(step.settings.fingerprint(), machine_.environment_key(step, repository_.root()).hex);
   }
   return text;
 }
 
 TestRun Runner::run(const git::Oid& commit, const std::string& side) const {
-  return repeat_if_stale(
-      context_, [&](const Context& context) { return run_steps(commit, side, context.starts_clean); });
+  return repeat_if_stale(context_, [&](const Context& context) { return run_steps(commit, side, context); });
 }
 
-TestRun Runner::run_steps(const git::Oid& commit, const std::string& side, bool starts_clean) const {
-  const fs::path workspace = context_.cache->workspace(repository_, "prove");
-  const git::Tree tree(repository_, commit);
-  Snapshot snapshot(repository_, commit, workspace, context_.says_waiting());
-  snapshot.expect(steps_, machine_, starts_clean);
-  const TemporaryFolder scratch;
+TestRun Runner::run_steps(const git::Oid& commit, const std::string& side, const Context& context) const {
+  GateSnapshot snapshot(context, Revision::at(repository_, commit), "prove", steps_, machine_);
   TestRun done;
   for (const Gate& step : steps_) {
-    Gate named = step;
-    named.name += '-' + side;
-    Environment environment = environment_in(snapshot, step, repository_.root(), tree);
-    pass_paths(changed_tests_, scratch.path(), "GATEHOUSE_TESTS", environment);
-    ask_pytest_for_hangs(step, environment);
-    const fs::path log = new_log(workspace / "logs", named, *change_.head);
     GateRun run;
-    snapshot.run(step, tree, log, [&] {
-      run = run_gate(named, snapshot, environment, log, context_);
+    const auto work = [&](GateJob& job) {
+      job.pass_paths("GATEHOUSE_TESTS", changed_tests_);
+      ask_pytest_for_hangs(step, job.environment);
+      run = run_gate(job);
       return run.result.findings.empty();
-    });
-    done.log =
-        replace_all(without_colours(read_file(log).value_or("")), snapshot.folder().native() + '/', "");
+    };
+    snapshot.run(step, work, concat(step.name, '-', side));
+    done.log = replace_all(without_colours(read_file(run.result.log).value_or("")),
+                           snapshot.folder().native() + '/', "");
     if (run.tests && step.runs_tests) {
       std::ranges::move(*run.tests, std::back_inserter(done.tests ? *done.tests : done.tests.emplace()));
     }

@@ -2,8 +2,8 @@
 
 // Builds and tests one commit after another, in a snapshot of its own.
 
-#include "engine/gate_run.hpp"
-#include "engine/machine.hpp"
+#include "gates/command.hpp"
+#include "gates/machine.hpp"
 
 namespace gatehouse::prove {
 
@@ -27,7 +27,7 @@ class Runner {
 
   /// What this machine lacks, and whether the policy lets that be.
   std::optional<Finding> missing() const;
-  bool may_skip() const { return steps_.back().skip_if_missing; }
+  bool may_skip() const { return steps_.back().skips_if_missing(); }
   /// Changes with the commands, their tools and the hardware.
   std::string identity() const;
   std::string hardware() const { return hardware_of(steps_.back(), machine_.gpus(steps_.back())); }
@@ -36,7 +36,7 @@ class Runner {
   TestRun run(const git::Oid& commit, const std::string& side) const;
 
  private:
-  TestRun run_steps(const git::Oid& commit, const std::string& side, bool starts_clean) const;
+  TestRun run_steps(const git::Oid& commit, const std::string& side, const Context& context) const;
   void take_commands(const std::string& build, const std::string& test);
   void take_gates(const Policy& policy, const Strings& names);
   void take_usual_commands();
@@ -45,7 +45,7 @@ class Runner {
   const git::Repository& repository_;
   const Context& context_;
   Strings changed_tests_;
-  Machine machine_;
+  Machine machine_{context_};
   std::vector<Gate> steps_;
 };
 

@@ -3,7 +3,7 @@
 namespace gatehouse::size {
 namespace {
 
-constexpr size_t most_folders = 8;
+constexpr size_t max_folders = 8;
 
 struct Share {
   std::string name;
@@ -87,16 +87,16 @@ Table table_of_folders(const Measurement& measurement) {
   std::vector<Share> shares = shares_at(measurement, 1);
   for (size_t depth = 2; depth <= deepest; ++depth) {
     std::vector<Share> finer = shares_at(measurement, depth);
-    if (finer.size() > most_folders && shares.size() > 2) {
+    if (finer.size() > max_folders && shares.size() > 2) {
       break;
     }
     shares = std::move(finer);
   }
   std::stable_sort(shares.begin(), shares.end(),
                    [](const Share& a, const Share& b) { return a.lines > b.lines; });
-  if (shares.size() > most_folders) {
-    Share rest{counted(shares.size() - most_folders + 1, "more folder")};
-    for (; shares.size() >= most_folders; shares.pop_back()) {
+  if (shares.size() > max_folders) {
+    Share rest{pluralize(shares.size() - max_folders + 1, "more folder")};
+    for (; shares.size() >= max_folders; shares.pop_back()) {
       rest.files += shares.back().files;
       rest.lines += shares.back().lines;
     }

@@ -3,7 +3,7 @@
 // A measurement as tables for a person. One with nothing to show has no rows.
 
 #include "checks/size/measure.hpp"
-#include "engine/result.hpp"
+#include "model/result.hpp"
 
 namespace gatehouse::size {
 

@@ -116,16 +116,16 @@ Placement Categories::place(const git::Entry& file, const git::Attributes& attri
 
 size_t generated_header_line(const std::vector<code::Line>& lines, bool knows_comments) {
   // The notice may follow a licence, and a line or two of code such as "#pragma once".
-  constexpr size_t most_header_lines = 60;
+  constexpr size_t max_header_lines = 60;
   constexpr size_t longest_header_line = 400;
-  const size_t most_code_lines = knows_comments ? 3 : 5;
+  const size_t max_code_lines = knows_comments ? 3 : 5;
   const auto text_at = [&](size_t i) {
     return i < lines.size() && (!knows_comments || lines[i].kind == code::Line::Kind::comment)
                ? lower(lines[i].text.substr(0, longest_header_line))
                : "";
   };
   size_t code_lines = 0;
-  for (size_t i = 0; i < std::min(lines.size(), most_header_lines) && code_lines < most_code_lines; ++i) {
+  for (size_t i = 0; i < std::min(lines.size(), max_header_lines) && code_lines < max_code_lines; ++i) {
     code_lines += lines[i].kind == code::Line::Kind::code ? 1U : 0U;
     const std::string text = text_at(i);
     if (!contains(text, "generated")) {

@@ -9,7 +9,7 @@ namespace {
 /// Fewer files do not pay for another process.
 constexpr size_t least_share = 32;
 /// Each process holds its own copy of what it unpacks.
-constexpr size_t most_shares = 4;
+constexpr size_t max_shares = 4;
 
 }  // namespace
 
@@ -75,7 +75,7 @@ void Differ::read_share(size_t begin, size_t end) {
 std::vector<git::FilePair> Differ::take_pairs() {
   listed_.get_future().get();
   const size_t count = pairs_.size();
-  if (const size_t shares = std::min({core_count(), most_shares, count / least_share}); shares > 1) {
+  if (const size_t shares = std::min({core_count(), max_shares, count / least_share}); shares > 1) {
     const std::lock_guard lock(mutex_);
     first_end_ = count / shares;
     unlisted_shares_ = shares - 1;

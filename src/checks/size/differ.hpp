@@ -5,7 +5,7 @@
 #include <mutex>
 
 #include "checks/size/reading.hpp"
-#include "git/difference.hpp"
+#include "git/diff.hpp"
 
 namespace gatehouse::size {
 

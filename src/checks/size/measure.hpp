@@ -3,7 +3,7 @@
 #include <map>
 
 #include "checks/size/category.hpp"
-#include "git/difference.hpp"
+#include "git/diff.hpp"
 
 namespace gatehouse::size {
 

@@ -12,7 +12,7 @@ using Words = std::vector<uint64_t>;
 
 /// Shorter names, and those that more files define, are the same by chance.
 constexpr size_t shortest_telling_name = 4;
-constexpr size_t most_definers = 2;
+constexpr size_t max_definers = 2;
 
 Words words_of(const Views& texts, size_t shortest = 1) {
   Words words;
@@ -147,7 +147,7 @@ class Side {
     const code::Language* language = versions_[user].language;
     for (const uint64_t word : words) {
       const auto [first, last] = owners.equal_range(word);
-      for (auto owner = first; owner != last && owners.count(word) <= most_definers; ++owner) {
+      for (auto owner = first; owner != last && owners.count(word) <= max_definers; ++owner) {
         const FileSize& used = files_[owner->second];
         const bool is_aside = used.category() == Category::test || used.category() == Category::docs;
         if (owner->second == user || (is_aside && used.category() != files_[user].category()) ||

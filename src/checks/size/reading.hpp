@@ -1,7 +1,7 @@
 #pragma once
 
 #include "code/lexer.hpp"
-#include "git/difference.hpp"
+#include "git/diff.hpp"
 #include "git/patch.hpp"
 
 namespace gatehouse::size {

@@ -12,7 +12,7 @@
 namespace gatehouse::size {
 namespace {
 
-constexpr size_t most_split_files = 10'000;
+constexpr size_t max_split_files = 10'000;
 constexpr size_t longest_title = 72;
 
 /// "a", "a and b", or "a, b and 3 more".
@@ -43,8 +43,8 @@ Split::Split(const git::Repository& repository, const Measurement& measurement, 
   if (measurement.counted() <= limit) {
     return;
   }
-  if (measurement.files.size() > most_split_files) {
-    throw UsageError(concat("--split orders up to ", most_split_files, " files, and this change has ",
+  if (measurement.files.size() > max_split_files) {
+    throw UsageError(concat("--split orders up to ", max_split_files, " files, and this change has ",
                             measurement.files.size(), "; split a shorter range of commits"));
   }
   needs_ = find_needs(repository, measurement);
@@ -136,7 +136,7 @@ std::vector<Finding> Split::remarks() const {
                concat(slices_.size() > 1 ? concat("no cut brings slice ", i + 1, " under the limit: ")
                                          : "no cut exists: ",
                       spoken_list(paths, 3), paths.size() > 1 ? " need each other and have " : " alone has ",
-                      counted(slices_[i].lines, "line")),
+                      pluralize(slices_[i].lines, "line")),
                "divide that code by hand, or state why it is one piece"));
     }
   }
@@ -162,12 +162,12 @@ std::vector<Finding> Split::remarks() const {
 
 void Split::report(Result& result) const {
   std::ranges::move(remarks(), std::back_inserter(result.findings));
-  std::vector<Record>& records = result.lists["slices"];
+  std::vector<Record>& records = result.untyped_lists["slices"];
   for (size_t i = 0; slices_.size() > 1 && i < slices_.size(); ++i) {
     const std::string title = title_of(i);
     Table table{.name_columns = 2,
                 .rows = {{"File", "Category", "Counted"}},
-                .title = concat(title, " (", counted(slices_[i].lines, "line"), ')'),
+                .title = concat(title, " (", pluralize(slices_[i].lines, "line"), ')'),
                 .is_whole = true};
     Strings paths;
     for (const size_t piece : slices_[i].pieces) {

@@ -2,7 +2,7 @@
 
 #include "checks/size/cut.hpp"
 #include "checks/size/measure.hpp"
-#include "engine/result.hpp"
+#include "model/result.hpp"
 
 namespace gatehouse::size {
 

@@ -59,7 +59,7 @@ std::string exemption(const git::Repository& repository, const Measurement& meas
   }
   for (const auto& [commit, message] : messages_between(repository, measurement.base, measurement.head)) {
     if (const std::string reason = stated_reason(message); !reason.empty()) {
-      return concat("commit ", commit.brief(), ": ", reason);
+      return concat("commit ", commit.abbreviated(), ": ", reason);
     }
   }
   return "";
@@ -118,18 +118,18 @@ Result judge(const git::Repository& repository, const Measurement& measurement, 
   const auto left_out =
       static_cast<size_t>(std::ranges::count(measurement.files, false, &FileSize::is_selected));
   Result result{.rule = "size"};
-  result.data = {{"source", figure(lines + moved)}, {"moved", figure(moved)}, {"counted", figure(lines)},
-                 {"limit", figure(limit)},          {"label", label},         {"since", since},
-                 {"base", measurement.base.hex}};
+  result.untyped = {{"source", figure(lines + moved)}, {"moved", figure(moved)}, {"counted", figure(lines)},
+                    {"limit", figure(limit)},          {"label", label},         {"since", since},
+                    {"base", measurement.base.hex}};
   result.summary =
-      concat(label, ": ", counted(lines, "source line"), " added since ", since, "; the limit is ", limit,
-             left_out > 0 ? concat("; the policy leaves out ", counted(left_out, "file")) : "");
+      concat(label, ": ", pluralize(lines, "source line"), " added since ", since, "; the limit is ", limit,
+             left_out > 0 ? concat("; the policy leaves out ", pluralize(left_out, "file")) : "");
   if (lines <= limit) {
     return result;
   }
-  const std::string excess = concat(counted(lines - limit, "line"), " over the limit");
+  const std::string excess = concat(pluralize(lines - limit, "line"), " over the limit");
   if (const std::string why = exemption(repository, measurement, settings, plea); !why.empty()) {
-    result.data["exemption"] = why;
+    result.untyped["exemption"] = why;
     result.findings.push_back(note("size/exempt", concat(excess, ", but exempt by ", why)));
   } else if ((lines - limit) * 100 <= limit * tolerance) {
     result.findings.push_back(

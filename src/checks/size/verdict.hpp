@@ -1,8 +1,8 @@
 #pragma once
 
 #include "checks/size/measure.hpp"
-#include "engine/result.hpp"
 #include "git/history.hpp"
+#include "model/result.hpp"
 
 namespace gatehouse::size {
 

@@ -1,7 +1,8 @@
 #include "checks/stack/build.hpp"
 
 #include "base/shell.hpp"
-#include "engine/gates.hpp"
+#include "engine/changes.hpp"
+#include "gates/runner.hpp"
 
 namespace gatehouse::stack {
 namespace {
@@ -34,11 +35,11 @@ std::vector<Result> build_slices(const Survey& survey, Stack& stack, std::span<c
     const git::Oid& base =
         below != nullptr && below->tip == slice.start && !below->build.empty() ? slice.start : slice.fork;
     latest =
-        judge(Change::of_range(survey.repository, *slice.tip, {{}, {base}}), survey.policy, rules, named);
+        run_checks(change_of_range(survey.repository, *slice.tip, {{}, {base}}), survey.policy, rules, named);
     slice.build = outcome_of(latest);
     const Result& worst = *std::ranges::max_element(latest.results, {}, &Result::status);
     const std::string again =
-        run_hint(concat(*context.program, " check --base ", base.brief(), " --head ",
+        run_hint(concat(*context.program, " check --base ", base.abbreviated(), " --head ",
                         shell_quote(slice.revision), " --only ", shell_quote(worst.rule)));
     if (worst.status == Status::blocked) {
       slice.block("build-blocked", concat("was not built, as ", worst.rule, " could not run"), again);

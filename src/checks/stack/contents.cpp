@@ -16,12 +16,12 @@ void judge_size(const git::Repository& repository, Slice& slice, size::Measureme
   measurement.base = slice.start;
   const size::Plea plea =
       slice.pull != nullptr ? size::Plea{slice.pull->labels, slice.pull->body.value_or("")} : size::Plea{};
-  for (const Finding& finding : size::judge(repository, measurement, "", rule.settings, plea).findings) {
+  for (const Finding& finding : size::judge(repository, measurement, "", rule.yaml, plea).findings) {
     slice.report(
         finding.level == Level::note ? finding.code.substr(finding.code.find('/') + 1) : "too-large",
-        concat("adds ", counted(measurement.counted(), "source line"), ": ", finding.message),
+        concat("adds ", pluralize(measurement.counted(), "source line"), ": ", finding.message),
         replace_all(finding.hint, "prsize --split",
-                    concat("prsize --split ", slice.start.brief(), ' ', shell_quote(slice.revision))),
+                    concat("prsize --split ", slice.start.abbreviated(), ' ', shell_quote(slice.revision))),
         std::min(finding.level, rule.level));
   }
 }
@@ -36,7 +36,7 @@ void check_tests(Slice& slice, const size::Measurement& measurement, const Check
   if (source != measurement.files.end() && !has_tests) {
     slice.report("no-tests", concat("adds source, as in ", source->path(), ", but no test"),
                  concat("commit its tests after `git switch ", shell_quote(slice.branch), '`'),
-                 level_of(rule.settings["tests"]));
+                 level_of(rule.yaml["tests"]));
   }
 }
 
@@ -61,7 +61,7 @@ void check_contents(Survey& survey, Stack& stack, const CheckPolicy& rule, const
   const git::Repository& repository = *with_bases;
   parallel_for(measured.size(), [&](size_t i) {
     auto& [slice, measurement] = measured[i];
-    measurement = size::measure(repository, measurement.base, measurement.head, size_rule.settings);
+    measurement = size::measure(repository, measurement.base, measurement.head, size_rule.yaml);
     slice->size = measurement.counted();
     if (measurement.files.empty()) {
       report_empty(*slice, "changes nothing");

@@ -122,11 +122,11 @@ bool links_to(const github::PullRequest& pull, uint32_t number) {
 }
 
 Numbers links_to_follow(const github::PullRequest& pull) {
-  constexpr size_t most_links = 20;
+  constexpr size_t max_links = 20;
   Numbers numbers = links_in(visible_text(pull));
-  numbers.resize(std::min(numbers.size(), most_links));
+  numbers.resize(std::min(numbers.size(), max_links));
   add_missing(numbers, links_in(block_in(pull.body.value_or(""))));
-  numbers.resize(std::min(numbers.size(), most_links + most_slices));
+  numbers.resize(std::min(numbers.size(), max_links + max_slices));
   return numbers;
 }
 

@@ -55,13 +55,13 @@ class Drawing {
 
   void add(const Slice& slice, std::string_view line, const std::string& state,
            std::optional<size_t> parent) {
-    const std::string size = slice.size ? counted(*slice.size, "line") : "";
+    const std::string size = slice.size ? pluralize(*slice.size, "line") : "";
     const std::string problems = replace_all(join(problems_of(slice), ", "), "stack/", "");
     table_.rows.push_back(
         {slice.branch, slice.pull != nullptr ? slice.pull->shown() : "", state, size, problems});
     table_.margins.push_back(concat(line, slice.branch == stack_.focus ? "▶ " : "─ "));
     Result own{.rule = "", .findings = slice.findings};
-    own.settle(Level::error);
+    own.update_status(Level::error);
     result_.diagram.push_back({concat(slice.shown(), '\n', state, size.empty() ? "" : ", " + size,
                                       problems.empty() ? "" : '\n' + problems),
                                own.status == Status::pass && !slice.is_open() ? Status::skipped : own.status,
@@ -90,10 +90,10 @@ class Drawing {
 
 Result result_for(Survey& survey, const Stack& stack) {
   Result result{.rule = "stack", .findings = stack.findings};
-  result.summary = concat(counted(stack.slices.size(), "slice"), " on ", stack.trunk.revision,
+  result.summary = concat(pluralize(stack.slices.size(), "slice"), " on ", stack.trunk.revision,
                           stack.sources.empty() ? "" : ", from " + join(stack.sources, " and "));
-  result.data = {{"trunk", stack.trunk.branch}, {"sources", stack.sources}};
-  std::vector<Record>& records = result.lists["slices"];
+  result.untyped = {{"trunk", stack.trunk.branch}, {"sources", stack.sources}};
+  std::vector<Record>& records = result.untyped_lists["slices"];
   Drawing drawing(stack, result);
   for (size_t i = 0; i < stack.slices.size(); ++i) {
     const Slice& slice = stack.slices[i];
@@ -105,7 +105,7 @@ Result result_for(Survey& survey, const Stack& stack) {
                 parent != nullptr ? static_cast<size_t>(parent - stack.slices.data()) + 1 : 0);
   }
   if (stack.reference) {
-    result.data["reference"] = stack.reference->branch;
+    result.untyped["reference"] = stack.reference->branch;
     drawing.add(*stack.reference, " ", "reference", std::nullopt);
   }
   drawing.finish();

@@ -10,8 +10,8 @@ namespace gatehouse::stack {
 namespace {
 
 void require_sane_height(size_t slices) {
-  if (slices > most_slices) {
-    throw UsageError(concat("a stack may have up to ", most_slices,
+  if (slices > max_slices) {
+    throw UsageError(concat("a stack may have up to ", max_slices,
                             " slices; name fewer branches, or a nearer trunk with --trunk"));
   }
 }
@@ -82,14 +82,14 @@ class Finder {
   /// A branch that has only just been made stands for the one that it was made from.
   std::string unless_unused(const std::string& branch) const {
     const auto* own = survey_.branches.local(branch);
-    const git::Upbringing& upbringing = survey_.upbringing_of(branch);
+    const git::BranchHistory& upbringing = survey_.upbringing_of(branch);
     if (own == nullptr || upbringing.start != own->tip || upbringing.is_cut ||
         survey_.branches.is_published(branch) || survey_.declared.contains(branch)) {
       return branch;
     }
     const auto maker = std::ranges::find_if(survey_.branches.refs(), [&](const git::Branches::Ref& ref) {
       return ref.remote.empty() && ref.tip == own->tip && !survey_.branches.is_mainline(ref.branch) &&
-             survey_.claim_of(ref.branch, ref.tip) == git::Upbringing::Claim::made;
+             survey_.claim_of(ref.branch, ref.tip) == git::BranchHistory::Claim::made;
     });
     return maker != survey_.branches.refs().end() ? maker->branch : branch;
   }
@@ -224,7 +224,7 @@ class Finder {
   static Strings line_from(Kinship& kinship, const std::string& bottom) {
     Strings line{bottom};
     for (Strings children; !(children = kinship.children_of(line.back())).empty() &&
-                           !includes(line, children.front()) && line.size() < most_slices;) {
+                           !includes(line, children.front()) && line.size() < max_slices;) {
       line.push_back(children.front());
     }
     return line;

@@ -12,8 +12,8 @@ bool was_merged(Survey& survey, const Stack& stack, size_t position) {
   if (position > 0 && stack.slices[position - 1].tip == slice.tip) {
     return false;
   }
-  const git::Upbringing& upbringing = survey.upbringing_of(slice.is_local ? slice.branch : "");
-  if (upbringing.claim_on(*slice.tip) == git::Upbringing::Claim::made) {
+  const git::BranchHistory& upbringing = survey.upbringing_of(slice.is_local ? slice.branch : "");
+  if (upbringing.claim_on(*slice.tip) == git::BranchHistory::Claim::made) {
     return true;
   }
   const bool looks_unused = upbringing.start && !upbringing.is_cut
@@ -45,20 +45,20 @@ class ContentSearch {
 
  private:
   void search(const git::Oid& fork, const std::vector<Slice*>& slices) {
-    std::vector<git::Effect> all;
+    std::vector<git::PatchId> all;
     std::ranges::transform(survey_.effects, std::back_inserter(all),
                            [](const auto& entry) { return entry.second; });
     steps_ = first_parent_steps(survey_.repository, stack_.trunk.tip, fork);
-    in_trunk_ = effects_of(survey_.repository, steps_, paths_of(all));
-    if (std::ranges::all_of(in_trunk_, &git::Effect::empty)) {
+    in_trunk_ = patch_ids_of(survey_.repository, steps_, paths_of(all));
+    if (std::ranges::all_of(in_trunk_, &git::PatchId::empty)) {
       return;
     }
-    std::vector<git::Step> steps;
+    std::vector<git::CommitPair> steps;
     for (const Slice* slice : slices) {
       steps.insert(steps.end(),
                    {{slice->start, *slice->tip}, {*slice->tip, slice->start}, {fork, *slice->tip}});
     }
-    const std::vector<git::Effect> effects = effects_of(survey_.repository, steps);
+    const std::vector<git::PatchId> effects = patch_ids_of(survey_.repository, steps);
     for (size_t i = 0; i < slices.size(); ++i) {
       examine(*slices[i], effects.at(3 * i), effects.at(3 * i + 1), effects.at(3 * i + 2));
       if (slices[i]->landed_by.empty() && !slices[i]->sits_on) {
@@ -67,8 +67,8 @@ class ContentSearch {
     }
   }
 
-  void examine(Slice& slice, const git::Effect& own, const git::Effect& undone,
-               const git::Effect& with_lower) {
+  void examine(Slice& slice, const git::PatchId& own, const git::PatchId& undone,
+               const git::PatchId& with_lower) {
     // The same lines may have been added in another place, or have been reverted since.
     const size_t revert = newest_revert(undone);
     const auto is_landing = [&](size_t step) {
@@ -88,21 +88,21 @@ class ContentSearch {
   }
 
   /// A second merge of a list's new entry may add it again, so the first is tried too.
-  bool is_confirmed(const git::Step& step, const git::Oid& change, const git::Effect& files) {
+  bool is_confirmed(const git::CommitPair& step, const git::Oid& change, const git::PatchId& files) {
     return !survey_.scratch().lacks(step.to, change, files) ||
            survey_.scratch().explains(step, change, files);
   }
 
   /// The first commits may be those of a slice that has landed, and whose branch is gone.
   void cut_landed_start(Slice& slice) {
-    constexpr size_t most_tried = 30;
-    std::vector<git::Step> steps;
-    for (size_t i = 0; i + 1 < slice.commits.size() && i < most_tried &&
+    constexpr size_t max_tried = 30;
+    std::vector<git::CommitPair> steps;
+    for (size_t i = 0; i + 1 < slice.commits.size() && i < max_tried &&
                        survey_.graph().find(slice.commits[i])->parents.size() == 1;
          ++i) {
       steps.push_back({slice.fork, slice.commits[i]});
     }
-    const std::vector<git::Effect> effects = effects_of(survey_.repository, steps);
+    const std::vector<git::PatchId> effects = patch_ids_of(survey_.repository, steps);
     for (size_t i = steps.size(); i-- > 0;) {
       if (newest_with(effects.at(i)) < steps_.size() &&
           !survey_.scratch().lacks(stack_.trunk.tip, steps[i].to, effects[i])) {
@@ -114,14 +114,14 @@ class ContentSearch {
   }
 
   /// A position among trunk's steps, which are newest first; past them all if none does this.
-  size_t newest_with(const git::Effect& part) const {
+  size_t newest_with(const git::PatchId& part) const {
     return static_cast<size_t>(
-        std::ranges::find_if(in_trunk_, [&part](const git::Effect& whole) { return covers(whole, part); }) -
+        std::ranges::find_if(in_trunk_, [&part](const git::PatchId& whole) { return covers(whole, part); }) -
         in_trunk_.begin());
   }
 
   /// A later commit that moves or deletes the slice's files has the same effect, but is no revert.
-  size_t newest_revert(const git::Effect& undone) const {
+  size_t newest_revert(const git::PatchId& undone) const {
     const size_t step = newest_with(undone);
     const bool is_revert = step < steps_.size() && has_message_with(survey_.repository, steps_[step].to,
                                                                     {steps_[step].from}, "revert");
@@ -141,8 +141,8 @@ class ContentSearch {
 
   Survey& survey_;
   Stack& stack_;
-  std::vector<git::Step> steps_;
-  std::vector<git::Effect> in_trunk_;
+  std::vector<git::CommitPair> steps_;
+  std::vector<git::PatchId> in_trunk_;
 };
 
 /// Whether a force push has taken a merged slice out of `target` again.
@@ -152,7 +152,7 @@ bool was_dropped(Survey& survey, const Slice& slice, const Slice& target) {
       target.pull->head_commit != target.tip) {
     return false;
   }
-  const git::Effect own = effects_of(survey.repository, {{slice.start, *slice.tip}}).at(0);
+  const git::PatchId own = patch_ids_of(survey.repository, {{slice.start, *slice.tip}}).at(0);
   const bool was_taken_in = std::ranges::any_of(target.commits, [&](const git::Oid& commit) {
     return covers(survey.effects[commit], own) ||
            covers(survey.effects[commit], survey.effects[slice.commits.back()]);

@@ -3,12 +3,12 @@
 namespace gatehouse::stack {
 namespace {
 
-using Claim = git::Upbringing::Claim;
+using Claim = git::BranchHistory::Claim;
 
 /// A parent that was amended shares no commit with its child, so only its reflog shows the tie. Reading every
 /// reflog would take too long, and such a parent has been committed to lately.
 constexpr size_t recent_branches = 32;
-constexpr size_t most_related_branches = 4 * most_slices;
+constexpr size_t max_related_branches = 4 * max_slices;
 
 bool is_named_as_backup(const std::string& branch) {
   const std::string name = lower(branch);
@@ -20,7 +20,7 @@ bool is_named_as_backup(const std::string& branch) {
 }  // namespace
 
 Lineage::Lineage(Survey& survey, const std::string& start) : survey_(survey), graph_(survey.graph()) {
-  const Sending* push = survey.request.push;
+  const PushInfo* push = survey.request.push;
   for (const git::Branches::Ref& ref : survey.branches.refs()) {
     // A pull request can only be made of what the remote has.
     if (ref.remote.empty() && !survey.branches.is_mainline(ref.branch) && !survey.is_no_slice(ref.branch) &&
@@ -51,27 +51,26 @@ void Lineage::keep_related(const std::string& start) {
   };
   std::vector<Candidate> newest_first;
   for (const auto& [branch, tip] : tips_) {
-    newest_first.push_back({&branch, graph_.family_of(tip), graph_.find(tip)->committed});
+    newest_first.push_back({&branch, graph_.component_of(tip), graph_.find(tip)->committed});
   }
   std::stable_sort(newest_first.begin(), newest_first.end(),
                    [](const auto& a, const auto& b) { return a.committed > b.committed; });
-  std::set<size_t> families{graph_.family_of(tips_.at(start))};
+  std::set<size_t> families{graph_.component_of(tips_.at(start))};
   Strings looked_at;
   for (size_t known = 0; std::exchange(known, families.size()) < families.size();) {
     looked_at = survey_.branches.local(start) != nullptr ? Strings{start} : Strings{};
     for (const Candidate& candidate : newest_first) {
       if (*candidate.branch != start &&
-          looked_at.size() <
-              (families.contains(candidate.family) ? most_related_branches : recent_branches)) {
+          looked_at.size() < (families.contains(candidate.family) ? max_related_branches : recent_branches)) {
         looked_at.push_back(*candidate.branch);
       }
     }
     survey_.reflogs.load(looked_at);
     for (const std::string& branch : looked_at) {
-      std::set<size_t> own{graph_.family_of(tips_.at(branch))};
+      std::set<size_t> own{graph_.component_of(tips_.at(branch))};
       for (const git::Oid& commit : survey_.reflogs.of(branch).known_commits()) {
         if (graph_.find(commit) != nullptr) {
-          own.insert(graph_.family_of(commit));
+          own.insert(graph_.component_of(commit));
         }
       }
       if (std::ranges::any_of(own, [&families](size_t family) { return families.contains(family); })) {
@@ -81,7 +80,7 @@ void Lineage::keep_related(const std::string& start) {
   }
   std::map<std::string, git::Oid> related{{start, tips_.at(start)}};
   for (const std::string& branch : looked_at) {
-    if (families.contains(graph_.family_of(tips_.at(branch)))) {
+    if (families.contains(graph_.component_of(tips_.at(branch)))) {
       related.emplace(branch, tips_.at(branch));
     }
   }
@@ -92,7 +91,7 @@ void Lineage::keep_related(const std::string& start) {
 bool Lineage::is_backup_of(const std::string& branch, const std::string& other) const {
   const git::Oid& tip = tips_.at(branch);
   const git::Oid& original = tips_.at(other);
-  const git::Upbringing& upbringing = survey_.reflogs.of(branch);
+  const git::BranchHistory& upbringing = survey_.reflogs.of(branch);
   if (!upbringing.made_here.empty() || upbringing.fetched.contains(tip) ||
       survey_.claim_of(other, tip) == Claim::none) {
     return false;
@@ -140,7 +139,7 @@ Strings Lineage::members() const {
 /// `branch` holds a present or past tip of `other`. It may have taken in its parent's news, or merged a child
 /// or a stranger.
 bool Lineage::builds_on(const std::string& branch, const std::string& other) const {
-  for (const git::Oid& commit : graph_.spine(tips_.at(branch))) {
+  for (const git::Oid& commit : graph_.first_parent_history(tips_.at(branch))) {
     const Claim theirs = survey_.claim_of(other, commit);
     const Claim ours = survey_.claim_of(branch, commit);
     if (commit == tips_.at(other) || theirs > ours) {
@@ -195,7 +194,7 @@ Strings Lineage::rivals_of(const std::string& branch) const {
   const auto own = tips_.find(branch);
   for (const auto& [other, tip] : tips_) {
     if (own != tips_.end() && !graph_.reaches(tip, own->second) && !graph_.reaches(own->second, tip) &&
-        graph_.reaches(tip, graph_.spine(own->second).back()) && parent_of(other).empty()) {
+        graph_.reaches(tip, graph_.first_parent_history(own->second).back()) && parent_of(other).empty()) {
       rivals.push_back(other);
     }
   }

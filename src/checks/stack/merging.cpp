@@ -104,8 +104,9 @@ class MergingCheck {
   }
 
   void report_stranded() {
-    const std::string commits =
-        slice_.tip && !slice_.commits.empty() ? concat(slice_.start.brief(), "..", slice_.tip->brief()) : "";
+    const std::string commits = slice_.tip && !slice_.commits.empty()
+                                    ? concat(slice_.start.abbreviated(), "..", slice_.tip->abbreviated())
+                                    : "";
     const std::string pick = commits.empty() ? concat("gh pr diff ", slice_.pull->number, " --patch | git am")
                                              : "git cherry-pick " + commits;
     slice_.report(
@@ -147,12 +148,12 @@ struct Move {
   std::optional<git::Oid> before;
   std::optional<git::Oid> after;
   /// Null if the push leaves it where it is.
-  const Sending::Ref* pushed = nullptr;
+  const PushInfo::Ref* pushed = nullptr;
 };
 
 Move move_of(const Survey& survey, const std::string& branch) {
   const auto& refs = survey.request.push->refs;
-  if (const auto pushed = std::ranges::find(refs, branch, &Sending::Ref::branch); pushed != refs.end()) {
+  if (const auto pushed = std::ranges::find(refs, branch, &PushInfo::Ref::branch); pushed != refs.end()) {
     return {pushed->remote_commit, pushed->commit, &*pushed};
   }
   const auto* published = survey.branches.published(branch);
@@ -175,7 +176,7 @@ void check_merging(Survey& survey, Stack& stack, Level waiting) {
   }
 }
 
-std::vector<Finding> closed_by_push(const Survey& survey, const Sending::Ref& ref) {
+std::vector<Finding> closed_by_push(const Survey& survey, const PushInfo::Ref& ref) {
   auto pulls = survey.request.pulls->from(ref.branch);
   // Pushing a pull request's commits to trunk is one way to merge it.
   if (!survey.branches.is_mainline(ref.branch)) {

@@ -9,6 +9,6 @@ namespace gatehouse::stack {
 void check_merging(Survey& survey, Stack& stack, Level waiting);
 
 /// The open pull requests that GitHub would close as merged once `ref` of the push arrives.
-std::vector<Finding> closed_by_push(const Survey& survey, const Sending::Ref& ref);
+std::vector<Finding> closed_by_push(const Survey& survey, const PushInfo::Ref& ref);
 
 }  // namespace gatehouse::stack

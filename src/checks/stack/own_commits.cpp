@@ -53,7 +53,7 @@ void cut_at_lower_slices(Survey& survey, Stack& stack, size_t position) {
 }
 
 void read_effects(Survey& survey, const Stack& stack) {
-  std::vector<git::Step> steps;
+  std::vector<git::CommitPair> steps;
   for (const Slice& slice : stack.slices) {
     for (const git::Oid& commit : slice.commits) {
       if (const git::Oids& parents = survey.graph().find(commit)->parents; parents.size() == 1) {
@@ -61,7 +61,7 @@ void read_effects(Survey& survey, const Stack& stack) {
       }
     }
   }
-  std::vector<git::Effect> effects = effects_of(survey.repository, steps);
+  std::vector<git::PatchId> effects = patch_ids_of(survey.repository, steps);
   for (size_t i = 0; i < steps.size(); ++i) {
     survey.effects[steps[i].to] = std::move(effects.at(i));
   }
@@ -174,14 +174,14 @@ class CopySearch {
 }  // namespace
 
 git::Oid fork_of(Survey& survey, const Trunk& trunk, const git::Oid& tip) {
-  const git::Oids footing = survey.graph().footing(tip);
-  return footing.size() == 1 && !survey.repository.is_shallow()
-             ? footing.front()
+  const git::Oids trunk_bases = survey.graph().trunk_bases(tip);
+  return trunk_bases.size() == 1 && !survey.repository.is_shallow()
+             ? trunk_bases.front()
              : require_merge_base(survey.repository, trunk.tip, tip);
 }
 
 void find_own_commits(Survey& survey, Stack& stack) {
-  constexpr size_t most_commits = 5000;
+  constexpr size_t max_commits = 5000;
   Strings local;
   for (const Slice& slice : stack.slices) {
     add_missing(local, survey.branches.local(slice.branch) != nullptr ? Strings{slice.branch} : Strings{});
@@ -190,8 +190,8 @@ void find_own_commits(Survey& survey, Stack& stack) {
   for (size_t i = 0; i < stack.slices.size(); ++i) {
     if (Slice& slice = stack.slices[i]; slice.tip) {
       slice.fork = fork_of(survey, stack.trunk, *slice.tip);
-      if (survey.graph().history(*slice.tip).size() > most_commits) {
-        throw Blocked(concat(slice.branch, " has over ", most_commits, " commits that ", stack.trunk.revision,
+      if (survey.graph().history(*slice.tip).size() > max_commits) {
+        throw Blocked(concat(slice.branch, " has over ", max_commits, " commits that ", stack.trunk.revision,
                              " lacks, which is no stack; run `git fetch`, or name the branch that it goes "
                              "into with --trunk or `long-lived`"));
       }

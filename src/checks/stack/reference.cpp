@@ -133,7 +133,7 @@ void check_drift(Survey& survey, const Stack& stack, Slice& reference) {
   if (!pairs.empty()) {
     reference.report("reference-drift",
                      concat("differs from ", top.shown(), " in ", pairs.front().path(),
-                            pairs.size() > 1 ? " and " + counted(pairs.size() - 1, "more file") : ""),
+                            pairs.size() > 1 ? " and " + pluralize(pairs.size() - 1, "more file") : ""),
                      drift_hint(survey, reference, top), Level::warn);
   }
 }

@@ -45,7 +45,7 @@ std::string Restack::rebase_with_children(const std::string& range) const {
       break;
     }
     one_by_one += concat(" && ", git_for(next), " rebase --onto ", shell_quote(top->branch), ' ',
-                         top->tip->brief(), ' ', shell_quote(next.branch));
+                         top->tip->abbreviated(), ' ', shell_quote(next.branch));
     top = &next;
   }
   // --update-refs also moves backups, and leaves out merges and whatever is checked out when it starts.
@@ -73,7 +73,7 @@ std::string Restack::on_parent() const {
       (parent == nullptr || (graph_.reaches(*parent->tip, slice_.start) && slice_.start != parent->tip))) {
     return run_hint(in_checkout("merge " + onto));
   }
-  const std::string range = concat("--onto ", onto, ' ', slice_.start.brief());
+  const std::string range = concat("--onto ", onto, ' ', slice_.start.abbreviated());
   return concat(has_merge(slice_)
                     ? "note any edits that its merge commits made, as they have to be made again, and "
                     : "",
@@ -83,8 +83,8 @@ std::string Restack::on_parent() const {
 std::string Restack::parents_up() const {
   std::string command = "git switch " + shell_quote(slice_.branch);
   for (const auto& [lower, commit] : slice_.successors) {
-    command +=
-        concat(" && git branch --force ", shell_quote(stack_.slices[lower].branch), ' ', commit.brief());
+    command += concat(" && git branch --force ", shell_quote(stack_.slices[lower].branch), ' ',
+                      commit.abbreviated());
   }
   return run_hint(command);
 }

@@ -1,4 +1,4 @@
-#include "checks/registry.hpp"
+#include "engine/rule.hpp"
 #include "checks/stack/drawing.hpp"
 #include "checks/stack/find.hpp"
 #include "checks/stack/merging.hpp"
@@ -12,10 +12,10 @@ Result judge_stack(stack::Survey& survey) {
   stack::Stack found = find_stack(survey);
   // One branch on trunk is no stack.
   if (found.slices.size() < 2 && found.findings.empty() && !found.reference) {
-    return {.rule = "stack", .lists = {{"slices", {}}}};
+    return {.rule = "stack", .untyped_lists = {{"slices", {}}}};
   }
   // The rule `size` speaks for itself.
-  CheckPolicy size_rule = survey.policy.settings_of("size");
+  CheckPolicy size_rule = survey.policy.rule_or_default("size");
   size_rule.level = Level::off;
   verify(survey, found, *survey.policy.rule("stack"), size_rule);
   if (survey.request.push != nullptr || survey.request.event) {
@@ -30,22 +30,23 @@ Result judge_stack(stack::Survey& survey) {
 
 }  // namespace
 
-Result check_stack(const RuleInput& input) {
+Result check_stack(const RuleInput& input, std::shared_ptr<github::PullRequests>& of_push) {
   const Change& change = input.change;
   const git::Repository& repository = *change.repository;
   if (change.head_name.empty()) {
-    return {.rule = "stack", .lists = {{"slices", {}}}};
+    return {.rule = "stack", .untyped_lists = {{"slices", {}}}};
   }
   stack::Request request{.revision = change.head_name, .push = change.push.get(), .may_leave_trunk = false};
   if (!change.push) {
     stack::take_event(request, change.head_name == "HEAD" ? std::nullopt : change.head);
   }
   std::shared_ptr<github::PullRequests> own;
-  std::shared_ptr<github::PullRequests>& pulls = change.push ? change.push->pull_requests : own;
-  pulls = pulls ? pulls : stack::pull_requests_by_policy(repository, input.settings, request);
+  std::shared_ptr<github::PullRequests>& pulls = change.push ? of_push : own;
+  pulls = pulls ? pulls : stack::pull_requests_by_policy(repository, input.yaml, request);
   request.pulls = pulls.get();
-  const Sending::Ref* pushed =
-      change.push ? &*std::ranges::find(change.push->refs, change.head_name, &Sending::Ref::branch) : nullptr;
+  const PushInfo::Ref* pushed =
+      change.push ? &*std::ranges::find(change.push->refs, change.head_name, &PushInfo::Ref::branch)
+                  : nullptr;
   if (pushed != nullptr && pushed->local_side.starts_with("refs/heads/")) {
     request.revision = pushed->local_side;
   }
@@ -57,7 +58,7 @@ Result check_stack(const RuleInput& input) {
                               (!survey.branches.trunks().empty() || repository.is_shallow()))) {
       result = judge_stack(survey);
     }
-  } catch (const git::Unrelated&) {
+  } catch (const git::UnrelatedHistories&) {
     // A pushed branch such as gh-pages never goes into trunk.
     if (pushed == nullptr) {
       throw;
@@ -68,6 +69,13 @@ Result check_stack(const RuleInput& input) {
     result.findings.insert(result.findings.begin(), closed.begin(), closed.end());
   }
   return result;
+}
+
+Rule stack_rule() {
+  return {"stack", Reads::branch,
+          [of_push = std::shared_ptr<github::PullRequests>()](const RuleInput& input) mutable {
+            return check_stack(input, of_push);
+          }};
 }
 
 }  // namespace gatehouse

@@ -51,7 +51,7 @@ class Series {
     const auto first_unseen = [&] {
       return std::ranges::find_if(names_, [&seen](const auto& name) { return !seen.contains(name); });
     };
-    while (first_unseen() != names_.end() && seen.size() <= most_slices) {
+    while (first_unseen() != names_.end() && seen.size() <= max_slices) {
       const PullRequest* member = survey_.pull_of(*seen.insert(*first_unseen()).first);
       const auto marker = marker_of(member);
       for (const uint32_t number : marker ? links_to_follow(*member) : std::vector<uint32_t>{}) {

@@ -66,7 +66,7 @@ class ShapeCheck {
     const bool follows_landed =
         below != nullptr ? below->state == Slice::State::landed : slice_.start != slice_.fork;
     // Once it has merged a trunk that has them, its pull request no longer shows them.
-    if (follows_landed && graph_.footing(slice_.start) == graph_.footing(*slice_.tip)) {
+    if (follows_landed && graph_.trunk_bases(slice_.start) == graph_.trunk_bases(*slice_.tip)) {
       slice_.report("landed-parent",
                     below != nullptr
                         ? concat("still holds the commits of ", below->shown(), ", which has landed")
@@ -78,13 +78,13 @@ class ShapeCheck {
                     concat("has \"", graph_.find(slice_.commits.front())->subject,
                            "\", which was taken out of ", parent_->shown()),
                     concat("if it is not wanted here either, drop it with `git rebase -i ",
-                           slice_.start.brief(), ' ', shell_quote(slice_.branch), '`'),
+                           slice_.start.abbreviated(), ' ', shell_quote(slice_.branch), '`'),
                     Level::note);
     }
   }
 
   void check_sent_parent() {
-    const Sending* push = survey_.request.push;
+    const PushInfo* push = survey_.request.push;
     const auto* published =
         push != nullptr && parent_ != nullptr ? survey_.branches.published(parent_->branch) : nullptr;
     if (published != nullptr && published->tip != parent_->tip &&
@@ -112,10 +112,10 @@ class ShapeCheck {
         slice_.report(
             "duplicate-commit",
             concat("repeats \"", graph_.find(commit)->subject, "\" of ", lower.shown(), " as ",
-                   commit.brief()),
+                   commit.abbreviated()),
             is_made_again
                 ? concat("reword it if it is meant to apply again, or else drop it, with `git rebase -i ",
-                         commit.brief(), "^ ", shell_quote(slice_.branch), '`')
+                         commit.abbreviated(), "^ ", shell_quote(slice_.branch), '`')
                 : restack_.on_parent());
         return;
       }

@@ -15,8 +15,8 @@ std::unique_ptr<github::PullRequests> pull_requests_by_policy(const git::Reposit
                                                               const Node& settings, const Request& request) {
   // In CI the checkout is the pull request's, which could bring a file that flatters it.
   const std::string& name = request.is_in_ci ? "" : settings["pull-requests"].text;
-  if (const auto text = name.empty() ? std::nullopt
-                                     : read_file(repository.root() / name, github::most_pull_request_bytes)) {
+  if (const auto text =
+          name.empty() ? std::nullopt : read_file(repository.root() / name, github::max_pull_request_bytes)) {
     return github::pull_requests_in_file(*text, name);
   }
   if (!request.pull && !settings["network"].flag()) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/result.hpp"
 #include "github/pull_request.hpp"
+#include "model/result.hpp"
 
 namespace gatehouse::stack {
 

@@ -18,9 +18,9 @@ Survey::Survey(const git::Repository& opened, const Policy& in_force, Request as
       policy(in_force),
       request(std::move(asked)),
       branches(branches_for(repository, policy, request)),
-      declared(is_remote_view() || !request.branches.empty() ? git::Declarations()
+      declared(is_remote_view() || !request.branches.empty() ? git::DeclaredParents()
                                                              : declared_parents(repository)),
-      no_slices_(policy.settings_of("stack").settings["not-slices"].texts()),
+      no_slices_(policy.rule_or_default("stack").yaml["not-slices"].texts()),
       reference_branch_(request.reference.value_or("")) {
   const auto number =
       branches.local(reference_branch_) == nullptr ? github::pull_number(reference_branch_) : std::nullopt;
@@ -96,10 +96,10 @@ const git::Branches::Ref* Survey::copy_for_push(const std::string& branch) {
     return local;
   }
   git::Oids tips{local->tip, published->tip};
-  std::ranges::transform(request.push->refs, std::back_inserter(tips), &Sending::Ref::commit);
+  std::ranges::transform(request.push->refs, std::back_inserter(tips), &PushInfo::Ref::commit);
   graph().add(tips);
   const bool is_built_on = std::ranges::any_of(
-      request.push->refs, [&](const Sending::Ref& ref) { return graph().reaches(ref.commit, local->tip); });
+      request.push->refs, [&](const PushInfo::Ref& ref) { return graph().reaches(ref.commit, local->tip); });
   return is_built_on && !graph().reaches(published->tip, local->tip) ? local : published;
 }
 
@@ -111,7 +111,7 @@ Slice Survey::slice_named(const std::string& name) {
   const auto* published = branches.published(slice.branch);
   const auto* ref = request.push != nullptr ? copy_for_push(slice.branch) : local;
   ref = ref != nullptr && name == slice.branch ? ref : published;
-  const Sending::Ref* pushed = request.push != nullptr ? request.push->find(name, branches) : nullptr;
+  const PushInfo::Ref* pushed = request.push != nullptr ? request.push->find(name, branches) : nullptr;
   const bool is_pull_first =
       slice.pull != nullptr && slice.pull->head_commit &&
       (is_remote_view() || ref == nullptr || slice.pull->state == github::PullRequest::State::merged);
@@ -127,7 +127,7 @@ Slice Survey::slice_named(const std::string& name) {
           : published != nullptr && published->tip == head ? published
                                                            : nullptr;
     slice.tip = ref != nullptr ? head : commit_behind(head.hex);
-    slice.revision = ref != nullptr ? ref->shown() : head.brief();
+    slice.revision = ref != nullptr ? ref->shown() : head.abbreviated();
   } else if (name != slice.branch || ref == nullptr) {
     slice.tip = contains(name, ":") ? std::nullopt : commit_behind(name);
   } else {
@@ -144,17 +144,17 @@ std::optional<git::Oid> Survey::tip_of(const std::string& name) {
   return tip;
 }
 
-const git::Upbringing& Survey::upbringing_of(const std::string& branch) {
-  static const git::Upbringing none;
+const git::BranchHistory& Survey::upbringing_of(const std::string& branch) {
+  static const git::BranchHistory none;
   return branches.local(branch) != nullptr ? reflogs.of(branch) : none;
 }
 
-git::Upbringing::Claim Survey::claim_of(const std::string& branch, const git::Oid& commit) {
+git::BranchHistory::Claim Survey::claim_of(const std::string& branch, const git::Oid& commit) {
   return upbringing_of(branch).claim_on(commit);
 }
 
 bool Survey::is_on_spine(const git::Oid& tip, const git::Oid& commit) {
-  return includes(graph().spine(tip), commit);
+  return includes(graph().first_parent_history(tip), commit);
 }
 
 }  // namespace gatehouse::stack

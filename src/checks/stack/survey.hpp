@@ -1,16 +1,17 @@
 #pragma once
 
 #include "checks/stack/stack.hpp"
-#include "engine/change.hpp"
 #include "git/branches.hpp"
-#include "git/effect.hpp"
 #include "git/graph.hpp"
+#include "git/patch_id.hpp"
 #include "git/scratch_objects.hpp"
 #include "github/pull_requests.hpp"
+#include "model/change.hpp"
+#include "policy/policy.hpp"
 
 namespace gatehouse::stack {
 
-inline constexpr size_t most_slices = 100;
+inline constexpr size_t max_slices = 100;
 
 /// Which stack is meant.
 struct Request {
@@ -24,7 +25,7 @@ struct Request {
   /// Null where no pull requests are at hand.
   github::PullRequests* pulls = nullptr;
   std::optional<github::Event> event{};
-  const Sending* push = nullptr;
+  const PushInfo* push = nullptr;
   bool is_in_ci = false;
   /// Whether, asked about trunk, it may take the one stack that is written down.
   bool may_leave_trunk = true;
@@ -43,7 +44,7 @@ class Survey {
   const git::Branches branches;
   git::Reflogs reflogs{repository};
   /// Empty where the stack is taken as GitHub has it. Branches that were named need no tool's word either.
-  const git::Declarations declared;
+  const git::DeclaredParents declared;
 
   /// Whether tips are those of the pull requests rather than those of the local branches.
   bool is_remote_view() const { return request.pull.has_value(); }
@@ -66,13 +67,13 @@ class Survey {
   /// The same, for the tip alone, which is in the graph.
   std::optional<git::Oid> tip_of(const std::string& name);
   /// Empty for a branch that is not local.
-  const git::Upbringing& upbringing_of(const std::string& branch);
-  git::Upbringing::Claim claim_of(const std::string& branch, const git::Oid& commit);
+  const git::BranchHistory& upbringing_of(const std::string& branch);
+  git::BranchHistory::Claim claim_of(const std::string& branch, const git::Oid& commit);
   /// Whether `commit` is in the graph and on the way down from `tip` by first parents.
   bool is_on_spine(const git::Oid& tip, const git::Oid& commit);
 
   /// What each commit of the slices does, merges apart.
-  std::map<git::Oid, git::Effect> effects;
+  std::map<git::Oid, git::PatchId> effects;
 
  private:
   bool is_of_this_branch(const github::PullRequest& pull);

@@ -88,13 +88,13 @@ class TitleCheck {
     std::string title = title_of(survey_, slice);
     const auto report = [&](std::string_view kind, const std::string& message) {
       // A commit's subject only suggests what its pull request is called.
-      slice.report(
-          kind, message,
-          has_own_title
-              ? run_hint(concat("gh pr edit ", slice.pull->number, " --title ", shell_quote(title)))
-              : concat("reword it with `git switch ", shell_quote(stack_.slices.back().branch),
-                       " && git rebase -i --update-refs ", titled_commit(survey_, slice)->brief(), "^`"),
-          has_own_title ? level_ : std::min(level_, Level::warn));
+      slice.report(kind, message,
+                   has_own_title
+                       ? run_hint(concat("gh pr edit ", slice.pull->number, " --title ", shell_quote(title)))
+                       : concat("reword it with `git switch ", shell_quote(stack_.slices.back().branch),
+                                " && git rebase -i --update-refs ",
+                                titled_commit(survey_, slice)->abbreviated(), "^`"),
+                   has_own_title ? level_ : std::min(level_, Level::warn));
     };
     const auto found = markers_.find(position);
     if (found == markers_.end()) {

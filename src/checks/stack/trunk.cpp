@@ -45,7 +45,7 @@ Trunk named_trunk(const Survey& survey, const std::string& name) {
 
 /// Where the parents and bases that are written down end; empty if they end short of a mainline.
 std::string recorded_trunk(Survey& survey, std::string branch) {
-  for (size_t steps = 0; steps <= most_slices && !survey.branches.is_mainline(branch); ++steps) {
+  for (size_t steps = 0; steps <= max_slices && !survey.branches.is_mainline(branch); ++steps) {
     if (const auto entry = survey.declared.find(branch); entry != survey.declared.end()) {
       branch = entry->second.parent;
       if (entry->second.is_bottom) {
@@ -78,7 +78,7 @@ const Ref* nearest_long_lived(Survey& survey, const std::string& branch, const s
   }
   git::Graph& graph = survey.graph();
   graph.add(tips);
-  for (const git::Oid& commit : graph.spine(*tip)) {
+  for (const git::Oid& commit : graph.first_parent_history(*tip)) {
     for (const Ref* ref : refs) {
       if (graph.reaches(ref->tip, commit)) {
         return ref;

@@ -57,24 +57,24 @@ void verify(Survey& survey, Stack& stack, const CheckPolicy& rule, const CheckPo
   find_own_commits(survey, stack);
   settle_states(survey, stack);
   check_shape(survey, stack);
-  const Level merge_order = level_of(rule.settings["merge-order"]);
+  const Level merge_order = level_of(rule.yaml["merge-order"]);
   check_merging(survey, stack,
                 survey.request.is_in_ci
                     ? merge_order
                     : std::min(merge_order, survey.is_remote_view() ? Level::note : Level::off));
-  check_titles(survey, stack, level_of(rule.settings["titles"]));
-  check_descriptions(survey, stack, level_of(rule.settings["descriptions"]));
+  check_titles(survey, stack, level_of(rule.yaml["titles"]));
+  check_descriptions(survey, stack, level_of(rule.yaml["descriptions"]));
   if (stack.reference) {
     check_reference(survey, stack);
   }
   check_contents(survey, stack, rule, size_rule);
-  mention_missing_file(survey, stack, rule.settings["pull-requests"].text);
+  mention_missing_file(survey, stack, rule.yaml["pull-requests"].text);
   mention_missing_fields(stack);
 }
 
 void weigh_for_focus(const Survey& survey, Stack& stack) {
   const auto focus = stack.position_of(stack.focus);
-  const Sending* push = survey.request.push;
+  const PushInfo* push = survey.request.push;
   for (size_t i = 0; i < stack.slices.size(); ++i) {
     Slice& slice = stack.slices[i];
     if (push != nullptr && i != focus) {

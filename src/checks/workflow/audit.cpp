@@ -2,12 +2,13 @@
 
 #include "base/error.hpp"
 #include "base/shell.hpp"
+#include "engine/base.hpp"
 
 namespace gatehouse::workflow {
 namespace {
 
 git::Oids starts_of(const Change& change) {
-  const auto start = change.kind == Change::Kind::staged ? std::nullopt : change.start();
+  const auto start = change.kind == Change::Kind::staged ? std::nullopt : base_for(change, BaseFor::tests);
   return start ? git::Oids{*start} : change.bases;
 }
 
@@ -15,7 +16,7 @@ git::Oids starts_of(const Change& change) {
 
 Audit::Audit(const Change& change, const Policy& policy, std::string program)
     : change_(change),
-      rule_(policy.settings_of("workflows")),
+      rule_(policy.rule_or_default("workflows")),
       program_(std::move(program)),
       workflows_(workflows_of(policy)),
       starts_(starts_of(change)),
@@ -90,7 +91,9 @@ std::vector<Finding> Audit::faults(const Work& work, const Standing& standing) c
   git::Oids earlier = starts_;
   add_missing(earlier, change_.bases);
   // A force-push must not take a rejection away.
-  add_missing(earlier, *change_.gate_base ? git::Oids{**change_.gate_base} : git::Oids{});
+  add_missing(earlier, base_for(change_, BaseFor::gate_inputs)
+                           ? git::Oids{*base_for(change_, BaseFor::gate_inputs)}
+                           : git::Oids{});
   std::ranges::transform(change_.commits, std::back_inserter(earlier),
                          [](const git::Commit& commit) { return *commit.oid; });
   if (auto loss = work.loss_since(*change_.repository, earlier)) {
@@ -108,7 +111,7 @@ std::vector<Finding> Audit::faults(const Work& work, const Standing& standing) c
 }
 
 std::vector<Finding> Audit::unsigned_reviews(const Work& work) const {
-  if (!rule_.settings["signed-reviews"].flag() || !change_.head || starts_.empty()) {
+  if (!rule_.yaml["signed-reviews"].flag() || !change_.head || starts_.empty()) {
     return {};
   }
   const std::string path = work.path_of(ledger_file_name);
@@ -147,7 +150,7 @@ std::string Audit::signer_of(const Work& work, const Move& move) const {
 }
 
 Strings Audit::paths_needing_work() const {
-  const Globs required(rule_.settings["required-for"].texts());
+  const Globs required(rule_.yaml["required-for"].texts());
   Strings paths;
   for (const git::ChangedFile& file : *changed_) {
     if (!file.is_deleted() && required.matches(file.path)) {

@@ -4,7 +4,7 @@
 
 #include "checks/workflow/standing.hpp"
 #include "engine/rule.hpp"
-#include "git/difference.hpp"
+#include "git/diff.hpp"
 
 namespace gatehouse::workflow {
 

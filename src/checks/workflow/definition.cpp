@@ -61,12 +61,12 @@ void append_stage(const Node& settings, Plan& plan) {
 std::string terms_of(const Gate& gate, const Node& code) {
   Hasher hasher;
   hasher.add(join(code.texts(), "\n"))
-      .add(gate.command)
+      .add(gate.settings.run)
       .add(join(gate.sanitizers, " "))
       .add(join(gate.needs, " "));
   for (const char* key : {"candidate", "reference", "min-ratio", "metric", "better", "shape", "ignore",
                           "reference-name", "candidate-name"}) {
-    hasher.add(join(gate.settings["benchmark"][key].texts(), "\n"));
+    hasher.add(join(gate.yaml["benchmark"][key].texts(), "\n"));
   }
   return hasher.digest().hex;
 }
@@ -114,14 +114,14 @@ std::string Plan::shortfall(const Plan& wanted) const {
       }
     }
     if (own.reviews < asked.reviews) {
-      return concat(counted(asked.reviews, "review"), " in ", asked.name);
+      return concat(pluralize(asked.reviews, "review"), " in ", asked.name);
     }
   }
   return "";
 }
 
 std::vector<Workflow> workflows_of(const Policy& policy) {
-  const Node settings = policy.settings_of("workflows").settings;
+  const Node settings = policy.rule_or_default("workflows").yaml;
   std::vector<Workflow> workflows;
   for (const Node& defined : settings["define"].children) {
     Plan plan{defined.key, {}};

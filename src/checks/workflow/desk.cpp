@@ -5,13 +5,14 @@
 #include "base/error.hpp"
 #include "base/shell.hpp"
 #include "checks/workflow/gates.hpp"
+#include "engine/base.hpp"
 #include "git/ignored.hpp"
 #include "git/index.hpp"
 
 namespace gatehouse::workflow {
 namespace {
 
-constexpr size_t most_named_edits = 5;
+constexpr size_t max_named_edits = 5;
 
 std::string time_now() {
   const std::time_t now = std::time(nullptr);
@@ -46,7 +47,7 @@ Desk::Desk(const Change& change, const Policy& policy, const Context& context)
 Strings Desk::folders() const {
   std::set<std::string> found;
   for (const Workflow& workflow : workflows_) {
-    for (const fs::path& work : contents_of(repository_.root() / workflow.folder)) {
+    for (const fs::path& work : list_folder(repository_.root() / workflow.folder)) {
       if (std::error_code unreadable; fs::exists(work / ledger_file_name, unreadable)) {
         found.insert(fs::path(workflow.folder) / work.filename());
       }
@@ -80,7 +81,7 @@ std::string Desk::folder_named(const std::string& name) const {
 }
 
 git::Oids Desk::history_of(const std::string& folder) const {
-  const git::Oid start = change_.start().value_or(*change_.head);
+  const git::Oid start = base_for(change_, BaseFor::tests).value_or(*change_.head);
   git::Oids commits =
       commits_changing(repository_, start, *change_.head, concat(folder, '/', ledger_file_name));
   commits.insert(commits.begin(), start);
@@ -88,7 +89,7 @@ git::Oids Desk::history_of(const std::string& folder) const {
 }
 
 Work Desk::open(const std::string& folder) const {
-  Work work(folder, read_file(repository_.root() / folder / ledger_file_name, most_ledger_bytes).value_or(""),
+  Work work(folder, read_file(repository_.root() / folder / ledger_file_name, max_ledger_bytes).value_or(""),
             workflows_);
   if (auto loss = work.loss_since(repository_, history_of(folder))) {
     throw Unusable(std::move(*loss));
@@ -105,11 +106,11 @@ void Desk::store(const std::string& folder, const Ledger& ledger) const {
   if (!is_within(path, repository_.root())) {
     throw Blocked(concat(folder, " leads out of the checkout; make it a plain folder"));
   }
-  if (ledger.text().size() > most_ledger_bytes) {
+  if (ledger.text().size() > max_ledger_bytes) {
     throw Blocked("the ledger would grow past 16 MiB; go on in a new work");
   }
   fs::create_directories(path);
-  Replacement(path / ledger_file_name, ledger.text()).commit();
+  AtomicFile(path / ledger_file_name, ledger.text()).commit();
 }
 
 Result Desk::conclude(const Work& work, std::vector<Finding> findings) const {
@@ -127,7 +128,7 @@ Result Desk::conclude(const Work& work, std::vector<Finding> findings) const {
     result.findings.push_back(
         note("workflows/ledger", concat("commit ", work.path_of(ledger_file_name), " with the work")));
   }
-  result.settle(Level::error);
+  result.update_status(Level::error);
   return result;
 }
 
@@ -206,7 +207,7 @@ std::vector<Finding> Desk::uncommitted(const Work& work) const {
   }
   if (!edits.empty()) {
     findings.push_back({"workflows/uncommitted",
-                        "edits are not committed: " + first_of(edits, most_named_edits),
+                        "edits are not committed: " + join_first(edits, max_named_edits),
                         "commit them or take them back, as a stage judges the commit"});
   }
   return findings;
@@ -273,9 +274,9 @@ std::optional<Finding> Desk::way_to_parent(const Work& work) const {
   if (paths.empty()) {
     return std::nullopt;
   }
-  return note("workflows/other-parent",
-              concat("the commit has another variant's code; get that of ", parent.name,
-                     " with `git restore --source ", commit->brief(), " -SW -- ", join(paths, " "), '`'));
+  return note("workflows/other-parent", concat("the commit has another variant's code; get that of ",
+                                               parent.name, " with `git restore --source ",
+                                               commit->abbreviated(), " -SW -- ", join(paths, " "), '`'));
 }
 
 Report Desk::make(const std::string& folder, const Move& wish) const try {

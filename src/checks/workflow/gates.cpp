@@ -2,24 +2,20 @@
 
 #include "base/error.hpp"
 #include "base/pattern.hpp"
-#include "engine/gates.hpp"
+#include "gates/benchmark/speed_report.hpp"
+#include "gates/runner.hpp"
+#include "gates/tests/test_results.hpp"
 
 namespace gatehouse::workflow {
 namespace {
 
-template <typename Value>
-std::optional<Value> datum(const Result& result, const std::string& key) {
-  const auto found = result.data.find(key);
-  return found != result.data.end() ? std::optional(std::get<Value>(found->second)) : std::nullopt;
-}
-
-/// With no `status`, all.
-Strings shapes_in(const Result& result, std::string_view status = {}) {
+Strings shapes_in(const Result& result, bool only_slow = false) {
   Strings names;
-  const auto shapes = result.lists.find("shapes");
-  for (const Record& shape : shapes != result.lists.end() ? shapes->second : std::vector<Record>{}) {
-    if (status.empty() || std::get<std::string>(shape.at("status")) == status) {
-      names.push_back(std::get<std::string>(shape.at("name")));
+  if (const auto* speed = result.data.as<SpeedData>()) {
+    for (const bench::Pairing& shape : speed->shapes) {
+      if (!only_slow || shape.verdict == bench::Pairing::Verdict::slow) {
+        names.push_back(shape.name);
+      }
     }
   }
   return names;
@@ -29,7 +25,7 @@ Strings shapes_in(const Result& result, std::string_view status = {}) {
 void refuse_dropped_shapes(const Work& work, const Policy& policy, Result& result) {
   const Gate& gate = *std::ranges::find(policy.gates, result.rule, &Gate::id);
   const Strings measured = shapes_in(result);
-  const Strings ignored = gate.settings["benchmark"]["ignore"].texts();
+  const Strings ignored = gate.yaml["benchmark"]["ignore"].texts();
   std::set<std::string> once_slow;
   for (const Move& move : work.ledger().moves()) {
     if (const auto outcome = std::ranges::find(move.gates, gate.name, &GateOutcome::gate);
@@ -44,7 +40,7 @@ void refuse_dropped_shapes(const Work& work, const Policy& policy, Result& resul
       result.findings.push_back({"workflows/dropped-shape",
                                  concat(shape, " was too slow before, and is no longer measured"),
                                  "measure it again, or have the policy `ignore` it"});
-      result.settle(gate.level);
+      result.update_status(gate.level);
     }
   }
 }
@@ -63,9 +59,9 @@ Report run_named_gates(const Strings& names, const Work& work, const Change& cha
     context.only.push_back(gate->id());
   }
   for (Gate& gate : policy.gates) {
-    gate.set_variable("GATEHOUSE_WORK", work.folder());
+    gate.settings.env["GATEHOUSE_WORK"] = work.folder();
   }
-  Report report = context.only.empty() ? Report() : judge(change, policy, {}, context);
+  Report report = context.only.empty() ? Report() : run_checks(change, policy, {}, context);
   for (Result& result : report.results) {
     refuse_dropped_shapes(work, policy, result);
   }
@@ -96,15 +92,19 @@ std::vector<GateOutcome> outcomes_in(const Report& report, const Work& work) {
     const bool is_whole = std::ranges::all_of(result.findings, [](const Finding& finding) {
       return finding.level == Level::note || finding.code == "bench/slow";
     });
+    const auto* speed = result.data.as<SpeedData>();
+    const auto* tests = result.data.as<TestData>();
     outcomes.push_back({.gate = gate,
                         .passed = result.status == Status::pass,
                         .summary = result.summary.empty() && !result.findings.empty()
                                        ? result.findings.front().message
                                        : result.summary,
-                        .hardware = datum<std::string>(result, "hardware").value_or(""),
-                        .ratio = is_whole ? datum<double>(result, "worst_ratio") : std::nullopt,
+                        .hardware = speed != nullptr   ? speed->hardware
+                                    : tests != nullptr ? tests->hardware
+                                                       : "",
+                        .ratio = is_whole && speed != nullptr ? speed->worst_ratio() : std::nullopt,
                         .terms = work.workflow().terms.at(gate),
-                        .slow_shapes = shapes_in(result, "slow")});
+                        .slow_shapes = shapes_in(result, true)});
   }
   return outcomes;
 }

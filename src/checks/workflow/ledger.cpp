@@ -116,7 +116,7 @@ Ledger::Ledger(Plan plan, Move start) : plan_(std::move(plan)) {
 }
 
 Ledger::Ledger(std::string_view text) {
-  if (text.size() > most_ledger_bytes) {
+  if (text.size() > max_ledger_bytes) {
     throw BadLedger("it is larger than 16 MiB", 0);
   }
   size_t number = 0;

@@ -11,7 +11,7 @@
 namespace gatehouse::workflow {
 
 constexpr std::string_view ledger_file_name = "ledger.jsonl";
-constexpr size_t most_ledger_bytes = size_t{16} << 20;
+constexpr size_t max_ledger_bytes = size_t{16} << 20;
 
 struct GateOutcome {
   std::string gate;

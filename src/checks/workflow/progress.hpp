@@ -5,7 +5,7 @@
 #include <set>
 
 #include "checks/workflow/ledger.hpp"
-#include "engine/result.hpp"
+#include "model/result.hpp"
 
 namespace gatehouse::workflow {
 

@@ -1,6 +1,7 @@
-#include "checks/registry.hpp"
+#include "engine/rule.hpp"
 #include "checks/workflow/audit.hpp"
 #include "checks/workflow/gates.hpp"
+#include "engine/changes.hpp"
 #include "git/branches.hpp"
 
 namespace gatehouse {
@@ -10,8 +11,8 @@ namespace {
 /// Whether the change is about to become part of a branch that others build on.
 bool is_landing(const RuleInput& input) {
   const Change& change = input.change;
-  if (change.proposal) {
-    return !change.proposal->is_draft;
+  if (change.pull_request) {
+    return !change.pull_request->is_draft;
   }
   return change.push && git::Branches(*change.repository, input.policy.trunk, input.policy.long_lived,
                                       change.push->remote, change.push->branches())
@@ -20,7 +21,7 @@ bool is_landing(const RuleInput& input) {
 
 /// A merge makes commits that no reviewer has signed, and brings trunk's other changes into the code.
 bool has_landed(const RuleInput& input) {
-  return input.context.occasion == "ci" && !input.change.proposal;
+  return input.context.trigger == Trigger::ci && !input.change.pull_request;
 }
 
 /// What to say of a work of this branch that is not complete.
@@ -31,7 +32,7 @@ std::optional<Finding> verdict_on(const Standing& standing, const RuleInput& inp
   Finding finding = standing.shortcoming();
   if (standing.state() == Standing::State::stale) {
     finding.level = has_landed(input) ? Level::warn : Level::error;
-  } else if (!input.settings["require-complete"].flag() || !is_landing(input)) {
+  } else if (!input.yaml["require-complete"].flag() || !is_landing(input)) {
     // A reviewer has to fetch the work in order to review it.
     finding.level = std::exchange(finding.blocks, false) ? Level::warn : Level::note;
   }
@@ -41,13 +42,13 @@ std::optional<Finding> verdict_on(const Standing& standing, const RuleInput& inp
 /// Any program can write a ledger, so CI does not take its word for the results that complete a work.
 void rerun_final_gates(const Work& work, const RuleInput& input, Result& result) {
   const Change& change = input.change;
-  if (!input.context.distrust.empty()) {
+  if (!input.context.untrusted_reason.empty()) {
     result.findings.push_back(
         note("workflows/not-rerun", concat("the results in the ledger of ", work.name(),
-                                           " are not confirmed, as ", input.context.distrust)));
+                                           " are not confirmed, as ", input.context.untrusted_reason)));
     return;
   }
-  Change whole = Change::of_whole_tree(*change.repository, change.head);
+  Change whole = change_of_whole_tree(*change.repository, change.head);
   whole.fork = change.fork;
   const Report report = run_final_gates_of(work, whole, input.policy, input.context);
   Strings confirmed;
@@ -86,11 +87,11 @@ void audit_work(const Audit& audit, const Work& work, const RuleInput& input, Re
     result.findings.push_back(std::move(*finding));
   }
   result.summary += concat(result.summary.empty() ? "" : "; ", standing.headline());
-  if (input.change.proposal && standing.state() == Standing::State::complete) {
+  if (input.change.pull_request && standing.state() == Standing::State::complete) {
     rerun_final_gates(work, input, result);
   }
-  result.lists["works"].push_back(standing.facts());
-  std::ranges::move(standing.evidence(), std::back_inserter(result.lists["evidence"]));
+  result.untyped_lists["works"].push_back(standing.facts());
+  std::ranges::move(standing.evidence(), std::back_inserter(result.untyped_lists["evidence"]));
 }
 
 }  // namespace
@@ -98,7 +99,7 @@ void audit_work(const Audit& audit, const Work& work, const RuleInput& input, Re
 
 Result check_workflows(const RuleInput& input) {
   const workflow::Audit audit(input.change, input.policy, *input.context.program);
-  Result result{.rule = "workflows", .lists = {{"works", {}}, {"evidence", {}}}};
+  Result result{.rule = "workflows", .untyped_lists = {{"works", {}}, {"evidence", {}}}};
   Strings uncovered = input.change.kind == Change::Kind::range ? audit.paths_needing_work() : Strings{};
   bool has_work = false;
   for (const std::string& folder : audit.touched_folders()) {
@@ -124,6 +125,10 @@ Result check_workflows(const RuleInput& input) {
          .level = workflow::is_landing(input) ? Level::error : Level::warn});
   }
   return result;
+}
+
+Rule workflows_rule() {
+  return {"workflows", Reads::records, check_workflows};
 }
 
 }  // namespace gatehouse

@@ -1,7 +1,7 @@
 #include "checks/workflow/standing.hpp"
 
 #include "base/shell.hpp"
-#include "engine/parity.hpp"
+#include "gates/benchmark/speed_report.hpp"
 
 namespace gatehouse::workflow {
 namespace {
@@ -105,7 +105,7 @@ std::string Standing::next_command() const {
 std::string Standing::next_step() const {
   const std::string command = concat('`', next_command(), '`');
   if (state_ == State::awaiting_review && !progress_.under_review()->is_about_the_same_as(present_)) {
-    return concat("take back the edits made since ", git::Oid(progress_.under_review()->commit).brief(),
+    return concat("take back the edits made since ", git::Oid(progress_.under_review()->commit).abbreviated(),
                   " was submitted, or have a reviewer run ", command);
   }
   if (state_ == State::awaiting_review) {
@@ -186,8 +186,8 @@ std::vector<Record> Standing::evidence() const {
 
 void Standing::describe(Result& result) const {
   result.summary = headline();
-  result.data = facts();
-  result.lists = {{"stages", {}}, {"variants", {}}, {"evidence", evidence()}};
+  result.untyped = facts();
+  result.untyped_lists = {{"stages", {}}, {"variants", {}}, {"evidence", evidence()}};
   Table table{.name_columns = 4, .rows = {{"stage", "state", "submitted by", "approved by"}}};
   for (size_t i = 0; i < progress_.plan().stages.size(); ++i) {
     const StageRecord& record = progress_.record(i);
@@ -195,10 +195,10 @@ void Standing::describe(Result& result) const {
     const std::string state = i < progress_.position()    ? "passed"
                               : i > progress_.position()  ? "later"
                               : state_ == State::complete ? "passed"
-                                                          : std::get<std::string>(result.data["state"]);
+                                                          : std::get<std::string>(result.untyped["state"]);
     const std::string writer = record.submission ? record.submission->by : "";
     table.rows.push_back({name, state, writer, join(record.approvers, ", ")});
-    result.lists["stages"].push_back(
+    result.untyped_lists["stages"].push_back(
         {{"name", name}, {"state", state}, {"submitted_by", writer}, {"approved_by", record.approvers}});
   }
   result.tables = {std::move(table)};
@@ -222,7 +222,7 @@ void Standing::describe_variants(Result& result) const {
                           variant->strategy, ratio > 0 ? speed_text(ratio) : "-"});
     table.margins.push_back(margin);
     table.bars.push_back(speed_bar(ratio));
-    result.lists["variants"].push_back(
+    result.untyped_lists["variants"].push_back(
         {{"name", variant->name},
          {"parent", variant->parent},
          {"strategy", variant->strategy},

@@ -63,7 +63,7 @@ std::vector<CommittedLedger> ledgers_in(const git::Repository& repository, const
 }
 
 std::string way_back_to(const git::Oid& commit, const std::string& path) {
-  return concat("take it back with `git restore --source ", shell_quote(commit.brief()), " -SW -- ",
+  return concat("take it back with `git restore --source ", shell_quote(commit.abbreviated()), " -SW -- ",
                 shell_quote(":/" + path), '`');
 }
 
@@ -183,7 +183,7 @@ std::optional<Finding> Work::loss_since(const git::Repository& repository, const
       lost, {}, [](const CommittedLedger& old) { return old.ledger.moves().size(); });
   return Finding{
       "workflows/rewritten",
-      concat("moves that commit ", longest->commit.brief(), " has are gone, and a ledger only grows"),
+      concat("moves that commit ", longest->commit.abbreviated(), " has are gone, and a ledger only grows"),
       way_back_to(longest->commit, path) + ", or begin again under another name", path};
 }
 

@@ -1,0 +1,76 @@
+#include "cache/cache.hpp"
+
+#include "base/error.hpp"
+#include "secrets/secret.hpp"
+
+namespace gatehouse {
+namespace {
+
+constexpr std::string_view value_layout = "4";
+
+std::string seal(const Digest& key, std::string_view value) {
+  return concat(Hasher().add(key.hex).add(value).digest().hex, '\n', value);
+}
+
+}  // namespace
+
+Cache Cache::for_user() {
+  if (const auto chosen = env_value("GATEHOUSE_CACHE_DIR"); !chosen.empty()) {
+    return Cache(fs::absolute(chosen));
+  }
+  if (const auto caches = env_value("XDG_CACHE_HOME"); caches.starts_with('/')) {
+    return Cache(fs::path(caches) / "gatehouse");
+  }
+  if (env_value("HOME").empty()) {
+    throw Blocked("there is no place for the cache, as HOME is not set; set GATEHOUSE_CACHE_DIR");
+  }
+  return Cache(fs::absolute(env_value("HOME")) / ".cache/gatehouse");
+}
+
+fs::path Cache::snapshot_folder(const git::Repository& repository, std::string_view purpose) const {
+  return snapshots_folder() /
+         concat(Hasher().add(repository.common_dir().native()).digest().hex.substr(0, 16),
+                purpose.empty() ? "" : "-", purpose);
+}
+
+fs::path Cache::entry(const Digest& key) const {
+  return entries_folder() / key.hex.substr(0, 2) / key.hex.substr(2);
+}
+
+std::optional<std::string> Cache::get(const Digest& key) const {
+  try {
+    const std::string stored = read_file(entry(key)).value_or("");
+    std::string value = stored.substr(stored.find('\n') + 1);
+    if (stored != seal(key, value)) {
+      return std::nullopt;
+    }
+    // Trimming goes by the last use.
+    std::error_code read_only;
+    fs::last_write_time(entry(key), fs::file_time_type::clock::now(), read_only);
+    return value;
+  } catch (const Blocked&) {
+    return std::nullopt;
+  }
+}
+
+void Cache::put(const Digest& key, std::string_view value) const {
+  try {
+    // CI saves the entries and hands them to other runs.
+    if (secrets::find_secrets(value).empty()) {
+      write_file(entry(key), seal(key, value));
+    }
+  } catch (const std::runtime_error&) {
+    return;
+  }
+}
+
+void Cache::erase(const Digest& key) const {
+  std::error_code ignored;
+  fs::remove(entry(key), ignored);
+}
+
+Hasher cache_key(std::string_view purpose) {
+  return Hasher().add(GATEHOUSE_VERSION).add(value_layout).add(purpose);
+}
+
+}  // namespace gatehouse

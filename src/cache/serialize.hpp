@@ -1,0 +1,146 @@
+#pragma once
+
+// Turns values into the text of a cache entry and back. A struct takes part by listing its members:
+//
+//     static auto members(auto& self) { return std::tie(self.name, self.count); }
+//
+// A change to such a list calls for a new `value_layout` in cache.cpp.
+
+#include <charconv>
+#include <optional>
+#include <tuple>
+
+#include "base/text.hpp"
+
+namespace gatehouse {
+namespace serialization {
+
+template <typename Value>
+void write(std::string& out, const Value& value) {
+  if constexpr (std::same_as<Value, std::string>) {
+    out += concat(value.size(), ':', value);
+  } else if constexpr (std::integral<Value> || std::is_enum_v<Value>) {
+    out += concat(static_cast<int64_t>(value), ':');
+  } else if constexpr (requires { Value::members(value); }) {
+    write(out, Value::members(value));
+  } else if constexpr (requires { std::tuple_size<Value>::value; }) {
+    std::apply([&out](const auto&... member) { (write(out, member), ...); }, value);
+  } else if constexpr (requires { value.hex; }) {
+    write(out, value.hex);
+  } else if constexpr (requires { value.has_value(); }) {
+    write(out, value.has_value());
+    if (value) {
+      write(out, *value);
+    }
+  } else {
+    write(out, value.size());
+    for (const auto& item : value) {
+      write(out, item);
+    }
+  }
+}
+
+/// Throws std::out_of_range where the text ends too soon or has no number.
+inline int64_t read_number(std::string_view& in) {
+  int64_t number = 0;
+  const auto [end, error] = std::from_chars(in.data(), in.data() + in.size(), number);
+  in = in.substr(error == std::errc() ? static_cast<size_t>(end - in.data()) + 1 : std::string_view::npos);
+  return number;
+}
+
+template <typename Value>
+void read(std::string_view& in, Value& value) {
+  if constexpr (std::same_as<Value, std::string>) {
+    const auto size = static_cast<size_t>(read_number(in));
+    value = in.substr(0, size);
+    in = in.substr(size);
+  } else if constexpr (std::integral<Value> || std::is_enum_v<Value>) {
+    value = static_cast<Value>(read_number(in));
+  } else if constexpr (requires { Value::members(value); }) {
+    auto members = Value::members(value);
+    read(in, members);
+  } else if constexpr (requires { std::tuple_size<Value>::value; }) {
+    std::apply([&in](auto&... member) { (read(in, member), ...); }, value);
+  } else if constexpr (requires { value.hex; }) {
+    read(in, value.hex);
+  } else if constexpr (requires { value.has_value(); }) {
+    if (read_number(in) != 0) {
+      read(in, value.emplace());
+    }
+  } else {
+    for (int64_t left = read_number(in); left > 0; --left) {
+      if constexpr (requires { typename Value::mapped_type; }) {
+        typename Value::key_type key{};
+        read(in, key);
+        read(in, value[key]);
+      } else {
+        typename Value::value_type item{};
+        read(in, item);
+        value.insert(value.end(), std::move(item));
+      }
+    }
+  }
+}
+
+}  // namespace serialization
+
+template <typename Value>
+std::string serialize(const Value& value) {
+  std::string text;
+  serialization::write(text, value);
+  return text;
+}
+
+/// Nothing if `text` is not such a value.
+template <typename Value>
+std::optional<Value> deserialize(std::string_view text) try {
+  Value value{};
+  serialization::read(text, value);
+  return text.empty() ? std::optional(std::move(value)) : std::nullopt;
+} catch (const std::out_of_range&) {
+  return std::nullopt;
+}
+
+class FieldWriter {
+ public:
+  FieldWriter& add(std::string_view field) {
+    text_.append(std::to_string(field.size())).append(":").append(field);
+    return *this;
+  }
+  FieldWriter& add(size_t number) { return add(std::to_string(number)); }
+  FieldWriter& add(const Strings& list) {
+    add(list.size());
+    std::ranges::for_each(list, [this](const std::string& item) { add(item); });
+    return *this;
+  }
+
+  const std::string& text() const { return text_; }
+
+ private:
+  std::string text_;
+};
+
+/// Takes the fields in the order in which they were added.
+class FieldReader {
+ public:
+  explicit FieldReader(std::string_view text) : rest_(text) {}
+
+  bool at_end() const { return rest_.empty(); }
+  std::string text() {
+    const size_t colon = rest_.find(':');
+    std::string field(rest_.substr(colon + 1, parse_number(rest_.substr(0, colon)).value()));
+    rest_.remove_prefix(colon + 1 + field.size());
+    return field;
+  }
+  uint32_t number() { return parse_number(text()).value(); }
+  Strings list() {
+    Strings items(number());
+    std::ranges::generate(items, [this] { return text(); });
+    return items;
+  }
+
+ private:
+  std::string_view rest_;
+};
+
+}  // namespace gatehouse

@@ -1,0 +1,21 @@
+#include "engine/rule.hpp"
+
+namespace gatehouse {
+
+Result check_signature(const RuleInput& input) {
+  Result result;
+  for (const git::Commit* commit : input.commits) {
+    if (!commit->is_signed) {
+      result.findings.push_back(input.message_finding(
+          *commit, "signature/missing", "the commit is not signed",
+          "set user.signingKey and commit.gpgSign with `git config`, then commit it again"));
+    }
+  }
+  return result;
+}
+
+Rule signature_rule() {
+  return {"signature", Reads::finished_commits, check_signature};
+}
+
+}  // namespace gatehouse

@@ -1,0 +1,41 @@
+#include "checks/messages/message_parts.hpp"
+#include "engine/rule.hpp"
+
+namespace gatehouse {
+
+Result check_signoff(const RuleInput& input) {
+  Result result;
+  for (const git::Commit* commit : input.commits) {
+    // A fixup's message is thrown away when it is squashed.
+    if (!commit->oid && is_fixup(subject_of(commit->message))) {
+      continue;
+    }
+    Strings signers;
+    for (const Trailer& trailer : find_trailers(message_lines(commit->message))) {
+      if (trailer.key == "signed-off-by" && trailer.bare && trailer.one_word) {
+        signers.push_back(git::Identity::parse(trailer.value).text());
+      }
+    }
+    const std::string author = commit->author->text();
+    const auto is_author = [&author](const std::string& signer) { return lower(signer) == lower(author); };
+    // A merge adds no work of its own to certify.
+    if (std::ranges::any_of(signers, is_author) || *commit->is_merge) {
+      continue;
+    }
+    const std::string hint =
+        concat("have the author sign off (`git commit -s` adds \"Signed-off-by: ", author, "\")");
+    result.findings.push_back(
+        signers.empty()
+            ? input.message_finding(*commit, "signoff/missing", "there is no Signed-off-by trailer", hint)
+            : input.message_finding(
+                  *commit, "signoff/mismatch",
+                  concat("signed off by ", join(signers, ", "), ", but written by ", author), hint));
+  }
+  return result;
+}
+
+Rule signoff_rule() {
+  return {"signoff", Reads::messages, check_signoff};
+}
+
+}  // namespace gatehouse

@@ -1,0 +1,172 @@
+#include "base/shell.hpp"
+#include "docgen/writers.hpp"
+
+namespace gatehouse::docgen {
+namespace {
+
+bool takes_path(const Parameter& parameter) {
+  return contains(parameter.placeholder, "FILE") || parameter.placeholder == "DIR";
+}
+
+/// A command that prints a parameter's values, one to a line, in all three shells. Empty if any text will do.
+std::string lister_of(const Parameter& parameter) {
+  const std::string& kind = parameter.placeholder;
+  if (!parameter.choices.empty()) {
+    return "printf \"%s\\n\" " + join(parameter.choices, " ");
+  }
+  if (kind == "REV" || kind.ends_with("BRANCH")) {
+    return "git for-each-ref --format=\"%(refname:short)\" 2>/dev/null";
+  }
+  if (kind.starts_with("ID") || kind == "GATE") {
+    return concat("gatehouse rules 2>/dev/null | cut -d \" \" -f 1",
+                  kind == "GATE" ? " | sed -n \"s/^gate://p\"" : "");
+  }
+  return "";
+}
+
+std::string function_for(const Outline& outline) {
+  return '_' + replace_all(replace_all(outline.call, " ", "_"), "-", "_");
+}
+
+Strings command_names(const Outline& outline) {
+  Strings names;
+  std::ranges::transform(outline.commands, std::back_inserter(names), &Outline::name);
+  return names;
+}
+
+std::string bash_offer(const Parameter& parameter) {
+  const std::string lister = lister_of(parameter);
+  return takes_path(parameter) ? "compopt -o default"
+         : lister.empty()      ? ":"
+                               : concat("offer=$(", lister, ')');
+}
+
+std::string bash_cases(const Outline& outline) {
+  std::string text = concat("  '", outline.call, "')\n    case $previous,$word in\n");
+  Strings flags;
+  for (const Parameter& option : outline.options) {
+    add_missing(flags, option.flags);
+    if (!option.placeholder.empty()) {
+      text += concat("    ", join(option.flags, ",* | "), ",*) ", bash_offer(option), " ;;\n");
+    }
+  }
+  return concat(text, "    *,-*) offer='", join(flags, " "), "' ;;\n    *) ",
+                outline.arguments.empty() ? concat("offer='", join(command_names(outline), " "), '\'')
+                                          : bash_offer(outline.arguments.front()),
+                " ;;\n    esac\n    ;;\n");
+}
+
+std::string zsh_value(const Parameter& parameter) {
+  const std::string lister = lister_of(parameter);
+  return concat(':', parameter.placeholder, ':',
+                takes_path(parameter) ? "_files"
+                : lister.empty()      ? " "
+                                      : concat("{compadd -- $(", replace_all(lister, ":", "\\:"), ")}"));
+}
+
+std::string zsh_function(const Outline& outline) {
+  Strings specs;
+  for (const Parameter& option : outline.options) {
+    for (const std::string& flag : option.flags) {
+      const bool has_value = !option.placeholder.empty();
+      specs.push_back(concat(option.repeats ? "*" : "", flag, has_value && flag.starts_with("--") ? "=" : "",
+                             '[', replace_all(option.help, "]", "\\]"), ']',
+                             has_value ? zsh_value(option) : ""));
+    }
+  }
+  for (const Parameter& argument : outline.arguments) {
+    specs.push_back(concat(argument.repeats ? "*" : "", zsh_value(argument)));
+  }
+  std::string text =
+      concat(function_for(outline),
+             "() {\n  local context state state_descr line\n  local -A opt_args\n  _arguments");
+  for (const std::string& spec : specs) {
+    text += concat(" \\\n    ", shell_quote(spec));
+  }
+  if (outline.commands.empty()) {
+    return text + "\n}\n";
+  }
+  text += " \\\n    ': :->command' '*:: :->rest' && return\n  local -a names=(\n";
+  for (const Outline& command : outline.commands) {
+    text += concat("    ", shell_quote(concat(command.name(), ':', command.help)), '\n');
+  }
+  return concat(text, "  )\n  case $state:$words[1] in\n  command:*) _describe command names ;;\n  rest:(",
+                join(command_names(outline), "|"), ")) ", function_for(outline),
+                "_$words[1] ;;\n  esac\n}\n");
+}
+
+std::string fish_quote(std::string_view text) {
+  return concat('\'', replace_all(replace_all(text, "\\", "\\\\"), "'", "\\'"), '\'');
+}
+
+std::string fish_values(const Parameter& parameter) {
+  const std::string lister = lister_of(parameter);
+  return takes_path(parameter) ? " -F"
+         : lister.empty()      ? " -f"
+                               : " -f -a " + fish_quote(concat('(', lister, ')'));
+}
+
+}  // namespace
+
+std::string bash_completion(const Outline& program) {
+  Strings calls;
+  std::string cases;
+  for (const Outline* outline : with_commands(program)) {
+    calls.push_back(shell_quote(outline->call));
+    cases += bash_cases(*outline);
+  }
+  // The words are compared here, as `compgen -W` would run what a branch's name holds.
+  return concat(function_for(program), "() {\n  local word=$2 previous=$3 offer='' one call=", program.call,
+                R"(
+  [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
+  for one in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
+    case "$call $one" in )",
+                join(calls, " | "), R"() call+=" $one" ;; esac
+  done
+  case $call in
+)",
+                cases, R"(  esac
+  COMPREPLY=()
+  while read -r one; do
+    [[ -z $one || $one != "$word"* ]] || printf -v "COMPREPLY[${#COMPREPLY[@]}]" %q "$one"
+  done <<<"${offer// /$'\n'}"
+}
+complete -F )",
+                function_for(program), ' ', program.call, '\n');
+}
+
+std::string zsh_completion(const Outline& program) {
+  std::string text = concat("#compdef ", program.call, '\n');
+  for (const Outline* outline : with_commands(program)) {
+    text += '\n' + zsh_function(*outline);
+  }
+  return concat(text, '\n', function_for(program), " \"$@\"\n");
+}
+
+std::string fish_completion(const Outline& program) {
+  Strings calls;
+  std::string lines;
+  const std::string is_at = function_for(program) + "_is_at";
+  for (const Outline* outline : with_commands(program)) {
+    calls.push_back(fish_quote(outline->call));
+    const std::string start = concat("complete -c ", program.call, " -n \"", is_at, ' ', calls.back(), '"');
+    lines +=
+        concat(start, outline->arguments.empty() ? " -f" : fish_values(outline->arguments.front()), '\n');
+    for (const Outline& command : outline->commands) {
+      lines += concat(start, " -a ", command.name(), " -d ", fish_quote(command.help), '\n');
+    }
+    for (const Parameter& option : outline->options) {
+      lines += start;
+      for (const std::string& flag : option.flags) {
+        lines += flag.starts_with("--") ? " -l " + flag.substr(2) : " -s " + flag.substr(1);
+      }
+      lines += concat(option.placeholder.empty() ? "" : " -r" + fish_values(option), " -d ",
+                      fish_quote(option.help), '\n');
+    }
+  }
+  return concat("function ", is_at, "\n  set -l call ", program.call,
+                "\n  for one in (commandline -opc)\n    contains -- \"$call $one\" ", join(calls, " "),
+                "; and set call \"$call $one\"\n  end\n  test \"$call\" = \"$argv\"\nend\n", lines);
+}
+
+}  // namespace gatehouse::docgen

@@ -1,0 +1,56 @@
+#include "engine/changes.hpp"
+
+namespace gatehouse {
+namespace {
+
+using Files = std::vector<git::ChangedFile>;
+
+Change between(Change::Kind kind, const git::Repository& repository, const git::Oids& bases,
+               const std::optional<git::Oid>& head) {
+  Change change;
+  change.kind = kind;
+  change.repository = Lazy<git::Repository>::of(repository);
+  change.bases = bases;
+  change.head = head;
+  change.tree = Lazy<git::Tree>([opened = change.repository, head] { return git::Tree(*opened, head); });
+  change.files =
+      Lazy<Files>([opened = change.repository, bases, head] { return changed_files(*opened, bases, head); });
+  return change;
+}
+
+}  // namespace
+
+Change change_of_message(std::string message, bool in_repository) {
+  Change change;
+  change.kind = Change::Kind::message;
+  change.commits = {git::pending_commit(std::move(message))};
+  change.repository = Lazy<git::Repository>(git::Repository::discover);
+  if (in_repository) {
+    change.files = Lazy<Files>([opened = change.repository] { return *change_of_index(*opened).files; });
+  }
+  return change;
+}
+
+Change change_of_index(const git::Repository& repository, std::optional<git::Oids> bases) {
+  return between(Change::Kind::staged, repository, bases ? *bases : next_parents(repository), std::nullopt);
+}
+
+Change change_of_range(const git::Repository& repository, const git::Oid& head, git::Range range) {
+  Change change = between(Change::Kind::range, repository, range.bases, head);
+  change.commits = std::move(range.commits);
+  return change;
+}
+
+Change change_of_whole_tree(const git::Repository& repository, const std::optional<git::Oid>& head) {
+  return between(Change::Kind::whole_tree, repository, {}, head);
+}
+
+Change change_since(const git::Repository& repository, const git::Oid& base, const std::string& base_name,
+                    const git::Oid& head) {
+  const git::ForkPoint fork{require_whole_range(repository, base, head), base_name};
+  Change change = change_of_range(repository, head, commits_since(repository, head, {base}));
+  change.fork = Lazy<std::optional<git::ForkPoint>>::of(fork);
+  return change;
+}
+
+}  // namespace gatehouse

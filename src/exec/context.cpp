@@ -1,0 +1,22 @@
+#include "exec/context.hpp"
+
+#include "base/error.hpp"
+
+namespace gatehouse {
+
+void Context::require_trust() const {
+  if (!is_trusted()) {
+    throw Untrusted();
+  }
+}
+
+ResultCache Context::results() const {
+  const Build least_reliable = starts_clean ? Build::clean : Build::incremental;
+  return {cache_if_any(), reuse_results ? std::optional(least_reliable) : std::nullopt};
+}
+
+const Cache* Context::cache_if_any() const try { return &*cache; } catch (const Blocked&) {
+  return nullptr;
+}
+
+}  // namespace gatehouse

@@ -1,0 +1,109 @@
+#include "gates/incremental_edits.hpp"
+
+#include "base/pattern.hpp"
+#include "base/shell.hpp"
+#include "gates/files.hpp"
+#include "git/diff.hpp"
+#include "policy/builtin.hpp"
+
+namespace gatehouse {
+namespace {
+
+bool is_named_like_a_build_file(std::string_view path) {
+  static const Globs names(builtin_data("gates")["build-files"].texts());
+  return names.matches(path);
+}
+
+bool is_build_file(const git::Entry& file) {
+  return is_named_like_a_build_file(file.path) ||
+         (file.mode == git::Mode::executable && extension_of(file.path).empty());
+}
+
+bool is_prose_file(std::string_view path) {
+  return is_one_of(extension_of(path), "md rst");
+}
+
+/// The names of the files that the build files make part of themselves: those that they include or take
+/// values from, and the scripts that they run.
+std::set<std::string> parts_of_the_build(const git::Repository& repository, const git::Oid& commit,
+                                         const OpenCounter::Counts& read) {
+  static const Pattern reading(
+      R"((?im)^\s*-?s?include\b.*|\bfile\s*\(\s*(?:READ|STRINGS)\b[^)]*|\$\((?:shell|file) .*)",
+      Pattern::Encoding::bytes);
+  Strings build_files;
+  for (const auto& [path, count] : read) {
+    if (is_named_like_a_build_file(path) && !is_one_of(extension_of(path), "py toml cfg ini")) {
+      build_files.push_back(concat(commit.hex, ':', path));
+    }
+  }
+  std::set<std::string> names;
+  repository.read_each(build_files, [&names](size_t /*index*/, std::string_view text) {
+    for (const std::string_view line : reading.matches(text)) {
+      std::ranges::for_each(command_words(line), [&names](auto word) { names.emplace(file_name_of(word)); });
+    }
+    for (const std::string_view word : command_words(text)) {
+      if (is_one_of(extension_of(word), "py pl rb awk sed")) {
+        names.emplace(file_name_of(word));
+      }
+    }
+  });
+  return names;
+}
+
+/// `versions` has each file's old object, followed by its new one.
+bool changes_includes(const git::Repository& repository, const git::Oids& versions) {
+  static const Pattern include(R"((?m)^[ \t]*#?[ \t]*include\b.*)", Pattern::Encoding::bytes);
+  Strings lines(versions.size());
+  repository.read_files(
+      versions,
+      [&lines](size_t index, std::string_view text) { lines[index] = join(include.matches(text), "\n"); },
+      [](size_t /*is_no_source*/) {});
+  for (size_t i = 0; i < lines.size(); i += 2) {
+    if (lines[i] != lines[i + 1]) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+std::optional<OrdinaryEdits> ordinary_edits(const git::Repository& repository, const git::Oid& from,
+                                            const git::Oid& to, const Gate& gate,
+                                            const OpenCounter::Counts& read) {
+  const GateFiles files(gate);
+  const bool reads_prose =
+      std::ranges::any_of(read, [](const auto& file) { return is_prose_file(file.first); });
+  const auto is_part_of_command = [&files](const git::Entry& file) {
+    return is_build_file(file) || files.names(file.path);
+  };
+  const auto may_be_listed = [&](const git::Entry& file) {
+    return read.contains(file.path) || (files.holds(file) && (reads_prose || !is_prose_file(file.path)));
+  };
+  OrdinaryEdits edits;
+  git::Oids versions;
+  for (const auto& [before, after] : file_pairs(repository, from, to)) {
+    if (is_part_of_command(before) || is_part_of_command(after)) {
+      return std::nullopt;
+    }
+    if (before.path == after.path && after.is_file() && before.mode == after.mode) {
+      edits.paths.push_back(after.path);
+      versions.insert(versions.end(), {before.oid, after.oid});
+    } else if (may_be_listed(before) || may_be_listed(after)) {
+      // Old output hides a source that is gone, and a cached list of sources misses one that is new.
+      return std::nullopt;
+    }
+  }
+  if (!edits.paths.empty()) {
+    const std::set<std::string> parts = parts_of_the_build(repository, to, read);
+    if (std::ranges::any_of(edits.paths, [&](const std::string& path) {
+          return read.contains(path) && parts.contains(std::string(file_name_of(path)));
+        })) {
+      return std::nullopt;
+    }
+    edits.changes_includes = changes_includes(repository, versions);
+  }
+  return edits;
+}
+
+}  // namespace gatehouse

@@ -1,0 +1,103 @@
+#include "gates/tests/test_names.hpp"
+
+#include "base/files.hpp"
+#include "base/pattern.hpp"
+
+namespace gatehouse {
+namespace {
+
+bool is_in_identifier(char c) {
+  return is_identifier_byte(c) || !is_ascii(c);
+}
+
+std::vector<TestDefinition> python_tests(const std::string& module, std::string_view text) {
+  static const Pattern definition(R"((?m)^([ \t]*)(?:async +)?(class|def) +([^\s(:\[]+))",
+                                  Pattern::Encoding::bytes);
+  std::vector<TestDefinition> tests;
+  std::string group;
+  for (const Views& found : definition.all_groups(text)) {
+    if (found[0].empty()) {
+      group = found[1] == "class" ? found[2] : "";
+    }
+    if (found[1] == "def" && found[2].starts_with("test")) {
+      tests.push_back(
+          {group, std::string(found[2]), std::ranges::all_of(module, is_in_identifier) ? module : ""});
+    }
+  }
+  return tests;
+}
+
+/// By a file's ending: an expression whose first group is a test's suite, and whose others are its name.
+const Pattern* definition_pattern(const fs::path& file) {
+  const auto compiled = [](const std::string& expression) {
+    return Pattern(expression, Pattern::Encoding::bytes);
+  };
+  static const std::pair<Views, Pattern> languages[] = {
+      {{".c", ".cc", ".cpp", ".cxx", ".cu", ".cuh", ".h", ".hpp", ".hip", ".inl", ".mm"},
+       compiled(R"re((?m)^[ \t]*(?:(?:\w+_)?TEST(?:_[FP])?\s*\(\s*(\w+)\s*,\s*(\w+)\s*\)|)re"
+                R"re((?:\w+_)?(?:TEST_CASE|SCENARIO)\w*\s*\((?:[^"()]*"([^"\n]+)"|\s*(\w+))))re")},
+      {{".cmake", "cmakelists.txt"},
+       compiled(R"((?mi)^[ \t]*add_test\s*\(\s*()(?:NAME\s+)?"?([\w.:/-]+)["\s])")},
+      {{".go"}, compiled(R"((?m)^func ()(Test\w*)\()")},
+      {{".rs"}, compiled(R"(#\[(?:\w+::)?test\b[^{;]*?\bfn ()(\w+))")},
+      {{".java", ".kt"}, compiled(R"(@\w*Test\b[^;]*?\b(?:void|fun) ()(\w+))")},
+      {{".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx"},
+       compiled(R"re((?m)^[ \t]*(?:it|test)\s*\(\s*()(?:"([^"\n]+)"|'([^'\n]+)'))re")}};
+  for (const auto& [endings, pattern] : languages) {
+    if (includes(endings, lower(file.extension().native())) ||
+        includes(endings, lower(file.filename().native()))) {
+      return &pattern;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+std::vector<TestDefinition> tests_defined_in(std::string_view path, std::string_view text) {
+  const fs::path file(path);
+  if (file.extension() == ".py") {
+    return python_tests(file.stem(), without_bom(text));
+  }
+  std::vector<TestDefinition> tests;
+  if (const Pattern* pattern = definition_pattern(file)) {
+    for (const Views& found : pattern->all_groups(without_bom(text))) {
+      tests.push_back({std::string(found[0]), join(Views(found.begin() + 1, found.end()), "")});
+    }
+  }
+  return tests;
+}
+
+TestNames::TestNames(const std::vector<TestDefinition>& definitions) {
+  for (const TestDefinition& test : definitions) {
+    if (test.group.empty() && test.module.empty()) {
+      phrases_.push_back(test.name);
+    } else {
+      by_identifier_.emplace(test.name, test);
+    }
+  }
+}
+
+bool TestNames::define(std::string_view reported) const {
+  const Views words = runs_of(reported.substr(0, reported.find_first_of("[<")), is_in_identifier);
+  const auto is_named = [&words](const std::string& part) { return part.empty() || includes(words, part); };
+  for (const std::string_view word : words) {
+    for (auto [test, end] = by_identifier_.equal_range(word); test != end; ++test) {
+      if (is_named(test->second.group) && is_named(test->second.module)) {
+        return true;
+      }
+    }
+  }
+  // Go and Catch2 put the parts of a test after a slash.
+  return std::ranges::any_of(phrases_, [reported](const std::string& phrase) {
+    const size_t start = reported.rfind(phrase);
+    if (start == std::string_view::npos) {
+      return false;
+    }
+    const std::string_view rest = reported.substr(start + phrase.size());
+    return (start == 0 || contains(".: ", reported.substr(start - 1, 1))) &&
+           (rest.empty() || contains("/([<", rest.substr(0, 1)));
+  });
+}
+
+}  // namespace gatehouse

@@ -1,0 +1,125 @@
+#include "git/diff.hpp"
+
+#include <map>
+
+namespace gatehouse::git {
+namespace {
+
+/// Moves `i` to the last record of the pair.
+FilePair take_pair(const Views& records, size_t& i) {
+  // ":<old mode> <new mode> <old oid> <new oid> <status>", then the path; a rename has two.
+  const Views fields = split(records[i].substr(1), ' ');
+  const char status = fields.at(4).front();
+  const std::string_view old_path = records.at(++i);
+  if (status == 'U') {
+    throw_unmerged(old_path);
+  }
+  return {{std::string(old_path), parse_mode(fields[0]), Oid(fields[2])},
+          {std::string(status == 'R' ? records.at(++i) : old_path), parse_mode(fields[1]), Oid(fields[3])}};
+}
+
+/// The same for a merge. Its record has a colon for each parent, then their modes and its own, then the
+/// objects in that order.
+ChangedFile take_merged_file(const Views& records, size_t& i) {
+  const size_t parents = records[i].find_first_not_of(':');
+  const Views fields = split(records[i].substr(parents), ' ');
+  const std::string path(records.at(++i));
+  const auto version = [&](size_t side) {
+    return Entry{path, parse_mode(fields.at(side)), Oid(fields.at(parents + 1 + side))};
+  };
+  ChangedFile file{version(parents), {}};
+  for (size_t side = 0; side < parents; ++side) {
+    if (const Entry origin = version(side); origin.is_file()) {
+      file.previous.push_back(origin.oid);
+      file.origins.push_back(origin);
+    }
+  }
+  return file;
+}
+
+std::vector<ChangedFile> differences(const Repository& repository, const Oid& base,
+                                     const std::optional<Oid>& head) {
+  std::vector<ChangedFile> files;
+  for (FilePair& pair : file_pairs(repository, base, head)) {
+    if (pair.is_renamed()) {
+      files.push_back({{pair.before.path, Mode::absent, {}}, {}, {pair.before}});
+    }
+    files.push_back(ChangedFile::of(std::move(pair)));
+  }
+  return files;
+}
+
+}  // namespace
+
+std::vector<FilePair> file_pairs(const Repository& repository, const Oid& base,
+                                 const std::optional<Oid>& head) {
+  Strings arguments =
+      head ? Strings{"diff-tree", "-r"} : Strings{"diff-index", "--cached", "--ita-invisible-in-index"};
+  arguments.insert(arguments.end(), file_pair_options.begin(), file_pair_options.end());
+  arguments.push_back(base.hex);
+  if (head) {
+    arguments.push_back(head->hex);
+  }
+  arguments.emplace_back("--");
+  return parse_file_pairs(repository.run(arguments));
+}
+
+std::vector<FilePair> parse_file_pairs(std::string_view reply) {
+  const Views records = split(reply, '\0');
+  std::vector<FilePair> pairs;
+  for (size_t i = 0; i < records.size(); ++i) {
+    pairs.push_back(take_pair(records, i));
+  }
+  return pairs;
+}
+
+ChangedFile ChangedFile::of(FilePair pair) {
+  return {std::move(pair.after), pair.before.is_file() ? Oids{pair.before.oid} : Oids{},
+          pair.is_added() ? std::vector<Entry>{} : std::vector{pair.before}};
+}
+
+std::vector<std::pair<Oid, ChangedFile>> files_by_commit(const Repository& repository, const Oids& commits) {
+  Strings arguments{"diff-tree", "-r", "--stdin", "--root", "-c"};
+  arguments.insert(arguments.end(), file_pair_options.begin(), file_pair_options.end());
+  const std::string reply = repository.run(arguments, oid_lines(commits));
+  const Views records = split(reply, '\0');
+  std::vector<std::pair<Oid, ChangedFile>> files;
+  Oid commit;
+  for (size_t i = 0; i < records.size(); ++i) {
+    if (!records[i].starts_with(':')) {
+      commit = Oid(records[i]);
+    } else if (ChangedFile file = records[i].starts_with("::") ? take_merged_file(records, i)
+                                                               : ChangedFile::of(take_pair(records, i));
+               file.is_file()) {
+      files.emplace_back(commit, std::move(file));
+    }
+  }
+  return files;
+}
+
+std::vector<ChangedFile> changed_files(const Repository& repository, const Oids& bases,
+                                       const std::optional<Oid>& head) {
+  std::vector<ChangedFile> files;
+  if (bases.empty()) {
+    const Tree tree(repository, head);
+    for (const Entry& entry : tree.entries()) {
+      files.push_back({entry, {}});
+    }
+    return files;
+  }
+  files = differences(repository, bases.front(), head);
+  for (size_t i = 1; i < bases.size(); ++i) {
+    std::map<std::string, ChangedFile> others;
+    for (ChangedFile& other : differences(repository, bases[i], head)) {
+      others.emplace(other.path, other);
+    }
+    std::erase_if(files, [&others](const ChangedFile& file) { return !others.contains(file.path); });
+    for (ChangedFile& file : files) {
+      std::ranges::copy(others[file.path].previous, std::back_inserter(file.previous));
+      std::ranges::copy(others[file.path].origins, std::back_inserter(file.origins));
+    }
+  }
+  return files;
+}
+
+}  // namespace gatehouse::git
