@@ -101,7 +101,7 @@ Report Trial::run(Context context) const {
   }
   if (!amendments.findings.empty()) {
     amendments.update_status(Level::error);
-    amendments.redact();
+    redact(amendments);
     report.results.insert(report.results.begin(), std::move(amendments));
   }
   if (docket_.change.kind == Change::Kind::range && docket_.change.commits.empty()) {

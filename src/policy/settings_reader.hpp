@@ -22,7 +22,9 @@ void read_setting(const Node& node, Value& value) {
   } else if constexpr (std::derived_from<Value, Settings>) {
     value.read(node);
   } else if constexpr (requires { value.has_value(); }) {
-    read_setting(node, value ? *value : value.emplace());
+    // emplace() will not do: clang takes a nested struct with member initialisers as not constructible.
+    value = value.value_or(typename Value::value_type{});
+    read_setting(node, *value);
   } else if constexpr (requires { typename Value::mapped_type; }) {
     for (const Node& child : node.children) {
       value[child.key] = child.text;

@@ -54,8 +54,8 @@ TEST(Policy, LaterFilesWinKeyByKey) {
   EXPECT_EQ(rule.level, Level::warn);
   EXPECT_EQ(rule.yaml["policy"].text, "strict");
   EXPECT_THAT(rule.yaml["allow"].texts(), ElementsAre("B"));
-  EXPECT_EQ(policy.gates.at(0).command, "ninja");
-  EXPECT_EQ(policy.gates.at(0).timeout.count(), 120);
+  EXPECT_EQ(policy.gates.at(0).settings.run, "ninja");
+  EXPECT_EQ(policy.gates.at(0).settings.timeout.count(), 120);
 }
 
 TEST(Policy, GatesComeAfterTheirNeedsAndInheritRequirements) {
@@ -83,8 +83,8 @@ TEST(Policy, FileAsPeopleSaveItWorksLikeACleanOne) {
 
 TEST(Policy, AnchorsAndMergeKeysWork) {
   const Policy policy = load("gates:\n  a: &base {run: make, timeout: 5}\n  b: {<<: *base, run: ninja}");
-  EXPECT_EQ(policy.gates.at(1).command, "ninja");
-  EXPECT_EQ(policy.gates.at(1).timeout.count(), 5);
+  EXPECT_EQ(policy.gates.at(1).settings.run, "ninja");
+  EXPECT_EQ(policy.gates.at(1).settings.timeout.count(), 5);
 }
 
 TEST(Policy, ErrorsNameThePlaceTheCauseAndTheRemedy) {
