@@ -1,6 +1,7 @@
 #include "ci/courier.hpp"
 
 #include "checks/attribution/proposal.hpp"
+#include "checks/size/figures.hpp"
 #include "ci/step.hpp"
 #include "github/pull_requests.hpp"
 #include "report/markdown.hpp"
@@ -83,10 +84,11 @@ void Courier::comment(const Report& report, const std::string& name) {
 
 void Courier::label_size(const Report& report) {
   const auto size = std::ranges::find(report.results, "size", &Result::rule);
-  if (size == report.results.end() || !size->record().contains("label")) {
+  const auto* figures = size != report.results.end() ? size->data.as<size::Figures>() : nullptr;
+  if (figures == nullptr) {
     return;
   }
-  const std::string wanted = concat(size_label_prefix, std::get<std::string>(size->record().at("label")));
+  const std::string wanted = concat(size_label_prefix, figures->label());
   attempt("github/no-label", "the size label was not set", [&] {
     if (std::ranges::find(pull_.labels, lower(wanted), lower) == pull_.labels.end()) {
       page_->add_label(wanted);

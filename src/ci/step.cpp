@@ -2,6 +2,7 @@
 
 #include <fstream>
 
+#include "checks/size/figures.hpp"
 #include "report/markdown.hpp"
 
 namespace gatehouse::ci {
@@ -39,14 +40,13 @@ void write_step_summary(const Report& report, const std::string& name) {
 
 void write_step_outputs(const Report& report) {
   const auto size = std::ranges::find(report.results, "size", &Result::rule);
-  const bool is_measured = size != report.results.end() && size->record().contains("label");
-  append_to(
-      "GITHUB_OUTPUT",
-      concat("status=", name_of(report.status()), "\nbase=", report.base.value_or(git::Oid()).hex,
-             "\nhead=", report.head.value_or(git::Oid()).hex, "\nerrors=", count_at(Level::error, report),
-             "\nwarnings=", count_at(Level::warn, report),
-             "\nsize=", is_measured ? concat(std::get<int64_t>(size->record().at("counted"))) : "",
-             "\nsize-label=", is_measured ? std::get<std::string>(size->record().at("label")) : "", '\n'));
+  const auto* figures = size != report.results.end() ? size->data.as<size::Figures>() : nullptr;
+  append_to("GITHUB_OUTPUT",
+            concat("status=", name_of(report.status()), "\nbase=", report.base.value_or(git::Oid()).hex,
+                   "\nhead=", report.head.value_or(git::Oid()).hex,
+                   "\nerrors=", count_at(Level::error, report), "\nwarnings=", count_at(Level::warn, report),
+                   "\nsize=", figures != nullptr ? concat(figures->counted()) : "",
+                   "\nsize-label=", figures != nullptr ? figures->label() : "", '\n'));
 }
 
 }  // namespace gatehouse::ci

@@ -2,8 +2,8 @@
 
 #include "base/error.hpp"
 #include "checks/size/breakdown.hpp"
+#include "checks/size/limit.hpp"
 #include "checks/size/split.hpp"
-#include "checks/size/verdict.hpp"
 #include "cli/choices.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
@@ -34,8 +34,9 @@ Options with_range_spelled_out(Options options) {
   return options;
 }
 
-size::Plea chosen_plea(const Options& options) {
-  size::Plea plea{.labels = options.labels, .reason = std::string(trim(options.reason.value_or("")))};
+size::ExemptionSources chosen_plea(const Options& options) {
+  size::ExemptionSources plea{.labels = options.labels,
+                              .reason = std::string(trim(options.reason.value_or("")))};
   if (options.reason && plea.reason.empty()) {
     throw UsageError("--reason is empty; say why the change cannot be split");
   }
@@ -83,7 +84,11 @@ void mention_unmeasured_work(const git::Repository& repository, const Options& o
 Result examine(const Subject& subject, const size::Measurement& measurement, const CheckPolicy& rule,
                const Options& options) {
   const git::Repository& repository = subject.repository();
-  Result result = size::judge(repository, measurement, subject.fork().from, rule.yaml, chosen_plea(options));
+  const auto settings = rule.parse<SizeSettings>();
+  size::Figures figures{measurement, subject.fork().from, static_cast<size_t>(settings.limit),
+                        find_exemption(repository, measurement, settings, chosen_plea(options)),
+                        options.lists_lines};
+  Result result = check_limit(figures, settings);
   for (const std::string& path : subject.unread_files()) {
     result.findings.push_back(note("size/not-read",
                                    "this untracked file is larger than 4 MiB and was not read",
@@ -93,10 +98,7 @@ Result examine(const Subject& subject, const size::Measurement& measurement, con
   if (measurement.files.empty()) {
     mention_unmeasured_work(repository, options, result);
   }
-  if (options.format == "json") {
-    result.untyped_lists["files"] = records_of(
-        measurement, options.lists_lines ? size::LineNumbers::listed : size::LineNumbers::left_out);
-  } else if (options.lists_lines) {
+  if (options.lists_lines && options.format != "json") {
     print(stdout, counted_lines(repository, measurement));
   }
   if (options.lists_files) {
@@ -109,12 +111,13 @@ Result examine(const Subject& subject, const size::Measurement& measurement, con
     for (Finding& finding : result.findings) {
       finding.hint.clear();
     }
-    size::Split split(repository, measurement, size::limit_of(rule.yaml));
+    size::Split split(repository, measurement, figures.limit);
     if (options.apply) {
       split.create_branches(branch_prefix(repository, subject.policy(), options));
     }
-    split.report(result);
+    figures.slices = split.report(result);
   }
+  result.data = RuleData(std::move(figures));
   result.update_status(rule.level);
   return result;
 }
@@ -122,7 +125,7 @@ Result examine(const Subject& subject, const size::Measurement& measurement, con
 ExitCode measure_and_report(const Options& options) {
   const Subject subject(options);
   const CheckPolicy rule = chosen_size_rule(subject.policy(), options);
-  const size::Measurement measurement = subject.measure(rule.yaml);
+  const size::Measurement measurement = subject.measure(rule.parse<SizeSettings>());
   Report report{
       .base = measurement.base,
       .head = options.staged || options.uncommitted ? std::nullopt : std::optional(measurement.head),

@@ -34,7 +34,7 @@ Subject::Subject(const Options& options) {
   fork_ = find_fork(options);
 }
 
-size::Measurement Subject::measure(const Node& settings) const {
+size::Measurement Subject::measure(const SizeSettings& settings) const {
   return size::measure(repository_, fork_.commit, head_, settings,
                        head_start_ && comparison_.head_commit ? &*head_start_ : nullptr);
 }

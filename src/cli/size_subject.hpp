@@ -19,7 +19,7 @@ class Subject {
   const git::ForkPoint& fork() const { return fork_; }
   Strings unread_files() const { return work_ ? work_->left_out() : Strings{}; }
 
-  size::Measurement measure(const Node& settings) const;
+  size::Measurement measure(const SizeSettings& settings) const;
 
  private:
   git::ForkPoint find_fork(const Options& options) const;

@@ -122,7 +122,7 @@ ExitCode stack_command(const Options& options) {
     report.results = {
         skipped("stack", note("stack/none", concat("there is no stack here, only ", found.trunk.branch),
                               "switch to one of its branches, name them bottom first, or pass --pr"))};
-    report.results.front().untyped_lists["slices"] = {};
+    report.results.front().data = RuleData(stack::Figures());
     return deliver(report, options);
   }
   verify(survey, found, rule, size_rule);

@@ -2,6 +2,7 @@
 
 #include "base/hash.hpp"
 #include "checks/registry.hpp"
+#include "checks/stack/figures.hpp"
 #include "checks/stack/titles.hpp"
 #include "engine/run_rules.hpp"
 #include "github/owners.hpp"
@@ -35,12 +36,9 @@ std::optional<StackPosition> position_among_branches(const ci::Trial& trial, con
     context.only = {"stack"};
     result = run_rules(trial.docket().change, policy, all_rules(), context).results.front();
   }
-  const Record all = result.record();
-  const Records slices = all.contains("slices") ? std::get<Records>(all.at("slices")) : Records{};
-  const Record::mapped_type head = trial.docket().change.head->hex;
-  const auto own = std::ranges::find_if(slices, [&head](const Record& slice) {
-    return slice.contains("commit") && slice.at("commit") == head;
-  });
+  const auto* figures = result.data.as<stack::Figures>();
+  const auto slices = figures != nullptr ? figures->slices : std::vector<stack::SliceFigures>();
+  const auto own = std::ranges::find(slices, trial.docket().change.head, &stack::SliceFigures::commit);
   if (own == slices.end() || slices.size() < 2) {
     return std::nullopt;
   }
@@ -83,7 +81,7 @@ Bundle gather(const ci::Trial& trial, Context context) {
   const git::Repository& repository = *change.repository;
   Bundle bundle{.baseline = docket.authority, .stamp = {*change.head}};
   bundle.measurement =
-      size::measure(repository, *docket.start, *change.head, trial.policy().rule_or_default("size").yaml);
+      size::measure(repository, *docket.start, *change.head, trial.policy().settings_for<SizeSettings>());
   const Strings touched = touched_paths(bundle.measurement);
   const git::Tree baseline(repository, docket.authority);
   gather_guidance(trial, baseline, touched, bundle);

@@ -204,7 +204,7 @@ std::string as_json(const Bundle& bundle) {
   }
   for (const size::FileSize& file : bundle.measurement.files) {
     lists["files"].push_back({{"path", file.path()},
-                              {"category", std::string(size::name_of(file.category()))},
+                              {"category", std::string(gatehouse::name_of(file.category()))},
                               {"added", figure(file.added)},
                               {"deleted", figure(file.deleted)}});
   }

@@ -53,7 +53,7 @@ TEST(Lexer, TellsCodeFromCommentsHoweverTheFileIsSaved) {
 }
 
 TEST(Categories, KnowEachEcosystemsHabits) {
-  const size::Categories categories{Node()};
+  const size::Classifier categories{SizeSettings()};
   for (const auto& [category, paths] :
        {std::pair("source",
                   "a.cu CMakeLists.txt Latest.java src/testing/a.py contest.py src/external/a.c examples/a.py"
@@ -66,7 +66,7 @@ TEST(Categories, KnowEachEcosystemsHabits) {
         {"vendored", "a/third_party/tests/b.c external/a.c"},
         {"binary", "docs/a.PNG a.safetensors"}}) {
     for (const std::string_view path : split(paths, ' ')) {
-      EXPECT_EQ(name_of(categories.place({std::string(path), git::Mode::file, {}}, {}).category), category)
+      EXPECT_EQ(name_of(categories.classify({std::string(path), git::Mode::file, {}}, {}).category), category)
           << path;
     }
   }

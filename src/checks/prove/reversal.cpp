@@ -20,7 +20,7 @@ bool is_build_file(std::string_view path) {
 Reversal::Reversal(const git::Repository& repository, const git::Oid& base, git::Oid head,
                    const Policy& policy, const Node& settings)
     : repository_(repository), head_(std::move(head)) {
-  const size::Categories categories(policy.rule_or_default("size").yaml);
+  const size::Classifier categories(policy.settings_for<SizeSettings>());
   const Globs more_tests(settings["tests"].texts());
   Strings kept = policy.files;
   // The script that runs the tests is no part of the fix.
@@ -31,11 +31,11 @@ Reversal::Reversal(const git::Repository& repository, const git::Oid& base, git:
   }
   for (git::FilePair& pair : file_pairs(repository, base, head_)) {
     const size::Category category =
-        categories.place(pair.is_deleted() ? pair.before : pair.after, {}).category;
+        categories.classify(pair.is_deleted() ? pair.before : pair.after, {}).category;
     // To `size`, a test's .npy is binary and its .txt may be a document. Here both belong to the test.
     const git::Entry neighbour{concat(folder_of(pair.path()), "any.c"), git::Mode::file, {}};
     if (category == size::Category::test || more_tests.matches(pair.path()) ||
-        categories.place(neighbour, {}).category == size::Category::test) {
+        categories.classify(neighbour, {}).category == size::Category::test) {
       tests_.push_back(std::move(pair));
     } else if (category != size::Category::docs && !includes(kept, pair.path())) {
       add_missing(sources_, category == size::Category::source && !is_build_file(pair.path())

@@ -131,7 +131,7 @@ Table table_of_files(const Measurement& measurement) {
               .rows = {{"File", "Category", "Why", "Added", "Moved", "Counted"}},
               .is_whole = true};
   for (const FileSize& file : measurement.files) {
-    const std::string why = concat(file.placement.reason, file.pair.is_deleted() ? "; deleted" : "",
+    const std::string why = concat(file.classification.reason, file.pair.is_deleted() ? "; deleted" : "",
                                    file.pair.is_renamed() ? "; was " + file.pair.before.path : "");
     table.rows.push_back(file.is_selected
                              ? Strings{file.path(), std::string(name_of(file.category())), why,

@@ -35,15 +35,15 @@ Keep keep_for(const git::FilePair& pair, Category category) {
 /// Goes by the paths alone, so that reading need not wait for the policy or the attributes.
 git::PatchRequest first_request(const Strings& ends) {
   return {.ends = ends, .keep = [](const git::FilePair& pair) {
-            static const Categories defaults{Node()};
-            return keep_for(pair, defaults.place(latest(pair), {}).category);
+            static const Classifier defaults{SizeSettings()};
+            return keep_for(pair, defaults.classify(latest(pair), {}).category);
           }};
 }
 
 class Measurer {
  public:
   Measurer(const git::Repository& repository, const git::Oid& base, const git::Oid& head,
-           const Node& settings)
+           const SizeSettings& settings)
       : repository_(repository), settings_(settings), result_{base, head, {}} {}
 
   Measurement run(Differ& differ) && {
@@ -87,14 +87,14 @@ class Measurer {
   std::vector<FileSize>& files() { return result_.files; }
 
   void place(std::vector<git::FilePair> pairs) {
-    const Categories categories(settings_);
+    const Classifier categories(settings_);
     const PathFilter filter = filter_of(settings_);
     Strings paths;
     for (git::FilePair& pair : pairs) {
       paths.push_back(pair.path());
       languages_.push_back(code::language_of_path(pair.path()));
-      Placement placement = categories.place(latest(pair), {});
-      files().push_back({std::move(pair), std::move(placement), filter.selects(paths.back())});
+      Classification classification = categories.classify(latest(pair), {});
+      files().push_back({std::move(pair), std::move(classification), filter.selects(paths.back())});
     }
     texts_.resize(paths.size());
     // Attributes seldom change what has to be read, so one process brings both.
@@ -103,7 +103,7 @@ class Measurer {
                             [](const auto& file) { return contains(file.second, "linguist-"); })) {
       std::vector<git::Attributes> attributes = attributes_under(repository_, attribute_files, paths);
       for (size_t i = 0; i < paths.size(); ++i) {
-        files()[i].placement = categories.place(latest(files()[i].pair), attributes[i]);
+        files()[i].classification = categories.classify(latest(files()[i].pair), attributes[i]);
         const code::Language* named = code::language_named(attributes[i]["linguist-language"]);
         languages_[i] = named != nullptr ? named : languages_[i];
       }
@@ -173,18 +173,18 @@ class Measurer {
 
   /// Lets the content correct what the path suggested.
   void settle_placement(size_t index, const Reading& reading, const std::optional<Text>& text) {
-    Placement& placement = files()[index].placement;
+    Classification& classification = files()[index].classification;
     const std::string_view binary_reason =
         reading.binary_reason.empty() && text ? text->binary_reason : reading.binary_reason;
     if (!binary_reason.empty()) {
-      placement = {Category::binary, std::string(binary_reason)};
-    } else if (placement.category != Category::source) {
+      classification = {Category::binary, std::string(binary_reason)};
+    } else if (classification.category != Category::source) {
       return;
-    } else if (text && text->generated_header_line > 0 && !placement.is_declared) {
-      placement = {Category::generated, concat("its header, line ", text->generated_header_line)};
-    } else if (placement.reason.empty()) {
+    } else if (text && text->generated_header_line > 0 && !classification.is_explicit) {
+      classification = {Category::generated, concat("its header, line ", text->generated_header_line)};
+    } else if (classification.reason.empty()) {
       const code::Language* language = text ? text->language : languages_[index];
-      placement.reason = language != nullptr ? "read as " + language->name() : "unknown language";
+      classification.reason = language != nullptr ? "read as " + language->name() : "unknown language";
     }
   }
 
@@ -205,7 +205,7 @@ class Measurer {
   }
 
   const git::Repository& repository_;
-  const Node& settings_;
+  const SizeSettings& settings_;
   Measurement result_;
   /// These two run parallel to the files.
   std::vector<const code::Language*> languages_;
@@ -230,7 +230,7 @@ HeadStart::HeadStart(const git::Repository& repository, const Strings& ends)
 HeadStart::~HeadStart() = default;
 
 Measurement measure(const git::Repository& repository, const git::Oid& base, const git::Oid& head,
-                    const Node& settings, const HeadStart* head_start) {
+                    const SizeSettings& settings, const HeadStart* head_start) {
   const Strings ends{base.hex, head.hex};
   std::optional<HeadStart> own_start;
   try {

@@ -9,7 +9,7 @@ namespace gatehouse::size {
 
 struct FileSize {
   git::FilePair pair;
-  Placement placement;
+  Classification classification;
   /// Whether the rule's `paths` and `exclude` leave it in. If not, nothing is counted.
   bool is_selected = true;
   /// Lines of any kind, as git counts them.
@@ -23,7 +23,7 @@ struct FileSize {
   std::map<size_t, size_t> moved_from{};
 
   const std::string& path() const { return pair.path(); }
-  Category category() const { return placement.category; }
+  Category category() const { return classification.category; }
   size_t counted() const { return counted_lines.size(); }
   size_t source() const { return counted_lines.size() + moved_lines.size(); }
 };
@@ -55,6 +55,6 @@ class HeadStart {
 
 /// `base` and `head` are commits or trees; `settings` are those of the rule `size`.
 Measurement measure(const git::Repository& repository, const git::Oid& base, const git::Oid& head,
-                    const Node& settings, const HeadStart* head_start = nullptr);
+                    const SizeSettings& settings, const HeadStart* head_start = nullptr);
 
 }  // namespace gatehouse::size

@@ -1,69 +1,66 @@
 #include "engine/rule.hpp"
-#include "base/error.hpp"
 #include "checks/size/breakdown.hpp"
-#include "checks/size/verdict.hpp"
+#include "checks/size/limit.hpp"
 
 namespace gatehouse {
 namespace {
 
-/// Commit messages are no part of it, as they only matter over the limit.
-Digest key_of_size_pass(const RuleInput& input, const git::ForkPoint& fork) {
-  Hasher hasher = cache_key("size").add(input.yaml.fingerprint()).add(fork.commit.hex);
-  hasher.add(read_file(input.change.repository->common_dir() / "info/attributes").value_or(""));
+/// Commit messages are left out of the key, because they only matter over the limit.
+Digest size_cache_key(const Change& change, const SizeSettings& settings, const git::Oid& base) {
+  Hasher hasher = cache_key(SizeSettings::id).add(settings.fingerprint()).add(base.hex);
+  hasher.add(read_file(change.repository->common_dir() / "info/attributes").value_or(""));
   const auto add = [&hasher](const git::Entry& entry) {
     hasher.add(entry.path).add(entry.oid.hex).add(octal(entry.mode));
   };
-  // What differs from the fork says as much as the whole tree, and is far shorter.
-  if (input.change.bases == git::Oids{fork.commit}) {
+  // Together with the base, the changed files identify the tree, and they are far fewer.
+  if (change.bases == git::Oids{base}) {
     hasher.add("changes");
-    std::ranges::for_each(*input.change.files, add);
+    std::ranges::for_each(*change.files, add);
   } else {
-    std::ranges::for_each(input.change.tree->entries(), add);
+    std::ranges::for_each(change.tree->entries(), add);
   }
   return hasher.digest();
 }
 
-}  // namespace
-
-Result check_size(const RuleInput& input) {
+Result check_size(const RuleInput& input, const SizeSettings& settings) try {
   constexpr size_t files_shown = 5;
   const Change& change = input.change;
-  try {
-    if (!*change.fork) {
-      return {.rule = "size", .status = Status::skipped};
-    }
-    const git::ForkPoint& fork = **change.fork;
-    // Only a hook can do without the figures.
-    const Cache* cache = input.context.fail_fast ? input.context.cache_if_any() : nullptr;
-    const Digest pass = cache != nullptr ? key_of_size_pass(input, fork) : Digest();
-    if (cache != nullptr && cache->get(pass)) {
-      return {.rule = "size", .cached = true};
-    }
-    const size::Measurement measurement =
-        size::measure(*change.repository, fork.commit, *change.head, input.yaml);
-    const size::Plea plea = change.pull_request ? size::Plea{change.pull_request->labels,
-                                                             change.pull_request->description.value_or("")}
-                                                : size::Plea{};
-    Result result = size::judge(*change.repository, measurement, fork.from, input.yaml, plea);
-    if (cache != nullptr && result.findings.empty()) {
-      cache->put(pass);
-    }
-    result.untyped_lists["files"] = size::records_of(measurement);
-    if (!result.findings.empty() && result.findings.front().level != Level::note) {
-      result.tables = {table_of_largest_files(measurement, files_shown)};
-    }
-    return result;
-  } catch (const Blocked& error) {
-    // No measurement could have refused the push, so the lack of one must not.
-    if (input.context.fail_fast && level_of(input.yaml["level"]) == Level::warn) {
-      return skipped("size", note("size/not-measured", error.what()));
-    }
-    throw;
+  const std::optional<git::Oid> base = base_for(change, BaseFor::pull_request);
+  if (!base) {
+    return {.rule = settings.name, .status = Status::skipped};
   }
+  // A cached pass has no figures, and only a hook can do without them.
+  const auto key =
+      input.context.fail_fast ? std::optional(size_cache_key(change, settings, *base)) : std::nullopt;
+  if (key && input.context.results().get(*key)) {
+    return {.rule = settings.name, .cached = true};
+  }
+  size::Figures figures{size::measure(*change.repository, *base, *change.head, settings),
+                        (*change.fork)->from, static_cast<size_t>(settings.limit)};
+  const PullRequestInfo pull = change.pull_request.value_or(PullRequestInfo());
+  figures.exemption = find_exemption(*change.repository, figures.measurement, settings,
+                                     {pull.labels, pull.description.value_or("")});
+  Result result = check_limit(figures, settings);
+  if (key && result.findings.empty()) {
+    input.context.results().put(*key);
+  }
+  if (std::ranges::any_of(result.findings, &Finding::is_error)) {
+    result.tables = {table_of_largest_files(figures.measurement, files_shown)};
+  }
+  result.data = RuleData(std::move(figures));
+  return result;
+} catch (const Blocked& error) {
+  // Where the size can only warn, a failure to measure it must not refuse the push.
+  if (input.context.fail_fast && settings.level < Level::error) {
+    return skipped(settings.name, note("size/not-measured", error.what()));
+  }
+  throw;
 }
 
+}  // namespace
+
 Rule size_rule() {
-  return {"size", Reads::branch, check_size};
+  return make_rule(Reads::branch, check_size);
 }
 
 }  // namespace gatehouse

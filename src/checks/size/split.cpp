@@ -160,9 +160,9 @@ std::vector<Finding> Split::remarks() const {
   return notes;
 }
 
-void Split::report(Result& result) const {
+std::vector<ProposedSlice> Split::report(Result& result) const {
   std::ranges::move(remarks(), std::back_inserter(result.findings));
-  std::vector<Record>& records = result.untyped_lists["slices"];
+  std::vector<ProposedSlice> proposed;
   for (size_t i = 0; slices_.size() > 1 && i < slices_.size(); ++i) {
     const std::string title = title_of(i);
     Table table{.name_columns = 2,
@@ -176,13 +176,13 @@ void Split::report(Result& result) const {
       table.rows.push_back({file.path(), std::string(name_of(file.category())), concat(file.counted())});
     }
     result.tables.push_back(std::move(table));
-    Record& record = records.emplace_back(Record{
-        {"title", title}, {"counted", static_cast<int64_t>(slices_[i].lines)}, {"files", std::move(paths)}});
+    proposed.push_back({title, slices_[i].lines, std::move(paths)});
     if (!branches_.empty()) {
-      record["branch"] = branches_[i];
-      record["commit"] = commits_[i].hex;
+      proposed.back().branch = branches_[i];
+      proposed.back().commit = commits_[i];
     }
   }
+  return proposed;
 }
 
 }  // namespace gatehouse::size

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "checks/size/cut.hpp"
-#include "checks/size/measure.hpp"
+#include "checks/size/figures.hpp"
 #include "model/result.hpp"
 
 namespace gatehouse::size {
@@ -15,7 +15,7 @@ class Split {
   /// Creates the branches <prefix>-1, <prefix>-2 and so on, if there is more than one slice.
   void create_branches(const std::string& prefix);
   /// Adds the series, and what is wrong with it, as notes: it is advice and changes no verdict.
-  void report(Result& result) const;
+  std::vector<ProposedSlice> report(Result& result) const;
 
  private:
   std::string title_of(size_t number) const;

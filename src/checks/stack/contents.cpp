@@ -2,7 +2,7 @@
 
 #include "base/parallel.hpp"
 #include "base/shell.hpp"
-#include "checks/size/verdict.hpp"
+#include "checks/size/limit.hpp"
 #include "checks/stack/later_imports.hpp"
 #include "checks/stack/own_commits.hpp"
 #include "checks/stack/shape.hpp"
@@ -14,15 +14,20 @@ void judge_size(const git::Repository& repository, Slice& slice, size::Measureme
                 const CheckPolicy& rule) {
   // A stated reason counts only in the slice's own commits.
   measurement.base = slice.start;
-  const size::Plea plea =
-      slice.pull != nullptr ? size::Plea{slice.pull->labels, slice.pull->body.value_or("")} : size::Plea{};
-  for (const Finding& finding : size::judge(repository, measurement, "", rule.yaml, plea).findings) {
-    slice.report(
-        finding.level == Level::note ? finding.code.substr(finding.code.find('/') + 1) : "too-large",
-        concat("adds ", pluralize(measurement.counted(), "source line"), ": ", finding.message),
-        replace_all(finding.hint, "prsize --split",
-                    concat("prsize --split ", slice.start.abbreviated(), ' ', shell_quote(slice.revision))),
-        std::min(finding.level, rule.level));
+  const auto settings = rule.parse<SizeSettings>();
+  const auto sources = slice.pull != nullptr
+                           ? size::ExemptionSources{slice.pull->labels, slice.pull->body.value_or("")}
+                           : size::ExemptionSources{};
+  const auto [verdict, excess] = size::verdict_on(measurement.counted(), settings,
+                                                  find_exemption(repository, measurement, settings, sources));
+  const std::string message = concat("adds ", pluralize(measurement.counted(), "source line"), ": ", excess);
+  if (verdict == size::Verdict::too_large) {
+    const std::string command =
+        concat("prsize --split ", slice.start.abbreviated(), ' ', shell_quote(slice.revision));
+    slice.report("too-large", message, size::too_large_hint(settings, command), settings.level);
+  } else if (verdict != size::Verdict::within_limit) {
+    slice.report(verdict == size::Verdict::exempt ? "exempt" : "near-limit", message, "",
+                 std::min(settings.level, Level::note));
   }
 }
 
@@ -52,7 +57,7 @@ void check_contents(Survey& survey, Stack& stack, const CheckPolicy& rule, const
     git::Oid base = slice.start;
     // What a slice has merged from trunk, ahead of its parent, is not its own.
     if (slice.start != slice.fork && fork_of(survey, stack.trunk, slice.start) != slice.fork) {
-      const bool has_landed = !slice.sits_on || stack.slices[*slice.sits_on].state == Slice::State::landed;
+      const bool has_landed = !slice.sits_on || stack.slices[*slice.sits_on].state == State::landed;
       with_bases = &survey.scratch().repository();
       base = survey.scratch().merge(slice.start, slice.fork).value_or(has_landed ? slice.fork : slice.start);
     }
@@ -61,7 +66,8 @@ void check_contents(Survey& survey, Stack& stack, const CheckPolicy& rule, const
   const git::Repository& repository = *with_bases;
   parallel_for(measured.size(), [&](size_t i) {
     auto& [slice, measurement] = measured[i];
-    measurement = size::measure(repository, measurement.base, measurement.head, size_rule.yaml);
+    measurement =
+        size::measure(repository, measurement.base, measurement.head, size_rule.parse<SizeSettings>());
     slice->size = measurement.counted();
     if (measurement.files.empty()) {
       report_empty(*slice, "changes nothing");

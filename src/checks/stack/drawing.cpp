@@ -7,15 +7,11 @@
 namespace gatehouse::stack {
 namespace {
 
-std::string state_name(const Slice& slice) {
-  constexpr std::array names{"open", "landed", "in-parent", "stranded", "closed", "missing"};
-  return names.at(static_cast<size_t>(slice.state));
-}
-
 std::string state_for_people(const Slice& slice) {
-  return concat(slice.has_open_pull() && slice.pull->is_draft.value_or(false) ? "draft" : state_name(slice),
-                slice.landed_by.empty() ? "" : concat(" by ", slice.landed_by),
-                slice.build.empty() ? "" : concat(", build: ", slice.build));
+  return concat(
+      slice.has_open_pull() && slice.pull->is_draft.value_or(false) ? "draft" : name_of(slice.state),
+      slice.landed_by.empty() ? "" : concat(" by ", slice.landed_by),
+      slice.build.empty() ? "" : concat(", build: ", slice.build));
 }
 
 Strings problems_of(const Slice& slice) {
@@ -24,25 +20,6 @@ Strings problems_of(const Slice& slice) {
     add_missing(codes, finding.level > Level::note ? Strings{finding.code} : Strings{});
   }
   return codes;
-}
-
-Record record_of(Survey& survey, const Slice& slice) {
-  Record record{{"branch", slice.branch}, {"problems", problems_of(slice)}};
-  for (const auto& [key, text] : {std::pair("commit", slice.tip.value_or(git::Oid()).hex),
-                                  {"title", title_of(survey, slice)},
-                                  {"landed_by", slice.landed_by},
-                                  {"build", slice.build}}) {
-    if (!text.empty()) {
-      record[key] = text;
-    }
-  }
-  if (slice.pull != nullptr) {
-    record["number"] = int64_t{slice.pull->number};
-  }
-  if (slice.size) {
-    record["size"] = static_cast<int64_t>(*slice.size);
-  }
-  return record;
 }
 
 class Drawing {
@@ -88,27 +65,59 @@ class Drawing {
 
 }  // namespace
 
+Record SliceFigures::record() const {
+  Record record{
+      {"branch", branch}, {"parent", parent}, {"state", std::string(name_of(state))}, {"problems", problems}};
+  for (const auto& [key, text] : {std::pair("commit", commit.value_or(git::Oid()).hex),
+                                  {"title", title},
+                                  {"landed_by", landed_by},
+                                  {"build", build}}) {
+    if (!text.empty()) {
+      record[key] = text;
+    }
+  }
+  if (number) {
+    record["number"] = int64_t{*number};
+  }
+  if (size) {
+    record["size"] = static_cast<int64_t>(*size);
+  }
+  return record;
+}
+
+Record Figures::record() const {
+  Record record{{"slices", records_of(slices)}};
+  if (!slices.empty()) {
+    record.insert({{"trunk", trunk}, {"sources", sources}});
+  }
+  if (!reference.empty()) {
+    record["reference"] = reference;
+  }
+  return record;
+}
+
 Result result_for(Survey& survey, const Stack& stack) {
   Result result{.rule = "stack", .findings = stack.findings};
   result.summary = concat(pluralize(stack.slices.size(), "slice"), " on ", stack.trunk.revision,
                           stack.sources.empty() ? "" : ", from " + join(stack.sources, " and "));
-  result.untyped = {{"trunk", stack.trunk.branch}, {"sources", stack.sources}};
-  std::vector<Record>& records = result.untyped_lists["slices"];
+  Figures figures{stack.trunk.branch, stack.sources};
   Drawing drawing(stack, result);
   for (size_t i = 0; i < stack.slices.size(); ++i) {
     const Slice& slice = stack.slices[i];
     const Slice* parent = stack.parent_of(i);
-    Record& record = records.emplace_back(record_of(survey, slice));
-    record["parent"] = parent != nullptr ? parent->branch : stack.trunk.branch;
-    record["state"] = state_name(slice);
+    figures.slices.push_back({slice.branch, parent != nullptr ? parent->branch : stack.trunk.branch,
+                              slice.state, problems_of(slice), slice.tip,
+                              slice.pull != nullptr ? std::optional(slice.pull->number) : std::nullopt,
+                              slice.size, title_of(survey, slice), slice.landed_by, slice.build});
     drawing.add(slice, i + 1 < stack.slices.size() ? "├" : "└", state_for_people(slice),
                 parent != nullptr ? static_cast<size_t>(parent - stack.slices.data()) + 1 : 0);
   }
   if (stack.reference) {
-    result.untyped["reference"] = stack.reference->branch;
+    figures.reference = stack.reference->branch;
     drawing.add(*stack.reference, " ", "reference", std::nullopt);
   }
   drawing.finish();
+  result.data = RuleData(std::move(figures));
   return result;
 }
 

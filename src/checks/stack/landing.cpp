@@ -3,7 +3,6 @@
 namespace gatehouse::stack {
 namespace {
 
-using State = Slice::State;
 using PullState = github::PullRequest::State;
 
 /// A tip that trunk has was either merged, or never left trunk.

@@ -6,8 +6,6 @@
 namespace gatehouse::stack {
 namespace {
 
-using State = Slice::State;
-
 std::string merge_hint(const Slice& slice, const Trunk& trunk) {
   return slice.pull != nullptr ? run_hint(concat("gh pr merge ", slice.pull->number))
                                : run_hint(concat("gh pr create --head ", shell_quote(slice.branch),

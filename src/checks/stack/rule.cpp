@@ -12,7 +12,7 @@ Result judge_stack(stack::Survey& survey) {
   stack::Stack found = find_stack(survey);
   // One branch on trunk is no stack.
   if (found.slices.size() < 2 && found.findings.empty() && !found.reference) {
-    return {.rule = "stack", .untyped_lists = {{"slices", {}}}};
+    return {.rule = "stack", .data = RuleData(stack::Figures())};
   }
   // The rule `size` speaks for itself.
   CheckPolicy size_rule = survey.policy.rule_or_default("size");
@@ -34,7 +34,7 @@ Result check_stack(const RuleInput& input, std::shared_ptr<github::PullRequests>
   const Change& change = input.change;
   const git::Repository& repository = *change.repository;
   if (change.head_name.empty()) {
-    return {.rule = "stack", .untyped_lists = {{"slices", {}}}};
+    return {.rule = "stack", .data = RuleData(stack::Figures())};
   }
   stack::Request request{.revision = change.head_name, .push = change.push.get(), .may_leave_trunk = false};
   if (!change.push) {

@@ -64,7 +64,7 @@ class ShapeCheck {
   /// Commits of a lower slice that this one still has, though that has landed or has let them go.
   void check_leftovers(const Slice* below) {
     const bool follows_landed =
-        below != nullptr ? below->state == Slice::State::landed : slice_.start != slice_.fork;
+        below != nullptr ? below->state == State::landed : slice_.start != slice_.fork;
     // Once it has merged a trunk that has them, its pull request no longer shows them.
     if (follows_landed && graph_.trunk_bases(slice_.start) == graph_.trunk_bases(*slice_.tip)) {
       slice_.report("landed-parent",

@@ -1,24 +1,12 @@
 #pragma once
 
+#include "checks/stack/figures.hpp"
 #include "github/pull_request.hpp"
 #include "model/result.hpp"
 
 namespace gatehouse::stack {
 
 struct Slice {
-  enum class State {
-    open,
-    /// Its change is in trunk.
-    landed,
-    /// It was merged into a slice that is still open.
-    in_parent,
-    /// It was merged into a slice that will not take it to trunk.
-    stranded,
-    closed,
-    /// Something names it, but there is no such branch.
-    missing,
-  };
-
   std::string branch;
   /// What a git command has to call its tip.
   std::string revision{};
