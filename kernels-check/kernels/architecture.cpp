@@ -46,7 +46,7 @@ Architectures parse_architectures(const Strings& names) {
   return {found.begin(), found.end()};
 }
 
-std::string listed(const Architectures& architectures) {
+std::string join_names(const Architectures& architectures) {
   Strings names;
   std::ranges::transform(architectures, std::back_inserter(names), &Architecture::name);
   return join(names, ", ");

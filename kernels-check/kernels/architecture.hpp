@@ -27,7 +27,7 @@ using Architectures = std::vector<Architecture>;
 /// In rising order and each once. Throws UsageError for a name that is no architecture.
 Architectures parse_architectures(const Strings& names);
 /// "sm_80, sm_90".
-std::string listed(const Architectures& architectures);
+std::string join_names(const Architectures& architectures);
 /// Those in rules/architectures.yaml.
 Architectures known_architectures();
 

@@ -1,6 +1,6 @@
 #include "kernels/findings.hpp"
 
-#include "kernels/unit.hpp"
+#include "kernels/project/unit.hpp"
 
 namespace gatehouse::kernels {
 namespace {
@@ -34,7 +34,7 @@ void Findings::deliver(Result& result, bool has_built_any) const {
   bool has_left_out = false;
   for (auto [finding, architectures] : entries_) {
     std::ranges::sort(architectures);
-    finding.message += architectures.empty() ? "" : concat(" (", listed(architectures), ')');
+    finding.message += architectures.empty() ? "" : concat(" (", join_names(architectures), ')');
     finding.path = shown_path(finding.path);
     if (is_excused(finding)) {
       finding.blocks = false;

@@ -2,6 +2,7 @@
 
 #include "kernels/architecture.hpp"
 #include "model/result.hpp"
+#include "policy/node.hpp"
 
 namespace gatehouse::kernels {
 

@@ -22,7 +22,7 @@ struct KernelName {
 };
 
 /// What ptxas says of one function. Sizes are in bytes.
-struct Figures {
+struct ResourceUsage {
   uint32_t registers = 0;
   uint32_t spill_stores = 0;
   uint32_t spill_loads = 0;
@@ -32,12 +32,12 @@ struct Figures {
   uint32_t max_threads = 0;
 
   uint32_t spill() const { return std::max(spill_stores, spill_loads); }
-  bool operator==(const Figures&) const = default;
+  bool operator==(const ResourceUsage&) const = default;
 };
 
 struct Kernel {
   KernelName name;
-  Figures figures;
+  ResourceUsage figures;
 };
 using Kernels = std::vector<Kernel>;
 

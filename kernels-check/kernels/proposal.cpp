@@ -1,8 +1,8 @@
 #include "kernels/proposal.hpp"
 
 #include "base/pattern.hpp"
-#include "kernels/include_graph.hpp"
-#include "kernels/project.hpp"
+#include "kernels/project/include_graph.hpp"
+#include "kernels/project/project.hpp"
 #include "policy/yaml.hpp"
 
 namespace gatehouse::kernels {

@@ -3,10 +3,10 @@
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "engine/base.hpp"
-#include "kernels/coverage.hpp"
-#include "kernels/definitions.hpp"
-#include "kernels/failures.hpp"
-#include "kernels/figures_report.hpp"
+#include "kernels/analysis/coverage.hpp"
+#include "kernels/analysis/definitions.hpp"
+#include "kernels/analysis/failures.hpp"
+#include "kernels/figures.hpp"
 #include "kernels/findings.hpp"
 
 namespace gatehouse {
@@ -18,12 +18,12 @@ size_t job_limit(const RuleInput& input) {
   return jobs > 0 ? jobs : core_count();
 }
 
-bool is_built(const Pair& pair) {
+bool is_built(const CompilePair& pair) {
   return pair.head->build &&
-         std::ranges::all_of(pair.bases, [](const Task* base) { return base->build.has_value(); });
+         std::ranges::all_of(pair.bases, [](const CompileTask* base) { return base->build.has_value(); });
 }
 
-bool spills(const Task& task) {
+bool spills(const CompileTask& task) {
   return std::ranges::any_of(task.build->resources.kernels,
                              [](const Kernel& kernel) { return kernel.figures.spill() > 0; });
 }
@@ -35,21 +35,21 @@ class KernelCheck {
         findings_(findings),
         is_whole_tree_(input.change.kind == Change::Kind::whole_tree),
         limits_(input.yaml, is_whole_tree_ ? level_of(input.yaml["whole-tree"]) : Level::warn),
-        workshop_(*input.change.repository, input.context),
-        head_(workshop_, 0, input.change.head, input.change.tree, input.yaml),
-        builder_(workshop_, job_limit(input)) {
+        session_(*input.change.repository, input.context),
+        head_(session_, 0, input.change.head, input.change.tree, input.yaml),
+        scheduler_(session_, job_limit(input)) {
     for (const git::Oid& base : bases_for(input.change, BaseFor::builds)) {
-      baselines_.emplace_back(workshop_, baselines_.size() + 1, base, head_);
+      bases_.emplace_back(session_, bases_.size() + 1, base, head_);
     }
   }
 
   void run(Result& result) {
-    if (!std::ranges::all_of(baselines_, &BaseRevision::may_differ)) {
+    if (!std::ranges::all_of(bases_, &BaseRevision::may_differ)) {
       return;
     }
-    findings_.add(judge_build_files(head_, baselines_));
-    findings_.add(unbuilt_sources(head_, baselines_));
-    Plan plan = make_plan(head_, baselines_, builder_, workshop_);
+    findings_.add(judge_build_files(head_, bases_));
+    findings_.add(unbuilt_sources(head_, bases_));
+    Plan plan = make_plan(head_, bases_, scheduler_, session_);
     findings_.add(plan.remarks);
     pairs_ = std::move(plan.pairs);
     build();
@@ -61,23 +61,23 @@ class KernelCheck {
  private:
   /// Builds both sides of every pair or, in a hook, until the push is known to be refused.
   void build() {
-    Tasks tasks;
-    std::multimap<const Task*, const Pair*> pairs_of;
-    for (const Pair& pair : pairs_) {
+    CompileTasks tasks;
+    std::multimap<const CompileTask*, const CompilePair*> pairs_of;
+    for (const CompilePair& pair : pairs_) {
       tasks.push_back(pair.head);
       pairs_of.emplace(pair.head, &pair);
     }
-    for (const Pair& pair : pairs_) {
-      for (Task* base : pair.bases) {
+    for (const CompilePair& pair : pairs_) {
+      for (CompileTask* base : pair.bases) {
         tasks.push_back(base);
         pairs_of.emplace(base, &pair);
       }
     }
     const bool may_stop = input_.context.fail_fast && level_of(input_.yaml["level"]) == Level::error;
-    builder_.build(tasks, [&](const Task& task) {
-      Builder::Next next;
+    scheduler_.build(tasks, [&](const CompileTask& task) {
+      Scheduler::Next next;
       for (auto [entry, end] = pairs_of.equal_range(&task); may_stop && entry != end; ++entry) {
-        const Pair& pair = *entry->second;
+        const CompilePair& pair = *entry->second;
         if (pair.head->build && (!pair.head->has_succeeded() || spills(*pair.head))) {
           // Only the base tells whether that is the change's doing.
           add_missing(next.urgent, pair.bases);
@@ -88,10 +88,10 @@ class KernelCheck {
     });
   }
 
-  bool is_refused(const Pair& pair) const {
+  bool is_refused(const CompilePair& pair) const {
     std::vector<Finding> found;
     if (!pair.head->has_succeeded()) {
-      found = judge_failure(pair, baselines_);
+      found = judge_failure(pair, bases_);
     } else {
       for (const Comparison& comparison : compare_kernels({&pair}, !is_whole_tree_)) {
         // A kernel that is new here may have come from a source that is not built yet.
@@ -104,12 +104,12 @@ class KernelCheck {
   }
 
   void judge_builds() {
-    std::erase_if(pairs_, [this](const Pair& pair) {
+    std::erase_if(pairs_, [this](const CompilePair& pair) {
       if (!is_built(pair)) {
         return false;
       }
       const bool has_compiled = pair.head->has_succeeded();
-      const auto found = has_compiled ? unread_bases(pair) : judge_failure(pair, baselines_);
+      const auto found = has_compiled ? unread_bases(pair) : judge_failure(pair, bases_);
       findings_.add(found, {pair.head->architecture});
       if (has_compiled) {
         findings_.add(unlisted_headers(pair));
@@ -120,8 +120,8 @@ class KernelCheck {
   }
 
   void judge_kernels(Result& result) {
-    std::vector<const Pair*> compiled;
-    for (const Pair& pair : pairs_) {
+    std::vector<const CompilePair*> compiled;
+    for (const CompilePair& pair : pairs_) {
       if (is_built(pair) && pair.head->has_succeeded()) {
         compiled.push_back(&pair);
       }
@@ -134,7 +134,7 @@ class KernelCheck {
       }
     }
     Definitions definitions;
-    definitions.find_elsewhere(suspects, baselines_, builder_);
+    definitions.find_elsewhere(suspects, bases_, scheduler_);
     for (const Comparison& comparison : comparisons) {
       for (Finding& finding : limits_.judge(comparison)) {
         const Place place = definitions.of(*comparison.task, comparison.kernel.name);
@@ -158,28 +158,28 @@ class KernelCheck {
     int64_t compiled = 0;
     int64_t reused = 0;
     int64_t broken = 0;
-    for (const Pair& pair : pairs_) {
-      if (const Task& task = *pair.head; task.build && !task.build->obstacle) {
+    for (const CompilePair& pair : pairs_) {
+      if (const CompileTask& task = *pair.head; task.build && !task.build->obstacle) {
         (task.was_reused ? reused : compiled) += 1;
         broken += task.has_succeeded() ? 0 : 1;
         files.insert(task.unit.file);
         architectures.insert(task.architecture);
       }
     }
-    const int64_t for_base = builder_.compiled_besides(head_);
+    const int64_t for_base = scheduler_.compiled_besides(head_);
     result.untyped = {{"compiled", compiled},
                       {"reused", reused},
                       {"base_compiled", for_base},
-                      {"scanned", builder_.scanned()}};
+                      {"scanned", scheduler_.scanned()}};
     if (files.empty()) {
       return;
     }
     const int64_t left = std::ssize(pairs_) - compiled - reused;
-    result.untyped["toolkit"] = workshop_.toolkit->version();
+    result.untyped["toolkit"] = session_.toolkit->version();
     result.cached = compiled + for_base + left == 0;
     result.summary = concat(pluralize(files.size(), "source"), " for ",
-                            listed({architectures.begin(), architectures.end()}), " with nvcc ",
-                            workshop_.toolkit->version(), ": ", compiled, " compiled, ", reused, " reused",
+                            join_names({architectures.begin(), architectures.end()}), " with nvcc ",
+                            session_.toolkit->version(), ": ", compiled, " compiled, ", reused, " reused",
                             broken > 0 ? concat(" (", broken, " with errors)") : "",
                             left > 0 ? concat(", ", left, " not built") : "",
                             for_base > 0 ? concat("; ", for_base, " compiled for the base") : "");
@@ -189,11 +189,11 @@ class KernelCheck {
   Findings& findings_;
   bool is_whole_tree_;
   Limits limits_;
-  Workshop workshop_;
+  Session session_;
   ProjectRevision head_;
-  BaseRevisions baselines_;
-  Builder builder_;
-  std::vector<Pair> pairs_;
+  BaseRevisions bases_;
+  Scheduler scheduler_;
+  std::vector<CompilePair> pairs_;
 };
 
 }  // namespace
@@ -205,7 +205,7 @@ Result check_kernels(const RuleInput& input) {
   kernels::Findings findings(input.yaml);
   try {
     kernels::KernelCheck(input, findings).run(result);
-  } catch (const kernels::Lacking& lacking) {
+  } catch (const kernels::MissingPrerequisite& lacking) {
     findings.add({lacking.finding});
   } catch (const UsageError&) {
     throw;

@@ -5,5 +5,6 @@
 namespace gatehouse {
 
 Result check_kernels(const RuleInput& input);
+Rule kernels_rule();
 
 }  // namespace gatehouse

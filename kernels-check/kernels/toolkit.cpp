@@ -5,7 +5,7 @@
 #include "base/shell.hpp"
 #include "exec/tool.hpp"
 #include "gates/machine.hpp"
-#include "kernels/unit.hpp"
+#include "kernels/project/unit.hpp"
 
 namespace gatehouse::kernels {
 namespace {
@@ -19,9 +19,10 @@ fs::path find_nvcc() {
     return *path;
   }
   throw chosen.empty()
-      ? Lacking("kernels/no-nvcc", "nvcc is not on PATH", install_hint("nvcc"))
-      : Lacking("kernels/no-nvcc", concat("CUDACXX names ", chosen.front(), ", which is no program"),
-                "point it at nvcc, or unset it");
+      ? MissingPrerequisite("kernels/no-nvcc", "nvcc is not on PATH", install_hint("nvcc"))
+      : MissingPrerequisite("kernels/no-nvcc",
+                            concat("CUDACXX names ", chosen.front(), ", which is no program"),
+                            "point it at nvcc, or unset it");
 }
 
 std::vector<uint32_t> numbers_in(std::string_view version) {
@@ -42,8 +43,9 @@ Toolkit::Toolkit(const Context& context)
     : context_(context), nvcc_(find_nvcc()), banner_(ask(nvcc_, "--version")) {
   version_ = Pattern(R"(release [\d.]+, V([\d.]+))").find(banner_).value_or("");
   if (version_.empty()) {
-    throw Lacking("kernels/no-nvcc", concat(nvcc_.native(), " does not answer --version as nvcc does"),
-                  "put the CUDA Toolkit's nvcc first on PATH, or name it in CUDACXX");
+    throw MissingPrerequisite("kernels/no-nvcc",
+                              concat(nvcc_.native(), " does not answer --version as nvcc does"),
+                              "put the CUDA Toolkit's nvcc first on PATH, or name it in CUDACXX");
   }
   const std::string codes = ask(nvcc_, "--list-gpu-code");
   for (const std::string_view line : split(codes, '\n')) {
@@ -88,10 +90,10 @@ bool Toolkit::supports(const Architecture& architecture) const {
   return has_variant && includes(architectures_, Architecture{architecture.number});
 }
 
-Finding Toolkit::refusal_of(const Architecture& unsupported) const {
+Finding Toolkit::unsupported_error(const Architecture& unsupported) const {
   return blocker("kernels/unsupported-arch",
                  concat("nvcc ", version_, " cannot build for ", unsupported.name()),
-                 concat("use a toolkit that can, or choose from ", listed(architectures_)));
+                 concat("use a toolkit that can, or choose from ", join_names(architectures_)));
 }
 
 std::string Toolkit::identity(const Strings& flags) const {

@@ -6,8 +6,8 @@
 namespace gatehouse::kernels {
 
 /// This machine lacks something that the check needs. `if-missing` says what follows.
-struct Lacking : std::runtime_error {
-  Lacking(std::string code, const std::string& cause, std::string remedy)
+struct MissingPrerequisite : std::runtime_error {
+  MissingPrerequisite(std::string code, const std::string& cause, std::string remedy)
       : std::runtime_error(concat(cause, "; ", remedy)),
         finding(blocker(std::move(code), cause, std::move(remedy))) {}
 
@@ -17,7 +17,7 @@ struct Lacking : std::runtime_error {
 /// The CUDA compiler. What it says about itself is remembered, so that a repeat run does not start it.
 class Toolkit {
  public:
-  /// $CUDACXX, else nvcc on PATH. Throws Lacking.
+  /// $CUDACXX, else nvcc on PATH. Throws MissingPrerequisite.
   explicit Toolkit(const Context& context);
 
   const fs::path& nvcc() const { return nvcc_; }
@@ -26,7 +26,7 @@ class Toolkit {
   bool is_at_least(std::string_view version) const;
   const Architectures& architectures() const { return architectures_; }
   bool supports(const Architecture& architecture) const;
-  Finding refusal_of(const Architecture& unsupported) const;
+  Finding unsupported_error(const Architecture& unsupported) const;
   /// Changes with the versions of nvcc and of the host compiler that `flags` lead to, and with the variables
   /// that steer them. It is the same on another machine that has the same.
   std::string identity(const Strings& flags) const;

@@ -7,8 +7,8 @@
 #include "cli/output.hpp"
 #include "gates/runner.hpp"
 #include "kernels/architecture.hpp"
+#include "kernels/project/source_tree.hpp"
 #include "kernels/proposal.hpp"
-#include "kernels/source_tree.hpp"
 
 namespace gatehouse::cli {
 namespace {

@@ -92,7 +92,7 @@ std::vector<Result> build(const stack::Survey& survey, stack::Stack& found, cons
   if (survey.request.pulls != nullptr && !survey.request.pulls->is_file()) {
     github::hide_tokens();
   }
-  const std::array rules{Rule{"kernels", Reads::builds, check_kernels}};
+  const std::array rules{kernels_rule()};
   return build_slices(survey, found, rules, context);
 }
 

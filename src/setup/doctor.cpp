@@ -130,13 +130,13 @@ Findings examine_kernels(const Node& settings, const Context& context) {
     add_missing(names, settings["push-arch"].texts());
     for (const kernels::Architecture& architecture : kernels::parse_architectures(names)) {
       if (!toolkit.supports(architecture)) {
-        findings.push_back(toolkit.refusal_of(architecture));
+        findings.push_back(toolkit.unsupported_error(architecture));
       }
     }
     findings.push_back(note("kernels/toolkit", concat("nvcc ", toolkit.version(), " builds for ",
-                                                      listed(toolkit.architectures()))));
-  } catch (const kernels::Lacking& lacking) {
-    findings.push_back(lacking.finding);
+                                                      join_names(toolkit.architectures()))));
+  } catch (const kernels::MissingPrerequisite& missing) {
+    findings.push_back(missing.finding);
   }
   const Strings launcher = settings["launcher"].words();
   for (const std::string& program :

@@ -11,7 +11,7 @@
 #include "code/lexer.hpp"
 #include "git/message.hpp"
 #include "github/owners.hpp"
-#include "kernels/ptxas.hpp"
+#include "kernels/compile/ptxas.hpp"
 #include "policy/policy.hpp"
 #include "policy/yaml.hpp"
 #include "secrets/secret.hpp"
@@ -69,7 +69,7 @@ void fuzz_shell(std::string_view input) try {
 }
 
 void fuzz_ptxas(std::string_view input) try {
-  const kernels::Entries entries = kernels::read_entries(input);
+  const kernels::PtxEntries entries = kernels::read_ptx_entries(input);
   insist(kernels::read_resources(input, entries).kernels.size() >= entries.size(), "no kernel goes missing");
 } catch (const Blocked&) {
   return;
