@@ -47,7 +47,8 @@ set_source_files_properties(${generated_sources} PROPERTIES SKIP_UNITY_BUILD_INC
 target_include_directories(gatehouse_policy PUBLIC ${generated})
 add_dependencies(gatehouse_policy generated)
 
-gatehouse_library(code LAYER code USES policy EXTERNAL ${GATEHOUSE_CMARK})
+gatehouse_library(markdown LAYER code FILES markdown*.cpp USES base EXTERNAL ${GATEHOUSE_CMARK})
+gatehouse_library(code LAYER code USES policy)
 gatehouse_library(secrets LAYER secrets USES policy)
 gatehouse_library(model LAYER model USES policy)
 gatehouse_library(cache LAYER cache USES secrets)
@@ -57,13 +58,13 @@ gatehouse_library(gates LAYER gates USES bench engine EXTERNAL ${GATEHOUSE_EXPAT
 gatehouse_library(report LAYER report USES engine EXTERNAL ${json})
 gatehouse_library(agents LAYER agents USES engine EXTERNAL ${json})
 
-gatehouse_library(message_checks LAYER checks FILES message_rules.cpp messages/*.cpp attribution/*.cpp USES engine)
-gatehouse_library(size LAYER checks FILES size/*.cpp USES engine)
+gatehouse_library(message_checks LAYER checks FILES message_rules.cpp messages/*.cpp attribution/*.cpp USES engine markdown)
+gatehouse_library(size LAYER checks FILES size/*.cpp USES engine markdown)
 gatehouse_library(stack LAYER checks FILES stack/*.cpp USES gates github size)
 gatehouse_library(workflow LAYER checks FILES workflow/*.cpp USES gates EXTERNAL ${json})
 gatehouse_library(content LAYER checks FILES content/*.cpp docs/*.cpp
   USES gates github message_checks
-  EXTERNAL ${GATEHOUSE_CMARK} ${GATEHOUSE_LIBYAML} ${json})
+  EXTERNAL ${GATEHOUSE_LIBYAML} ${json})
 gatehouse_library(checks LAYER checks USES content kernels stack workflow)
 
 gatehouse_library(setup LAYER setup USES agents checks)

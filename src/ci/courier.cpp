@@ -1,6 +1,6 @@
 #include "ci/courier.hpp"
 
-#include "checks/attribution/proposal.hpp"
+#include "checks/attribution/pull_request.hpp"
 #include "checks/size/figures.hpp"
 #include "ci/step.hpp"
 #include "github/pull_requests.hpp"
@@ -58,7 +58,7 @@ void Courier::attempt(const std::string& code, std::string_view omission,
   notes_.push_back(note(code, concat(omission, ": ", reason)));
 }
 
-void Courier::strip_credit(PullRequestInfo& proposal, const Node& attribution_settings) {
+void Courier::strip_credit(PullRequestInfo& proposal, const AttributionSettings& attribution_settings) {
   const PullRequestInfo cleaned = attribution::without_credit(proposal, attribution_settings);
   const auto title = cleaned.title != proposal.title ? cleaned.title : std::nullopt;
   const auto body = cleaned.description != proposal.description ? cleaned.description : std::nullopt;

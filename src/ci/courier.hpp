@@ -3,6 +3,7 @@
 #include "github/pull_page.hpp"
 #include "model/change.hpp"
 #include "model/result.hpp"
+#include "settings/attribution.hpp"
 
 namespace gatehouse::ci {
 
@@ -16,7 +17,7 @@ class Courier {
   /// A job that is run again gets the old event, although the base, the text or the labels have changed.
   const github::PullRequest& refreshed() const { return pull_; }
   /// Takes credit to tools out of the pull request and, if that works, out of `proposal`.
-  void strip_credit(PullRequestInfo& proposal, const Node& attribution_settings);
+  void strip_credit(PullRequestInfo& proposal, const AttributionSettings& attribution_settings);
   /// Each `name` has its own comment.
   void comment(const Report& report, const std::string& name);
   void label_size(const Report& report);

@@ -27,7 +27,7 @@ Report judge_event(const git::Repository& repository, const github::Event& event
       github::is_privileged(event.name) ? concat('`', event.name, "` runs nothing from a pull request") : "";
   if (courier && trial.pull_request() && !options.title && !options.description &&
       strips_credit(trial.policy(), context)) {
-    courier->strip_credit(*trial.pull_request(), trial.policy().rule("attribution")->yaml);
+    courier->strip_credit(*trial.pull_request(), trial.policy().settings_for<AttributionSettings>());
   }
   std::vector<Result> imported = imported_results(options, repository, trial.policy(), context);
   Report report = trial.run(context);

@@ -11,8 +11,8 @@
 namespace gatehouse {
 
 namespace content {
-struct Inspector;
-struct Scanned;
+struct TextCheck;
+struct ScanResults;
 }  // namespace content
 
 struct RuleInput {
@@ -23,7 +23,7 @@ struct RuleInput {
   const Node& yaml;
   const Context& context;
   /// The one scan that the text rules of this run share.
-  const Lazy<content::Scanned>& text_scan;
+  const Lazy<content::ScanResults>& text_scan;
   /// The part of the change that the rule's `paths` and `exclude` leave, according to what it reads.
   std::vector<const git::Commit*> commits{};
   std::vector<const git::ChangedFile*> files{};
@@ -59,7 +59,7 @@ struct Rule {
   Reads reads;
   std::function<Result(const RuleInput&)> check;
   /// Set for a rule that takes part in the text scan.
-  std::function<content::Inspector(const CheckPolicy&)> text_check{};
+  std::function<content::TextCheck(const CheckPolicy&)> text_check{};
 };
 
 /// The rule that `RuleSettings` belongs to.

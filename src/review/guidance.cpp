@@ -6,7 +6,7 @@
 #include "base/error.hpp"
 #include "base/glob.hpp"
 #include "base/pattern.hpp"
-#include "checks/proposal/form.hpp"
+#include "checks/pull_request/template.hpp"
 #include "git/text_diff.hpp"
 #include "secrets/secret.hpp"
 
@@ -62,7 +62,7 @@ Strings guidance_paths(const git::Tree& tree, const Strings& touched, const Stri
     paths.push_back(path);
   }
   add_missing(paths, further);
-  add_missing(paths, proposal::template_paths(tree));
+  add_missing(paths, pull_request::template_paths(tree));
   // A plain name may lie behind a link to a folder, or be missing, which is worth saying.
   for (const std::string& name : named) {
     const Globs own({name});

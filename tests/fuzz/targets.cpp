@@ -6,7 +6,7 @@
 #include "base/error.hpp"
 #include "base/glob.hpp"
 #include "bench/comparison.hpp"
-#include "checks/attribution/examiner.hpp"
+#include "checks/attribution/detector.hpp"
 #include "code/imports.hpp"
 #include "code/lexer.hpp"
 #include "git/message.hpp"
@@ -33,8 +33,8 @@ std::string take_line(std::string_view& input) {
 }
 
 void fuzz_message(std::string_view input) {
-  static attribution::Examiner ai(parse_yaml("policy: ai", "fuzz"));
-  static attribution::Examiner strict(parse_yaml("policy: strict", "fuzz"));
+  static attribution::Detector ai(AttributionSettings::Policy::ai);
+  static attribution::Detector strict(AttributionSettings::Policy::strict);
   const git::Cleanup cleanup{.drops_comments = true, .cuts_at_scissors = true};
   const std::string stored = cleanup.apply(input);
   insist(git::Cleanup().apply(stored) == stored, "a stored message has no space left to clean up");

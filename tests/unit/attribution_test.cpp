@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "checks/attribution/examiner.hpp"
+#include "checks/attribution/detector.hpp"
 #include "policy/builtin.hpp"
 #include "policy/yaml.hpp"
 #include "support/sandbox.hpp"
@@ -13,12 +13,12 @@ void expect_verdicts(const std::string& file, size_t least_cases) {
   const Views cases = split(text, '\n');
   ASSERT_GE(cases.size(), least_cases);
   for (const std::string policy : {"ai", "strict"}) {
-    Examiner examiner(parse_yaml("policy: " + policy, "test"));
+    Detector detector(enum_named<AttributionSettings::Policy>(policy));
     for (const std::string_view line : cases) {
       const auto sample = nlohmann::json::parse(line);
       const std::string message = sample["message"];
       for (const std::string& spelling : {message, replace_all(message, "\n", "\r\n"), message + "\n\n"}) {
-        EXPECT_EQ(examiner.examine(spelling).empty() ? "accept" : "reject", sample[policy].get<std::string>())
+        EXPECT_EQ(detector.examine(spelling).empty() ? "accept" : "reject", sample[policy].get<std::string>())
             << sample["id"] << " under " << policy << ":\n"
             << spelling;
       }
@@ -35,26 +35,26 @@ TEST(Attribution, RarerFormsAndNearMisses) {
 }
 
 TEST(Attribution, BytesThatAreNotUtf8HideNothing) {
-  Examiner examiner(Node{});
+  Detector detector(AttributionSettings::Policy::ai);
   const auto credits =
-      examiner.examine("Caf\xE9\n\n\xFF Generated with Claude Code\n\nMade-with: Cursor (\xE9)\n");
+      detector.examine("Caf\xE9\n\n\xFF Generated with Claude Code\n\nMade-with: Cursor (\xE9)\n");
   ASSERT_EQ(credits.size(), 2);
   EXPECT_EQ(credits[0].begin, 2);
   EXPECT_EQ(credits[1].tool->key, "Cursor");
 }
 
 TEST(Attribution, EveryPatternCompilesAndCanBeReachedThroughACue) {
-  Lexicon lexicon;
+  Patterns patterns;
   const Node data = builtin_data("attribution");
   for (const Tool& tool : data["tools"].children) {
-    for (const Node& phrase : lexicon.phrases().children) {
-      EXPECT_FALSE(lexicon.pattern(phrase.text, &tool).occurs_in("Plain text."));
+    for (const Node& phrase : patterns.phrases().children) {
+      EXPECT_FALSE(patterns.pattern(phrase.text, &tool).occurs_in("Plain text."));
     }
     for (const Node& field : tool.children) {
       EXPECT_THAT((Views{"cues", "name", "word", "alias", "bot", "address", "link", "key", "marker"}),
                   testing::Contains(field.key));
       for (const std::string& expression : field.texts()) {
-        EXPECT_FALSE(lexicon.pattern(expression, &tool).matches_all_of("")) << expression;
+        EXPECT_FALSE(patterns.pattern(expression, &tool).matches_all_of("")) << expression;
         const bool has_cue = std::ranges::any_of(
             tool["cues"].texts(), [&](const auto& cue) { return contains(lower(expression), cue); });
         // The last entry's forms name no tool; they are reached through the words around them.

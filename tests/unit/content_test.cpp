@@ -14,14 +14,14 @@ struct Sample {
   std::string faults{};
 };
 
-void expect_faults(Inspector (*make)(const Node&), const std::string& rule, const std::string& settings,
+void expect_faults(TextCheck (*make)(const Node&), const std::string& rule, const std::string& settings,
                    const std::vector<Sample>& samples) {
   const Policy policy = parse_policy(concat("rules: {", rule, ": ", settings, '}'), "test", {});
-  const Inspector inspector = make(policy.rule(rule)->yaml);
+  const TextCheck inspector = make(policy.rule(rule)->yaml);
   for (const Sample& sample : samples) {
     for (const std::string& bytes : {sample.text, "\xEF\xBB\xBF" + replace_all(sample.text, "\n", "\r\n")}) {
       Strings found;
-      for (const Fault& fault : inspect(inspector, rule, Text(sample.path, bytes))) {
+      for (const TextFinding& fault : inspect(inspector, rule, Text(sample.path, bytes))) {
         found.push_back(concat(fault.kind, ':', fault.line, fault.level == Level::warn ? "?" : ""));
       }
       EXPECT_EQ(join(found, " "), sample.faults) << sample.path << ":\n" << bytes;
@@ -48,12 +48,12 @@ TEST(Content, ABanSeesCarriageReturnsAndABomOnlyIfItSpellsThemOut) {
   const Policy policy = parse_policy(
       R"(rules: {patterns: {ban: {crlf: '\r$', bom: '^\x{FEFF}', blank: '[^\S\n]$', end: '^one$'}}})", "test",
       {});
-  const Inspector inspector = banned_patterns(policy.rule("patterns")->yaml);
+  const TextCheck inspector = banned_patterns(policy.rule("patterns")->yaml);
   const auto kinds_in = [&inspector](std::string_view bytes) {
     const std::string path = "a.txt";
     Strings kinds;
     std::ranges::transform(inspect(inspector, "patterns", Text(path, bytes)), std::back_inserter(kinds),
-                           &Fault::kind);
+                           &TextFinding::kind);
     return join(kinds, " ");
   };
   EXPECT_EQ(kinds_in("one\n"), "end");

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "checks/attribution/lexicon.hpp"
+#include "checks/attribution/patterns.hpp"
 #include "checks/messages/message_parts.hpp"
 
 namespace gatehouse::attribution {
@@ -23,12 +23,12 @@ struct Credit {
 };
 
 /// The tool that "Name <address>" stands for. A lone "Claude" or "Devin" counts only if `trusts_bare_word`.
-const Tool* identify(std::string_view who, bool trusts_bare_word, Tools tools, Lexicon& lexicon);
+const Tool* identify(std::string_view who, bool trusts_bare_word, Tools tools, Patterns& patterns);
 
 /// The tool that a trailer credits.
-const Tool* credited_by(const Trailer& trailer, Tools tools, Lexicon& lexicon);
+const Tool* credited_by(const Trailer& trailer, Tools tools, Patterns& patterns);
 
 /// Footers, sentences, links and markers that credit a tool.
-std::vector<Credit> credit_in_prose(const Views& lines, Tools tools, Lexicon& lexicon);
+std::vector<Credit> credit_in_prose(const Views& lines, Tools tools, Patterns& patterns);
 
 }  // namespace gatehouse::attribution

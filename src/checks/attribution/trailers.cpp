@@ -2,24 +2,24 @@
 
 namespace gatehouse::attribution {
 
-const Tool* identify(std::string_view who, bool trusts_bare_word, Tools tools, Lexicon& lexicon) {
+const Tool* identify(std::string_view who, bool trusts_bare_word, Tools tools, Patterns& patterns) {
   if (tools.empty()) {
     return nullptr;
   }
-  const Pattern& mailbox = lexicon.pattern(R"([\w.+\[\]-]+@[\w.-]+\w)");
+  const Pattern& mailbox = patterns.pattern(R"([\w.+\[\]-]+@[\w.-]+\w)");
   const std::string_view address = mailbox.find(who).value_or("");
   const std::string remainder = address.empty() ? std::string(who) : replace_all(who, address, "");
   const std::string name(
-      trim(lexicon.pattern(R"(<\s*>|["'`*@]|\([a-z]+://[^)]*\))").replace_all(remainder, "")));
+      trim(patterns.pattern(R"(<\s*>|["'`*@]|\([a-z]+://[^)]*\))").replace_all(remainder, "")));
   const bool is_robot =
-      address.empty() ? trusts_bare_word : lexicon.pattern("{robot-address}").matches_all_of(address);
+      address.empty() ? trusts_bare_word : patterns.pattern("{robot-address}").matches_all_of(address);
   // A model or a version may follow the name. A surname may not.
   const std::string remarks =
       R"({tail}\]?(?:\s*[(\[<:,/+&].*|\s+(?:powered|via|in|on|with|using|for|and|-)\s.*|[^a-z\x80-\xff]*))";
 
   for (const Tool* tool : tools) {
     const auto is = [&](const std::string& expression, std::string_view text) {
-      return lexicon.pattern(expression, tool).matches_all_of(text);
+      return patterns.pattern(expression, tool).matches_all_of(text);
     };
     if (is(R"({address}|(?:\d+\+)?{bot}\[bot\]@users\.noreply\.github\.com)", address) ||
         is(concat(R"({bot}\[bot\]|\W*(?:{vendor})?(?:{name}|{alias}|{word}[\s-]+{product}\b))", remarks),
@@ -32,18 +32,18 @@ const Tool* identify(std::string_view who, bool trusts_bare_word, Tools tools, L
   return nullptr;
 }
 
-const Tool* credited_by(const Trailer& trailer, Tools tools, Lexicon& lexicon) {
+const Tool* credited_by(const Trailer& trailer, Tools tools, Patterns& patterns) {
   if (tools.empty()) {
     return nullptr;
   }
-  if (lexicon.pattern("{credit-key}").matches_all_of(trailer.key)) {
-    const bool claims_authorship = lexicon.pattern("{authorship-key}").matches_all_of(trailer.key);
-    if (const Tool* tool = identify(trailer.value, claims_authorship, tools, lexicon)) {
+  if (patterns.pattern("{credit-key}").matches_all_of(trailer.key)) {
+    const bool claims_authorship = patterns.pattern("{authorship-key}").matches_all_of(trailer.key);
+    if (const Tool* tool = identify(trailer.value, claims_authorship, tools, patterns)) {
       return tool;
     }
   }
   // In a subject or a list, "claude-session: fix x" names the part of the code that changed.
-  if (trailer.begin == 0 || !trailer.bare || lexicon.pattern("{denial}").matches_all_of(trailer.value)) {
+  if (trailer.begin == 0 || !trailer.bare || patterns.pattern("{denial}").matches_all_of(trailer.value)) {
     return nullptr;
   }
   // Prose such as "Agent session: closed on exit" is no trailer, but "AI assisted: yes" is one.
@@ -51,7 +51,7 @@ const Tool* credited_by(const Trailer& trailer, Tools tools, Lexicon& lexicon) {
     return nullptr;
   }
   const auto owner = std::ranges::find_if(tools, [&](const Tool* tool) {
-    return lexicon.pattern("{own-key}", tool).matches_all_of(trailer.key);
+    return patterns.pattern("{own-key}", tool).matches_all_of(trailer.key);
   });
   return owner != tools.end() ? *owner : nullptr;
 }

@@ -36,7 +36,7 @@ std::string aimed_at(const Text& text, bool code, bool comments) {
   return aimed;
 }
 
-void find_banned(const Ban& ban, const Text& text, Faults& faults) {
+void find_banned(const Ban& ban, const Text& text, TextFindings& faults) {
   const Strings places = (*ban.settings)["in"].texts();
   const bool is_everywhere = includes(places, "both") || places.empty();
   const std::string aimed = aimed_at(text, is_everywhere || includes(places, "code"),
@@ -57,7 +57,7 @@ void find_banned(const Ban& ban, const Text& text, Faults& faults) {
 
 }  // namespace
 
-Fault Ban::fault(const Text& text, std::string_view found, size_t line) const {
+TextFinding Ban::fault(const Text& text, std::string_view found, size_t line) const {
   constexpr size_t longest_quote = 80;
   // A part of a secret could not be recognised and redacted afterwards.
   const bool has_secret = std::ranges::any_of(text.secrets(), [&](const secrets::Secret& secret) {
@@ -92,17 +92,17 @@ std::vector<Ban> bans_in(const Node& map, std::string_view flags) {
   return bans;
 }
 
-Inspector banned_patterns(const Node& settings) {
+TextCheck banned_patterns(const Node& settings) {
   const std::vector<Ban> bans = bans_in(settings["ban"], "(?m)");
   return {.inspect =
               [bans](const Text& text) {
-                Faults faults;
+                TextFindings faults;
                 for (const Ban& ban : bans) {
                   if (ban.filter.selects(text.path())) {
                     find_banned(ban, text, faults);
                   }
                 }
-                std::ranges::stable_sort(faults, {}, &Fault::line);
+                std::ranges::stable_sort(faults, {}, &TextFinding::line);
                 return faults;
               },
           .wants =

@@ -13,7 +13,7 @@ struct Ban {
   /// The policy and the baseline have to name what is banned.
   bool is_spelled_out_in(const std::string& path) const;
   /// `found` is the match, and `line` where it starts.
-  Fault fault(const Text& text, std::string_view found, size_t line) const;
+  TextFinding fault(const Text& text, std::string_view found, size_t line) const;
 };
 
 /// Those of a map that are on. `flags` go before each pattern, as in "(?m)".

@@ -25,7 +25,7 @@ size_t word_count(std::string_view bytes) {
 
 }  // namespace
 
-Inspector file_budgets(const Node& settings) {
+TextCheck file_budgets(const Node& settings) {
   Limits limits;
   for (const Node& entry : settings["limits"].children) {
     limits.emplace_back(Globs(entry["paths"].texts()), &entry);
@@ -33,7 +33,7 @@ Inspector file_budgets(const Node& settings) {
   return {
       .inspect =
           [&settings, limits](const Text& text) {
-            Faults faults;
+            TextFindings faults;
             for (const std::string unit : {"lines", "words"}) {
               const Node& limit = limit_for(text.path(), unit, settings, limits);
               const size_t count = !limit            ? 0

@@ -35,7 +35,7 @@ bool may_be_quoted(const Text& text, size_t first, size_t last) {
          std::none_of(begin, begin + static_cast<ptrdiff_t>(last - first), is_fence);
 }
 
-Fault conflict_at(const Text& text, size_t first, size_t last) {
+TextFinding conflict_at(const Text& text, size_t first, size_t last) {
   return {.kind = "found",
           .message = first == last ? "a conflict marker is left here"
                                    : concat("a merge conflict is unresolved, up to line ", last + 1),
@@ -46,11 +46,11 @@ Fault conflict_at(const Text& text, size_t first, size_t last) {
           .level = may_be_quoted(text, first, last) ? Level::warn : Level::error};
 }
 
-Faults find_conflicts(const Text& text) {
+TextFindings find_conflicts(const Text& text) {
   if (!contains(text.bytes(), our_marker) && !contains(text.bytes(), their_marker)) {
     return {};
   }
-  Faults faults;
+  TextFindings faults;
   const Views& lines = text.lines();
   const size_t none = lines.size();
   size_t opening = none;
@@ -85,7 +85,7 @@ Faults find_conflicts(const Text& text) {
 
 }  // namespace
 
-Inspector conflict_markers(const Node& /*settings*/) {
+TextCheck conflict_markers(const Node& /*settings*/) {
   // This attribute is how a project tells git that a file holds markers of the usual size.
   return {.inspect = find_conflicts, .is_exempt = [](git::Attributes attributes) {
             return !includes(Views{"", "7"}, attributes["conflict-marker-size"]);

@@ -24,13 +24,13 @@ bool takes_a_header(const Text& text) {
 
 }  // namespace
 
-Inspector required_headers(const Node& settings) {
+TextCheck required_headers(const Node& settings) {
   const Strings texts = settings["text"].texts();
   Strings alternatives;
   std::ranges::transform(texts, std::back_inserter(alternatives), expression_for_header);
   const Pattern header(texts.empty() ? "(?m)" + settings["pattern"].text : join(alternatives, "|"));
   const auto within = static_cast<size_t>(settings["within"].integer());
-  const Fault missing{
+  const TextFinding missing{
       .kind = "missing",
       .message = concat("the required header does not start in the first ", pluralize(within, "line")),
       .hint = texts.empty()
@@ -43,11 +43,11 @@ Inspector required_headers(const Node& settings) {
     constexpr size_t longest_top = 64 << 10;
     const std::string top = replace_all(without_bom(text.bytes()).substr(0, longest_top), "\r\n", "\n");
     if (trim(top).empty() || !(is_chosen || takes_a_header(text))) {
-      return Faults{};
+      return TextFindings{};
     }
     const Views found = header.matches(top);
-    return !found.empty() && Text(text.path(), top).line_of(found.front()) <= within ? Faults{}
-                                                                                     : Faults{missing};
+    return !found.empty() && Text(text.path(), top).line_of(found.front()) <= within ? TextFindings{}
+                                                                                     : TextFindings{missing};
   }};
 }
 

@@ -12,7 +12,7 @@ std::string code_point_of(std::string_view utf8) {
   return name.data();
 }
 
-Faults find_hidden(const Text& text) {
+TextFindings find_hidden(const Text& text) {
   const std::string_view bytes = without_bom(text.bytes());
   if (std::ranges::all_of(bytes, is_ascii)) {
     return {};
@@ -24,7 +24,7 @@ Faults find_hidden(const Text& text) {
   static const Pattern reorders(R"([\x{202A}-\x{202E}\x{2066}-\x{2069}])");
   static const Pattern belongs_to_script(
       R"([\x{FE00}-\x{FE0F}\x{E0100}-\x{E01EF}]|[\x{200C}-\x{200F}\x{61C}]{1,2})");
-  Faults faults;
+  TextFindings faults;
   for (const std::string_view found : suspect.matches(bytes)) {
     const size_t start = offset_in(bytes, found);
     const std::string_view before =
@@ -49,11 +49,11 @@ Faults find_hidden(const Text& text) {
 
 }  // namespace
 
-Inspector hidden_unicode(const Node& settings) {
+TextCheck hidden_unicode(const Node& settings) {
   // Translations and data need these characters, so unless paths are named only code and what agents read
   // count.
   return {.inspect = [is_chosen = !settings["paths"].children.empty()](const Text& text) {
-    return is_chosen || text.language() != nullptr || text.is_markdown() ? find_hidden(text) : Faults{};
+    return is_chosen || text.language() != nullptr || text.is_markdown() ? find_hidden(text) : TextFindings{};
   }};
 }
 

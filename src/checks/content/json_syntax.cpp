@@ -68,7 +68,7 @@ JsonWatcher watch(std::string_view bytes) {
   return watcher;
 }
 
-Faults find_json_faults(const Text& text, bool takes_comments) {
+TextFindings find_json_faults(const Text& text, bool takes_comments) {
   const std::string plain = takes_comments ? without_extensions(text.bytes()) : "";
   const std::string_view bytes = takes_comments ? plain : text.bytes();
   JsonWatcher watcher = watch(bytes);
@@ -89,7 +89,7 @@ Faults find_json_faults(const Text& text, bool takes_comments) {
              .line = text.line_of(text.bytes().substr(std::min(watcher.problem_offset - 1, bytes.size()))),
              .fingerprint_key = "invalid"}};
   }
-  Faults faults;
+  TextFindings faults;
   for (const std::string& key : watcher.repeated_keys) {
     faults.push_back({.kind = "duplicate-key",
                       .message = concat("the key '", key, "' is given twice in one object"),
@@ -101,9 +101,9 @@ Faults find_json_faults(const Text& text, bool takes_comments) {
 
 }  // namespace
 
-Inspector json_syntax(const Node& settings) {
+TextCheck json_syntax(const Node& settings) {
   return {.inspect = [lenient = Globs(settings["comments"].texts())](const Text& text) {
-    Faults faults = find_json_faults(text, false);
+    TextFindings faults = find_json_faults(text, false);
     return !faults.empty() && lenient.matches(text.path()) ? find_json_faults(text, true) : faults;
   }};
 }

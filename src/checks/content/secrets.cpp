@@ -7,14 +7,14 @@
 namespace gatehouse::content {
 namespace {
 
-Inspector inspector_for(secrets::Secret::Kind kind, const std::string& rule) {
+TextCheck inspector_for(secrets::Secret::Kind kind, const std::string& rule) {
   const std::string hint = concat(
       "take it out, and replace it if it has left this machine; for one that guards nothing, add "
       "`gatehouse: allow ",
       rule, ": <reason>` above it, or accept it with `gatehouse baseline`");
   return {.inspect =
               [kind, hint](const Text& text) {
-                Faults faults;
+                TextFindings faults;
                 for (const secrets::Secret& secret : text.secrets()) {
                   if (secret.kind == kind) {
                     faults.push_back({.kind = "found",
@@ -31,11 +31,11 @@ Inspector inspector_for(secrets::Secret::Kind kind, const std::string& rule) {
 
 }  // namespace
 
-Inspector private_keys(const Node& /*settings*/) {
+TextCheck private_keys(const Node& /*settings*/) {
   return inspector_for(secrets::Secret::Kind::private_key, "private-keys");
 }
 
-Inspector tokens(const Node& /*settings*/) {
+TextCheck tokens(const Node& /*settings*/) {
   return inspector_for(secrets::Secret::Kind::token, "secrets");
 }
 

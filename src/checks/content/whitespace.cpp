@@ -36,8 +36,8 @@ bool is_in_block_scalar(const Text& text, size_t number) {
   return false;
 }
 
-Faults find_trailing(const Text& text) {
-  Faults faults;
+TextFindings find_trailing(const Text& text) {
+  TextFindings faults;
   const std::string_view bytes = text.bytes();
   for (size_t start = 0, number = 1; start < bytes.size(); ++number) {
     const size_t end = std::min(bytes.find('\n', start), bytes.size() - 1) + 1;
@@ -54,10 +54,10 @@ Faults find_trailing(const Text& text) {
   return faults;
 }
 
-std::string without_trailing(const Text& text, const Faults& faults) {
+std::string without_trailing(const Text& text, const TextFindings& faults) {
   std::string mended;
   size_t copied = 0;
-  for (const Fault& fault : faults) {
+  for (const TextFinding& fault : faults) {
     const std::string_view blanks = trailing_blanks(text.lines()[fault.line - 1]);
     mended += text.bytes().substr(copied, offset_in(text.bytes(), blanks) - copied);
     copied = offset_in(text.bytes(), blanks) + blanks.size();
@@ -65,7 +65,7 @@ std::string without_trailing(const Text& text, const Faults& faults) {
   return concat(mended, text.bytes().substr(copied));
 }
 
-Faults find_open_end(const Text& text) {
+TextFindings find_open_end(const Text& text) {
   const std::string_view bytes = without_bom(text.bytes());
   if (bytes.empty() || bytes.ends_with('\n') || bytes.ends_with('\r')) {
     return {};
@@ -76,7 +76,7 @@ Faults find_open_end(const Text& text) {
            .fingerprint_key = "end"}};
 }
 
-std::string with_final_newline(const Text& text, const Faults& faults) {
+std::string with_final_newline(const Text& text, const TextFindings& faults) {
   return concat(text.bytes(), faults.empty() ? "" : text.lines().front().ends_with("\r\n") ? "\r\n" : "\n");
 }
 
@@ -89,7 +89,7 @@ bool must_stay_as_it_is(git::Attributes attributes) {
 
 }  // namespace
 
-Inspector trailing_whitespace(const Node& /*settings*/) {
+TextCheck trailing_whitespace(const Node& /*settings*/) {
   return {.inspect = find_trailing, .mend = without_trailing, .is_exempt = [](git::Attributes attributes) {
             const std::string checks = attributes["whitespace"];
             return contains(checks, "-trailing-space") || contains(checks, "-blank-at-eol") ||
@@ -97,7 +97,7 @@ Inspector trailing_whitespace(const Node& /*settings*/) {
           }};
 }
 
-Inspector final_newline(const Node& /*settings*/) {
+TextCheck final_newline(const Node& /*settings*/) {
   return {.inspect = find_open_end, .mend = with_final_newline, .is_exempt = must_stay_as_it_is};
 }
 

@@ -32,7 +32,7 @@ class YamlReader {
     yaml_parser_delete(&parser_);
   }
 
-  Faults read() && {
+  TextFindings read() && {
     while (event_.type != YAML_STREAM_END_EVENT && !is_broken_) {
       yaml_event_delete(&event_);
       if (yaml_parser_parse(&parser_, &event_) != 0) {
@@ -122,7 +122,7 @@ class YamlReader {
   yaml_event_t event_{};
   std::vector<Collection> open_;
   std::set<std::string> anchors_;
-  Faults faults_;
+  TextFindings faults_;
   bool is_broken_ = false;
 };
 
@@ -136,10 +136,10 @@ bool is_template(const Text& text) {
 
 }  // namespace
 
-Inspector yaml_syntax(const Node& /*settings*/) {
+TextCheck yaml_syntax(const Node& /*settings*/) {
   return {.inspect = [](const Text& text) {
-    Faults faults = YamlReader(text).read();
-    return !faults.empty() && is_template(text) ? Faults{} : faults;
+    TextFindings faults = YamlReader(text).read();
+    return !faults.empty() && is_template(text) ? TextFindings{} : faults;
   }};
 }
 

@@ -145,7 +145,7 @@ class ClaimTest {
         }
       }
       for (size_t i = first; i < statements.size(); ++i) {
-        content::Fault fault{.kind = claim_.key, .message = "", .line = statements[i].line};
+        content::TextFinding fault{.kind = claim_.key, .message = "", .line = statements[i].line};
         statements[i].is_waived = !stands(fault, "claims", text);
       }
     });

@@ -1,7 +1,7 @@
 #include "base/error.hpp"
 #include "checks/content/ban.hpp"
 #include "checks/docs/claim.hpp"
-#include "checks/docs/document.hpp"
+#include "code/markdown.hpp"
 #include "engine/rule.hpp"
 #include "engine/text/scan.hpp"
 
@@ -15,11 +15,12 @@ bool is_aimed_at(const content::Ban& ban, const std::string& path) {
           includes(Views{"rst", "adoc"}, lower(extension_of(path))));
 }
 
-content::Faults find_phrases(const std::vector<content::Ban>& bans, const content::Text& text) {
-  content::Faults faults;
-  const auto passages = text.is_markdown()
-                            ? parse_markdown(text.bytes()).prose
-                            : std::vector<Document::Mention>{{replace_all(text.bytes(), "\r\n", "\n"), 1}};
+content::TextFindings find_phrases(const std::vector<content::Ban>& bans, const content::Text& text) {
+  content::TextFindings faults;
+  const auto passages =
+      text.is_markdown()
+          ? markdown::parse(text.bytes()).prose
+          : std::vector<markdown::Document::Span>{{replace_all(text.bytes(), "\r\n", "\n"), 1}};
   for (const auto& [passage, line, lead] : passages) {
     const std::string unwrapped = replace_all(passage, "\n", " ");
     const content::Text lines(text.path(), passage);
@@ -34,7 +35,7 @@ content::Faults find_phrases(const std::vector<content::Ban>& bans, const conten
   return faults;
 }
 
-content::Inspector banned_phrases(const Node& settings) {
+content::TextCheck banned_phrases(const Node& settings) {
   const auto bans = content::bans_in(settings["phrases"], "(?i)");
   return {.inspect = [bans](const content::Text& text) { return find_phrases(bans, text); },
           .wants =

@@ -1,4 +1,4 @@
-#include "checks/docs/library.hpp"
+#include "checks/docs/link_checker.hpp"
 #include "engine/rule.hpp"
 #include "engine/text/file_versions.hpp"
 #include "engine/text/scan.hpp"
@@ -11,13 +11,13 @@ bool is_page(const git::Entry& entry) {
   return entry.is_file() && content::is_markdown_path(entry.path);
 }
 
-content::Faults standing_faults(const Library& library, const std::string& path) {
-  return inspect({.inspect = [&](const content::Text&) { return library.faults_of(path); }}, "doc-links",
-                 content::Text(path, library.page(path).text));
+content::TextFindings standing_faults(const LinkChecker& checker, const std::string& path) {
+  return inspect({.inspect = [&](const content::Text&) { return checker.faults_of(path); }}, "doc-links",
+                 content::Text(path, checker.page(path).text));
 }
 
 /// Whether the change can break a page that it does not touch.
-bool takes_a_target_away(const Change& change, Library& library) {
+bool takes_a_target_away(const Change& change, LinkChecker& checker) {
   Strings edited;
   git::Oids earlier;
   for (const git::ChangedFile& file : *change.files) {
@@ -29,17 +29,17 @@ bool takes_a_target_away(const Change& change, Library& library) {
       earlier.push_back(previous);
     }
   }
-  library.load(edited);
+  checker.load(edited);
   bool loses_an_anchor = false;
   change.repository->read_texts(earlier, [&](size_t index, std::string_view text) {
     loses_an_anchor |=
-        !std::ranges::includes(library.page(edited[index]).document.anchors, parse_markdown(text).anchors);
+        !std::ranges::includes(checker.page(edited[index]).document.anchors, markdown::parse(text).anchors);
   });
   return loses_an_anchor;
 }
 
-void drop_faults_of(const git::Oid& base, const RuleInput& input, const Library& library,
-                    std::map<std::string, content::Faults>& faults) {
+void drop_faults_of(const git::Oid& base, const RuleInput& input, const LinkChecker& checker,
+                    std::map<std::string, content::TextFindings>& faults) {
   const git::Tree tree(*input.change.repository, base);
   std::map<std::string, std::string> old_paths;
   for (const auto& [path, unused] : faults) {
@@ -58,10 +58,10 @@ void drop_faults_of(const git::Oid& base, const RuleInput& input, const Library&
   Strings pages;
   std::ranges::transform(old_paths, std::back_inserter(pages),
                          [](const auto& entry) { return entry.second; });
-  Library old(*input.change.repository, tree, input.yaml);
+  LinkChecker old(*input.change.repository, tree, input.yaml);
   old.load_with_targets(pages);
   for (const auto& [path, old_path] : old_paths) {
-    drop_old(faults[path], library.page(path).text, standing_faults(old, old_path), old.page(old_path).text);
+    drop_old(faults[path], checker.page(path).text, standing_faults(old, old_path), old.page(old_path).text);
   }
   std::erase_if(faults, [](const auto& entry) { return entry.second.empty(); });
 }
@@ -77,7 +77,7 @@ Result check_doc_links(const RuleInput& input) {
       deleted.insert(file.path);
     }
   }
-  docs::Library library(*change.repository, *change.tree, input.yaml, std::move(deleted));
+  docs::LinkChecker checker(*change.repository, *change.tree, input.yaml, std::move(deleted));
   Strings pages;
   const auto add = [&pages, &filter = input.policy.rule("doc-links")->filter](const git::Entry& entry) {
     // A template's links start from the pull request or issue that it becomes.
@@ -87,24 +87,24 @@ Result check_doc_links(const RuleInput& input) {
       pages.push_back(entry.path);
     }
   };
-  if (docs::takes_a_target_away(change, library)) {
+  if (docs::takes_a_target_away(change, checker)) {
     std::ranges::for_each(change.tree->entries(), add);
   } else {
     std::ranges::for_each(*change.files, add);
   }
-  library.load_with_targets(pages);
-  std::map<std::string, content::Faults> faults;
+  checker.load_with_targets(pages);
+  std::map<std::string, content::TextFindings> faults;
   for (const std::string& path : pages) {
-    if (content::Faults found = docs::standing_faults(library, path); !found.empty()) {
+    if (content::TextFindings found = docs::standing_faults(checker, path); !found.empty()) {
       faults[path] = std::move(found);
     }
   }
   for (size_t i = 0; i < change.bases.size() && !faults.empty(); ++i) {
-    docs::drop_faults_of(change.bases[i], input, library, faults);
+    docs::drop_faults_of(change.bases[i], input, checker, faults);
   }
   Result result;
   for (auto& [path, found] : faults) {
-    for (content::Fault& fault : found) {
+    for (content::TextFinding& fault : found) {
       result.findings.push_back(finding_for(std::move(fault), "doc-links", path));
     }
   }

@@ -1,5 +1,5 @@
-#include "checks/messages/headline.hpp"
 #include "checks/messages/message_parts.hpp"
+#include "checks/messages/subject_format.hpp"
 #include "engine/rule.hpp"
 
 namespace gatehouse {
@@ -13,7 +13,7 @@ bool is_worded_by_git(const git::Commit& commit, std::string_view subject) {
 }  // namespace
 
 Result check_subject(const RuleInput& input) {
-  const HeadlineForm form(input.yaml, "subject");
+  const SubjectFormat form(input.yaml, "subject");
   Result result;
   for (const git::Commit* commit : input.commits) {
     const std::string subject = subject_of(commit->message);

@@ -1,5 +1,5 @@
 #include "engine/rule.hpp"
-#include "checks/messages/headline.hpp"
+#include "checks/messages/subject_format.hpp"
 #include "checks/prove/proof.hpp"
 #include "git/history.hpp"
 
@@ -16,13 +16,13 @@ bool calls_for_proof(const Change& change, const git::Oid& start, const Node& se
     }
     if (const bool is_labelled = !pull->label_among(settings["labels"].texts()).empty();
         is_labelled || pull->title) {
-      return is_labelled || includes(types, kind_of_change(*pull->title).type);
+      return is_labelled || includes(types, parse_conventional_prefix(*pull->title).type);
     }
   }
   // A feature's branch may mend its own commits, and its tests cannot run on the base.
   bool has_fix = false;
   for (const auto& [commit, message] : messages_between(*change.repository, start, *change.head)) {
-    const std::string type = kind_of_change(first_line(message)).type;
+    const std::string type = parse_conventional_prefix(first_line(message)).type;
     has_fix |= includes(types, type);
     if (!includes(types, type) && includes(Views{"feat", "refactor", "perf"}, type)) {
       return false;

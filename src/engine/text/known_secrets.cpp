@@ -11,7 +11,7 @@ void KnownSecrets::read(const std::vector<git::Entry>& files, Waivers& found) co
     for (const secrets::Secret& secret : text.secrets()) {
       auto& waived = found[secret.digest];
       for (const char* rule : {"private-keys", "secrets"}) {
-        if (Fault fault{.kind = "found", .message = "", .line = text.line_of(secret.place)};
+        if (TextFinding fault{.kind = "found", .message = "", .line = text.line_of(secret.place)};
             !stands(fault, rule, text)) {
           waived.insert(rule);
         }

@@ -19,7 +19,7 @@ constexpr size_t least_files_for_a_core = 100;
 
 struct Task {
   const CheckPolicy* rule;
-  Inspector inspector;
+  TextCheck inspector;
   /// What a generator writes must stay as it is, so it is not mended.
   Globs generated{};
 
@@ -29,8 +29,8 @@ struct Task {
 };
 
 /// Takes out the faults that an earlier version had. `old_texts` goes with the file's origins.
-Faults only_new(Faults faults, const Task& task, const git::ChangedFile& file, std::string_view text,
-                const std::vector<std::optional<std::string>>& old_texts) {
+TextFindings only_new(TextFindings faults, const Task& task, const git::ChangedFile& file,
+                      std::string_view text, const std::vector<std::optional<std::string>>& old_texts) {
   for (size_t i = 0; i < old_texts.size() && !faults.empty(); ++i) {
     if (const std::string& path = file.origins[i].path; old_texts[i] && task.covers(path)) {
       drop_old(faults, text, inspect(task.inspector, task.rule->name, Text(path, *old_texts[i])),
@@ -55,7 +55,7 @@ class Scan {
   Scan(const Change& change, const Context& context, std::vector<Task> tasks)
       : change_(change), context_(context), tasks_(std::move(tasks)) {}
 
-  Scanned run() && {
+  ScanResults run() && {
     std::ranges::for_each(*change_.files, [this](const git::ChangedFile& file) { plan(file, nullptr); });
     if (std::ranges::any_of(tasks_, [](const Task& task) { return task.inspector.finds_secrets; })) {
       passing_ = outgoing_files(change_);
@@ -84,7 +84,7 @@ class Scan {
     /// Null for a file of the head.
     const git::Oid* commit;
     /// By task. Those that do not cover the file have no entry.
-    std::map<size_t, Faults> faults{};
+    std::map<size_t, TextFindings> faults{};
     /// Kept only if there is a fault to compare.
     std::string text{};
     std::vector<std::optional<std::string>> old_texts{};
@@ -235,7 +235,7 @@ class Scan {
       if (task.inspector.is_exempt != nullptr && task.inspector.is_exempt(attributes[i])) {
         continue;
       }
-      for (Fault& fault : job.faults[index]) {
+      for (TextFinding& fault : job.faults[index]) {
         if (job.commit != nullptr
                 ? reported.contains(fault.fingerprint_key) ||
                       known_.is_reported_at_head(fault.fingerprint_key, job.file->path, task.rule->name)
@@ -287,12 +287,12 @@ class Scan {
   git::LfsReader lfs_{*change_.repository};
   KnownSecrets known_{change_, lfs_};
   std::vector<Job> jobs_;
-  Scanned scanned_;
+  ScanResults scanned_;
 };
 
 }  // namespace
 
-Finding finding_for(Fault fault, std::string_view rule, const std::string& path) {
+Finding finding_for(TextFinding fault, std::string_view rule, const std::string& path) {
   return {.code = concat(rule, '/', fault.kind),
           .message = std::move(fault.message),
           .hint = std::move(fault.hint),
@@ -303,15 +303,15 @@ Finding finding_for(Fault fault, std::string_view rule, const std::string& path)
           .fingerprint_key = concat(fault.fingerprint_key, ' ', fault.amount)};
 }
 
-Result scan_with(const RuleInput& input, Inspector inspector) {
+Result scan_with(const RuleInput& input, TextCheck inspector) {
   return Scan(input.change, input.context, {{&input.rule, std::move(inspector)}})
       .run()
       .results.begin()
       ->second;
 }
 
-Scanned scan_texts(const Change& change, const Policy& policy, std::span<const Rule> rules,
-                   const Context& context) {
+ScanResults scan_texts(const Change& change, const Policy& policy, std::span<const Rule> rules,
+                       const Context& context) {
   std::vector<Task> tasks;
   for (const Rule& rule : rules) {
     const CheckPolicy* settings = policy.rule(rule.id);

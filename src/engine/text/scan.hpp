@@ -5,7 +5,7 @@
 namespace gatehouse::content {
 
 /// What the one scan of a run has found.
-struct Scanned {
+struct ScanResults {
   /// By rule.
   std::map<std::string, Result> results;
   /// Of the objects that it read.
@@ -13,18 +13,18 @@ struct Scanned {
 };
 
 /// Reads each changed text once, for all of `rules` that take part in the scan.
-Scanned scan_texts(const Change& change, const Policy& policy, std::span<const Rule> rules,
-                   const Context& context);
+ScanResults scan_texts(const Change& change, const Policy& policy, std::span<const Rule> rules,
+                       const Context& context);
 
 /// A rule that looks at one text at a time. The scan reads the files for it, obeys waivers and `fixtures`,
 /// and takes out what the base had already.
 template <typename RuleSettings>
-Rule make_text_rule(Inspector (*make_check)(const RuleSettings&)) {
+Rule make_text_rule(TextCheck (*make_check)(const RuleSettings&)) {
   return {RuleSettings::id, Reads::files,
           [](const RuleInput& input) { return input.text_scan->results.at(input.rule.name); },
           [make_check](const CheckPolicy& rule) {
             const auto settings = rule.parse<RuleSettings>();
-            Inspector check = make_check(settings);
+            TextCheck check = make_check(settings);
             if constexpr (requires { settings.fixtures; }) {
               check.fixtures = settings.fixtures;
             }
@@ -33,19 +33,19 @@ Rule make_text_rule(Inspector (*make_check)(const RuleSettings&)) {
 }
 
 /// For the rules that still take a Node.
-inline Rule untyped_text_rule(std::string_view id, Inspector (*make_check)(const Node&)) {
+inline Rule untyped_text_rule(std::string_view id, TextCheck (*make_check)(const Node&)) {
   return {id, Reads::files,
           [](const RuleInput& input) { return input.text_scan->results.at(input.rule.name); },
           [make_check](const CheckPolicy& rule) {
-            Inspector check = make_check(rule.yaml);
+            TextCheck check = make_check(rule.yaml);
             check.fixtures = rule.yaml["fixtures"].texts();
             return check;
           }};
 }
 
 /// The result of one inspector that takes no part in the shared scan.
-Result scan_with(const RuleInput& input, Inspector inspector);
+Result scan_with(const RuleInput& input, TextCheck inspector);
 
-Finding finding_for(Fault fault, std::string_view rule, const std::string& path);
+Finding finding_for(TextFinding fault, std::string_view rule, const std::string& path);
 
 }  // namespace gatehouse::content

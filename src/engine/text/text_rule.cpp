@@ -32,7 +32,7 @@ bool is_comment_line(const Text& text, size_t number) {
   return !line.empty() && !is_word_byte(line.front());
 }
 
-std::string key_of(const Fault& fault) {
+std::string key_of(const TextFinding& fault) {
   return concat(fault.kind, '\0', fault.fingerprint_key);
 }
 
@@ -120,7 +120,7 @@ std::optional<Waiver> waiver_on(const Text& text, size_t number, size_t last) {
   return waiver;
 }
 
-bool stands(Fault& fault, std::string_view rule, const Text& text) {
+bool stands(TextFinding& fault, std::string_view rule, const Text& text) {
   constexpr size_t longest_comment = 8;
   const Strings names{std::string(rule), lower(fault.kind), concat(rule, '/', lower(fault.kind))};
   for (size_t number = fault.line; number > 0 && number + longest_comment >= fault.line &&
@@ -140,12 +140,12 @@ bool stands(Fault& fault, std::string_view rule, const Text& text) {
   return true;
 }
 
-Faults inspect(const Inspector& inspector, std::string_view rule, const Text& text) {
+TextFindings inspect(const TextCheck& inspector, std::string_view rule, const Text& text) {
   if (!inspector.finds_secrets && !git::binary_reason_of(text.bytes()).empty()) {
     return {};
   }
-  Faults standing;
-  for (Fault& fault : inspector.inspect(text)) {
+  TextFindings standing;
+  for (TextFinding& fault : inspector.inspect(text)) {
     fault.line = std::min(fault.line, text.lines().size());
     if (fault.fingerprint_key.empty() && fault.line > 0) {
       constexpr size_t max_fingerprint_key_bytes = 1000;
@@ -159,14 +159,15 @@ Faults inspect(const Inspector& inspector, std::string_view rule, const Text& te
   return standing;
 }
 
-void drop_old(Faults& faults, std::string_view text, const Faults& old_faults, std::string_view old_text) {
+void drop_old(TextFindings& faults, std::string_view text, const TextFindings& old_faults,
+              std::string_view old_text) {
   std::map<std::string, std::multiset<size_t>> unused;
-  for (const Fault& old : old_faults) {
+  for (const TextFinding& old : old_faults) {
     unused[key_of(old)].insert(old.amount);
   }
   std::map<std::string, size_t> counts;
   bool is_ambiguous = false;
-  for (const Fault& fault : faults) {
+  for (const TextFinding& fault : faults) {
     const auto olds = unused.find(key_of(fault));
     is_ambiguous |= olds != unused.end() && ++counts[olds->first] > olds->second.size();
   }
@@ -174,10 +175,10 @@ void drop_old(Faults& faults, std::string_view text, const Faults& old_faults, s
   if (is_ambiguous) {
     const std::vector<bool> written = written_lines(old_text, text);
     std::stable_partition(faults.begin(), faults.end(),
-                          [&written](const Fault& fault) { return !written[fault.line]; });
+                          [&written](const TextFinding& fault) { return !written[fault.line]; });
   }
-  Faults fresh = subtract_old(std::move(faults), old_faults, key_of, &Fault::amount);
-  std::ranges::stable_sort(fresh, {}, &Fault::line);
+  TextFindings fresh = subtract_old(std::move(faults), old_faults, key_of, &TextFinding::amount);
+  std::ranges::stable_sort(fresh, {}, &TextFinding::line);
   faults = std::move(fresh);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The rules that look at one text at a time. Each is an Inspector, and scan.hpp does the rest for all of
+// The rules that look at one text at a time. Each is an TextCheck, and scan.hpp does the rest for all of
 // them.
 
 #include "code/lexer.hpp"
@@ -43,7 +43,7 @@ class Text {
 
 bool is_markdown_path(std::string_view path);
 
-struct Fault {
+struct TextFinding {
   /// What follows the slash in the finding's code.
   std::string kind;
   std::string message;
@@ -57,15 +57,15 @@ struct Fault {
   Level level = Level::error;
   std::string detail{};
 };
-using Faults = std::vector<Fault>;
+using TextFindings = std::vector<TextFinding>;
 
-struct Inspector {
+struct TextCheck {
   /// Runs on several threads.
-  std::function<Faults(const Text&)> inspect;
+  std::function<TextFindings(const Text&)> inspect;
   /// Spares the reading of files that cannot have a fault.
   std::function<bool(const std::string& path)> wants = [](const std::string&) { return true; };
   /// The text without these of its faults.
-  std::string (*mend)(const Text&, const Faults&) = nullptr;
+  std::string (*mend)(const Text&, const TextFindings&) = nullptr;
   /// Whether .gitattributes takes a file out of the rule.
   bool (*is_exempt)(git::Attributes) = nullptr;
   /// Then it also gets binary files, small LFS objects, and each version that a later commit replaces.
@@ -86,24 +86,25 @@ std::optional<Waiver> waiver_on(const Text& text, size_t number, size_t last);
 
 /// False if a comment on the fault's line, or just above it, waives the rule or the fault's kind. If the
 /// waiver lacks a reason, the fault says so.
-bool stands(Fault& fault, std::string_view rule, const Text& text);
+bool stands(TextFinding& fault, std::string_view rule, const Text& text);
 
 /// The faults of `text` that stand.
-Faults inspect(const Inspector& inspector, std::string_view rule, const Text& text);
+TextFindings inspect(const TextCheck& inspector, std::string_view rule, const Text& text);
 
 /// Takes out of `faults` those that an earlier version had.
-void drop_old(Faults& faults, std::string_view text, const Faults& old_faults, std::string_view old_text);
+void drop_old(TextFindings& faults, std::string_view text, const TextFindings& old_faults,
+              std::string_view old_text);
 
-Inspector conflict_markers(const Node& settings);
-Inspector private_keys(const Node& settings);
-Inspector tokens(const Node& settings);
-Inspector hidden_unicode(const Node& settings);
-Inspector trailing_whitespace(const Node& settings);
-Inspector final_newline(const Node& settings);
-Inspector yaml_syntax(const Node& settings);
-Inspector json_syntax(const Node& settings);
-Inspector banned_patterns(const Node& settings);
-Inspector required_headers(const Node& settings);
-Inspector file_budgets(const Node& settings);
+TextCheck conflict_markers(const Node& settings);
+TextCheck private_keys(const Node& settings);
+TextCheck tokens(const Node& settings);
+TextCheck hidden_unicode(const Node& settings);
+TextCheck trailing_whitespace(const Node& settings);
+TextCheck final_newline(const Node& settings);
+TextCheck yaml_syntax(const Node& settings);
+TextCheck json_syntax(const Node& settings);
+TextCheck banned_patterns(const Node& settings);
+TextCheck required_headers(const Node& settings);
+TextCheck file_budgets(const Node& settings);
 
 }  // namespace gatehouse::content

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "code/outline.hpp"
+#include "code/markdown.hpp"
 
-namespace gatehouse::proposal {
+namespace gatehouse::pull_request {
 
 /// One item of a changelog.
 struct Entry {
@@ -21,4 +21,4 @@ std::vector<Entry> entries_in(std::string_view changelog, std::string_view path)
 /// none.
 size_t count_sentences(std::string_view text);
 
-}  // namespace gatehouse::proposal
+}  // namespace gatehouse::pull_request

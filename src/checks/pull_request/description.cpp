@@ -1,11 +1,11 @@
-#include "checks/proposal/answers.hpp"
+#include "checks/pull_request/description.hpp"
 
 #include "base/pattern.hpp"
 
-namespace gatehouse::proposal {
+namespace gatehouse::pull_request {
 namespace {
 
-using code::Block;
+using markdown::Block;
 
 /// People shorten a question when they answer it.
 constexpr double least_likeness = 0.6;
@@ -30,7 +30,7 @@ std::string squeezed(std::string_view text) {
 /// The words that stay when someone fills a line in: not its remarks, nor a number or "xxxx" for one.
 Strings lasting_words(std::string_view text) {
   static const Pattern passing(R"((?i)\([^()]*\)|\b(?:\d+|x{3,}|n{3,})\b)", Pattern::Encoding::bytes);
-  return code::words_in(passing.replace_all(std::string(text), " "));
+  return markdown::words_in(passing.replace_all(std::string(text), " "));
 }
 
 Strings prompt_of(const Block& block) {
@@ -53,11 +53,13 @@ bool starts_with(const Strings& words, const Strings& start) {
 }  // namespace
 
 Answers::Answers(const Form& form, std::string_view description)
-    : form_(form), blocks_(code::outline_of(description)) {
+    : form_(form), blocks_(markdown::outline_of(description)) {
   std::erase_if(blocks_, [](const Block& block) { return block.kind == Block::Kind::comment; });
   std::ranges::transform(blocks_, std::back_inserter(prompts_), prompt_of);
   static const Pattern remark(R"(\([^()]*\))", Pattern::Encoding::bytes);
-  const auto title_of = [](const std::string& text) { return code::words_in(remark.replace_all(text, "")); };
+  const auto title_of = [](const std::string& text) {
+    return markdown::words_in(remark.replace_all(text, ""));
+  };
   std::vector<Strings> titles;
   for (const Block& block : blocks_) {
     const auto labelled = label_and_text(block);
@@ -89,7 +91,7 @@ bool Answers::is_own_text(const Block& block) const {
       "|(?:todo|tbd|fixme)(?: \\S+){0,3}|tba|wip|x+|fill (?:me |this )?in|lorem ipsum.*");
   // A tick makes no line of the form the author's own.
   const auto box = as_box(block);
-  const std::string wording = code::wording_of(box ? box->second : block.text);
+  const std::string wording = markdown::plain_words(box ? box->second : block.text);
   return block.kind != Block::Kind::heading && !placeholder.matches_all_of(wording) &&
          std::ranges::none_of(form_.sections,
                               [&](const Section& section) { return includes(section.lines, wording); });
@@ -101,7 +103,8 @@ bool Answers::has_own_text() const {
 
 bool Answers::is_answered_early(const Section& section, size_t heading) const {
   const auto labelled = label_and_text(blocks_[heading]);
-  if (labelled && code::words_in(blocks_[heading].text).size() > code::words_in(section.heading).size() &&
+  if (labelled &&
+      markdown::words_in(blocks_[heading].text).size() > markdown::words_in(section.heading).size() &&
       is_own_text({.text = std::string(labelled->back())})) {
     return true;
   }
@@ -130,13 +133,13 @@ std::optional<Finding> Answers::unfilled(const Section& section) const {
     const Block& block = blocks_[i];
     // A line in bold or italics is an answer too, unless it is the form's.
     const bool is_stressed =
-        block.kind == Block::Kind::heading && block.depth >= code::bold_rank &&
+        block.kind == Block::Kind::heading && block.depth >= markdown::bold_level &&
         std::ranges::none_of(starts_, [i](const auto& entry) { return entry.second == i; });
     if (is_own_text(is_stressed ? Block{.text = block.text} : block)) {
       return std::nullopt;
     }
     has_any_text |=
-        !as_box(block) && block.kind != Block::Kind::heading && !code::words_in(block.text).empty();
+        !as_box(block) && block.kind != Block::Kind::heading && !markdown::words_in(block.text).empty();
   }
   return fault(has_any_text ? "placeholder" : "empty-section",
                concat("the section ", in_quotes(section.heading),
@@ -153,11 +156,11 @@ const Block* Answers::reply_to(const Question& question) const {
     const Strings& prompt = prompts_[i];
     const bool is_cut_or_extended =
         starts_with(prompt, asked) || (prompt.size() > 2 && starts_with(asked, prompt));
-    const double likeness = code::likeness(asked, prompt) + (is_cut_or_extended ? least_likeness : 0);
-    if (likeness > best_likeness && blocks_[i].kind != Block::Kind::code &&
+    const double similarity = markdown::similarity(asked, prompt) + (is_cut_or_extended ? least_likeness : 0);
+    if (similarity > best_likeness && blocks_[i].kind != Block::Kind::code &&
         (!is_box || blocks_[i].kind == Block::Kind::item)) {
       best = &blocks_[i];
-      best_likeness = likeness;
+      best_likeness = similarity;
     }
   }
   return best;
@@ -168,8 +171,9 @@ bool Answers::answers(const Block& reply, const Question& question) const {
   const bool goes_on = next != nullptr && is_own_text(*next) && !as_box(*next) &&
                        (next->depth > reply.depth || reply.kind != Block::Kind::item);
   if (const auto box = as_box(reply)) {
-    const bool is_explained = contains(reply.text, "~") || goes_on ||
-                              code::words_in(box->second).size() > code::words_in(question.text).size();
+    const bool is_explained =
+        contains(reply.text, "~") || goes_on ||
+        markdown::words_in(box->second).size() > markdown::words_in(question.text).size();
     return box->first || (question.group == 0 && is_explained);
   }
   const std::string text = replace_all(replace_all(squeezed(reply.text), ":**", ":"), "?**", "?");
@@ -222,4 +226,4 @@ std::vector<Finding> Answers::unanswered(const Section& section) const {
   return findings;
 }
 
-}  // namespace gatehouse::proposal
+}  // namespace gatehouse::pull_request

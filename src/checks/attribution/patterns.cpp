@@ -1,12 +1,12 @@
-#include "checks/attribution/lexicon.hpp"
+#include "checks/attribution/patterns.hpp"
 
 #include "policy/builtin.hpp"
 
 namespace gatehouse::attribution {
 
-Lexicon::Lexicon() : data_(builtin_data("attribution")) {}
+Patterns::Patterns() : data_(builtin_data("attribution")) {}
 
-std::vector<const Tool*> Lexicon::tools_in(std::string_view text) const {
+std::vector<const Tool*> Patterns::tools_in(std::string_view text) const {
   const std::string lowered = lower(text);
   Views words = runs_of(lowered, is_alphanumeric);
   std::ranges::sort(words);
@@ -23,7 +23,7 @@ std::vector<const Tool*> Lexicon::tools_in(std::string_view text) const {
   return tools;
 }
 
-const Pattern& Lexicon::pattern(const std::string& expression, const Tool* tool) {
+const Pattern& Patterns::pattern(const std::string& expression, const Tool* tool) {
   auto found = compiled_.find({tool, expression});
   if (found == compiled_.end()) {
     Pattern compiled("(?i)" + expand(expression, tool), Pattern::Encoding::bytes);
@@ -32,7 +32,7 @@ const Pattern& Lexicon::pattern(const std::string& expression, const Tool* tool)
   return found->second;
 }
 
-std::string Lexicon::expand(std::string_view expression, const Tool* tool) const {
+std::string Patterns::expand(std::string_view expression, const Tool* tool) const {
   std::string result;
   for (size_t i = 0; i < expression.size(); ++i) {
     // A brace before a digit is a repetition count.

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "code/outline.hpp"
+#include "code/markdown.hpp"
 #include "git/tree.hpp"
 
-namespace gatehouse::proposal {
+namespace gatehouse::pull_request {
 
 /// Something in a template that asks for a short answer.
 struct Question {
@@ -49,6 +49,6 @@ Form parse_form(std::string path, std::string_view text);
 Strings template_paths(const git::Tree& tree);
 
 /// "[x] text" as the tick and the text; nothing for any other item.
-std::optional<std::pair<bool, std::string_view>> as_box(const code::Block& block);
+std::optional<std::pair<bool, std::string_view>> as_box(const markdown::Block& block);
 
-}  // namespace gatehouse::proposal
+}  // namespace gatehouse::pull_request

@@ -1,4 +1,4 @@
-#include "checks/messages/headline.hpp"
+#include "checks/messages/subject_format.hpp"
 #include "engine/rule.hpp"
 
 namespace gatehouse {
@@ -14,7 +14,7 @@ Result check_pr_title(const RuleInput& input) {
   if (is_revert(title) || proposal.is_by_one_of(input.yaml["exempt-authors"].texts())) {
     return result;
   }
-  result.findings = HeadlineForm(input.yaml, "title").faults_in(title);
+  result.findings = SubjectFormat(input.yaml, "title").faults_in(title);
   if (title.empty()) {
     result.findings = {{"empty", "the title is empty", "say in a line what the change does"}};
   }

@@ -1,11 +1,11 @@
-#include "checks/proposal/form.hpp"
+#include "checks/pull_request/template.hpp"
 
 #include "base/pattern.hpp"
 
-namespace gatehouse::proposal {
+namespace gatehouse::pull_request {
 namespace {
 
-using code::Block;
+using markdown::Block;
 
 bool says_optional(std::string_view text) {
   static const Pattern words(
@@ -74,9 +74,9 @@ std::optional<Question> question_in(const Block& block) {
 class FormReader {
  public:
   std::vector<Section> read(std::string_view text) && {
-    for (const Block& block : code::outline_of(text)) {
+    for (const Block& block : markdown::outline_of(text)) {
       // An italic line is a placeholder more often than a heading.
-      if (block.kind == Block::Kind::heading && block.depth != code::italic_rank) {
+      if (block.kind == Block::Kind::heading && block.depth != markdown::italic_level) {
         close(block.depth);
         sections_.push_back(
             {.heading = block.text, .rank = block.depth, .is_optional = is_an_aside(block.text)});
@@ -100,7 +100,7 @@ class FormReader {
     Section& section = sections_.back();
     if (block.kind != Block::Kind::comment) {
       const auto box = as_box(block);
-      section.lines.push_back(code::wording_of(box ? box->second : block.text));
+      section.lines.push_back(markdown::plain_words(box ? box->second : block.text));
     }
     if (auto question = question_in(block)) {
       question->group = question->kind == Question::Kind::box ? group_ : 0;
@@ -123,7 +123,7 @@ class FormReader {
     Section& section = sections_.back();
     const bool has_checklist = std::ranges::any_of(
         section.questions, [](const Question& question) { return question.kind != Question::Kind::blank; });
-    const bool heads_others = next_rank > section.rank && next_rank != code::bold_rank;
+    const bool heads_others = next_rank > section.rank && next_rank != markdown::bold_level;
     section.asks_for_text =
         !section.heading.empty() && !has_checklist &&
         (asks_for_the_gist(section.heading) ||
@@ -168,11 +168,11 @@ Strings template_paths(const git::Tree& tree) {
   return paths;
 }
 
-std::optional<std::pair<bool, std::string_view>> as_box(const code::Block& block) {
+std::optional<std::pair<bool, std::string_view>> as_box(const markdown::Block& block) {
   // People also write "[x ]", "[]", "[N/A]" and "[✅]", and strike the box out with its text.
   static const Pattern box(R"(^~*\[([^\[\]]{0,7})\](?:\s+(.*))?$)", Pattern::Encoding::bytes);
   const auto parts = block.kind == Block::Kind::item ? box.groups(block.text) : std::nullopt;
   return parts ? std::optional(std::pair(!trim(parts->front()).empty(), parts->back())) : std::nullopt;
 }
 
-}  // namespace gatehouse::proposal
+}  // namespace gatehouse::pull_request

@@ -14,9 +14,9 @@ using Tool = Node;
 
 /// The patterns of rules/attribution.yaml. Each is compiled on first use and for one tool only, so that a
 /// message which names no tool costs no compilation at all.
-class Lexicon {
+class Patterns {
  public:
-  Lexicon();
+  Patterns();
 
   /// The tools whose cues occur in `text`.
   std::vector<const Tool*> tools_in(std::string_view text) const;

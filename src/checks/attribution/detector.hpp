@@ -4,13 +4,15 @@
 
 #include "checks/attribution/credit.hpp"
 #include "git/history.hpp"
+#include "settings/attribution.hpp"
 
 namespace gatehouse::attribution {
 
 /// Finds what the rule's `policy` and `allow` object to.
-class Examiner {
+class Detector {
  public:
-  explicit Examiner(const Node& settings);
+  explicit Detector(AttributionSettings::Policy policy, const Strings& allowed_keys = {});
+  explicit Detector(const AttributionSettings& settings) : Detector(settings.policy, settings.allow) {}
 
   /// At most one credit a line, in the order of the message.
   std::vector<Credit> examine(std::string_view message);
@@ -24,7 +26,7 @@ class Examiner {
 
   bool strict_;
   std::set<std::string> allowed_;
-  Lexicon lexicon_;
+  Patterns patterns_;
 };
 
 }  // namespace gatehouse::attribution

@@ -6,10 +6,10 @@
 namespace gatehouse {
 
 /// What the rules `subject` and `pr-title` ask of one line.
-class HeadlineForm {
+class SubjectFormat {
  public:
   /// `noun` is what the line is called in a message.
-  HeadlineForm(const Node& settings, std::string noun);
+  SubjectFormat(const Node& settings, std::string noun);
 
   /// Their codes lack the rule's name.
   std::vector<Finding> faults_in(std::string_view line) const;
@@ -30,11 +30,11 @@ inline bool is_revert(std::string_view headline) {
 }
 
 /// As a title in the form of Conventional Commits states it.
-struct KindOfChange {
+struct ConventionalPrefix {
   /// In lower case; empty if the title has another form.
   std::string type;
   bool is_breaking = false;
 };
-KindOfChange kind_of_change(std::string_view title);
+ConventionalPrefix parse_conventional_prefix(std::string_view title);
 
 }  // namespace gatehouse

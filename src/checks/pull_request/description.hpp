@@ -1,9 +1,9 @@
 #pragma once
 
-#include "checks/proposal/form.hpp"
+#include "checks/pull_request/template.hpp"
 #include "model/result.hpp"
 
-namespace gatehouse::proposal {
+namespace gatehouse::pull_request {
 
 /// A description, read as the answers to a form.
 class Answers {
@@ -20,19 +20,19 @@ class Answers {
   bool has_own_text() const;
 
  private:
-  bool is_own_text(const code::Block& block) const;
+  bool is_own_text(const markdown::Block& block) const;
   /// In the line of its heading or, for the first section, above that.
   bool is_answered_early(const Section& section, size_t heading) const;
   /// The line that repeats a question, or null.
-  const code::Block* reply_to(const Question& question) const;
-  bool answers(const code::Block& reply, const Question& question) const;
+  const markdown::Block* reply_to(const Question& question) const;
+  bool answers(const markdown::Block& reply, const Question& question) const;
 
   const Form& form_;
-  code::Blocks blocks_;
+  markdown::Blocks blocks_;
   /// The words of each block, without its answer.
   std::vector<Strings> prompts_;
   /// The position of each heading that it has.
   std::map<const Section*, size_t> starts_;
 };
 
-}  // namespace gatehouse::proposal
+}  // namespace gatehouse::pull_request

@@ -1,10 +1,10 @@
-#include "checks/messages/headline.hpp"
+#include "checks/messages/subject_format.hpp"
 
 #include "base/pattern.hpp"
 
 namespace gatehouse {
 
-HeadlineForm::HeadlineForm(const Node& settings, std::string noun)
+SubjectFormat::SubjectFormat(const Node& settings, std::string noun)
     : settings_(settings), noun_(std::move(noun)) {
   if (settings["conventional"].flag()) {
     Strings types = settings["types"].texts();
@@ -16,7 +16,7 @@ HeadlineForm::HeadlineForm(const Node& settings, std::string noun)
   }
 }
 
-std::vector<Finding> HeadlineForm::faults_in(std::string_view line) const {
+std::vector<Finding> SubjectFormat::faults_in(std::string_view line) const {
   const bool is_title = noun_ == "title";
   const auto limit = static_cast<size_t>(settings_["max-length"].integer());
   std::vector<Finding> faults;
@@ -42,10 +42,10 @@ std::string_view without_tags(std::string_view title) {
   return title.substr(tags.find(title).value_or("").size());
 }
 
-KindOfChange kind_of_change(std::string_view title) {
+ConventionalPrefix parse_conventional_prefix(std::string_view title) {
   static const Pattern conventional(R"(^(\w+)(?:\([^()]*\))?(!?):)", Pattern::Encoding::bytes);
   const auto parts = conventional.groups(without_tags(title));
-  return parts ? KindOfChange{lower(parts->front()), !parts->back().empty()} : KindOfChange{};
+  return parts ? ConventionalPrefix{lower(parts->front()), !parts->back().empty()} : ConventionalPrefix{};
 }
 
 }  // namespace gatehouse

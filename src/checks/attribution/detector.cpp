@@ -1,4 +1,4 @@
-#include "checks/attribution/examiner.hpp"
+#include "checks/attribution/detector.hpp"
 
 namespace gatehouse::attribution {
 namespace {
@@ -10,15 +10,16 @@ bool is_quoted_code(std::string_view line) {
 
 }  // namespace
 
-Examiner::Examiner(const Node& settings) : strict_(settings["policy"].text == "strict") {
-  for (const std::string& key : settings["allow"].texts()) {
+Detector::Detector(AttributionSettings::Policy policy, const Strings& allowed_keys)
+    : strict_(policy == AttributionSettings::Policy::strict) {
+  for (const std::string& key : allowed_keys) {
     allowed_.insert(lower(trim(std::string_view(key).substr(0, key.find(':')))));
   }
 }
 
-std::vector<Credit> Examiner::examine(std::string_view message) {
+std::vector<Credit> Detector::examine(std::string_view message) {
   const Views lines = message_lines(message);
-  std::vector<Credit> credits = examine_lines(lines, lexicon_.tools_in(message));
+  std::vector<Credit> credits = examine_lines(lines, patterns_.tools_in(message));
   if (strict_) {
     add_closing_paragraph(lines, credits);
   }
@@ -26,7 +27,7 @@ std::vector<Credit> Examiner::examine(std::string_view message) {
   for (size_t i = 0; i < lines.size(); ++i) {
     if (contains(lines[i], R"(\n)") && !is_quoted_code(lines[i])) {
       const std::string unescaped = replace_all(lines[i], R"(\n)", "\n");
-      for (const Credit& inner : examine_lines(message_lines(unescaped), lexicon_.tools_in(unescaped))) {
+      for (const Credit& inner : examine_lines(message_lines(unescaped), patterns_.tools_in(unescaped))) {
         credits.push_back({inner.kind, i, i + 1, inner.tool});
       }
     }
@@ -38,19 +39,19 @@ std::vector<Credit> Examiner::examine(std::string_view message) {
   return credits;
 }
 
-const Tool* Examiner::identify_person(const git::Identity& person) {
+const Tool* Detector::identify_person(const git::Identity& person) {
   const std::string who = person.text();
   // aider marks its commits by adding to the user's own name.
   const std::string suffix = person.name.substr(person.name.rfind('(') + 1);
-  const Tool* tool = identify(who, false, lexicon_.tools_in(who), lexicon_);
-  return tool != nullptr ? tool : identify(suffix, false, lexicon_.tools_in(suffix), lexicon_);
+  const Tool* tool = identify(who, false, patterns_.tools_in(who), patterns_);
+  return tool != nullptr ? tool : identify(suffix, false, patterns_.tools_in(suffix), patterns_);
 }
 
-std::vector<Credit> Examiner::examine_lines(Views lines, const std::vector<const Tool*>& tools) {
+std::vector<Credit> Detector::examine_lines(Views lines, const std::vector<const Tool*>& tools) {
   std::vector<Credit> credits;
   for (const Trailer& trailer : find_trailers(lines)) {
     if (!allowed_.contains(trailer.key)) {
-      const Tool* tool = credited_by(trailer, tools, lexicon_);
+      const Tool* tool = credited_by(trailer, tools, patterns_);
       if (tool == nullptr && !(strict_ && gives_credit(trailer))) {
         continue;
       }
@@ -60,19 +61,19 @@ std::vector<Credit> Examiner::examine_lines(Views lines, const std::vector<const
     // Settled either way, so not to be read again as prose.
     std::fill_n(lines.begin() + static_cast<ptrdiff_t>(trailer.begin), trailer.end - trailer.begin, "");
   }
-  std::ranges::copy(credit_in_prose(lines, tools, lexicon_), std::back_inserter(credits));
+  std::ranges::copy(credit_in_prose(lines, tools, patterns_), std::back_inserter(credits));
   return credits;
 }
 
-bool Examiner::gives_credit(const Trailer& trailer) {
+bool Detector::gives_credit(const Trailer& trailer) {
   // A sentence about trailers can wrap so that a line starts with "Co-authored-by: lines and ...".
   const bool is_prose = !trailer.value.empty() && is_lower(trailer.value.front()) &&
                         !contains(trailer.value, "@") && split(trailer.value, ' ').size() > 2;
   return (trailer.one_word || contains(trailer.value, "@")) && !is_prose &&
-         lexicon_.pattern("{credit-key}").matches_all_of(trailer.key);
+         patterns_.pattern("{credit-key}").matches_all_of(trailer.key);
 }
 
-void Examiner::add_closing_paragraph(const Views& lines, std::vector<Credit>& credits) const {
+void Detector::add_closing_paragraph(const Views& lines, std::vector<Credit>& credits) const {
   const auto has_text = [](std::string_view line) { return !line.empty(); };
   const auto last = std::find_if(lines.rbegin(), lines.rend(), has_text);
   const auto blank = std::find_if_not(last, lines.rend(), has_text);

@@ -1,22 +1,22 @@
 #pragma once
 
 #include "checks/content/linked_tree.hpp"
-#include "checks/docs/document.hpp"
+#include "code/markdown.hpp"
 #include "engine/text/text_rule.hpp"
 
 namespace gatehouse::docs {
 
 /// The Markdown files of one tree, and what they point at in vain.
-class Library {
+class LinkChecker {
  public:
   struct Page {
     std::string text;
-    Document document;
+    markdown::Document document;
   };
 
   /// `deleted` are the paths that a change took away.
-  Library(const git::Repository& repository, const git::Tree& tree, const Node& settings,
-          std::set<std::string> deleted = {});
+  LinkChecker(const git::Repository& repository, const git::Tree& tree, const Node& settings,
+              std::set<std::string> deleted = {});
 
   /// Reads these files in one go. One that is not text counts as empty.
   void load(const Strings& paths);
@@ -24,7 +24,7 @@ class Library {
   void load_with_targets(const Strings& paths);
   const Page& page(const std::string& path) const { return pages_.at(path); }
   /// The page must have been loaded with its targets.
-  content::Faults faults_of(const std::string& path) const;
+  content::TextFindings faults_of(const std::string& path) const;
 
  private:
   using Destination = content::LinkedTree::Destination;
@@ -33,8 +33,10 @@ class Library {
   /// The file whose anchors count at a path; empty if they cannot be known.
   std::string page_at(const Destination& destination) const;
   bool is_in_site(const std::string& doc) const;
-  std::optional<content::Fault> link_fault(const std::string& doc, const Document::Mention& link) const;
-  std::optional<content::Fault> path_fault(const std::string& doc, const Document::Mention& span) const;
+  std::optional<content::TextFinding> link_fault(const std::string& doc,
+                                                 const markdown::Document::Span& link) const;
+  std::optional<content::TextFinding> path_fault(const std::string& doc,
+                                                 const markdown::Document::Span& span) const;
   bool was_deleted(const std::string& path) const;
 
   const git::Repository& repository_;

@@ -1,8 +1,8 @@
-#include "checks/proposal/entries.hpp"
+#include "checks/pull_request/changelog_entries.hpp"
 
 #include "base/pattern.hpp"
 
-namespace gatehouse::proposal {
+namespace gatehouse::pull_request {
 namespace {
 
 bool names_a_release(std::string_view heading) {
@@ -16,24 +16,24 @@ bool names_a_release(std::string_view heading) {
 }  // namespace
 
 std::vector<Entry> entries_in(std::string_view changelog, std::string_view path) {
-  using Kind = code::Block::Kind;
+  using Kind = markdown::Block::Kind;
   const auto markup =
-      lower(path).ends_with(".rst") ? code::Markup::restructured_text : code::Markup::markdown;
+      lower(path).ends_with(".rst") ? markdown::Syntax::restructured_text : markdown::Syntax::markdown;
   std::vector<Entry> entries;
-  code::Blocks open;
+  markdown::Blocks open;
   std::string release;
   bool is_in_entry = false;
-  for (const code::Block& block : code::outline_of(changelog, markup)) {
+  for (const markdown::Block& block : markdown::outline_of(changelog, markup)) {
     if (block.kind == Kind::heading) {
-      std::erase_if(open, [&block](const code::Block& above) { return above.depth >= block.depth; });
+      std::erase_if(open, [&block](const markdown::Block& above) { return above.depth >= block.depth; });
       open.push_back(block);
       if (names_a_release(block.text)) {
         open.clear();
         release = block.text;
       }
-    } else if (block.kind == Kind::item && !code::words_in(block.text).empty()) {
+    } else if (block.kind == Kind::item && !markdown::words_in(block.text).empty()) {
       Entry& entry = entries.emplace_back(Entry{block.text, block.line, {}, release});
-      std::ranges::transform(open, std::back_inserter(entry.sections), &code::Block::text);
+      std::ranges::transform(open, std::back_inserter(entry.sections), &markdown::Block::text);
     } else if (block.kind == Kind::text && block.depth > 0 && is_in_entry) {
       entries.back().text += ' ' + block.text;
       continue;
@@ -60,4 +60,4 @@ size_t count_sentences(std::string_view text) {
   return end.all_groups(references.replace_all(plain, "")).size() + 1;
 }
 
-}  // namespace gatehouse::proposal
+}  // namespace gatehouse::pull_request

@@ -1,4 +1,4 @@
-#include "checks/docs/library.hpp"
+#include "checks/docs/link_checker.hpp"
 
 namespace gatehouse::docs {
 namespace {
@@ -30,7 +30,9 @@ std::optional<Target> target_of(std::string_view link) {
     return std::nullopt;
   }
   return Target{percent_decoded(link.substr(0, link.find_first_of("#?"))),
-                contains(link, "#") ? plain_anchor(percent_decoded(link.substr(link.find('#') + 1))) : ""};
+                contains(link, "#")
+                    ? markdown::normalize_anchor(percent_decoded(link.substr(link.find('#') + 1)))
+                    : ""};
 }
 
 std::string letters_of(std::string text) {
@@ -38,7 +40,7 @@ std::string letters_of(std::string text) {
   return text;
 }
 
-bool has_anchor(const Document& document, std::string anchor, bool is_site) {
+bool has_anchor(const markdown::Document& document, std::string anchor, bool is_site) {
   anchor.erase(0, anchor.starts_with("user-content-") ? std::string_view("user-content-").size() : 0);
   static const Pattern of_github(R"(|top|readme|l\d+(?:-l\d+)?|:~:.*)");
   // Each site generator treats punctuation in its own way.
@@ -57,11 +59,11 @@ std::string path_in(std::string_view span) {
 }
 
 /// Whether the doc anywhere tells the reader to make this path, or gives it as an example.
-bool is_yet_to_be_made(const Document& document, const std::string& span) {
+bool is_yet_to_be_made(const markdown::Document& document, const std::string& span) {
   static const Pattern cue(
       R"((?i)\b(?:creat(?:e|es|ing)|generates?|produces?|new file|(?:writ|sav)\w+ (?:it )?(?:to|as)|such as|for example)\b|\be\.g\.)");
-  return std::ranges::any_of(document.code_spans, [&span](const Document::Mention& one) {
-    return one.text == span && cue.occurs_in(one.lead);
+  return std::ranges::any_of(document.code_spans, [&span](const markdown::Document::Span& one) {
+    return one.text == span && cue.occurs_in(one.words_before);
   });
 }
 
@@ -84,15 +86,15 @@ bool is_history(std::string_view doc) {
 
 }  // namespace
 
-Library::Library(const git::Repository& repository, const git::Tree& tree, const Node& settings,
-                 std::set<std::string> deleted)
+LinkChecker::LinkChecker(const git::Repository& repository, const git::Tree& tree, const Node& settings,
+                         std::set<std::string> deleted)
     : repository_(repository),
       tree_(repository, tree),
       ignored_(settings["ignore"].texts()),
       code_paths_(level_of(settings["code-paths"])),
       deleted_(std::move(deleted)) {}
 
-void Library::load(const Strings& paths) {
+void LinkChecker::load(const Strings& paths) {
   git::Oids objects;
   std::vector<Page*> unread;
   for (const std::string& path : paths) {
@@ -102,15 +104,15 @@ void Library::load(const Strings& paths) {
     }
   }
   repository_.read_texts(objects, [&unread](size_t index, std::string_view text) {
-    *unread[index] = {std::string(text), parse_markdown(text)};
+    *unread[index] = {std::string(text), markdown::parse(text)};
   });
 }
 
-void Library::load_with_targets(const Strings& paths) {
+void LinkChecker::load_with_targets(const Strings& paths) {
   load(paths);
   Strings targets;
   for (const std::string& path : paths) {
-    for (const Document::Mention& link : page(path).document.links) {
+    for (const markdown::Document::Span& link : page(path).document.links) {
       if (const auto target = target_of(link.text); target && !target->anchor.empty()) {
         targets.push_back(page_at(destination_of(path, target->path)));
       }
@@ -120,7 +122,7 @@ void Library::load_with_targets(const Strings& paths) {
   load(targets);
 }
 
-bool Library::is_in_site(const std::string& doc) const {
+bool LinkChecker::is_in_site(const std::string& doc) const {
   for (std::string_view folder = folder_of(doc); !folder.empty();) {
     const std::string_view above = folder_above(folder);
     // A config at the root is for a folder such as docs, not for the whole repository.
@@ -136,7 +138,8 @@ bool Library::is_in_site(const std::string& doc) const {
   return false;
 }
 
-Library::Destination Library::destination_of(const std::string& doc, const std::string& target) const {
+LinkChecker::Destination LinkChecker::destination_of(const std::string& doc,
+                                                     const std::string& target) const {
   Destination plain = tree_.follow(target.empty()            ? doc
                                    : target.starts_with('/') ? target
                                                              : concat(folder_of(doc), target));
@@ -162,7 +165,7 @@ Library::Destination Library::destination_of(const std::string& doc, const std::
   return plain;
 }
 
-std::string Library::page_at(const Destination& destination) const {
+std::string LinkChecker::page_at(const Destination& destination) const {
   const git::Entry* entry =
       destination.place == Place::present ? tree_.tree().find(destination.path) : nullptr;
   if (entry == nullptr && destination.place == Place::present) {
@@ -171,19 +174,19 @@ std::string Library::page_at(const Destination& destination) const {
   return entry != nullptr && entry->is_file() && content::is_markdown_path(entry->path) ? entry->path : "";
 }
 
-bool Library::was_deleted(const std::string& path) const {
+bool LinkChecker::was_deleted(const std::string& path) const {
   const auto next = deleted_.lower_bound(path + '/');
   return deleted_.contains(path) || (next != deleted_.end() && next->starts_with(path + '/'));
 }
 
-std::optional<content::Fault> Library::link_fault(const std::string& doc,
-                                                  const Document::Mention& link) const {
+std::optional<content::TextFinding> LinkChecker::link_fault(const std::string& doc,
+                                                            const markdown::Document::Span& link) const {
   const auto target = target_of(link.text);
   if (!target) {
     return std::nullopt;
   }
   const Destination destination = destination_of(doc, target->path);
-  content::Fault fault{
+  content::TextFinding fault{
       .kind = "missing-target", .message = "", .line = link.line, .fingerprint_key = link.text};
   if (ignored_.matches(target->path) || ignored_.matches(destination.path) || ignored_.matches(link.text)) {
     return std::nullopt;
@@ -218,8 +221,8 @@ std::optional<content::Fault> Library::link_fault(const std::string& doc,
   return fault;
 }
 
-std::optional<content::Fault> Library::path_fault(const std::string& doc,
-                                                  const Document::Mention& span) const {
+std::optional<content::TextFinding> LinkChecker::path_fault(const std::string& doc,
+                                                            const markdown::Document::Span& span) const {
   const std::string path = path_in(span.text);
   if (path.empty() || ignored_.matches(path.ends_with('/') ? path + '-' : path)) {
     return std::nullopt;
@@ -257,7 +260,7 @@ std::optional<content::Fault> Library::path_fault(const std::string& doc,
     return std::nullopt;
   }
   // A bare name may mean any file of that name, and a hidden folder often holds each reader's own settings.
-  return content::Fault{
+  return content::TextFinding{
       .kind = "missing-path",
       .message =
           concat(path, is_gone ? " is named here, but this change removes it" : " is not in the repository"),
@@ -268,10 +271,10 @@ std::optional<content::Fault> Library::path_fault(const std::string& doc,
           is_bare || (!is_gone && path.starts_with('.')) ? std::min(code_paths_, Level::warn) : code_paths_};
 }
 
-content::Faults Library::faults_of(const std::string& path) const {
-  content::Faults faults;
-  const Document& document = page(path).document;
-  for (const Document::Mention& link : document.links) {
+content::TextFindings LinkChecker::faults_of(const std::string& path) const {
+  content::TextFindings faults;
+  const markdown::Document& document = page(path).document;
+  for (const markdown::Document::Span& link : document.links) {
     if (auto fault = link_fault(path, link)) {
       faults.push_back(std::move(*fault));
     }
@@ -282,7 +285,7 @@ content::Faults Library::faults_of(const std::string& path) const {
       faults.push_back(std::move(*fault));
     }
   }
-  std::ranges::stable_sort(faults, {}, &content::Fault::line);
+  std::ranges::stable_sort(faults, {}, &content::TextFinding::line);
   return faults;
 }
 

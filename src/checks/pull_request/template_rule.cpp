@@ -1,9 +1,9 @@
 #include "base/error.hpp"
-#include "checks/proposal/answers.hpp"
+#include "checks/pull_request/description.hpp"
 #include "engine/rule.hpp"
 
 namespace gatehouse {
-namespace proposal {
+namespace pull_request {
 namespace {
 
 std::vector<Form> forms_of_base(const RuleInput& input) {
@@ -21,7 +21,7 @@ std::vector<Form> forms_of_base(const RuleInput& input) {
 
 bool is_listed(const Node& headings, const Section& section) {
   return std::ranges::any_of(headings.texts(), [&section](const std::string& heading) {
-    return code::wording_of(heading) == code::wording_of(section.heading);
+    return markdown::plain_words(heading) == markdown::plain_words(section.heading);
   });
 }
 
@@ -73,7 +73,7 @@ std::vector<Finding> unknown_headings(const std::vector<Form>& forms, const Node
 }
 
 }  // namespace
-}  // namespace proposal
+}  // namespace pull_request
 
 Result check_pr_template(const RuleInput& input) {
   const PullRequestInfo& pull = *input.change.pull_request;
@@ -86,20 +86,22 @@ Result check_pr_template(const RuleInput& input) {
   if (pull.is_by_one_of(input.yaml["exempt-authors"].texts())) {
     return left_out(concat("the policy exempts ", pull.author));
   }
-  const std::vector<proposal::Form> forms = proposal::forms_of_base(input);
+  const std::vector<pull_request::Form> forms = pull_request::forms_of_base(input);
   if (forms.empty()) {
     const Node& named = input.yaml["template"];
     return left_out(concat("the base has no ", named ? named.text : "pull request template"),
                     named ? "correct the rule's `template`" : "add .github/pull_request_template.md");
   }
   // Of several templates, the author has chosen the one whose headings the description has.
-  const proposal::Form& form = *std::ranges::max_element(forms, {}, [&pull](const proposal::Form& one) {
-    const size_t found = proposal::Answers(one, *pull.description).headings_found();
-    return std::pair(found, found + 1 == one.sections.size());
-  });
+  const pull_request::Form& form =
+      *std::ranges::max_element(forms, {}, [&pull](const pull_request::Form& one) {
+        const size_t found = pull_request::Answers(one, *pull.description).headings_found();
+        return std::pair(found, found + 1 == one.sections.size());
+      });
   Result result{.rule = {}, .untyped = {{"template", form.path}}};
-  result.findings = proposal::judge_description(form, proposal::Answers(form, *pull.description), input.yaml);
-  std::ranges::move(proposal::unknown_headings(forms, input.yaml["required"]),
+  result.findings =
+      pull_request::judge_description(form, pull_request::Answers(form, *pull.description), input.yaml);
+  std::ranges::move(pull_request::unknown_headings(forms, input.yaml["required"]),
                     std::back_inserter(result.findings));
   if (pull.is_draft && !result.findings.empty()) {
     result.summary = "a draft is only warned";

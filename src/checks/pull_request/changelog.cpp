@@ -1,11 +1,11 @@
 #include <set>
 
-#include "checks/messages/headline.hpp"
-#include "checks/proposal/entries.hpp"
+#include "checks/messages/subject_format.hpp"
+#include "checks/pull_request/changelog_entries.hpp"
 #include "engine/rule.hpp"
 
 namespace gatehouse {
-namespace proposal {
+namespace pull_request {
 namespace {
 
 /// An entry that shares this much with one that is gone is an edit of it.
@@ -29,7 +29,7 @@ std::string call_for_entry(const PullRequestInfo& pull, const Node& settings) {
   if (const std::string label = pull.label_among(settings["labels"].texts()); !label.empty()) {
     return concat("the label ", label);
   }
-  const KindOfChange kind = kind_of_change(pull.title.value_or(""));
+  const ConventionalPrefix kind = parse_conventional_prefix(pull.title.value_or(""));
   const bool is_called_for =
       kind.is_breaking || includes(split(lower(join(settings["types"].texts(), " ")), ' '), kind.type);
   return is_called_for ? concat("the title's type ", kind.type, kind.is_breaking ? "!" : "") : "";
@@ -101,27 +101,27 @@ class ChangelogCheck {
     std::multimap<std::string, const Entry*> gone;
     std::set<std::string> known;
     for (const Entry& entry : before) {
-      gone.emplace(code::wording_of(entry.text), &entry);
-      std::ranges::transform(entry.sections, std::inserter(known, known.end()), code::wording_of);
+      gone.emplace(markdown::plain_words(entry.text), &entry);
+      std::ranges::transform(entry.sections, std::inserter(known, known.end()), markdown::plain_words);
     }
     std::vector<Entry> added;
     for (Entry& entry : entries_of(pair.after)) {
-      if (gone.extract(code::wording_of(entry.text)).empty()) {
+      if (gone.extract(markdown::plain_words(entry.text)).empty()) {
         added.push_back(std::move(entry));
       }
     }
     for (const Entry& entry : added) {
-      const Strings words = code::words_in(entry.text);
-      const auto edited =
-          gone.size() > max_compared_entries
-              ? gone.end()
-              : std::ranges::find_if(gone, [&words](const auto& old) {
-                  const Views old_words = split(old.first, ' ');
-                  return code::likeness(words, {old_words.begin(), old_words.end()}) >= likeness_of_an_edit;
-                });
+      const Strings words = markdown::words_in(entry.text);
+      const auto edited = gone.size() > max_compared_entries
+                              ? gone.end()
+                              : std::ranges::find_if(gone, [&words](const auto& old) {
+                                  const Views old_words = split(old.first, ' ');
+                                  return markdown::similarity(words, {old_words.begin(), old_words.end()}) >=
+                                         likeness_of_an_edit;
+                                });
       // A follow-up may extend an entry that is not released yet, but mending an old one tells nobody.
       const bool is_news = edited == gone.end() || edited->second->release == before.front().release;
-      entries_ += is_news && !includes(Views{"todo", "tbd"}, code::wording_of(entry.text)) ? 1 : 0;
+      entries_ += is_news && !includes(Views{"todo", "tbd"}, markdown::plain_words(entry.text)) ? 1 : 0;
       judge_text(pair.path(), entry, edited != gone.end() ? edited->second->text : "");
       if (edited == gone.end() && !fragments_.matches(pair.path())) {
         judge_place(pair.path(), entry, before, known);
@@ -158,9 +158,9 @@ class ChangelogCheck {
       add_missing(names, before[i].sections.empty() ? Strings{} : Strings{before[i].sections.front()});
     }
     const auto is_known = [&](const std::string& section) {
-      const std::string wording = code::wording_of(section);
+      const std::string wording = markdown::plain_words(section);
       return std::ranges::any_of(
-                 names, [&](const std::string& name) { return code::wording_of(name) == wording; }) ||
+                 names, [&](const std::string& name) { return markdown::plain_words(name) == wording; }) ||
              (!is_listed &&
               (used.contains(wording) ||
                includes(Views{"added", "changed", "deprecated", "removed", "fixed", "security"}, wording)));
@@ -191,13 +191,13 @@ class ChangelogCheck {
 };
 
 }  // namespace
-}  // namespace proposal
+}  // namespace pull_request
 
 Result check_changelog(const RuleInput& input) {
   if (!*input.change.fork) {
     return {.rule = "changelog", .status = Status::skipped};
   }
-  return proposal::ChangelogCheck(input).run((*input.change.fork)->commit);
+  return pull_request::ChangelogCheck(input).run((*input.change.fork)->commit);
 }
 
 Rule changelog_rule() {
