@@ -1,15 +1,15 @@
 // gatehouse ci: judges a pull request or a push by the policy of its base.
 
 #include "base/error.hpp"
-#include "ci/courier.hpp"
+#include "ci/pr_publisher.hpp"
+#include "ci/run.hpp"
 #include "ci/step.hpp"
-#include "ci/trial.hpp"
 #include "cli/choices.hpp"
 #include "cli/commands.hpp"
 #include "cli/linter_reports.hpp"
 #include "cli/output.hpp"
 #include "cli/trial_choices.hpp"
-#include "report/workflow.hpp"
+#include "report/actions_log.hpp"
 
 namespace gatehouse::cli {
 namespace {
@@ -20,17 +20,17 @@ bool strips_credit(const Policy& policy, const Context& context) {
 }
 
 Report judge_event(const git::Repository& repository, const github::Event& event, const Options& options,
-                   std::optional<ci::Courier>& courier) {
-  ci::Trial trial = open_trial(repository, event, wishes_of(options), options);
-  Context context = context_for_trial(trial, options);
+                   std::optional<ci::PrPublisher>& publisher) {
+  ci::Run run = prepare_run(repository, event, overrides_of(options), options);
+  Context context = context_for_run(run, options);
   context.untrusted_reason =
       github::is_privileged(event.name) ? concat('`', event.name, "` runs nothing from a pull request") : "";
-  if (courier && trial.pull_request() && !options.title && !options.description &&
-      strips_credit(trial.policy(), context)) {
-    courier->strip_credit(*trial.pull_request(), trial.policy().settings_for<AttributionSettings>());
+  if (publisher && run.pull_request() && !options.title && !options.description &&
+      strips_credit(run.policy(), context)) {
+    publisher->strip_credit(*run.pull_request(), run.policy().settings_for<AttributionSettings>());
   }
-  std::vector<Result> imported = imported_results(options, repository, trial.policy(), context);
-  Report report = trial.run(context);
+  std::vector<Result> imported = imported_results(options, repository, run.policy(), context);
+  Report report = run.run(context);
   std::ranges::move(imported, std::back_inserter(report.results));
   return report;
 }
@@ -46,14 +46,14 @@ std::string name_of_run(const github::Event& event, const Options& options) {
 
 /// To the pull request and the files of the step.
 void publish(Report& report, const std::string& name, const Options& options,
-             std::optional<ci::Courier>& courier) {
-  if (courier && !options.no_comment) {
-    courier->comment(report, name);
+             std::optional<ci::PrPublisher>& publisher) {
+  if (publisher && !options.no_comment) {
+    publisher->comment(report, name);
   }
-  if (courier && !options.no_size_label) {
-    courier->label_size(report);
+  if (publisher && !options.no_size_label) {
+    publisher->label_size(report);
   }
-  if (auto account = courier ? courier->account() : std::nullopt) {
+  if (auto account = publisher ? publisher->account() : std::nullopt) {
     report.results.push_back(std::move(*account));
   }
   ci::write_step_summary(report, name);
@@ -68,28 +68,28 @@ ExitCode ci_command(const Options& options) {
   github::hide_tokens();
   chosen_shard(options);
   github::Event event = github::actions_event().value_or(github::Event());
-  std::optional<ci::Courier> courier;
+  std::optional<ci::PrPublisher> publisher;
   Report report;
   try {
-    if (const std::string reason = ci::reason_to_rest(event, wishes_of(options)); !reason.empty()) {
+    if (const std::string reason = ci::reason_to_skip(event, overrides_of(options)); !reason.empty()) {
       report.results = {skipped("gatehouse", not_run("gatehouse", reason))};
     } else {
       if (event.pull_request) {
-        const github::PullRequest& current = courier.emplace(repository, *event.pull_request).refreshed();
+        const github::PullRequest& current = publisher.emplace(repository, *event.pull_request).refreshed();
         event.was_retargeted |= current.base != event.pull_request->base;
         event.pull_request = current;
       }
-      report = judge_event(repository, event, options, courier);
+      report = judge_event(repository, event, options, publisher);
     }
   } catch (const Blocked& error) {
     report = report_of(error);
   } catch (const UsageError& error) {
     // The comment must not go on saying what an earlier run found.
     report = report_of(error);
-    publish(report, name_of_run(event, options), options, courier);
+    publish(report, name_of_run(event, options), options, publisher);
     throw;
   }
-  publish(report, name_of_run(event, options), options, courier);
+  publish(report, name_of_run(event, options), options, publisher);
   Options shown = options;
   shown.format = options.format == "text" && is_in_actions() ? "github" : options.format;
   const ExitCode code = deliver(report, shown);

@@ -2,9 +2,9 @@
 
 #include "base/error.hpp"
 #include "policy/schema.hpp"
+#include "report/actions_log.hpp"
 #include "report/terminal.hpp"
 #include "report/text.hpp"
-#include "report/workflow.hpp"
 
 namespace gatehouse::cli {
 

@@ -1,12 +1,12 @@
 #include "cli/output.hpp"
 
 #include "base/error.hpp"
+#include "report/actions_log.hpp"
 #include "report/interchange.hpp"
 #include "report/json.hpp"
 #include "report/markdown.hpp"
 #include "report/terminal.hpp"
 #include "report/text.hpp"
-#include "report/workflow.hpp"
 
 namespace gatehouse::cli {
 

@@ -6,7 +6,7 @@
 #include "cli/trial_choices.hpp"
 #include "github/pull_requests.hpp"
 #include "report/terminal.hpp"
-#include "review/presentation.hpp"
+#include "review/render.hpp"
 
 namespace gatehouse::cli {
 namespace {
@@ -49,13 +49,13 @@ ExitCode review_command(const Options& options) {
   const std::string project = options.pull || options.lists_threads
                                   ? github::project_of(repository, options.project.value_or(""))
                                   : "";
-  std::optional<github::PullPage> page;
+  std::optional<github::PullRequestApi> page;
   if (!project.empty()) {
     page.emplace(project, number);
   }
-  ci::Wishes wishes = wishes_of(options);
+  ci::Overrides overrides = overrides_of(options);
   if (options.pull) {
-    wishes.remote = github::remote_of(repository, project);
+    overrides.remote = github::remote_of(repository, project);
     event = {.name = "", .pull_request = page->read()};
   }
   if (!event.pull_request && options.bases.empty()) {
@@ -64,10 +64,10 @@ ExitCode review_command(const Options& options) {
   }
   const auto recorded =
       options.recorded ? std::optional(recorded_stamp(repository, *options.recorded)) : std::nullopt;
-  const ci::Trial trial = open_trial(repository, event, wishes, options);
-  const Context context = context_for_trial(trial, options);
-  std::vector<Result> imported = imported_results(options, repository, trial.policy(), context);
-  review::Bundle bundle = review::gather(trial, context);
+  const ci::Run run = prepare_run(repository, event, overrides, options);
+  const Context context = context_for_run(run, options);
+  std::vector<Result> imported = imported_results(options, repository, run.policy(), context);
+  review::Bundle bundle = review::gather(run, context);
   std::ranges::move(imported, std::back_inserter(bundle.report.results));
   for (const std::string& file : options.evidence) {
     std::ranges::move(
@@ -75,7 +75,7 @@ ExitCode review_command(const Options& options) {
         std::back_inserter(bundle.evidence));
   }
   if (recorded) {
-    bundle.freshness = freshness_of(*recorded, bundle, trial.docket());
+    bundle.freshness = freshness_of(*recorded, bundle, run.target());
   }
   if (options.lists_threads) {
     bundle.open_threads = review::awaiting_reply(page->threads(), event.pull_request->author, bundle);

@@ -7,12 +7,12 @@ namespace gatehouse::cli {
 namespace {
 
 /// A workflow may name a gate that the same pull request adds.
-Strings ids_for_trial(const Strings& typed, const ci::Trial& trial) {
+Strings ids_for_run(const Strings& typed, const ci::Run& run) {
   Strings ids;
   for (const std::string& word : typed) {
-    add_missing(ids, resolve_ids({word}, trial.policy(), [&](const std::string& problem) {
+    add_missing(ids, resolve_ids({word}, run.policy(), [&](const std::string& problem) {
                   const std::string id = gate_id(trim(word));
-                  if (!includes(trial.future_gates(), id)) {
+                  if (!includes(run.future_gates(), id)) {
                     throw UsageError(problem);
                   }
                   ids.push_back(id);
@@ -23,16 +23,16 @@ Strings ids_for_trial(const Strings& typed, const ci::Trial& trial) {
 
 }  // namespace
 
-ci::Wishes wishes_of(const Options& options) {
+ci::Overrides overrides_of(const Options& options) {
   return {options.bases.empty() ? std::nullopt : std::optional(options.bases.front()), options.head,
           options.trigger == "release"};
 }
 
-ci::Trial open_trial(const git::Repository& repository, const github::Event& event, const ci::Wishes& wishes,
-                     const Options& options) {
-  ci::Trial trial(open_docket(repository, event, wishes),
-                  options.policy ? std::optional(policy_from_file(*options.policy)) : std::nullopt);
-  if (auto& proposal = trial.pull_request()) {
+ci::Run prepare_run(const git::Repository& repository, const github::Event& event,
+                    const ci::Overrides& overrides, const Options& options) {
+  ci::Run run(resolve_target(repository, event, overrides),
+              options.policy ? std::optional(policy_from_file(*options.policy)) : std::nullopt);
+  if (auto& proposal = run.pull_request()) {
     proposal->title =
         options.title ? std::string(trim(read_pull_request_text(*options.title))) : proposal->title;
     proposal->description =
@@ -42,16 +42,16 @@ ci::Trial open_trial(const git::Repository& repository, const github::Event& eve
   } else if (options.title || options.description) {
     throw UsageError("this run is for no pull request, so it has no title or description; pass --base");
   }
-  return trial;
+  return run;
 }
 
-Context context_for_trial(const ci::Trial& trial, const Options& options) {
+Context context_for_run(const ci::Run& run, const Options& options) {
   Context context = user_context(options.called_as);
   // The hints are read on another machine.
   context.program = Lazy<std::string>::of("gatehouse");
   context.log_location = is_in_actions() && options.format == "text" ? "the job's output" : "";
-  context.only = ids_for_trial(options.only, trial);
-  context.skip = ids_for_trial(options.skip, trial);
+  context.only = ids_for_run(options.only, run);
+  context.skip = ids_for_run(options.skip, run);
   context.skipped_by = "--skip";
   context.shard = chosen_shard(options);
   context.reuse_results = !options.no_cache;

@@ -92,11 +92,11 @@ void hide_tokens() {
   }
 }
 
-Client::Client(Patience patience)
+Client::Client(Timeouts timeouts)
     : root_(api_root()),
       origin_(Origin::of(root_).value_or(Origin())),
-      timeout_(patience.for_answer),
-      pauses_left_(patience.for_pauses) {
+      timeout_(timeouts.for_answer),
+      pauses_left_(timeouts.for_pauses) {
   if (origin_.scheme != "https" && (origin_.scheme != "http" || !origin_.is_loopback())) {
     throw UsageError(
         "GITHUB_API_URL is no https URL; set it to one such as https://HOST/api/v3, or unset it");

@@ -5,7 +5,7 @@
 namespace gatehouse::github {
 
 /// How long a client may take.
-struct Patience {
+struct Timeouts {
   std::chrono::seconds for_answer{30};
   /// All pauses before retries, together.
   std::chrono::seconds for_pauses{30};
@@ -22,7 +22,7 @@ class Client {
  public:
   using Query = std::vector<std::pair<std::string, std::string>>;
 
-  explicit Client(Patience patience);
+  explicit Client(Timeouts timeouts);
 
   /// The body; nothing for 404.
   std::optional<std::string> get(const std::string& path);

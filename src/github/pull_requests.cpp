@@ -26,8 +26,8 @@ std::map<std::string, std::string> projects_of_remotes(const git::Repository& re
 
 class OnGitHub : public PullRequests {
  public:
-  OnGitHub(std::string project, Strings owners, Patience patience)
-      : client_(patience), project_(std::move(project)), owners_(std::move(owners)) {}
+  OnGitHub(std::string project, Strings owners, Timeouts timeouts)
+      : client_(timeouts), project_(std::move(project)), owners_(std::move(owners)) {}
 
   bool is_file() const override { return false; }
 
@@ -173,13 +173,13 @@ std::string remote_of(const git::Repository& repository, const std::string& proj
 }
 
 std::unique_ptr<PullRequests> pull_requests_on_github(const git::Repository& repository,
-                                                      const std::string& project, Patience patience) {
+                                                      const std::string& project, Timeouts timeouts) {
   const std::string name = project_of(repository, project);
   Strings owners;
   for (const std::string& own : {name, std::string(projects_of_remotes(repository)["origin"])}) {
     add_missing(owners, own.empty() ? Strings{} : Strings{own.substr(0, own.find('/'))});
   }
-  return std::make_unique<OnGitHub>(name, std::move(owners), patience);
+  return std::make_unique<OnGitHub>(name, std::move(owners), timeouts);
 }
 
 }  // namespace gatehouse::github

@@ -55,6 +55,6 @@ std::string remote_of(const git::Repository& repository, const std::string& proj
 
 /// `project` is as project_of takes it.
 std::unique_ptr<PullRequests> pull_requests_on_github(const git::Repository& repository,
-                                                      const std::string& project, Patience patience);
+                                                      const std::string& project, Timeouts timeouts);
 
 }  // namespace gatehouse::github

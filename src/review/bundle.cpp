@@ -25,20 +25,20 @@ void make_repeatable(Result& result) {
   result.untyped.erase("reused");
 }
 
-std::optional<StackPosition> position_among_branches(const ci::Trial& trial, const Report& report,
+std::optional<StackPosition> position_among_branches(const ci::Run& run, const Report& report,
                                                      Context context) {
   const auto judged = std::ranges::find(report.results, "stack", &Result::rule);
   Result result = judged != report.results.end() ? *judged : Result();
   if (judged == report.results.end()) {
-    Policy policy = trial.policy();
+    Policy policy = run.policy();
     policy.rules = {policy.rule_or_default("stack")};
     policy.rules.front().level = Level::note;
     context.only = {"stack"};
-    result = run_rules(trial.docket().change, policy, all_rules(), context).results.front();
+    result = run_rules(run.target().change, policy, all_rules(), context).results.front();
   }
   const auto* figures = result.data.as<stack::Figures>();
   const auto slices = figures != nullptr ? figures->slices : std::vector<stack::SliceFigures>();
-  const auto own = std::ranges::find(slices, trial.docket().change.head, &stack::SliceFigures::commit);
+  const auto own = std::ranges::find(slices, run.target().change.head, &stack::SliceFigures::commit);
   if (own == slices.end() || slices.size() < 2) {
     return std::nullopt;
   }
@@ -50,12 +50,11 @@ std::optional<StackPosition> position_in_title(const PullRequestInfo& proposal) 
   return marker ? std::optional(StackPosition{marker->position, marker->total, "title"}) : std::nullopt;
 }
 
-void gather_guidance(const ci::Trial& trial, const git::Tree& baseline, const Strings& touched,
-                     Bundle& bundle) {
-  const Change& change = trial.docket().change;
+void gather_guidance(const ci::Run& run, const git::Tree& baseline, const Strings& touched, Bundle& bundle) {
+  const Change& change = run.target().change;
   const git::Repository& repository = *change.repository;
-  Strings named = trial.policy().yaml["guidance"].texts();
-  if (const Node& form = trial.policy().yaml["rules"]["pr-template"]["template"]) {
+  Strings named = run.policy().yaml["guidance"].texts();
+  if (const Node& form = run.policy().yaml["rules"]["pr-template"]["template"]) {
     named.push_back('/' + form.text);
   }
   Strings paths = guidance_paths(baseline, touched, named);
@@ -66,7 +65,7 @@ void gather_guidance(const ci::Trial& trial, const git::Tree& baseline, const St
   }
   bundle.stamp.guidance = hasher.digest().hex.substr(0, 16);
 
-  const git::Tree start(repository, trial.docket().start);
+  const git::Tree start(repository, run.target().start);
   add_missing(paths, guidance_paths(start, touched, named));
   add_missing(paths, guidance_paths(*change.tree, touched, named));
   add_missing(paths, {github::owners_paths.begin(), github::owners_paths.end()});
@@ -75,26 +74,26 @@ void gather_guidance(const ci::Trial& trial, const git::Tree& baseline, const St
 
 }  // namespace
 
-Bundle gather(const ci::Trial& trial, Context context) {
-  const ci::Docket& docket = trial.docket();
-  const Change& change = docket.change;
+Bundle gather(const ci::Run& run, Context context) {
+  const ci::Target& target = run.target();
+  const Change& change = target.change;
   const git::Repository& repository = *change.repository;
-  Bundle bundle{.baseline = docket.authority, .stamp = {*change.head}};
+  Bundle bundle{.baseline = target.authority, .stamp = {*change.head}};
   bundle.measurement =
-      size::measure(repository, *docket.start, *change.head, trial.policy().settings_for<SizeSettings>());
+      size::measure(repository, *target.start, *change.head, run.policy().settings_for<SizeSettings>());
   const Strings touched = touched_paths(bundle.measurement);
-  const git::Tree baseline(repository, docket.authority);
-  gather_guidance(trial, baseline, touched, bundle);
+  const git::Tree baseline(repository, target.authority);
+  gather_guidance(run, baseline, touched, bundle);
   const auto owners = github::CodeOwners::in_tree(repository, baseline);
   for (const std::string& path : touched) {
     bundle.paths_by_owners[owners.of(path)].push_back(path);
   }
 
   context.untrusted_reason = "a review runs nothing from the change";
-  bundle.report = trial.run(context);
+  bundle.report = run.run(context);
   std::ranges::for_each(bundle.report.results, make_repeatable);
   bundle.evidence = evidence_in(bundle.report);
-  bundle.stack = position_among_branches(trial, bundle.report, context);
+  bundle.stack = position_among_branches(run, bundle.report, context);
   bundle.stack = bundle.stack ? bundle.stack : position_in_title(*change.pull_request);
   return bundle;
 }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "checks/size/measure.hpp"
-#include "ci/trial.hpp"
-#include "github/pull_page.hpp"
+#include "ci/run.hpp"
+#include "github/pull_request_api.hpp"
 #include "review/evidence.hpp"
 #include "review/guidance.hpp"
 
@@ -62,9 +62,9 @@ struct Bundle {
 };
 
 /// It runs nothing that the change has a say in. The docket must be a pull request's.
-Bundle gather(const ci::Trial& trial, Context context);
+Bundle gather(const ci::Run& run, Context context);
 
-Freshness freshness_of(const Stamp& recorded, const Bundle& bundle, const ci::Docket& docket);
+Freshness freshness_of(const Stamp& recorded, const Bundle& bundle, const ci::Target& target);
 
 /// The unresolved threads in which `author` has not had the last word, the weightiest first.
 std::vector<OpenThread> awaiting_reply(std::vector<github::ReviewThread> threads, const std::string& author,

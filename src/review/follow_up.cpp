@@ -51,16 +51,16 @@ std::optional<Stamp> Stamp::in(std::string_view text) {
   return groups ? std::optional(Stamp{git::Oid(groups->front()), std::string(groups->back())}) : std::nullopt;
 }
 
-Freshness freshness_of(const Stamp& recorded, const Bundle& bundle, const ci::Docket& docket) {
+Freshness freshness_of(const Stamp& recorded, const Bundle& bundle, const ci::Target& target) {
   Freshness freshness{recorded.head, "current", "it was made for this commit"};
   if (recorded.head != bundle.stamp.head) {
-    ci::History history = docket.history();
+    ci::Fetcher history = target.history();
     if (!history.find(recorded.head)) {
       return {recorded.head, "stale", "the commit that it was made for is gone"};
     }
     try {
       const auto effects =
-          patch_ids_of(*docket.change.repository,
+          patch_ids_of(*target.change.repository,
                        {{history.connect(bundle.measurement.base, recorded.head), recorded.head},
                         {bundle.measurement.base, bundle.stamp.head}});
       if (Strings paths = differing_paths(effects[0], effects[1]); !paths.empty()) {

@@ -22,9 +22,9 @@ std::unique_ptr<github::PullRequests> pull_requests_by_policy(const git::Reposit
   if (!request.pull && !settings["network"].flag()) {
     return nullptr;
   }
-  constexpr github::Patience in_a_hook{std::chrono::seconds(5), std::chrono::seconds(3)};
+  constexpr github::Timeouts in_a_hook{std::chrono::seconds(5), std::chrono::seconds(3)};
   return github::pull_requests_on_github(repository, "",
-                                         request.push != nullptr ? in_a_hook : github::Patience());
+                                         request.push != nullptr ? in_a_hook : github::Timeouts());
 }
 
 }  // namespace gatehouse::stack

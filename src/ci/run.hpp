@@ -1,20 +1,20 @@
 #pragma once
 
-#include "ci/docket.hpp"
+#include "ci/target.hpp"
 #include "engine/rule.hpp"
 
 namespace gatehouse::ci {
 
 /// A docket with the policy that it is judged by.
-class Trial {
+class Run {
  public:
   /// `given` takes the place of the policy of the docket's authority. Throws UsageError if that is needed and
   /// not valid.
-  Trial(Docket docket, std::optional<Policy> given);
+  Run(Target target, std::optional<Policy> given);
 
-  const Docket& docket() const { return docket_; }
+  const Target& target() const { return target_; }
   const Policy& policy() const { return policy_; }
-  std::optional<PullRequestInfo>& pull_request() { return docket_.change.pull_request; }
+  std::optional<PullRequestInfo>& pull_request() { return target_.change.pull_request; }
   /// The ids of the gates that only the change's own policy has.
   Strings future_gates() const;
 
@@ -22,7 +22,7 @@ class Trial {
   Report run(Context context) const;
 
  private:
-  Docket docket_;
+  Target target_;
   Policy policy_;
   std::vector<Finding> remarks_;
 };

@@ -1,4 +1,4 @@
-#include "ci/amendments.hpp"
+#include "ci/policy_changes.hpp"
 
 #include <set>
 
@@ -80,8 +80,8 @@ std::string listing(const Baseline::Entries& entries) {
 
 class Amendments {
  public:
-  Amendments(const Docket& docket, const Policy& in_force)
-      : change_(docket.change), repository_(*change_.repository), start_(*docket.start), in_force_(in_force) {
+  Amendments(const Target& target, const Policy& in_force)
+      : change_(target.change), repository_(*change_.repository), start_(*target.start), in_force_(in_force) {
     for (const git::FilePair& pair : file_pairs(repository_, start_, change_.head)) {
       touched_.insert({pair.before.path, pair.after.path});
     }
@@ -173,35 +173,35 @@ class Amendments {
 
 }  // namespace
 
-Result judge_amendments(const Docket& docket, const Policy& in_force) {
+Result judge_amendments(const Target& target, const Policy& in_force) {
   Result result{.rule = "policy"};
-  if (docket.start) {
-    result.findings = Amendments(docket, in_force).find();
+  if (target.start) {
+    result.findings = Amendments(target, in_force).find();
   }
   result.update_status(Level::error);
   return result;
 }
 
-bool only_amends(const Docket& docket) {
-  const Change& change = docket.change;
+bool only_amends(const Target& target) {
+  const Change& change = target.change;
   const Reading after = read_policy(*change.repository, *change.head);
-  return docket.start && after.policy && !change.files->empty() &&
+  return target.start && after.policy && !change.files->empty() &&
          std::ranges::all_of(*change.files, [&after](const git::ChangedFile& file) {
            return includes(after.policy->files, file.path) ||
                   includes(Views{".gatehouse.yml", baseline_file_name}, file.path);
          });
 }
 
-std::optional<Finding> note_on_late_policy(const Docket& docket, const Policy& in_force,
+std::optional<Finding> note_on_late_policy(const Target& target, const Policy& in_force,
                                            const Report& report) {
   const auto has_failed = [&report](const Gate& gate) {
     const auto result = std::ranges::find(report.results, gate.id(), &Result::rule);
     return result != report.results.end() && result->status == Status::fail;
   };
-  if (!docket.start || std::ranges::none_of(in_force.gates, has_failed)) {
+  if (!target.start || std::ranges::none_of(in_force.gates, has_failed)) {
     return std::nullopt;
   }
-  const Reading earlier = read_policy(*docket.change.repository, *docket.start);
+  const Reading earlier = read_policy(*target.change.repository, *target.start);
   for (const Gate& gate : in_force.gates) {
     if (earlier.policy && has_failed(gate) &&
         earlier.policy->yaml["gates"][gate.name]["run"].text != gate.settings.run) {

@@ -1,4 +1,4 @@
-#include "github/pull_page.hpp"
+#include "github/pull_request_api.hpp"
 
 #include "base/lazy.hpp"
 #include "github/json_fields.hpp"
@@ -80,9 +80,10 @@ void require_success(int status) {
 
 }  // namespace
 
-PullPage::PullPage(std::string project, uint32_t number) : project_(std::move(project)), number_(number) {}
+PullRequestApi::PullRequestApi(std::string project, uint32_t number)
+    : project_(std::move(project)), number_(number) {}
 
-PullRequest PullPage::read() {
+PullRequest PullRequestApi::read() {
   const auto body = client_.get(route(concat("pulls/", number_)));
   const auto pulls = body ? understood(parse_pull_requests, *body) : std::vector<PullRequest>{};
   if (pulls.empty()) {
@@ -92,7 +93,7 @@ PullRequest PullPage::read() {
   return pulls.front();
 }
 
-std::vector<ReviewThread> PullPage::threads() {
+std::vector<ReviewThread> PullRequestApi::threads() {
   const size_t slash = project_.find('/');
   Json variables{
       {"owner", project_.substr(0, slash)}, {"name", project_.substr(slash + 1)}, {"number", number_}};
@@ -109,7 +110,7 @@ std::vector<ReviewThread> PullPage::threads() {
   throw Blocked("the pull request has more than 5,000 review threads; leave out --threads");
 }
 
-void PullPage::reword(const std::optional<std::string>& title, const std::optional<std::string>& body) {
+void PullRequestApi::reword(const std::optional<std::string>& title, const std::optional<std::string>& body) {
   Json changes = Json::object();
   if (title) {
     changes["title"] = *title;
@@ -120,14 +121,14 @@ void PullPage::reword(const std::optional<std::string>& title, const std::option
   require_success(client_.change("PATCH", route(concat("pulls/", number_)), body_of(changes)));
 }
 
-std::string PullPage::own_login() try {
+std::string PullRequestApi::own_login() try {
   return understood([](std::string_view body) { return text_of(parse(body), {"login"}).value_or(""); },
                     client_.get("/user").value_or("{}"));
 } catch (const Blocked&) {
   return "";
 }
 
-void PullPage::keep_comment(const std::string& marker, const std::string& text) {
+void PullRequestApi::keep_comment(const std::string& marker, const std::string& text) {
   const std::string timeline = route(concat("issues/", number_, "/comments"));
   const Lazy<std::string> login([this] { return own_login(); });
   std::vector<Comment> own;
@@ -155,7 +156,7 @@ void PullPage::keep_comment(const std::string& marker, const std::string& text) 
   }
 }
 
-void PullPage::add_label(const std::string& name) {
+void PullRequestApi::add_label(const std::string& name) {
   const auto add = [&] {
     return client_.change("POST", route(concat("issues/", number_, "/labels")),
                           body_of({{"labels", Json::array({name})}}));
@@ -166,7 +167,7 @@ void PullPage::add_label(const std::string& name) {
   }
 }
 
-void PullPage::remove_label(const std::string& name) {
+void PullRequestApi::remove_label(const std::string& name) {
   client_.change("DELETE", route(concat("issues/", number_, "/labels/",
                                         replace_all(percent_encoded(name), "/", "%2F"))));
 }

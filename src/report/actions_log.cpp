@@ -1,4 +1,4 @@
-#include "report/workflow.hpp"
+#include "report/actions_log.hpp"
 
 #include <random>
 

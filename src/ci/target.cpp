@@ -1,4 +1,4 @@
-#include "ci/docket.hpp"
+#include "ci/target.hpp"
 
 #include "engine/changes.hpp"
 #include "git/branches.hpp"
@@ -7,7 +7,7 @@
 namespace gatehouse::ci {
 namespace {
 
-using Kind = Docket::Kind;
+using Kind = Target::Kind;
 
 std::string branch_of(const std::string& ref) {
   return ref.substr(ref.starts_with(git::branch_prefix) ? git::branch_prefix.size() : 0);
@@ -15,24 +15,24 @@ std::string branch_of(const std::string& ref) {
 
 class Clerk {
  public:
-  Clerk(const git::Repository& repository, const github::Event& event, const Wishes& wishes)
-      : repository_(repository), event_(event), wishes_(wishes), head_(find_head()) {}
+  Clerk(const git::Repository& repository, const github::Event& event, const Overrides& overrides)
+      : repository_(repository), event_(event), overrides_(overrides), head_(find_head()) {}
 
-  Docket open() {
-    if (wishes_.is_release) {
+  Target open() {
+    if (overrides_.is_release) {
       return whole(Kind::release);
     }
-    if (wishes_.base) {
-      return proposed(named(*wishes_.base, "base"), *wishes_.base);
+    if (overrides_.base) {
+      return proposed(named(*overrides_.base, "base"), *overrides_.base);
     }
     if (event_.pull_request) {
       return pull_request(*event_.pull_request);
     }
     if (event_.name == "merge_group" && event_.before) {
-      Docket docket = since(history_.required(history_.find(*event_.before), "the merge group's base"),
+      Target target = since(history_.required(history_.find(*event_.before), "the merge group's base"),
                             branch_of(event_.ref));
-      docket.kind = Kind::commits;
-      return docket;
+      target.kind = Kind::commits;
+      return target;
     }
     if (event_.name == "release" || (event_.name == "push" && event_.ref.starts_with("refs/tags/"))) {
       return whole(Kind::release);
@@ -53,14 +53,14 @@ class Clerk {
     const auto found = history_.find_named(revision);
     if (!found) {
       throw Blocked(concat("the ", role, " '", revision, "' is neither here nor to be fetched from ",
-                           wishes_.remote, "; correct the name, or fetch it"));
+                           overrides_.remote, "; correct the name, or fetch it"));
     }
     return *found;
   }
 
   git::Oid find_head() {
-    if (wishes_.head) {
-      return named(*wishes_.head, "head");
+    if (overrides_.head) {
+      return named(*overrides_.head, "head");
     }
     const auto& given = event_.pull_request ? event_.pull_request->head_commit : event_.after;
     if (given) {
@@ -72,17 +72,17 @@ class Clerk {
     return *repository_.head();
   }
 
-  Docket whole(Kind kind) const { return {kind, change_of_whole_tree(repository_, head_), head_}; }
+  Target whole(Kind kind) const { return {kind, change_of_whole_tree(repository_, head_), head_}; }
 
-  Docket since(const git::Oid& base, const std::string& base_name) {
+  Target since(const git::Oid& base, const std::string& base_name) {
     const git::Oid start = history_.connect(base, head_);
     return {Kind::pull_request, change_since(repository_, base, base_name, head_), base, start};
   }
 
-  Docket proposed(const git::Oid& base, const std::string& base_name) {
-    Docket docket = since(base, base_name);
-    PullRequestInfo& proposal = docket.change.pull_request.emplace(PullRequestInfo{.base = base});
-    docket.change.head_name = wishes_.head.value_or("HEAD");
+  Target proposed(const git::Oid& base, const std::string& base_name) {
+    Target target = since(base, base_name);
+    PullRequestInfo& proposal = target.change.pull_request.emplace(PullRequestInfo{.base = base});
+    target.change.head_name = overrides_.head.value_or("HEAD");
     if (const auto& pull = event_.pull_request) {
       proposal = {base,
                   pull->number,
@@ -91,9 +91,9 @@ class Clerk {
                   pull->labels,
                   pull->author,
                   pull->is_draft.value_or(false)};
-      docket.change.head_name = head_.hex;
+      target.change.head_name = head_.hex;
     }
-    return docket;
+    return target;
   }
 
   /// The first parent of the test merge that GitHub made for this run.
@@ -106,7 +106,7 @@ class Clerk {
     return parents.size() == 2 && parents[1] == head_ ? history_.find(parents[0]) : std::nullopt;
   }
 
-  Docket pull_request(const github::PullRequest& pull) {
+  Target pull_request(const github::PullRequest& pull) {
     auto base = pull.is_open() ? history_.tip_of(pull.base) : std::nullopt;
     // After a change of base, the test merge may still be the one with the old base.
     if (const auto merged = base_of_test_merge();
@@ -115,15 +115,15 @@ class Clerk {
     }
     // `base.sha` may lie far behind, with other people's commits in between.
     base = base || !pull.base_commit ? base : history_.find(*pull.base_commit);
-    Docket docket = proposed(history_.required(base, concat("the base '", pull.base, "'")), pull.base);
+    Target target = proposed(history_.required(base, concat("the base '", pull.base, "'")), pull.base);
     // The slices below it are not merged yet.
     if (!pull.stack_base.empty() && pull.stack_base != pull.base) {
-      docket.authority = history_.required(history_.tip_of(pull.stack_base),
+      target.authority = history_.required(history_.tip_of(pull.stack_base),
                                            concat("the stack's base '", pull.stack_base, "'"));
-      docket.last_merged = history_.connect(docket.authority, head_);
-      docket.change.pull_request->base = docket.authority;
+      target.last_merged = history_.connect(target.authority, head_);
+      target.change.pull_request->base = target.authority;
     }
-    return docket;
+    return target;
   }
 
   /// What the pushed branch had before, as far as that is still known.
@@ -165,7 +165,7 @@ class Clerk {
     return policy.trunk.empty() || policy.trunk == usual.from ? usual : tip_of(policy.trunk);
   }
 
-  Docket push(const std::string& branch) {
+  Target push(const std::string& branch) {
     const std::optional<git::ForkPoint> trunk = trunk_for(branch);
     git::Oids old = old_tips();
     auto earlier = old.empty() ? std::nullopt : std::optional(old.front());
@@ -183,27 +183,27 @@ class Clerk {
     if (old.empty()) {
       history_.complete(head_);
     }
-    Docket docket{Kind::commits, change_of_range(repository_, head_, commits_since(repository_, head_, old)),
+    Target target{Kind::commits, change_of_range(repository_, head_, commits_since(repository_, head_, old)),
                   trunk ? trunk->commit : earlier.value_or(upstream.value_or(head_))};
-    docket.start = shared_by(docket.authority, head_);
-    if (docket.start && !old.empty()) {
-      docket.change.fork = Lazy<std::optional<git::ForkPoint>>::of(
-          git::ForkPoint{*docket.start, trunk ? trunk->from : branch});
+    target.start = shared_by(target.authority, head_);
+    if (target.start && !old.empty()) {
+      target.change.fork = Lazy<std::optional<git::ForkPoint>>::of(
+          git::ForkPoint{*target.start, trunk ? trunk->from : branch});
     }
-    return docket;
+    return target;
   }
 
   const git::Repository& repository_;
   const github::Event& event_;
-  const Wishes& wishes_;
-  History history_{repository_, wishes_.remote};
+  const Overrides& overrides_;
+  Fetcher history_{repository_, overrides_.remote};
   git::Oid head_;
 };
 
 }  // namespace
 
-std::string reason_to_rest(const github::Event& event, const Wishes& wishes) {
-  if (wishes.base || wishes.head || wishes.is_release) {
+std::string reason_to_skip(const github::Event& event, const Overrides& overrides) {
+  if (overrides.base || overrides.head || overrides.is_release) {
     return "";
   }
   if (event.pull_request && !event.pull_request->is_open()) {
@@ -215,12 +215,13 @@ std::string reason_to_rest(const github::Event& event, const Wishes& wishes) {
   return event.name == "push" && event.before && !event.after ? "the push deleted its branch or tag" : "";
 }
 
-Docket open_docket(const git::Repository& repository, const github::Event& event, const Wishes& wishes) {
-  Docket docket = Clerk(repository, event, wishes).open();
-  docket.change.is_for_author = true;
-  docket.remote = wishes.remote;
-  docket.last_merged = docket.last_merged ? docket.last_merged : docket.start;
-  return docket;
+Target resolve_target(const git::Repository& repository, const github::Event& event,
+                      const Overrides& overrides) {
+  Target target = Clerk(repository, event, overrides).open();
+  target.change.is_for_author = true;
+  target.remote = overrides.remote;
+  target.last_merged = target.last_merged ? target.last_merged : target.start;
+  return target;
 }
 
 }  // namespace gatehouse::ci

@@ -2,13 +2,13 @@
 
 // What a run in CI judges, and whose policy it goes by.
 
-#include "ci/history.hpp"
+#include "ci/fetcher.hpp"
 #include "github/pull_request.hpp"
 #include "model/change.hpp"
 
 namespace gatehouse::ci {
 
-struct Docket {
+struct Target {
   enum class Kind {
     /// Or a range that the user names.
     pull_request,
@@ -28,11 +28,11 @@ struct Docket {
   std::optional<git::Oid> last_merged{};
   std::string remote{};
 
-  History history() const { return {*change.repository, remote}; }
+  Fetcher history() const { return {*change.repository, remote}; }
 };
 
 /// What the user has said, which outranks the event.
-struct Wishes {
+struct Overrides {
   std::optional<std::string> base;
   std::optional<std::string> head;
   bool is_release = false;
@@ -40,9 +40,10 @@ struct Wishes {
 };
 
 /// Why there is nothing to judge; empty if there is something.
-std::string reason_to_rest(const github::Event& event, const Wishes& wishes);
+std::string reason_to_skip(const github::Event& event, const Overrides& overrides);
 
-/// Outside Actions, `event` has no name. Throws UsageError if neither it nor `wishes` names a change.
-Docket open_docket(const git::Repository& repository, const github::Event& event, const Wishes& wishes);
+/// Outside Actions, `event` has no name. Throws UsageError if neither it nor `overrides` names a change.
+Target resolve_target(const git::Repository& repository, const github::Event& event,
+                      const Overrides& overrides);
 
 }  // namespace gatehouse::ci

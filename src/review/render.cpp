@@ -1,4 +1,4 @@
-#include "review/presentation.hpp"
+#include "review/render.hpp"
 
 #include "report/json.hpp"
 #include "report/markdown.hpp"

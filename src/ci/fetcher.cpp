@@ -1,4 +1,4 @@
-#include "ci/history.hpp"
+#include "ci/fetcher.hpp"
 
 #include "base/pattern.hpp"
 #include "git/fork_point.hpp"
@@ -6,19 +6,19 @@
 
 namespace gatehouse::ci {
 
-bool History::fetch(const Strings& options, const Strings& wanted) {
+bool Fetcher::fetch(const Strings& options, const Strings& wanted) {
   const auto failure =
       git::fetch(repository_, repository_.is_shallow() ? options : Strings{}, remote_, wanted);
   failure_ = failure.value_or("");
   return !failure;
 }
 
-void History::give_up(std::string_view cause) const {
+void Fetcher::give_up(std::string_view cause) const {
   throw Blocked(concat(cause, failure_.empty() ? "" : concat(" (", failure_, ')'), "; let git fetch from ",
                        remote_, " here, or check out with `fetch-depth: 0`"));
 }
 
-std::optional<git::Oid> History::find(const git::Oid& commit) {
+std::optional<git::Oid> Fetcher::find(const git::Oid& commit) {
   if (auto found = repository_.find_commit(commit.hex)) {
     return found;
   }
@@ -26,13 +26,13 @@ std::optional<git::Oid> History::find(const git::Oid& commit) {
   return repository_.find_commit(commit.hex);
 }
 
-std::optional<git::Oid> History::tip_of(const std::string& branch) {
+std::optional<git::Oid> Fetcher::tip_of(const std::string& branch) {
   const std::string copy = copy_of(branch);
   fetch({"--depth=1"}, {concat("+refs/heads/", branch, ':', copy)});
   return repository_.find_commit(copy);
 }
 
-std::optional<git::Oid> History::find_named(const std::string& revision) {
+std::optional<git::Oid> Fetcher::find_named(const std::string& revision) {
   // To git, a tag comes before a branch of the same name.
   for (const auto& found : repository_.find_commits(
            {"refs/remotes/" + revision, "refs/heads/" + revision, revision, copy_of(revision)})) {
@@ -53,14 +53,14 @@ std::optional<git::Oid> History::find_named(const std::string& revision) {
   return repository_.find_commit(revision);
 }
 
-git::Oid History::required(const std::optional<git::Oid>& commit, std::string_view what) const {
+git::Oid Fetcher::required(const std::optional<git::Oid>& commit, std::string_view what) const {
   if (!commit) {
     give_up(concat(what, " is not in this repository, and could not be fetched"));
   }
   return *commit;
 }
 
-git::Oid History::connect(const git::Oid& base, const git::Oid& head) {
+git::Oid Fetcher::connect(const git::Oid& base, const git::Oid& head) {
   for (const char* step : {"--deepen=32", "--deepen=128", "--deepen=1024", "--unshallow"}) {
     try {
       return require_whole_range(repository_, base, head);
@@ -76,13 +76,13 @@ git::Oid History::connect(const git::Oid& base, const git::Oid& head) {
   return require_whole_range(repository_, base, head);
 }
 
-void History::complete(const git::Oid& head) {
+void Fetcher::complete(const git::Oid& head) {
   if (repository_.is_shallow() && !fetch({"--unshallow"}, {head.hex})) {
     give_up(concat("this clone lacks the history of ", head.abbreviated()));
   }
 }
 
-void History::complete_branches() {
+void Fetcher::complete_branches() {
   // Whoever needs them says so if they are still missing.
   fetch({"--unshallow"}, {"+refs/heads/*:" + copy_of("*")});
 }

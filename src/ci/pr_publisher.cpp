@@ -1,4 +1,4 @@
-#include "ci/courier.hpp"
+#include "ci/pr_publisher.hpp"
 
 #include "checks/attribution/pull_request.hpp"
 #include "checks/size/figures.hpp"
@@ -21,7 +21,8 @@ std::string link_to_run() {
 
 }  // namespace
 
-Courier::Courier(const git::Repository& repository, github::PullRequest pull) : pull_(std::move(pull)) {
+PrPublisher::PrPublisher(const git::Repository& repository, github::PullRequest pull)
+    : pull_(std::move(pull)) {
   try {
     if (!page_.emplace(github::project_of(repository, pull_.project), pull_.number).has_token()) {
       hindrance_ = "there is no token; set GH_TOKEN";
@@ -43,8 +44,8 @@ Courier::Courier(const git::Repository& repository, github::PullRequest pull) : 
   }
 }
 
-void Courier::attempt(const std::string& code, std::string_view omission,
-                      const std::function<void()>& write) {
+void PrPublisher::attempt(const std::string& code, std::string_view omission,
+                          const std::function<void()>& write) {
   std::string reason = hindrance_;
   try {
     if (reason.empty()) {
@@ -58,7 +59,7 @@ void Courier::attempt(const std::string& code, std::string_view omission,
   notes_.push_back(note(code, concat(omission, ": ", reason)));
 }
 
-void Courier::strip_credit(PullRequestInfo& proposal, const AttributionSettings& attribution_settings) {
+void PrPublisher::strip_credit(PullRequestInfo& proposal, const AttributionSettings& attribution_settings) {
   const PullRequestInfo cleaned = attribution::without_credit(proposal, attribution_settings);
   const auto title = cleaned.title != proposal.title ? cleaned.title : std::nullopt;
   const auto body = cleaned.description != proposal.description ? cleaned.description : std::nullopt;
@@ -74,7 +75,7 @@ void Courier::strip_credit(PullRequestInfo& proposal, const AttributionSettings&
   });
 }
 
-void Courier::comment(const Report& report, const std::string& name) {
+void PrPublisher::comment(const Report& report, const std::string& name) {
   attempt("github/no-comment", "no comment was written", [&] {
     page_->keep_comment(
         concat("<!-- gatehouse:report ", percent_encoded(name), name.empty() ? "" : " ", "-->"),
@@ -82,7 +83,7 @@ void Courier::comment(const Report& report, const std::string& name) {
   });
 }
 
-void Courier::label_size(const Report& report) {
+void PrPublisher::label_size(const Report& report) {
   const auto size = std::ranges::find(report.results, "size", &Result::rule);
   const auto* figures = size != report.results.end() ? size->data.as<size::Figures>() : nullptr;
   if (figures == nullptr) {
@@ -104,7 +105,7 @@ void Courier::label_size(const Report& report) {
   });
 }
 
-std::optional<Result> Courier::account() const {
+std::optional<Result> PrPublisher::account() const {
   const bool has_written = std::ranges::find(notes_, "github/stripped", &Finding::code) != notes_.end();
   return notes_.empty() ? std::nullopt
                         : std::optional(Result{.rule = "github",

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "github/pull_page.hpp"
+#include "github/pull_request_api.hpp"
 #include "model/change.hpp"
 #include "model/result.hpp"
 #include "settings/attribution.hpp"
@@ -9,10 +9,10 @@ namespace gatehouse::ci {
 
 /// What a run reads from its pull request and writes on it. No failure in that changes the verdict: each
 /// becomes a note.
-class Courier {
+class PrPublisher {
  public:
   /// `pull` is what the event says.
-  Courier(const git::Repository& repository, github::PullRequest pull);
+  PrPublisher(const git::Repository& repository, github::PullRequest pull);
 
   /// A job that is run again gets the old event, although the base, the text or the labels have changed.
   const github::PullRequest& refreshed() const { return pull_; }
@@ -29,7 +29,7 @@ class Courier {
   /// Notes `omission` if `write` cannot be carried out.
   void attempt(const std::string& code, std::string_view omission, const std::function<void()>& write);
 
-  std::optional<github::PullPage> page_;
+  std::optional<github::PullRequestApi> page_;
   github::PullRequest pull_;
   /// Why nothing can be written; empty if it can be tried.
   std::string hindrance_;

@@ -22,9 +22,9 @@ struct ReviewThread {
 };
 
 /// One pull request on GitHub, to read and to write on. Each failure throws Blocked.
-class PullPage {
+class PullRequestApi {
  public:
-  PullPage(std::string project, uint32_t number);
+  PullRequestApi(std::string project, uint32_t number);
 
   bool has_token() const { return client_.has_token(); }
   PullRequest read();
@@ -43,7 +43,7 @@ class PullPage {
   /// Empty for an app's token, such as that of a workflow.
   std::string own_login();
 
-  Client client_{Patience()};
+  Client client_{Timeouts()};
   std::string project_;
   uint32_t number_;
 };

@@ -5,9 +5,9 @@
 namespace gatehouse::ci {
 
 /// Fetches from a remote what a checkout for CI lacks. No local branch or working file changes.
-class History {
+class Fetcher {
  public:
-  History(const git::Repository& repository, std::string remote)
+  Fetcher(const git::Repository& repository, std::string remote)
       : repository_(repository), remote_(std::move(remote)) {}
 
   /// These give nothing if the remote has no such thing either.

@@ -1,7 +1,7 @@
-#include "ci/exemptions.hpp"
+#include "ci/self_exemption.hpp"
 
 #include "checks/registry.hpp"
-#include "ci/check_inputs.hpp"
+#include "ci/edited_inputs.hpp"
 #include "engine/changes.hpp"
 #include "gates/runner.hpp"
 
@@ -32,9 +32,9 @@ bool is_refusal(const Finding& finding) {
 }
 
 /// What the check refuses with the old config, and does not refuse as it is.
-Strings hidden_refusals(const EditedInputs& inputs, const Result& actual, const Docket& docket, Policy policy,
+Strings hidden_refusals(const EditedInputs& inputs, const Result& actual, const Target& target, Policy policy,
                         Context context) {
-  const Change change = without_edits_to(inputs, docket.change);
+  const Change change = without_edits_to(inputs, target.change);
   // A gate's `paths` may leave the config out, and then the two runs must still not share a pass.
   for (Gate& gate : policy.gates) {
     gate.settings.env["GATEHOUSE_OLD_CONFIG"] = change.repository->tree_of(*change.head).hex;
@@ -61,7 +61,7 @@ bool has_judged_all(const Result& result) {
                               [](const Finding& finding) { return finding.blocks || finding.is_not_run; });
 }
 
-Finding self_exemption(const EditedInputs& inputs, const Strings& refusals, const Docket& docket) {
+Finding self_exemption(const EditedInputs& inputs, const Strings& refusals, const Target& target) {
   Strings paths;
   std::ranges::transform(inputs.configs, std::back_inserter(paths),
                          [](const auto& config) { return config.first; });
@@ -73,7 +73,7 @@ Finding self_exemption(const EditedInputs& inputs, const Strings& refusals, cons
                      accepting_label, '`'),
       .path = inputs.configs.begin()->first,
       .detail = join(refusals, "\n")};
-  const std::optional<PullRequestInfo>& proposal = docket.change.pull_request;
+  const std::optional<PullRequestInfo>& proposal = target.change.pull_request;
   if (!proposal) {
     // A push or a merge group has no label, though its pull request may have had one.
     finding.level = Level::warn;
@@ -88,11 +88,11 @@ Finding self_exemption(const EditedInputs& inputs, const Strings& refusals, cons
 
 }  // namespace
 
-std::vector<Finding> judge_edited_inputs(const Docket& docket, const Policy& policy, const Report& report,
+std::vector<Finding> judge_edited_inputs(const Target& target, const Policy& policy, const Report& report,
                                          const Context& context) {
   std::vector<Finding> findings;
   std::map<std::string, std::string> readers;
-  for (const EditedInputs& inputs : edited_inputs(docket.change, *docket.start, policy)) {
+  for (const EditedInputs& inputs : edited_inputs(target.change, *target.start, policy)) {
     for (const std::string& path : inputs.scripts) {
       readers.emplace(path, inputs.check);
     }
@@ -105,9 +105,9 @@ std::vector<Finding> judge_edited_inputs(const Docket& docket, const Policy& pol
     if (inputs.configs.empty() || actual == report.results.end() || !has_judged_all(*actual)) {
       continue;
     }
-    if (const Strings refusals = hidden_refusals(inputs, *actual, docket, policy, context);
+    if (const Strings refusals = hidden_refusals(inputs, *actual, target, policy, context);
         !refusals.empty()) {
-      findings.push_back(self_exemption(inputs, refusals, docket));
+      findings.push_back(self_exemption(inputs, refusals, target));
     }
   }
   for (const auto& [path, check] : readers) {

@@ -1,4 +1,4 @@
-#include "ci/check_inputs.hpp"
+#include "ci/edited_inputs.hpp"
 
 #include "base/pattern.hpp"
 #include "base/shell.hpp"

@@ -1,8 +1,8 @@
-#include "ci/trial.hpp"
+#include "ci/run.hpp"
 
 #include "checks/registry.hpp"
-#include "ci/amendments.hpp"
-#include "ci/exemptions.hpp"
+#include "ci/policy_changes.hpp"
+#include "ci/self_exemption.hpp"
 #include "ci/waivers.hpp"
 #include "engine/baseline.hpp"
 #include "engine/redaction.hpp"
@@ -12,11 +12,11 @@ namespace gatehouse::ci {
 
 namespace {
 
-bool only_accepts_old_findings(const Docket& docket) try {
-  const Change& change = docket.change;
-  if (!docket.start || docket.start != docket.last_merged ||
+bool only_accepts_old_findings(const Target& target) try {
+  const Change& change = target.change;
+  if (!target.start || target.start != target.last_merged ||
       std::ranges::find(*change.files, baseline_file_name, &git::Entry::path) == change.files->end() ||
-      !only_amends(docket)) {
+      !only_amends(target)) {
     return false;
   }
   Baseline::in_commit(*change.repository, *change.head);
@@ -25,24 +25,24 @@ bool only_accepts_old_findings(const Docket& docket) try {
   return false;
 }
 
-git::Oids baseline_commits_of(const Docket& docket) {
+git::Oids baseline_commits_of(const Target& target) {
   // A change without code has no fault of its own, and could otherwise never bring a baseline in or mend one.
-  git::Oids commits = only_accepts_old_findings(docket) ? git::Oids{*docket.change.head} : git::Oids{};
-  add_missing(commits, {docket.authority});
+  git::Oids commits = only_accepts_old_findings(target) ? git::Oids{*target.change.head} : git::Oids{};
+  add_missing(commits, {target.authority});
   // An entry that the base has dropped since still excuses the code of an older branch.
-  add_missing(commits, {docket.last_merged.value_or(docket.authority)});
+  add_missing(commits, {target.last_merged.value_or(target.authority)});
   return commits;
 }
 
 }  // namespace
 
-Trial::Trial(Docket docket, std::optional<Policy> given) : docket_(std::move(docket)) {
+Run::Run(Target target, std::optional<Policy> given) : target_(std::move(target)) {
   try {
-    policy_ = given ? std::move(*given) : policy_at(*docket_.change.repository, docket_.authority);
+    policy_ = given ? std::move(*given) : policy_at(*target_.change.repository, target_.authority);
   } catch (const UsageError& error) {
-    if (!only_amends(docket_)) {
+    if (!only_amends(target_)) {
       throw UsageError(concat(
-          error.what(), docket_.start ? "; a pull request that changes only the policy can mend it" : ""));
+          error.what(), target_.start ? "; a pull request that changes only the policy can mend it" : ""));
     }
     policy_ = parse_policy("", std::string(default_pack), {});
     remarks_.push_back(
@@ -50,21 +50,21 @@ Trial::Trial(Docket docket, std::optional<Policy> given) : docket_(std::move(doc
          .message = concat("this mends the policy of the base, so `recommended` applies: ", error.what()),
          .level = Level::warn});
   }
-  policy_.baseline_commits = baseline_commits_of(docket_);
-  if (docket_.kind != Docket::Kind::pull_request) {
+  policy_.baseline_commits = baseline_commits_of(target_);
+  if (target_.kind != Target::Kind::pull_request) {
     std::erase_if(policy_.rules, [](const CheckPolicy& rule) { return rule.name == "stack"; });
   }
   for (CheckPolicy& rule : policy_.rules) {
     // Only a pull request has the label or the reason that exempts it.
-    if (rule.name == "size" && docket_.kind != Docket::Kind::pull_request) {
+    if (rule.name == "size" && target_.kind != Target::Kind::pull_request) {
       rule.level = std::min(rule.level, Level::warn);
     }
   }
 }
 
-Strings Trial::future_gates() const try {
+Strings Run::future_gates() const try {
   Strings ids;
-  for (const Gate& gate : policy_at(*docket_.change.repository, *docket_.change.head).gates) {
+  for (const Gate& gate : policy_at(*target_.change.repository, *target_.change.head).gates) {
     if (!policy_.yaml["gates"][gate.name]) {
       ids.push_back(gate.id());
     }
@@ -74,29 +74,29 @@ Strings Trial::future_gates() const try {
   return {};
 }
 
-Report Trial::run(Context context) const {
-  const bool is_release = docket_.kind == Docket::Kind::release;
+Report Run::run(Context context) const {
+  const bool is_release = target_.kind == Target::Kind::release;
   context.trigger = is_release ? Trigger::release : Trigger::ci;
   // A checkout for CI has one branch, even if it has all of its history.
   if (policy_.rule("stack") != nullptr && context.runs("stack") &&
-      (docket_.change.pull_request->number || docket_.change.repository->is_shallow())) {
-    docket_.history().complete_branches();
+      (target_.change.pull_request->number || target_.change.repository->is_shallow())) {
+    target_.history().complete_branches();
   }
   Report report =
-      run_checks(docket_.change, policy_,
+      run_checks(target_.change, policy_,
                  is_release && context.only.empty() ? std::span<const Rule>() : all_rules(), context);
-  Result amendments = judge_amendments(docket_, policy_);
-  if (docket_.start) {
-    std::ranges::move(judge_edited_inputs(docket_, policy_, report, context),
+  Result amendments = judge_amendments(target_, policy_);
+  if (target_.start) {
+    std::ranges::move(judge_edited_inputs(target_, policy_, report, context),
                       std::back_inserter(amendments.findings));
-    std::ranges::move(list_new_waivers(docket_.change, policy_), std::back_inserter(amendments.findings));
+    std::ranges::move(list_new_waivers(target_.change, policy_), std::back_inserter(amendments.findings));
   }
   // Of several jobs none may let a broken policy in, but not each need repeat the rest.
   std::erase_if(amendments.findings, [&context](const Finding& finding) {
     return !context.only.empty() && finding.level != Level::error;
   });
   amendments.findings.insert(amendments.findings.end(), remarks_.begin(), remarks_.end());
-  if (auto late = note_on_late_policy(docket_, policy_, report)) {
+  if (auto late = note_on_late_policy(target_, policy_, report)) {
     amendments.findings.push_back(std::move(*late));
   }
   if (!amendments.findings.empty()) {
@@ -104,7 +104,7 @@ Report Trial::run(Context context) const {
     redact(amendments);
     report.results.insert(report.results.begin(), std::move(amendments));
   }
-  if (docket_.change.kind == Change::Kind::range && docket_.change.commits.empty()) {
+  if (target_.change.kind == Change::Kind::range && target_.change.commits.empty()) {
     report.results.push_back(skipped(
         "gatehouse",
         note("gatehouse/no-commits", "the base already has the head, so there is no commit to judge")));
