@@ -1,6 +1,6 @@
-# What `gatehouse init` makes of a .pre-commit-config.yaml.
+# How `gatehouse init` imports a .pre-commit-config.yaml.
 
-# By a hook's id: the `rule` that does its job, with `settings`, or the `formatter`. `types` are the hook's own.
+# For each hook id, the `formatter` or the `rule` (with its `settings`) that replaces it. `types` are the hook's defaults.
 hooks:
   check-added-large-files: {rule: large-files}
   check-case-conflict: {rule: case-collisions}
@@ -27,10 +27,10 @@ hooks:
   shfmt: {formatter: shfmt}
   swift-format: {formatter: swift-format}
 
-# Arguments that change nothing here: a rule does as much already, or they only choose between writing and reporting.
-idle-arguments: [--allow-multiple-documents, -m, --unsafe, --assume-in-merge, --enforce-all, --markdown-linebreak-ext,
-                 --check, --diff, --dry-run, --Werror, -Werror, -i, -w, --write, --in-place, --list-different,
-                 --quiet, --verbose, --safe, --exit-non-zero-on-fix, --exit-non-zero-on-format]
+# Arguments that make no difference: the rule already behaves that way, or they only choose between fixing and reporting.
+ignored-arguments: [--allow-multiple-documents, -m, --unsafe, --assume-in-merge, --enforce-all, --markdown-linebreak-ext,
+                    --check, --diff, --dry-run, --Werror, -Werror, -i, -w, --write, --in-place, --list-different,
+                    --quiet, --verbose, --safe, --exit-non-zero-on-fix, --exit-non-zero-on-format]
 
 # The files of each type that a hook can be limited to.
 types:

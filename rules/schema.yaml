@@ -121,30 +121,30 @@ keys:
             help: RE2 patterns for ids that readers cannot look up.
 
       format:
-        help: Refuses misformatting that a change brings in.
+        help: Refuses misformatted lines that a change introduces.
         short-for: level
         keys:
           <<: *common
           formatters:
             list: true
             refers-to: &formatter {path: rules.format.define, noun: formatter}
-            help: The formatters to run. Unset, each one runs where its own config file applies.
-          without: {list: true, refers-to: *formatter, help: Formatters that never run.}
+            help: The formatters to run. By default, each formatter runs where its own config file applies.
+          without: {list: true, refers-to: *formatter, help: The formatters that must never run.}
           versions:
             each: {}
             refers-to: *formatter
             help: 'The version that a formatter must have, as in {clang-format: "18"}.'
-          lines: {choices: [changed, all], default: changed, help: Which lines of a changed file count.}
-          whole-tree: {choices: [error, warn], default: error, help: How `check --all` rates misformatting.}
-          timeout: {type: duration, default: '300', help: For one run of a formatter.}
+          lines: {choices: [changed, all], default: changed, help: Which lines of a changed file must be formatted.}
+          whole-tree: {choices: [error, warn], default: error, help: The level of findings under `check --all`.}
+          timeout: {type: duration, default: '300', help: How long one run of a formatter may take.}
           define:
             adds-to: formatters
-            help: More formatters, or changes to the built-in ones.
+            help: Your own formatters, or changes to the built-in ones.
             each:
               keys:
                 command: {list: true, required: true, help: The program and its arguments.}
                 files: {list: true, required: true, help: The paths that it formats.}
-                input: {choices: [files, stdin, folder], default: files, help: How it gets the code.}
+                input: {choices: [files, stdin, folder], default: files, help: How it receives the code.}
                 config:
                   list: true
                   short-for: file
@@ -153,7 +153,7 @@ keys:
                     file: {required: true}
                     contains: {type: pattern}
                 reads: {list: true, help: Other files that change its result.}
-                follows: {type: pattern, help: Captures the path of a file that a config file includes.}
+                follows: {type: pattern, help: A pattern that captures the path of a file that a config file includes.}
                 option-from:
                   help: An option whose value is captured from the nearest file that has it.
                   keys:
@@ -163,9 +163,9 @@ keys:
                 search: {list: true, type: path, help: Folders of the checkout to search before PATH.}
                 link: {list: true, type: path, help: Ignored paths of the checkout that it needs.}
                 version-arguments: {list: true, help: The arguments that make it print its version.}
-                proxy: {type: boolean, default: 'false', help: The program may stand for several versions.}
-                empty-file: {help: 'The least that it accepts, if not a blank line.'}
-                install: {help: How to get it.}
+                proxy: {type: boolean, default: 'false', help: Whether the same binary can run different versions.}
+                empty-file: {help: 'The smallest input that it accepts. The default is a blank line.'}
+                install: {help: How to install it.}
 
       size:
         help: Counts the lines of source that a pull request adds, and warns when they are clearly too many.
@@ -510,12 +510,12 @@ keys:
 
   agents:
     keys:
-      stage: {<<: &permission {choices: [allow, ask, deny], enum: Permission, default: allow}, help: Changing the index.}
-      commit: {<<: *permission, help: Making commits.}
-      push: {<<: *permission, help: Pushing.}
-      pull-request: {<<: *permission, help: Opening or merging a pull request.}
-      stage-new-nix: {choices: [allow, ask, deny], enum: Permission, help: 'Staging nothing but new .nix files. Unset, as `stage`.'}
-      pip-under-nix: {<<: *permission, help: Running pip or uv where .envrc uses Nix.}
+      stage: {<<: &permission {choices: [allow, ask, deny], enum: Permission, default: allow}, help: Whether an agent may change the index.}
+      commit: {<<: *permission, help: Whether an agent may create commits.}
+      push: {<<: *permission, help: Whether an agent may push.}
+      pull-request: {<<: *permission, help: Whether an agent may open or merge a pull request.}
+      stage-new-nix: {choices: [allow, ask, deny], enum: Permission, help: 'Whether an agent may stage new .nix files. The default is the value of `stage`.'}
+      pip-under-nix: {<<: *permission, help: Whether an agent may run pip or uv where .envrc uses Nix.}
 
   gates:
     each:

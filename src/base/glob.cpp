@@ -24,7 +24,8 @@ bool matches_name(const std::string& pattern, const std::string& name) {
 Globs::Globs(const Strings& patterns) {
   for (std::string_view pattern : patterns) {
     Glob glob;
-    glob.negated = pattern.starts_with('!');
+    glob.narrows = pattern.starts_with('&') && pattern.substr(1).starts_with(regex_prefix);
+    glob.negated = glob.narrows || pattern.starts_with('!');
     pattern.remove_prefix(glob.negated ? 1 : 0);
     if (pattern.starts_with(regex_prefix)) {
       glob.expression.emplace(std::string(pattern.substr(regex_prefix.size())));
@@ -80,7 +81,7 @@ bool Globs::matches(std::string_view path) const {
   const Views pieces = split(path, '/');
   const Strings names(pieces.begin(), pieces.end());
   const auto last = std::find_if(globs_.rbegin(), globs_.rend(), [&](const Glob& glob) {
-    return glob.expression ? glob.expression->occurs_in(path) : glob.matches(names);
+    return glob.expression ? glob.expression->occurs_in(path) != glob.narrows : glob.matches(names);
   });
   return last != globs_.rend() && !last->negated;
 }

@@ -11,7 +11,8 @@ namespace gatehouse {
 constexpr std::string_view regex_prefix = "re:";
 
 /// Patterns as in .gitignore, except that `!` can also take back a file inside a folder that matched. One
-/// that starts with "re:" is a regular expression, which may occur anywhere in the path.
+/// that starts with "re:" is a regular expression, which may occur anywhere in the path. One that starts with
+/// "&re:" takes back the files that the expression does not match.
 class Globs {
  public:
   Globs() = default;
@@ -27,6 +28,8 @@ class Globs {
     Strings segments;
     std::optional<Pattern> expression;
     bool negated = false;
+    /// It applies to the paths that `expression` does not match.
+    bool narrows = false;
     bool folders_only = false;
 
     bool matches(const Strings& path) const;

@@ -100,18 +100,17 @@ class InputFinder {
   }
 
   Paths of_formatters(const CheckPolicy& rule) const {
-    const std::vector<format::Formatter> formatters = format::formatters_of(rule.yaml);
     Paths paths;
-    for (const format::Formatter& formatter : formatters) {
-      for (const Node& config : formatter.definition["config"].children) {
-        paths.merge(named(config["contains"] ? Strings{} : Strings{config["file"].text}));
-      }
-    }
     for (const Lazy<git::Tree>* tree : {&old_tree_, &change_.tree}) {
-      format::SetupFinder finder(repository_, *tree);
-      std::set<const format::Setup*> seen;
+      format::FormatterSelector selector(rule.parse<FormatSettings>(), repository_, *tree);
+      for (const format::Formatter& formatter : selector.formatters()) {
+        for (const auto& config : formatter.config) {
+          paths.merge(named(config.contains.empty() ? Strings{config.file} : Strings{}));
+        }
+      }
+      std::set<const format::FormatterConfig*> seen;
       for (const git::ChangedFile& file : *change_.files) {
-        const auto [formatter, setup] = finder.assign(file, formatters);
+        const auto [formatter, setup] = selector.select(file);
         if (formatter != nullptr && rule.filter.selects(file.path) && seen.insert(setup).second) {
           add_setup(*formatter, *setup, **tree, paths);
         }
@@ -148,14 +147,14 @@ class InputFinder {
   }
 
  private:
-  void add_setup(const format::Formatter& formatter, const format::Setup& setup, const git::Tree& tree,
-                 Paths& paths) const {
+  void add_setup(const format::Formatter& formatter, const format::FormatterConfig& setup,
+                 const git::Tree& tree, Paths& paths) const {
     for (const git::FoundFile& config : setup.files) {
       const std::string target = tree.resolve(repository_, config.path);
       const git::Entry* submodule = tree.submodule_around(target);
       paths.insert({config.path, submodule != nullptr ? submodule->path : target});
     }
-    paths.merge(named(formatter.definition["option-from"]["file"].texts()));
+    paths.merge(named(formatter.option_from ? Strings{formatter.option_from->file} : Strings{}));
   }
 
   std::string text_of(const git::Entry* file) const {

@@ -29,11 +29,11 @@ ExitCode init_command(const Options& options) {
     throw UsageError(concat(policy_file_name, " exists already; edit it, or replace it with --force"));
   }
   const Context context = user_context(options.called_as);
-  setup::Proposal proposal = setup::propose_policy(repository, context);
-  AtomicFile(file, proposal.policy).commit();
-  proposal.remarks.push_back(
+  setup::InitialPolicy proposal = setup::initial_policy(repository, context);
+  AtomicFile(file, proposal.text).commit();
+  proposal.messages.push_back(
       concat("Wrote ", policy_file_name, ". Read and commit it, then run `", *context.program, " install`."));
-  return say(proposal.remarks);
+  return say(proposal.messages);
 }
 
 ExitCode install_command(const Options& options) {

@@ -50,9 +50,14 @@ Tool Tool::require(const Context& context, const ToolRequest& request) {
   const std::string wanted = request.version.substr(request.version.starts_with('v') ? 1 : 0);
   std::string problem = request.name + " is not installed";
   bool has_wrong_version = false;
-  for (fs::path& path : candidates(request, wanted, context.is_trusted())) {
+  const std::vector<fs::path> paths = candidates(request, wanted, context.is_trusted());
+  for (const fs::path& path : paths) {
     try {
-      Tool tool(context, request, std::move(path));
+      Tool tool(context, request, path);
+      // A broken script, as in a virtual environment whose Python is gone, gives way to the next candidate.
+      if (path != paths.back()) {
+        tool.proxy_reply();
+      }
       const std::string version = wanted.empty() ? "" : tool.version();
       if ((version + '.').starts_with(wanted + '.')) {
         return tool;

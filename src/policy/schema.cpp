@@ -63,7 +63,8 @@ void validate_scalar(Node& value, const Node& description) {
            "a path inside the repository, from its root");
     value.text = path;
   } else if (type == "pattern" || value.text.starts_with(regex_prefix) ||
-             value.text.starts_with(concat('!', regex_prefix))) {
+             value.text.starts_with(concat('!', regex_prefix)) ||
+             value.text.starts_with(concat('&', regex_prefix))) {
     try {
       if (type == "pattern") {
         const Pattern compiled(value.text);

@@ -1,6 +1,7 @@
 #include "review/bundle.hpp"
 
 #include "base/hash.hpp"
+#include "checks/format/rule.hpp"
 #include "checks/registry.hpp"
 #include "checks/stack/figures.hpp"
 #include "checks/stack/titles.hpp"
@@ -22,7 +23,9 @@ Strings touched_paths(const size::Measurement& measurement) {
 void make_repeatable(Result& result) {
   result.cached = false;
   result.duration.reset();
-  result.untyped.erase("reused");
+  if (const auto* format = result.data.as<format::FormatData>()) {
+    result.data = RuleData(format::FormatData{format->files});
+  }
 }
 
 std::optional<StackPosition> position_among_branches(const ci::Run& run, const Report& report,

@@ -2,7 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/pattern.hpp"
-#include "checks/format/program.hpp"
+#include "checks/format/formatter.hpp"
 #include "engine/changes.hpp"
 #include "exec/tool.hpp"
 #include "gates/machine.hpp"
@@ -75,30 +75,30 @@ Findings examine_formatters(const git::Repository& repository, const Policy& pol
     return {note("format/none", "the policy has the format rule off")};
   }
   const Change change = change_of_whole_tree(repository, std::nullopt);
-  const auto formatters = format::formatters_of(rule->yaml);
-  format::SetupFinder finder(repository, change.tree);
+  const auto settings = rule->parse<FormatSettings>();
+  format::FormatterSelector selector(settings, repository, change.tree);
   std::map<const format::Formatter*, size_t> file_counts;
   for (const git::Entry& file : change.tree->entries()) {
-    file_counts[rule->filter.selects(file.path) ? finder.assign(file, formatters).first : nullptr] += 1;
+    file_counts[rule->filter.selects(file.path) ? selector.select(file).first : nullptr] += 1;
   }
   Findings findings;
-  for (const format::Formatter& formatter : formatters) {
-    if (!formatter.chosen && file_counts[&formatter] == 0) {
+  for (const format::Formatter& formatter : selector.formatters()) {
+    if (!formatter.always_runs && file_counts[&formatter] == 0) {
       continue;
     }
-    const auto located = locate(formatter, repository.root(), *context.cache);
-    if (const auto* program = std::get_if<format::Program>(&located)) {
-      const std::string version = version_of(formatter, program->path, repository.root());
+    const auto found = formatter.find_tool(context, repository.root());
+    if (const auto* tool = std::get_if<Tool>(&found)) {
+      const std::string version = tool->version();
       findings.push_back(note("format/formatter", concat(formatter.name, version.empty() ? "" : " ", version,
-                                                         " at ", program->path.native(), ", for ",
+                                                         " at ", tool->path().native(), ", for ",
                                                          pluralize(file_counts[&formatter], "file"))));
     } else {
-      findings.push_back(std::get<Finding>(located));
+      findings.push_back(std::get<Finding>(found));
     }
   }
-  if (const Strings left_out = rule->yaml["without"].texts(); !left_out.empty()) {
+  if (!settings.without.empty()) {
     findings.push_back(
-        note("format/none", concat("the policy's `without` leaves out ", join(left_out, ", "))));
+        note("format/none", "the policy's `without` leaves out " + join(settings.without, ", ")));
   }
   return findings.empty() ? Findings{note("format/none", "no tracked file has a formatter's config above it")}
                           : findings;

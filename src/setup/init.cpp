@@ -5,52 +5,51 @@
 #include "base/pattern.hpp"
 #include "engine/changes.hpp"
 #include "exec/tool.hpp"
-#include "gates/machine.hpp"
 #include "kernels/proposal.hpp"
 #include "policy/yaml.hpp"
-#include "setup/format_proposal.hpp"
+#include "setup/init_format.hpp"
 
 namespace gatehouse::setup {
 namespace {
 
-std::string inherited_section(const Heritage& heritage) {
+std::string imported_section(const PrecommitImport& imported) {
   std::string text;
-  // A config's own `exclude` is in every rule.
+  // The config's top-level `exclude` is repeated in every rule, so it gets a YAML anchor.
   std::map<std::string, size_t> uses;
-  for (const auto& [rule, settings] : heritage.rules) {
+  for (const auto& [rule, settings] : imported.rules) {
     std::ranges::for_each(settings, [&uses](const std::string& setting) { ++uses[setting]; });
   }
   std::map<std::string, std::string> anchors;
-  for (auto [rule, settings] : heritage.rules) {
+  for (auto [rule, settings] : imported.rules) {
     for (std::string& setting : settings) {
       if (setting.starts_with("exclude: ") && uses[setting] > 1) {
-        const auto [anchor, is_new] = anchors.emplace(setting, concat("spared-", anchors.size() + 1));
+        const auto [anchor, is_new] = anchors.emplace(setting, concat("excluded-", anchors.size() + 1));
         setting = concat("exclude: ", is_new ? '&' : '*', anchor->second,
                          is_new ? setting.substr(setting.find(' ')) : "");
       }
     }
     text += concat("  ", rule, ": ", flow_map(settings), '\n');
   }
-  text += heritage.bans.empty() ? "" : "  patterns:\n    ban:\n";
-  for (const auto& [name, settings] : heritage.bans) {
+  text += imported.bans.empty() ? "" : "  patterns:\n    ban:\n";
+  for (const auto& [name, settings] : imported.bans) {
     text += concat("      '", name, "': ", flow_map(settings), '\n');
   }
-  return text.empty() ? "" : concat("  # From ", pre_commit_config_name, ".\n", text);
+  return text.empty() ? "" : concat("  # From ", precommit_config_name, ".\n", text);
 }
 
-std::string habits_section(const git::Repository& repository, const Heritage& heritage) {
+std::string history_section(const git::Repository& repository, const PrecommitImport& imported) {
   const Strings messages = recent_messages(repository, 100);
-  const auto is_habit = [&messages](const Pattern& pattern) {
+  const auto is_common = [&messages](const Pattern& pattern) {
     const auto count = std::ranges::count_if(
         messages, [&](const std::string& message) { return pattern.occurs_in(message); });
     return messages.size() >= 10 && count * 10 >= std::ssize(messages) * 8;
   };
   std::string text;
-  if (is_habit(Pattern("(?mi)^signed-off-by:"))) {
+  if (is_common(Pattern("(?mi)^signed-off-by:"))) {
     text += "  # Most recent commits are signed off. To require it:\n  # signoff: {level: error}\n";
   }
-  if (!heritage.rules.contains("subject") &&
-      is_habit(Pattern(R"(^(?:feat|fix|build|chore|ci|docs|perf|refactor|style|test)(?:\([^)]*\))?!?: )"))) {
+  if (!imported.rules.contains("subject") &&
+      is_common(Pattern(R"(^(?:feat|fix|build|chore|ci|docs|perf|refactor|style|test)(?:\([^)]*\))?!?: )"))) {
     text +=
         "  # Most recent subjects are Conventional Commits. To require it:\n  # subject: {conventional: "
         "true}\n";
@@ -58,8 +57,9 @@ std::string habits_section(const git::Repository& repository, const Heritage& he
   return text;
 }
 
-/// Switched on only where it could run, as it would otherwise block this user's next push.
-std::string kernels_section(const git::Repository& repository, const git::Tree& tree, Strings& remarks) {
+/// The rule is on only where it can run, because it would otherwise block this user's next push.
+std::string kernels_section(const git::Repository& repository, const git::Tree& tree, const Context& context,
+                            Strings& messages) {
   Strings settings = kernels::propose_settings(repository, tree);
   if (settings.empty()) {
     return "";
@@ -73,10 +73,11 @@ std::string kernels_section(const git::Repository& repository, const git::Tree& 
   if (!vendored.empty()) {
     settings.push_back(concat("exclude: [", join(vendored, ", "), ']'));
   }
-  const bool has_nvcc = Environment::current().find_program("nvcc").has_value();
-  remarks.push_back(has_nvcc ? "To see that the `kernels` settings fit, run `kernels-check --all`."
-                             : concat("The `kernels` rule is a comment, as nvcc is missing. To use it, ",
-                                      install_hint("nvcc"), '.'));
+  const bool has_nvcc = Tool::find(context, {.name = "nvcc"}).has_value();
+  messages.push_back(has_nvcc
+                         ? "To test the `kernels` settings, run `kernels-check --all`."
+                         : concat("The `kernels` rule is commented out, because nvcc is missing. To use it, ",
+                                  install_hint("nvcc"), '.'));
   const std::string indent = has_nvcc ? "  " : "  # ";
   return concat(
       "  # Before a push, the CUDA sources that it affects must compile, with no new register spill.\n",
@@ -92,8 +93,8 @@ std::string extends_line(const git::Tree& tree) {
       tree.find("build.toml") != nullptr ? "nix-kernels" : "nix-flake", " to that list.\n");
 }
 
-/// Only as a comment: whether a build works on everyone's machine is not for init to guess.
-std::string gates_section(const git::Tree& tree, const Heritage& heritage) {
+/// Only as a comment, because init cannot know whether the build works on everyone's machine.
+std::string gates_section(const git::Tree& tree, const PrecommitImport& imported) {
   struct Recipe {
     std::string_view marker;
     std::string_view build;
@@ -106,45 +107,48 @@ std::string gates_section(const git::Tree& tree, const Heritage& heritage) {
                                 {"Makefile", "make", "make test"},
                                 {"pyproject.toml", "python3 -m compileall -q .", "python3 -m pytest"},
                                 {"", "make", "make test"}};
-  const Recipe& environment_key = *std::ranges::find_if(
+  const Recipe& recipe = *std::ranges::find_if(
       recipes, [&tree](const Recipe& one) { return one.marker.empty() || tree.find(one.marker) != nullptr; });
   const bool has_cuda = kernels::has_cuda_source(tree);
-  std::string inherited;
-  for (const auto& [name, command] : heritage.commands) {
-    inherited +=
+  std::string imported_gates;
+  for (const auto& [name, command] : imported.commands) {
+    imported_gates +=
         concat("#   ", name, name == "build" || name == "unit" ? "-hook" : "", ": {run: ", command, "}\n");
   }
   return concat(
       "# Commands that must pass before a push. They run in a private checkout of the pushed commit.\n",
-      "# gates:\n#   build: {run: \"", environment_key.build, '"',
-      has_cuda && !environment_key.build.starts_with("python") ? ", requires: [nvcc]" : "", "}\n",
-      "#   unit: {run: \"", environment_key.unit, "\", needs: [build]",
-      has_cuda ? ", requires: [gpu], if-missing: skip" : "", "}\n", inherited);
+      "# gates:\n#   build: {run: \"", recipe.build, '"',
+      has_cuda && !recipe.build.starts_with("python") ? ", requires: [nvcc]" : "", "}\n",
+      "#   unit: {run: \"", recipe.unit, "\", needs: [build]",
+      has_cuda ? ", requires: [gpu], if-missing: skip" : "", "}\n", imported_gates);
 }
 
 }  // namespace
 
-Proposal propose_policy(const git::Repository& repository, const Context& context) {
+InitialPolicy initial_policy(const git::Repository& repository, const Context& context) {
   const Change change = change_of_whole_tree(repository, std::nullopt);
-  const Heritage heritage = inherit(
-      read_file(repository.root() / pre_commit_config_name, max_yaml_bytes).value_or(""), *change.tree);
-  Strings remarks = heritage.remarks;
-  const std::string format = format_section(change, heritage, context, remarks);
-  if (change.tree->entries().empty()) {
-    remarks.emplace_back(
-        "No file is tracked yet. For a policy that fits yours, `git add` them and run init with --force.");
+  Strings paths;
+  std::ranges::transform(change.tree->entries(), std::back_inserter(paths), &git::Entry::path);
+  const PrecommitImport imported = import_precommit_config(
+      read_text_file(repository.root() / precommit_config_name, max_yaml_bytes).value_or(""), paths);
+  Strings messages = imported.messages;
+  const std::string format = format_section(change, imported, context, messages);
+  if (paths.empty()) {
+    messages.emplace_back(
+        "No file is tracked yet. To get a policy that fits your files, `git add` them and run init with "
+        "--force.");
   }
-  const std::string kernels = kernels_section(repository, *change.tree, remarks);
+  const std::string kernels = kernels_section(repository, *change.tree, context, messages);
   return {concat("# This repository's contribution rules. `gatehouse rules` explains them.\n"
                  "version: 1\n",
                  extends_line(*change.tree),
                  "\nrules:\n"
-                 "  # Credit to AI tools in commit messages. To ask for disclosure instead, add `allow: "
+                 "  # Refuses credit to AI tools in commit messages. To permit disclosure, add `allow: "
                  "[Assisted-by]`.\n"
                  "  attribution: {policy: ai}\n",
-                 format, inherited_section(heritage), kernels, habits_section(repository, heritage), '\n',
-                 gates_section(*change.tree, heritage)),
-          remarks};
+                 format, imported_section(imported), kernels, history_section(repository, imported), '\n',
+                 gates_section(*change.tree, imported)),
+          messages};
 }
 
 }  // namespace gatehouse::setup

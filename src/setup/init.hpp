@@ -4,14 +4,14 @@
 
 namespace gatehouse::setup {
 
-struct Proposal {
+struct InitialPolicy {
   /// The text of a policy file.
-  std::string policy;
+  std::string text;
   /// What the user should know about it, a sentence each.
-  Strings remarks;
+  Strings messages;
 };
 
 /// Looks at the index and the recent history, and writes a policy that passes on them.
-Proposal propose_policy(const git::Repository& repository, const Context& context);
+InitialPolicy initial_policy(const git::Repository& repository, const Context& context);
 
 }  // namespace gatehouse::setup

@@ -28,7 +28,7 @@ TEST_F(Format, AllLinesCanCount) {
   EXPECT_THAT(check("old.cpp", "int  a;\nint added;\n"), exits(1, {"old.cpp:1"}));
 }
 
-TEST_F(Format, ChangeIsBlamedForWhatItDoesToOtherLines) {
+TEST_F(Format, ChangeIsResponsibleForWhatItDoesToOtherLines) {
   write("a.cpp", "int a; // one\nint b; // two\n\nint c;\n\nint d;\n");
   start();
   EXPECT_THAT(check("a.cpp", "int a; // one\nint longer; // two\n\nint c;\n\nint d;\n"),
@@ -101,7 +101,7 @@ TEST_F(Format, PathsExcludeAndLevel) {
   EXPECT_THAT(check("src/a.cpp", untidy), exits(0, {"format: warning", "src/a.cpp:1"}));
 }
 
-TEST_F(Format, FileThatIsOnlyIntendedToBeAddedIsNotJudged) {
+TEST_F(Format, FileThatIsOnlyIntendedToBeAddedIsNotChecked) {
   start();
   write("a.cpp", untidy);
   EXPECT_THAT(sh("git add -N a.cpp; git commit -q --allow-empty -m Empty"), accepted());
@@ -113,8 +113,9 @@ TEST_F(Format, AFileThatCannotBeReadIsNamed) {
   write("old.py", "def (\n");
   start();
   ok("echo 'x  = 1' >> old.py; echo 'int  a;' | iconv -t UTF-16 > a.cpp; git add -A");
-  EXPECT_THAT(sh("git commit -qm Edit"), exits(0, {"old.py: not checked, as ruff cannot parse it",
-                                                   "a.cpp: not checked, as it holds a NUL"}));
+  EXPECT_THAT(sh("git commit -qm Edit"),
+              exits(0, {"old.py: this file was not checked, because ruff cannot parse it",
+                        "a.cpp: this file was not checked, because it contains a NUL"}));
 }
 
 TEST_F(Format, BrokenConfigBlocks) {
@@ -145,7 +146,7 @@ TEST_F(Format, UsersCanDefineFormatters) {
   write("a.list", "b\na\n");
   EXPECT_THAT(check("a.loud", "hello\n"), exits(1, {"+HELLO", "a.list:1"}));
   EXPECT_EQ(ok("gatehouse fix >/dev/null; cat a.loud a.list"), "HELLO\na\nb");
-  EXPECT_THAT(check("a.mute", "precious\n"), exits(3, {"gave nothing back"}));
+  EXPECT_THAT(check("a.mute", "precious\n"), exits(3, {"produced no output"}));
 }
 
 TEST_F(Format, FormatterThatHangsIsBlocked) {
@@ -154,7 +155,7 @@ TEST_F(Format, FormatterThatHangsIsBlocked) {
   EXPECT_THAT(check("a", "text\n"), exits(3, {"did not finish in 1 s"}));
 }
 
-TEST_F(Format, ManyFilesAreBatchedAndEachIsJudged) {
+TEST_F(Format, ManyFilesAreBatchedAndEachIsChecked) {
   start();
   write_script("../bin/clang-format",
                R"(echo call >> "$SANDBOX/runs"; exec )" + ok("command -v clang-format") + R"( "$@")");
@@ -165,7 +166,7 @@ TEST_F(Format, ManyFilesAreBatchedAndEachIsJudged) {
   EXPECT_THAT(sh("gatehouse check --staged --format json"), exits(1, {"\"files\": 300", "\"reused\": 299"}));
 }
 
-TEST_F(Format, HintAtPushMendsWhatWasCommitted) {
+TEST_F(Format, HintAtPushFixesWhatWasCommitted) {
   write("old.cpp", untidy);
   start();
   commit_unchecked("a.cpp", untidy);
@@ -280,7 +281,7 @@ TEST_F(Fix, LeavesAFileThatPasses) {
   EXPECT_THAT(sh("gatehouse fix; gatehouse check --staged"), accepted());
 }
 
-TEST_F(Fix, KeepsTheMarksOfTheIndex) {
+TEST_F(Fix, KeepsTheIndexFlags) {
   write("a.cpp", untidy);
   write("b.cpp", untidy);
   start();
@@ -289,7 +290,7 @@ TEST_F(Fix, KeepsTheMarksOfTheIndex) {
   EXPECT_EQ(ok("git ls-files -v '*.cpp'; git show :a.cpp"), concat("S a.cpp\nh b.cpp\n", trim(tidy)));
 }
 
-TEST_F(Fix, AllMendsOldLinesToo) {
+TEST_F(Fix, AllFixesOldLinesToo) {
   write("old.cpp", untidy);
   start();
   EXPECT_THAT(sh("gatehouse fix"), exits(0, {"nothing is staged"}));

@@ -7,29 +7,25 @@
 namespace gatehouse::format {
 namespace {
 
-/// A file that the formatter changes or refuses.
-struct Suspect {
-  const Job* job = nullptr;
+/// A file that the formatter changes or rejects.
+struct DirtyFile : FileToCheck {
   std::string content;
   Formatted formatted;
-  std::vector<Edit> edits{};
-  /// Each earlier version, and what the formatter makes of it.
-  std::vector<std::pair<std::string, std::optional<std::string>>> history{};
-  std::vector<Edit> blamed{};
-  std::optional<std::string> mended{};
+  /// Each earlier version, and the formatter's output for it.
+  std::vector<std::pair<std::string, std::optional<std::string>>> old_versions{};
+  std::vector<Edit> all_edits{};
+  /// The edits that count against the change.
+  std::vector<Edit> new_edits{};
+  /// Set if fewer than all edits are enough.
+  std::optional<std::string> partial_fix{};
 
-  bool was_unreadable() const {
-    return std::ranges::any_of(history, [](const auto& version) { return !version.second; });
-  }
-
-  /// Those of `candidates`, which are edits to `text`, that no earlier version excuses.
-  std::vector<Edit> blame(std::string_view text, const std::vector<Edit>& candidates) const {
+  std::vector<Edit> without_old(std::string_view text, const std::vector<Edit>& edits) const {
     std::vector<OldVersion> versions;
-    versions.reserve(history.size());
-    for (const auto& [old_text, old_formatted] : history) {
+    versions.reserve(old_versions.size());
+    for (const auto& [old_text, old_formatted] : old_versions) {
       versions.emplace_back(old_text, old_formatted, text);
     }
-    return new_edits(candidates, versions);
+    return format::new_edits(edits, versions);
   }
 };
 
@@ -37,148 +33,153 @@ bool is_source_text(std::string_view content) {
   return !trim(content).empty() && git::binary_reason_of(content).empty();
 }
 
-/// Formats the earlier versions, which only a suspect needs. One round each, as they share a path.
-void add_old_versions(const Workbench& workbench, std::vector<Suspect>& suspects) {
-  for (size_t round = 0;; ++round) {
-    std::vector<Suspect*> owners;
-    git::Oids objects;
-    for (Suspect& suspect : suspects) {
-      if (round < suspect.job->previous.size()) {
-        owners.push_back(&suspect);
-        objects.push_back(suspect.job->previous[round]);
+/// The versions of a file share a path, so each run takes only one of them.
+void format_old_versions(const Runner& runner, std::vector<DirtyFile>& files) {
+  for (size_t version = 0;; ++version) {
+    std::vector<DirtyFile*> owners;
+    std::vector<git::FoundFile> objects;
+    for (DirtyFile& dirty : files) {
+      if (version < dirty.previous.size()) {
+        owners.push_back(&dirty);
+        objects.push_back({{dirty.file->path, git::Mode::file, dirty.previous[version]}});
       }
     }
     if (owners.empty()) {
       return;
     }
-    std::vector<Source> sources;
-    for (std::string& content : workbench.repository.read(objects)) {
-      sources.push_back({owners[sources.size()]->job->file->path,
-                         is_source_text(content) ? std::move(content) : workbench.formatter.empty_file()});
+    std::vector<WorkspaceFile> sources = load_files(runner.repository, objects);
+    for (WorkspaceFile& source : sources) {
+      source.content = is_source_text(source.content) ? std::move(source.content) : runner.empty_file();
     }
-    const std::vector<Formatted> results = workbench.format(sources);
+    const std::vector<Formatted> results = runner.format(sources);
     for (size_t i = 0; i < owners.size(); ++i) {
-      owners[i]->history.emplace_back(std::move(sources[i].content), results[i].content);
+      owners[i]->old_versions.emplace_back(std::move(sources[i].content), results[i].content);
     }
   }
 }
 
-/// Some edits make sense only with others: half of a moved #include, or one line of a Python block indented
-/// anew. So a partial fix is used only if it formats to the same text as the whole file, and passes; else it
-/// is widened.
-void choose_fixes(const Workbench& workbench, std::vector<Suspect>& suspects) {
-  for (const size_t reach : {0U, 2U, 8U, 64U}) {
-    std::vector<Suspect*> owners;
-    std::vector<Source> trials;
-    for (Suspect& suspect : suspects) {
-      if (suspect.blamed.empty() || suspect.mended) {
+/// Some edits are only right together with others, such as both halves of a moved #include or all lines of a
+/// re-indented Python block. So a partial fix must pass the rule, and must format to the same text as the
+/// whole file. Until it does, it takes in edits from further away.
+void find_partial_fixes(const Runner& runner, std::vector<DirtyFile>& files) {
+  for (const size_t distance : {0U, 2U, 8U, 64U}) {
+    std::vector<DirtyFile*> owners;
+    std::vector<WorkspaceFile> candidates;
+    for (DirtyFile& dirty : files) {
+      if (dirty.new_edits.empty() || dirty.partial_fix) {
         continue;
       }
-      const auto edits = reach == 0 ? suspect.blamed : edits_near(suspect.edits, suspect.blamed, reach);
-      if (edits.size() < suspect.edits.size()) {
-        owners.push_back(&suspect);
-        trials.push_back({suspect.job->file->path, apply_edits(suspect.content, edits)});
+      const auto edits =
+          distance == 0 ? dirty.new_edits : edits_near(dirty.all_edits, dirty.new_edits, distance);
+      if (edits.size() < dirty.all_edits.size()) {
+        owners.push_back(&dirty);
+        candidates.push_back({dirty.file->path, apply_edits(dirty.content, edits)});
       }
     }
-    const std::vector<Formatted> results = workbench.format(trials);
+    const std::vector<Formatted> results = runner.format(candidates);
     for (size_t i = 0; i < owners.size(); ++i) {
-      const std::string& trial = trials[i].content;
+      std::string& fixed = candidates[i].content;
       if (results[i].content == owners[i]->formatted.content &&
-          owners[i]->blame(trial, edits_between(trial, *results[i].content)).empty()) {
-        owners[i]->mended = std::move(trials[i].content);
+          owners[i]->without_old(fixed, edits_between(fixed, *results[i].content)).empty()) {
+        owners[i]->partial_fix = std::move(fixed);
       }
     }
   }
 }
 
-Fault not_read(const Job& job, const std::string& reason) {
-  Finding finding = note("format/not-read", "not checked, as " + reason);
-  finding.path = job.file->path;
-  return {job.file, std::move(finding), std::nullopt};
+Finding not_read(const std::string& path, const std::string& reason) {
+  return {.code = "format/not-read",
+          .message = "this file was not checked, because " + reason,
+          .path = path,
+          .level = Level::note};
 }
 
-Fault describe(const Suspect& suspect, const std::string& formatter) {
-  const git::ChangedFile& file = *suspect.job->file;
-  if (!suspect.formatted.content) {
-    return {&file,
-            {.code = "format/unreadable",
-             .message = concat(formatter, " cannot read this file"),
-             .hint = "mend its syntax, or add it to the rule's `exclude`",
-             .path = file.path,
-             .detail = suspect.formatted.complaint},
-            std::nullopt};
+void add_verdict(const DirtyFile& dirty, const std::string& formatter, BatchResult& result) {
+  const std::string& path = dirty.file->path;
+  if (!dirty.formatted.content) {
+    const bool was_unreadable =
+        std::ranges::any_of(dirty.old_versions, [](const auto& version) { return !version.second; });
+    result.unreadable.push_back(
+        was_unreadable ? not_read(path, formatter + " cannot parse it, and could not before the change")
+                       : Finding{.code = "format/unreadable",
+                                 .message = formatter + " cannot read this file",
+                                 .hint = "fix the file's syntax, or add it to the rule's `exclude`",
+                                 .path = path,
+                                 .detail = dirty.formatted.error});
+  } else if (dirty.new_edits.empty()) {
+    result.passed.push_back(dirty.cache_key);
+  } else {
+    const std::string& fixed = dirty.partial_fix ? *dirty.partial_fix : *dirty.formatted.content;
+    const std::string diff = git::unified_diff(dirty.content, fixed);
+    Views edited = split(diff, '\n');
+    std::erase_if(edited, [](auto line) { return !line.starts_with('-') && !line.starts_with('+'); });
+    result.fixes.push_back({*dirty.file, fixed});
+    result.unformatted.push_back(
+        {.code = "format/unformatted",
+         .message = concat("not formatted as ", formatter, " would"),
+         .path = path,
+         .line = std::min(dirty.new_edits.front().lines.begin + 1, lines_with_endings(dirty.content).size()),
+         .detail = redacted_diff(dirty.content, fixed),
+         .fingerprint_key = percent_encoded(join(edited, "\n"))});
   }
-  const std::string& mended = suspect.mended ? *suspect.mended : *suspect.formatted.content;
-  const size_t line =
-      std::min(suspect.blamed.front().lines.begin + 1, lines_with_endings(suspect.content).size());
-  const std::string diff = git::unified_diff(suspect.content, mended);
-  Views edited = split(diff, '\n');
-  std::erase_if(edited,
-                [](std::string_view text) { return !text.starts_with('-') && !text.starts_with('+'); });
-  return {&file,
-          {.code = "format/unformatted",
-           .message = concat("not formatted as ", formatter, " would"),
-           .path = file.path,
-           .line = line,
-           .detail = redacted_diff(suspect.content, mended),
-           .fingerprint_key = percent_encoded(join(edited, "\n"))},
-          mended};
 }
 
 }  // namespace
 
-std::vector<Fault> Batch::check(const git::Repository& repository, std::chrono::seconds timeout) const {
-  git::Oids objects;
-  std::ranges::transform(jobs, std::back_inserter(objects), [](const Job& job) { return job.file->oid; });
-  for (const git::FoundFile& file : setup->files) {
-    if (!file.foreign_content) {
-      objects.push_back(file.oid);
-    }
+BatchResult check_batch(Runner runner, std::span<const FileToCheck> files) try {
+  std::vector<git::FoundFile> objects;
+  for (const FileToCheck& one : files) {
+    objects.push_back({{one.file->path, git::Mode::file, one.file->oid}});
   }
-  Strings contents = repository.read(objects);
-  Strings setup_contents;
-  size_t next = jobs.size();
-  for (const git::FoundFile& file : setup->files) {
-    setup_contents.push_back(file.foreign_content ? *file.foreign_content : contents[next++]);
-  }
-  const Workbench workbench{repository, *formatter, *program, *setup, setup_contents, timeout};
+  std::ranges::copy(runner.config.files, std::back_inserter(objects));
+  std::vector<WorkspaceFile> loaded = load_files(runner.repository, objects);
+  runner.config_files.assign(loaded.begin() + std::ssize(files), loaded.end());
 
-  std::vector<Fault> faults;
-  std::vector<const Job*> owners;
-  std::vector<Source> sources;
-  for (size_t i = 0; i < jobs.size(); ++i) {
-    if (is_source_text(contents[i])) {
-      owners.push_back(&jobs[i]);
-      sources.push_back({jobs[i].file->path, std::move(contents[i])});
-    } else if (includes(contents[i], '\0')) {
-      faults.push_back(not_read(jobs[i], "it holds a NUL byte, as binary files and UTF-16 do"));
+  BatchResult result;
+  std::vector<const FileToCheck*> owners;
+  std::vector<WorkspaceFile> sources;
+  for (size_t i = 0; i < files.size(); ++i) {
+    if (is_source_text(loaded[i].content)) {
+      owners.push_back(&files[i]);
+      sources.push_back(std::move(loaded[i]));
+    } else if (includes(loaded[i].content, '\0')) {
+      result.unreadable.push_back(
+          not_read(loaded[i].path, "it contains a NUL byte, as binary files and UTF-16 text do"));
+    } else {
+      result.passed.push_back(files[i].cache_key);
     }
   }
-  std::vector<Formatted> results = workbench.format(sources);
-  std::vector<Suspect> suspects;
+  std::vector<Formatted> outputs = runner.format(sources);
+  std::vector<DirtyFile> dirty_files;
   for (size_t i = 0; i < sources.size(); ++i) {
-    if (results[i].content != sources[i].content) {
-      suspects.push_back({owners[i], std::move(sources[i].content), std::move(results[i])});
+    if (outputs[i].content == sources[i].content) {
+      result.passed.push_back(owners[i]->cache_key);
+    } else {
+      dirty_files.push_back({*owners[i], std::move(sources[i].content), std::move(outputs[i])});
     }
   }
-
-  add_old_versions(workbench, suspects);
-  for (Suspect& suspect : suspects) {
-    if (suspect.formatted.content) {
-      suspect.edits = edits_between(suspect.content, *suspect.formatted.content);
-      suspect.blamed = suspect.blame(suspect.content, suspect.edits);
+  format_old_versions(runner, dirty_files);
+  for (DirtyFile& dirty : dirty_files) {
+    if (dirty.formatted.content) {
+      dirty.all_edits = edits_between(dirty.content, *dirty.formatted.content);
+      dirty.new_edits = dirty.without_old(dirty.content, dirty.all_edits);
     }
   }
-  choose_fixes(workbench, suspects);
-
-  for (const Suspect& suspect : suspects) {
-    if (suspect.formatted.content ? !suspect.blamed.empty() : !suspect.was_unreadable()) {
-      faults.push_back(describe(suspect, formatter->name));
-    } else if (!suspect.formatted.content) {
-      faults.push_back(not_read(*suspect.job, formatter->name + " cannot parse it, and could not before"));
-    }
+  find_partial_fixes(runner, dirty_files);
+  for (const DirtyFile& dirty : dirty_files) {
+    add_verdict(dirty, runner.formatter.name, result);
   }
-  return faults;
+  return result;
+} catch (const BrokenFormatter& error) {
+  // A formatter that cannot work must not hide what the others find.
+  Finding finding = blocker("format/formatter-failed", runner.formatter.name + " fails even on an empty file",
+                            "correct its config, or install the version that the config is written for");
+  finding.detail = error.what();
+  return {.blocked = std::move(finding)};
+} catch (const git::ObjectTooLarge&) {
+  throw;
+} catch (const std::runtime_error& error) {
+  return {.blocked = blocker_for_error("format/blocked", error)};
 }
 
 }  // namespace gatehouse::format

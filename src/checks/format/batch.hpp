@@ -1,34 +1,31 @@
 #pragma once
 
-#include "checks/format/workbench.hpp"
+#include "checks/format/runner.hpp"
 #include "git/diff.hpp"
+#include "git/index.hpp"
 
 namespace gatehouse::format {
 
-struct Job {
+struct FileToCheck {
   const git::ChangedFile* file = nullptr;
-  /// The versions whose misformatting is excused.
+  /// The earlier versions, whose misformatting does not count.
   git::Oids previous;
-  Digest key;
+  Digest cache_key;
 };
 
-/// What is wrong with one file.
-struct Fault {
-  const git::ChangedFile* file = nullptr;
-  Finding finding;
-  /// The content with the fault mended, if the formatter could read it.
-  std::optional<std::string> mended;
+struct BatchResult {
+  /// Each has its entry in `fixes`, and no hint yet.
+  std::vector<Finding> unformatted{};
+  std::vector<git::NewContent> fixes{};
+  /// For the files that the formatter could not read.
+  std::vector<Finding> unreadable{};
+  /// The cache keys of the files that have no finding.
+  std::vector<Digest> passed{};
+  /// Set if the formatter could not do its work.
+  std::optional<Finding> blocked{};
 };
 
-/// Files that one run of a formatter can take.
-struct Batch {
-  const Formatter* formatter = nullptr;
-  const Program* program = nullptr;
-  const Setup* setup = nullptr;
-  std::vector<Job> jobs;
-
-  /// Thread-safe. Throws Blocked if the formatter cannot do its work.
-  std::vector<Fault> check(const git::Repository& repository, std::chrono::seconds timeout) const;
-};
+/// Checks files that one run of a formatter can take. Thread-safe.
+BatchResult check_batch(Runner runner, std::span<const FileToCheck> files);
 
 }  // namespace gatehouse::format

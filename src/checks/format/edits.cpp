@@ -5,7 +5,7 @@
 namespace gatehouse::format {
 namespace {
 
-size_t ink(std::string_view line) {
+size_t visible_length(std::string_view line) {
   return static_cast<size_t>(std::ranges::count_if(line, [](char c) { return !is_space(c); }));
 }
 
@@ -22,21 +22,21 @@ class Aligner {
     }
   }
 
-  /// Cuts wherever both sides have reached a line's end after as many visible characters.
+  /// Ends an edit wherever both sides reach the end of a line after the same number of visible characters.
   void align_until(size_t left_end, size_t right_end) {
     while (left_at_ < left_end || right_at_ < right_end) {
-      const bool left_blank = left_at_ < left_end && ink(left_[left_at_]) == 0;
-      const bool right_blank = right_at_ < right_end && ink(right_[right_at_]) == 0;
+      const bool left_blank = left_at_ < left_end && visible_length(left_[left_at_]) == 0;
+      const bool right_blank = right_at_ < right_end && visible_length(right_[right_at_]) == 0;
       size_t left = left_at_ + (left_blank ? 1 : 0);
       size_t right = right_at_ + (right_blank ? 1 : 0);
-      size_t left_ink = 0;
-      size_t right_ink = 0;
+      size_t left_length = 0;
+      size_t right_length = 0;
       while (!left_blank && !right_blank && (left < left_end || right < right_end) &&
-             (left_ink != right_ink || left_ink == 0)) {
-        if (right == right_end || (left < left_end && left_ink <= right_ink)) {
-          left_ink += ink(left_[left++]);
+             (left_length != right_length || left_length == 0)) {
+        if (right == right_end || (left < left_end && left_length <= right_length)) {
+          left_length += visible_length(left_[left++]);
         } else {
-          right_ink += ink(right_[right++]);
+          right_length += visible_length(right_[right++]);
         }
       }
       take(left, right);
@@ -92,7 +92,7 @@ std::string apply_edits(std::string_view text, std::span<const Edit> edits) {
 
 OldVersion::OldVersion(std::string_view old_text, const std::optional<std::string>& formatted,
                        std::string_view new_text)
-    : faulty_(2 * lines_with_endings(old_text).size() + 1, !formatted) {
+    : misformatted_(2 * lines_with_endings(old_text).size() + 1, !formatted) {
   size_t old_line = 0;
   const auto copy_until = [&](size_t new_line) {
     while (origins_.size() < new_line) {
@@ -108,12 +108,12 @@ OldVersion::OldVersion(std::string_view old_text, const std::optional<std::strin
 
   for (const Edit& edit : formatted ? edits_between(old_text, *formatted) : std::vector<Edit>{}) {
     for (size_t place = 2 * edit.lines.begin; place <= 2 * edit.lines.end; ++place) {
-      faulty_[place] = true;
+      misformatted_[place] = true;
     }
   }
 }
 
-bool OldVersion::had_fault_at(const git::LineSpan& lines) const {
+bool OldVersion::was_misformatted_at(const git::LineSpan& lines) const {
   // The neighbours count too: among equal lines, such as blank ones, two diffs may pick different ones.
   for (size_t line = lines.begin > 0 ? lines.begin - 1 : 0; line <= lines.end && line < origins_.size();
        ++line) {
@@ -121,7 +121,7 @@ bool OldVersion::had_fault_at(const git::LineSpan& lines) const {
       continue;
     }
     const size_t place = 2 * *origins_[line] + 1;
-    if ((line >= lines.begin && faulty_[place - 1]) || (line < lines.end && faulty_[place + 1])) {
+    if ((line >= lines.begin && misformatted_[place - 1]) || (line < lines.end && misformatted_[place + 1])) {
       return true;
     }
   }
@@ -135,22 +135,22 @@ std::vector<Edit> new_edits(std::span<const Edit> edits, std::span<const OldVers
         return true;
       }
     }
-    return std::ranges::none_of(old_versions,
-                                [&edit](const OldVersion& old) { return old.had_fault_at(edit.lines); });
+    return std::ranges::none_of(
+        old_versions, [&edit](const OldVersion& old) { return old.was_misformatted_at(edit.lines); });
   };
-  std::vector<Edit> blamed;
-  std::ranges::copy_if(edits, std::back_inserter(blamed), is_new);
-  return blamed;
+  std::vector<Edit> chosen;
+  std::ranges::copy_if(edits, std::back_inserter(chosen), is_new);
+  return chosen;
 }
 
-std::vector<Edit> edits_near(std::span<const Edit> edits, std::span<const Edit> blamed, size_t reach) {
+std::vector<Edit> edits_near(std::span<const Edit> edits, std::span<const Edit> chosen, size_t distance) {
   std::vector<Edit> near;
-  auto next = blamed.begin();
+  auto next = chosen.begin();
   for (const Edit& edit : edits) {
-    while (next != blamed.end() && next->lines.end + reach < edit.lines.begin) {
+    while (next != chosen.end() && next->lines.end + distance < edit.lines.begin) {
       ++next;
     }
-    if (next != blamed.end() && next->lines.begin <= edit.lines.end + reach) {
+    if (next != chosen.end() && next->lines.begin <= edit.lines.end + distance) {
       near.push_back(edit);
     }
   }

@@ -15,14 +15,14 @@ struct Edit {
   std::string replacement;
 };
 
-/// The edits that turn `text` into `formatted`, cut as small as the lines allow, in order.
+/// The edits that turn `text` into `formatted`, in order and each as small as possible.
 std::vector<Edit> edits_between(std::string_view text, std::string_view formatted);
 std::string apply_edits(std::string_view text, std::span<const Edit> edits);
 
-/// An earlier version of a file, and what the formatter has against it.
+/// An earlier version of a file, and the places where it was misformatted.
 class OldVersion {
  public:
-  /// With no `formatted`, the formatter could not read it, and every line that survives is excused.
+  /// With no `formatted`, the formatter could not read it, and all its lines count as misformatted.
   OldVersion(std::string_view old_text, const std::optional<std::string>& formatted,
              std::string_view new_text);
 
@@ -30,19 +30,19 @@ class OldVersion {
   bool has_line(size_t line) const { return origins_.at(line).has_value(); }
   /// Whether this version was misformatted at the same place. If not, the change caused the edit, even on
   /// lines that it left alone: a longer name shifts the comments that are aligned with it.
-  bool had_fault_at(const git::LineSpan& lines) const;
+  bool was_misformatted_at(const git::LineSpan& lines) const;
 
  private:
   /// For each line of the new text, its number in this version.
   std::vector<std::optional<size_t>> origins_;
   /// Even places are the gaps between this version's lines, odd places the lines.
-  std::vector<bool> faulty_;
+  std::vector<bool> misformatted_;
 };
 
-/// The edits that a change is to blame for.
+/// The edits that count against a change.
 std::vector<Edit> new_edits(std::span<const Edit> edits, std::span<const OldVersion> old_versions);
 
-/// The edits within `reach` lines of a blamed one.
-std::vector<Edit> edits_near(std::span<const Edit> edits, std::span<const Edit> blamed, size_t reach);
+/// The edits within `distance` lines of a chosen one.
+std::vector<Edit> edits_near(std::span<const Edit> edits, std::span<const Edit> chosen, size_t distance);
 
 }  // namespace gatehouse::format

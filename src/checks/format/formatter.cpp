@@ -1,136 +1,155 @@
 #include "checks/format/formatter.hpp"
 
-#include "base/hash.hpp"
-#include "base/pattern.hpp"
 #include "policy/builtin.hpp"
 
 namespace gatehouse::format {
 
-std::vector<Formatter> formatters_of(const Node& settings) {
-  const Node built_in = builtin_data("formatters");
-  const Node& defined = settings["define"];
-  Strings names = settings["formatters"] ? settings["formatters"].texts() : defined.keys();
-  if (!settings["formatters"]) {
-    std::stable_partition(names.begin(), names.end(),
-                          [&built_in](const std::string& name) { return !built_in[name]; });
-  }
-  std::erase_if(names, [without = settings["without"].texts()](const std::string& name) {
-    return includes(without, name);
-  });
-  std::vector<Formatter> formatters;
-  for (const std::string& name : names) {
-    const Node& definition = defined[name];
-    const std::string& input = definition["input"].text;
-    formatters.push_back({.name = name,
-                          .definition = definition,
-                          .files = Globs(definition["files"].texts()),
-                          .input = input == "stdin"    ? Formatter::Input::stream
-                                   : input == "folder" ? Formatter::Input::folder
-                                                       : Formatter::Input::files,
-                          .wanted_version = settings["versions"][name].text,
-                          .chosen = settings["formatters"] || !definition["config"]});
-  }
-  return formatters;
+const FormatSettings::Define* find_builtin_formatter(std::string_view name) {
+  static const std::vector<FormatSettings::Define> builtin = [] {
+    std::vector<FormatSettings::Define> definitions;
+    for (const Node& node : builtin_data("formatters").children) {
+      definitions.emplace_back().read(node);
+    }
+    return definitions;
+  }();
+  const auto found = std::ranges::find(builtin, name, &Settings::name);
+  return found != builtin.end() ? &*found : nullptr;
 }
 
-bool Formatter::is_inert() const {
-  // prettier loads plugins and black starts Python, both in the folder with those files.
-  constexpr std::array native{"clang-format", "ruff", "rustfmt", "gofmt", "swift-format", "shfmt", "nixfmt"};
-  static const Node built_in = builtin_data("formatters");
-  return includes(native, name) && definition["command"].texts() == built_in[name]["command"].texts();
-}
-
-std::string Setup::fingerprint() const {
+std::string FormatterConfig::fingerprint() const {
   Hasher hasher;
   for (const git::Entry& file : files) {
     hasher.add(file.path).add(file.oid.hex);
   }
-  return hasher.add(home.value_or("/")).add(join(options, " ")).digest().hex;
+  return hasher.add(folder.value_or("/")).add(join(options, " ")).digest().hex;
 }
 
-std::set<fs::path> linked_paths(const Formatter& formatter, const Setup& setup, const fs::path& root) {
-  std::set<fs::path> paths;
-  for (const std::string& name : formatter.definition["link"].texts()) {
-    paths.insert({fs::path(name), fs::path(setup.home.value_or("")) / name});
+bool Formatter::may_load_code() const {
+  // prettier loads plugins and black starts Python, both in the folder that holds the files.
+  return !is_one_of(name, "clang-format ruff rustfmt gofmt swift-format shfmt nixfmt") ||
+         command != find_builtin_formatter(name)->command;
+}
+
+std::variant<Tool, Finding> Formatter::find_tool(const Context& context, const fs::path& checkout) const {
+  Finding problem = blocker("format/missing-formatter", "");
+  try {
+    Tool tool = Tool::require(context, {.name = command.front(),
+                                        .root = checkout,
+                                        .folders = search,
+                                        .version = pinned_version,
+                                        .version_arguments = version_arguments,
+                                        .is_proxy = proxy,
+                                        .runs_project_code = may_load_code()});
+    tool.identity();  // A shim with no program behind it fails here.
+    return tool;
+  } catch (const MissingTool& error) {
+    problem = blocker(error.has_wrong_version ? "format/wrong-version" : problem.code, error.what());
+  } catch (const Blocked& error) {
+    problem.message = error.what();
   }
-  std::erase_if(paths, [&root](const fs::path& path) { return !fs::exists(root / path); });
+  const std::string detail = !pinned_version.empty()
+                                 ? ' ' + pinned_version.substr(pinned_version.starts_with('v') ? 1 : 0)
+                                 : (install.empty() ? "" : concat(" (", install, ')'));
+  problem.hint = concat("install ", name, detail, " and put it on PATH");
+  return problem;
+}
+
+std::set<fs::path> Formatter::linked_paths(const FormatterConfig& found, const fs::path& checkout) const {
+  std::set<fs::path> paths;
+  for (const std::string& path : link) {
+    paths.insert({fs::path(path), fs::path(found.folder.value_or("")) / path});
+  }
+  std::erase_if(paths, [&checkout](const fs::path& path) { return !fs::exists(checkout / path); });
   return paths;
 }
 
-std::pair<const Formatter*, const Setup*> SetupFinder::assign(const git::Entry& file,
-                                                              const std::vector<Formatter>& formatters) {
-  for (const Formatter& formatter : formatters) {
-    if (file.is_file() && formatter.files.matches(file.path)) {
-      const Setup& setup = setup_for(formatter, file.path);
-      if (formatter.chosen || setup.home) {
-        return {&formatter, &setup};
-      }
+FormatterSelector::FormatterSelector(const FormatSettings& settings, const git::Repository& repository,
+                                     Lazy<git::Tree> tree)
+    : repository_(repository), tree_(std::move(tree)) {
+  Strings names = settings.formatters;
+  if (!settings.formatters.is_set) {
+    std::ranges::transform(settings.define, std::back_inserter(names), &Settings::name);
+    std::stable_partition(names.begin(), names.end(),
+                          [](const std::string& name) { return find_builtin_formatter(name) == nullptr; });
+  }
+  for (const std::string& name : names) {
+    if (!includes(settings.without, name)) {
+      const auto& definition = *std::ranges::find(settings.define, name, &Settings::name);
+      formatters_.push_back({definition, Globs(definition.files),
+                             settings.versions.contains(name) ? settings.versions.at(name) : "",
+                             settings.formatters.is_set || !definition.config.is_set});
+    }
+  }
+}
+
+std::pair<const Formatter*, const FormatterConfig*> FormatterSelector::select(const git::Entry& file) {
+  for (const Formatter& formatter : formatters_) {
+    if (!file.is_file() || !formatter.file_globs.matches(file.path)) {
+      continue;
+    }
+    const std::pair key(formatter.name, fs::path(file.path).parent_path().native());
+    auto found = configs_.find(key);
+    if (found == configs_.end()) {
+      found = configs_.emplace(key, find_config(formatter, key.second)).first;
+    }
+    if (formatter.always_runs || found->second.folder) {
+      return {&formatter, &found->second};
     }
   }
   return {};
 }
 
-const Setup& SetupFinder::setup_for(const Formatter& formatter, const std::string& path) {
-  const fs::path folder = fs::path(path).parent_path();
-  const std::pair key(formatter.name, folder.native());
-  auto found = setups_.find(key);
-  if (found == setups_.end()) {
-    found = setups_.emplace(key, discover(formatter.definition, folder)).first;
-  }
-  return found->second;
-}
-
-Setup SetupFinder::discover(const Node& definition, const fs::path& folder) {
-  Setup setup;
-  const Node& option = definition["option-from"];
+FormatterConfig FormatterSelector::find_config(const Formatter& formatter, const fs::path& folder) {
+  FormatterConfig config;
+  const auto& option = formatter.option_from;
   for (fs::path current = folder;; current = current.parent_path()) {
-    for (const Node& config : definition["config"].children) {
-      const auto file = add(definition, current / config["file"].text, setup);
-      if (file && !setup.home &&
-          (!config["contains"] || Pattern(config["contains"].text).occurs_in(content(*file)))) {
-        setup.home = current;
+    for (const FormatSettings::Define::Config& wanted : formatter.config) {
+      const auto file = add_file(formatter, current / wanted.file, config);
+      if (file && !config.folder &&
+          (wanted.contains.empty() || Pattern(wanted.contains).occurs_in(text_of(*file)))) {
+        config.folder = current;
       }
     }
-    for (const std::string& name : definition["reads"].texts()) {
-      add(definition, (current / name).lexically_normal(), setup);
+    for (const std::string& name : formatter.reads) {
+      add_file(formatter, (current / name).lexically_normal(), config);
     }
-    const auto source = option ? tree_->find_file(repository_, current / option["file"].text) : std::nullopt;
-    if (source && setup.options.empty()) {
-      if (const auto value = Pattern(option["pattern"].text).find(content(*source))) {
-        setup.options = {option["option"].text, std::string(*value)};
+    const auto source = option ? tree_->find_file(repository_, current / option->file) : std::nullopt;
+    if (source && config.options.empty()) {
+      if (const auto value = Pattern(option->pattern).find(text_of(*source))) {
+        config.options = {option->option, std::string(*value)};
       }
     }
     if (current.empty()) {
-      return setup;
+      return config;
     }
   }
 }
 
-std::optional<git::FoundFile> SetupFinder::add(const Node& definition, const std::string& path,
-                                               Setup& setup) {
+std::optional<git::FoundFile> FormatterSelector::add_file(const Formatter& formatter, const std::string& path,
+                                                          FormatterConfig& config) {
   auto file = tree_->find_file(repository_, path);
-  if (!file || std::ranges::find(setup.files, path, &git::Entry::path) != setup.files.end()) {
+  if (!file || std::ranges::find(config.files, path, &git::Entry::path) != config.files.end()) {
     return file;
   }
-  setup.files.push_back(*file);
-  if (definition["follows"]) {
-    const Pattern include(definition["follows"].text);
-    std::string_view rest = content(*file);
+  config.files.push_back(*file);
+  if (!formatter.follows.empty()) {
+    const Pattern include(formatter.follows);
+    std::string_view rest = text_of(*file);
     for (auto target = include.find(rest); target && !target->empty(); target = include.find(rest)) {
-      // JavaScript's require() leaves the ending out.
-      for (const char* ending : {"", ".js", ".json", "/index.js"}) {
-        add(definition, path_beside(path, *target) + ending, setup);
+      // JavaScript's require() leaves the extension out.
+      for (const char* extension : {"", ".js", ".json", "/index.js"}) {
+        add_file(formatter, path_beside(path, *target) + extension, config);
       }
-      rest.remove_prefix(static_cast<size_t>(target->end() - rest.begin()));
+      rest.remove_prefix(offset_in(rest, *target) + target->size());
     }
   }
   return file;
 }
 
-const std::string& SetupFinder::content(const git::FoundFile& file) {
-  auto found = contents_.find(file.oid);
-  if (found == contents_.end()) {
-    found = contents_.emplace(file.oid, without_bom(file.read(repository_))).first;
+const std::string& FormatterSelector::text_of(const git::FoundFile& file) {
+  auto found = texts_.find(file.oid);
+  if (found == texts_.end()) {
+    found = texts_.emplace(file.oid, without_bom(file.read(repository_))).first;
   }
   return found->second;
 }

@@ -1,75 +1,69 @@
 #pragma once
 
-#include <map>
-#include <optional>
 #include <set>
-#include <vector>
+#include <variant>
 
 #include "base/glob.hpp"
-#include "base/lazy.hpp"
+#include "exec/tool.hpp"
 #include "git/tree.hpp"
-#include "policy/node.hpp"
+#include "model/finding.hpp"
+#include "settings/format.hpp"
 
 namespace gatehouse::format {
 
-/// An entry of rules/formatters.yaml or of the policy's `define`.
-struct Formatter {
-  enum class Input { files, stream, folder };
+/// An entry of rules/formatters.yaml. Null if there is none of that name.
+const FormatSettings::Define* find_builtin_formatter(std::string_view name);
 
-  std::string name;
-  Node definition;
-  Globs files;
-  Input input = Input::files;
-  /// The policy's pin; empty for any version.
-  std::string wanted_version;
-  /// The policy names it, so it runs even where it has no config file.
-  bool chosen = false;
-
-  /// Whether it is known never to run anything that it finds among the files which it formats.
-  bool is_inert() const;
-  std::string empty_file() const { return definition["empty-file"] ? definition["empty-file"].text : "\n"; }
-};
-
-/// The formatters that the rule's settings allow, in the order in which they claim a file.
-std::vector<Formatter> formatters_of(const Node& settings);
-
-/// All that a formatter reads, besides the code, for the files of one folder.
-struct Setup {
-  /// Config files, from the tree that is judged.
+/// Everything that a formatter reads besides the code, for the files of one folder.
+struct FormatterConfig {
   std::vector<git::FoundFile> files;
-  /// The folder of the nearest config file.
-  std::optional<std::string> home;
-  /// From `option-from`.
+  /// The folder of the nearest file that switches the formatter on.
+  std::optional<std::string> folder;
+  /// The arguments that `option-from` gives.
   Strings options;
 
   std::string fingerprint() const;
 };
 
-/// Those of a formatter's `link` paths that the checkout has, at its root or beside the config file.
-std::set<fs::path> linked_paths(const Formatter& formatter, const Setup& setup, const fs::path& root);
+/// A formatter's definition, and what the policy's other settings say about it.
+struct Formatter : FormatSettings::Define {
+  Globs file_globs;
+  /// Empty for any version.
+  std::string pinned_version;
+  /// It also runs where it has no config file.
+  bool always_runs = false;
 
-/// Finds formatters' config files in the tree that is judged. The working tree has no say.
-class SetupFinder {
+  /// False only if it is known never to execute the files next to those that it formats.
+  bool may_load_code() const;
+  /// The program, or a blocker that says that it is missing or has the wrong version. Throws Untrusted.
+  std::variant<Tool, Finding> find_tool(const Context& context, const fs::path& checkout) const;
+  /// Those of its `link` paths that the checkout has, at its root or beside the config file.
+  std::set<fs::path> linked_paths(const FormatterConfig& found, const fs::path& checkout) const;
+};
+
+/// Chooses the formatter for each file. Config files come from the given tree, never from the working tree.
+class FormatterSelector {
  public:
-  SetupFinder(const git::Repository& repository, Lazy<git::Tree> tree)
-      : repository_(repository), tree_(std::move(tree)) {}
+  FormatterSelector(const FormatSettings& settings, const git::Repository& repository, Lazy<git::Tree> tree);
 
-  /// The formatter that is responsible for a file and its setup there, which lives as long as this object.
-  /// Null if there is none.
-  std::pair<const Formatter*, const Setup*> assign(const git::Entry& file,
-                                                   const std::vector<Formatter>& formatters);
+  /// The formatters that the settings allow. The first one that handles a file gets it.
+  const std::vector<Formatter>& formatters() const { return formatters_; }
+  /// Both are null if no formatter handles the file. They live as long as this object.
+  std::pair<const Formatter*, const FormatterConfig*> select(const git::Entry& file);
 
  private:
-  const Setup& setup_for(const Formatter& formatter, const std::string& path);
-  Setup discover(const Node& definition, const fs::path& folder);
-  /// Adds a file if it exists, and those that it includes.
-  std::optional<git::FoundFile> add(const Node& definition, const std::string& path, Setup& setup);
-  const std::string& content(const git::FoundFile& file);
+  FormatterConfig find_config(const Formatter& formatter, const fs::path& folder);
+  /// Adds a file if it exists, and the files that it includes.
+  std::optional<git::FoundFile> add_file(const Formatter& formatter, const std::string& path,
+                                         FormatterConfig& config);
+  const std::string& text_of(const git::FoundFile& file);
 
   const git::Repository& repository_;
   Lazy<git::Tree> tree_;
-  std::map<std::pair<std::string, std::string>, Setup> setups_;
-  std::map<git::Oid, std::string> contents_;
+  std::vector<Formatter> formatters_;
+  /// By formatter and folder.
+  std::map<std::pair<std::string, std::string>, FormatterConfig> configs_;
+  std::map<git::Oid, std::string> texts_;
 };
 
 }  // namespace gatehouse::format

@@ -1,9 +1,8 @@
-#include <set>
+#include "checks/format/rule.hpp"
 
 #include "base/parallel.hpp"
 #include "cache/key_set.hpp"
 #include "checks/format/batch.hpp"
-#include "engine/rule.hpp"
 
 namespace gatehouse {
 namespace format {
@@ -13,23 +12,8 @@ namespace {
 constexpr size_t smallest_batch = 2;
 constexpr size_t largest_batch = 256;
 
-std::vector<Batch> spread_over_cores(const std::map<std::string, Batch>& groups) {
-  std::vector<Batch> batches;
-  for (const auto& [name, group] : groups) {
-    const size_t size =
-        std::clamp((group.jobs.size() + core_count() - 1) / core_count(), smallest_batch, largest_batch);
-    for (size_t i = 0; i < group.jobs.size(); ++i) {
-      if (i % size == 0) {
-        batches.push_back({group.formatter, group.program, group.setup, {}});
-      }
-      batches.back().jobs.push_back(group.jobs[i]);
-    }
-  }
-  return batches;
-}
-
 /// Walking all of node_modules would take too long, but a package manager keeps its records at the top.
-std::string installed_state(const fs::path& path) {
+std::string linked_path_identity(const fs::path& path) {
   if (!fs::is_directory(path)) {
     return file_identity(path);
   }
@@ -44,193 +28,183 @@ std::string installed_state(const fs::path& path) {
 
 class FormatCheck {
  public:
-  explicit FormatCheck(const RuleInput& input)
-      : input_(input),
-        repository_(*input.change.repository),
-        formatters_(formatters_of(input.yaml)),
-        finder_(repository_, input.change.tree) {}
+  FormatCheck(const Change& change, const FormatSettings& settings, const Context& context)
+      : change_(change), settings_(settings), context_(context) {}
 
-  Result run() {
-    for (const git::ChangedFile* file : input_.files) {
-      plan(*file);
+  Result run(std::span<const git::ChangedFile* const> files) {
+    for (const git::ChangedFile* file : files) {
+      schedule(*file);
     }
-    const std::vector<Batch> batches = spread_over_cores(groups_);
-    const std::chrono::seconds timeout(input_.yaml["timeout"].integer());
-    std::vector<std::vector<Fault>> faults(batches.size());
-    parallel_for(batches.size(), [&](size_t i) { faults[i] = check(batches[i], timeout); });
-    remember_passes(batches, faults);
-    std::ranges::for_each(faults, [this](std::vector<Fault>& some) { collect(some); });
-    finish();
-    if (files_ == 0 && !result_.findings.empty() &&
-        std::ranges::all_of(result_.findings, [](const Finding& finding) { return finding.is_not_run; })) {
-      result_.status = Status::skipped;
+    std::vector<std::pair<const Runner*, std::span<const FileToCheck>>> batches;
+    for (const auto& [key, group] : groups_) {
+      const size_t count = group.files.size();
+      const size_t size =
+          std::clamp((count + core_count() - 1) / core_count(), smallest_batch, largest_batch);
+      for (size_t i = 0; i < count; i += size) {
+        batches.emplace_back(&group.runner, std::span(group.files).subspan(i, std::min(size, count - i)));
+      }
     }
+    std::vector<BatchResult> results(batches.size());
+    parallel_for(batches.size(),
+                 [&](size_t i) { results[i] = check_batch(*batches[i].first, batches[i].second); });
+    collect(results);
     return std::move(result_);
   }
 
  private:
-  /// Not before there is a file to format, as there may be no place for a cache.
-  KeySet& passes() { return passes_ ? *passes_ : passes_.emplace(*input_.context.cache); }
+  /// Files that share a formatter and a config.
+  struct Group {
+    Runner runner;
+    std::vector<FileToCheck> files{};
+  };
 
-  /// Puts a file with others that share its formatter and setup, unless it has passed before.
-  void plan(const git::ChangedFile& file) {
-    const auto [formatter, setup] = finder_.assign(file, formatters_);
-    const Program* program =
-        formatter != nullptr && may_run(*formatter, *setup, file) ? program_for(*formatter) : nullptr;
-    if (program == nullptr) {
-      return;
-    }
-    const std::string& group = group_key(*formatter, *program, *setup);
-    Job job{&file, input_.yaml["lines"].text == "all" ? git::Oids{} : file.previous, {}};
-    Hasher hasher = cache_key("format").add(group).add(file.path).add(file.oid.hex);
-    for (const git::Oid& previous : job.previous) {
-      hasher.add(previous.hex);
-    }
-    job.key = hasher.digest();
-    ++files_;
-    if (input_.context.reuse_results && passes().has(job.key)) {
-      ++reused_;
-    } else {
-      groups_.try_emplace(group, Batch{formatter, program, setup, {}})
-          .first->second.jobs.push_back(std::move(job));
+  /// Opened only when there is a file to format, as there may be no place for a cache.
+  KeySet& passes() { return passes_ ? *passes_ : passes_.emplace(*context_.cache); }
+
+  void add_once(Finding finding) {
+    if (std::ranges::find(result_.findings, finding.message, &Finding::message) == result_.findings.end()) {
+      result_.findings.push_back(std::move(finding));
     }
   }
 
-  /// Where the change is not trusted, it may supply nothing but the text to format.
-  bool may_run(const Formatter& formatter, const Setup& setup, const git::Entry& file) {
-    if (input_.context.untrusted_reason.empty()) {
+  /// Adds a file to its group, unless it has passed before.
+  void schedule(const git::ChangedFile& file) {
+    const auto [formatter, config] = selector_.select(file);
+    if (formatter == nullptr || !may_run(*formatter, *config, file)) {
+      return;
+    }
+    const Tool* tool = tool_for(*formatter);
+    if (tool == nullptr) {
+      return;
+    }
+    const std::string& group = group_key(*formatter, *tool, *config);
+    git::Oids previous = settings_.lines == FormatSettings::Lines::all ? git::Oids{} : file.previous;
+    const Digest key = cache_key("format")
+                           .add(group)
+                           .add(file.path)
+                           .add(file.oid.hex)
+                           .add(git::oid_lines(previous))
+                           .digest();
+    ++file_count_;
+    if (context_.reuse_results && passes().has(key)) {
+      ++reused_count_;
+    } else {
+      groups_.try_emplace(group, Group{{repository_, *formatter, *tool, *config, settings_.timeout}})
+          .first->second.files.push_back({&file, std::move(previous), key});
+    }
+  }
+
+  /// An untrusted change may supply nothing but the text to format.
+  bool may_run(const Formatter& formatter, const FormatterConfig& config, const git::Entry& file) {
+    if (context_.is_trusted()) {
       return true;
     }
-    const auto [old_formatter, old_setup] = old_finder_.assign(file, formatters_);
-    const bool has_old_setup = old_formatter == &formatter && old_setup->fingerprint() == setup.fingerprint();
-    if (formatter.is_inert() && has_old_setup) {
+    if (!base_selector_) {
+      const auto base = base_for(change_, BaseFor::content);
+      base_selector_.emplace(settings_, repository_,
+                             Lazy<git::Tree>::of(base ? git::Tree(repository_, base) : git::Tree()));
+    }
+    const auto [old_formatter, old_config] = base_selector_->select(file);
+    if (!formatter.may_load_code() && old_formatter != nullptr && old_formatter->name == formatter.name &&
+        old_config->fingerprint() == config.fingerprint()) {
       return true;
     }
-    const std::string message =
-        concat(formatter.name, " was not run, as ",
-               formatter.is_inert() ? "the change edits its config" : "it can load code", " and ",
-               input_.context.untrusted_reason);
-    if (blockers_.insert(message).second) {
-      result_.findings.push_back(not_run("format", message));
-    }
+    add_once(not_run(FormatSettings::id,
+                     concat(formatter.name, " was not run, because ",
+                            formatter.may_load_code() ? "it can load code" : "the change edits its config",
+                            " and ", context_.untrusted_reason)));
     return false;
   }
 
-  const std::string& group_key(const Formatter& formatter, const Program& program, const Setup& setup) {
-    std::string& key = group_keys_[&setup];
+  const std::string& group_key(const Formatter& formatter, const Tool& tool, const FormatterConfig& config) {
+    std::string& key = group_keys_[&config];
     if (key.empty()) {
-      key = concat(formatter.definition.fingerprint(), program.identity, setup.fingerprint());
-      for (const fs::path& link : linked_paths(formatter, setup, repository_.root())) {
-        key += installed_state(repository_.root() / link);
+      key = concat(formatter.name, formatter.fingerprint(), tool.identity(), config.fingerprint());
+      for (const fs::path& link : formatter.linked_paths(config, repository_.root())) {
+        key += linked_path_identity(repository_.root() / link);
       }
     }
     return key;
   }
 
-  const Program* program_for(const Formatter& formatter) {
-    auto found = programs_.find(&formatter);
-    if (found == programs_.end()) {
-      // The checkout may be the change's, with a program of its own in .venv.
-      const auto elsewhere =
-          input_.context.untrusted_reason.empty() ? nullptr : std::make_unique<TemporaryFolder>();
-      const fs::path& root = elsewhere ? elsewhere->path() : repository_.root();
-      found = programs_.emplace(&formatter, locate(formatter, root, *input_.context.cache)).first;
+  const Tool* tool_for(const Formatter& formatter) {
+    auto found = tools_.find(&formatter);
+    if (found == tools_.end()) {
+      found = tools_.emplace(&formatter, formatter.find_tool(context_, repository_.root())).first;
       if (const auto* problem = std::get_if<Finding>(&found->second)) {
         result_.findings.push_back(*problem);
       }
     }
-    return std::get_if<Program>(&found->second);
+    return std::get_if<Tool>(&found->second);
   }
 
-  /// Runs on several threads. One formatter that cannot work does not hide what the others find.
-  std::vector<Fault> check(const Batch& batch, std::chrono::seconds timeout) const {
-    try {
-      return batch.check(repository_, timeout);
-    } catch (const BrokenFormatter& error) {
-      Finding finding =
-          blocker("format/formatter-failed", concat(batch.formatter->name, " does not run here"),
-                  "correct its config, or install the version that the config is written for");
-      finding.detail = error.what();
-      return {{nullptr, std::move(finding), std::nullopt}};
-    } catch (const git::ObjectTooLarge&) {
-      throw;
-    } catch (const std::runtime_error& error) {
-      return {{nullptr, blocker_for_error("format/blocked", error), std::nullopt}};
-    }
-  }
-
-  void remember_passes(const std::vector<Batch>& batches, const std::vector<std::vector<Fault>>& faults) {
+  void collect(std::vector<BatchResult>& batches) {
     std::vector<Digest> passed;
-    for (size_t i = 0; i < batches.size(); ++i) {
-      for (const Job& job : batches[i].jobs) {
-        // A fault without a file is one of the whole batch.
-        if (std::ranges::none_of(faults[i], [&job](const Fault& fault) {
-              return fault.file == nullptr || fault.file == job.file;
-            })) {
-          passed.push_back(job.key);
-        }
+    Strings fixed_paths;
+    for (BatchResult& batch : batches) {
+      if (batch.blocked) {
+        add_once(*batch.blocked);
       }
+      std::ranges::move(batch.passed, std::back_inserter(passed));
+      std::ranges::move(batch.fixes, std::back_inserter(result_.fixes));
+      std::ranges::transform(batch.unformatted, std::back_inserter(fixed_paths), &Finding::path);
     }
     if (!passed.empty()) {
       passes().add(passed);
     }
-  }
-
-  void collect(std::vector<Fault>& faults) {
-    for (Fault& fault : faults) {
-      if (fault.mended) {
-        result_.fixes.push_back({*fault.file, std::move(*fault.mended)});
-      }
-      if (fault.file != nullptr || blockers_.insert(fault.finding.message).second) {
-        result_.findings.push_back(std::move(fault.finding));
-      }
+    const std::string hint = fixed_paths.empty() ? "" : fix_hint(change_, fixed_paths, *context_.program);
+    std::vector<Finding>& findings = result_.findings;
+    for (BatchResult& batch : batches) {
+      std::ranges::for_each(batch.unformatted, [&hint](Finding& finding) { finding.hint = hint; });
+      std::ranges::move(batch.unformatted, std::back_inserter(findings));
+      std::ranges::move(batch.unreadable, std::back_inserter(findings));
     }
-  }
-
-  void finish() {
-    Strings paths;
-    for (const git::NewContent& fix : result_.fixes) {
-      paths.push_back(fix.entry.path);
-    }
-    const std::string hint = paths.empty() ? "" : fix_hint(input_.change, paths, *input_.context.program);
-    const bool only_warns =
-        input_.change.kind == Change::Kind::whole_tree && input_.yaml["whole-tree"].text == "warn";
-    for (Finding& finding : result_.findings) {
-      finding.hint = finding.code == "format/unformatted" ? hint : finding.hint;
+    const bool only_warns = change_.kind == Change::Kind::whole_tree && settings_.whole_tree == Level::warn;
+    for (Finding& finding : findings) {
       finding.level = only_warns && !finding.blocks ? Level::warn : finding.level;
     }
-    std::ranges::stable_sort(result_.findings, {}, &Finding::path);
-    result_.cached = files_ > 0 && reused_ == files_ && result_.findings.empty();
-    result_.untyped = {{"files", files_}, {"reused", reused_}};
+    std::ranges::stable_sort(findings, {}, &Finding::path);
+    result_.cached = file_count_ > 0 && reused_count_ == file_count_ && findings.empty();
+    result_.data = RuleData(FormatData{file_count_, reused_count_});
+    if (file_count_ == 0 && !findings.empty() && std::ranges::all_of(findings, &Finding::is_not_run)) {
+      result_.status = Status::skipped;
+    }
   }
 
-  const RuleInput& input_;
-  const git::Repository& repository_;
-  std::vector<Formatter> formatters_;
-  SetupFinder finder_;
-  SetupFinder old_finder_{repository_, Lazy<git::Tree>([&change = input_.change] {
-                            return change.bases.empty() ? git::Tree()
-                                                        : git::Tree(*change.repository, change.bases.front());
-                          })};
-  std::map<const Formatter*, std::variant<Program, Finding>> programs_;
-  std::map<const Setup*, std::string> group_keys_;
-  std::map<std::string, Batch> groups_;
+  const Change& change_;
+  const FormatSettings& settings_;
+  const Context& context_;
+  const git::Repository& repository_ = *change_.repository;
+  FormatterSelector selector_{settings_, repository_, change_.tree};
+  std::optional<FormatterSelector> base_selector_;
+  std::map<const Formatter*, std::variant<Tool, Finding>> tools_;
+  std::map<const FormatterConfig*, std::string> group_keys_;
+  std::map<std::string, Group> groups_;
   std::optional<KeySet> passes_;
-  std::set<std::string> blockers_;
-  int64_t files_ = 0;
-  int64_t reused_ = 0;
+  int64_t file_count_ = 0;
+  int64_t reused_count_ = 0;
   Result result_;
 };
 
-}  // namespace
-}  // namespace format
-
-Result check_format(const RuleInput& input) {
-  return format::FormatCheck(input).run();
+Result check_format(const RuleInput& input, const FormatSettings& settings) {
+  return check_files(input.change, input.files, settings, input.context);
 }
 
+}  // namespace
+
+Record FormatData::record() const {
+  return reused ? Record{{"files", files}, {"reused", *reused}} : Record{{"files", files}};
+}
+
+Result check_files(const Change& change, std::span<const git::ChangedFile* const> files,
+                   const FormatSettings& settings, const Context& context) {
+  return FormatCheck(change, settings, context).run(files);
+}
+
+}  // namespace format
+
 Rule format_rule() {
-  return {"format", Reads::files, check_format};
+  return make_rule(Reads::files, format::check_format);
 }
 
 }  // namespace gatehouse
