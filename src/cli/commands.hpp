@@ -1,35 +1,31 @@
 #pragma once
 
-#include "cli/entry.hpp"
-#include "cli/options.hpp"
+#include "cli/parser.hpp"
 
 namespace gatehouse::cli {
 
-ExitCode check_command(const Options& options);
-ExitCode message_command(const Options& options);
-ExitCode fix_command(const Options& options);
-ExitCode run_command(const Options& options);
-ExitCode bench_command(const Options& options);
-ExitCode prove_command(const Options& options);
-ExitCode stage_start_command(const Options& options);
-ExitCode stage_status_command(const Options& options);
-ExitCode stage_submit_command(const Options& options);
-ExitCode stage_review_command(const Options& options);
-ExitCode stage_variant_command(const Options& options);
-ExitCode stage_verify_command(const Options& options);
-ExitCode kernels_command(const Options& options);
-ExitCode size_command(const Options& options);
-ExitCode stack_command(const Options& options);
-ExitCode ci_command(const Options& options);
-ExitCode review_command(const Options& options);
-ExitCode baseline_command(const Options& options);
+// The programs.
+void declare_gatehouse(const Parser& parser);
+void declare_kernels_check(const Parser& parser);
+void declare_prsize(const Parser& parser);
+void declare_stack_check(const Parser& parser);
 
-ExitCode init_command(const Options& options);
-ExitCode install_command(const Options& options);
-ExitCode uninstall_command(const Options& options);
-ExitCode doctor_command(const Options& options);
-
-ExitCode rules_command(const Options& options);
-ExitCode cache_command(const Options& options);
+// The commands of `gatehouse`. Each has a file in commands/.
+void declare_init(const Parser& program);
+void declare_install(const Parser& program);
+void declare_uninstall(const Parser& program);
+void declare_doctor(const Parser& program);
+void declare_check(const Parser& program);
+void declare_message(const Parser& program);
+void declare_fix(const Parser& program);
+void declare_run(const Parser& program);
+void declare_bench(const Parser& program);
+void declare_prove(const Parser& program);
+void declare_stage(const Parser& program);
+void declare_ci(const Parser& program);
+void declare_review(const Parser& program);
+void declare_baseline(const Parser& program);
+void declare_rules(const Parser& program);
+void declare_cache(const Parser& program);
 
 }  // namespace gatehouse::cli

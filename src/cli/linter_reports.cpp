@@ -2,7 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/pattern.hpp"
-#include "cli/choices.hpp"
+#include "cli/resolve.hpp"
 #include "engine/baseline.hpp"
 #include "engine/changes.hpp"
 #include "engine/redaction.hpp"
@@ -34,7 +34,7 @@ NamedReport read_linter_report(const std::string& argument) {
 
 }  // namespace
 
-std::vector<Result> imported_results(const Options& options, const git::Repository& repository,
+std::vector<Result> imported_results(const CheckOptions& options, const git::Repository& repository,
                                      const Policy& policy, const Context& context) {
   std::map<std::string, LinterReport> by_name;
   for (const std::string& argument : options.linter_reports) {
@@ -53,7 +53,7 @@ std::vector<Result> imported_results(const Options& options, const git::Reposito
       apply_baseline(result, change, policy);
     }
     for (Finding& finding : result.findings) {
-      finding.hint = concat("mend it or, if it is old, accept it with `", *context.program,
+      finding.hint = concat("fix it or, if it is old, accept it with `", *context.program,
                             " baseline --from ", name, "=FILE` in a change of its own");
     }
     result.update_status(Level::error);

@@ -23,20 +23,27 @@ Report report_of(const std::exception& error) {
                        .findings = {blocker("gatehouse/blocked", error.what())}}}};
 }
 
-ExitCode deliver(const Report& report, const Options& options) {
-  if (options.format != "text" && options.format != "github") {
-    print(stdout, render_document(report, options.format));
+ExitCode print_report(const Report& report, std::string_view format) {
+  if (format != "text" && format != "github") {
+    print(stdout, render_document(report, format));
     return exit_code_for(report.status());
   }
   const std::string text = report.results.empty()
                                ? "The policy has nothing to check here.\n"
                                : render_text(report, {.colour = wants_colour(stdout), .lists_passes = true});
-  if (options.format == "github") {
+  if (format == "github") {
     print(stdout, render_gate_logs(report) + without_commands(text) + render_annotations(report));
   } else {
     print(stdout, for_any_log(text));
   }
   return exit_code_for(report.status());
+}
+
+ExitCode print_lines(const Strings& lines) {
+  for (const std::string& line : lines) {
+    print(stdout, printable(line) + '\n');
+  }
+  return ExitCode::passed;
 }
 
 }  // namespace gatehouse::cli

@@ -1,15 +1,16 @@
 #pragma once
 
 #include "cli/entry.hpp"
-#include "cli/options.hpp"
 
 namespace gatehouse::cli {
 
-/// `format` is any that a report has, but for those that are text.
+/// `format` is json, markdown, sarif or rdjson.
 std::string render_document(const Report& report, std::string_view format);
-/// For a run that could judge nothing.
+/// For a run that could check nothing.
 Report report_of(const std::exception& error);
-/// Prints a report in the chosen format.
-ExitCode deliver(const Report& report, const Options& options);
+/// Returns the exit code that goes with the report.
+ExitCode print_report(const Report& report, std::string_view format);
+/// For a command that tells what it has done. Returns success.
+ExitCode print_lines(const Strings& lines);
 
 }  // namespace gatehouse::cli

@@ -1,6 +1,5 @@
-#include "cli/command_line.hpp"
+#include "cli/commands.hpp"
 
 int main(int argc, char** argv) {
-  using namespace gatehouse::cli;
-  return run_main(argc, argv, [](const auto& arguments) { return run_prsize(arguments, size_command); });
+  return gatehouse::cli::run_program(argc, argv, gatehouse::cli::declare_prsize);
 }

@@ -1,6 +1,6 @@
 #include "cli/size_subject.hpp"
 
-#include "cli/choices.hpp"
+#include "cli/resolve.hpp"
 
 namespace gatehouse::cli {
 namespace {
@@ -13,18 +13,17 @@ bool is_plain(std::string_view revision) {
 
 }  // namespace
 
-Subject::Subject(const Options& options) {
-  const bool is_committed = !options.staged && !options.uncommitted;
-  if (is_committed && !options.bases.empty() && is_plain(options.bases.front()) &&
-      is_plain(options.head.value_or(""))) {
-    comparison_ = {options.bases.front() + "^{commit}", options.head.value_or("HEAD") + "^{commit}"};
+Subject::Subject(const CheckOptions& options, bool includes_uncommitted) {
+  const bool is_committed = !options.staged && !includes_uncommitted;
+  if (is_committed && options.base && is_plain(*options.base) && is_plain(options.head.value_or(""))) {
+    comparison_ = {*options.base + "^{commit}", options.head.value_or("HEAD") + "^{commit}"};
     head_start_.emplace(git::Repository::here(), Strings{"--merge-base", comparison_.base, comparison_.head});
     repository_ = git::Repository::discover_and_compare(comparison_);
   } else {
-    repository_ = chosen_repository(options);
+    repository_ = is_committed ? git::Repository::discover() : working_repository();
   }
   const std::optional<git::Oid>& known_head = comparison_.head_commit;
-  policy_ = judging_policy(repository_, options, known_head);
+  policy_ = resolve_policy(repository_, options, known_head);
   if (!is_committed) {
     work_.emplace(repository_, options.staged ? git::UncommittedChanges::Extent::staged
                                               : git::UncommittedChanges::Extent::everything);
@@ -39,12 +38,12 @@ size::Measurement Subject::measure(const SizeSettings& settings) const {
                        head_start_ && comparison_.head_commit ? &*head_start_ : nullptr);
 }
 
-git::ForkPoint Subject::find_fork(const Options& options) const {
-  if (options.bases.empty()) {
+git::ForkPoint Subject::find_fork(const CheckOptions& options) const {
+  if (!options.base) {
     return repository_.head() || options.head ? default_fork(repository_, policy_, options, head_)
                                               : git::ForkPoint{repository_.empty_tree(), "the start"};
   }
-  const std::string& base = options.bases.front();
+  const std::string& base = *options.base;
   const bool is_known = comparison_.merge_bases.size() == 1 && !repository_.is_shallow();
   return {is_known ? comparison_.merge_bases.front()
                    : require_merge_base(repository_, resolve_base(repository_, base), head_),

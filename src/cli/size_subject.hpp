@@ -12,7 +12,7 @@ namespace gatehouse::cli {
 /// do.
 class Subject {
  public:
-  explicit Subject(const Options& options);
+  Subject(const CheckOptions& options, bool includes_uncommitted);
 
   const git::Repository& repository() const { return repository_; }
   const Policy& policy() const { return policy_; }
@@ -22,7 +22,7 @@ class Subject {
   size::Measurement measure(const SizeSettings& settings) const;
 
  private:
-  git::ForkPoint find_fork(const Options& options) const;
+  git::ForkPoint find_fork(const CheckOptions& options) const;
 
   std::optional<size::HeadStart> head_start_;
   git::Repository repository_;

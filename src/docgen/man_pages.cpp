@@ -36,21 +36,21 @@ std::string item(std::string_view term, std::string_view text) {
   return concat(".TP\n", roff(term), roff(text));
 }
 
-std::string synopsis_of(const Outline& outline) {
-  std::string line = concat('`', outline.call, '`', outline.commands.empty() ? " [OPTION...]" : " COMMAND");
-  for (const Parameter& argument : outline.arguments) {
+std::string synopsis_of(const CommandInfo& info) {
+  std::string line = concat('`', info.call, '`', info.commands.empty() ? " [OPTION...]" : " COMMAND");
+  for (const ParameterInfo& argument : info.arguments) {
     const std::string word = argument.placeholder + (argument.repeats ? "..." : "");
     line += argument.is_required ? ' ' + word : concat(" [", word, ']');
   }
   return roff(line);
 }
 
-std::string parameters_of(const Outline& outline) {
+std::string parameters_of(const CommandInfo& info) {
   std::string text;
-  for (const auto* parameters : {&outline.arguments, &outline.options}) {
-    for (const Parameter& one : *parameters) {
+  for (const auto* parameters : {&info.arguments, &info.options}) {
+    for (const ParameterInfo& one : *parameters) {
       const std::string flags = one.flags.empty() ? "" : concat('`', join(one.flags, "`, `"), "` ");
-      if (!includes(one.flags, "--help") || outline.name() == outline.call) {
+      if (!includes(one.flags, "--help") || info.name() == info.call) {
         text += item(flags + (one.choices.empty() ? one.placeholder : join(one.choices, "|")), one.help);
       }
     }
@@ -82,11 +82,11 @@ std::string keys_of(const Node& description) {
 
 }  // namespace
 
-std::string program_manual(const Outline& program) {
+std::string program_manual(const CommandInfo& program) {
   std::string page =
       concat(page_start(program.call, 1, program.help), ".SH SYNOPSIS\n", synopsis_of(program),
              ".SH OPTIONS\n", parameters_of(program), program.commands.empty() ? "" : ".SH COMMANDS\n");
-  for (const Outline* command : with_commands(program)) {
+  for (const CommandInfo* command : program.with_subcommands()) {
     if (command != &program) {
       page += concat(".SS ", synopsis_of(*command), roff(command->help + '.'), parameters_of(*command));
     }

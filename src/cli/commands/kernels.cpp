@@ -2,9 +2,9 @@
 
 #include "base/error.hpp"
 #include "checks/registry.hpp"
-#include "cli/choices.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
+#include "cli/resolve.hpp"
 #include "gates/runner.hpp"
 #include "kernels/architecture.hpp"
 #include "kernels/project/source_tree.hpp"
@@ -12,6 +12,13 @@
 
 namespace gatehouse::cli {
 namespace {
+
+struct KernelsOptions : CheckOptions {
+  Strings architectures;
+  std::optional<std::string> shard;
+  std::optional<std::string> jobs;
+  bool no_tests = false;
+};
 
 constexpr uint32_t max_jobs = 1024;
 
@@ -52,7 +59,7 @@ std::vector<Finding> supply_rule(Policy& policy, const Change& change) {
 }
 
 /// The first thing that people try is to edit a kernel and run this.
-std::vector<Finding> unjudged_edits(const git::Repository& repository, const Options& options) {
+std::vector<Finding> unjudged_edits(const git::Repository& repository, const KernelsOptions& options) {
   if (options.head || !repository.has_work_tree()) {
     return {};
   }
@@ -69,20 +76,18 @@ std::vector<Finding> unjudged_edits(const git::Repository& repository, const Opt
       "commit them, or `git add` them and pass --staged")};
 }
 
-}  // namespace
-
-ExitCode kernels_command(const Options& options) {
-  const Shard shard = chosen_shard(options);
+ExitCode kernels_command(const KernelsOptions& options) {
+  const Shard shard = parse_shard(options.shard);
   const auto jobs = options.jobs ? std::optional(parse_jobs(*options.jobs)) : std::nullopt;
   kernels::parse_architectures(options.architectures);
 
-  const auto repository = chosen_repository(options);
-  Policy policy = judging_policy(repository, options);
-  const Change change = chosen_change(repository, policy, options);
+  const auto repository = resolve_repository(options);
+  Policy policy = resolve_policy(repository, options);
+  const Change change = resolve_change(repository, policy, options);
   std::vector<Finding> notes = supply_rule(policy, change);
   std::ranges::move(unjudged_edits(repository, options), std::back_inserter(notes));
 
-  Context context = chosen_context(options, policy);
+  Context context = resolve_context(options, policy);
   context.architectures = options.architectures;
   context.shard = shard;
   context.jobs = jobs;
@@ -107,7 +112,28 @@ ExitCode kernels_command(const Options& options) {
   Report report = run_checks(change, policy, all_rules(), context);
   std::ranges::move(notes, std::back_inserter(report.results.front().findings));
   std::ranges::move(left_out, std::back_inserter(report.results));
-  return deliver(report, options);
+  return print_report(report, options.format);
+}
+
+}  // namespace
+
+void declare_kernels_check(const Parser& parser) {
+  parser.describe_program(
+      "kernels-check",
+      "Compiles the CUDA sources that a change affects, compares their registers and spills "
+      "with the base's, and runs their tests.");
+  KernelsOptions& options = parser.runs(kernels_command);
+  add_report_options(parser, options);
+  add_change_options(parser, options);
+  parser
+      .option("--arch", options.architectures, "ARCH,...",
+              "Compile for these architectures instead of the policy's")
+      .comma_separated();
+  parser.option("--shard", options.shard, "I/N", "Compile only part I of N; the tests run in part 1");
+  parser.option("-j,--jobs", options.jobs, "N", "Run up to N compilers at a time");
+  parser.flag("--no-tests", options.no_tests, "Do not run the policy's test gates");
+  parser.flag("--no-cache", options.no_cache,
+              "Configure, compile and test again, even if the results are cached");
 }
 
 }  // namespace gatehouse::cli

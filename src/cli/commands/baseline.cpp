@@ -4,15 +4,19 @@
 
 #include "base/error.hpp"
 #include "checks/registry.hpp"
-#include "cli/choices.hpp"
 #include "cli/commands.hpp"
 #include "cli/linter_reports.hpp"
 #include "cli/output.hpp"
+#include "cli/resolve.hpp"
 #include "engine/changes.hpp"
 #include "gates/runner.hpp"
 
 namespace gatehouse::cli {
 namespace {
+
+struct BaselineOptions : CheckOptions {
+  bool prune = false;
+};
 
 /// The ids of the checks that find faults in files.
 Strings recordable_checks(const Policy& policy) {
@@ -31,8 +35,8 @@ Strings recordable_checks(const Policy& policy) {
   return ids;
 }
 
-Report find_all(const Change& change, const Policy& policy, const Options& options) {
-  Context context = chosen_context(options, policy);
+Report find_all(const Change& change, const Policy& policy, const BaselineOptions& options) {
+  Context context = resolve_context(options, policy);
   context.applies_baseline = false;
   const Strings recordable = recordable_checks(policy);
   for (const std::string& id : context.only) {
@@ -126,11 +130,9 @@ Result update(const Report& found, const Change& change, bool only_prunes) {
   return result;
 }
 
-}  // namespace
-
-ExitCode baseline_command(const Options& options) {
+ExitCode baseline_command(const BaselineOptions& options) {
   const git::Repository repository = working_repository();
-  const Policy policy = chosen_policy(options, repository.root());
+  const Policy policy = load_policy(options, repository.root());
   // A damaged file is refused before the linters have taken their time.
   Baseline::in_folder(repository.root());
   const Change change = change_of_whole_tree(repository, std::nullopt);
@@ -145,11 +147,23 @@ ExitCode baseline_command(const Options& options) {
         {.rule = "baseline",
          .status = Status::blocked,
          .findings = {blocker("baseline/blocked", "nothing was written, as a check could not run",
-                              "mend that, or name the other checks with --only")}});
-    return deliver(report, options);
+                              "fix that, or name the other checks with --only")}});
+    return print_report(report, options.format);
   }
-  report.results = {update(report, change, options.prunes)};
-  return deliver(report, options);
+  report.results = {update(report, change, options.prune)};
+  return print_report(report, options.format);
+}
+
+}  // namespace
+
+void declare_baseline(const Parser& program) {
+  const Parser parser =
+      program.command("baseline", "Accept the current findings, so that only new ones fail");
+  BaselineOptions& options = parser.runs(baseline_command);
+  add_report_options(parser, options);
+  parser.flag("--prune", options.prune, "Only remove the entries of findings that have been fixed");
+  add_only_option(parser, options);
+  add_linter_reports_option(parser, options);
 }
 
 }  // namespace gatehouse::cli

@@ -1,7 +1,7 @@
-#include "cli/trial_choices.hpp"
+#include "cli/pull_request.hpp"
 
-#include "cli/choices.hpp"
 #include "cli/hook.hpp"
+#include "cli/resolve.hpp"
 
 namespace gatehouse::cli {
 namespace {
@@ -23,13 +23,25 @@ Strings ids_for_run(const Strings& typed, const ci::Run& run) {
 
 }  // namespace
 
-ci::Overrides overrides_of(const Options& options) {
-  return {options.bases.empty() ? std::nullopt : std::optional(options.bases.front()), options.head,
-          options.trigger == "release"};
+void add_pull_request_options(const Parser& parser, PullRequestOptions& options) {
+  parser.option("--base", options.base, "REV",
+                "The branch that the change targets, whose policy applies; the default is the event's base");
+  parser.option("--head", options.head, "REV",
+                "The last commit of the change; the default is the event's head, or HEAD");
+  parser.option("--title-file", options.title, "FILE", "The file that holds the pull request's title");
+  parser.option("--body-file,--description", options.description, "FILE",
+                "The file that holds the pull request's description");
+  parser.option("--label", options.labels, "NAME,...", "The pull request's labels").comma_separated();
+  parser.option("--author", options.author, "LOGIN", "The account that opened the pull request");
+  add_linter_reports_option(parser, options);
+}
+
+ci::Overrides overrides_of(const PullRequestOptions& options) {
+  return {options.base, options.head, options.trigger == "release"};
 }
 
 ci::Run prepare_run(const git::Repository& repository, const github::Event& event,
-                    const ci::Overrides& overrides, const Options& options) {
+                    const ci::Overrides& overrides, const PullRequestOptions& options) {
   ci::Run run(resolve_target(repository, event, overrides),
               options.policy ? std::optional(policy_from_file(*options.policy)) : std::nullopt);
   if (auto& proposal = run.pull_request()) {
@@ -45,7 +57,7 @@ ci::Run prepare_run(const git::Repository& repository, const github::Event& even
   return run;
 }
 
-Context context_for_run(const ci::Run& run, const Options& options) {
+Context context_for_run(const ci::Run& run, const PullRequestOptions& options) {
   Context context = user_context(options.called_as);
   // The hints are read on another machine.
   context.program = Lazy<std::string>::of("gatehouse");
@@ -53,7 +65,7 @@ Context context_for_run(const ci::Run& run, const Options& options) {
   context.only = ids_for_run(options.only, run);
   context.skip = ids_for_run(options.skip, run);
   context.skipped_by = "--skip";
-  context.shard = chosen_shard(options);
+  context.shard = parse_shard(options.shard);
   context.reuse_results = !options.no_cache;
   context.starts_clean = true;
   return context;

@@ -1,14 +1,17 @@
-#include "cli/commands.hpp"
-
 #include "base/error.hpp"
-#include "cli/choices.hpp"
+#include "cli/commands.hpp"
 #include "cli/hook.hpp"
+#include "cli/resolve.hpp"
 #include "policy/schema.hpp"
 #include "report/json.hpp"
 #include "report/terminal.hpp"
 
 namespace gatehouse::cli {
 namespace {
+
+struct RulesOptions : CommonOptions {
+  std::string id;
+};
 
 std::string row(std::string_view name, std::string_view value, std::string_view help) {
   const auto padded = [](std::string_view text, size_t width) {
@@ -38,16 +41,14 @@ std::string explain(const Node& description, const Node& settings) {
   return text;
 }
 
-}  // namespace
-
-ExitCode rules_command(const Options& options) {
+ExitCode rules_command(const RulesOptions& options) {
   const auto repository = optional_repository();
-  const Policy policy = chosen_policy(options, repository ? repository->root() : fs::current_path());
+  const Policy policy = load_policy(options, repository ? repository->root() : fs::current_path());
   const Node& schema = policy_schema()["keys"];
-  const Strings wanted = lower(options.subject) == "agents"
-                             ? Strings{"agents"}
-                             : resolve_ids({options.subject}, policy,
-                                           [](const std::string& problem) { throw UsageError(problem); });
+  const Strings wanted =
+      lower(options.id) == "agents"
+          ? Strings{"agents"}
+          : resolve_ids({options.id}, policy, [](const std::string& problem) { throw UsageError(problem); });
 
   std::string text;
   std::vector<Record> records;
@@ -76,6 +77,16 @@ ExitCode rules_command(const Options& options) {
   }
   print(stdout, options.format == "json" ? render_json("rules", records) : text);
   return ExitCode::passed;
+}
+
+}  // namespace
+
+void declare_rules(const Parser& program) {
+  const Parser parser = program.command("rules", "List the rules and gates, or explain one of them");
+  RulesOptions& options = parser.runs(rules_command);
+  add_format_option(parser, options, {"text", "json"});
+  add_policy_option(parser, options);
+  parser.option("id", options.id, "ID", "The rule or gate to explain");
 }
 
 }  // namespace gatehouse::cli

@@ -4,9 +4,9 @@
 #include "checks/size/breakdown.hpp"
 #include "checks/size/limit.hpp"
 #include "checks/size/split.hpp"
-#include "cli/choices.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
+#include "cli/resolve.hpp"
 #include "cli/size_subject.hpp"
 #include "git/branches.hpp"
 #include "report/terminal.hpp"
@@ -14,15 +14,28 @@
 namespace gatehouse::cli {
 namespace {
 
+struct SizeOptions : CheckOptions {
+  bool uncommitted = false;
+  SizeLimitOptions size;
+  Strings labels;
+  std::optional<std::string> reason;
+  std::optional<std::string> description;
+  bool lists_files = false;
+  bool lists_lines = false;
+  bool split = false;
+  bool apply = false;
+  std::optional<std::string> prefix;
+};
+
 constexpr size_t largest_files_shown = 10;
 
 /// Takes "A...B" and "A..B" apart, as people type them for `git diff`.
-Options with_range_spelled_out(Options options) {
-  const size_t dots = options.bases.empty() ? std::string::npos : options.bases.front().find("..");
+SizeOptions with_range_spelled_out(SizeOptions options) {
+  const size_t dots = !options.base ? std::string::npos : options.base->find("..");
   if (dots != std::string::npos && !options.head) {
-    const std::string range = options.bases.front();
+    const std::string range = *options.base;
     const size_t rest = range.find_first_not_of('.', dots);
-    options.bases = {dots > 0 ? range.substr(0, dots) : "HEAD"};
+    options.base = dots > 0 ? range.substr(0, dots) : "HEAD";
     options.head = rest != std::string::npos ? std::optional(range.substr(rest)) : std::nullopt;
   }
   if (options.head && (options.staged || options.uncommitted)) {
@@ -34,7 +47,7 @@ Options with_range_spelled_out(Options options) {
   return options;
 }
 
-size::ExemptionSources chosen_plea(const Options& options) {
+size::ExemptionSources chosen_plea(const SizeOptions& options) {
   size::ExemptionSources plea{.labels = options.labels,
                               .reason = std::string(trim(options.reason.value_or("")))};
   if (options.reason && plea.reason.empty()) {
@@ -66,14 +79,15 @@ std::string counted_lines(const git::Repository& repository, const size::Measure
   return text;
 }
 
-std::string branch_prefix(const git::Repository& repository, const Policy& policy, const Options& options) {
+std::string branch_prefix(const git::Repository& repository, const Policy& policy,
+                          const SizeOptions& options) {
   const std::string branch =
       git::Branches(repository, policy.trunk, policy.long_lived).named_by(options.head.value_or("HEAD"));
   return options.prefix.value_or(branch.empty() ? "split" : branch + "-split");
 }
 
 /// The first thing that people try is to edit a file and run this.
-void mention_unmeasured_work(const git::Repository& repository, const Options& options, Result& result) {
+void mention_unmeasured_work(const git::Repository& repository, const SizeOptions& options, Result& result) {
   if (!options.head && !options.uncommitted && repository.has_work_tree() &&
       has_uncommitted_work(repository)) {
     result.findings.push_back(
@@ -82,7 +96,7 @@ void mention_unmeasured_work(const git::Repository& repository, const Options& o
 }
 
 Result examine(const Subject& subject, const size::Measurement& measurement, const CheckPolicy& rule,
-               const Options& options) {
+               const SizeOptions& options) {
   const git::Repository& repository = subject.repository();
   const auto settings = rule.parse<SizeSettings>();
   size::Figures figures{measurement, subject.fork().from, static_cast<size_t>(settings.limit),
@@ -122,9 +136,9 @@ Result examine(const Subject& subject, const size::Measurement& measurement, con
   return result;
 }
 
-ExitCode measure_and_report(const Options& options) {
-  const Subject subject(options);
-  const CheckPolicy rule = chosen_size_rule(subject.policy(), options);
+ExitCode measure_and_report(const SizeOptions& options) {
+  const Subject subject(options, options.uncommitted);
+  const CheckPolicy rule = resolve_size_rule(subject.policy(), options.size);
   const size::Measurement measurement = subject.measure(rule.parse<SizeSettings>());
   Report report{
       .base = measurement.base,
@@ -132,13 +146,49 @@ ExitCode measure_and_report(const Options& options) {
       .policy_source = subject.policy().source,
       .policy_commit = subject.policy().commit};
   report.results.push_back(examine(subject, measurement, rule, options));
-  return deliver(report, options);
+  return print_report(report, options.format);
+}
+
+ExitCode size_command(const SizeOptions& options) {
+  return measure_and_report(with_range_spelled_out(options));
 }
 
 }  // namespace
 
-ExitCode size_command(const Options& options) {
-  return measure_and_report(with_range_spelled_out(options));
+void declare_prsize(const Parser& parser) {
+  parser.describe_program(
+      "prsize", "Counts the lines of source that a pull request adds, and proposes how to split it.");
+  SizeOptions& options = parser.runs(size_command);
+  add_report_options(parser, options);
+  parser.option("base,--base", options.base, "REV",
+                "The branch that the pull request targets; the default is the parent branch, or trunk");
+  parser.option("head,--head", options.head, "REV",
+                "The last commit of the pull request; the default is HEAD");
+  const Option staged = parser.flag("--staged", options.staged, "Also count the staged changes");
+  const Option uncommitted =
+      parser
+          .flag("--uncommitted", options.uncommitted, "Also count all uncommitted edits and untracked files")
+          .excludes(staged);
+  add_size_limit_options(parser, options.size);
+  parser
+      .option("--label", options.labels, "NAME,...",
+              "The pull request's labels, which may exempt it from the limit")
+      .comma_separated();
+  parser.option("--reason", options.reason, "TEXT", "The reason why the change cannot be split");
+  parser.option("--description", options.description, "FILE",
+                "The pull request's description, which may state that reason");
+  parser.flag("--files", options.lists_files, "List every file with its category and the reason for it");
+  parser.flag("--lines", options.lists_lines, "List the lines that were counted");
+  const Option split = parser.flag("--split", options.split,
+                                   "Propose a series of pull requests that are each under the limit");
+  const Option apply = parser.flag("--apply", options.apply, "Create a branch for each proposed pull request")
+                           .needs(split)
+                           .excludes(staged)
+                           .excludes(uncommitted);
+  parser
+      .option("--prefix", options.prefix, "NAME",
+              "Name those branches NAME-1, NAME-2 and so on; the default is <branch>-split")
+      .needs(apply);
 }
 
 }  // namespace gatehouse::cli

@@ -1,4 +1,4 @@
-#include "cli/choices.hpp"
+#include "cli/resolve.hpp"
 
 #include "base/error.hpp"
 #include "cli/hook.hpp"
@@ -18,7 +18,7 @@ namespace {
              ", pass --base, or set `trunk` in the policy"));
 }
 
-Change whole_tree(const git::Repository& repository, const Options& options) {
+Change whole_tree(const git::Repository& repository, const CheckOptions& options) {
   const bool is_commit = options.head || !repository.has_work_tree() ||
                          (repository.head() && change_of_index(repository).files->empty());
   return change_of_whole_tree(repository,
@@ -27,13 +27,13 @@ Change whole_tree(const git::Repository& repository, const Options& options) {
 
 }  // namespace
 
-git::Oid resolve_head(const git::Repository& repository, const Options& options) {
+git::Oid resolve_head(const git::Repository& repository, const CheckOptions& options) {
   if (const auto head = options.head ? repository.find_commit(*options.head) : repository.head()) {
     return *head;
   }
-  throw UsageError(options.head
-                       ? concat("the head '", *options.head, "' is no commit; name a branch, tag or commit")
-                       : "this branch has no commit yet; use --staged to judge the index");
+  throw UsageError(
+      options.head ? concat("the head '", *options.head, "' is not a commit; name a branch, tag or commit")
+                   : "this branch has no commit yet; use --staged to check the index");
 }
 
 git::Oid resolve_base(const git::Repository& repository, const std::string& revision) {
@@ -47,8 +47,8 @@ git::Oid resolve_base(const git::Repository& repository, const std::string& revi
                        repository.is_shallow() ? unshallow_command(repository) : "git fetch", '`'));
 }
 
-git::ForkPoint default_fork(const git::Repository& repository, const Policy& policy, const Options& options,
-                            const git::Oid& head) {
+git::ForkPoint default_fork(const git::Repository& repository, const Policy& policy,
+                            const CheckOptions& options, const git::Oid& head) {
   // GitHub Actions names the pull request's base, which for a slice is its parent.
   if (const std::string base(env_value("GITHUB_BASE_REF")); !base.empty() && !options.head) {
     if (const auto tip = repository.find_commit("refs/remotes/origin/" + base)) {
@@ -62,7 +62,7 @@ git::ForkPoint default_fork(const git::Repository& repository, const Policy& pol
   throw_no_trunk(repository, policy);
 }
 
-Policy chosen_policy(const Options& options, const fs::path& root) {
+Policy load_policy(const CommonOptions& options, const fs::path& root) {
   return options.policy ? policy_from_file(*options.policy) : working_policy(root);
 }
 
@@ -82,19 +82,19 @@ git::Repository working_repository() {
   return repository;
 }
 
-git::Repository chosen_repository(const Options& options) {
-  return options.staged || options.uncommitted ? working_repository() : git::Repository::discover();
+git::Repository resolve_repository(const CheckOptions& options) {
+  return options.staged ? working_repository() : git::Repository::discover();
 }
 
-Policy judging_policy(const git::Repository& repository, const Options& options,
+Policy resolve_policy(const git::Repository& repository, const CheckOptions& options,
                       const std::optional<git::Oid>& head) {
   if (options.policy || repository.has_work_tree()) {
-    return chosen_policy(options, repository.root());
+    return load_policy(options, repository.root());
   }
   return committed_policy(repository, head ? *head : resolve_head(repository, options));
 }
 
-Change chosen_change(const git::Repository& repository, const Policy& policy, const Options& options) {
+Change resolve_change(const git::Repository& repository, const Policy& policy, const CheckOptions& options) {
   if (options.staged) {
     return change_of_index(repository);
   }
@@ -102,9 +102,8 @@ Change chosen_change(const git::Repository& repository, const Policy& policy, co
     return whole_tree(repository, options);
   }
   const git::Oid head = resolve_head(repository, options);
-  if (!options.bases.empty()) {
-    return change_since(repository, resolve_base(repository, options.bases.front()), options.bases.front(),
-                        head);
+  if (options.base) {
+    return change_since(repository, resolve_base(repository, *options.base), *options.base, head);
   }
   const git::Branches branches(repository, policy.trunk, {});
   const auto* trunk = branches.trunk_of(head);
@@ -117,11 +116,11 @@ Change chosen_change(const git::Repository& repository, const Policy& policy, co
   return change;
 }
 
-Change chosen_commit(const git::Repository& repository, const Policy& policy, const Options& options) {
+Change resolve_commit(const git::Repository& repository, const Policy& policy, const CheckOptions& options) {
   const auto head = options.staged ? repository.head() : std::optional(resolve_head(repository, options));
   Change change = change_of_whole_tree(repository, options.staged ? std::nullopt : head);
-  if (head && !options.bases.empty()) {
-    const std::string& base = options.bases.front();
+  if (head && options.base) {
+    const std::string& base = *options.base;
     change.fork = Lazy<std::optional<git::ForkPoint>>::of(
         git::ForkPoint{require_merge_base(repository, resolve_base(repository, base), *head), base});
   } else if (head) {
@@ -131,10 +130,10 @@ Change chosen_commit(const git::Repository& repository, const Policy& policy, co
   return change;
 }
 
-Node chosen_settings(const Options& options, const Node& description) {
+Node resolve_settings(const SettingOptions& options, const Node& description) {
   Node settings = Node::map("", {});
   settings.source = command_line_source;
-  for (const auto& [key, values] : options.settings) {
+  for (const auto& [key, values] : options) {
     Node list = Node::map(key, {});
     list.kind = Node::Kind::list;
     for (const std::string& value : values) {
@@ -148,7 +147,7 @@ Node chosen_settings(const Options& options, const Node& description) {
   return settings;
 }
 
-Context chosen_context(const Options& options, const Policy& policy) {
+Context resolve_context(const CheckOptions& options, const Policy& policy) {
   Context context = user_context(options.called_as);
   context.trigger = options.staged ? Trigger::commit : Trigger::push;
   if (options.no_cache) {
@@ -159,25 +158,34 @@ Context chosen_context(const Options& options, const Policy& policy) {
   return context;
 }
 
-CheckPolicy chosen_size_rule(const Policy& policy, const Options& options) {
+Context resolve_context(const CheckOptions& options, const Policy& policy, std::span<const Rule> rules) {
+  Context context = resolve_context(options, policy);
+  for (const std::string& id : context.only) {
+    if (std::ranges::find(rules, std::string_view(id), &Rule::id) == rules.end()) {
+      throw UsageError(concat("this command does not run ", id, "; use `gatehouse check --only ", id, '`'));
+    }
+  }
+  return context;
+}
+
+CheckPolicy resolve_size_rule(const Policy& policy, const SizeLimitOptions& options) {
   CheckPolicy rule = policy.rule_or_default("size");
   rule.level = options.strict ? Level::error : std::max(rule.level, Level::note);
   if (options.limit && !parse_number(*options.limit)) {
     throw UsageError(
-        concat("--limit '", *options.limit, "' is not usable; give a number of lines, such as 500"));
+        concat("--limit '", *options.limit, "' is not valid; give a number of lines, such as 500"));
   }
   rule.yaml.find("limit")->text = options.limit.value_or(rule.yaml["limit"].text);
   return rule;
 }
 
-Shard chosen_shard(const Options& options) {
-  const std::string text = options.shard.value_or("1/1");
+Shard parse_shard(const std::optional<std::string>& option) {
+  const std::string text = option.value_or("1/1");
   const size_t slash = text.find('/');
   const auto index = parse_number(text.substr(0, slash));
   const auto count = slash != std::string::npos ? parse_number(text.substr(slash + 1)) : std::nullopt;
   if (!index || !count || *index == 0 || *index > *count) {
-    throw UsageError(
-        concat("--shard '", text, "' is no part of a whole; write I/N with I from 1 to N, as in 2/4"));
+    throw UsageError(concat("--shard '", text, "' is not valid; write I/N with I from 1 to N, as in 2/4"));
   }
   return {*index - 1, *count};
 }

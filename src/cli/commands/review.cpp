@@ -1,9 +1,9 @@
 // gatehouse review: what a reviewer needs, as it stands at the base.
 
-#include "cli/choices.hpp"
 #include "cli/commands.hpp"
 #include "cli/linter_reports.hpp"
-#include "cli/trial_choices.hpp"
+#include "cli/pull_request.hpp"
+#include "cli/resolve.hpp"
 #include "github/pull_requests.hpp"
 #include "report/terminal.hpp"
 #include "review/render.hpp"
@@ -11,9 +11,17 @@
 namespace gatehouse::cli {
 namespace {
 
+struct ReviewOptions : PullRequestOptions {
+  std::optional<std::string> pull;
+  std::optional<std::string> project;
+  bool lists_threads = false;
+  std::optional<std::string> recorded;
+  Strings evidence;
+};
+
 constexpr size_t max_recorded_bytes = size_t{64} << 20;
 
-uint32_t chosen_number(const Options& options, const github::Event& event) {
+uint32_t chosen_number(const ReviewOptions& options, const github::Event& event) {
   const std::string text = options.pull.value_or(event.pull_request ? event.pull_request->shown() : "");
   const auto number = github::pull_number(text);
   if (!number) {
@@ -39,9 +47,7 @@ review::Stamp recorded_stamp(const git::Repository& repository, const std::strin
   return *stamp;
 }
 
-}  // namespace
-
-ExitCode review_command(const Options& options) {
+ExitCode review_command(const ReviewOptions& options) {
   const git::Repository repository = git::Repository::discover();
   github::hide_tokens();
   github::Event event = github::actions_event().value_or(github::Event());
@@ -58,7 +64,7 @@ ExitCode review_command(const Options& options) {
     overrides.remote = github::remote_of(repository, project);
     event = {.name = "", .pull_request = page->read()};
   }
-  if (!event.pull_request && options.bases.empty()) {
+  if (!event.pull_request && !options.base) {
     throw UsageError(
         "there is no pull request to review; pass --base with the branch that it goes into, or --pr");
   }
@@ -82,6 +88,25 @@ ExitCode review_command(const Options& options) {
   }
   print(stdout, options.format == "json" ? as_json(bundle) : as_markdown(bundle));
   return ExitCode::passed;
+}
+
+}  // namespace
+
+void declare_review(const Parser& program) {
+  const Parser parser =
+      program.command("review", "Collect the base's guidance and the findings for a reviewer");
+  ReviewOptions& options = parser.runs(review_command);
+  add_format_option(parser, options, {"markdown", "json"});
+  add_policy_option(parser, options);
+  add_pull_request_options(parser, options);
+  parser.option("--pr", options.pull, "N",
+                "Read the base, the head and the text of this pull request from GitHub");
+  parser.option("--repo", options.project, "OWNER/NAME",
+                "The repository on GitHub that has the pull request");
+  parser.flag("--threads", options.lists_threads, "List the review threads that are waiting for a reply");
+  parser.option("--recorded", options.recorded, "FILE|REV",
+                "Say whether this earlier review is still up to date");
+  parser.option("--evidence", options.evidence, "FILE", "Include this JSON report of a run on the same head");
 }
 
 }  // namespace gatehouse::cli

@@ -1,19 +1,24 @@
-#include "cli/commands.hpp"
-
 #include "cache/gc.hpp"
+#include "cli/commands.hpp"
+#include "cli/options.hpp"
 #include "report/json.hpp"
 #include "report/terminal.hpp"
 
 namespace gatehouse::cli {
+namespace {
 
-ExitCode cache_command(const Options& options) {
+struct CacheOptions : CommonOptions {
+  std::string action;
+};
+
+ExitCode cache_command(const CacheOptions& options) {
   const Context context = user_context(options.called_as);
   const Cache& cache = *context.cache;
   const int64_t limit = cache_limit();
-  if (options.subject == "clear") {
+  if (options.action == "clear") {
     clear_cache(cache, context.on_waiting());
     context.progress("", "");
-  } else if (options.subject == "trim") {
+  } else if (options.action == "trim") {
     trim_cache(cache);
   }
   const CacheUsage usage = usage_of(cache);
@@ -33,6 +38,16 @@ ExitCode cache_command(const Options& options) {
                        " (", amount(usage.entry_bytes), ")\nsnapshots: ", usage.snapshots, " (",
                        amount(usage.snapshot_bytes), ")\nlimit:     ", amount(limit), '\n'));
   return ExitCode::passed;
+}
+
+}  // namespace
+
+void declare_cache(const Parser& program) {
+  const Parser parser = program.command("cache", "Show, trim or clear the cache");
+  CacheOptions& options = parser.runs(cache_command);
+  add_format_option(parser, options, {"text", "json"});
+  parser.option("action", options.action, "ACTION", "What to do; the default is show")
+      .choices({"show", "trim", "clear"});
 }
 
 }  // namespace gatehouse::cli

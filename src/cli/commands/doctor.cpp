@@ -1,0 +1,24 @@
+#include "setup/doctor.hpp"
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "cli/resolve.hpp"
+
+namespace gatehouse::cli {
+namespace {
+
+ExitCode doctor_command(const CommonOptions& options) {
+  const auto repository = git::Repository::discover();
+  const Policy policy = load_policy(options, repository.root());
+  return print_report(setup::examine_machine(repository, policy, user_context(options.called_as)),
+                      options.format);
+}
+
+}  // namespace
+
+void declare_doctor(const Parser& program) {
+  const Parser parser =
+      program.command("doctor", "Check that this machine has the hooks and tools that the policy needs");
+  add_report_options(parser, parser.runs(doctor_command));
+}
+
+}  // namespace gatehouse::cli
