@@ -131,7 +131,7 @@ Report run_rules(const Change& change, const Policy& policy, std::span<const Rul
       if (asked_for) {
         report.results.push_back(
             skipped(id, not_run(id, settings == nullptr ? "the policy has this rule off"
-                                                        : "it does not apply to what was judged")));
+                                                        : "this rule does not apply to what was checked")));
       }
     } else if (includes(context.skip, id)) {
       report.results.push_back(skipped(id, note(id + "/skipped", "skipped by " + context.skipped_by)));

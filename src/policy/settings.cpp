@@ -13,11 +13,15 @@ void Location::reject(std::string_view problem) const {
 }
 
 void read_location(const Node& node, Settings& settings) {
-  settings.name = node.key;
-  settings.location = {node.source, node.line};
+  // Options that are laid over a map of the policy do not make it another map.
+  if (settings.location.source.empty()) {
+    settings.name = node.key;
+    settings.location = {node.source, node.line};
+  }
+  auto& keys = settings.location.keys;
   for (const Node& child : node.children) {
     if (!child.source.empty()) {
-      settings.location.keys.emplace_back(child.key, Location{child.source, child.line});
+      keys.emplace(keys.begin(), child.key, Location{child.source, child.line});
     }
   }
 }
