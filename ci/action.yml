@@ -1,15 +1,15 @@
 name: Gatehouse
-description: Judges a pull request, merge group or push by the Gatehouse policy of its base.
+description: Checks a pull request, merge group or push against the Gatehouse policy of its base.
 
 inputs:
   token:
-    description: For the comment, the size label and stacks. Without write access, only those are left out.
+    description: Used to write the comment and the size label, and to look up stacks. The checks do not need write access.
     default: ${{ github.token }}
   only:
-    description: Run just these rules or gates, with commas between them.
+    description: Run only these rules or gates, separated by commas.
     default: ''
   skip:
-    description: Leave these rules or gates to another job.
+    description: Skip these rules or gates, because another job runs them.
     default: ''
   when:
     description: With `release`, run the release gates on the checked-out commit.
@@ -18,49 +18,49 @@ inputs:
     description: Build part I of N of the kernels, as in 2/4.
     default: ''
   name:
-    description: Tells this job's comment and cache from those of others. The default is made of `only` and `shard`.
+    description: Keeps this job's comment and cache apart from those of other jobs. The default is derived from `only` and `shard`.
     default: ''
   from:
-    description: Reports of other linters, one [NAME=]FILE to a line.
+    description: Reports of other linters, one [NAME=]FILE on each line.
     default: ''
   sarif:
     description: A file to write the findings to, as SARIF.
     default: ''
   comment:
-    description: Whether to keep one comment on the pull request.
+    description: Whether to write the report as a comment on the pull request.
     default: 'true'
   size-label:
     description: Whether to label the pull request with its size.
     default: 'true'
   cache:
-    description: Whether to carry passes and compiles from run to run. A runner that keeps its disk needs none.
+    description: Whether to keep passes and compile results in the Actions cache. A runner that keeps its disk does not need this.
     default: 'true'
   judge:
-    description: With `false`, only put the programs on PATH, as for `gatehouse review`.
+    description: With `false`, only put the programs on PATH, for example to run `gatehouse review` in a later step.
     default: 'true'
 
 outputs:
   status:
     description: pass, warn, fail, blocked or skipped.
-    value: ${{ steps.judge.outputs.status }}
+    value: ${{ steps.check.outputs.status }}
   base:
     description: The commit that the change was compared with.
-    value: ${{ steps.judge.outputs.base }}
+    value: ${{ steps.check.outputs.base }}
   head:
-    description: The commit that was judged.
-    value: ${{ steps.judge.outputs.head }}
+    description: The commit that was checked.
+    value: ${{ steps.check.outputs.head }}
   errors:
-    description: How many findings refuse or block.
-    value: ${{ steps.judge.outputs.errors }}
+    description: The number of errors, including checks that were blocked.
+    value: ${{ steps.check.outputs.errors }}
   warnings:
-    description: How many findings warn.
-    value: ${{ steps.judge.outputs.warnings }}
+    description: The number of warnings.
+    value: ${{ steps.check.outputs.warnings }}
   size:
-    description: The lines of source that count, if they were measured.
-    value: ${{ steps.judge.outputs.size }}
+    description: The number of source lines that count towards the size limit, if they were measured.
+    value: ${{ steps.check.outputs.size }}
   size-label:
     description: XS, S, M, L or XL.
-    value: ${{ steps.judge.outputs.size-label }}
+    value: ${{ steps.check.outputs.size-label }}
 
 runs:
   using: composite
@@ -84,7 +84,7 @@ runs:
         PROGRAMS: ${{ steps.plan.outputs.programs }}
       run: '"$GITHUB_ACTION_PATH/action/install"'
 
-    # Before any gate has run, and could have replaced them.
+    # The programs are saved before any gate runs, because a gate could replace them.
     - if: steps.programs.outputs.cache-hit != 'true'
       uses: actions/cache/save@v6
       with:
@@ -98,8 +98,8 @@ runs:
         key: ${{ steps.plan.outputs.cache-key }}
         restore-keys: ${{ steps.plan.outputs.cache-prefix }}
 
-    - id: judge
-      if: steps.plan.outputs.judges == 'true'
+    - id: check
+      if: steps.plan.outputs.checks == 'true'
       shell: bash
       env:
         PROGRAMS: ${{ steps.plan.outputs.programs }}
@@ -114,10 +114,10 @@ runs:
         INPUT_SARIF: ${{ inputs.sarif }}
         INPUT_COMMENT: ${{ inputs.comment }}
         INPUT_SIZE_LABEL: ${{ inputs.size-label }}
-      run: '"$GITHUB_ACTION_PATH/action/judge"'
+      run: '"$GITHUB_ACTION_PATH/action/check"'
 
-    # A run that refuses has still built and passed much.
-    - if: always() && steps.plan.outputs.cache != '' && steps.judge.outputs.status != ''
+    # The cache is saved even if the check fails, because its passes and compile results are still valid.
+    - if: always() && steps.plan.outputs.cache != '' && steps.check.outputs.status != ''
       uses: actions/cache/save@v6
       with:
         path: ${{ steps.plan.outputs.entries }}

@@ -3,14 +3,15 @@
 
 set(json nlohmann_json::nlohmann_json)
 
+gatehouse_library(json LAYER base FILES json.cpp USES base EXTERNAL ${json})
 gatehouse_library(base LAYER base EXTERNAL ${GATEHOUSE_RE2} Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(gatehouse_base SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 
-gatehouse_library(git LAYER git USES base EXTERNAL ${json})
+gatehouse_library(git LAYER git USES json)
 target_include_directories(gatehouse_git SYSTEM PRIVATE ${libgit2_INCLUDE_DIRS})
 target_compile_definitions(gatehouse_git PRIVATE GATEHOUSE_LIBGIT2="${GATEHOUSE_LIBGIT2}")
 
-gatehouse_library(github LAYER github USES git EXTERNAL ${json})
+gatehouse_library(github LAYER github USES git)
 target_include_directories(gatehouse_github SYSTEM PRIVATE ${CURL_INCLUDE_DIR})
 
 gatehouse_library(bench LAYER bench USES base EXTERNAL ${json})
@@ -55,7 +56,7 @@ gatehouse_library(cache LAYER cache USES secrets)
 gatehouse_library(exec LAYER exec USES cache model)
 gatehouse_library(engine LAYER engine USES code exec)
 gatehouse_library(gates LAYER gates USES bench engine EXTERNAL ${GATEHOUSE_EXPAT} ${json})
-gatehouse_library(report LAYER report USES engine EXTERNAL ${json})
+gatehouse_library(report LAYER report USES engine)
 gatehouse_library(agents LAYER agents USES engine EXTERNAL ${json})
 
 gatehouse_library(message_checks LAYER checks FILES message_rules.cpp messages/*.cpp attribution/*.cpp USES engine markdown)
@@ -69,7 +70,7 @@ gatehouse_library(checks LAYER checks USES content kernels stack workflow)
 
 gatehouse_library(setup LAYER setup USES agents checks)
 gatehouse_library(ci LAYER ci USES checks report)
-gatehouse_library(review LAYER review USES ci EXTERNAL ${json})
+gatehouse_library(review LAYER review USES ci)
 
 gatehouse_library(entry LAYER cli FILES agent_guard.cpp entry.cpp hook.cpp USES report)
 gatehouse_library(parser LAYER cli FILES output.cpp parser.cpp USES entry EXTERNAL CLI11::CLI11)

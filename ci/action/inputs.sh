@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Sourced by the action's scripts.
 
-# is_on NAME VALUE: a slip such as `no` must not pass for either answer.
+# is_on NAME VALUE: a mistake such as `no` is an error, and is not taken for true or false.
 is_on() {
   case ${2,,} in
     true) return 0 ;;

@@ -6,6 +6,7 @@
 #include "gates/files.hpp"
 #include "git/ignored.hpp"
 #include "policy/builtin.hpp"
+#include "settings/format.hpp"
 
 namespace gatehouse::ci {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 using Paths = std::set<std::string>;
 using Words = std::set<std::string, std::less<>>;
 
-bool runs_commands(const git::Entry& file) {
+bool is_shell_or_make_script(const git::Entry& file) {
   return is_one_of(extension_of(file.path), "sh bash mk") ||
          lower(file_name_of(file.path)).ends_with("makefile") ||
          (file.mode == git::Mode::executable && extension_of(file.path).empty());
@@ -23,7 +24,7 @@ bool may_be_config(std::string_view path) {
   return is_one_of(extension_of(path), "toml cfg ini yaml yml json jsonc") || path.ends_with("rc");
 }
 
-/// The last part of each word, without what make lets a recipe start with. `python -m a.b` names b.py.
+/// Adds the file name in each word, without the prefixes of a make recipe. `python -m a.b` also names b.py.
 void add_words(std::string_view text, Words& words) {
   std::string_view last;
   for (const std::string_view word : command_words(text)) {
@@ -36,7 +37,7 @@ void add_words(std::string_view text, Words& words) {
   }
 }
 
-/// An INI or TOML file, divided into the sections of some tools and the rest.
+/// An INI or TOML file, split into the sections that belong to `tools` and the rest.
 struct Sections {
   std::string of_tools;
   std::string rest;
@@ -58,40 +59,41 @@ struct Sections {
 
 class InputFinder {
  public:
-  InputFinder(const Change& change, const git::Oid& start)
+  InputFinder(const Change& change, const git::Oid& merge_base)
       : change_(change),
         repository_(*change.repository),
-        old_tree_([&change, start] { return git::Tree(*change.repository, start); }) {
-    for (const git::FilePair& pair : file_pairs(repository_, start, change.head)) {
+        old_tree_([&change, merge_base] { return git::Tree(*change.repository, merge_base); }) {
+    for (const git::FilePair& pair : file_pairs(repository_, merge_base, change.head)) {
       // A config file that moves with its whole folder still applies to the same code.
       const std::string_view folder = folder_of(pair.before.path);
       if (pair.is_renamed() && file_name_of(pair.before.path) == file_name_of(pair.path()) &&
           !folder.empty() && !change.tree->has(std::string(folder.substr(0, folder.size() - 1)))) {
         if (pair.before.oid != pair.after.oid) {
-          before_[pair.path()] = {pair.path(), pair.before.mode, pair.before.oid};
+          unedited_[pair.path()] = {pair.path(), pair.before.mode, pair.before.oid};
         }
         continue;
       }
-      before_.try_emplace(pair.path(), git::Entry{pair.path(), git::Mode::absent, {}});
-      before_[pair.before.path] = pair.before;
+      unedited_.try_emplace(pair.path(), git::Entry{pair.path(), git::Mode::absent, {}});
+      unedited_[pair.before.path] = pair.before;
     }
   }
 
-  EditedInputs with_configs(const std::string& check, const Paths& paths) const {
+  EditedInputs for_configs(const std::string& check, const Paths& paths) const {
     EditedInputs inputs{check};
     for (const std::string& path : paths) {
-      if (const auto old = before_.find(path); old != before_.end()) {
-        inputs.configs.insert(*old);
+      if (const auto old = unedited_.find(path); old != unedited_.end()) {
+        inputs.configs.push_back(old->second);
+        inputs.paths_to_review.insert(path);
       }
     }
     return inputs;
   }
 
   /// The edited files that `globs` match.
-  Paths named(const Strings& globs) const {
+  Paths edited_matching(const Strings& globs) const {
     const Globs names(globs);
     Paths paths;
-    for (const auto& [path, old] : before_) {
+    for (const auto& [path, old] : unedited_) {
       if (names.matches(path)) {
         paths.insert(path);
       }
@@ -99,76 +101,78 @@ class InputFinder {
     return paths;
   }
 
-  Paths of_formatters(const CheckPolicy& rule) const {
+  Paths formatter_configs(const CheckPolicy& rule) const {
     Paths paths;
     for (const Lazy<git::Tree>* tree : {&old_tree_, &change_.tree}) {
       format::FormatterSelector selector(rule.parse<FormatSettings>(), repository_, *tree);
       for (const format::Formatter& formatter : selector.formatters()) {
         for (const auto& config : formatter.config) {
-          paths.merge(named(config.contains.empty() ? Strings{config.file} : Strings{}));
+          paths.merge(edited_matching(config.contains.empty() ? Strings{config.file} : Strings{}));
         }
       }
       std::set<const format::FormatterConfig*> seen;
       for (const git::ChangedFile& file : *change_.files) {
         const auto [formatter, setup] = selector.select(file);
         if (formatter != nullptr && rule.filter.selects(file.path) && seen.insert(setup).second) {
-          add_setup(*formatter, *setup, **tree, paths);
+          add_config_files(*formatter, *setup, **tree, paths);
         }
       }
     }
     return paths;
   }
 
-  EditedInputs of_gate(const Gate& gate) const {
+  EditedInputs for_gate(const Gate& gate) const {
     Words words{gate.name};
     std::string commands = gate.settings.run;
-    const Paths scripts = scripts_of(gate, words, commands);
+    Paths scripts = scripts_of(gate, words, commands);
 
     Strings linters;
     Strings config_names{'.' + gate.name};
     for (const Node& linter : data_["linter-configs"].children) {
       add_missing(config_names, linter.texts());
-      // A linter gate's command may reach its linter in any way.
+      // A gate with `findings` runs some linter, even if its command does not show which.
       if (gate.is_linter() || words.contains(linter.key)) {
         linters.push_back(linter.key);
       }
     }
-    // Few changes edit a file that only a linter reads, so any gate may be run again for one.
-    Paths configs = named(config_names);
+    // Few changes edit a linter's own config file, so it is cheap to run every gate again when one does.
+    Paths configs = edited_matching(config_names);
     if (!linters.empty()) {
       configs.merge(configs_named_in(commands, config_names));
-      configs.merge(ignore_files_over_changes());
+      configs.merge(gitignores_hiding_changes());
     }
-    EditedInputs inputs = with_configs(gate.id(), configs);
+    EditedInputs inputs = for_configs(gate.id(), configs);
     add_shared_configs(linters, inputs);
-    inputs.scripts = scripts;
-    inputs.is_sure = !linters.empty();
+    if (linters.empty()) {
+      inputs.paths_to_review.clear();
+    }
+    inputs.paths_to_review.merge(scripts);
     return inputs;
   }
 
  private:
-  void add_setup(const format::Formatter& formatter, const format::FormatterConfig& setup,
-                 const git::Tree& tree, Paths& paths) const {
+  void add_config_files(const format::Formatter& formatter, const format::FormatterConfig& setup,
+                        const git::Tree& tree, Paths& paths) const {
     for (const git::FoundFile& config : setup.files) {
       const std::string target = tree.resolve(repository_, config.path);
       const git::Entry* submodule = tree.submodule_around(target);
       paths.insert({config.path, submodule != nullptr ? submodule->path : target});
     }
-    paths.merge(named(formatter.option_from ? Strings{formatter.option_from->file} : Strings{}));
+    paths.merge(edited_matching(formatter.option_from ? Strings{formatter.option_from->file} : Strings{}));
   }
 
   std::string text_of(const git::Entry* file) const {
     return file != nullptr && file->is_file() ? repository_.read({file->oid}).front() : "";
   }
 
-  /// Those after an option such as --config, and those that a linter's config extends.
+  /// The edited files that follow an option such as --config, or that a linter's config extends.
   Paths configs_named_in(const std::string& commands, Strings config_names) const {
     Paths paths;
     const Strings shared = data_["shared-configs"].texts();
     const auto is_candidate = [&shared](const auto& edit) {
       return may_be_config(edit.first) && !includes(shared, file_name_of(edit.first));
     };
-    if (std::ranges::none_of(before_, is_candidate)) {
+    if (std::ranges::none_of(unedited_, is_candidate)) {
       return paths;
     }
     add_missing(config_names, shared);
@@ -181,7 +185,7 @@ class InputFinder {
         R"((?:\s-c|--config[\w-]*|--rcfile|--settings[\w-]*|\bextends?"?)[\s=:"']+([\w./-]+))",
         Pattern::Encoding::bytes);
     for (const Views& found : reference.all_groups(text)) {
-      for (const auto& edit : before_) {
+      for (const auto& edit : unedited_) {
         if (is_candidate(edit) && file_name_of(edit.first) == file_name_of(found.front())) {
           paths.insert(edit.first);
         }
@@ -190,9 +194,9 @@ class InputFinder {
     return paths;
   }
 
-  /// ruff and black pass over what git ignores, even if it is tracked.
-  Paths ignore_files_over_changes() const {
-    const Paths paths = named({".gitignore"});
+  /// ruff and black skip a file that git ignores, even if it is tracked.
+  Paths gitignores_hiding_changes() const {
+    const Paths paths = edited_matching({".gitignore"});
     const auto ignored =
         paths.empty() ? std::nullopt : std::optional(git::Ignored(repository_, *change_.tree));
     const auto is_ignored = [&ignored](const git::ChangedFile& file) {
@@ -201,20 +205,23 @@ class InputFinder {
     return ignored && std::ranges::any_of(*change_.files, is_ignored) ? paths : Paths();
   }
 
-  /// Only the linters' sections are taken back, as the gate may need the others, such as new dependencies.
+  /// Reverts only the linters' sections, because the gate may need the others, such as a new dependency.
   void add_shared_configs(const Strings& linters, EditedInputs& inputs) const {
-    for (const std::string& path : linters.empty() ? Paths() : named(data_["shared-configs"].texts())) {
-      const Sections old(text_of(&before_.at(path)), linters);
+    for (const std::string& path :
+         linters.empty() ? Paths() : edited_matching(data_["shared-configs"].texts())) {
+      const Sections old(text_of(&unedited_.at(path)), linters);
       const Sections now(text_of(change_.tree->find(path)), linters);
       if (old.of_tools != now.of_tools) {
-        inputs.configs[path] = {path, git::Mode::file,
-                                store_blob(repository_, concat(now.rest, old.of_tools, '\n'))};
+        std::erase_if(inputs.configs, [&path](const git::Entry& config) { return config.path == path; });
+        inputs.configs.push_back(
+            {path, git::Mode::file, store_blob(repository_, concat(now.rest, old.of_tools, '\n'))});
+        inputs.paths_to_review.insert(path);
       }
     }
   }
 
-  /// The edited ones among the files that the command names, and the scripts that those name in turn. `words`
-  /// and `commands` get what is in all of them.
+  /// The edited files among those that the command names and the scripts that those name in turn. The text of
+  /// every script that is reached is added to `commands`, and its words to `words`.
   Paths scripts_of(const Gate& gate, Words& words, std::string& commands) const {
     const GateFiles files(gate);
     add_words(gate.settings.run, words);
@@ -226,11 +233,12 @@ class InputFinder {
       }
       const Globs implied_files(implied);
       for (const git::Entry& file : change_.tree->entries()) {
-        const bool is_script = runs_commands(file) || file.path.ends_with(".py");
-        const bool is_named = files.names(file.path);
-        if ((is_named || implied_files.matches(file.path) ||
+        const bool is_script = is_shell_or_make_script(file) || file.path.ends_with(".py");
+        const bool is_in_command = files.names(file.path);
+        if ((is_in_command || implied_files.matches(file.path) ||
              (is_script && words.contains(file_name_of(file.path)))) &&
-            reached.insert(file.path).second && (runs_commands(file) || (is_script && is_named))) {
+            reached.insert(file.path).second &&
+            (is_shell_or_make_script(file) || (is_script && is_in_command))) {
           const std::string text = text_of(&file);
           add_words(text, words);
           commands += '\n' + text;
@@ -238,7 +246,7 @@ class InputFinder {
       }
     }
     Paths edited;
-    for (const auto& [path, old] : before_) {
+    for (const auto& [path, old] : unedited_) {
       if (reached.contains(path) || files.names(path)) {
         edited.insert(path);
       }
@@ -250,34 +258,33 @@ class InputFinder {
   const git::Repository& repository_;
   Lazy<git::Tree> old_tree_;
   Node data_ = builtin_data("gates");
-  /// Each edited path, and what it would hold without the edit.
-  std::map<std::string, git::Entry> before_;
+  /// Each edited path, with the entry that it would have without the edit.
+  std::map<std::string, git::Entry> unedited_;
 };
 
 }  // namespace
 
-std::vector<EditedInputs> edited_inputs(const Change& change, const git::Oid& start, const Policy& policy) {
-  const InputFinder finder(change, start);
+std::vector<EditedInputs> find_edited_inputs(const Change& change, const git::Oid& merge_base,
+                                             const Policy& policy) {
+  const InputFinder finder(change, merge_base);
   std::vector<EditedInputs> all;
-  if (const CheckPolicy* rule = policy.rule("format")) {
+  if (const CheckPolicy* rule = policy.rule(FormatSettings::id)) {
     try {
-      all.push_back(finder.with_configs(rule->name, finder.of_formatters(*rule)));
+      all.push_back(finder.for_configs(rule->name, finder.formatter_configs(*rule)));
     } catch (const Blocked&) {
-      // A config file lies in a submodule that is not fetched, and the rule has said so.
+      // A config file is in a submodule that is not fetched. The rule has already reported that.
     }
   }
   for (const char* id : {"size", "conflict-markers", "trailing-whitespace", "final-newline"}) {
     if (policy.rule(id) != nullptr) {
-      all.push_back(finder.with_configs(id, finder.named({".gitattributes"})));
+      all.push_back(finder.for_configs(id, finder.edited_matching({".gitattributes"})));
     }
   }
   for (const Gate& gate : policy.gates) {
     if (gate.level != Level::off) {
-      all.push_back(finder.of_gate(gate));
+      all.push_back(finder.for_gate(gate));
     }
   }
-  std::erase_if(all,
-                [](const EditedInputs& inputs) { return inputs.configs.empty() && inputs.scripts.empty(); });
   return all;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The files that a change edits, and that tell a check how to judge it.
+// Finds the config files, ignore files and scripts that a change edits and that a check depends on.
 
 #include <set>
 
@@ -11,15 +11,15 @@ namespace gatehouse::ci {
 struct EditedInputs {
   /// The id of a rule or a gate.
   std::string check;
-  /// Config and ignore files, each as it would be without the edit. The check can run with those versions.
-  std::map<std::string, git::Entry> configs{};
-  /// Scripts that a gate runs. They belong with the code, so only a person can judge an edit.
-  std::set<std::string> scripts{};
-  /// False for a gate that is not known to run a linter, and so may not read `configs` at all.
-  bool is_sure = true;
+  /// The config and ignore files as they would be without the edit, so that the check can run with them.
+  std::vector<git::Entry> configs{};
+  /// The configs that the check is known to read, and the scripts that a gate runs. Scripts change together
+  /// with the code, so only a person can tell whether an edit to one is sound.
+  std::set<std::string> paths_to_review{};
 };
 
-/// An entry for each check of `policy` that has such a file among the edits since `start`.
-std::vector<EditedInputs> edited_inputs(const Change& change, const git::Oid& start, const Policy& policy);
+/// One entry for each check that the policy has on and that can have such files.
+std::vector<EditedInputs> find_edited_inputs(const Change& change, const git::Oid& merge_base,
+                                             const Policy& policy);
 
 }  // namespace gatehouse::ci

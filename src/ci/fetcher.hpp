@@ -4,37 +4,42 @@
 
 namespace gatehouse::ci {
 
-/// Fetches from a remote what a checkout for CI lacks. No local branch or working file changes.
+/// Fetches the commits that a CI checkout lacks. It changes no local branch and no working file.
 class Fetcher {
  public:
   Fetcher(const git::Repository& repository, std::string remote)
       : repository_(repository), remote_(std::move(remote)) {}
 
-  /// These give nothing if the remote has no such thing either.
-  std::optional<git::Oid> find(const git::Oid& commit);
-  /// As the remote has it now or, if that cannot be asked, as it was last seen.
-  std::optional<git::Oid> tip_of(const std::string& branch);
-  /// A revision as a user names it. What is here already is not fetched again.
-  std::optional<git::Oid> find_named(const std::string& revision);
-  /// The value, or else it throws Blocked, saying that `what` is missing.
-  git::Oid required(const std::optional<git::Oid>& commit, std::string_view what) const;
+  /// These three give nothing if the remote does not have it either.
+  std::optional<git::Oid> find_commit(const git::Oid& commit);
+  /// The current tip on the remote or, if the fetch fails, the last one that was fetched.
+  std::optional<git::Oid> find_branch(const std::string& branch);
+  /// A revision that a user has typed. One that exists locally is not fetched again.
+  std::optional<git::Oid> find_revision(const std::string& revision);
+  /// Returns the commit, or throws Blocked with a message that says that `what` is missing.
+  git::Oid require(const std::optional<git::Oid>& commit, std::string_view what) const;
 
-  /// The merge base, with all commits since. Throws as git::require_whole_range does.
-  git::Oid connect(const git::Oid& base, const git::Oid& head);
-  /// All the history of one commit.
-  void complete(const git::Oid& head);
-  /// Every branch, with all its history.
-  void complete_branches();
+  /// Deepens the clone until it has the merge base and every commit since. Throws like
+  /// git::require_whole_range.
+  git::Oid merge_base(const git::Oid& base, const git::Oid& head);
+  /// The same, but gives nothing for unrelated histories.
+  std::optional<git::Oid> find_merge_base(const git::Oid& base, const git::Oid& head);
+  void fetch_history(const git::Oid& head);
+  /// Every branch, with all its history. A failure is left for the code that needs a branch to report.
+  void fetch_all_branches() { fetch("--unshallow", {"+refs/heads/*:" + tracking_ref("*")}); }
 
  private:
-  std::string copy_of(std::string_view branch) const { return concat("refs/remotes/", remote_, '/', branch); }
-  bool fetch(const Strings& options, const Strings& wanted);
-  [[noreturn]] void give_up(std::string_view cause) const;
+  std::string tracking_ref(std::string_view branch) const {
+    return concat("refs/remotes/", remote_, '/', branch);
+  }
+  /// `depth_option` applies only to a shallow clone.
+  bool fetch(const char* depth_option, const Strings& refspecs);
+  [[noreturn]] void fail(std::string_view cause) const;
 
   const git::Repository& repository_;
   std::string remote_;
-  /// Why the last fetch failed.
-  std::string failure_;
+  /// Why the last fetch failed, if it did.
+  std::optional<std::string> error_;
 };
 
 }  // namespace gatehouse::ci

@@ -7,33 +7,32 @@
 
 namespace gatehouse::ci {
 
-/// What a run reads from its pull request and writes on it. No failure in that changes the verdict: each
-/// becomes a note.
+/// Writes a run's comment and label on its pull request. A failure to do so becomes a note, and never changes
+/// whether the run passes.
 class PrPublisher {
  public:
-  /// `pull` is what the event says.
-  PrPublisher(const git::Repository& repository, github::PullRequest pull);
+  /// `pull` comes from the event, which is out of date when a job is re-run. It gets the current base, title,
+  /// description and labels from GitHub.
+  PrPublisher(const git::Repository& repository, github::PullRequest& pull);
 
-  /// A job that is run again gets the old event, although the base, the text or the labels have changed.
-  const github::PullRequest& refreshed() const { return pull_; }
-  /// Takes credit to tools out of the pull request and, if that works, out of `proposal`.
-  void strip_credit(PullRequestInfo& proposal, const AttributionSettings& attribution_settings);
-  /// Each `name` has its own comment.
-  void comment(const Report& report, const std::string& name);
-  void label_size(const Report& report);
+  /// Removes credit to AI tools from the pull request on GitHub and, if that succeeds, from `info`.
+  void strip_credit(PullRequestInfo& info, const AttributionSettings& settings);
+  /// Each `job_name` has its own comment.
+  void comment(const Report& report, const std::string& job_name);
+  void set_size_label(const Report& report);
 
-  /// The result `github`; nothing if there is nothing to say.
-  std::optional<Result> account() const;
+  /// The result named `github`, which holds the notes.
+  const Result& result() const { return result_; }
 
  private:
-  /// Notes `omission` if `write` cannot be carried out.
-  void attempt(const std::string& code, std::string_view omission, const std::function<void()>& write);
+  /// If `write` cannot be done, adds a note that starts with `failure`.
+  void try_write(const std::string& code, std::string_view failure, const std::function<void()>& write);
 
-  std::optional<github::PullRequestApi> page_;
+  std::optional<github::PullRequestApi> api_;
   github::PullRequest pull_;
-  /// Why nothing can be written; empty if it can be tried.
-  std::string hindrance_;
-  std::vector<Finding> notes_;
+  /// Why nothing can be written; empty if it is worth trying.
+  std::string write_error_;
+  Result result_{.rule = "github", .status = Status::skipped};
 };
 
 }  // namespace gatehouse::ci

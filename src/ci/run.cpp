@@ -7,16 +7,19 @@
 #include "engine/baseline.hpp"
 #include "engine/redaction.hpp"
 #include "gates/runner.hpp"
+#include "settings/size.hpp"
+#include "settings/stack.hpp"
 
 namespace gatehouse::ci {
-
 namespace {
 
-bool only_accepts_old_findings(const Target& target) try {
+/// A change without code has no findings of its own. Its baseline must count, or none could be added or
+/// repaired.
+bool may_use_own_baseline(const Target& target) try {
   const Change& change = target.change;
-  if (!target.start || target.start != target.last_merged ||
-      std::ranges::find(*change.files, baseline_file_name, &git::Entry::path) == change.files->end() ||
-      !only_amends(target)) {
+  if (!target.merge_base || target.merge_base != target.policy_merge_base ||
+      std::ranges::count(*change.files, baseline_file_name, &git::Entry::path) == 0 ||
+      !changes_only_policy(target)) {
     return false;
   }
   Baseline::in_commit(*change.repository, *change.head);
@@ -25,94 +28,93 @@ bool only_accepts_old_findings(const Target& target) try {
   return false;
 }
 
-git::Oids baseline_commits_of(const Target& target) {
-  // A change without code has no fault of its own, and could otherwise never bring a baseline in or mend one.
-  git::Oids commits = only_accepts_old_findings(target) ? git::Oids{*target.change.head} : git::Oids{};
-  add_missing(commits, {target.authority});
-  // An entry that the base has dropped since still excuses the code of an older branch.
-  add_missing(commits, {target.last_merged.value_or(target.authority)});
-  return commits;
+/// The result named `policy`.
+Result policy_result(const Run& run, const Report& report, const Context& context) {
+  Result result{.rule = "policy"};
+  std::vector<Finding>& findings = result.findings;
+  findings = check_policy_changes(run.target, run.policy);
+  std::ranges::move(check_self_exemption(run.target, run.policy, report, context),
+                    std::back_inserter(findings));
+  std::ranges::move(list_new_waivers(run.target.change, run.policy), std::back_inserter(findings));
+  // Where --only divides the work among jobs, each must refuse a broken policy, but need not repeat the
+  // notes.
+  std::erase_if(findings, [&context](const Finding& finding) {
+    return !context.only.empty() && finding.level != Level::error;
+  });
+  if (!run.repaired_error.empty()) {
+    findings.push_back(
+        {.code = "policy/mended",
+         .message = "this change repairs the base's policy, so it is checked against `recommended`: " +
+                    run.repaired_error,
+         .level = Level::warn});
+  }
+  if (auto finding = explain_newer_gate(run.target, run.policy, report)) {
+    findings.push_back(std::move(*finding));
+  }
+  result.update_status(Level::error);
+  redact(result);
+  return result;
 }
 
 }  // namespace
 
-Run::Run(Target target, std::optional<Policy> given) : target_(std::move(target)) {
+Run::Run(Target resolved_target, std::optional<Policy> given_policy) : target(std::move(resolved_target)) {
   try {
-    policy_ = given ? std::move(*given) : policy_at(*target_.change.repository, target_.authority);
+    policy =
+        given_policy ? std::move(*given_policy) : policy_at(*target.change.repository, target.policy_commit);
   } catch (const UsageError& error) {
-    if (!only_amends(target_)) {
-      throw UsageError(concat(
-          error.what(), target_.start ? "; a pull request that changes only the policy can mend it" : ""));
+    if (!changes_only_policy(target)) {
+      throw UsageError(
+          concat(error.what(),
+                 target.merge_base ? "; a pull request that changes only the policy can repair it" : ""));
     }
-    policy_ = parse_policy("", std::string(default_pack), {});
-    remarks_.push_back(
-        {.code = "policy/mended",
-         .message = concat("this mends the policy of the base, so `recommended` applies: ", error.what()),
-         .level = Level::warn});
+    policy = parse_policy("", std::string(default_pack), {});
+    repaired_error = error.what();
   }
-  policy_.baseline_commits = baseline_commits_of(target_);
-  if (target_.kind != Target::Kind::pull_request) {
-    std::erase_if(policy_.rules, [](const CheckPolicy& rule) { return rule.name == "stack"; });
-  }
-  for (CheckPolicy& rule : policy_.rules) {
-    // Only a pull request has the label or the reason that exempts it.
-    if (rule.name == "size" && target_.kind != Target::Kind::pull_request) {
-      rule.level = std::min(rule.level, Level::warn);
+  policy.baseline_commits = may_use_own_baseline(target) ? git::Oids{*target.change.head} : git::Oids{};
+  // An entry that the base has since removed still accepts the finding on an older branch.
+  add_missing(policy.baseline_commits,
+              {target.policy_commit, target.policy_merge_base.value_or(target.policy_commit)});
+  // Only a pull request has a parent in a stack, and a label or a description that can exempt it from `size`.
+  if (!target.change.pull_request) {
+    std::erase_if(policy.rules, [](const CheckPolicy& rule) { return rule.name == StackSettings::id; });
+    for (CheckPolicy& rule : policy.rules) {
+      rule.level = rule.name == SizeSettings::id ? std::min(rule.level, Level::warn) : rule.level;
     }
   }
 }
 
-Strings Run::future_gates() const try {
-  Strings ids;
-  for (const Gate& gate : policy_at(*target_.change.repository, *target_.change.head).gates) {
-    if (!policy_.yaml["gates"][gate.name]) {
-      ids.push_back(gate.id());
-    }
-  }
-  return ids;
-} catch (const UsageError&) {
-  return {};
+bool Run::adds_gate(const std::string& id) const {
+  const auto has_gate = [&id](const Policy& one) { return std::ranges::count(one.gates, id, &Gate::id) > 0; };
+  const auto own =
+      has_gate(policy) ? std::nullopt : valid_policy_at(*target.change.repository, *target.change.head);
+  return own && has_gate(*own);
 }
 
-Report Run::run(Context context) const {
-  const bool is_release = target_.kind == Target::Kind::release;
-  context.trigger = is_release ? Trigger::release : Trigger::ci;
-  // A checkout for CI has one branch, even if it has all of its history.
-  if (policy_.rule("stack") != nullptr && context.runs("stack") &&
-      (target_.change.pull_request->number || target_.change.repository->is_shallow())) {
-    target_.history().complete_branches();
+Report Run::execute(Context context) const {
+  const Change& change = target.change;
+  context.trigger = target.is_release ? Trigger::release : Trigger::ci;
+  // A CI checkout has only one branch, even if it has all of that branch's history.
+  if (policy.is_on<StackSettings>() && context.runs(StackSettings::id) &&
+      (change.pull_request->number || change.repository->is_shallow())) {
+    target.fetcher().fetch_all_branches();
   }
   Report report =
-      run_checks(target_.change, policy_,
-                 is_release && context.only.empty() ? std::span<const Rule>() : all_rules(), context);
-  Result amendments = judge_amendments(target_, policy_);
-  if (target_.start) {
-    std::ranges::move(judge_edited_inputs(target_, policy_, report, context),
-                      std::back_inserter(amendments.findings));
-    std::ranges::move(list_new_waivers(target_.change, policy_), std::back_inserter(amendments.findings));
+      run_checks(change, policy,
+                 target.is_release && context.only.empty() ? std::span<const Rule>() : all_rules(), context);
+  if (Result result = target.merge_base ? policy_result(*this, report, context) : Result();
+      !result.findings.empty()) {
+    report.results.insert(report.results.begin(), std::move(result));
   }
-  // Of several jobs none may let a broken policy in, but not each need repeat the rest.
-  std::erase_if(amendments.findings, [&context](const Finding& finding) {
-    return !context.only.empty() && finding.level != Level::error;
-  });
-  amendments.findings.insert(amendments.findings.end(), remarks_.begin(), remarks_.end());
-  if (auto late = note_on_late_policy(target_, policy_, report)) {
-    amendments.findings.push_back(std::move(*late));
+  if (change.kind == Change::Kind::range && change.commits.empty()) {
+    report.results.push_back(
+        skipped("gatehouse", note("gatehouse/no-commits",
+                                  "the base already contains the head, so there are no commits to check")));
   }
-  if (!amendments.findings.empty()) {
-    amendments.update_status(Level::error);
-    redact(amendments);
-    report.results.insert(report.results.begin(), std::move(amendments));
-  }
-  if (target_.change.kind == Change::Kind::range && target_.change.commits.empty()) {
-    report.results.push_back(skipped(
-        "gatehouse",
-        note("gatehouse/no-commits", "the base already has the head, so there is no commit to judge")));
-  }
-  for (const std::string& id : context.only.empty() ? Strings{} : future_gates()) {
-    if (includes(context.only, id)) {
+  for (const std::string& id : context.only) {
+    if (is_gate_id(id) && adds_gate(id)) {
       report.results.push_back(
-          skipped(id, not_run("gate", "not run, as the policy of the base does not have it yet")));
+          skipped(id, not_run("gate", "not run, because the base's policy does not have this gate yet")));
     }
   }
   return report;

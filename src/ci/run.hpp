@@ -5,26 +5,21 @@
 
 namespace gatehouse::ci {
 
-/// A docket with the policy that it is judged by.
-class Run {
- public:
-  /// `given` takes the place of the policy of the docket's authority. Throws UsageError if that is needed and
-  /// not valid.
-  Run(Target target, std::optional<Policy> given);
+/// A target and the policy that it is checked against.
+struct Run {
+  /// `given_policy` replaces the one in the target's `policy_commit`. Throws UsageError if that one is needed
+  /// and is not valid.
+  Run(Target resolved_target, std::optional<Policy> given_policy);
 
-  const Target& target() const { return target_; }
-  const Policy& policy() const { return policy_; }
-  std::optional<PullRequestInfo>& pull_request() { return target_.change.pull_request; }
-  /// The ids of the gates that only the change's own policy has.
-  Strings future_gates() const;
+  /// Whether the change's own policy adds the gate with this id.
+  bool adds_gate(const std::string& id) const;
+  /// Runs the rules and gates, and checks what the change does to the policy.
+  Report execute(Context context) const;
 
-  /// Runs the rules and gates, and judges what the change does to the policy.
-  Report run(Context context) const;
-
- private:
-  Target target_;
-  Policy policy_;
-  std::vector<Finding> remarks_;
+  Target target;
+  Policy policy;
+  /// Why the base's policy does not load, if the change repairs it.
+  std::string repaired_error;
 };
 
 }  // namespace gatehouse::ci

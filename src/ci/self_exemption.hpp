@@ -5,10 +5,10 @@
 
 namespace gatehouse::ci {
 
-/// What the change's edits to config files, ignore files and scripts mean for the checks in `report`. A check
-/// whose config is edited runs again with the old one, and what only that run refuses is
-/// `policy/self-exempt`.
-std::vector<Finding> judge_edited_inputs(const Target& target, const Policy& policy, const Report& report,
-                                         const Context& context);
+/// Runs each check whose config the change edits a second time, with the old config. An error that only that
+/// run finds is `policy/self-exempt`. Other edits to configs and to the gates' scripts are
+/// `policy/input-changed`.
+std::vector<Finding> check_self_exemption(const Target& target, const Policy& policy, const Report& report,
+                                          const Context& context);
 
 }  // namespace gatehouse::ci

@@ -1,6 +1,6 @@
 #pragma once
 
-// What a run in CI judges, and whose policy it goes by.
+// Works out from the event what a CI run checks, and which commit its policy is read from.
 
 #include "ci/fetcher.hpp"
 #include "github/pull_request.hpp"
@@ -8,30 +8,22 @@
 
 namespace gatehouse::ci {
 
+/// The change has `pull_request` set for a pull request and for a range that the user names, but not for a
+/// push, a merge group or a whole tree.
 struct Target {
-  enum class Kind {
-    /// Or a range that the user names.
-    pull_request,
-    /// Those of a push or a merge group.
-    commits,
-    whole_tree,
-    release,
-  };
-
-  Kind kind = Kind::pull_request;
   Change change;
-  /// The commit whose policy counts.
-  git::Oid authority;
-  /// Where the change leaves its base.
-  std::optional<git::Oid> start{};
-  /// The last commit that it shares with the authority, which for a slice of a stack lies before `start`.
-  std::optional<git::Oid> last_merged{};
+  git::Oid policy_commit;
+  /// Where the change branched from its base. Nothing for a whole tree or an unrelated history.
+  std::optional<git::Oid> merge_base{};
+  /// The merge base with `policy_commit`. For a pull request in a stack, it is older than `merge_base`.
+  std::optional<git::Oid> policy_merge_base{};
+  bool is_release = false;
   std::string remote{};
 
-  Fetcher history() const { return {*change.repository, remote}; }
+  Fetcher fetcher() const { return {*change.repository, remote}; }
 };
 
-/// What the user has said, which outranks the event.
+/// Command-line options, which take precedence over the event.
 struct Overrides {
   std::optional<std::string> base;
   std::optional<std::string> head;
@@ -39,10 +31,10 @@ struct Overrides {
   std::string remote = "origin";
 };
 
-/// Why there is nothing to judge; empty if there is something.
+/// Why the event has nothing to check; empty if it has something.
 std::string reason_to_skip(const github::Event& event, const Overrides& overrides);
 
-/// Outside Actions, `event` has no name. Throws UsageError if neither it nor `overrides` names a change.
+/// Throws UsageError if neither the event nor the overrides name a change.
 Target resolve_target(const git::Repository& repository, const github::Event& event,
                       const Overrides& overrides);
 

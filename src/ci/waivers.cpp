@@ -1,19 +1,19 @@
 #include "ci/waivers.hpp"
 
-#include <set>
-
-#include "base/pattern.hpp"
 #include "checks/size/category.hpp"
+#include "engine/subtract.hpp"
 #include "engine/text/text_rule.hpp"
 #include "git/binary.hpp"
+#include "settings/format.hpp"
+#include "settings/size.hpp"
 
 namespace gatehouse::ci {
 namespace {
 
-/// The comments that formatters, linters and `size` obey, as far as the policy runs those.
+/// The comments that switch off a rule, or a formatter or linter that the policy may run.
 Pattern directives_for(const Policy& policy) {
   Strings forms{"(?i:gatehouse(?::[ \t]*|-)allow)"};
-  if (policy.rule("format") != nullptr || !policy.gates.empty()) {
+  if (policy.is_on<FormatSettings>() || !policy.gates.empty()) {
     forms.emplace_back(
         R"(\bclang-format off\b|\bfmt:[ \t]*(?:off|skip)\b|\byapf: ?disable|\bprettier-ignore(?:-start|\s|$)|)"
         R"(\brustfmt::skip\b|\bswift-format-ignore)");
@@ -26,93 +26,77 @@ Pattern directives_for(const Policy& policy) {
   return Pattern(join(forms, "|"), Pattern::Encoding::bytes);
 }
 
-bool is_left_off(std::string_view text) {
-  static const Pattern turn(R"(\b(?:clang-format|fmt:)[ \t]*(on|off)\b)", Pattern::Encoding::bytes);
-  const std::vector<Views> turns = turn.all_groups(text);
-  return !turns.empty() && turns.back().front() == "off";
+bool ends_with_formatting_off(std::string_view text) {
+  static const Pattern toggle(R"(\b(?:clang-format|fmt:)[ \t]*(on|off)\b)", Pattern::Encoding::bytes);
+  const std::vector<Views> toggles = toggle.all_groups(text);
+  return !toggles.empty() && toggles.back().front() == "off";
 }
 
-Finding listed(std::string code, std::string message, const std::string& path, size_t line) {
-  return {.code = std::move(code),
-          .message = std::move(message),
-          .path = path,
-          .line = line,
-          .level = Level::note};
+/// Empty for a line that only looks like one of Gatehouse's waivers.
+std::string describe_line(const content::Text& text, size_t number, bool is_header,
+                          std::string_view directive) {
+  if (const auto waiver = waiver_on(text, number, text.lines().size() + 1)) {
+    return concat("this waives ", join(waiver->names, ", "), waiver->reason.empty() ? "" : ": ",
+                  waiver->reason);
+  }
+  if (is_header) {
+    return "this marks the file as generated, so `size` does not count it";
+  }
+  return lower(directive).starts_with("gatehouse") ? ""
+                                                   : concat('`', directive, "` switches a check off here");
 }
-
-class WaiverLister {
- public:
-  WaiverLister(const Change& change, const Policy& policy)
-      : repository_(*change.repository), policy_(policy), directives_(directives_for(policy)) {}
-
-  void look_at(const git::ChangedFile& file, std::string_view bytes) {
-    const content::Text text(file.path, bytes);
-    if (bytes.substr(0, git::sniffed_bytes).find('\0') != std::string_view::npos) {
-      if (code::language_of_path(file.path) != nullptr) {
-        findings.push_back(
-            listed("policy/not-read",
-                   "this source file holds a NUL byte, so `format`, `size` and most content rules "
-                   "take it for binary and do not read it",
-                   file.path, 0));
-        findings.back().level = Level::warn;
-      }
-      return;
-    }
-    const size_t generated = header_line_of(text);
-    if (generated == 0 && !directives_.occurs_in(bytes)) {
-      return;
-    }
-    const Strings old_texts = repository_.read(file.previous);
-    std::multiset<std::string_view> old_lines;
-    for (const std::string& old : old_texts) {
-      std::ranges::for_each(split(old, '\n'), [&old_lines](auto line) { old_lines.insert(trim(line)); });
-    }
-    for (size_t number = 1; number <= text.lines().size(); ++number) {
-      const std::string_view line = trim(text.lines()[number - 1]);
-      if ((number == generated || directives_.occurs_in(line)) && !old_lines.extract(line)) {
-        add_line(text, number, number == generated);
-      }
-    }
-    if (!old_texts.empty() && is_left_off(bytes) && !is_left_off(old_texts.front())) {
-      findings.push_back(
-          listed("policy/waiver", "formatting is now off up to the end of the file", file.path, 0));
-    }
-  }
-
-  std::vector<Finding> findings;
-
- private:
-  /// Where a source file says that it is generated, which takes it out of `size`; 0 if it does not.
-  size_t header_line_of(const content::Text& text) const {
-    return policy_.rule("size") != nullptr && text.language() != nullptr &&
-                   contains(lower(text.bytes()), "generated")
-               ? size::generated_header_line(lines_of(text.bytes(), text.language()), true)
-               : 0;
-  }
-
-  void add_line(const content::Text& text, size_t number, bool says_generated) {
-    const std::string_view line = text.lines()[number - 1];
-    const std::string_view directive = trim(directives_.find(line).value_or(""));
-    if (const auto waiver = waiver_on(text, number, text.lines().size() + 1)) {
-      findings.push_back(listed("policy/waiver",
-                                concat("this waives ", join(waiver->names, ", "),
-                                       waiver->reason.empty() ? "" : ": ", waiver->reason),
-                                text.path(), number));
-    } else if (says_generated) {
-      findings.push_back(listed("policy/waiver", "this calls the file generated, so `size` does not count it",
-                                text.path(), number));
-    } else if (!lower(directive).starts_with("gatehouse")) {
-      findings.push_back(listed("policy/waiver", concat('`', directive, "` switches a check off here"),
-                                text.path(), number));
-    }
-  }
-
-  const git::Repository& repository_;
-  const Policy& policy_;
-  Pattern directives_;
-};
 
 }  // namespace
+
+WaiverFinder::WaiverFinder(const Policy& policy)
+    : directives_(directives_for(policy)), checks_size_(policy.is_on<SizeSettings>()) {}
+
+std::vector<Finding> WaiverFinder::find_new(const std::string& path, std::string_view bytes,
+                                            const Lazy<Strings>& old_versions) const {
+  std::vector<Finding> findings;
+  if (contains(bytes.substr(0, git::sniffed_bytes), {"\0", 1})) {
+    if (code::language_of_path(path) != nullptr) {
+      findings.push_back(
+          {.code = "policy/not-read",
+           .message = "this source file contains a NUL byte, so `format`, `size` and most content rules "
+                      "treat it as binary and do not read it",
+           .path = path,
+           .level = Level::warn});
+    }
+    return findings;
+  }
+  const content::Text text(path, bytes);
+  const size_t header_line = checks_size_ && text.language() != nullptr && contains(lower(bytes), "generated")
+                                 ? size::generated_header_line(lines_of(bytes, text.language()), true)
+                                 : 0;
+  if (header_line == 0 && !directives_.occurs_in(bytes)) {
+    return findings;
+  }
+  const auto add = [&](size_t line, const std::string& message) {
+    if (!message.empty()) {
+      findings.push_back(
+          {.code = "policy/waiver", .message = message, .path = path, .line = line, .level = Level::note});
+    }
+  };
+  Views old_lines;
+  for (const std::string& version : *old_versions) {
+    std::ranges::copy(split(version, '\n'), std::back_inserter(old_lines));
+  }
+  Views lines;
+  std::ranges::copy_if(text.lines(), std::back_inserter(lines), [&](std::string_view line) {
+    return directives_.occurs_in(line) || text.line_of(line) == header_line;
+  });
+  for (const std::string_view line : subtract_old(lines, old_lines, trim)) {
+    const size_t number = text.line_of(line);
+    add(number,
+        describe_line(text, number, number == header_line, trim(directives_.find(line).value_or(""))));
+  }
+  if (!old_versions->empty() && ends_with_formatting_off(bytes) &&
+      !ends_with_formatting_off(old_versions->front())) {
+    add(0, "formatting is now switched off up to the end of the file");
+  }
+  return findings;
+}
 
 std::vector<Finding> list_new_waivers(const Change& change, const Policy& policy) {
   std::vector<const git::ChangedFile*> files;
@@ -123,11 +107,15 @@ std::vector<Finding> list_new_waivers(const Change& change, const Policy& policy
       objects.push_back(file.oid);
     }
   }
-  WaiverLister lister(change, policy);
-  change.repository->read_files(
-      objects, [&](size_t index, std::string_view bytes) { lister.look_at(*files[index], bytes); },
-      [](size_t /*the_rules_name_it*/) {});
-  return std::move(lister.findings);
+  const WaiverFinder finder(policy);
+  std::vector<Finding> findings;
+  const auto visit = [&](size_t index, std::string_view bytes) {
+    const Lazy<Strings> old_versions([&] { return change.repository->read(files[index]->previous); });
+    std::ranges::move(finder.find_new(files[index]->path, bytes, old_versions), std::back_inserter(findings));
+  };
+  // The rules already report a file that is too large to read.
+  change.repository->read_files(objects, visit, [](size_t /*oversized*/) {});
+  return findings;
 }
 
 }  // namespace gatehouse::ci

@@ -1,12 +1,11 @@
 #include "cli/output.hpp"
 
-#include "base/error.hpp"
 #include "report/actions_log.hpp"
-#include "report/interchange.hpp"
 #include "report/json.hpp"
 #include "report/markdown.hpp"
 #include "report/terminal.hpp"
 #include "report/text.hpp"
+#include "report/wording.hpp"
 
 namespace gatehouse::cli {
 
@@ -29,7 +28,7 @@ ExitCode print_report(const Report& report, std::string_view format) {
     return exit_code_for(report.status());
   }
   const std::string text = report.results.empty()
-                               ? "The policy has nothing to check here.\n"
+                               ? std::string(nothing_to_check)
                                : render_text(report, {.colour = wants_colour(stdout), .lists_passes = true});
   if (format == "github") {
     print(stdout, render_gate_logs(report) + without_commands(text) + render_annotations(report));

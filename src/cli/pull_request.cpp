@@ -10,9 +10,9 @@ namespace {
 Strings ids_for_run(const Strings& typed, const ci::Run& run) {
   Strings ids;
   for (const std::string& word : typed) {
-    add_missing(ids, resolve_ids({word}, run.policy(), [&](const std::string& problem) {
+    add_missing(ids, resolve_ids({word}, run.policy, [&](const std::string& problem) {
                   const std::string id = gate_id(trim(word));
-                  if (!includes(run.future_gates(), id)) {
+                  if (!run.adds_gate(id)) {
                     throw UsageError(problem);
                   }
                   ids.push_back(id);
@@ -44,15 +44,14 @@ ci::Run prepare_run(const git::Repository& repository, const github::Event& even
                     const ci::Overrides& overrides, const PullRequestOptions& options) {
   ci::Run run(resolve_target(repository, event, overrides),
               options.policy ? std::optional(policy_from_file(*options.policy)) : std::nullopt);
-  if (auto& proposal = run.pull_request()) {
-    proposal->title =
-        options.title ? std::string(trim(read_pull_request_text(*options.title))) : proposal->title;
-    proposal->description =
-        options.description ? read_pull_request_text(*options.description) : proposal->description;
-    proposal->author = options.author.value_or(proposal->author);
-    add_missing(proposal->labels, options.labels);
+  if (auto& info = run.target.change.pull_request) {
+    info->title = options.title ? std::string(trim(read_pull_request_text(*options.title))) : info->title;
+    info->description =
+        options.description ? read_pull_request_text(*options.description) : info->description;
+    info->author = options.author.value_or(info->author);
+    add_missing(info->labels, options.labels);
   } else if (options.title || options.description) {
-    throw UsageError("this run is for no pull request, so it has no title or description; pass --base");
+    throw UsageError("this run is not for a pull request, so it has no title or description; pass --base");
   }
   return run;
 }

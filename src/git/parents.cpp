@@ -1,8 +1,6 @@
 #include "git/parents.hpp"
 
-#include <nlohmann/json.hpp>
-
-#include "base/error.hpp"
+#include "base/json.hpp"
 #include "base/shell.hpp"
 #include "git/config.hpp"
 
@@ -14,26 +12,25 @@ void add_gh_stack(const fs::path& file, DeclaredParents& declarations) try {
   if (trim(text).empty()) {
     return;
   }
-  const auto state = nlohmann::json::parse(text);
-  if (const int version = state.value("schemaVersion", 1); version > 1) {
+  const JsonValue state = JsonValue::parse(text);
+  if (const uint64_t version = state["schemaVersion"].number().value_or(1); version > 1) {
     throw Blocked(concat(file.native(), " has format ", version,
                          ", which this release does not know; upgrade Gatehouse, or name the branches"));
   }
-  for (const auto& stack : state.at("stacks")) {
-    DeclaredParent next{.parent = stack.at("trunk").at("branch"), .tool = "gh-stack", .is_bottom = true};
-    for (const auto& entry : stack.at("branches")) {
-      const std::string branch = entry.at("branch");
-      const std::string base = entry.value("base", "");
-      const auto pull = entry.find("pullRequest");
+  for (const JsonValue& stack : state.at("stacks").items()) {
+    DeclaredParent next{.parent = stack.at("trunk.branch").text(), .tool = "gh-stack", .is_bottom = true};
+    for (const JsonValue& entry : stack.at("branches").items()) {
+      const std::string branch = entry.at("branch").text();
+      const std::string base = entry["base"].text();
       next.base = base.empty() ? std::nullopt : std::optional(Oid(base));
-      next.is_merged = pull != entry.end() && pull->is_object() && pull->value("merged", false);
+      next.is_merged = entry["pullRequest.merged"].flag() == true;
       declarations.emplace(branch, next);
       next = {.parent = branch, .tool = next.tool};
     }
   }
-} catch (const nlohmann::json::exception&) {
+} catch (const JsonError&) {
   throw Blocked(
-      concat(file.native(), " is not a state file of gh-stack; mend or delete it, or name the branches"));
+      concat(file.native(), " is not a state file of gh-stack; repair or delete it, or name the branches"));
 }
 
 /// A branch is indented under its parent, and may be followed by a remark.

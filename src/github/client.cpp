@@ -1,6 +1,5 @@
 #include "github/client.hpp"
 
-#include <array>
 #include <cstdlib>
 #include <span>
 #include <thread>
@@ -18,14 +17,14 @@ using std::chrono::seconds;
 
 constexpr int max_attempts = 4;
 constexpr size_t max_pages = 50;
-constexpr milliseconds first_pause{250};
+constexpr milliseconds first_retry_delay{250};
 
 std::map<std::string, std::string>& hidden_tokens() {
   static std::map<std::string, std::string> tokens;
   return tokens;
 }
 
-std::string token_for(const Origin& api) {
+std::string find_token(const Origin& api) {
   const bool is_cloud = api.host == "api.github.com" || api.host.ends_with(".ghe.com");
   for (const char* name : std::span(github_token_variables).subspan(is_cloud ? 2 : 0)) {
     const auto hidden = hidden_tokens().find(name);
@@ -50,17 +49,17 @@ bool is_rate_limited(const Response& response) {
            contains(lower(response.body), "rate limit")));
 }
 
-/// How long to wait before the next attempt; nothing if another would be of no use.
-std::optional<milliseconds> pause_after(const Response& response, int attempt) {
+/// How long to wait before the next attempt; nothing if a retry cannot help.
+std::optional<milliseconds> retry_delay(const Response& response, int attempt) {
   const bool is_limited = is_rate_limited(response);
   if (!is_limited && response.status != 0 && response.status < 500) {
     return std::nullopt;
   }
-  if (const auto asked = parse_number(response.header("retry-after"))) {
-    return seconds(*asked);
+  if (const auto requested = parse_number(response.header("retry-after"))) {
+    return seconds(*requested);
   }
   if (!is_limited) {
-    return first_pause * (1 << attempt);
+    return first_retry_delay * (1 << attempt);
   }
   const auto reset = parse_number(response.header("x-ratelimit-reset"));
   if (reset && response.header("x-ratelimit-remaining") == "0") {
@@ -70,20 +69,29 @@ std::optional<milliseconds> pause_after(const Response& response, int attempt) {
   return seconds(60);
 }
 
-void wait_for(milliseconds pause) {
-  for (const auto end = std::chrono::steady_clock::now() + pause; std::chrono::steady_clock::now() < end;) {
+void sleep_for(milliseconds delay) {
+  for (const auto end = std::chrono::steady_clock::now() + delay; std::chrono::steady_clock::now() < end;) {
     std::this_thread::sleep_for(milliseconds(20));
     throw_if_interrupted();
   }
 }
 
-}  // namespace
-
 std::string api_root() {
-  const std::string_view given = trim(env_value("GITHUB_API_URL"));
-  return given.empty() ? "https://api.github.com"
-                       : std::string(given.substr(0, given.find_last_not_of('/') + 1));
+  const std::string_view url = trim(env_value("GITHUB_API_URL"));
+  return url.empty() ? "https://api.github.com" : std::string(url.substr(0, url.find_last_not_of('/') + 1));
 }
+
+/// False for a 404.
+bool read_response(const Response& response, const Client::Reader& read) try {
+  if (response.status != 404) {
+    read(JsonValue::parse(response.body));
+  }
+  return response.status != 404;
+} catch (const JsonError& error) {
+  throw Blocked(concat("the response does not look like GitHub's: ", error.what(), "; check GITHUB_API_URL"));
+}
+
+}  // namespace
 
 void hide_tokens() {
   for (const char* name : github_token_variables) {
@@ -94,29 +102,29 @@ void hide_tokens() {
 
 Client::Client(Timeouts timeouts)
     : root_(api_root()),
-      origin_(Origin::of(root_).value_or(Origin())),
-      timeout_(timeouts.for_answer),
-      pauses_left_(timeouts.for_pauses) {
+      origin_(Origin::of(root_)),
+      timeout_(timeouts.response),
+      retry_time_left_(timeouts.retries) {
   if (origin_.scheme != "https" && (origin_.scheme != "http" || !origin_.is_loopback())) {
     throw UsageError(
-        "GITHUB_API_URL is no https URL; set it to one such as https://HOST/api/v3, or unset it");
+        "GITHUB_API_URL is not an https URL; set it to one such as https://HOST/api/v3, or unset it");
   }
-  token_ = token_for(origin_);
+  token_ = find_token(origin_);
   if (!std::ranges::all_of(token_, [](char c) { return c > ' ' && c <= '~'; })) {
     throw UsageError(
-        "the GitHub token holds a space or a control character; set GH_TOKEN to the token alone");
+        "the GitHub token contains a space or a control character; set GH_TOKEN to the token alone");
   }
 }
 
-std::string Client::own_url(const std::string& url) const {
+std::string Client::require_api_origin(const std::string& url) const {
   if (Origin::of(url) != origin_) {
-    throw Blocked(
-        concat(origin_.host, " pointed to another server, which is not asked; check GITHUB_API_URL"));
+    throw Blocked(concat(origin_.host, " pointed to another server, which Gatehouse will not contact; check ",
+                         "GITHUB_API_URL"));
   }
   return url;
 }
 
-Response Client::fetch(Request request, Access access) {
+Response Client::send(Request request, Access access) {
   Strings headers{"Accept: application/vnd.github+json", "X-GitHub-Api-Version: 2022-11-28",
                   "User-Agent: gatehouse"};
   if (has_token()) {
@@ -132,83 +140,79 @@ Response Client::fetch(Request request, Access access) {
         (is_write && (response.status / 100 == 2 || response.status == 422))) {
       return response;
     }
-    // A POST whose answer was lost may have been carried out.
+    // A POST whose response was lost may have taken effect, so it must not be repeated.
     const bool may_be_done =
         is_write && request.method == "POST" && (response.status == 0 || response.status >= 500);
-    const bool may_go_on = attempt + 1 < max_attempts && !may_be_done;
-    const auto pause = pause_after(response, attempt);
-    if (may_go_on && response.status / 100 == 3) {
+    const bool may_retry = attempt + 1 < max_attempts && !may_be_done;
+    const auto delay = retry_delay(response, attempt);
+    if (may_retry && response.status / 100 == 3) {
       // The repository has been renamed.
-      request.url = own_url(response.header("location"));
-    } else if (may_go_on && pause && *pause <= pauses_left_) {
-      pauses_left_ -= *pause;
-      wait_for(*pause);
+      request.url = require_api_origin(response.header("location"));
+    } else if (may_retry && delay && *delay <= retry_time_left_) {
+      retry_time_left_ -= *delay;
+      sleep_for(*delay);
     } else {
-      give_up(response, access, pause);
+      throw Blocked(describe_failure(response, access, delay.value_or(milliseconds())));
     }
   }
 }
 
-void Client::give_up(const Response& response, Access access, std::optional<milliseconds> pause) const {
+std::string Client::describe_failure(const Response& response, Access access, milliseconds delay) const {
   if (response.status == 0) {
-    throw Blocked(
-        concat("cannot ask ", origin_.host, ": ", response.body, "; check the network and GITHUB_API_URL"));
+    return concat("cannot reach ", origin_.host, ": ", response.body, "; check the network and GITHUB_API_URL");
   }
-  // The server's own words are left out, as they might repeat the token.
+  // The response's body is left out, because it might repeat the token.
   const std::string cause = concat(origin_.host, " answered ", response.status);
   const std::string_view log_in = "set GH_TOKEN, or run `gh auth login`";
   if (is_rate_limited(response)) {
-    throw Blocked(concat(cause, ", as the rate limit is reached; try again in ",
-                         std::chrono::ceil<seconds>(*pause).count(), " s",
-                         has_token() ? "" : concat(", or for a higher limit ", log_in)));
+    return concat(cause, " because the rate limit is reached; try again in ",
+                  std::chrono::ceil<seconds>(delay).count(), " s",
+                  has_token() ? "" : concat(", or for a higher limit ", log_in));
   }
-  throw Blocked(concat(
-      cause, "; ",
-      response.status >= 500                  ? "try again later"
-      : response.status == 403 && has_token() ? concat("give the token the permission `pull-requests: ",
-                                                       access == Access::write ? "write`" : "read`")
-      : response.status == 401 && has_token() ? concat("the token is wrong or has expired, so ", log_in)
-      : response.status == 401 || response.status == 403 ? std::string(log_in)
-                                                         : "check GITHUB_API_URL"));
+  if (response.status == 403 && has_token()) {
+    return concat(cause, "; give the token the permission `pull-requests: ",
+                  access == Access::write ? "write`" : "read`");
+  }
+  if (response.status == 401 || response.status == 403) {
+    return concat(cause, "; ", has_token() ? "the token is wrong or has expired, so " : "", log_in);
+  }
+  return concat(cause, response.status >= 500 ? "; try again later" : "; check GITHUB_API_URL");
 }
 
-std::optional<std::string> Client::get(const std::string& path) {
-  Response response = fetch({"GET", root_ + path});
-  return response.status == 200 ? std::optional(std::move(response.body)) : std::nullopt;
+bool Client::get(const std::string& path, const Reader& read) {
+  return read_response(send({"GET", root_ + path}), read);
 }
 
-int Client::change(const std::string& method, const std::string& path, std::string json) {
-  return fetch({method, root_ + path, std::move(json)}, Access::write).status;
-}
-
-std::string Client::ask(std::string json) {
-  // An Enterprise Server has it at /api/graphql, beside /api/v3.
-  const std::string usual = root_.substr(0, root_.size() - (root_.ends_with("/v3") ? 3 : 0)) + "/graphql";
-  const std::string given(trim(env_value("GITHUB_GRAPHQL_URL")));
-  return fetch({"POST", own_url(given.empty() ? usual : given), std::move(json)}).body;
-}
-
-std::optional<Strings> Client::get_pages(const std::string& path, const Query& query) {
+bool Client::get_pages(const std::string& path, const std::string& query, const Reader& read) {
   static const Pattern next_link(R"re(<([^>]*)>\s*;\s*rel="?next\b)re");
-  std::string url = concat(root_, path, "?per_page=100");
-  for (const auto& [name, value] : query) {
-    url += concat('&', name, '=', http_.escaped(value));
-  }
-  for (Strings pages; pages.size() < max_pages;) {
-    Response response = fetch({"GET", url});
-    if (response.status == 404) {
-      return std::nullopt;
+  std::string url = concat(root_, path, "?per_page=100", query);
+  for (size_t page = 0; page < max_pages; ++page) {
+    const Response response = send({"GET", url});
+    if (!read_response(response, read)) {
+      return false;
     }
-    pages.push_back(std::move(response.body));
     const std::string links = response.header("link");
     const auto next = next_link.find(links);
     if (!next) {
-      return pages;
+      return true;
     }
-    url = own_url(std::string(*next));
+    url = require_api_origin(std::string(*next));
   }
-  throw Blocked(concat(origin_.host, " gave more than ", max_pages,
-                       " pages for one question; do without asking GitHub"));
+  throw Blocked(concat(origin_.host, " returned more than ", max_pages,
+                       " pages for one request; run the command without GitHub"));
+}
+
+void Client::graphql(const JsonObject& body, const Reader& read) {
+  // GitHub Enterprise Server has the endpoint at /api/graphql, beside /api/v3.
+  const std::string usual = root_.substr(0, root_.size() - (root_.ends_with("/v3") ? 3 : 0)) + "/graphql";
+  const std::string given(trim(env_value("GITHUB_GRAPHQL_URL")));
+  if (!read_response(send({"POST", require_api_origin(given.empty() ? usual : given), JsonText(body).str()}), read)) {
+    throw Blocked(concat(origin_.host, " has no GraphQL endpoint at that address; check GITHUB_API_URL"));
+  }
+}
+
+int Client::write(const std::string& method, const std::string& path, const JsonObject& body) {
+  return send({method, root_ + path, body.empty() ? "" : JsonText(body).str()}, Access::write).status;
 }
 
 }  // namespace gatehouse::github

@@ -18,23 +18,18 @@ constexpr const char* library_name = "libcurl.so.4";
 #endif
 
 const SharedLibrary& libcurl() {
-  static const SharedLibrary library(library_name, "to ask GitHub, install libcurl 7.62 or later");
+  static const SharedLibrary library(library_name, "to use GitHub's API, install libcurl 7.62 or later");
   return library;
 }
 
 #define CURL_FUNCTION(name) libcurl().function<decltype(::curl_##name)>("curl_" #name)
 
-std::string taken(char* text) {
-  const std::unique_ptr<char, void (*)(void*)> owner(text, CURL_FUNCTION(free));
-  return text != nullptr ? text : "";
-}
-
-size_t take_body(char* bytes, size_t /*one*/, size_t count, void* response) {
+size_t append_body(char* bytes, size_t /*one*/, size_t count, void* response) {
   std::string& body = static_cast<Response*>(response)->body;
   return body.append(bytes, count).size() <= max_response_bytes ? count : 0;
 }
 
-size_t take_header(char* bytes, size_t /*one*/, size_t count, void* response) {
+size_t add_header(char* bytes, size_t /*one*/, size_t count, void* response) {
   const std::string_view line(bytes, count);
   if (const size_t colon = line.find(':'); colon != std::string_view::npos) {
     static_cast<Response*>(response)->headers[lower(line.substr(0, colon))] = trim(line.substr(colon + 1));
@@ -49,17 +44,18 @@ int stop_if_interrupted(void* /*unused*/, curl_off_t /*a*/, curl_off_t /*b*/, cu
 
 }  // namespace
 
-std::optional<Origin> Origin::of(const std::string& url) {
+Origin Origin::of(const std::string& url) {
   const std::unique_ptr<CURLU, void (*)(CURLU*)> parsed(CURL_FUNCTION(url)(), CURL_FUNCTION(url_cleanup));
   if (CURL_FUNCTION(url_set)(parsed.get(), CURLUPART_URL, url.c_str(), 0) != CURLUE_OK) {
-    return std::nullopt;
+    return {};
   }
   const auto part = [&parsed](CURLUPart which) {
     char* text = nullptr;
     CURL_FUNCTION(url_get)(parsed.get(), which, &text, CURLU_DEFAULT_PORT);
-    return lower(taken(text));
+    const std::unique_ptr<char, void (*)(void*)> owner(text, CURL_FUNCTION(free));
+    return lower(text != nullptr ? text : "");
   };
-  return Origin{part(CURLUPART_SCHEME), part(CURLUPART_HOST), part(CURLUPART_PORT)};
+  return {part(CURLUPART_SCHEME), part(CURLUPART_HOST), part(CURLUPART_PORT)};
 }
 
 Http::Http() : handle_(CURL_FUNCTION(easy_init)(), CURL_FUNCTION(easy_cleanup)) {}
@@ -84,14 +80,14 @@ Response Http::send(const Request& request, const Strings& headers, std::chrono:
   set(CURLOPT_ACCEPT_ENCODING, "");
   set(CURLOPT_NOSIGNAL, 1L);
   set(CURLOPT_TIMEOUT, static_cast<long>(timeout.count()));
-  set(CURLOPT_WRITEFUNCTION, &take_body);
+  set(CURLOPT_WRITEFUNCTION, &append_body);
   set(CURLOPT_WRITEDATA, &response);
-  set(CURLOPT_HEADERFUNCTION, &take_header);
+  set(CURLOPT_HEADERFUNCTION, &add_header);
   set(CURLOPT_HEADERDATA, &response);
   set(CURLOPT_XFERINFOFUNCTION, &stop_if_interrupted);
   set(CURLOPT_NOPROGRESS, 0L);
-  if (Origin::of(request.url).value_or(Origin()).is_loopback()) {
-    // A proxy would get the token of a plain request.
+  if (Origin::of(request.url).is_loopback()) {
+    // A proxy could read the token in an unencrypted request.
     set(CURLOPT_NOPROXY, "*");
   }
   const CURLcode code = CURL_FUNCTION(easy_perform)(handle_.get());
@@ -100,16 +96,12 @@ Response Http::send(const Request& request, const Strings& headers, std::chrono:
     return {
         0,
         {},
-        code == CURLE_WRITE_ERROR ? "the answer is larger than 64 MiB" : CURL_FUNCTION(easy_strerror)(code)};
+        code == CURLE_WRITE_ERROR ? "the response is larger than 64 MiB" : CURL_FUNCTION(easy_strerror)(code)};
   }
   long status = 0;
   CURL_FUNCTION(easy_getinfo)(handle_.get(), CURLINFO_RESPONSE_CODE, &status);
   response.status = static_cast<int>(status);
   return response;
-}
-
-std::string Http::escaped(const std::string& text) {
-  return taken(CURL_FUNCTION(easy_escape)(handle_.get(), text.c_str(), 0));
 }
 
 }  // namespace gatehouse::github

@@ -16,9 +16,9 @@ struct Request {
 };
 
 struct Response {
-  /// 0 if there was no whole answer; `body` then says why.
+  /// 0 if no complete response arrived; `body` then says why.
   int status = 0;
-  /// By their names in lower case.
+  /// By name, in lower case.
   std::map<std::string, std::string> headers;
   std::string body;
 
@@ -28,27 +28,25 @@ struct Response {
   }
 };
 
-/// Where a URL leads, as libcurl reads it.
+/// The server that a URL points at, as libcurl parses it.
 struct Origin {
   std::string scheme;
   std::string host;
   std::string port;
 
-  /// Nothing unless `url` is an absolute one.
-  static std::optional<Origin> of(const std::string& url);
+  /// All parts are empty unless `url` is absolute.
+  static Origin of(const std::string& url);
   bool is_loopback() const { return host == "localhost" || host == "127.0.0.1" || host == "[::1]"; }
   bool operator==(const Origin&) const = default;
 };
 
-/// Requests through libcurl, on a connection that is kept. No redirect is followed.
+/// Sends requests through libcurl, and reuses the connection. It does not follow redirects.
 class Http {
  public:
   /// Throws Blocked if libcurl is not installed.
   Http();
 
   Response send(const Request& request, const Strings& headers, std::chrono::seconds timeout);
-  /// `text` as a value in a URL's query.
-  std::string escaped(const std::string& text);
 
  private:
   std::unique_ptr<void, void (*)(void*)> handle_;

@@ -6,7 +6,7 @@ namespace {
 /// GitHub does not load a larger file.
 constexpr size_t max_owners_bytes = size_t{3} << 20;
 
-std::string expression_for_name(std::string_view name) {
+std::string segment_to_regex(std::string_view name) {
   std::string expression;
   for (size_t i = 0; i < name.size(); ++i) {
     const bool is_escaped = name[i] == '\\' && i + 1 < name.size();
@@ -19,14 +19,15 @@ std::string expression_for_name(std::string_view name) {
   return expression;
 }
 
-/// As in .gitignore, but without `!` and `[ ]`; and "docs/*" does not reach into the folders of docs.
-std::string expression_for(std::string_view pattern) {
+/// Patterns are those of .gitignore, except that `!` and `[ ]` are not special, and that "docs/*" does not match
+/// files in the subfolders of docs.
+std::string pattern_to_regex(std::string_view pattern) {
   const bool is_folder = pattern.ends_with('/');
   pattern.remove_suffix(is_folder ? 1 : 0);
   const bool is_anchored = contains(pattern, "/");
   std::string expression = is_anchored ? "" : "(?:/[^/]+)*";
   for (const std::string_view name : split(pattern, '/')) {
-    expression += name.empty() ? "" : name == "**" ? "(?:/[^/]+)*" : '/' + expression_for_name(name);
+    expression += name.empty() ? "" : name == "**" ? "(?:/[^/]+)*" : '/' + segment_to_regex(name);
   }
   return concat("(?s)", expression,
                 is_folder || pattern.ends_with("/**") ? "/.+"
@@ -45,9 +46,9 @@ CodeOwners::CodeOwners(std::string_view text) {
       continue;
     }
     const Views owners = split_words(groups->back());
-    // GitHub passes over a line that it cannot read.
+    // GitHub ignores a line that it cannot parse.
     if (std::ranges::all_of(owners, [](std::string_view owner) { return contains(owner, "@"); })) {
-      lines_.push_back({Pattern(expression_for(groups->front()), Pattern::Encoding::bytes),
+      lines_.push_back({Pattern(pattern_to_regex(groups->front()), Pattern::Encoding::bytes),
                         {owners.begin(), owners.end()}});
     }
   }
@@ -55,7 +56,7 @@ CodeOwners::CodeOwners(std::string_view text) {
 }
 
 CodeOwners CodeOwners::in_tree(const git::Repository& repository, const git::Tree& tree) {
-  for (const char* path : owners_paths) {
+  for (const char* path : codeowners_paths) {
     if (const auto file = tree.find_file(repository, path, git::Links::inside)) {
       const std::string text = file->read(repository);
       return CodeOwners(text.size() <= max_owners_bytes ? text : "");

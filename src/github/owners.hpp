@@ -5,8 +5,8 @@
 
 namespace gatehouse::github {
 
-/// GitHub reads the first of these that is there.
-inline constexpr std::array owners_paths{".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"};
+/// GitHub uses the first of these that exists.
+inline constexpr std::array codeowners_paths{".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"};
 
 /// A CODEOWNERS file, as GitHub reads it.
 class CodeOwners {
@@ -14,7 +14,7 @@ class CodeOwners {
   explicit CodeOwners(std::string_view text);
   static CodeOwners in_tree(const git::Repository& repository, const git::Tree& tree);
 
-  /// "@login", "@org/team" or an address, from the last line that matches.
+  /// The owners on the last line that matches: "@login", "@org/team" or email addresses.
   Strings of(const std::string& path) const;
 
  private:
@@ -23,7 +23,7 @@ class CodeOwners {
     Strings owners;
   };
 
-  /// Last first.
+  /// In reverse order.
   std::vector<Line> lines_;
 };
 

@@ -1,128 +1,102 @@
 #include "github/pull_request.hpp"
 
-#include "base/error.hpp"
-#include "github/json_fields.hpp"
-
 namespace gatehouse::github {
 namespace {
 
-uint32_t number_of(const Json& object) {
-  const Json* value = field(object, {"number"});
-  const auto number = value != nullptr && value->is_number() ? parse_number(value->dump()) : std::nullopt;
-  if (!number) {
-    throw Malformed("a pull request has no `number`");
-  }
-  return *number;
-}
-
 /// Nothing for the zeros that stand for no commit.
-std::optional<git::Oid> commit_of(const Json& object, Spellings spellings) {
-  const std::string id = lower(text_of(object, spellings).value_or(""));
+std::optional<git::Oid> read_commit(const JsonValue& json) {
+  const std::string id = lower(json.text());
   if (!is_hexadecimal(id)) {
-    throw Malformed(concat('`', *spellings.begin(), "` is no commit id"));
+    throw JsonError(json.name() + " is not a commit id");
   }
   return id.find_first_not_of('0') != std::string::npos ? std::optional(git::Oid(id)) : std::nullopt;
 }
 
-PullRequest read_pull_request(const Json& object) {
-  const auto text = [&object](Spellings spellings) { return text_of(object, spellings).value_or(""); };
-  PullRequest pull;
-  pull.number = number_of(object);
-  pull.head = text({"headRefName", "head.ref"});
-  pull.base = text({"baseRefName", "base.ref"});
-  if (pull.head.empty() || pull.base.empty()) {
-    throw Malformed(concat(pull.shown(), " lacks `headRefName` or `baseRefName`"));
-  }
-  pull.title = text_of(object, {"title"});
-  pull.body = text_of(object, {"body"});
-  pull.is_draft = flag_of(object, {"isDraft", "draft"});
-  pull.head_commit = commit_of(object, {"headRefOid", "head.sha"});
-  pull.base_commit = commit_of(object, {"baseRefOid", "base.sha"});
-  pull.created_at = text({"createdAt", "created_at"});
-  pull.merged_at = text({"mergedAt", "merged_at"});
-  const std::string state = lower(text({"state"}));
+PullRequest::State read_state(const JsonValue& json, const PullRequest& pull) {
+  const std::string state = lower(json["state"].text());
   if (!includes(Views{"", "open", "closed", "merged"}, state)) {
-    throw Malformed(concat("the `state` of ", pull.shown(), " is not OPEN, CLOSED or MERGED"));
+    throw JsonError(concat("the `state` of ", pull.shown(), " is not OPEN, CLOSED or MERGED"));
   }
-  // An older gh writes the year 1 for "never".
-  const bool is_merged =
-      state == "merged" || pull.merged_at > "1" || flag_of(object, {"merged"}).value_or(false);
-  pull.state = is_merged           ? PullRequest::State::merged
-               : state == "closed" ? PullRequest::State::closed
-                                   : PullRequest::State::open;
-  // A fork that has been deleted is null.
-  pull.is_from_fork =
-      flag_of(object, {"isCrossRepository"})
-          .value_or(field(object, {"head.repo"}) != nullptr && field(object, {"base.repo"}) != nullptr &&
-                    text({"head.repo.full_name"}) != text({"base.repo.full_name"}));
-  pull.head_owner = text({"headRepositoryOwner.login", "head.user.login"});
-  pull.author = text({"author.login", "user.login"});
-  const std::string url = text({"url"});
-  const Views parts = split(url, '/');
-  pull.project = parts.size() == 7 && parts[5] == "pull" ? concat(parts[3], '/', parts[4])
-                                                         : text({"base.repo.full_name"});
-  pull.stack_base = text({"stack.base.ref"});
-  if (const Json* labels = field(object, {"labels"})) {
-    for (const Json& label : *labels) {
-      pull.labels.push_back(text_of(label, {"name"}).value_or(""));
-    }
+  // Older versions of gh write the year 0001 for "never".
+  if (state == "merged" || pull.merged_at > "1" || json["merged"].flag() == true) {
+    return PullRequest::State::merged;
   }
-  return pull;
+  return state == "closed" ? PullRequest::State::closed : PullRequest::State::open;
 }
 
-Event read_event(const Json& payload) {
-  Event event{.name = std::string(env_value("GITHUB_EVENT_NAME"))};
-  if (const Json* pull = field(payload, {"pull_request"})) {
-    event.pull_request = read_pull_request(*pull);
+Event read_event(const JsonValue& json) {
+  Event event{.name = std::string(env_value("GITHUB_EVENT_NAME")),
+              .action = json["action"].text(),
+              .default_branch = json["repository.default_branch"].text(),
+              .was_retargeted = static_cast<bool>(json["changes.base"]),
+              .ref = json.first_of({"merge_group.base_ref", "ref"}).text(),
+              .before = read_commit(json.first_of({"merge_group.base_sha", "before"})),
+              .after = read_commit(json.first_of({"merge_group.head_sha", "after"}))};
+  if (const JsonValue pull = json["pull_request"]) {
+    event.pull_request = PullRequest::from_json(pull);
   }
-  event.default_branch = text_of(payload, {"repository.default_branch"}).value_or("");
-  event.action = text_of(payload, {"action"}).value_or("");
-  event.was_retargeted = field(payload, {"changes.base"}) != nullptr;
-  event.ref = text_of(payload, {"merge_group.base_ref", "ref"}).value_or("");
-  event.before = commit_of(payload, {"merge_group.base_sha", "before"});
-  event.after = commit_of(payload, {"merge_group.head_sha", "after"});
-  if (const Json* commits = field(payload, {"commits"}); commits != nullptr && commits->is_array()) {
-    event.brings_nothing = commits->empty();
-    event.first_commit = commits->empty() ? std::nullopt : commit_of(commits->front(), {"id"});
+  if (json["commits"].is_array()) {
+    const std::vector<JsonValue> commits = json["commits"].items();
+    event.lists_no_commits = commits.empty();
+    event.first_commit = commits.empty() ? std::nullopt : read_commit(commits.front()["id"]);
   }
   return event;
 }
 
 }  // namespace
 
-std::vector<PullRequest> parse_pull_requests(std::string_view json) {
-  const Json all = parse(json);
-  if (!all.is_array()) {
-    return {read_pull_request(all)};
+uint32_t read_pull_number(const JsonValue& json) {
+  const auto number = json["number"].number();
+  if (!number || *number > UINT32_MAX) {
+    throw JsonError("a pull request has no `number`");
   }
-  std::vector<PullRequest> pulls;
-  std::transform(all.begin(), all.end(), std::back_inserter(pulls), read_pull_request);
-  return pulls;
+  return static_cast<uint32_t>(*number);
 }
 
-std::vector<uint32_t> parse_stack_members(std::string_view json) {
-  const Json stacks = parse(json);
-  const Json* members =
-      stacks.is_array() && !stacks.empty() ? field(stacks.front(), {"pull_requests"}) : nullptr;
-  std::vector<uint32_t> numbers;
-  if (members != nullptr) {
-    std::transform(members->begin(), members->end(), std::back_inserter(numbers), number_of);
+// Where two keys are given, the first is gh's and the second the REST API's.
+PullRequest PullRequest::from_json(const JsonValue& json) {
+  PullRequest pull;
+  pull.number = read_pull_number(json);
+  pull.head = json.first_of({"headRefName", "head.ref"}).text();
+  pull.base = json.first_of({"baseRefName", "base.ref"}).text();
+  if (pull.head.empty() || pull.base.empty()) {
+    throw JsonError(concat(pull.shown(), " lacks `headRefName` or `baseRefName`"));
   }
-  return numbers;
+  pull.title = json["title"] ? std::optional(json["title"].text()) : std::nullopt;
+  pull.body = json["body"] ? std::optional(json["body"].text()) : std::nullopt;
+  pull.is_draft = json.first_of({"isDraft", "draft"}).flag();
+  pull.head_commit = read_commit(json.first_of({"headRefOid", "head.sha"}));
+  pull.base_commit = read_commit(json.first_of({"baseRefOid", "base.sha"}));
+  pull.created_at = json.first_of({"createdAt", "created_at"}).text();
+  pull.merged_at = json.first_of({"mergedAt", "merged_at"}).text();
+  pull.state = read_state(json, pull);
+  const std::string base_project = json["base.repo.full_name"].text();
+  // `head.repo` is null if the fork has been deleted.
+  pull.is_from_fork = json["isCrossRepository"].flag().value_or(
+      json["head.repo"] && json["base.repo"] && json["head.repo.full_name"].text() != base_project);
+  pull.head_owner = json.first_of({"headRepositoryOwner.login", "head.user.login"}).text();
+  pull.author = json.first_of({"author.login", "user.login"}).text();
+  const std::string url = json["url"].text();
+  const Views parts = split(url, '/');
+  pull.project = parts.size() == 7 && parts[5] == "pull" ? concat(parts[3], '/', parts[4]) : base_project;
+  pull.stack_base = json["stack.base.ref"].text();
+  if (json["labels"].is_array()) {
+    for (const JsonValue& label : json["labels"].items()) {
+      pull.labels.push_back(label["name"].text());
+    }
+  }
+  return pull;
 }
 
 std::optional<Event> actions_event() {
   const std::string path(env_value("GITHUB_EVENT_PATH"));
-  if (path.empty()) {
-    return std::nullopt;
-  }
   try {
-    const auto text = read_file(path);
-    if (!text) {
-      throw Malformed("there is no such file");
+    const auto text = path.empty() ? std::nullopt : read_file(path);
+    if (!text && !path.empty()) {
+      throw JsonError("there is no such file");
     }
-    return read_event(parse(*text));
-  } catch (const Malformed& error) {
+    return text ? std::optional(read_event(JsonValue::parse(*text))) : std::nullopt;
+  } catch (const JsonError& error) {
     throw Blocked(concat("cannot read the event in ", path, ": ", error.what(),
                          "; correct or unset GITHUB_EVENT_PATH"));
   }

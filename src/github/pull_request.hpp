@@ -1,11 +1,13 @@
 #pragma once
 
-#include "base/error.hpp"
+// Pull requests and the events of GitHub Actions, and how they are read from JSON.
+
+#include "base/json.hpp"
 #include "git/repository.hpp"
 
 namespace gatehouse::github {
 
-/// Only the number and the two branches are always known.
+/// Only the number and the two branches are always known. A text that is not known is empty.
 struct PullRequest {
   enum class State { open, closed, merged };
 
@@ -17,74 +19,62 @@ struct PullRequest {
   std::optional<std::string> body;
   std::optional<bool> is_draft;
   std::optional<git::Oid> head_commit;
-  /// A commit that the base once had; it may lie far behind.
+  /// An earlier tip of the base branch, which may be far out of date.
   std::optional<git::Oid> base_commit;
-  /// Its head lies in another repository, so no pull request here can go into it.
+  /// The head branch is in another repository, so no pull request here can target it.
   bool is_from_fork = false;
   std::string head_owner;
   std::string author;
-  /// "OWNER/NAME" of the repository that it goes into; or empty.
+  /// "OWNER/NAME" of the repository that it targets.
   std::string project;
   Strings labels;
-  /// In ISO 8601, which sorts as text; or empty.
+  /// In ISO 8601, which sorts as text.
   std::string created_at;
   std::string merged_at;
-  /// What the stack goes into, if GitHub knows it as part of one.
+  /// The branch that its stack targets, if it is in one of GitHub's own stacks.
   std::string stack_base;
+
+  /// Reads the form of the REST API, or that of `gh pr list --json`. Throws JsonError.
+  static PullRequest from_json(const JsonValue& json);
 
   bool is_open() const { return state == State::open; }
   std::string shown() const { return concat('#', number); }
 };
 
-/// From "12" or "#12".
+/// Parses "12" or "#12".
 inline std::optional<uint32_t> pull_number(std::string_view text) {
   return parse_number(text.substr(text.starts_with('#') ? 1 : 0));
 }
 
-/// These events have the repository's secrets, whoever set them off.
+/// The `number` of a pull request in JSON. Throws JsonError.
+uint32_t read_pull_number(const JsonValue& json);
+
+/// Whether a workflow for this event has the repository's secrets, no matter who triggered it.
 inline bool is_privileged(std::string_view event) {
   return is_one_of(event, "pull_request_target workflow_run issue_comment");
 }
 
-/// What GitHub Actions runs for.
+/// The event that triggered a workflow.
 struct Event {
+  /// Empty outside GitHub Actions.
   std::string name;
   std::optional<PullRequest> pull_request{};
-  /// Such as "opened" or "deleted"; or empty.
+  /// Such as "opened" or "deleted".
   std::string action{};
   std::string default_branch{};
-  /// The pull request has just been given another base.
+  /// The pull request's base branch has just been changed.
   bool was_retargeted = false;
-  /// In full: the ref that was pushed, or that a merge group goes into.
+  /// The full name of the ref that was pushed, or that a merge group targets.
   std::string ref{};
-  /// Its tips. A ref that is created or deleted lacks one.
+  /// The old and the new tip of the ref. One is missing if the ref was created or deleted.
   std::optional<git::Oid> before{};
   std::optional<git::Oid> after{};
   /// The oldest commit that a push lists.
   std::optional<git::Oid> first_commit{};
-  bool brings_nothing = false;
+  bool lists_no_commits = false;
 };
 
-/// JSON is not what it should be. The text says how.
-struct Malformed : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
-/// What `read` gives for an answer from the API. Throws Blocked in place of Malformed.
-template <typename Read>
-std::invoke_result_t<Read, std::string_view> understood(const Read& read, std::string_view body) {
-  try {
-    return read(body);
-  } catch (const Malformed& error) {
-    throw Blocked(concat("the answer is not GitHub's: ", error.what(), "; check GITHUB_API_URL"));
-  }
-}
-
-/// One or a list, as the REST API or `gh pr list --json` gives them.
-std::vector<PullRequest> parse_pull_requests(std::string_view json);
-/// The members of the first stack in a list from the stacks API, bottom first.
-std::vector<uint32_t> parse_stack_members(std::string_view json);
-/// Nothing outside Actions. Throws Blocked if the payload cannot be read.
+/// Nothing outside GitHub Actions. Throws Blocked if the payload cannot be read.
 std::optional<Event> actions_event();
 
 }  // namespace gatehouse::github

@@ -1,7 +1,6 @@
 #include "github/pull_request_api.hpp"
 
 #include "base/lazy.hpp"
-#include "github/json_fields.hpp"
 
 namespace gatehouse::github {
 namespace {
@@ -13,62 +12,34 @@ query($owner: String!, $name: String!, $number: Int!, $after: String) {
     reviewThreads(first: 100, after: $after) {
       pageInfo { hasNextPage endCursor }
       nodes { isResolved path line
-              opening: comments(first: 1) { nodes { ...remark } }
-              closing: comments(last: 1) { nodes { ...remark } } } } } } }
-fragment remark on PullRequestReviewComment { author { login __typename } body url })";
+              opening: comments(first: 1) { nodes { ...comment } }
+              closing: comments(last: 1) { nodes { ...comment } } } } } } }
+fragment comment on PullRequestReviewComment { author { login __typename } body url })";
 
-struct Comment {
-  std::string id;
-  Remark remark;
-};
-
-std::string body_of(const Json& object) {
-  return object.dump(-1, ' ', false, Json::error_handler_t::replace);
+/// Reads the form of the REST API, or that of GraphQL.
+Comment read_comment(const JsonValue& json) {
+  return {json.first_of({"user.login", "author.login"}).text(),
+          json.first_of({"user.type", "author.__typename"}).text() == "Bot", json["body"].text(),
+          json.first_of({"html_url", "url"}).text()};
 }
 
-Remark read_remark(const Json& comment) {
-  return {text_of(comment, {"user.login", "author.login"}).value_or(""),
-          text_of(comment, {"user.type", "author.__typename"}) == "Bot",
-          text_of(comment, {"body"}).value_or(""), text_of(comment, {"html_url", "url"}).value_or("")};
-}
-
-std::vector<Comment> parse_comments(std::string_view page) {
-  std::vector<Comment> comments;
-  for (const Json& comment : parse(page)) {
-    const Json* id = field(comment, {"id"});
-    if (id == nullptr || !id->is_number_unsigned()) {
-      throw Malformed("a comment has no `id`");
-    }
-    comments.push_back({id->dump(), read_remark(comment)});
-  }
-  return comments;
-}
-
-/// Returns the cursor of the next page; nothing after the last.
-std::optional<std::string> add_threads(std::string_view page, std::vector<ReviewThread>& threads) {
-  const Json answer = parse(page);
-  if (const Json& errors = list_of(answer, {"errors"}); !errors.empty()) {
-    throw Blocked(concat("GitHub did not list the review threads (",
-                         text_of(errors.front(), {"type"}).value_or("error"),
+/// Returns the cursor of the next page, which is empty after the last.
+std::string read_threads(const JsonValue& page, std::vector<ReviewThread>& threads) {
+  if (const auto errors = page["errors"].items(); !errors.empty()) {
+    const JsonValue type = errors.front()["type"];
+    throw Blocked(concat("GitHub did not list the review threads (", type ? type.text() : "error",
                          "); check the number, and that the token may read pull requests"));
   }
-  const Json* list = field(answer, {"data.repository.pullRequest.reviewThreads"});
-  if (list == nullptr) {
-    throw Malformed("it has no `reviewThreads`");
-  }
-  for (const Json& thread : list_of(*list, {"nodes"})) {
-    const Json& opening = list_of(thread, {"opening.nodes"});
-    const Json& closing = list_of(thread, {"closing.nodes"});
-    const Json* line = field(thread, {"line"});
-    if (!opening.empty() && !closing.empty()) {
-      threads.push_back({text_of(thread, {"path"}).value_or(""),
-                         line != nullptr ? parse_number(line->dump()).value_or(0) : 0,
-                         flag_of(thread, {"isResolved"}).value_or(false), read_remark(opening.front()),
-                         read_remark(closing.front())});
+  const JsonValue list = page.at("data.repository.pullRequest.reviewThreads");
+  for (const JsonValue& thread : list["nodes"].items()) {
+    const auto first = thread["opening.nodes"].items();
+    const auto last = thread["closing.nodes"].items();
+    if (!first.empty() && !last.empty()) {
+      threads.push_back({thread["path"].text(), thread["line"].number().value_or(0),
+                         thread["isResolved"].flag() == true, read_comment(first[0]), read_comment(last[0])});
     }
   }
-  return flag_of(*list, {"pageInfo.hasNextPage"}).value_or(false) ? text_of(*list, {"pageInfo.endCursor"})
-                                                                  : std::nullopt;
+  return list["pageInfo.hasNextPage"].flag() == true ? list["pageInfo.endCursor"].text() : "";
 }
 
 void require_success(int status) {
@@ -80,96 +51,97 @@ void require_success(int status) {
 
 }  // namespace
 
-PullRequestApi::PullRequestApi(std::string project, uint32_t number)
-    : project_(std::move(project)), number_(number) {}
-
-PullRequest PullRequestApi::read() {
-  const auto body = client_.get(route(concat("pulls/", number_)));
-  const auto pulls = body ? understood(parse_pull_requests, *body) : std::vector<PullRequest>{};
-  if (pulls.empty()) {
-    throw Blocked(concat("GitHub shows no pull request ", number_, " in ", project_,
+PullRequest PullRequestApi::get() {
+  PullRequest pull;
+  if (!client_.get(path_of("pulls/", number_),
+                   [&](const JsonValue& json) { pull = PullRequest::from_json(json); })) {
+    throw Blocked(concat("GitHub has no pull request ", number_, " in ", project_,
                          "; correct the number, or set GH_TOKEN to a token that may read it"));
   }
-  return pulls.front();
+  return pull;
 }
 
-std::vector<ReviewThread> PullRequestApi::threads() {
+std::vector<ReviewThread> PullRequestApi::review_threads() {
   const size_t slash = project_.find('/');
-  Json variables{
-      {"owner", project_.substr(0, slash)}, {"name", project_.substr(slash + 1)}, {"number", number_}};
-  std::vector<ReviewThread> found;
+  std::vector<ReviewThread> threads;
+  std::string cursor;
   for (size_t page = 0; page < max_thread_pages; ++page) {
-    const auto cursor =
-        understood([&found](std::string_view body) { return add_threads(body, found); },
-                   client_.ask(body_of({{"query", threads_query}, {"variables", variables}})));
-    if (!cursor) {
-      return found;
+    JsonObject variables{
+        {"owner", project_.substr(0, slash)}, {"name", project_.substr(slash + 1)}, {"number", number_}};
+    if (!cursor.empty()) {
+      variables.emplace_back("after", cursor);
     }
-    variables["after"] = *cursor;
+    client_.graphql({{"query", threads_query}, {"variables", variables}},
+                    [&](const JsonValue& json) { cursor = read_threads(json, threads); });
+    if (cursor.empty()) {
+      return threads;
+    }
   }
   throw Blocked("the pull request has more than 5,000 review threads; leave out --threads");
 }
 
-void PullRequestApi::reword(const std::optional<std::string>& title, const std::optional<std::string>& body) {
-  Json changes = Json::object();
+void PullRequestApi::edit(const std::optional<std::string>& title, const std::optional<std::string>& body) {
+  JsonObject changes;
   if (title) {
-    changes["title"] = *title;
+    changes.emplace_back("title", *title);
   }
   if (body) {
-    changes["body"] = *body;
+    changes.emplace_back("body", *body);
   }
-  require_success(client_.change("PATCH", route(concat("pulls/", number_)), body_of(changes)));
+  require_success(client_.write("PATCH", path_of("pulls/", number_), changes));
 }
 
 std::string PullRequestApi::own_login() try {
-  return understood([](std::string_view body) { return text_of(parse(body), {"login"}).value_or(""); },
-                    client_.get("/user").value_or("{}"));
+  std::string login;
+  client_.get("/user", [&login](const JsonValue& user) { login = user["login"].text(); });
+  return login;
 } catch (const Blocked&) {
   return "";
 }
 
-void PullRequestApi::keep_comment(const std::string& marker, const std::string& text) {
-  const std::string timeline = route(concat("issues/", number_, "/comments"));
+void PullRequestApi::set_comment(const std::string& marker, const std::string& text) {
+  const std::string comments_path = path_of("issues/", number_, "/comments");
+  const std::string body = concat(marker, '\n', trim_end(text));
   const Lazy<std::string> login([this] { return own_login(); });
-  std::vector<Comment> own;
-  for (const std::string& page : client_.get_pages(timeline, {}).value_or(Strings{})) {
-    for (Comment& comment : understood(parse_comments, page)) {
-      // Anyone can write the marker, and could then edit a report that was put into their comment.
-      const Remark& remark = comment.remark;
-      if (remark.body.starts_with(marker) &&
-          (remark.is_by_bot || (!login->empty() && remark.author == *login))) {
-        own.push_back(std::move(comment));
+  Strings own_paths;
+  bool is_up_to_date = false;
+  client_.get_pages(comments_path, "", [&](const JsonValue& page) {
+    for (const JsonValue& json : page.items()) {
+      const Comment comment = read_comment(json);
+      const auto id = json["id"].number();
+      if (!id) {
+        throw JsonError("a comment has no `id`");
+      }
+      // Anyone can post the marker. If the report were written into their comment, they could then edit it.
+      if (comment.body.starts_with(marker) &&
+          (comment.is_by_bot || (!login->empty() && comment.author == *login))) {
+        is_up_to_date |= own_paths.empty() && comment.body == body;
+        own_paths.push_back(path_of("issues/comments/", *id));
       }
     }
+  });
+  if (!is_up_to_date) {
+    const int status = own_paths.empty() ? 404 : client_.write("PATCH", own_paths.front(), {{"body", body}});
+    require_success(status == 404 ? client_.write("POST", comments_path, {{"body", body}}) : status);
   }
-  const std::string whole = concat(marker, '\n', trim_end(text));
-  const std::string json = body_of({{"body", whole}});
-  const auto route_of = [this](const Comment& comment) { return route("issues/comments/" + comment.id); };
-  const int status = own.empty() ? 404
-                     : own.front().remark.body == whole
-                         ? 200
-                         : client_.change("PATCH", route_of(own.front()), json);
-  require_success(status == 404 ? client_.change("POST", timeline, json) : status);
-  // Two runs at once may each have added one.
-  for (size_t i = 1; i < own.size(); ++i) {
-    client_.change("DELETE", route_of(own[i]));
+  // Two concurrent runs may each have posted a comment.
+  for (size_t i = 1; i < own_paths.size(); ++i) {
+    client_.write("DELETE", own_paths[i]);
   }
 }
 
 void PullRequestApi::add_label(const std::string& name) {
   const auto add = [&] {
-    return client_.change("POST", route(concat("issues/", number_, "/labels")),
-                          body_of({{"labels", Json::array({name})}}));
+    return client_.write("POST", path_of("issues/", number_, "/labels"), {{"labels", JsonArray{name}}});
   };
   if (add() / 100 != 2) {
-    client_.change("POST", route("labels"), body_of({{"name", name}, {"color", "ededed"}}));
+    client_.write("POST", path_of("labels"), {{"name", name}, {"color", "ededed"}});
     require_success(add());
   }
 }
 
 void PullRequestApi::remove_label(const std::string& name) {
-  client_.change("DELETE", route(concat("issues/", number_, "/labels/",
-                                        replace_all(percent_encoded(name), "/", "%2F"))));
+  client_.write("DELETE", path_of("issues/", number_, "/labels/", url_escaped(name)));
 }
 
 }  // namespace gatehouse::github

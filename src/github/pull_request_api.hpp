@@ -5,7 +5,7 @@
 
 namespace gatehouse::github {
 
-struct Remark {
+struct Comment {
   std::string author;
   bool is_by_bot = false;
   std::string body;
@@ -14,36 +14,36 @@ struct Remark {
 
 struct ReviewThread {
   std::string path;
-  /// 0 if the line is gone.
-  uint32_t line = 0;
+  /// 0 if the line no longer exists.
+  size_t line = 0;
   bool is_resolved = false;
-  Remark first;
-  Remark last;
+  Comment first;
+  Comment last;
 };
 
-/// One pull request on GitHub, to read and to write on. Each failure throws Blocked.
+/// Reads and edits one pull request on GitHub. Every failure throws Blocked.
 class PullRequestApi {
  public:
-  PullRequestApi(std::string project, uint32_t number);
+  PullRequestApi(std::string project, uint32_t number) : project_(std::move(project)), number_(number) {}
 
   bool has_token() const { return client_.has_token(); }
-  PullRequest read();
-  std::vector<ReviewThread> threads();
+  PullRequest get();
+  std::vector<ReviewThread> review_threads();
 
-  /// What is not given stays.
-  void reword(const std::optional<std::string>& title, const std::optional<std::string>& body);
-  /// Leaves one comment by this token that starts with `marker`, and `text` after it.
-  void keep_comment(const std::string& marker, const std::string& text);
-  /// The label is created if the repository lacks it.
+  /// A part that is not given stays as it is.
+  void edit(const std::optional<std::string>& title, const std::optional<std::string>& body);
+  /// Creates or updates this token's comment that starts with `marker`, and deletes any duplicates.
+  void set_comment(const std::string& marker, const std::string& text);
+  /// Creates the label if the repository does not have it.
   void add_label(const std::string& name);
   void remove_label(const std::string& name);
 
  private:
-  std::string route(std::string_view rest) const { return concat("/repos/", project_, '/', rest); }
+  std::string path_of(const auto&... parts) const { return concat("/repos/", project_, '/', parts...); }
   /// Empty for an app's token, such as that of a workflow.
   std::string own_login();
 
-  Client client_{Timeouts()};
+  Client client_;
   std::string project_;
   uint32_t number_;
 };

@@ -7,54 +7,58 @@
 
 namespace gatehouse::github {
 
-/// A repository's pull requests, in any state. What is returned lives as long as this does.
+/// A repository's pull requests in any state, from a file or fetched from GitHub as they are needed. The
+/// pointers that it returns are valid for as long as it lives.
 class PullRequests {
  public:
   using List = std::vector<const PullRequest*>;
 
-  virtual ~PullRequests() = default;
+  /// `json` is one pull request or a list. Throws JsonError.
+  explicit PullRequests(const JsonValue& json) { add(json); }
+  /// `owners` are the accounts that the user's branches may be pushed to.
+  PullRequests(std::string project, Strings owners, Timeouts timeouts)
+      : client_(timeouts), project_(std::move(project)), owners_(std::move(owners)) {}
 
+  bool is_file() const { return !client_; }
   /// Null if there is none.
   const PullRequest* numbered(uint32_t number);
-  /// The same for a number that a description links. Only so many of those are worth a request.
+  /// The same for a number that a description links to. The requests made for such links are limited.
   const PullRequest* linked(uint32_t number);
-  /// By the name of their head or their base, newest first.
+  /// Those with this head branch, or with this base branch, newest first.
   List from(const std::string& branch);
   List into(const std::string& branch);
-  /// All that have been seen, which for a file is all that there are.
+  /// All that have been loaded so far.
   List known() const;
-  /// The stack that GitHub has it in, bottom first; empty if none.
-  virtual std::vector<uint32_t> stack_of(const PullRequest& /*pull*/) { return {}; }
-  virtual bool is_file() const { return true; }
-
-  void add(std::vector<PullRequest> pulls);
-
- protected:
-  virtual void ask_for(uint32_t /*number*/) {}
-  virtual void ask_from(const std::string& /*branch*/) {}
-  virtual void ask_into(const std::string& /*branch*/) {}
+  /// The members of the stack that GitHub has it in, bottom first; empty if there is none.
+  std::vector<uint32_t> stack_of(const PullRequest& pull);
 
  private:
-  List matching(std::string PullRequest::*end, const std::string& branch) const;
+  void add(const JsonValue& json);
+  void fetch_list(std::string_view filter, const std::string& value);
+  List known_with(std::string PullRequest::*member, const std::string& branch) const;
 
+  std::optional<Client> client_;
+  std::string project_;
+  Strings owners_;
   std::map<uint32_t, PullRequest, std::greater<>> known_;
-  std::set<uint32_t> followed_;
+  /// No request is sent twice.
+  std::set<std::string> requested_;
+  std::set<uint32_t> followed_links_;
 };
 
 inline constexpr size_t max_pull_request_bytes = size_t{64} << 20;
 
 /// Throws UsageError if `json` is not what `gh pr list --json` writes.
 std::unique_ptr<PullRequests> pull_requests_in_file(std::string_view json, const std::string& name);
-
-/// "OWNER/NAME". If none is `given`, the environment or else the remotes name it.
-std::string project_of(const git::Repository& repository, const std::string& given);
-
-/// The remote that leads to `project`, or `origin` if it is not known where any leads. Throws Blocked if all
-/// lead elsewhere.
-std::string remote_of(const git::Repository& repository, const std::string& project);
-
-/// `project` is as project_of takes it.
+/// `project` is passed to project_of().
 std::unique_ptr<PullRequests> pull_requests_on_github(const git::Repository& repository,
                                                       const std::string& project, Timeouts timeouts);
+
+/// The repository on GitHub, as "OWNER/NAME". If `given` is empty, the environment or the remotes name it.
+std::string project_of(const git::Repository& repository, const std::string& given);
+
+/// The remote that points at `project`. If origin is not recognisably on GitHub, it is taken to be that remote;
+/// otherwise this throws Blocked when there is none.
+std::string remote_of(const git::Repository& repository, const std::string& project);
 
 }  // namespace gatehouse::github

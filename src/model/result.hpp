@@ -91,6 +91,18 @@ struct Report {
 
   Status status() const;
   bool refuses() const { return status() >= Status::blocked; }
+  /// Null if the report has no result for this rule or gate.
+  const Result* find(std::string_view id) const {
+    const auto result = std::ranges::find(results, id, &Result::rule);
+    return result != results.end() ? &*result : nullptr;
+  }
+  /// The figures of the rule that has this type of them; null if it gave none.
+  template <Reportable Data>
+  const Data* figures() const {
+    const auto result =
+        std::ranges::find_if(results, [](const Result& one) { return one.data.as<Data>() != nullptr; });
+    return result != results.end() ? result->data.template as<Data>() : nullptr;
+  }
 };
 
 }  // namespace gatehouse

@@ -21,6 +21,7 @@ Policy policy_of(Node merged, const std::string& source, const Strings& files) {
   policy.files.push_back(source);
   policy.trunk = merged["trunk"].text;
   policy.long_lived = merged["long-lived"].texts();
+  policy.guidance = merged["guidance"].texts();
   for (const Node& settings : merged["rules"].children) {
     if (CheckPolicy rule = CheckPolicy::of(settings); rule.level != Level::off) {
       policy.rules.push_back(std::move(rule));

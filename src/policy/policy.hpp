@@ -31,6 +31,8 @@ struct Policy {
   std::string trunk;
   /// Patterns for the other branches that pull requests go into.
   Strings long_lived;
+  /// Patterns for more files that `gatehouse review` gives a reviewer.
+  Strings guidance;
   /// The rules that are on.
   std::vector<CheckPolicy> rules;
   /// The rules that the policy names only to switch them off.

@@ -11,7 +11,7 @@ namespace gatehouse {
 namespace {
 
 constexpr size_t max_annotations = 10;
-constexpr size_t longest_annotation = 4000;
+constexpr size_t max_annotation_bytes = 4000;
 constexpr size_t max_log_bytes = size_t{1} << 20;
 
 std::string printable_lines(std::string_view text) {
@@ -22,16 +22,16 @@ std::string printable_lines(std::string_view text) {
   return join(lines, "\n");
 }
 
-/// The first bytes of `text`, ending between two characters.
-std::string_view start_of(std::string_view text, size_t most) {
-  while (most > 0 && most < text.size() && (text[most] & 0xC0) == 0x80) {
-    --most;
+/// At most `max_bytes` of `text`, without splitting a UTF-8 character.
+std::string_view truncated(std::string_view text, size_t max_bytes) {
+  while (max_bytes > 0 && max_bytes < text.size() && (text[max_bytes] & 0xC0) == 0x80) {
+    --max_bytes;
   }
-  return text.substr(0, most);
+  return text.substr(0, max_bytes);
 }
 
 std::string command_data(std::string_view text) {
-  return replace_all(replace_all(start_of(printable_lines(text), longest_annotation), "%", "%25"), "\n",
+  return replace_all(replace_all(truncated(printable_lines(text), max_annotation_bytes), "%", "%25"), "\n",
                      "%0A");
 }
 
@@ -44,27 +44,27 @@ std::string annotation(std::string_view level, const Finding& finding) {
   return concat("::", level, ' ', is_in_file ? concat("file=", command_property(finding.path), ',') : "",
                 is_in_file && finding.line > 0 ? concat("line=", finding.line, ',') : "",
                 "title=", command_property(finding.code),
-                "::", command_data(concat(whole_message(finding), '\n', finding.detail)), '\n');
+                "::", command_data(concat(message_with_hint(finding), '\n', finding.detail)), '\n');
 }
 
-std::string annotations_at(Level level, const Report& report) {
-  const std::string_view name = level == Level::error ? "error" : "warning";
-  // Each check gets its turn, so that one with many findings does not hide the others.
-  std::multimap<size_t, const Finding*> by_turn;
+std::string annotations_for(Level level, const Report& report) {
+  const std::string_view name = severity_of(level);
+  // Take findings from each check in turn, so that a check with many does not hide the others.
+  std::multimap<size_t, const Finding*> by_rank;
   for (const Result& result : report.results) {
-    size_t turn = 0;
+    size_t rank = 0;
     for (const Finding& finding : result.findings) {
       if (finding.level == level) {
-        by_turn.emplace(turn++, &finding);
+        by_rank.emplace(rank++, &finding);
       }
     }
   }
-  const size_t shown = by_turn.size() > max_annotations ? max_annotations - 1 : by_turn.size();
+  const size_t shown = by_rank.size() > max_annotations ? max_annotations - 1 : by_rank.size();
   std::string text;
-  std::for_each_n(by_turn.begin(), shown,
+  std::for_each_n(by_rank.begin(), shown,
                   [&](const auto& entry) { text += annotation(name, *entry.second); });
-  if (shown < by_turn.size()) {
-    text += concat("::", name, " title=Gatehouse::", pluralize(by_turn.size() - shown, concat("more ", name)),
+  if (shown < by_rank.size()) {
+    text += concat("::", name, " title=Gatehouse::", pluralize(by_rank.size() - shown, concat("more ", name)),
                    "; see the summary of this job\n");
   }
   return text;
@@ -84,7 +84,7 @@ std::string for_any_log(std::string lines) {
 }
 
 std::string render_annotations(const Report& report) {
-  return annotations_at(Level::error, report) + annotations_at(Level::warn, report);
+  return annotations_for(Level::error, report) + annotations_for(Level::warn, report);
 }
 
 std::string render_gate_logs(const Report& report) {

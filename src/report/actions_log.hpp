@@ -1,21 +1,21 @@
 #pragma once
 
-// The log of a step in GitHub Actions, where a line can be a command to the runner.
+// Output for the log of a GitHub Actions step, where the runner may take any line for a workflow command.
 
 #include "model/result.hpp"
 
 namespace gatehouse {
 
-/// Whole lines, none of which the runner will take for a command.
+/// Wraps whole lines so that the runner ignores any command in them.
 std::string without_commands(std::string_view lines);
 
-/// The same, but only in Actions, and only if they need it.
+/// The same, but only in GitHub Actions, and only if a line could be a command.
 std::string for_any_log(std::string lines);
 
-/// The errors and warnings as annotations, as many as a step may have.
+/// The errors and warnings as annotations, up to GitHub's limit for a step.
 std::string render_annotations(const Report& report);
 
-/// The log of each gate that has not passed, in a group that is folded.
+/// The log of each gate that did not pass, as a collapsed group.
 std::string render_gate_logs(const Report& report);
 
 }  // namespace gatehouse

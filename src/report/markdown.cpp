@@ -1,8 +1,6 @@
 #include "report/markdown.hpp"
 
-#include <array>
-#include <span>
-
+#include "policy/gate.hpp"
 #include "report/markup.hpp"
 #include "report/terminal.hpp"
 #include "report/wording.hpp"
@@ -13,27 +11,27 @@ namespace {
 using namespace markup;
 
 constexpr size_t max_quoted_lines = 25;
-constexpr size_t longest_name = 120;
+constexpr size_t max_name_bytes = 120;
 
 std::string overview_row(const Result& result) {
-  const bool was_left_out = result.status == Status::skipped || result.status == Status::blocked;
-  const bool gives_reason = was_left_out && result.summary.empty() && !result.findings.empty();
-  // That a quick rule has passed before is no reason to edit a comment.
-  const bool is_quick = result.cached && result.record().empty() && !is_gate_id(result.rule);
-  return table_row({code_span(result.rule), is_quick ? std::string(verdict(result.status)) : verdict(result),
+  const bool has_not_run = result.status == Status::skipped || result.status == Status::blocked;
+  const bool gives_reason = has_not_run && result.summary.empty() && !result.findings.empty();
+  // "(cached)" is left out for a quick rule, so that a second run does not have to edit the comment.
+  const bool is_quick = result.cached && !result.data && !result.duration && !is_gate_id(result.rule);
+  return table_row({code_span(result.rule),
+                    is_quick ? std::string(status_text(result.status)) : status_text(result),
                     prose(gives_reason ? result.findings.front().message : result.summary)});
 }
 
 std::string list_item(const Finding& finding, bool with_hint) {
-  const std::string where = place(finding);
+  const std::string where = location_of(finding);
   std::string text = concat("- **", finding.blocks ? "blocked" : name_of(finding.level), "** ",
-                            where.empty() ? "" : code_span(where.substr(0, where.size() - 2)) + ": ",
-                            prose(finding.message), '\n');
+                            where.empty() ? "" : code_span(where) + ": ", prose(finding.message), '\n');
   if (!finding.detail.empty()) {
     const Views lines = split(finding.detail, '\n');
-    Strings quoted;
+    std::string quoted;
     for (const std::string_view line : std::span(lines).first(std::min(lines.size(), max_quoted_lines))) {
-      quoted.push_back(abridged(trim_end(line), longest_text));
+      quoted += abridged(trim_end(line), max_text_bytes) + '\n';
     }
     text += code_block(quoted, "  ");
   }
@@ -44,18 +42,18 @@ void add_table(const Table& table, Strings& parts) {
   for (size_t row = 0; row < table.rows.size(); ++row) {
     Strings cells = table.rows[row];
     for (size_t column = 0; row > 0 && column < table.name_columns; ++column) {
-      cells[column] = code_span(abridged(cells[column], longest_name));
+      cells[column] = code_span(abridged(cells[column], max_name_bytes));
     }
-    Strings rule(cells.size(), "---:");
-    std::fill_n(rule.begin(), table.name_columns, "---");
+    Strings alignments(cells.size(), "---:");
+    std::fill_n(alignments.begin(), table.name_columns, "---");
     if (!table.bars.empty()) {
       cells.push_back(bar_of(table, row));
-      rule.emplace_back("---");
+      alignments.emplace_back("---");
     }
     parts.push_back(row > 0 ? table_row(cells)
                             : concat(parts.back().ends_with("\n\n") ? "" : "\n",
                                      table.title.empty() ? "" : concat("**", escaped(table.title), "**\n\n"),
-                                     table_row(cells), table_row(rule)));
+                                     table_row(cells), table_row(alignments)));
   }
 }
 
@@ -64,8 +62,8 @@ std::string mermaid_label(std::string_view label) {
   Strings lines;
   for (const std::string_view line : split(label, '\n')) {
     std::string& text = lines.emplace_back();
-    for (const char c : printable(abridged(line, longest_name))) {
-      const bool is_plain = is_alphanumeric(c) || includes(std::string_view(" ,-"), c) || (c & 0x80) != 0;
+    for (const char c : printable(abridged(line, max_name_bytes))) {
+      const bool is_plain = is_alphanumeric(c) || includes(std::string_view(" ,-"), c) || !is_ascii(c);
       text += is_plain ? std::string(1, c) : concat('#', static_cast<int>(c), ';');
     }
   }
@@ -84,7 +82,7 @@ std::string mermaid(const std::vector<Box>& boxes) {
   return text + "```\n";
 }
 
-/// Appends the parts of one result, each of which can be the last.
+/// Appends one result as several parts. The report is valid Markdown if it is cut after any of them.
 void add_section(const Result& result, size_t max_findings, Strings& parts) {
   parts.push_back(concat("\n#### ", escaped(result.rule), "\n\n"));
   const std::vector<Finding>& findings = result.findings;
@@ -106,13 +104,15 @@ void add_section(const Result& result, size_t max_findings, Strings& parts) {
 }  // namespace
 
 std::string render_markdown(const Report& report, const MarkdownStyle& style) {
-  std::string text = concat("### ", escaped(style.title), ": ", verdict(report.status()), "\n\n");
+  std::string text =
+      concat("### Gatehouse", style.job_name.empty() ? "" : concat(" (", escaped(style.job_name), ')'), ": ",
+             status_text(report.status()), "\n\n");
   if (report.head) {
     text += concat("Commit ", report.head->abbreviated(),
                    report.base ? " against " + report.base->abbreviated() : "", ".\n\n");
   }
   if (report.results.empty()) {
-    return text + "The policy has nothing to check here.\n";
+    return concat(text, nothing_to_check);
   }
   Strings parts{"| Check | Result | What ran |\n| --- | --- | --- |\n"};
   std::ranges::transform(report.results, std::back_inserter(parts), overview_row);

@@ -7,16 +7,16 @@
 namespace gatehouse::markup {
 namespace {
 
-/// A run of backticks that `text` does not hold.
-std::string fence_for(std::string_view text, size_t least) {
-  std::string fence(least, '`');
+/// A run of backticks that does not occur in `text`.
+std::string fence_for(std::string_view text, size_t min_length) {
+  std::string fence(min_length, '`');
   while (contains(text, fence)) {
     fence += '`';
   }
   return fence;
 }
 
-/// The backtick that ends the command at the start of `text`. One within the shell's quotes does not.
+/// Finds the backtick that ends the command at the start of `text`. One inside shell quotes does not count.
 size_t end_of_command(std::string_view text) {
   bool is_quoted = false;
   for (size_t i = 0; i < text.size(); ++i) {
@@ -43,13 +43,13 @@ std::string escaped(std::string_view raw) {
   for (const char c : printable(raw)) {
     text += includes(std::string_view(R"(\`*_[]<>&~$!)"), c) ? concat('\\', c) : std::string(1, c);
   }
-  // GitHub finds mentions, issue numbers and addresses after it has taken the escapes away.
+  // GitHub looks for mentions, issue numbers and URLs after unescaping, so a zero-width space breaks them up.
   static const Pattern link_start(R"((?i)([@#]|:/|www|\bgh-))");
   return link_start.replace_all(std::move(text), R"(\1&#8203;)");
 }
 
 std::string prose(std::string_view raw) {
-  const std::string text = abridged(raw, longest_text);
+  const std::string text = abridged(raw, max_text_bytes);
   std::string marked;
   std::string_view rest = text;
   for (size_t start = 0; (start = rest.find('`')) != std::string_view::npos;) {
@@ -63,13 +63,13 @@ std::string prose(std::string_view raw) {
   return marked + escaped(rest);
 }
 
-std::string code_block(const Strings& lines, std::string_view indent, std::string_view language) {
-  const std::string fence = fence_for(join(lines, "\n"), 3);
+std::string code_block(std::string_view raw, std::string_view indent, std::string_view language) {
+  const std::string fence = fence_for(raw, 3);
   std::string text = concat(indent, fence, language, '\n');
-  for (const std::string& raw : lines) {
-    // The runner of GitHub Actions takes a line that starts with "::" for a command, after any kind of space.
+  for (const std::string_view line : split(raw, '\n')) {
+    // The GitHub Actions runner takes "::" for a command if only white space precedes it on the line.
     static const Pattern command_start(R"(^([\s\p{Z}]*:):)");
-    text += concat(indent, command_start.replace_all(printable(trim_end(raw)), "\\1\u200B:"), '\n');
+    text += concat(indent, command_start.replace_all(printable(trim_end(line)), "\\1\u200B:"), '\n');
   }
   return concat(text, indent, fence, '\n');
 }

@@ -7,7 +7,7 @@
 
 namespace gatehouse {
 
-/// `text` as one line that cannot steer a terminal: control characters and broken UTF-8 appear as \xNN.
+/// `text` as one line that is safe for a terminal: control characters and invalid UTF-8 appear as \xNN.
 std::string printable(std::string_view text);
 
 /// Whether `stream` is a terminal that wants colour. Honours NO_COLOR and TERM=dumb.
@@ -15,10 +15,11 @@ bool wants_colour(std::FILE* stream);
 
 void print(std::FILE* stream, std::string_view text);
 
-/// To stdout: as it is for a program, and with printable lines for a terminal.
+/// Prints to stdout: unchanged for a pipe or a file, and through printable() for a terminal.
 void print_document(std::string_view text);
 
-/// One line on stderr that is redrawn in place. A log gets a plain line now and then instead.
+/// One line on stderr that is redrawn in place. If stderr is not a terminal, it prints a line every 15
+/// seconds.
 class ProgressLine {
  public:
   ProgressLine();

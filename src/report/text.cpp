@@ -1,24 +1,23 @@
 #include "report/text.hpp"
 
-#include <array>
-#include <span>
-
+#include "policy/gate.hpp"
 #include "report/terminal.hpp"
 #include "report/wording.hpp"
+#include "settings/workflows.hpp"
 
 namespace gatehouse {
 namespace {
 
 constexpr size_t max_findings = 20;
 constexpr size_t max_detail_lines = 40;
-constexpr size_t longest_detail_line = 400;
+constexpr size_t max_detail_line_bytes = 400;
 constexpr size_t max_table_rows = 60;
-constexpr size_t widest_cell = 48;
+constexpr size_t max_cell_bytes = 48;
 
 enum class Colour { none = 0, bold = 1, dim = 2, red = 31, green = 32, yellow = 33, cyan = 36 };
 
 std::string paint(std::string_view text, Colour colour, TextStyle style) {
-  return style.colour && colour != Colour::none
+  return style.colour && colour != Colour::none && !text.empty()
              ? concat("\x1b[", static_cast<int>(colour), 'm', printable(text), "\x1b[0m")
              : printable(text);
 }
@@ -33,8 +32,8 @@ std::string render_detail(std::string_view detail, TextStyle style) {
                           : line.starts_with('+') ? Colour::green
                           : line.starts_with('@') ? Colour::cyan
                                                   : Colour::none;
-    const bool is_cut = line.size() > longest_detail_line;
-    line = line.substr(0, longest_detail_line);
+    const bool is_cut = line.size() > max_detail_line_bytes;
+    line = line.substr(0, max_detail_line_bytes);
     line.remove_suffix(line.ends_with('\r') ? 1 : 0);
     text += concat("    ", paint(line, colour, style), is_cut ? " ...\n" : "\n");
   }
@@ -44,8 +43,8 @@ std::string render_detail(std::string_view detail, TextStyle style) {
   return text;
 }
 
-/// Says of a finding that it weighs less than its heading does.
-std::string_view lesser_weight(const Finding& finding, Status status) {
+/// Marks a finding that is less severe than the status in its rule's heading.
+std::string_view severity_prefix(const Finding& finding, Status status) {
   if (finding.blocks) {
     return status == Status::fail ? "blocked: " : "";
   }
@@ -59,8 +58,8 @@ std::string render_findings(const Result& result, TextStyle style) {
   for (size_t i = 0; i < shown; ++i) {
     const Finding& finding = findings[i];
     text +=
-        concat("  ", paint(place(finding), place(finding).empty() ? Colour::none : Colour::bold, style),
-               lesser_weight(finding, result.status), printable(finding.message),
+        concat("  ", paint(location_prefix(finding), Colour::bold, style),
+               severity_prefix(finding, result.status), printable(finding.message),
                finding.level == Level::note ? "" : paint(concat(" [", finding.code, ']'), Colour::dim, style),
                '\n', render_detail(finding.detail, style));
     if (i + 1 == shown && findings.size() > shown) {
@@ -82,7 +81,7 @@ std::string render_table(const Table& table, TextStyle style) {
       size_t& width = widths[rows[row].size()];
       const std::string_view margin =
           rows[row].empty() && !table.margins.empty() ? std::string_view(table.margins[row]) : "";
-      rows[row].push_back(concat(margin, printable(table.is_whole ? cell : abridged(cell, widest_cell))));
+      rows[row].push_back(concat(margin, printable(table.is_whole ? cell : abridged(cell, max_cell_bytes))));
       width = std::max(width, character_count(rows[row].back()));
     }
   }
@@ -100,8 +99,8 @@ std::string render_table(const Table& table, TextStyle style) {
                    bar.empty() ? "" : "  ", bar, '\n');
   }
   if (table.rows.size() > shown) {
-    text +=
-        concat("  ... and ", pluralize(table.rows.size() - shown, "more row"), "; `--format json` has all\n");
+    text += concat("  ... and ", pluralize(table.rows.size() - shown, "more row"),
+                   "; `--format json` has them all\n");
   }
   return text;
 }
@@ -114,7 +113,7 @@ std::string render_text(const Report& report, TextStyle style) {
   for (const Result& result : report.results) {
     if (style.lists_passes || has_details(result)) {
       text += concat(paint(result.rule, Colour::bold, style), ": ",
-                     paint(verdict(result), colours.at(static_cast<size_t>(result.status)), style), '\n',
+                     paint(status_text(result), colours.at(static_cast<size_t>(result.status)), style), '\n',
                      result.summary.empty() ? "" : concat("  ", printable(result.summary), '\n'),
                      render_findings(result, style));
       for (const Table& table : result.tables) {
@@ -130,11 +129,11 @@ Strings passed_gates(const Report& report) {
   Strings passes;
   Strings lines;
   for (const Result& result : report.results) {
-    const bool has_run =
-        is_gate_id(result.rule) || result.duration || (result.rule == "workflows" && !result.summary.empty());
+    const bool has_run = is_gate_id(result.rule) || result.duration ||
+                         (result.rule == WorkflowsSettings::id && !result.summary.empty());
     if (result.status == Status::pass && !has_details(result) && has_run) {
       (result.summary.empty() ? passes : lines)
-          .push_back(concat(result.rule, ' ', verdict(result), result.summary.empty() ? "" : ": ",
+          .push_back(concat(result.rule, ' ', status_text(result), result.summary.empty() ? "" : ": ",
                             printable(result.summary)));
     }
   }

@@ -2,72 +2,45 @@
 
 #include "checks/size/measure.hpp"
 #include "ci/run.hpp"
-#include "github/pull_request_api.hpp"
 #include "review/evidence.hpp"
 #include "review/guidance.hpp"
+#include "review/stamp.hpp"
+#include "review/threads.hpp"
 
 namespace gatehouse::review {
-
-/// What a review was based on. A reviewer keeps it with the review.
-struct Stamp {
-  git::Oid head;
-  /// A digest of the guidance; empty if not known.
-  std::string guidance{};
-
-  /// A comment of HTML.
-  std::string text() const;
-  /// From a bundle in either form, or from a review that holds its stamp.
-  static std::optional<Stamp> in(std::string_view text);
-};
-
-struct Freshness {
-  git::Oid recorded;
-  /// "current", "rebased" or "stale".
-  std::string state;
-  std::string reason;
-  /// Those that the change treats differently now.
-  Strings paths{};
-};
-
-struct OpenThread {
-  enum class Rank { owner, person, bot };
-
-  Rank rank;
-  github::ReviewThread thread;
-};
 
 struct StackPosition {
   /// From 1, at the bottom.
   size_t position = 0;
-  /// 0 if not known.
+  /// 0 if it is not known.
   size_t size = 0;
   /// "branches" or "title".
   std::string source;
 };
 
-/// All that a reviewer needs besides the diff.
+/// Everything that a reviewer needs besides the diff.
 struct Bundle {
-  git::Oid baseline;
+  /// The commit that the policy and the guidance were read from.
+  git::Oid policy_commit;
   Stamp stamp;
-  std::vector<Guide> guides{};
-  std::vector<GuideEdit> guide_edits{};
+  std::vector<GuidanceFile> guidance{};
+  std::vector<GuidanceEdit> guidance_edits{};
   size::Measurement measurement{};
-  /// The touched paths, by their owners; the first may have none.
-  std::map<Strings, Strings> paths_by_owners{};
+  PathsByOwners paths_by_owners{};
   std::optional<StackPosition> stack{};
   Report report{};
   std::vector<Evidence> evidence{};
+  /// Only with --recorded.
   std::optional<Freshness> freshness{};
+  /// Only with --threads.
   std::optional<std::vector<OpenThread>> open_threads{};
 };
 
-/// It runs nothing that the change has a say in. The docket must be a pull request's.
-Bundle gather(const ci::Run& run, Context context);
+/// Runs no code from the change, which must be a pull request.
+Bundle make_bundle(const ci::Run& run, Context context);
 
-Freshness freshness_of(const Stamp& recorded, const Bundle& bundle, const ci::Target& target);
-
-/// The unresolved threads in which `author` has not had the last word, the weightiest first.
-std::vector<OpenThread> awaiting_reply(std::vector<github::ReviewThread> threads, const std::string& author,
-                                       const Bundle& bundle);
+/// The formats that docs/review.md describes.
+std::string render_json(const Bundle& bundle);
+std::string render_markdown(const Bundle& bundle);
 
 }  // namespace gatehouse::review

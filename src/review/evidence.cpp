@@ -1,31 +1,31 @@
 #include "review/evidence.hpp"
 
-#include <nlohmann/json.hpp>
-
-#include "base/error.hpp"
+#include "base/json.hpp"
+#include "policy/gate.hpp"
+#include "secrets/secret.hpp"
 
 namespace gatehouse::review {
 namespace {
 
-std::string text_or_empty(const nlohmann::json& object, const char* key) {
-  return object.contains(key) && !object[key].is_null() ? object[key].get<std::string>() : "";
+using secrets::redacted;
+
+/// A stored report has none of a Finding's flags, so only the code can say that something was skipped.
+bool reports_a_skip(std::string_view code) {
+  return code.ends_with("/not-run") || contains(code, "skipped") || code == "bench/ignored";
 }
 
-Evidence evidence_of(const nlohmann::json& result, const std::string& source) {
-  const nlohmann::json& data = result.at("data");
-  Evidence evidence{result.at("rule"),
-                    result.at("status"),
-                    text_or_empty(result, "summary"),
-                    text_or_empty(data, "hardware"),
-                    source,
-                    data.value("added_tests", Strings{})};
-  for (const nlohmann::json& finding : result.at("findings")) {
-    const std::string code = finding.at("code");
-    if (!evidence.has_run() || code.ends_with("/not-run") || contains(code, "skipped") ||
-        code == "bench/ignored") {
-      evidence.not_run.push_back(finding.at("message"));
+Evidence read_result(const JsonValue& result, const std::string& source) {
+  Evidence evidence{result.at("rule").text(), result.at("status").text(), redacted(result["summary"].text()),
+                    redacted(result.at("data")["hardware"].text()), source};
+  for (const JsonValue& test : result["data.added_tests"].items()) {
+    evidence.added_tests.push_back(redacted(test.text()));
+  }
+  for (const JsonValue& finding : result.at("findings").items()) {
+    const std::string message = redacted(finding.at("message").text());
+    if (!evidence.has_run() || reports_a_skip(finding.at("code").text())) {
+      evidence.not_run.push_back(message);
     } else if (evidence.summary.empty()) {
-      evidence.summary = finding.at("message");
+      evidence.summary = message;
     }
   }
   return evidence;
@@ -33,36 +33,39 @@ Evidence evidence_of(const nlohmann::json& result, const std::string& source) {
 
 }  // namespace
 
-std::vector<Evidence> evidence_in(std::string_view json, const std::string& source,
-                                  const git::Oid& head) try {
-  const auto report = nlohmann::json::parse(json);
-  if (report.at("version") != 1) {
-    throw UsageError(concat(source, " is a report of a later release; upgrade Gatehouse"));
+std::vector<Evidence> evidence_from_json(std::string_view json, const std::string& source,
+                                         const git::Oid& head) try {
+  const JsonValue report = JsonValue::parse(json);
+  if (report.at("version").number() != 1U) {
+    throw UsageError(concat(source, " is a report from a later release; upgrade Gatehouse"));
   }
+  // A report that compares two files, such as benchmark results, has no head.
+  const std::string checked_head = report["head"].text();
   std::vector<Evidence> found;
-  for (const nlohmann::json& result : report.at("results")) {
-    const std::string rule = result.at("rule");
-    if (is_gate_id(rule) || includes(Views{"kernels", "prove", "bench"}, rule)) {
-      Evidence& evidence = found.emplace_back(evidence_of(result, source));
-      // Two files that were compared say nothing of a commit.
-      const std::string judged = text_or_empty(report, "head");
-      evidence.status = judged == head.hex ? evidence.status : judged.empty() ? "unbound" : "stale";
+  for (const JsonValue& result : report.at("results").items()) {
+    if (const std::string rule = result.at("rule").text();
+        is_gate_id(rule) || is_one_of(rule, "kernels prove bench")) {
+      Evidence& evidence = found.emplace_back(read_result(result, source));
+      evidence.status = checked_head == head.hex ? evidence.status
+                        : checked_head.empty()   ? "unbound"
+                                                 : "stale";
     }
   }
   return found;
-} catch (const nlohmann::json::exception&) {
-  throw UsageError(
-      concat(source,
-             " is no whole report of Gatehouse's; write one with `--format json`, or with `ci --json FILE`"));
+} catch (const JsonError&) {
+  throw UsageError(concat(
+      source, " is not a complete Gatehouse report; write one with `--format json` or `ci --json FILE`"));
 }
 
-std::vector<Evidence> evidence_in(const Report& report) {
+std::vector<Evidence> evidence_from_ledgers(const Report& report) {
   std::vector<Evidence> found;
   for (const Result& result : report.results) {
     const Record all = result.record();
     for (const Record& record :
          all.contains("evidence") ? std::get<Records>(all.at("evidence")) : Records{}) {
-      const auto text = [&record](const char* key) { return std::get<std::string>(record.at(key)); };
+      const auto text = [&record](const char* key) {
+        return redacted(std::get<std::string>(record.at(key)));
+      };
       found.push_back({text("rule"), text("status"), text("summary"), text("hardware"), text("source")});
     }
   }

@@ -1,30 +1,33 @@
 #pragma once
 
-// What builds, tests and benchmarks have found elsewhere, as a review runs none of them.
+// The results of builds, tests and benchmarks that ran elsewhere, because a review runs none itself.
 
 #include "model/result.hpp"
 
 namespace gatehouse::review {
 
+/// Secrets in its texts are redacted.
 struct Evidence {
   std::string rule;
-  /// A result's status; "stale" if it is about other code, and "unbound" if it names no commit.
+  /// A result's status; or "stale" if it is for other code, or "unbound" if it names no commit.
   std::string status;
   std::string summary;
   std::string hardware;
-  /// The report's name, or the ledger's path.
+  /// The name of the report, or the path of the ledger.
   std::string source;
   Strings added_tests{};
-  /// What was left out, and why.
+  /// The messages that say what was skipped.
   Strings not_run{};
 
-  /// Whether the check has judged this code, whatever it found.
-  bool has_run() const { return includes(Views{"pass", "warn", "fail"}, status); }
+  /// Whether the check ran on this code, whatever it found.
+  bool has_run() const { return is_one_of(status, "pass warn fail"); }
+  bool is_for_this_code() const { return !is_one_of(status, "stale unbound"); }
 };
 
-/// From a report in JSON. Throws UsageError.
-std::vector<Evidence> evidence_in(std::string_view json, const std::string& source, const git::Oid& head);
-/// From the ledgers that the rule `workflows` has read.
-std::vector<Evidence> evidence_in(const Report& report);
+/// From a JSON report of an earlier run. Throws UsageError.
+std::vector<Evidence> evidence_from_json(std::string_view json, const std::string& source,
+                                         const git::Oid& head);
+/// From the ledgers that the `workflows` rule has read.
+std::vector<Evidence> evidence_from_ledgers(const Report& report);
 
 }  // namespace gatehouse::review

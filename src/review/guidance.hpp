@@ -1,36 +1,37 @@
 #pragma once
 
-// The files that tell contributors and agents how to work.
+// The files that tell contributors and agents how to work, such as AGENTS.md.
 
 #include "git/tree.hpp"
 
 namespace gatehouse::review {
 
-struct Guide {
-  /// Once links are followed.
+struct GuidanceFile {
+  /// After following symbolic links.
   std::string path;
-  /// The links that lead to it.
+  /// The links that point to it.
   Strings aliases{};
   std::string text{};
-  /// Why `text` is not all of it; empty if it is.
+  /// Why some or all of the text is missing; empty if it is complete.
   std::string gap{};
 };
 
-struct GuideEdit {
+struct GuidanceEdit {
   std::string path;
   /// "added", "changed" or "deleted".
   std::string kind;
   std::string diff;
 };
 
-/// Where the guidance for a change lies in `tree`: from the root downwards, and then what `named` matches.
-Strings guidance_paths(const git::Tree& tree, const Strings& touched, const Strings& named);
+/// The guidance in `tree` for a change to the paths `changed`: first the agents' files from the root
+/// downwards, and then the other usual files and what `patterns` match.
+Strings guidance_paths(const git::Tree& tree, const Strings& changed, const Strings& patterns);
 
-std::vector<Guide> read_guides(const git::Repository& repository, const git::Tree& tree,
-                               const Strings& paths);
+std::vector<GuidanceFile> read_guidance(const git::Repository& repository, const git::Tree& tree,
+                                        const Strings& paths);
 
-/// How the files that `paths` lead to differ.
-std::vector<GuideEdit> edits_to(const git::Repository& repository, const git::Tree& before,
-                                const git::Tree& after, const Strings& paths);
+/// How the files that `paths` point to differ between two trees.
+std::vector<GuidanceEdit> guidance_edits(const git::Repository& repository, const git::Tree& before,
+                                         const git::Tree& after, const Strings& paths);
 
 }  // namespace gatehouse::review

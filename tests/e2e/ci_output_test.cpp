@@ -14,21 +14,21 @@ using testing::StartsWith;
 
 class CiOutput : public CiSandbox {
  protected:
-  /// The lines of a log that the runner would carry out, but for those that stop and resume that.
+  /// The workflow commands in a log that the runner would obey, except those that stop and resume commands.
   static Strings commands_in(const std::string& log) {
     Strings commands;
-    std::string resumption;
+    std::string resume_command;
     for (const std::string_view raw : runs_of(log, [](char c) { return c != '\n' && c != '\r'; })) {
       const std::string_view line = trim(raw);
-      if (!resumption.empty()) {
-        resumption = line == resumption ? "" : resumption;
+      if (!resume_command.empty()) {
+        resume_command = line == resume_command ? "" : resume_command;
       } else if (line.starts_with("::stop-commands::")) {
-        resumption = concat("::", line.substr(17), "::");
+        resume_command = concat("::", line.substr(17), "::");
       } else if (line.starts_with("::") || contains(line, "##[")) {
         commands.emplace_back(line);
       }
     }
-    return resumption.empty() ? commands : Strings{"commands never resume"};
+    return resume_command.empty() ? commands : Strings{"commands never resume"};
   }
 
   void commit_many_untidy_files(int count, size_t name_length) const {
@@ -95,7 +95,7 @@ TEST_F(CiOutput, KeepsOneCommentForEachJob) {
               ElementsAre(HasSubstr("### Gatehouse: passed"), HasSubstr("### Gatehouse (format): passed")));
 }
 
-TEST_F(CiOutput, ACommentWhoseAnswerIsLostIsNotPostedTwice) {
+TEST_F(CiOutput, ACommentWhoseResponseIsLostIsNotPostedTwice) {
   begin();
   commit_unchecked("a.cpp", tidy);
   propose();
@@ -119,12 +119,12 @@ TEST_F(CiOutput, KeepsOneSizeLabel) {
   EXPECT_THAT(sh(ci_), exits(0, {"exempt by the label"}));
 }
 
-TEST_F(CiOutput, TheVerdictStandsWithoutWriteAccess) {
+TEST_F(CiOutput, TheResultIsTheSameWithoutWriteAccess) {
   begin();
   commit_unchecked("a.cpp", tidy);
   propose({{"headRepositoryOwner", {{"login", "stranger"}}}});
   EXPECT_THAT(sh("TOKEN=read-only " + ci_),
-              exits(0, {"no comment was written: the token of a fork's pull request may only read",
+              exits(0, {"no comment was written: a pull request from a fork has a read-only token",
                         "size label was not set"}));
   EXPECT_THAT(sh("TOKEN= " + ci_), exits(0, {"there is no token"}));
   commit_unchecked("a.cpp", untidy);
@@ -175,19 +175,19 @@ TEST_F(CiOutput, AnOverlongReportIsCutCleanly) {
 
 TEST_F(CiOutput, APullRequestsTextStaysText) {
   REQUIRE_PROGRAM("cmark-gfm");
-  const std::string bait =
+  const std::string markup_text =
       "@octocat #12 GH-12 <img src=x> [a](b) https://evil.example www.evil.example `` ##[error]pwned";
   begin(
       "rules: {pr-title: {conventional: true}, changelog: {}, banned-terms: {patterns: ['@oct.*']}}\ngates: "
       "{unit: 'cat *.txt; exit 1'}");
   write("a.txt", concat("::error::pwned\n  ::add-mask::pwned\r::warning::pwned\n\u00A0::error::pwned\n```\n",
-                        bait, "\n\x1b[31m"));
+                        markup_text, "\n\x1b[31m"));
   write("\n::error::pwned @octocat.cpp", concat(untidy, "::pwned  x;\n"));
   write("CHANGELOG.md", "## Fixed\n- Old\n");
   write(".gatehouse.yaml", "version: 1\ntrunk: \"x\\n::error::pwned\"\n");
-  ok("git add -A; git commit -qnm " + shell_quote(bait));
-  propose({{"title", bait},
-           {"body", concat("::error::pwned\nCo-authored-by: Claude ", bait,
+  ok("git add -A; git commit -qnm " + shell_quote(markup_text));
+  propose({{"title", markup_text},
+           {"body", concat("::error::pwned\nCo-authored-by: Claude ", markup_text,
                            " <noreply@anthropic.com>\nstatus=pass")}});
   EXPECT_THAT(
       commands_in(sh(ci_).output),
@@ -237,7 +237,7 @@ TEST_F(CiOutput, WritesSarifThatTheSchemaAccepts) {
 class Action : public CiOutput {
  protected:
   void SetUp() override {
-    // A real build would take minutes, so this one hands out the programs under test.
+    // A real build would take minutes, so this one copies the programs under test.
     write_script(
         "../bin/cmake",
         concat("[ $1 = --build ] || exit 0; echo build >> \"$SANDBOX/builds\"; mkdir -p \"$2\"; cp -a ",

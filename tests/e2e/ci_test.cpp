@@ -1,4 +1,4 @@
-// What `gatehouse ci` judges for each event, and by whose policy.
+// What `gatehouse ci` checks for each event, and which policy applies.
 
 #include "support/ci_sandbox.hpp"
 
@@ -25,7 +25,7 @@ class Ci : public CiSandbox {
   const std::string trailer_ = "attribution/ai-trailer";
 };
 
-TEST_F(Ci, PassesASoundPullRequestFromAShallowMergeRef) {
+TEST_F(Ci, PassesACleanPullRequestFromAShallowMergeRef) {
   begin(counting_gate);
   commit_unchecked("a.cpp", tidy);
   propose();
@@ -39,7 +39,7 @@ TEST_F(Ci, PassesASoundPullRequestFromAShallowMergeRef) {
       "");
 }
 
-TEST_F(Ci, APullRequestThatSwitchesItsRulesOffIsJudgedByTheBase) {
+TEST_F(Ci, APullRequestThatSwitchesItsRulesOffIsCheckedAgainstTheBasesPolicy) {
   begin(counting_gate);
   commit_unchecked(".gatehouse.yaml",
                    "version: 1\nrules: {format: off, attribution: warn, size: {limit: 9000}}\n");
@@ -70,7 +70,7 @@ TEST_F(Ci, RefusesAPolicyOrBaselineThatWouldBreakTheBase) {
   EXPECT_THAT(sh(ci_), exits(1, {"did you mean 'format'", "merge conflict"}));
 }
 
-TEST_F(Ci, ABrokenPolicyAtTheBaseCanOnlyBeMended) {
+TEST_F(Ci, ABrokenPolicyAtTheBaseCanOnlyBeRepaired) {
   begin();
   advance_main(".gatehouse.yaml", "version: 1\nrules: {formt: off}\n");
   ok("git merge -q main");
@@ -79,7 +79,7 @@ TEST_F(Ci, ABrokenPolicyAtTheBaseCanOnlyBeMended) {
   EXPECT_THAT(codes(), ElementsAre("policy/mended (warn)"));
   commit_unchecked("a.cpp", untidy);
   propose();
-  EXPECT_THAT(sh(ci_), exits(2, {"formt", "changes only the policy can mend it"}));
+  EXPECT_THAT(sh(ci_), exits(2, {"formt", "changes only the policy can repair it"}));
   EXPECT_THAT(comments(), ElementsAre(HasSubstr("Gatehouse: blocked")));
 }
 
@@ -90,7 +90,7 @@ TEST_F(Ci, TheFirstPolicyIsValidatedButNotObeyed) {
   commit_unchecked(".gatehouse.yaml", concat("version: 1\n", counting_gate));
   propose();
   EXPECT_THAT(sh(ci_), exits(0, {"this policy is valid", "until then `recommended` applies"}));
-  EXPECT_THAT(sh(ci_ + " --only build"), exits(0, {"the policy of the base does not have it yet"}));
+  EXPECT_THAT(sh(ci_ + " --only build"), exits(0, {"the base's policy does not have this gate yet"}));
   EXPECT_THAT(sh(ci_ + " --only biuld"), exits(2, {"unknown rule or gate"}));
   EXPECT_EQ(gate_runs(), 0);
 }
@@ -143,7 +143,7 @@ TEST_F(Ci, AStaleBaseShaBringsInNobodyElsesCommits) {
   }
 }
 
-TEST_F(Ci, GoesByTheNewBaseAfterARetarget) {
+TEST_F(Ci, UsesTheNewBaseAfterARetarget) {
   begin();
   commit_unchecked("a.cpp", untidy);
   ok("git push -q --no-verify origin topic:parent");
@@ -218,7 +218,7 @@ TEST_F(Ci, IsBlockedWhenHistoryCannotBeFetched) {
   EXPECT_THAT(comments(), ElementsAre(HasSubstr("Gatehouse: blocked")));
 }
 
-TEST_F(Ci, AForcePushToAPullRequestIsJudgedAfresh) {
+TEST_F(Ci, AForcePushToAPullRequestIsCheckedAgain) {
   begin();
   commit_unchecked("a.cpp", tidy, credited);
   propose();
@@ -229,7 +229,7 @@ TEST_F(Ci, AForcePushToAPullRequestIsJudgedAfresh) {
   EXPECT_THAT(comments(), ElementsAre(HasSubstr("Gatehouse: passed")));
 }
 
-TEST_F(Ci, APushIsJudgedByThePolicyBeforeIt) {
+TEST_F(Ci, APushIsCheckedAgainstThePolicyBeforeIt) {
   begin();
   advance_main("old.cpp", untidy, credited);
   ok("git checkout -q main");
@@ -241,7 +241,7 @@ TEST_F(Ci, APushIsJudgedByThePolicyBeforeIt) {
   EXPECT_THAT(codes(), IsEmpty());
 }
 
-TEST_F(Ci, ATopicBranchGoesByTrunksPolicyHoweverOftenItIsPushed) {
+TEST_F(Ci, ATopicBranchUsesTrunksPolicyHoweverOftenItIsPushed) {
   begin();
   commit_unchecked(".gatehouse.yaml", "version: 1\nrules: {attribution: off}\n");
   push("refs/heads/topic");
@@ -251,7 +251,7 @@ TEST_F(Ci, ATopicBranchGoesByTrunksPolicyHoweverOftenItIsPushed) {
   EXPECT_THAT(codes(), ElementsAre("policy/weakened (warn)", trailer_));
 }
 
-TEST_F(Ci, AForcePushIsJudgedWhetherOrNotTheOldTipIsLeft) {
+TEST_F(Ci, AForcePushIsCheckedWhetherOrNotTheOldTipIsLeft) {
   begin();
   advance_main("old.cpp", untidy, credited);
   for (const char* branch : {"topic", "main"}) {
@@ -267,7 +267,7 @@ TEST_F(Ci, AForcePushIsJudgedWhetherOrNotTheOldTipIsLeft) {
   }
 }
 
-TEST_F(Ci, ANewBranchAnswersOnlyForWhatItBrings) {
+TEST_F(Ci, ANewBranchIsCheckedOnlyForItsNewCommits) {
   begin();
   commit_unchecked("old.cpp", untidy, credited);
   push("refs/heads/release/1");
@@ -279,7 +279,7 @@ TEST_F(Ci, ANewBranchAnswersOnlyForWhatItBrings) {
   EXPECT_THAT(codes(), IsEmpty());
 }
 
-TEST_F(Ci, ANewLongLivedBranchDoesNotGoByAPolicyThatWasNeverMerged) {
+TEST_F(Ci, ANewLongLivedBranchDoesNotUseAPolicyThatWasNeverMerged) {
   begin();
   commit_unchecked(".gatehouse.yaml", "version: 1\nrules: {attribution: off}\n");
   push("refs/heads/topic");
@@ -288,7 +288,7 @@ TEST_F(Ci, ANewLongLivedBranchDoesNotGoByAPolicyThatWasNeverMerged) {
   EXPECT_THAT(codes(), ElementsAre("policy/weakened (warn)", trailer_));
 }
 
-TEST_F(Ci, TheFirstPushOfARepositoryIsJudgedWhole) {
+TEST_F(Ci, TheFirstPushOfARepositoryIsCheckedWhole) {
   begin();
   ok("git checkout -q main; git commit -qn --amend -m " + credited);
   commit_unchecked("a.cpp", tidy);
@@ -297,7 +297,7 @@ TEST_F(Ci, TheFirstPushOfARepositoryIsJudgedWhole) {
   EXPECT_THAT(codes(), ElementsAre(trailer_));
 }
 
-TEST_F(Ci, ADeletionAndAClosedPullRequestHaveNothingToJudge) {
+TEST_F(Ci, ADeletionAndAClosedPullRequestHaveNothingToCheck) {
   begin();
   commit_unchecked("a.cpp", untidy);
   propose();
@@ -308,7 +308,7 @@ TEST_F(Ci, ADeletionAndAClosedPullRequestHaveNothingToJudge) {
   EXPECT_THAT(sh(ci_), exits(0, {"deleted"}));
 }
 
-TEST_F(Ci, AMergeGroupIsJudgedFromItsParent) {
+TEST_F(Ci, AMergeGroupIsCheckedFromItsParent) {
   begin(concat("rules: {size: {level: error, limit: 0}, pr-title: {conventional: true}}\n", counting_gate));
   advance_main("old.cpp", untidy, credited);
   ok("git merge -q main");
@@ -327,7 +327,7 @@ TEST_F(Ci, AMergeGroupIsJudgedFromItsParent) {
   EXPECT_THAT(comments(), IsEmpty());
 }
 
-TEST_F(Ci, EachOccasionHasItsGates) {
+TEST_F(Ci, EachTriggerHasItsGates) {
   begin(
       "gates:\n  hook: {run: exit 1, when: push}\n  server: {run: 'true', when: ci}\n  ship: {run: exit 1, "
       "when: release}");
@@ -343,7 +343,7 @@ TEST_F(Ci, EachOccasionHasItsGates) {
   raise("schedule", "topic", json::object());
   EXPECT_THAT(sh(ci_), exits(0, {"format: passed", "gate:server: passed"}));
   raise("issues", "main", json::object());
-  EXPECT_THAT(sh(ci_), exits(2, {"'issues' names no change", "--base"}));
+  EXPECT_THAT(sh(ci_), exits(2, {"'issues' does not name a change", "--base"}));
 }
 
 TEST_F(Ci, PullRequestTargetRunsNothingFromThePullRequest) {
@@ -389,7 +389,7 @@ TEST_F(Ci, VerifiesAStackFromAShallowCheckout) {
   EXPECT_THAT(codes(), ElementsAre("stack/below-open"));
 }
 
-TEST_F(Ci, ASliceOfGitHubsStackGoesByThePolicyOfTheStacksBase) {
+TEST_F(Ci, APullRequestInAGitHubStackUsesThePolicyOfTheStacksBase) {
   begin();
   write("a.cpp", untidy);
   ok("git add a.cpp; gatehouse baseline; git rm -qf a.cpp; git add -A");
@@ -434,7 +434,7 @@ TEST_F(Ci, OutsideActionsItTakesRevisionsAndFiles) {
   EXPECT_THAT(sh("git tag origin/main topic; gatehouse ci --base origin/main"),
               exits(0, {"pr-title is switched off"}));
   EXPECT_THAT(sh("gatehouse ci"), exits(2, {"pass --base"}));
-  EXPECT_THAT(sh("gatehouse ci --base nowhere"), exits(3, {"'nowhere' is neither here"}));
+  EXPECT_THAT(sh("gatehouse ci --base nowhere"), exits(3, {"'nowhere' is not in this repository"}));
   EXPECT_THAT(sh("gatehouse ci --base main --body-file nowhere"), exits(2, {"there is no file nowhere"}));
   EXPECT_THAT(sh("yes | gatehouse ci --base main --body-file -"), exits(2, {"larger than 1 MiB"}));
   ok("git push -q --no-verify origin topic; git clone -q --depth=1 -b topic \"file://$SANDBOX/remote.git\" "

@@ -13,13 +13,13 @@ class GitHub : public StackSandbox {
     stack_up("a b c", "rules: {format: off, stack: {}}");
     open_pulls();
   }
-  /// The server first gives these answers.
-  Outcome after(std::string_view answers, const std::string& variables = "GH_TOKEN=secret") const {
-    write("../faults.json", concat('[', answers, ']'));
+  /// Runs stack-check against a server that first gives these responses.
+  Outcome after(std::string_view responses, const std::string& variables = "GH_TOKEN=secret") const {
+    write("../faults.json", concat('[', responses, ']'));
     return sh(concat("rm -f ../requests; ", variables, " github stack-check --pr 2"));
   }
   size_t requests() const { return split(read_file(top() / "requests").value_or(""), '\n').size(); }
-  /// What makes a command run as in Actions, for this pull request.
+  /// A prefix that runs a command as GitHub Actions would for this pull request.
   std::string in_actions(int number, const std::string& branch) const {
     const json pull{{"number", number},
                     {"head", {{"ref", branch}, {"sha", ok("git rev-parse " + branch)}}},
@@ -60,22 +60,22 @@ TEST_F(GitHub, RetriesWithinABound) {
   EXPECT_THAT(after(join(Views(9, R"({"status": 503, "headers": {"Retry-After": 0}})"), ",")),
               exits(3, {"answered 503; try again later"}));
   EXPECT_EQ(requests(), 4);
-  for (const char* answer :
+  for (const char* response :
        {R"({"status": 429, "headers": {"Retry-After": 3600}})",
         R"({"status": 403, "body": "a secondary rate limit"})",
         R"({"status": 403, "headers": {"X-RateLimit-Remaining": 0, "X-RateLimit-Reset": 4000000000}})"}) {
-    EXPECT_THAT(after(answer), exits(3, {"the rate limit is reached; try again in"}));
+    EXPECT_THAT(after(response), exits(3, {"the rate limit is reached; try again in"}));
     EXPECT_EQ(requests(), 1) << "it may not ask sooner, and will not wait that long";
   }
 }
 
 TEST_F(GitHub, AFailureIsBlocked) {
-  for (const auto& [answer, remedy] :
+  for (const auto& [response, remedy] :
        {std::pair(R"({"status": 401, "body": "secret is bad"})", "gh auth login"),
         {R"({"status": 403})", "pull-requests: read"},
         {R"({"status": 404})", "404 for pull request 2"},
         {R"({"status": 200, "body": "<html>"})", "check GITHUB_API_URL"}}) {
-    const Outcome outcome = after(answer);
+    const Outcome outcome = after(response);
     EXPECT_THAT(outcome, exits(3, {remedy}));
     EXPECT_THAT(outcome.output, Not(HasSubstr("secret")));
     EXPECT_EQ(requests(), 1);
@@ -84,8 +84,8 @@ TEST_F(GitHub, AFailureIsBlocked) {
   EXPECT_THAT(sh("github stack-check --repo acme/typo --format json"),
               exits(3, {"\"status\": \"blocked\"", "no repository acme/typo"}));
   EXPECT_THAT(sh("GITHUB_API_URL=$(github printenv GITHUB_API_URL) stack-check --repo acme/widgets"),
-              exits(3, {"cannot ask 127.0.0.1"}));
-  EXPECT_THAT(sh("stack-check --pr 1"), exits(3, {"no remote leads to github.com"}));
+              exits(3, {"cannot reach 127.0.0.1"}));
+  EXPECT_THAT(sh("stack-check --pr 1"), exits(3, {"no remote points at github.com"}));
 }
 
 TEST_F(GitHub, TheTokenGoesToTheApiAlone) {
@@ -116,7 +116,7 @@ TEST_F(GitHub, ABuildDoesNotGetTheToken) {
   EXPECT_THAT(sh("GH_TOKEN=secret github stack-check --pr 1 --build"), exits(0, {"gate:build: passed"}));
 }
 
-TEST_F(GitHub, AsksOnlyWhatItNeeds) {
+TEST_F(GitHub, RequestsOnlyWhatItNeeds) {
   std::string links;
   for (int number = 100; number < 300; ++number) {
     links += concat(" #", number);
@@ -156,7 +156,7 @@ TEST_F(GitHub, InCiASliceWaitsForThoseBelowButNotForThoseAbove) {
   EXPECT_THAT(sh("github stack-check --pr 2"), exits(3, {"git fetch origin refs/pull/1/head"}));
 }
 
-TEST_F(GitHub, AHookAsksOnlyIfThePolicySaysSo) {
+TEST_F(GitHub, AHookUsesTheApiOnlyIfThePolicySaysSo) {
   EXPECT_EQ(ok("slice c more; github git push -q origin c"), "");
   EXPECT_EQ(requests(), 0);
   commit_unchecked(".gatehouse.yaml", "rules: {format: off, stack: {network: true}}");

@@ -183,7 +183,8 @@ TEST_F(Proofs, AddedTestsAreListedAndHaveABudgetAndAReviewShowsWhatRan) {
   EXPECT_THAT(shown.output, Not(HasSubstr("- `gate:unit`: not run, as a review")));
   commit_all("grid.py", "# more\n");
   EXPECT_THAT(sh(review), exits(0, {"`gate:unit`: **stale**", "- `gate:unit`: not run, as a review"}));
-  EXPECT_THAT(sh("gatehouse review --base main --evidence report"), exits(2, {"report is no whole report"}));
+  EXPECT_THAT(sh("gatehouse review --base main --evidence report"),
+              exits(2, {"report is not a complete Gatehouse report"}));
 }
 
 }  // namespace

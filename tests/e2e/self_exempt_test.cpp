@@ -7,7 +7,7 @@ namespace {
 
 class SelfExempt : public CiSandbox {
  protected:
-  /// The codes that CI gives the branch with one more commit, which is then taken back.
+  /// The codes that CI gives the branch with one more commit, which is then removed again.
   Strings codes_after(const std::string& edit) const {
     ok(edit + "\ngit add -A; git commit -qnm Edit");
     Strings found = codes("gatehouse ci --base main");
@@ -30,7 +30,7 @@ TEST_F(SelfExempt, ByAFormattersConfig) {
   EXPECT_EQ(codes_after("echo 'ColumnLimit: 100' >> .clang-format"), Strings{});
 }
 
-TEST_F(SelfExempt, ByAFileThatAConfigLeadsTo) {
+TEST_F(SelfExempt, ByAFileThatAConfigIncludes) {
   REQUIRE_PROGRAM("ruff");
   write("ruff.toml", "extend = 'tools/base.toml'\n");
   write("tools/base.toml", "line-length = 88\n");
@@ -106,12 +106,13 @@ TEST_F(SelfExempt, NewWaiversAndEditedScriptsAreListed) {
   commit_unchecked("b.py", "# @generated\nx = 1  # noqa\n");
   commit_unchecked("c.cpp", concat("// ", '\0', '\n', untidy));
   commit_unchecked("ci/inner.sh", "exit 0\n");
-  EXPECT_THAT(sh("gatehouse ci --base main"),
-              testing::AllOf(exits(0, {"old.py:2: this waives no-debug: for the demo",
-                                       "a.cpp:1: `clang-format off`", "b.py:1: this calls the file generated",
-                                       "b.py:2: `noqa`", "c.cpp: this source file holds a NUL byte",
-                                       "ci/inner.sh: gate:unit uses this file"}),
-                             Not(exits(0, {"an old reason"}))));
+  EXPECT_THAT(
+      sh("gatehouse ci --base main"),
+      testing::AllOf(
+          exits(0, {"old.py:2: this waives no-debug: for the demo", "a.cpp:1: `clang-format off`",
+                    "b.py:1: this marks the file as generated", "b.py:2: `noqa`",
+                    "c.cpp: this source file contains a NUL byte", "ci/inner.sh: gate:unit uses this file"}),
+          Not(exits(0, {"an old reason"}))));
 }
 
 }  // namespace

@@ -4,18 +4,18 @@
 
 namespace gatehouse::test {
 
-/// A repository whose `origin` plays GitHub. Its shell has `actions COMMAND`, which runs COMMAND as a step of
-/// a workflow for the last event: in a fresh checkout of depth 1, beside the stand-in for the API, and with
-/// the token in $TOKEN or else a workflow's. The step's files are ../summary and ../outputs.
+/// A repository whose `origin` stands in for GitHub. In its shell, `actions COMMAND` runs COMMAND as a
+/// workflow step for the last event: in a fresh checkout of depth 1, with the mock API, and with the token in
+/// $TOKEN or else a workflow's. The step's summary and outputs go to ../summary and ../outputs.
 class CiSandbox : public StackSandbox {
  protected:
-  /// Ends on a new branch, `topic`.
+  /// Creates the repository with this policy, and checks out a new branch, `topic`.
   void begin(std::string_view policy = "") const;
   /// Adds a commit to main on the remote.
   void advance_main(const std::string& path, std::string_view content,
                     const std::string& message = "Meanwhile") const;
 
-  /// Publishes HEAD as pull request 1 with its test merge, and raises the event. `fields` are as gh has them.
+  /// Publishes HEAD as pull request 1 with its test merge, and raises the event. `fields` use gh's names.
   void propose(const nlohmann::json& fields = nlohmann::json::object(),
                const std::string& event = "pull_request") const;
   /// Pushes HEAD, by force if need be, and raises the event.

@@ -1,15 +1,12 @@
-// gatehouse ci: judges a pull request or a push by the policy of its base.
+// gatehouse ci: checks a pull request or a push against the policy of its base.
 
-#include "base/error.hpp"
 #include "ci/pr_publisher.hpp"
-#include "ci/run.hpp"
 #include "ci/step.hpp"
 #include "cli/commands.hpp"
 #include "cli/linter_reports.hpp"
 #include "cli/output.hpp"
 #include "cli/pull_request.hpp"
 #include "cli/resolve.hpp"
-#include "report/actions_log.hpp"
 
 namespace gatehouse::cli {
 namespace {
@@ -22,29 +19,35 @@ struct CiOptions : PullRequestOptions {
   std::map<std::string, std::optional<std::string>> copies;
 };
 
-bool strips_credit(const Policy& policy, const Context& context) {
-  const CheckPolicy* rule = policy.rule("attribution");
-  return rule != nullptr && rule->yaml["pull-request"].text == "strip" && context.runs(rule->name);
-}
-
-Report judge_event(const git::Repository& repository, const github::Event& event, const CiOptions& options,
+Report check_event(const git::Repository& repository, github::Event event, const CiOptions& options,
                    std::optional<ci::PrPublisher>& publisher) {
+  if (const std::string reason = ci::reason_to_skip(event, overrides_of(options)); !reason.empty()) {
+    return {.results = {skipped("gatehouse", not_run("gatehouse", reason))}};
+  }
+  if (event.pull_request) {
+    const std::string old_base = event.pull_request->base;
+    publisher.emplace(repository, *event.pull_request);
+    event.was_retargeted |= event.pull_request->base != old_base;
+  }
   ci::Run run = prepare_run(repository, event, overrides_of(options), options);
   Context context = context_for_run(run, options);
-  context.untrusted_reason =
-      github::is_privileged(event.name) ? concat('`', event.name, "` runs nothing from a pull request") : "";
-  if (publisher && run.pull_request() && !options.title && !options.description &&
-      strips_credit(run.policy(), context)) {
-    publisher->strip_credit(*run.pull_request(), run.policy().settings_for<AttributionSettings>());
+  if (github::is_privileged(event.name)) {
+    context.untrusted_reason = concat('`', event.name, "` runs nothing from a pull request");
   }
-  std::vector<Result> imported = imported_results(options, repository, run.policy(), context);
-  Report report = run.run(context);
+  const auto attribution = run.policy.settings_for<AttributionSettings>();
+  if (publisher && run.target.change.pull_request && !options.title && !options.description &&
+      run.policy.is_on<AttributionSettings>() && context.runs(AttributionSettings::id) &&
+      attribution.pull_request == AttributionSettings::PullRequest::strip) {
+    publisher->strip_credit(*run.target.change.pull_request, attribution);
+  }
+  std::vector<Result> imported = imported_results(options, repository, run.policy, context);
+  Report report = run.execute(context);
   std::ranges::move(imported, std::back_inserter(report.results));
   return report;
 }
 
-/// Jobs that judge different things must not overwrite each other's comment.
-std::string name_of_run(const github::Event& event, const CiOptions& options) {
+/// Jobs that check different things must not overwrite each other's comment.
+std::string job_name_of(const github::Event& event, const CiOptions& options) {
   Strings parts = options.only;
   parts.insert(parts.end(),
                {options.shard.value_or(""), github::is_privileged(event.name) ? event.name : ""});
@@ -52,50 +55,40 @@ std::string name_of_run(const github::Event& event, const CiOptions& options) {
   return options.name.value_or(join(parts, ", "));
 }
 
-/// To the pull request and the files of the step.
-void publish(Report& report, const std::string& name, const CiOptions& options,
+void publish(Report& report, const std::string& job_name, const CiOptions& options,
              std::optional<ci::PrPublisher>& publisher) {
   if (publisher && !options.no_comment) {
-    publisher->comment(report, name);
+    publisher->comment(report, job_name);
   }
   if (publisher && !options.no_size_label) {
-    publisher->label_size(report);
+    publisher->set_size_label(report);
   }
-  if (auto account = publisher ? publisher->account() : std::nullopt) {
-    report.results.push_back(std::move(*account));
+  if (publisher && !publisher->result().findings.empty()) {
+    report.results.push_back(publisher->result());
   }
-  ci::write_step_summary(report, name);
-  ci::write_step_outputs(report);
+  ci::write_step_files(report, job_name);
 }
 
 ExitCode ci_command(const CiOptions& options) {
-  // git keeps the tokens, which its credential helper may need; a gate does not get them.
+  // The repository is opened first, so that git keeps the tokens that its credential helper may need.
   const git::Repository repository = git::Repository::discover();
   github::hide_tokens();
+  // Refuse a malformed --shard before anything is published.
   parse_shard(options.shard);
-  github::Event event = github::actions_event().value_or(github::Event());
+  const github::Event event = github::actions_event().value_or(github::Event());
   std::optional<ci::PrPublisher> publisher;
   Report report;
   try {
-    if (const std::string reason = ci::reason_to_skip(event, overrides_of(options)); !reason.empty()) {
-      report.results = {skipped("gatehouse", not_run("gatehouse", reason))};
-    } else {
-      if (event.pull_request) {
-        const github::PullRequest& current = publisher.emplace(repository, *event.pull_request).refreshed();
-        event.was_retargeted |= current.base != event.pull_request->base;
-        event.pull_request = current;
-      }
-      report = judge_event(repository, event, options, publisher);
-    }
+    report = check_event(repository, event, options, publisher);
   } catch (const Blocked& error) {
     report = report_of(error);
   } catch (const UsageError& error) {
-    // The comment must not go on saying what an earlier run found.
+    // Otherwise the comment would go on showing the result of an earlier run.
     report = report_of(error);
-    publish(report, name_of_run(event, options), options, publisher);
+    publish(report, job_name_of(event, options), options, publisher);
     throw;
   }
-  publish(report, name_of_run(event, options), options, publisher);
+  publish(report, job_name_of(event, options), options, publisher);
   const ExitCode code =
       print_report(report, options.format == "text" && is_in_actions() ? "github" : options.format);
   for (const auto& [format, file] : options.copies) {

@@ -1,4 +1,4 @@
-// gatehouse review: what a reviewer needs, as it stands at the base.
+// gatehouse review: collects what a reviewer needs, with the base's guidance.
 
 #include "cli/commands.hpp"
 #include "cli/linter_reports.hpp"
@@ -6,7 +6,7 @@
 #include "cli/resolve.hpp"
 #include "github/pull_requests.hpp"
 #include "report/terminal.hpp"
-#include "review/render.hpp"
+#include "review/bundle.hpp"
 
 namespace gatehouse::cli {
 namespace {
@@ -19,9 +19,9 @@ struct ReviewOptions : PullRequestOptions {
   Strings evidence;
 };
 
-constexpr size_t max_recorded_bytes = size_t{64} << 20;
+constexpr size_t max_input_bytes = size_t{64} << 20;
 
-uint32_t chosen_number(const ReviewOptions& options, const github::Event& event) {
+uint32_t pull_number_of(const ReviewOptions& options, const github::Event& event) {
   const std::string text = options.pull.value_or(event.pull_request ? event.pull_request->shown() : "");
   const auto number = github::pull_number(text);
   if (!number) {
@@ -39,10 +39,10 @@ review::Stamp recorded_stamp(const git::Repository& repository, const std::strin
     }
     return {commit.value_or(git::Oid(argument))};
   }
-  const auto stamp = review::Stamp::in(read_argument_file(argument, max_recorded_bytes));
+  const auto stamp = review::Stamp::find(read_argument_file(argument, max_input_bytes));
   if (!stamp) {
     throw UsageError(concat(
-        argument, " holds no stamp of a review; name an earlier bundle, or the commit that was reviewed"));
+        argument, " contains no review stamp; name an earlier bundle, or the commit that was reviewed"));
   }
   return *stamp;
 }
@@ -51,42 +51,42 @@ ExitCode review_command(const ReviewOptions& options) {
   const git::Repository repository = git::Repository::discover();
   github::hide_tokens();
   github::Event event = github::actions_event().value_or(github::Event());
-  const uint32_t number = options.pull || options.lists_threads ? chosen_number(options, event) : 0;
-  const std::string project = options.pull || options.lists_threads
-                                  ? github::project_of(repository, options.project.value_or(""))
-                                  : "";
-  std::optional<github::PullRequestApi> page;
-  if (!project.empty()) {
-    page.emplace(project, number);
-  }
   ci::Overrides overrides = overrides_of(options);
-  if (options.pull) {
-    overrides.remote = github::remote_of(repository, project);
-    event = {.name = "", .pull_request = page->read()};
+  std::optional<github::PullRequestApi> api;
+  if (options.pull || options.lists_threads) {
+    const uint32_t number = pull_number_of(options, event);
+    const std::string project = github::project_of(repository, options.project.value_or(""));
+    api.emplace(project, number);
+    if (options.pull) {
+      overrides.remote = github::remote_of(repository, project);
+      event = {.name = "", .pull_request = api->get()};
+    }
   }
   if (!event.pull_request && !options.base) {
     throw UsageError(
-        "there is no pull request to review; pass --base with the branch that it goes into, or --pr");
+        "there is no pull request to review; pass --base with the branch that the change will be merged "
+        "into, or --pr");
   }
   const auto recorded =
       options.recorded ? std::optional(recorded_stamp(repository, *options.recorded)) : std::nullopt;
   const ci::Run run = prepare_run(repository, event, overrides, options);
   const Context context = context_for_run(run, options);
-  std::vector<Result> imported = imported_results(options, repository, run.policy(), context);
-  review::Bundle bundle = review::gather(run, context);
+  std::vector<Result> imported = imported_results(options, repository, run.policy, context);
+  review::Bundle bundle = review::make_bundle(run, context);
   std::ranges::move(imported, std::back_inserter(bundle.report.results));
   for (const std::string& file : options.evidence) {
     std::ranges::move(
-        review::evidence_in(read_argument_file(file, max_recorded_bytes), file, bundle.stamp.head),
+        review::evidence_from_json(read_argument_file(file, max_input_bytes), file, bundle.stamp.head),
         std::back_inserter(bundle.evidence));
   }
   if (recorded) {
-    bundle.freshness = freshness_of(*recorded, bundle, run.target());
+    bundle.freshness = compare_stamps(*recorded, bundle.stamp, run.target);
   }
   if (options.lists_threads) {
-    bundle.open_threads = review::awaiting_reply(page->threads(), event.pull_request->author, bundle);
+    bundle.open_threads =
+        review::awaiting_reply(api->review_threads(), event.pull_request->author, bundle.paths_by_owners);
   }
-  print(stdout, options.format == "json" ? as_json(bundle) : as_markdown(bundle));
+  print(stdout, options.format == "json" ? render_json(bundle) : render_markdown(bundle));
   return ExitCode::passed;
 }
 
