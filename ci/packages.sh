@@ -3,14 +3,13 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 tools=$root/.cache/tools
+llvm=$tools/llvm/bin
 
 # Each entry is a package, or PROGRAM:PACKAGE where a copy of the program from elsewhere will do.
 program_packages=(git:git c++:g++ cmake:cmake ninja:ninja-build pkg-config:pkg-config
   libgit2-dev libre2-dev libcli11-dev libyaml-cpp-dev nlohmann-json3-dev libxxhash-dev libexpat1-dev
   libcurl4-openssl-dev libtomlplusplus-dev libcmark-gfm-dev libcmark-gfm-extensions-dev libyaml-dev)
 build_packages=("${program_packages[@]}" libgtest-dev libgmock-dev)
-# shellcheck disable=SC2034
-lint_packages=("${build_packages[@]}" clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck)
 
 install_missing() {
   local entry missing=() as_root=()
@@ -44,6 +43,18 @@ install_conda_tools() {
     'git>=2.48' ruff prettier pre-commit cuda-sanitizer-api actionlint
   mkdir -p "$tools/bin"
   ln -sf ../conda/bin/{ruff,node,prettier,pre-commit,compute-sanitizer,actionlint} "$tools/bin/"
+}
+
+# clang-tidy 22 skips the system's headers, on which Debian's version spends ten seconds for each file.
+install_linters() {
+  install_missing "${build_packages[@]}" clang-format:clang-format shellcheck:shellcheck
+  [[ ! -e $llvm/clang-tidy ]] || return 0
+  if ! command -v micromamba >/dev/null; then
+    echo "clang-tidy 22 comes from conda-forge; install micromamba, then run this again." >&2
+    exit 3
+  fi
+  rm -rf "$tools/llvm"
+  micromamba create --quiet --yes --prefix "$tools/llvm" --override-channels --channel conda-forge clang-tools=22 clang-22
 }
 
 # install_wheel NAME==VERSION FILE: unpacks one wheel, without its dependencies, into $tools/wheels and links the file
