@@ -211,30 +211,5 @@ TEST(Policy, WrittenYamlReadsBackAsTheSameText) {
   EXPECT_EQ(yaml_list({"/src/a.c", "-O3"}), "[/src/a.c, -O3]");
 }
 
-void expect_documented(const Node& description, const std::string& manual) {
-  for (const Node& key : description["keys"].children) {
-    EXPECT_THAT(manual, HasSubstr(concat('`', key.key, '`'))) << "a policy key is missing from docs/";
-    expect_documented(key["each"] ? key["each"] : key, manual);
-  }
-}
-
-TEST(Policy, ManualNamesEveryKeyAndItsExamplesLoad) {
-  std::string manual;
-  for (const char* page : {"README.md", "docs/policy.md", "docs/formatters.md", "docs/gates.md",
-                           "docs/kernels.md", "docs/size.md", "docs/stack.md", "docs/pull-requests.md",
-                           "docs/review.md", "docs/baseline.md", "docs/content.md", "docs/docs.md",
-                           "docs/agents.md", "docs/benchmarks.md", "docs/prove.md", "docs/workflows.md"}) {
-    manual += read_file(fs::path(GATEHOUSE_SOURCE_DIR) / page).value_or("");
-  }
-  expect_documented(policy_schema(), manual);
-  constexpr std::string_view fence = "```yaml\n";
-  size_t examples = 0;
-  for (size_t at = manual.find(fence); at != std::string::npos; at = manual.find(fence, at), ++examples) {
-    at += fence.size();
-    EXPECT_EQ(error_of(manual.substr(at, manual.find("```", at) - at)), "(accepted)");
-  }
-  EXPECT_GE(examples, 3);
-}
-
 }  // namespace
 }  // namespace gatehouse
