@@ -98,12 +98,12 @@ ExitCode pre_push(const Strings& arguments) {
   const Context defaults;
   Status worst = Status::pass;
   for (const PushedRef& ref : push.refs()) {
-    auto [change, policy] = push.examine(ref, defaults.cache_if_any());
+    auto [change, policy] = push.change_and_policy(ref, defaults.cache_if_any());
     const Context context = hook_context(arguments[0], policy, Trigger::push);
     Report report = run_checks(change, policy, all_rules(), context);
     // The remote may have the secret already, on another branch or under a tag.
     if (!rules_that_found_secrets(report).empty() && push.ask_remote()) {
-      change = push.examine(ref, defaults.cache_if_any()).first;
+      change = push.change_and_policy(ref, defaults.cache_if_any()).first;
       report = run_checks(change, policy, all_rules(), context);
     }
     explain_old_secrets(report, change);

@@ -122,7 +122,7 @@ class Child {
 
   ProcessResult wait() {
     const auto deadline = command_.timeout ? Clock::now() + *command_.timeout : Clock::time_point::max();
-    while (!is_sated_ && !has_exited()) {
+    while (!has_enough_output_ && !has_exited()) {
       result_.timed_out = Clock::now() >= deadline;
       if (result_.timed_out || was_interrupted()) {
         stop();
@@ -131,19 +131,20 @@ class Child {
       exchange(tick);
     }
     // A background process may hold the pipes for ever, so take only what is there already.
-    for (const auto end = Clock::now() + grace;
-         !is_sated_ && is_talking() && exchange({}) && (command_.consume || Clock::now() < end);) {
+    for (const auto end = Clock::now() + grace; !has_enough_output_ && has_open_output() && exchange({}) &&
+                                                (command_.consume || Clock::now() < end);) {
     }
     throw_if_interrupted();
     return std::move(result_);
   }
 
  private:
-  bool is_talking() const { return out_.reader.is_open() || err_.reader.is_open(); }
+  bool has_open_output() const { return out_.reader.is_open() || err_.reader.is_open(); }
 
   bool has_exited() {
-    // Blocking saves a nap, and is safe where there is no deadline or group to look after.
-    const bool block = !is_talking() && !command_.timeout && command_.group == nullptr && !was_interrupted();
+    // Blocking saves a sleep, and is safe where there is no deadline or group to look after.
+    const bool block =
+        !has_open_output() && !command_.timeout && command_.group == nullptr && !was_interrupted();
     int status = 0;
     if (!exited_ && ::waitpid(pid_, &status, block ? 0 : WNOHANG) == pid_) {
       exited_ = true;
@@ -154,25 +155,25 @@ class Child {
 
   void stop() {
     ::kill(target_, SIGTERM);
-    for (const auto end = Clock::now() + grace; (!has_exited() || is_talking()) && Clock::now() < end;) {
+    for (const auto end = Clock::now() + grace; (!has_exited() || has_open_output()) && Clock::now() < end;) {
       exchange(tick);
     }
   }
 
   /// Moves bytes both ways, and says whether any pipe was ready.
-  bool exchange(milliseconds patience) {
+  bool exchange(milliseconds timeout) {
     if (unsent_.empty()) {
       in_.writer.close();
     }
-    if (!is_talking()) {
-      std::this_thread::sleep_for(nap_);
-      nap_ = std::min<std::chrono::microseconds>(nap_ * 3 / 2, tick);
-      patience = {};
+    if (!has_open_output()) {
+      std::this_thread::sleep_for(poll_delay_);
+      poll_delay_ = std::min<std::chrono::microseconds>(poll_delay_ * 3 / 2, tick);
+      timeout = {};
     }
     std::array<pollfd, 3> watched{{{in_.writer.descriptor(), POLLOUT, 0},
                                    {out_.reader.descriptor(), POLLIN, 0},
                                    {err_.reader.descriptor(), POLLIN, 0}}};
-    const bool ready = ::poll(watched.data(), watched.size(), static_cast<int>(patience.count())) > 0;
+    const bool ready = ::poll(watched.data(), watched.size(), static_cast<int>(timeout.count())) > 0;
     if (watched[0].revents != 0) {
       send();
     }
@@ -185,7 +186,7 @@ class Child {
     if (command_.on_output) {
       command_.on_output(std::exchange(result_.out, {}));
     } else if (command_.consume && !result_.out.empty()) {
-      is_sated_ = is_sated_ || !command_.consume(result_.out);
+      has_enough_output_ = has_enough_output_ || !command_.consume(result_.out);
       result_.out.clear();
     }
     return ready;
@@ -218,8 +219,8 @@ class Child {
   pid_t pid_ = 0;
   pid_t target_ = 0;
   bool exited_ = false;
-  bool is_sated_ = false;
-  std::chrono::microseconds nap_{100};
+  bool has_enough_output_ = false;
+  std::chrono::microseconds poll_delay_{100};
   ProcessResult result_;
 };
 

@@ -12,7 +12,7 @@ constexpr std::string_view baseline_heading = "# gatehouse baseline ";
 constexpr std::string_view baseline_version = "1";
 constexpr size_t max_baseline_bytes = size_t{64} << 20;
 constexpr size_t fingerprint_length = 16;
-constexpr size_t longest_remark = 120;
+constexpr size_t max_comment_length = 120;
 
 [[noreturn]] void reject_baseline(size_t line, std::string_view problem) {
   throw UsageError(concat(baseline_file_name, ':', line, ": ", problem));
@@ -34,8 +34,8 @@ Baseline::Entry parse_entry(std::string_view line, size_t number) {
 }
 
 /// Printable ASCII, so that git never takes the file for binary.
-std::string remark_for(std::string_view message) {
-  std::string remark(message.substr(0, longest_remark));
+std::string comment_for(std::string_view message) {
+  std::string remark(message.substr(0, max_comment_length));
   std::ranges::replace_if(
       remark, [](char c) { return c < ' ' || c > '~'; }, ' ');
   return std::string(trim(remark));
@@ -57,7 +57,8 @@ Baseline::Baseline(Entries entries) : entries_(std::move(entries)) {
 
 Baseline Baseline::parse(std::string_view text) {
   if (text.size() > max_baseline_bytes) {
-    reject_baseline(1, "the file is larger than 64 MiB; switch the noisiest checks off, and write it anew");
+    reject_baseline(
+        1, "the file is larger than 64 MiB; turn off the checks with the most findings, and write it again");
   }
   Entries entries;
   bool has_heading = false;
@@ -101,11 +102,11 @@ Baseline Baseline::under(const Policy& policy, const git::Repository& repository
   Entries all = in_commit(repository, policy.baseline_commits.front()).entries_;
   for (size_t i = 1; i < policy.baseline_commits.size(); ++i) {
     try {
-      // With no tree every file counts as renamed, so that no finding is excused twice.
+      // With no tree every file counts as renamed, so that no finding is accepted twice.
       const Baseline older = in_commit(repository, policy.baseline_commits[i]);
       std::ranges::move(older.added_since(Baseline(all), {}), std::back_inserter(all));
     } catch (const UsageError&) {
-      // It has been mended since.
+      // That older file was damaged, and has been repaired since.
     }
   }
   return Baseline(std::move(all));
@@ -116,12 +117,12 @@ bool Baseline::may_accept(const Finding& finding) {
 }
 
 Baseline::Entry Baseline::entry_for(const Finding& finding) {
-  // Indentation and line endings change without the fault changing.
+  // Indentation and line endings change without the problem changing.
   const std::string fingerprint_key =
       join(split_words(finding.fingerprint_key.empty() ? finding.message : finding.fingerprint_key), "");
   return {finding.path, finding.code,
           Hasher().add(fingerprint_key).digest().hex.substr(0, fingerprint_length),
-          remark_for(finding.message)};
+          comment_for(finding.message)};
 }
 
 std::string Baseline::text() const {
@@ -134,11 +135,11 @@ std::string Baseline::text() const {
   return text;
 }
 
-std::vector<const Baseline::Entry*> Baseline::counterparts(const Entries& wanted,
-                                                           const git::Tree& tree) const {
+std::vector<const Baseline::Entry*> Baseline::match_entries(const Entries& wanted,
+                                                            const git::Tree& tree) const {
   std::vector<const Entry*> found(wanted.size());
   std::multimap<std::string, const Entry*> unused;
-  const auto hand_out = [&](std::string (*key_of)(const Entry&)) {
+  const auto match_by = [&](std::string (*key_of)(const Entry&)) {
     for (size_t i = 0; i < wanted.size(); ++i) {
       if (const auto entry = found[i] == nullptr ? unused.find(key_of(wanted[i])) : unused.end();
           entry != unused.end()) {
@@ -149,13 +150,13 @@ std::vector<const Baseline::Entry*> Baseline::counterparts(const Entries& wanted
   for (const Entry& entry : entries_) {
     unused.emplace(kind_and_path_of(entry), &entry);
   }
-  hand_out(kind_and_path_of);
+  match_by(kind_and_path_of);
   for (const auto& [key, entry] : std::exchange(unused, {})) {
     if (tree.find(entry->path) == nullptr) {
       unused.emplace(kind_of(*entry), entry);
     }
   }
-  hand_out(kind_of);
+  match_by(kind_of);
   return found;
 }
 
@@ -165,8 +166,8 @@ std::vector<const Baseline::Entry*> Baseline::match(const std::vector<Finding>& 
   for (const Finding& finding : findings) {
     wanted.push_back(may_accept(finding) ? entry_for(finding) : Entry());
   }
-  std::vector<const Entry*> found = counterparts(wanted, tree);
-  // A linter reports a fault of a whole file at line 1, whatever has come to stand there.
+  std::vector<const Entry*> found = match_entries(wanted, tree);
+  // A linter reports a problem of the whole file at line 1, whatever that line holds now.
   const std::set<const Entry*> used(found.begin(), found.end());
   const auto key_of = [](const Entry& entry) {
     return concat(entry.path, '\0', lower(entry.code), '\0', entry.remark);
@@ -188,7 +189,7 @@ std::vector<const Baseline::Entry*> Baseline::match(const std::vector<Finding>& 
 }
 
 Baseline::Entries Baseline::added_since(const Baseline& earlier, const git::Tree& tree) const {
-  const std::vector<const Entry*> known = earlier.counterparts(entries_, tree);
+  const std::vector<const Entry*> known = earlier.match_entries(entries_, tree);
   Entries added;
   for (size_t i = 0; i < entries_.size(); ++i) {
     if (known[i] == nullptr) {
@@ -207,15 +208,15 @@ void apply_baseline(Result& result, const Change& change, const Policy& policy) 
     return;
   }
   const auto entries = accepted.match(result.findings, *change.tree);
-  std::set<std::string> excused;
+  std::set<std::string> matched;
   std::vector<Finding> kept;
   for (size_t i = 0; i < entries.size(); ++i) {
     Finding& finding = result.findings[i];
     const std::string key = kind_and_path_of(Baseline::entry_for(finding));
     if (entries[i] != nullptr) {
-      excused.insert(key);
+      matched.insert(key);
     } else {
-      finding.message += excused.contains(key)
+      finding.message += matched.contains(key)
                              ? " (the baseline accepts an equal line above; either may be the new one)"
                              : "";
       kept.push_back(std::move(finding));

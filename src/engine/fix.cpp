@@ -44,7 +44,7 @@ class WorkingEdits {
       : repository_(repository), filtered_(filtered_paths(repository, paths)) {}
 
   /// False if the fix conflicts with what is not staged.
-  bool draft(const git::NewContent& fix, std::string_view staged) {
+  bool prepare(const git::NewContent& fix, std::string_view staged) {
     const fs::path path = repository_.root() / fix.entry.path;
     const bool is_filtered = filtered_.contains(fix.entry.path);
     if (!is_within(path, repository_.root())) {
@@ -52,8 +52,8 @@ class WorkingEdits {
     }
     const fs::file_status status = fs::symlink_status(path);
     if (fix.entry.oid.hex.empty()) {
-      return draft_new(fix.entry,
-                       is_filtered ? smudged(repository_, fix.entry.path, fix.content) : fix.content);
+      return prepare_new(fix.entry,
+                         is_filtered ? smudged(repository_, fix.entry.path, fix.content) : fix.content);
     }
     // A file that the user has since deleted or replaced with a link stays that way.
     if (!fs::is_regular_file(status)) {
@@ -71,7 +71,7 @@ class WorkingEdits {
                             : merge_into(working, staged, fix.content);
     if (merged && *merged != working) {
       edits_[fix.entry.path].found = working;
-      edits_[fix.entry.path].draft.emplace(path, *merged, status.permissions());
+      edits_[fix.entry.path].replacement.emplace(path, *merged, status.permissions());
     }
     return merged.has_value();
   }
@@ -82,8 +82,8 @@ class WorkingEdits {
       const fs::path path = repository_.root() / name;
       if (includes(changed, name) || read_file(path) != edit.found) {
         add_missing(changed, {name});
-      } else if (edit.draft) {
-        edit.draft->commit();
+      } else if (edit.replacement) {
+        edit.replacement->commit();
       } else {
         fs::remove(path);
       }
@@ -95,16 +95,17 @@ class WorkingEdits {
     /// What the file held; nothing if there was none.
     std::optional<std::string> found;
     /// Nothing if the file is to be deleted.
-    std::optional<AtomicFile> draft;
+    std::optional<AtomicFile> replacement;
   };
 
-  bool draft_new(const git::Entry& entry, const std::string& content) {
+  bool prepare_new(const git::Entry& entry, const std::string& content) {
     const fs::path path = repository_.root() / entry.path;
     if (is_present(path)) {
       return fs::is_regular_file(path) && read_file(path) == content;
     }
     fs::create_directories(path.parent_path());
-    edits_[entry.path].draft.emplace(path, content, static_cast<fs::perms>(entry.mode) & fs::perms::all);
+    edits_[entry.path].replacement.emplace(path, content,
+                                           static_cast<fs::perms>(entry.mode) & fs::perms::all);
     return true;
   }
 
@@ -114,8 +115,8 @@ class WorkingEdits {
 };
 
 /// One fix for each file, and beside it what the index holds now.
-std::pair<std::vector<git::NewContent>, Strings> gather_fixes(const Report& report,
-                                                              const git::Repository& repository) {
+std::pair<std::vector<git::NewContent>, Strings> combine_fixes(const Report& report,
+                                                               const git::Repository& repository) {
   std::map<std::string, git::Entry> entries;
   for (const Result& result : report.results) {
     for (const git::NewContent& fix : result.fixes) {
@@ -139,7 +140,8 @@ std::pair<std::vector<git::NewContent>, Strings> gather_fixes(const Report& repo
     staged.push_back(entry.oid.hex.empty() ? "" : contents[next++]);
     whole.emplace(path, git::NewContent{entry, staged.back()});
   }
-  // In the rules' order, a touch-up builds on the formatter, and a generator has the last word.
+  // The rules' order counts: a whitespace fix applies to the formatter's output, and a generator overrides
+  // both.
   for (const Result& result : report.results) {
     for (const TextFix& text_fix : result.text_fixes) {
       whole[text_fix.entry.path].content = text_fix.apply(whole[text_fix.entry.path].content);
@@ -157,7 +159,7 @@ std::pair<std::vector<git::NewContent>, Strings> gather_fixes(const Report& repo
 }
 
 /// `changed` are the files that were left alone.
-void record_as_fixed(Result& result, const Strings& changed) {
+void report_as_fixed(Result& result, const Strings& changed) {
   std::set<std::string> paths;
   for (const git::NewContent& fix : result.fixes) {
     paths.insert(fix.entry.path);
@@ -184,7 +186,7 @@ void record_as_fixed(Result& result, const Strings& changed) {
 
 void apply_fixes(const Change& change, Report& report) {
   const git::Repository& repository = *change.repository;
-  const auto [fixes, staged] = gather_fixes(report, repository);
+  const auto [fixes, staged] = combine_fixes(report, repository);
   if (fixes.empty()) {
     return;
   }
@@ -194,7 +196,7 @@ void apply_fixes(const Change& change, Report& report) {
   WorkingEdits edits(repository, paths);
   Result conflicts{.rule = "fix", .status = Status::fail};
   for (size_t i = 0; i < fixes.size(); ++i) {
-    if (!edits.draft(fixes[i], staged[i])) {
+    if (!edits.prepare(fixes[i], staged[i])) {
       conflicts.findings.push_back(
           {.code = "fix/conflict",
            .message = "the fix conflicts with unstaged edits, so nothing was changed",
@@ -206,16 +208,16 @@ void apply_fixes(const Change& change, Report& report) {
     report.results = {std::move(conflicts)};
     return;
   }
-  // All that can fail for want of space or of the index's lock comes before the first working file changes.
+  // All that can fail because of a full disk or a locked index comes before the first working file changes.
   Strings changed = stage(repository, fixes, *change.tree);
   edits.commit(changed);
   for (Result& result : report.results) {
-    record_as_fixed(result, changed);
+    report_as_fixed(result, changed);
   }
   for (const std::string& path : changed) {
     conflicts.findings.push_back(
         {.code = "fix/changed-meanwhile",
-         .message = "it was staged or saved while the fix was being made, so that version stays",
+         .message = "this file was staged or saved while it was being fixed, so it was left as it is",
          .hint = "stage it and run this again",
          .path = path});
   }

@@ -126,7 +126,7 @@ Push::Push(const git::Repository& repository, std::string remote, std::string ur
 }
 
 Change Push::commits_of(const PushedRef& ref, const git::Branches& branches) const {
-  // What a side branch has may never have been judged, so a mainline takes nothing over from one.
+  // The commits of a topic branch may never have been checked, so they are new to a mainline.
   const bool is_mainline =
       ref.name.starts_with(branch_prefix) && branches.is_mainline(ref.name.substr(branch_prefix.size()));
   std::set<git::Oid> sent;
@@ -139,9 +139,9 @@ Change Push::commits_of(const PushedRef& ref, const git::Branches& branches) con
       sent.insert(tip);
     }
   }
-  // A remote that has nothing of this repository yet is no fork.
+  // A remote that has nothing of this repository yet cannot be a fork of it.
   const bool may_be_fork = remote_.name() == "origin" && !remote_.branches().empty();
-  std::set<git::Oid> judged;
+  std::set<git::Oid> checked;
   for (const git::Branches::Ref& other : branches.refs()) {
     const bool is_other_mainline = !other.remote.empty() && branches.is_mainline(other.branch);
     if (is_other_mainline && other.remote == "upstream" && may_be_fork) {
@@ -150,14 +150,14 @@ Change Push::commits_of(const PushedRef& ref, const git::Branches& branches) con
     const bool is_projects = other.remote == "upstream" || other.remote == remote_.name() ||
                              (other.remote == "origin" && remote_.name() != "upstream");
     if (is_mainline ? is_other_mainline && is_projects : !other.remote.empty()) {
-      judged.insert(other.tip);
+      checked.insert(other.tip);
     }
   }
-  judged.insert(sent.begin(), sent.end());
+  checked.insert(sent.begin(), sent.end());
 
   Change change = change_of_range(repository_, *ref.commit,
-                                  commits_since(repository_, *ref.commit, {judged.begin(), judged.end()}));
-  if (judged != sent) {
+                                  commits_since(repository_, *ref.commit, {checked.begin(), checked.end()}));
+  if (checked != sent) {
     if (git::Range all = commits_since(repository_, *ref.commit, {sent.begin(), sent.end()});
         all.commits.size() > change.commits.size()) {
       change.outgoing = std::move(all.commits);
@@ -166,7 +166,7 @@ Change Push::commits_of(const PushedRef& ref, const git::Branches& branches) con
   return change;
 }
 
-std::pair<Change, Policy> Push::examine(const PushedRef& ref, const Cache* cache) {
+std::pair<Change, Policy> Push::change_and_policy(const PushedRef& ref, const Cache* cache) {
   const git::Peeled peeled =
       ref.object == ref.commit ? git::Peeled{{}, ref.object} : peel(repository_, ref.object);
   if (!ref.commit) {

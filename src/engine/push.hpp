@@ -29,8 +29,8 @@ class Push {
   /// Without deletions.
   const std::vector<PushedRef>& refs() const { return refs_; }
 
-  /// What is new in `ref`, and the policy that judges it. `cache` may be null.
-  std::pair<Change, Policy> examine(const PushedRef& ref, const Cache* cache);
+  /// What is new in `ref`, and the policy to check it against. `cache` may be null.
+  std::pair<Change, Policy> change_and_policy(const PushedRef& ref, const Cache* cache);
 
   /// Asks the remote what it has, after which less may be new. False if that has told nothing more.
   bool ask_remote() { return remote_.ask(); }

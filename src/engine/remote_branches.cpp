@@ -40,17 +40,17 @@ void RemoteBranches::find(const git::Branches& branches, const Cache* cache) {
       agrees |= report != reports_.end();
     }
   }
-  const Tips believed = tips_;
+  const Tips assumed = tips_;
   take_reports();
 
   // A second connection takes time and may ask for a passphrase, so a URL is confirmed only once.
   const Digest confirmed =
       cache_key("remote").add(repository_.common_dir().native()).add(remote_).add(url_).digest();
   const bool is_confirmed =
-      believed.empty() ? !tips_.empty() : agrees || (cache != nullptr && cache->get(confirmed));
+      assumed.empty() ? !tips_.empty() : agrees || (cache != nullptr && cache->get(confirmed));
   if (disagrees || !is_confirmed) {
     ask();
-    if (cache != nullptr && !disagrees && !believed.empty() && std::ranges::includes(tips_, believed)) {
+    if (cache != nullptr && !disagrees && !assumed.empty() && std::ranges::includes(tips_, assumed)) {
       cache->put(confirmed);
     }
   }
