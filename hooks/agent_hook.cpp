@@ -21,10 +21,10 @@ ExitCode agent_hook(const Strings& arguments) {
   if (words.size() != 2 || words[0] != "--agent") {
     throw UsageError(std::string(usage));
   }
-  const agents::Tool tool = agents::tool_named(words[1]).tool;
-  // Agents mark their commands, but not all mark their hooks.
+  const agents::Agent::Kind agent = agents::find_agent(words[1]).kind;
+  // Agents set a variable for their commands, but not all of them set it for their hooks.
   ::setenv("AI_AGENT", "hook", 1);
-  print(stdout, agents::answer_hook(tool, read_standard_input(agents::max_request_bytes)));
+  print(stdout, agents::answer_hook(agent, read_standard_input(agents::max_request_bytes)));
   return ExitCode::passed;
 }
 
@@ -32,6 +32,6 @@ ExitCode agent_hook(const Strings& arguments) {
 }  // namespace gatehouse::cli
 
 int main(int argc, char** argv) {
-  // 2 is the one exit code that every agent takes for a refusal.
+  // 2 is the one exit code that every agent treats as a refusal.
   return gatehouse::cli::run_main(argc, argv, gatehouse::cli::agent_hook) == 0 ? 0 : 2;
 }

@@ -1,7 +1,6 @@
 #include "base/error.hpp"
 #include "base/shell.hpp"
 #include "checks/registry.hpp"
-#include "cli/agent_guard.hpp"
 #include "cli/hook.hpp"
 #include "engine/changes.hpp"
 #include "engine/run_rules.hpp"
@@ -25,10 +24,10 @@ std::string save_for_reuse(const fs::path& file, std::string_view message, const
                 '\n');
 }
 
-Report judge_message(const std::string& called_as, const fs::path& file, const std::string& message) {
-  require_sane_size(message);
+Report check_message(const std::string& called_as, const fs::path& file, const std::string& message) {
+  check_message_size(message);
   // A merge runs this hook, but not pre-commit.
-  if (auto refusal = refusal_of_agent(Deed::commit)) {
+  if (auto refusal = check_agent_limits(AgentAction::commit)) {
     return std::move(*refusal);
   }
   // git starts hooks at the root of the working tree, so there is no need to ask it where that is.
@@ -49,16 +48,16 @@ ExitCode commit_msg(const Strings& arguments) {
   const auto text = arguments.size() == 2 ? read_file(arguments[1], max_message_file_bytes) : std::nullopt;
   if (!text) {
     throw UsageError(
-        "this hook takes the message file from git; to judge a file yourself, use `gatehouse message`");
+        "this hook takes the message file from git; to check a file yourself, use `gatehouse message`");
   }
   const auto invocation = git::Invocation::of_ancestor();
   const auto cleanup = git::Cleanup::in_hook(*text, invocation);
   const std::string message = cleanup.apply(*text);
   if (trim(message).empty()) {
-    return ExitCode::passed;  // git abandons the commit, and says so better than a rule could.
+    return ExitCode::passed;  // git aborts the commit with its own message.
   }
   const ExitCode code = explain_errors(
-      [&] { return conclude_hook(judge_message(arguments[0], arguments[1], message), "commit"); });
+      [&] { return report_from_hook(check_message(arguments[0], arguments[1], message), "commit"); });
   if (code != ExitCode::passed) {
     print(stderr, save_for_reuse(arguments[1], message, cleanup, invocation.value_or(git::Invocation())));
   }

@@ -2,7 +2,6 @@
 
 #include "base/error.hpp"
 #include "checks/registry.hpp"
-#include "cli/agent_guard.hpp"
 #include "cli/hook.hpp"
 #include "engine/push.hpp"
 #include "gates/runner.hpp"
@@ -10,7 +9,7 @@
 namespace gatehouse::cli {
 namespace {
 
-struct Call {
+struct PushArguments {
   std::string remote;
   std::string url;
   /// A line for each ref, as git gives them.
@@ -18,7 +17,7 @@ struct Call {
 };
 
 /// The newest commit that the remote surely has under `name`. PRE_COMMIT_FROM_REF is set for a new branch
-/// too, and a remote-tracking branch may be out of date, so both have to hold it.
+/// too, and a remote-tracking branch may be out of date, so both must contain it.
 std::optional<git::Oid> published_tip(const std::string& remote, std::string_view name) {
   const auto repository = git::Repository::here();
   const auto tips =
@@ -29,9 +28,9 @@ std::optional<git::Oid> published_tip(const std::string& remote, std::string_vie
              : std::nullopt;
 }
 
-Call read_call(const Strings& arguments) {
+PushArguments read_push_arguments(const Strings& arguments) {
   if (arguments.size() == 3) {
-    // git always gives a pipe. Taking anything else for a push of nothing would pass every push.
+    // git always gives a pipe. Treating anything else as an empty push would let every push pass.
     if (std::error_code closed; fs::is_character_file("/dev/stdin", closed)) {
       throw Blocked(
           "the hook was not given git's list of refs; have your hook manager pass its input on, as "
@@ -39,14 +38,14 @@ Call read_call(const Strings& arguments) {
     }
     return {arguments[1], arguments[2], read_standard_input()};
   }
-  // pre-commit and prek keep git's arguments and input, and tell of one ref in variables.
+  // pre-commit and prek do not pass on git's arguments and input. They describe one ref in variables.
   const std::string remote(env_value("PRE_COMMIT_REMOTE_NAME"));
   const std::string_view local_side = env_value("PRE_COMMIT_LOCAL_BRANCH");
   const std::string_view name = env_value("PRE_COMMIT_REMOTE_BRANCH");
   const std::string_view commit = env_value("PRE_COMMIT_TO_REF");
   if (arguments.size() != 1 || local_side.empty() || name.empty()) {
     throw UsageError(
-        "this hook takes a remote's name and URL from git; to judge a branch yourself, use `gatehouse "
+        "this hook takes a remote's name and URL from git; to check a branch yourself, use `gatehouse "
         "check`");
   }
   return {remote, std::string(env_value("PRE_COMMIT_REMOTE_URL")),
@@ -78,7 +77,7 @@ void explain_old_secrets(Report& report, const Change& change) {
          .status = Status::warn,
          .findings = {note("history/new-to-remote",
                            concat("this push sends ", pluralize(change.outgoing_commits().size(), "commit"),
-                                  " that the ref does not have, and each was searched"),
+                                  " that the ref does not have, and all of them were searched for secrets"),
                            concat("if that history is already public, accept the findings for this push with "
                                   "`GATEHOUSE_SKIP=",
                                   join(rules, ","), " git push ...`"))}});
@@ -86,14 +85,14 @@ void explain_old_secrets(Report& report, const Change& change) {
 }
 
 ExitCode pre_push(const Strings& arguments) {
-  const Call call = read_call(arguments);
-  if (const auto refusal = refusal_of_agent(Deed::push)) {
-    return conclude_hook(*refusal, "push");
+  const PushArguments given = read_push_arguments(arguments);
+  if (const auto refusal = check_agent_limits(AgentAction::push)) {
+    return report_from_hook(*refusal, "push");
   }
-  // Looking the refs up needs nothing but git, so it does not wait for the rest to be known.
+  // Looking up the refs needs only git, so it runs while the repository is being discovered.
   auto discovery = std::async(std::launch::async, git::Repository::discover);
   auto repository = git::Repository::here();
-  Push push(repository, call.remote, call.url, call.refs);
+  Push push(repository, given.remote, given.url, given.refs);
   repository = discovery.get();
   const Context defaults;
   Status worst = Status::pass;
@@ -107,7 +106,7 @@ ExitCode pre_push(const Strings& arguments) {
       report = run_checks(change, policy, all_rules(), context);
     }
     explain_old_secrets(report, change);
-    conclude_hook(report, "push to " + ref.name);
+    report_from_hook(report, "push to " + ref.name);
     worst = std::max(worst, report.status());
   }
   return exit_code_for(worst);

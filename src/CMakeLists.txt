@@ -72,7 +72,7 @@ gatehouse_library(setup LAYER setup USES agents checks)
 gatehouse_library(ci LAYER ci USES checks report)
 gatehouse_library(review LAYER review USES ci)
 
-gatehouse_library(entry LAYER cli FILES agent_guard.cpp entry.cpp hook.cpp USES report)
+gatehouse_library(entry LAYER cli FILES entry.cpp hook.cpp USES report)
 gatehouse_library(parser LAYER cli FILES output.cpp parser.cpp USES entry EXTERNAL CLI11::CLI11)
 gatehouse_library(commands LAYER cli USES parser setup review)
 gatehouse_program(gatehouse SOURCES cli/gatehouse_main.cpp USES commands)

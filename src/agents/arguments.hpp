@@ -8,20 +8,20 @@ namespace gatehouse::agents {
 
 using Words = std::span<const std::string>;
 
-/// How a program reads its options. Each is a list with spaces between, such as "-m --message".
-struct Syntax {
+/// How a program reads its options. Each list is separated by spaces, such as "-m --message".
+struct OptionSyntax {
   /// These take a value, attached or as the next word.
-  std::string_view valued{};
+  std::string_view with_value{};
   /// These short ones take the rest of their word, even if that is empty.
-  std::string_view attached{};
+  std::string_view with_attached_value{};
   /// The first operand ends the options.
-  bool is_ordered = false;
+  bool stops_at_operand = false;
 };
 
-/// A command's words after its name, taken apart as getopt would.
+/// A command's words after its name, parsed as getopt would.
 class Arguments {
  public:
-  Arguments(Words words, const Syntax& syntax);
+  Arguments(Words words, const OptionSyntax& syntax);
 
   /// Whether any of a list of options is given.
   bool has(std::string_view names) const { return !values(names).empty(); }

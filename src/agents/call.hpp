@@ -1,13 +1,13 @@
 #pragma once
 
-#include "agents/act.hpp"
 #include "agents/arguments.hpp"
+#include "agents/operation.hpp"
 #include "agents/shell.hpp"
 
 namespace gatehouse::agents {
 
-/// Between a folder and a glob, a word stands for the files that a search would print.
-constexpr char search_mark = '\x03';
+/// A word of the form FOLDER, this character, GLOB stands for the files that a search would print.
+constexpr char search_separator = '\x03';
 
 /// One program that a script starts, once the wrappers around it are taken off.
 struct Call {
@@ -15,20 +15,22 @@ struct Call {
   std::string program;
   Words arguments;
   const std::string& input;
-  /// With what the wrappers have changed.
+  /// It includes the changes that the wrappers make.
   ShellState state;
-  Acts& acts;
+  Operations& operations;
   /// For a program that runs a script in turn.
   std::function<void(std::string_view script, ShellState state)> run_script;
 
-  void add(Act::Kind kind, std::string what) const { acts.push_back({kind, state.folder, std::move(what)}); }
+  void add(Operation::Kind kind, std::string command) const {
+    operations.push_back({kind, state.folder, std::move(command)});
+  }
   /// Does nothing for a name that is not known.
-  void add_file(Act::Kind kind, const std::string& name) const;
+  void add_file(Operation::Kind kind, const std::string& name) const;
 };
 
-/// Whether the script has set or unset this variable so that a hook is skipped or takes an agent for a
+/// Whether the script has set or unset this variable so that a hook is skipped or mistakes the agent for a
 /// person.
-bool evades_hooks(const std::string& name, const ShellState& state);
+bool bypasses_hooks(const std::string& name, const ShellState& state);
 
 /// For a program that applies the patches in these files or, with none, its input.
 void read_patch_files(const Call& call, const Strings& names);

@@ -9,7 +9,7 @@ namespace gatehouse::agents {
 namespace {
 
 /// A few assignments can double a value each time.
-constexpr size_t longest_word = size_t{8} << 20;
+constexpr size_t max_word_bytes = size_t{8} << 20;
 constexpr size_t max_alternatives = 256;
 
 std::string escaped_for_glob(std::string_view text) {
@@ -70,10 +70,10 @@ Strings files_matching(const std::string& pattern, const fs::path& folder) {
 }  // namespace
 
 void Word::add(std::string_view text, Quoting quoting) {
-  if (whole_.size() + text.size() > longest_word) {
+  if (whole_.size() + text.size() > max_word_bytes) {
     throw UsageError("a word of the command is larger than 8 MiB; put it in a file");
   }
-  // No word of bash holds a NUL, and the system's calls would take one for the end.
+  // bash drops NUL bytes, and system calls would treat one as the end of the word.
   if (includes(text, '\0')) {
     add(replace_all(text, {"\0", 1}, ""), quoting);
     return;
@@ -89,7 +89,7 @@ void Word::add(std::string_view text, Quoting quoting) {
 
 void Word::add_expanded(std::string_view text, Quoting quoting) {
   for (const char c : text) {
-    if (c == next_value || (quoting == Quoting::bare && is_space(c))) {
+    if (c == value_separator || (quoting == Quoting::bare && is_space(c))) {
       whole_ += c;
       fields_.resize(fields_.size() + (fields_.back().exists ? 1U : 0U));
     } else {
@@ -99,10 +99,10 @@ void Word::add_expanded(std::string_view text, Quoting quoting) {
 }
 
 Strings Word::fields(const fs::path& folder) const {
-  constexpr size_t longest_pattern = 1024;
+  constexpr size_t max_pattern_bytes = 1024;
   Strings words;
   for (const Field& field : fields_) {
-    if (!field.has_wildcard || field.pattern.size() > longest_pattern) {
+    if (!field.has_wildcard || field.pattern.size() > max_pattern_bytes) {
       words.insert(words.end(), field.exists ? 1 : 0, field.text);
       continue;
     }
@@ -132,7 +132,7 @@ std::string value_of(std::string_view expression, const ShellState& state) {
   // The agent's shell may have variables that this process has not.
   const bool is_certain =
       (set != state.variables.end() || !value.empty()) && (rest.empty() || rest == "[@]" || rest == "[*]");
-  return is_certain ? value : std::string(1, unknown_part);
+  return is_certain ? value : std::string(1, unknown_value);
 }
 
 }  // namespace gatehouse::agents

@@ -4,8 +4,8 @@
 
 namespace gatehouse::agents {
 
-/// Divides the values of a loop's variable. Each becomes a word of its own, even in quotes.
-constexpr char next_value = '\x02';
+/// Separates the values of a loop's variable. Each becomes a word of its own, even in quotes.
+constexpr char value_separator = '\x02';
 
 /// A word of a script while it is read. It may turn into several, or none.
 class Word {
@@ -13,10 +13,10 @@ class Word {
   enum class Quoting { bare, quoted };
 
   void add(std::string_view text, Quoting quoting);
-  /// The result of an expansion, which a shell divides at spaces unless it is quoted.
+  /// The result of an expansion, which a shell splits at spaces unless it is quoted.
   void add_expanded(std::string_view text, Quoting quoting);
 
-  /// Undivided, as the value of an assignment is.
+  /// The word without splitting, as in an assignment.
   const std::string& whole() const { return whole_; }
   bool has_quotes() const { return has_quotes_; }
   /// With braces and globs expanded in `folder`.

@@ -3,7 +3,6 @@
 #include <nlohmann/json.hpp>
 
 #include "agents/arguments.hpp"
-#include "agents/settings.hpp"
 #include "agents/verdict.hpp"
 #include "base/ancestors.hpp"
 #include "base/error.hpp"
@@ -22,7 +21,7 @@ constexpr std::string_view editing_tools =
     "str_replace_editor "
     "apply_patch create_file replace_string_in_file insert_edit_into_file";
 
-/// A null value if there is none.
+/// The first of the space-separated `names` that `object` has, or a null value.
 const Json& member(const Json& object, std::string_view names) {
   static const Json none;
   for (const std::string_view name : split(names, ' ')) {
@@ -39,14 +38,14 @@ std::string text_in(const Json& object, std::string_view names) {
 }
 
 /// Cursor and Copilot also run the hooks that are set for Claude Code.
-Tool speaker_of(const Json& request, Tool named) {
-  return named != Tool::claude                ? named
-         : request.contains("cursor_version") ? Tool::cursor
-         : request.contains("toolName")       ? Tool::copilot
+Agent::Kind calling_agent(const Json& request, Agent::Kind named) {
+  return named != Agent::Kind::claude         ? named
+         : request.contains("cursor_version") ? Agent::Kind::cursor
+         : request.contains("toolName")       ? Agent::Kind::copilot
                                               : named;
 }
 
-fs::path first_folder(const Strings& candidates) {
+fs::path first_absolute_path(const Strings& candidates) {
   const auto found =
       std::ranges::find_if(candidates, [](const std::string& path) { return path.starts_with('/'); });
   return found != candidates.end() ? fs::path(*found) : fs::current_path();
@@ -57,15 +56,15 @@ std::string script_of(const Json& command) {
     return command;
   }
   if (!command.is_array() || !std::ranges::all_of(command, &Json::is_string)) {
-    throw UsageError("the request for a shell holds no command; check that --agent names this tool");
+    throw UsageError("the shell request has no command; check that --agent names the right agent");
   }
   return shell_line(command.get<Strings>());
 }
 
-Acts acts_of_request(const Json& request, const fs::path& start) {
+Operations operations_of_request(const Json& request, const fs::path& start) {
   const std::string tool = lower(text_in(request, "tool_name toolName"));
   if (tool.empty()) {
-    return acts_of_script(script_of(member(request, "command")), start);
+    return operations_of_script(script_of(member(request, "command")), start);
   }
   const Json& given = member(request, "tool_input toolArgs");
   // Copilot may send the arguments as JSON within a string, and a patch as it is.
@@ -74,16 +73,16 @@ Acts acts_of_request(const Json& request, const fs::path& start) {
   const fs::path folder =
       (start / text_in(input, "dir_path directory workdir working_directory cwd")).lexically_normal();
   if (is_one_of(tool, shell_tools)) {
-    return acts_of_script(script_of(input.is_string() ? input : member(input, "command cmd")), folder);
+    return operations_of_script(script_of(input.is_string() ? input : member(input, "command cmd")), folder);
   }
   if (is_one_of(tool, "monitor write_bash")) {
-    return acts_of_script(text_in(input, "command input"), folder);
+    return operations_of_script(text_in(input, "command input"), folder);
   }
   if (tool.ends_with("create_pull_request") || tool.ends_with("merge_pull_request")) {
-    return {{Act::Kind::pull_request, start, tool}};
+    return {{Operation::Kind::pull_request, start, tool}};
   }
   if (tool.ends_with("push_files") || tool.ends_with("create_or_update_file")) {
-    return {{Act::Kind::push, start, tool}};
+    return {{Operation::Kind::push, start, tool}};
   }
   if (tool != "delete" && (!is_one_of(tool, editing_tools) || text_in(input, "command") == "view")) {
     return {};
@@ -91,28 +90,29 @@ Acts acts_of_request(const Json& request, const fs::path& start) {
   if (const std::string path =
           text_in(input, "file_path path filePath notebook_path target_file target_notebook");
       !path.empty()) {
-    return {
-        {tool == "delete" ? Act::Kind::remove : Act::Kind::write, (folder / path).lexically_normal(), tool}};
+    return {{tool == "delete" ? Operation::Kind::remove : Operation::Kind::write,
+             (folder / path).lexically_normal(), tool}};
   }
-  return acts_of_patch(input.is_string() ? input.get<std::string>() : text_in(input, "command input patch"),
-                       folder);
+  return operations_of_patch(
+      input.is_string() ? input.get<std::string>() : text_in(input, "command input patch"), folder);
 }
 
-Json reply_for(Tool tool, const Verdict& verdict) {
+Json reply_for(Agent::Kind agent, const Verdict& verdict) {
   const char* word = verdict.permission == Permission::ask ? "ask" : "deny";
-  // "allow" would spare the agent its own prompt, or count as a failed hook. Only Cursor needs an answer.
+  // Answering "allow" would skip the agent's own prompt, or count as a failed hook. Only Cursor needs an
+  // answer.
   if (verdict.permission == Permission::allow) {
-    return tool == Tool::cursor ? Json{{"permission", "allow"}} : Json();
+    return agent == Agent::Kind::cursor ? Json{{"permission", "allow"}} : Json();
   }
-  switch (tool) {
-    case Tool::cursor:
+  switch (agent) {
+    case Agent::Kind::cursor:
       return {{"permission", word}, {"user_message", verdict.reason}, {"agent_message", verdict.reason}};
-    case Tool::gemini:
+    case Agent::Kind::gemini:
       return {{"decision", word}, {"reason", verdict.reason}, {"systemMessage", verdict.reason}};
-    case Tool::copilot:
+    case Agent::Kind::copilot:
       return {{"permissionDecision", word}, {"permissionDecisionReason", verdict.reason}};
-    case Tool::claude:
-    case Tool::codex:
+    case Agent::Kind::claude:
+    case Agent::Kind::codex:
       break;
   }
   return {{"hookSpecificOutput",
@@ -134,17 +134,17 @@ bool is_gemini_headless() {
                          .occurs_in(fs::read_symlink(gemini->folder / "fd/0", unreadable).native()));
 }
 
-bool can_ask(Tool tool, const Json& request) {
-  switch (tool) {
-    case Tool::claude:
+bool can_ask(Agent::Kind agent, const Json& request) {
+  switch (agent) {
+    case Agent::Kind::claude:
       return true;
-    case Tool::cursor:
+    case Agent::Kind::cursor:
       return !request.contains("tool_name");
-    case Tool::gemini:
+    case Agent::Kind::gemini:
       return !is_gemini_headless();
-    case Tool::copilot:
+    case Agent::Kind::copilot:
       return env_value("COPILOT_AGENT_PROMPT").empty();
-    case Tool::codex:
+    case Agent::Kind::codex:
       break;
   }
   return false;
@@ -163,7 +163,7 @@ Json parse_request(std::string_view text) {
   }
   if (!request.is_object()) {
     throw UsageError(
-        "standard input holds no JSON object; let the agent call this hook, after `gatehouse install --agent "
+        "standard input has no JSON object; a coding agent calls this hook after `gatehouse install --agent "
         "NAME`");
   }
   return request;
@@ -171,37 +171,37 @@ Json parse_request(std::string_view text) {
 
 }  // namespace
 
-std::string answer_hook(Tool tool, std::string_view request_text) {
+std::string answer_hook(Agent::Kind agent, std::string_view request_text) {
   const Json request = parse_request(request_text);
-  const Tool speaker = speaker_of(request, tool);
+  const Agent::Kind caller = calling_agent(request, agent);
   const Json& roots = member(request, "workspace_roots");
   const std::string workspace =
       roots.is_array() && !roots.empty() && roots[0].is_string() ? roots[0].get<std::string>() : "";
-  const fs::path start = first_folder({text_in(request, "cwd"), workspace});
+  const fs::path start = first_absolute_path({text_in(request, "cwd"), workspace});
   const fs::path project =
-      first_folder({std::string(env_value(speaker == Tool::gemini   ? "GEMINI_PROJECT_DIR"
-                                          : speaker == Tool::claude ? "CLAUDE_PROJECT_DIR"
-                                                                    : "")),
-                    workspace, start});
+      first_absolute_path({std::string(env_value(caller == Agent::Kind::gemini   ? "GEMINI_PROJECT_DIR"
+                                                 : caller == Agent::Kind::claude ? "CLAUDE_PROJECT_DIR"
+                                                                                 : "")),
+                           workspace, start});
   Verdict verdict;
   try {
-    verdict = judge_acts(acts_of_request(request, start), project);
+    verdict = check_operations(operations_of_request(request, start), project);
   } catch (const std::runtime_error& error) {
     verdict = {Permission::deny,
-               concat("Gatehouse cannot judge this call: ", error.what(), ". Tell the user.")};
+               concat("Gatehouse cannot check this call: ", error.what(), ". Tell the user.")};
   }
-  if (verdict.permission == Permission::ask && !can_ask(speaker, request)) {
-    // Cursor's own hook for shell commands comes next, and can.
-    const bool is_asked_later = speaker == Tool::cursor &&
+  if (verdict.permission == Permission::ask && !can_ask(caller, request)) {
+    // Cursor's own hook for shell commands runs next, and that one can ask.
+    const bool is_asked_later = caller == Agent::Kind::cursor &&
                                 is_one_of(lower(text_in(request, "tool_name")), shell_tools) &&
-                                is_wired(checkout_around(project), tool_named("cursor"));
+                                has_agent_hook(checkout_around(project), find_agent("cursor"));
     verdict =
         is_asked_later
             ? Verdict{}
             : Verdict{Permission::deny,
                       verdict.reason + " This agent cannot ask from a hook, so tell the user what to run."};
   }
-  const Json reply = reply_for(speaker, verdict);
+  const Json reply = reply_for(caller, verdict);
   return reply.is_null() ? "" : reply.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 

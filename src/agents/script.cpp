@@ -1,8 +1,8 @@
-// From a script to the programs that it starts: the shell's own commands, and those that only start another.
+// Finds the programs that a script starts, through shell builtins and wrappers such as env and xargs.
 
 #include "agents/call.hpp"
+#include "base/environment.hpp"
 #include "base/shell.hpp"
-#include "policy/agent.hpp"
 
 namespace gatehouse::agents {
 namespace {
@@ -10,9 +10,9 @@ namespace {
 /// A program that runs the command which follows its own arguments.
 struct Wrapper {
   std::string_view programs;
-  std::string_view valued{};
+  std::string_view with_value{};
   /// If not empty, the first operand must be one of these.
-  std::string_view verbs{};
+  std::string_view subcommands{};
   /// How many more operands come before the command.
   size_t skipped = 0;
 };
@@ -48,15 +48,15 @@ void assign(std::string_view word, ShellState& state) {
 }
 
 void change_folder(std::string_view target, ShellState& state) {
-  state.is_lost = !is_known(target) || (state.is_lost && !target.starts_with('/'));
-  if (!state.is_lost) {
+  state.folder_is_unknown = !is_known(target) || (state.folder_is_unknown && !target.starts_with('/'));
+  if (!state.folder_is_unknown) {
     state.variables["OLDPWD"] =
         std::exchange(state.folder, (state.folder / target).lexically_normal()).native();
   }
 }
 
 /// What `find` would print. It is not known where that depends on more than the names.
-std::string search_of(const Call& call) {
+std::string find_output(const Call& call) {
   const auto end = call.arguments.end();
   const auto name = std::ranges::find(call.arguments, "-name");
   const bool is_narrowed = std::ranges::any_of(call.arguments, [](const std::string& word) {
@@ -64,16 +64,16 @@ std::string search_of(const Call& call) {
            is_one_of(word, "-not -prune -empty -mtime -mmin -newer -size -path -iname -regex -maxdepth");
   });
   if (call.arguments.empty() || is_narrowed || (name != end && name + 1 == end)) {
-    return {unknown_part};
+    return {unknown_value};
   }
-  return concat(call.arguments[0].starts_with('-') ? "." : call.arguments[0], search_mark,
+  return concat(call.arguments[0].starts_with('-') ? "." : call.arguments[0], search_separator,
                 name != end ? name[1] : "*");
 }
 
-/// For the few commands whose output scripts build on.
+/// The output of the few commands that scripts often use in a substitution or a pipe.
 std::string output_of(const Call& call) {
-  const auto& [program, arguments, input, state, acts, run_script] = call;
-  const Arguments parsed(arguments, {.is_ordered = true});
+  const auto& [program, arguments, input, state, operations, run_script] = call;
+  const Arguments parsed(arguments, {.stops_at_operand = true});
   if (program == "echo") {
     return join(parsed.operands(), " ") + '\n';
   }
@@ -85,7 +85,7 @@ std::string output_of(const Call& call) {
   }
   if (program == "find" || (program == "git" && arguments.size() == 2 && arguments[0] == "ls-files" &&
                             !arguments[1].starts_with('-'))) {
-    return program == "find" ? search_of(call) : concat('.', search_mark, arguments[1]);
+    return program == "find" ? find_output(call) : concat('.', search_separator, arguments[1]);
   }
   if (program == "mktemp" && !parsed.has("-p") && parsed.operands().empty()) {
     return "/tmp/a-new-temporary-path";
@@ -97,14 +97,14 @@ std::string output_of(const Call& call) {
     return program == "pwd" ? state.folder : checkout_around(state.folder);
   }
   return is_one_of(program, "which command") && parsed.operands().size() == 1 ? parsed.operands()[0]
-                                                                              : std::string(1, unknown_part);
+                                                                              : std::string(1, unknown_value);
 }
 
 class ScriptReader {
  public:
-  Acts read(std::string_view script, const fs::path& folder) && {
+  Operations read(std::string_view script, const fs::path& folder) && {
     run(script, {folder});
-    return std::move(acts_);
+    return std::move(operations_);
   }
 
  private:
@@ -112,7 +112,7 @@ class ScriptReader {
 
   std::string execute(const SimpleCommand& command, ShellState& state) {
     for (const std::string& name : command.written) {
-      call_of({}, command.input, state).add_file(Act::Kind::write, name);
+      call_of({}, command.input, state).add_file(Operation::Kind::write, name);
     }
     if (command.words.empty()) {
       std::ranges::for_each(command.assignments, [&state](const std::string& word) { assign(word, state); });
@@ -129,19 +129,9 @@ class ScriptReader {
   /// Nothing unless it is one of the commands that change the shell itself.
   std::optional<std::string> run_builtin(Words words, ShellState& state) {
     const std::string& name = words.front();
-    const Arguments arguments(words.subspan(1), {.is_ordered = true});
+    const Arguments arguments(words.subspan(1), {.stops_at_operand = true});
     if (is_one_of(name, "cd pushd popd")) {
-      const std::string here = state.folder;
-      const std::string target =
-          name == "popd" ? (pushed_.empty() ? here : pushed_.back())
-          : arguments.operand(0) == "-"
-              ? state.variables["OLDPWD"].value_or(here)
-              : std::string(arguments.operands().empty() ? env_value("HOME") : arguments.operand(0));
-      pushed_.resize(name == "pushd"  ? pushed_.size() + 1
-                     : name == "popd" ? std::max<size_t>(pushed_.size(), 1) - 1
-                                      : pushed_.size(),
-                     here);
-      change_folder(target, state);
+      run_cd(name, arguments, state);
     } else if (is_one_of(name, "export declare typeset local readonly unset")) {
       for (const std::string& word : arguments.operands()) {
         if (name == "unset" || (name == "export" && arguments.has("-n"))) {
@@ -151,8 +141,8 @@ class ScriptReader {
         }
         // Some agents keep their shell from one command to the next.
         if (const std::string changed = word.substr(0, word.find('='));
-            changed != "SKIP" && evades_hooks(changed, state)) {
-          acts_.push_back({Act::Kind::bypass, state.folder, concat(name, ' ', changed)});
+            changed != "SKIP" && bypasses_hooks(changed, state)) {
+          operations_.push_back({Operation::Kind::bypass, state.folder, concat(name, ' ', changed)});
         }
       }
     } else if (name == "eval") {
@@ -163,12 +153,26 @@ class ScriptReader {
     return "";
   }
 
+  void run_cd(std::string_view name, const Arguments& arguments, ShellState& state) {
+    std::string target(arguments.operands().empty() ? env_value("HOME") : arguments.operand(0));
+    if (name == "popd") {
+      target = folder_stack_.empty() ? state.folder.native() : folder_stack_.back();
+      folder_stack_.resize(std::max<size_t>(folder_stack_.size(), 1) - 1);
+    } else if (target == "-") {
+      target = state.variables["OLDPWD"].value_or(state.folder);
+    }
+    if (name == "pushd") {
+      folder_stack_.push_back(state.folder);
+    }
+    change_folder(target, state);
+  }
+
   Call call_of(Words words, const std::string& input, const ShellState& state) {
     return {words.empty() ? "" : fs::path(words.front()).filename().native(),
             words.subspan(words.empty() ? 0 : 1),
             input,
             state,
-            acts_,
+            operations_,
             [this](std::string_view script, ShellState inner) { run(script, std::move(inner)); }};
   }
 
@@ -176,7 +180,7 @@ class ScriptReader {
     if (words.empty()) {
       return "";
     }
-    require_shallow(++state.depth);
+    check_nesting_depth(++state.depth);
     const Call call = call_of(words, input, state);
     if (call.program == "git" || call.program.starts_with("git-")) {
       read_git_call(call);
@@ -199,7 +203,8 @@ class ScriptReader {
   /// The text that a program hands to a shell.
   static std::optional<std::string> script_in(const Call& call) {
     if (is_one_of(call.program, shells)) {
-      const Arguments arguments(call.arguments, {.valued = "-o -O --rcfile --init-file", .is_ordered = true});
+      const Arguments arguments(call.arguments,
+                                {.with_value = "-o -O --rcfile --init-file", .stops_at_operand = true});
       const bool reads_input =
           arguments.has("-s") || arguments.operands().empty() || arguments.operand(0) == "-";
       return arguments.has("-n")   ? ""
@@ -208,13 +213,13 @@ class ScriptReader {
                                    : "";
     }
     if (is_one_of(call.program, "trap watch")) {
-      const Arguments arguments(call.arguments, {.valued = "-n --interval", .is_ordered = true});
+      const Arguments arguments(call.arguments, {.with_value = "-n --interval", .stops_at_operand = true});
       return call.program == "trap" ? std::string(arguments.operand(0)) : join(arguments.operands(), " ");
     }
     constexpr std::string_view options = "-c --command --run";
     const Strings scripts = is_one_of(call.program, "su script nix-shell") ||
                                     (call.program == "flock" && call.arguments.size() == 3)
-                                ? Arguments(call.arguments, {.valued = options}).values(options)
+                                ? Arguments(call.arguments, {.with_value = options}).values(options)
                                 : Strings{};
     return scripts.empty() ? std::nullopt : std::optional(scripts.front());
   }
@@ -228,12 +233,12 @@ class ScriptReader {
     const auto* const wrapper = std::ranges::find_if(
         wrappers, [&call](const Wrapper& one) { return is_one_of(call.program, one.programs); });
     if (wrapper == std::end(wrappers) ||
-        (!wrapper->verbs.empty() &&
-         (call.arguments.empty() || !is_one_of(call.arguments[0], wrapper->verbs)))) {
+        (!wrapper->subcommands.empty() &&
+         (call.arguments.empty() || !is_one_of(call.arguments[0], wrapper->subcommands)))) {
       return std::nullopt;
     }
-    const Arguments arguments(call.arguments.subspan(wrapper->verbs.empty() ? 0 : 1),
-                              {.valued = wrapper->valued, .is_ordered = true});
+    const Arguments arguments(call.arguments.subspan(wrapper->subcommands.empty() ? 0 : 1),
+                              {.with_value = wrapper->with_value, .stops_at_operand = true});
     if (call.program == "command" && arguments.has("-v -V")) {
       return std::nullopt;
     }
@@ -281,10 +286,10 @@ class ScriptReader {
 
   void start_for_find(const Call& call) {
     const auto end = call.arguments.end();
-    const std::string found = search_of(call);
+    const std::string found = find_output(call);
     for (auto word = call.arguments.begin(); word != end; ++word) {
       if (*word == "-delete") {
-        call.add_file(Act::Kind::remove, found);
+        call.add_file(Operation::Kind::remove, found);
       } else if (is_one_of(*word, "-exec -execdir -ok")) {
         Strings words(word + 1, std::find_if(word, end, [](const std::string& one) {
                         return one == ";" || one == "+";
@@ -295,8 +300,8 @@ class ScriptReader {
     }
   }
 
-  Acts acts_;
-  Strings pushed_;
+  Operations operations_;
+  Strings folder_stack_;
   Executor execute_ = [this](const SimpleCommand& command, ShellState& state) {
     return execute(command, state);
   };
@@ -304,7 +309,7 @@ class ScriptReader {
 
 }  // namespace
 
-Acts acts_of_script(std::string_view script, const fs::path& folder) {
+Operations operations_of_script(std::string_view script, const fs::path& folder) {
   return ScriptReader().read(script, folder);
 }
 

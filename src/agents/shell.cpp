@@ -6,7 +6,7 @@
 namespace gatehouse::agents {
 namespace {
 
-constexpr size_t deepest_script = 64;
+constexpr size_t max_nesting_depth = 64;
 constexpr std::string_view word_enders = " \t\r\n;&|()<>";
 /// A command may follow these.
 constexpr std::string_view reserved_words[] = {"{",  "}",     "!",     "if", "then", "elif",  "else",
@@ -19,9 +19,9 @@ class Interpreter {
   Interpreter(std::string_view script, ShellState& state, const Executor& execute)
       : script_(script), state_(state), execute_(execute) {}
 
-  /// To the end or, for a subshell, past its ")".
+  /// Reads to the end of the script or, for a subshell, past its ")". Returns the output.
   std::string run_list(bool is_subshell) {
-    require_shallow(++state_.depth);
+    check_nesting_depth(++state_.depth);
     std::string printed;
     std::string latest;
     size_t open_cases = 0;
@@ -35,8 +35,7 @@ class Interpreter {
       } else if (take("||") || take(";") || take_line_break() || (!looks_at("&>") && take("&"))) {
         printed += std::exchange(latest, {});
       } else if (take("|&") || take("|")) {
-        while (skip_blanks() && take_line_break()) {
-        }
+        skip_blank_lines();
         latest = run_command(latest, open_cases);
       } else {
         printed += std::exchange(latest, run_command("", open_cases));
@@ -46,7 +45,7 @@ class Interpreter {
     return printed + latest;
   }
 
-  /// Takes all of the script for the inside of double quotes.
+  /// Expands the whole script as if it were in double quotes.
   std::string expand_text() {
     Word word;
     read_quoted(word, '\0');
@@ -60,7 +59,7 @@ class Interpreter {
     at_ += is_there ? text.size() : 0;
     return is_there;
   }
-  /// The text up to `end`, which is passed too.
+  /// Returns the text up to `end`, and moves past `end`.
   std::string_view take_until(std::string_view end) {
     const size_t start = at_;
     const size_t stop = std::min(script_.find(end, at_), script_.size());
@@ -75,11 +74,11 @@ class Interpreter {
     if (!take("\n")) {
       return false;
     }
-    at_ = std::max(at_, after_documents_);
+    at_ = std::max(at_, after_heredocs_);
     return true;
   }
 
-  /// Also a comment. False at the end of the script.
+  /// Also skips a comment. Returns false at the end of the script.
   bool skip_blanks() {
     while (take(" ") || take("\t") || take("\r") || take("\\\n") || take("\\\r\n")) {
     }
@@ -87,12 +86,25 @@ class Interpreter {
     return at_ < script_.size();
   }
 
-  void skip_case_pattern() {
+  void skip_blank_lines() {
     while (skip_blanks() && take_line_break()) {
     }
+  }
+
+  bool at_word_end() const { return contains(word_enders, script_.substr(at_, 1)); }
+
+  void skip_token() {
+    if (at_word_end()) {
+      ++at_;
+    } else {
+      read_word();
+    }
+  }
+
+  void skip_case_pattern() {
+    skip_blank_lines();
     while (skip_blanks() && next_token() != "esac" && !take(")")) {
-      contains(word_enders, script_.substr(at_, 1)) ? static_cast<void>(++at_)
-                                                    : static_cast<void>(read_word());
+      skip_token();
     }
   }
 
@@ -127,13 +139,12 @@ class Interpreter {
     } else if (token == "for" || token == "select" || token == "function") {
       const std::string name = read_word().whole();
       state_.variables[name] = token != "function" && skip_blanks() && take("in")
-                                   ? join(read_list(false), std::string(1, next_value))
-                                   : std::string(1, unknown_part);
+                                   ? join(read_list(false), std::string(1, value_separator))
+                                   : std::string(1, unknown_value);
     } else if (token == "[[") {
       // In here, ">" compares.
       while (skip_blanks() && !take("]]")) {
-        contains(word_enders, script_.substr(at_, 1)) ? static_cast<void>(++at_)
-                                                      : static_cast<void>(read_word());
+        skip_token();
       }
     }
     return true;
@@ -156,8 +167,7 @@ class Interpreter {
 
   Strings read_list(bool is_array) {
     Strings values;
-    while (skip_blanks() &&
-           (!contains(word_enders, script_.substr(at_, 1)) || (is_array && looks_at("\n")))) {
+    while (skip_blanks() && (!at_word_end() || (is_array && looks_at("\n")))) {
       if (!take_line_break()) {
         std::ranges::move(read_word().fields(state_.folder), std::back_inserter(values));
       }
@@ -183,7 +193,7 @@ class Interpreter {
       const Word word = read_word();
       std::string whole = word.whole();
       if (assigns && whole.ends_with('=') && take("(")) {
-        whole += join(read_list(true), std::string(1, next_value));
+        whole += join(read_list(true), std::string(1, value_separator));
         take(")");
       }
       if (assigns) {
@@ -216,7 +226,7 @@ class Interpreter {
     if (*found == "<<<") {
       command.input = target.whole();
     } else if (found->starts_with("<<")) {
-      command.input = read_document(target, found->ends_with('-'));
+      command.input = read_heredoc(target, found->ends_with('-'));
     } else if (contains(*found, ">") &&
                (*found != ">&" || target.whole().find_first_not_of("0123456789-") != std::string::npos)) {
       std::ranges::move(target.fields(state_.folder), std::back_inserter(command.written));
@@ -225,10 +235,10 @@ class Interpreter {
   }
 
   /// A here-document is read ahead of the rest of its line, and passed over at that line's end.
-  std::string read_document(const Word& delimiter, bool is_indented) {
+  std::string read_heredoc(const Word& delimiter, bool is_indented) {
     const size_t resume = at_;
-    if (after_documents_ > at_) {
-      at_ = after_documents_;
+    if (after_heredocs_ > at_) {
+      at_ = after_heredocs_;
     } else {
       while (take_until("\n").ends_with('\\')) {
       }
@@ -244,7 +254,7 @@ class Interpreter {
       }
       body += concat(line, '\n');
     }
-    after_documents_ = std::exchange(at_, resume);
+    after_heredocs_ = std::exchange(at_, resume);
     return delimiter.has_quotes() ? body : Interpreter(body, state_, execute_).expand_text();
   }
 
@@ -252,12 +262,12 @@ class Interpreter {
     Word word;
     if (take("<(") || take(">(")) {
       run_subshell();
-      word.add({&unknown_part, 1}, Quoting::bare);
+      word.add({&unknown_value, 1}, Quoting::bare);
     } else if (next_token() == "~" || looks_at("~/")) {
       ++at_;
       word.add(value_of("HOME", state_), Quoting::quoted);
     }
-    while (at_ < script_.size() && !contains(word_enders, script_.substr(at_, 1))) {
+    while (at_ < script_.size() && !at_word_end()) {
       if (take("'")) {
         word.add(take_until("'"), Quoting::quoted);
       } else if (take("\"") || take("$\"")) {
@@ -296,7 +306,7 @@ class Interpreter {
   }
 
   bool take_expansion(Word& word, Quoting quoting) {
-    std::string value(1, unknown_part);
+    std::string value(1, unknown_value);
     if (take("$((")) {
       skip_arithmetic();
     } else if (take("$(")) {
@@ -312,9 +322,10 @@ class Interpreter {
           state_);
     } else if (looks_at("$") && at_ + 1 < script_.size() &&
                (is_alphanumeric(script_[at_ + 1]) || contains("_@*#?$!", script_.substr(at_ + 1, 1)))) {
+      // A special parameter such as $1 or $? is one character long.
       const size_t start = ++at_;
-      for (++at_; at_ < script_.size() && (is_letter(script_[start]) || script_[start] == '_') &&
-                  (is_alphanumeric(script_[at_]) || script_[at_] == '_');) {
+      const bool is_name = is_letter(script_[start]) || script_[start] == '_';
+      for (++at_; is_name && at_ < script_.size() && is_identifier_byte(script_[at_]);) {
         ++at_;
       }
       value = value_of(script_.substr(start, at_ - start), state_);
@@ -329,7 +340,7 @@ class Interpreter {
   ShellState& state_;
   const Executor& execute_;
   size_t at_ = 0;
-  size_t after_documents_ = 0;
+  size_t after_heredocs_ = 0;
 };
 
 }  // namespace
@@ -338,9 +349,9 @@ std::string interpret(std::string_view script, ShellState& state, const Executor
   return Interpreter(script, state, execute).run_list(false);
 }
 
-void require_shallow(size_t depth) {
-  if (depth > deepest_script) {
-    throw UsageError(concat("the command is nested more than ", deepest_script, " deep; simplify it"));
+void check_nesting_depth(size_t depth) {
+  if (depth > max_nesting_depth) {
+    throw UsageError(concat("the command is nested more than ", max_nesting_depth, " deep; simplify it"));
   }
 }
 

@@ -9,20 +9,20 @@
 
 namespace gatehouse::agents {
 
-/// Stands in a word for what only running the script would show.
-constexpr char unknown_part = '\x01';
+/// Replaces the part of a word that only running the script would show.
+constexpr char unknown_value = '\x01';
 
 inline bool is_known(std::string_view word) {
-  return !includes(word, unknown_part);
+  return !includes(word, unknown_value);
 }
 
 struct ShellState {
   fs::path folder;
-  /// A `cd` went to a place that is not known, and `folder` is where it came from.
-  bool is_lost = false;
-  /// Those that the script has set, or unset (nothing).
+  /// A `cd` went to an unknown folder, and `folder` is the one before it.
+  bool folder_is_unknown = false;
+  /// The variables that the script has set. Those that it has unset have no value.
   std::map<std::string, std::optional<std::string>> variables{};
-  /// How many scripts this one lies within.
+  /// How deeply this script is nested in others.
   size_t depth = 0;
 };
 
@@ -45,7 +45,7 @@ using Executor = std::function<std::string(const SimpleCommand&, ShellState&)>;
 std::string interpret(std::string_view script, ShellState& state, const Executor& execute);
 
 /// Throws UsageError past the limit on nesting.
-void require_shallow(size_t depth);
+void check_nesting_depth(size_t depth);
 
 /// Whether a word has the form NAME=value.
 bool is_assignment(std::string_view word);

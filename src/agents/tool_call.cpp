@@ -20,55 +20,58 @@ void read_forge_call(const Call& call) {
   const Arguments arguments(
       call.arguments,
       {"-R -X -H -q -t -b -f -F --repo --method --header --jq --title --body --field --raw-field --input"});
-  const std::string_view noun = arguments.operand(0);
-  const std::string_view verb = arguments.operand(1);
+  const std::string_view group = arguments.operand(0);
+  const std::string_view subcommand = arguments.operand(1);
   if (arguments.has("-h --help --dry-run --undo --disable-auto")) {
     return;
   }
-  const std::string what =
-      concat(call.program, ' ', noun, is_one_of(noun, "pr mr stack repo git") ? concat(' ', verb) : "");
-  const std::string query = noun == "api" ? join(arguments.values(body), " ") + call.input : "";
-  const bool submits =
-      (call.program == "gt" && is_one_of(noun, "submit ss s")) || (noun == "stack" && verb == "submit");
-  if (submits || (is_one_of(noun, "stack git") && is_one_of(verb, "push sync")) ||
-      (noun == "repo" && arguments.has("--push")) || noun == "push") {
-    call.add(Act::Kind::push, what);
+  const std::string what = concat(call.program, ' ', group,
+                                  is_one_of(group, "pr mr stack repo git") ? concat(' ', subcommand) : "");
+  const std::string query = group == "api" ? join(arguments.values(body), " ") + call.input : "";
+  const bool submits = (call.program == "gt" && is_one_of(group, "submit ss s")) ||
+                       (group == "stack" && subcommand == "submit");
+  if (submits || (is_one_of(group, "stack git") && is_one_of(subcommand, "push sync")) ||
+      (group == "repo" && arguments.has("--push")) || group == "push") {
+    call.add(Operation::Kind::push, what);
   }
-  if (is_one_of(call.program, "jj gt") && is_one_of(noun, "commit create modify")) {
-    call.add(Act::Kind::commit, what);
+  if (is_one_of(call.program, "jj gt") && is_one_of(group, "commit create modify")) {
+    call.add(Operation::Kind::commit, what);
   }
-  if (submits || noun == "pull-request" ||
-      (is_one_of(noun, "pr mr") && is_one_of(verb, "create new merge ready reopen revert")) ||
-      (noun == "api" && is_pull_request_call(arguments, arguments.has(body))) ||
+  if (submits || group == "pull-request" ||
+      (is_one_of(group, "pr mr") && is_one_of(subcommand, "create new merge ready reopen revert")) ||
+      (group == "api" && is_pull_request_call(arguments, arguments.has(body))) ||
       contains(query, "createPullRequest(") || contains(query, "mergePullRequest(")) {
-    call.add(Act::Kind::pull_request, what);
+    call.add(Operation::Kind::pull_request, what);
   }
 }
 
-void read_own_call(const Call& call) {
+void read_hook_tool_call(const Call& call) {
   const Arguments arguments(call.arguments, {"--policy --format --agent"});
-  const std::string_view verb = arguments.operand(0);
+  const std::string_view subcommand = arguments.operand(0);
   const fs::path root = checkout_around(call.state.folder);
   if (arguments.has("-h --help")) {
     return;
   }
   if (call.program == "prsize" && arguments.has("--apply")) {
-    call.add(Act::Kind::commit, "prsize --split --apply");
-  } else if (verb == "uninstall" || (verb == "install" && arguments.has("-f --force --overwrite"))) {
-    call.add(Act::Kind::bypass, concat(call.program, ' ', verb));
-  } else if (call.program == "gatehouse" && verb == "fix") {
-    call.add(Act::Kind::stage, "gatehouse fix");
+    call.add(Operation::Kind::commit, "prsize --split --apply");
+  } else if (subcommand == "uninstall" ||
+             (subcommand == "install" && arguments.has("-f --force --overwrite"))) {
+    call.add(Operation::Kind::bypass, concat(call.program, ' ', subcommand));
+  } else if (call.program == "gatehouse" && subcommand == "fix") {
+    call.add(Operation::Kind::stage, "gatehouse fix");
   } else if (call.program == "gatehouse" &&
-             (verb == "init" || (verb == "baseline" && !arguments.has("--prune")))) {
-    call.add_file(Act::Kind::write, root / (verb == "init" ? policy_file_name : baseline_file_name));
+             (subcommand == "init" || (subcommand == "baseline" && !arguments.has("--prune")))) {
+    call.add_file(Operation::Kind::write,
+                  root / (subcommand == "init" ? policy_file_name : baseline_file_name));
   }
 }
 
 bool installs_python(const Call& call) {
   const std::string name = call.program.substr(0, call.program.find_first_of("0123456789"));
   const Strings modules =
-      name == "python" ? Arguments(call.arguments, {.valued = "-m -c -W -X", .is_ordered = true}).values("-m")
-                       : Strings{};
+      name == "python"
+          ? Arguments(call.arguments, {.with_value = "-m -c -W -X", .stops_at_operand = true}).values("-m")
+          : Strings{};
   return is_one_of(name, "pip pipx uv uvx") || (!modules.empty() && is_one_of(modules.front(), "pip uv"));
 }
 
@@ -78,15 +81,15 @@ void read_tool_call(const Call& call) {
   if (is_one_of(call.program, "gh glab hub gt jj")) {
     read_forge_call(call);
   } else if (is_one_of(call.program, "gatehouse prsize pre-commit prek lefthook")) {
-    read_own_call(call);
+    read_hook_tool_call(call);
   } else if (installs_python(call) && !includes(call.arguments, "--version")) {
-    call.add(Act::Kind::install_python, call.program);
+    call.add(Operation::Kind::install_python, call.program);
   } else if (call.program == "curl") {
     const Arguments arguments(call.arguments,
                               {"-X -H -d -u -o --request --header --data --json --data-raw --data-binary"});
     if (is_pull_request_call(arguments, arguments.has("-d --data --json --data-raw --data-binary") &&
                                             !arguments.has("-G --get"))) {
-      call.add(Act::Kind::pull_request, "curl");
+      call.add(Operation::Kind::pull_request, "curl");
     }
   }
 }

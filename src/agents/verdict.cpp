@@ -1,15 +1,11 @@
 #include "agents/verdict.hpp"
 
-#include <map>
-
+#include "agents/agent_settings.hpp"
 #include "agents/shell.hpp"
-#include "agents/tools.hpp"
-#include "base/error.hpp"
-#include "base/lazy.hpp"
-#include "base/pattern.hpp"
 #include "engine/baseline.hpp"
 #include "git/ignored.hpp"
 #include "git/index.hpp"
+#include "settings/protected.hpp"
 
 namespace gatehouse::agents {
 namespace {
@@ -18,205 +14,150 @@ Verdict denial(std::string_view reason) {
   return {Permission::deny, concat("Gatehouse: ", reason)};
 }
 
-/// With the links on its way followed, as far as it exists.
+Verdict question(std::string_view action) {
+  return {Permission::ask, concat("Gatehouse: agents need the user's consent to ", action)};
+}
+
+/// Resolves the symbolic links in the part of `path` that exists.
 fs::path real_path(const fs::path& path) {
   std::error_code unreadable;
   const fs::path real = fs::weakly_canonical(path, unreadable);
   return unreadable ? path : real.has_filename() ? real : real.parent_path();
 }
 
-/// Whether one is the other or, for a removal, a folder above it.
-bool reaches(const std::string& path, std::string_view guarded, bool removes) {
-  return path == guarded || (removes && (path == "." || guarded.starts_with(path + '/')));
+/// Whether `path` is `file` or, for a removal, a folder above it.
+bool affects(const std::string& path, std::string_view file, bool removes) {
+  return path == file || (removes && (path == "." || file.starts_with(path + '/')));
 }
 
-/// A checkout and its limits.
-class Checkout {
- public:
-  explicit Checkout(const fs::path& root)
-      : root_(root),
-        repository_([root] { return open_checkout(root); }),
-        policy_([repository = repository_] { return limits_in(*repository); }) {}
-
-  Verdict judge(const Act& act) const {
-    switch (act.kind) {
-      case Act::Kind::stage:
-        return adds_only_new_nix(act) ? by_key("stage-new-nix", "stage new .nix files", act)
-                                      : by_key("stage", "stage changes", act);
-      case Act::Kind::commit:
-        return by_key("commit", "make commits", act);
-      case Act::Kind::push:
-        return by_key("push", "push", act);
-      case Act::Kind::pull_request:
-        return by_key("pull-request", "open or merge pull requests", act);
-      case Act::Kind::install_python:
-        return uses_nix(act.path) ? by_key("pip-under-nix", "run pip or uv where .envrc uses Nix", act)
-                                  : Verdict{};
-      case Act::Kind::bypass:
-        return denial(concat("agents may not switch the git hooks off (", act.what,
-                             "). Mend what the hooks report, or tell the user why you cannot."));
-      case Act::Kind::create_repository:
-        return {};
-      case Act::Kind::discard:
-        return judge_discard(act.path);
-      case Act::Kind::write:
-      case Act::Kind::remove:
-        break;
-    }
-    return act.names.empty() ? judge_file(act.path, act.kind == Act::Kind::remove) : judge_search(act);
+Verdict check_permission(AgentAction action, std::string_view description, const Operation& operation,
+                         const Checkout& checkout) {
+  const Permission permission = permission_for(checkout.policy->agents, action);
+  const std::string subject = concat(description, " in this repository (", operation.command, "; `agents.",
+                                     name_of(action), "` is ", name_of(permission), ").");
+  if (permission == Permission::deny) {
+    return denial(concat("agents may not ", subject,
+                         action == AgentAction::pip_under_nix
+                             ? " Add the package to the Nix environment instead."
+                             : " Leave that to the user, and tell them what to run."));
   }
+  return permission == Permission::ask ? question(subject) : Verdict{};
+}
 
- private:
-  static git::Repository open_checkout(const fs::path& root) {
-    auto repository = git::Repository::open(root);
-    if (!repository) {
-      throw Blocked(concat("git cannot open ", root.native(), "; run `git status` there for its advice"));
+bool stages_only_new_nix_files(const Operation& operation, const Checkout& checkout) {
+  Strings paths;
+  std::error_code absent;
+  for (const fs::path& file : operation.staged) {
+    paths.push_back(real_path(file).lexically_relative(checkout.root));
+    if (file.extension() != ".nix" || fs::is_directory(file, absent) || !is_known(file.native()) ||
+        paths.back().starts_with("..") || paths.back().find_first_of("*?[:") != std::string::npos) {
+      return false;
     }
-    return std::move(*repository);
   }
+  return !paths.empty() && checkout.policy->agents.stage_new_nix && checkout.tracked_paths(paths).empty();
+}
 
-  Verdict by_key(std::string_view key, std::string_view deed, const Act& act) const {
-    const Permission permission = permission_for(*policy_, key);
-    const std::string why = concat(deed, " in this repository (", act.what, "; `agents.", key, "` is ",
-                                   permission == Permission::ask ? "ask" : "deny", ").");
-    if (permission == Permission::deny) {
-      return denial(concat("agents may not ", why,
-                           act.kind == Act::Kind::install_python
-                               ? " Add the package to the Nix environment instead."
-                               : " Leave that to the user, and tell them what to run."));
+bool uses_nix(const fs::path& start) {
+  static const Pattern use(R"((?m)^[^#\n]*\buse[ _](?:nix|flake|devenv)\b)", Pattern::Encoding::bytes);
+  std::error_code absent;
+  // direnv loads the nearest .envrc.
+  for (fs::path folder = start; folder.has_relative_path(); folder = folder.parent_path()) {
+    if (fs::is_regular_file(folder / ".envrc", absent)) {
+      return use.occurs_in(read_file(folder / ".envrc").value_or(""));
     }
-    return {permission,
-            permission == Permission::ask ? "Gatehouse: agents need the user's consent to " + why : ""};
   }
+  return false;
+}
 
-  bool adds_only_new_nix(const Act& act) const {
-    Strings paths;
-    std::error_code absent;
-    for (const fs::path& file : act.staged) {
-      paths.push_back(real_path(file).lexically_relative(root_));
-      if (file.extension() != ".nix" || fs::is_directory(file, absent) || !is_known(file.native()) ||
-          paths.back().starts_with("..") || paths.back().find_first_of("*?[:") != std::string::npos) {
-        return false;
+bool hooks_depend_on(const fs::path& file, bool removes, const Checkout& checkout) {
+  const std::string path = file.lexically_relative(checkout.root);
+  for (const Agent& agent : all_agents) {
+    for (const std::string_view settings : {agent.settings, agent.other_settings}) {
+      if (path == settings || (affects(path, settings, removes) && is_present(checkout.root / settings))) {
+        return true;
       }
     }
-    return !paths.empty() && policy_->yaml["agents"]["stage-new-nix"] &&
-           tracked_paths(*repository_, paths).empty();
   }
+  return std::ranges::any_of(*checkout.hook_paths, [&](const fs::path& hooks) {
+    // With an empty core.hooksPath, the hooks folder contains the whole checkout.
+    return (is_within(file, hooks) && !is_within(checkout.root, hooks)) ||
+           (removes && is_within(hooks, file));
+  });
+}
 
-  bool uses_nix(const fs::path& start) const {
-    static const Pattern use(R"((?m)^[^#\n]*\buse[ _](?:nix|flake|devenv)\b)", Pattern::Encoding::bytes);
-    std::error_code absent;
-    // direnv loads the nearest.
-    for (fs::path folder = start; folder.has_relative_path(); folder = folder.parent_path()) {
-      if (fs::is_regular_file(folder / ".envrc", absent)) {
-        return use.occurs_in(read_file(folder / ".envrc").value_or(""));
-      }
-    }
-    return false;
+Verdict check_file(const fs::path& file, bool removes, const Checkout& checkout) {
+  const std::string path = file.lexically_relative(checkout.root);
+  const std::string advice = " Tell the user what you would change.";
+  if (hooks_depend_on(file, removes, checkout)) {
+    return denial(concat("agents may not change ", path == "." ? "the whole checkout" : path,
+                         ", because the hooks depend on it.", advice));
   }
-
-  /// The edits may be the agent's slip or the user's work.
-  Verdict judge_discard(const fs::path& file) const {
-    if (judge_file(file, false).permission == Permission::allow) {
-      return {};
+  Views policy_files(checkout.policy->files.begin(), checkout.policy->files.end());
+  add_missing(policy_files, {policy_file_name, local_policy_file_name, baseline_file_name});
+  for (const std::string_view policy_file : policy_files) {
+    if (policy_file != default_pack && affects(path, policy_file, removes)) {
+      return denial(concat("agents may not change the policy (", policy_file, ").", advice));
     }
-    return {Permission::ask, concat("Gatehouse: agents need the user's consent to discard edits to ",
-                                    file.lexically_relative(root_).native(), '.')};
   }
-
-  Verdict judge_search(const Act& act) const {
-    if (act.names == "*") {
-      return judge_file(act.path, true);
+  const CheckPolicy* rule = checkout.policy->rule(ProtectedSettings::id);
+  if (rule == nullptr || rule->filter.paths.empty()) {
+    return {};
+  }
+  std::error_code absent;
+  const bool removes_folder = removes && fs::is_directory(fs::symlink_status(file, absent));
+  for (const std::string& one : removes_folder ? checkout.tracked_paths({path}) : Strings{path}) {
+    // A package in an ignored folder such as node_modules may have an AGENTS.md of its own.
+    if (rule->filter.selects(one) && !(contains(one, "/") && checkout.is_ignored(folder_of(one)) &&
+                                       checkout.tracked_paths({one}).empty())) {
+      return {rule->level == Level::error ? Permission::deny : Permission::ask,
+              concat("Gatehouse: ", one, " is protected, so only people may edit it.", advice)};
     }
-    const Globs names({act.names});
-    for (const std::string& path : tracked_paths(*repository_, {act.path.lexically_relative(root_)})) {
-      if (Verdict verdict =
-              names.matches(path) && is_guarded(path) ? judge_file(root_ / path, false) : Verdict{};
-          verdict.permission != Permission::allow) {
+  }
+  return {};
+}
+
+/// For a command such as `find -name GLOB -delete`.
+Verdict check_matching_files(const Operation& operation, const Checkout& checkout) {
+  const Globs names({operation.glob});
+  const CheckPolicy* rule = checkout.policy->rule(ProtectedSettings::id);
+  for (const std::string& path : checkout.tracked_paths({operation.path.lexically_relative(checkout.root)})) {
+    if (names.matches(path) &&
+        (includes(checkout.policy->files, path) || (rule != nullptr && rule->filter.selects(path)))) {
+      if (Verdict verdict = check_file(checkout.root / path, false, checkout); !verdict.reason.empty()) {
         return verdict;
       }
     }
-    return {};
   }
+  return {};
+}
 
-  bool is_guarded(const std::string& path) const {
-    const CheckPolicy* rule = policy_->rule("protected");
-    return includes(policy_->files, path) || (rule != nullptr && rule->filter.selects(path));
-  }
-
-  /// A package in node_modules may bring an AGENTS.md of its own.
-  bool lies_in_ignored_folder(const std::string& path) const {
-    return contains(path, "/") && is_ignored(*repository_, folder_of(path)) &&
-           tracked_paths(*repository_, {path}).empty();
-  }
-
-  Verdict judge_file(const fs::path& file, bool removes) const {
-    const std::string path = file.lexically_relative(root_);
-    const std::string tell = " Tell the user what you would change.";
-    if (is_wiring(file, removes)) {
-      return denial(concat("agents may not change ", path == "." ? "all of the checkout" : path,
-                           ", as the hooks depend on it.", tell));
+Checkout open_checkout(const fs::path& root) {
+  const Lazy<git::Repository> repository([root] {
+    auto opened = git::Repository::open(root);
+    if (!opened) {
+      throw Blocked(concat("git cannot open ", root.native(), "; run `git status` there to see why"));
     }
-    Strings policy_files = policy_->files;
-    policy_files.insert(policy_files.end(),
-                        {std::string(policy_file_name), std::string(local_policy_file_name),
-                         std::string(baseline_file_name)});
-    for (const std::string& guarded : policy_files) {
-      if (guarded != default_pack && reaches(path, guarded, removes)) {
-        return denial(concat("agents may not change the policy (", guarded, ").", tell));
-      }
-    }
-    const CheckPolicy* rule = policy_->rule("protected");
-    if (rule == nullptr || rule->filter.paths.empty()) {
-      return {};
-    }
-    std::error_code absent;
-    for (const std::string& one : removes&& fs::is_directory(fs::symlink_status(file, absent))
-                                      ? tracked_paths(*repository_, {path})
-                                      : Strings{path}) {
-      if (rule->filter.selects(one) && !lies_in_ignored_folder(one)) {
-        Verdict verdict = denial(concat(one, " is protected: only people edit it.", tell));
-        verdict.permission = rule->level == Level::error ? Permission::deny : Permission::ask;
-        return verdict;
-      }
-    }
-    return {};
-  }
-
-  bool is_wiring(const fs::path& file, bool removes) const {
-    const std::string path = file.lexically_relative(root_);
-    for (const ToolFacts& facts : all_tools) {
-      for (const std::string_view settings : {facts.settings, facts.other_settings}) {
-        if (path == settings || (reaches(path, settings, removes) && is_present(root_ / settings))) {
-          return true;
-        }
-      }
-    }
-    return std::ranges::any_of(*wiring_, [&](const fs::path& wiring) {
-      // An empty core.hooksPath stands for a folder that holds the whole checkout.
-      return (is_within(file, wiring) && !is_within(root_, wiring)) || (removes && is_within(wiring, file));
-    });
-  }
-
-  fs::path root_;
-  Lazy<git::Repository> repository_;
-  Lazy<Policy> policy_;
-  Lazy<std::vector<fs::path>> wiring_{[repository = repository_] {
+    return std::move(*opened);
+  });
+  const Lazy<std::vector<fs::path>> hook_paths([repository] {
     const fs::path& common = repository->common_dir();
     return std::vector{common / "config", repository->git_dir() / "config.worktree", common / "hooks",
                        common / "hooks.kept", repository->git_path("hooks")};
-  }};
-};
+  });
+  return {root, Lazy<Policy>([repository] { return policy_for_agent(*repository); }), hook_paths,
+          [repository](const Strings& paths) { return tracked_paths(*repository, paths); },
+          [repository](std::string_view path) { return is_ignored(*repository, path); }};
+}
 
-/// The file that is named and, as writing goes through a link, the one that it leads to.
-std::vector<fs::path> places_of(const Act& act) {
-  const fs::path path = act.path.has_filename() ? act.path : act.path.parent_path();
-  if (!act.is_on_file()) {
+/// The named path and, because a write follows symbolic links, its target.
+std::vector<fs::path> affected_paths(const Operation& operation) {
+  const fs::path path = operation.path.has_filename() ? operation.path : operation.path.parent_path();
+  if (!operation.is_on_file()) {
     return {real_path(path)};
   }
-  std::vector places{real_path(path.parent_path()) / path.filename()};
-  add_missing(places, {act.kind == Act::Kind::write ? real_path(path) : places.front()});
-  return places;
+  std::vector paths{real_path(path.parent_path()) / path.filename()};
+  add_missing(paths, {operation.kind == Operation::Kind::write ? real_path(path) : paths.front()});
+  return paths;
 }
 
 /// Whether `checkout` is a linked worktree of `project`.
@@ -225,22 +166,25 @@ bool is_worktree_of(const fs::path& checkout, const fs::path& project) {
          contains(read_file(checkout / ".git").value_or(""), (project / ".git/worktrees/").native());
 }
 
-/// Whose limits count. Another repository has its own, unless it has no policy at all; but nothing leaves the
-/// machine against the project's. `made` are the repositories that the script has created by now.
-std::vector<fs::path> roots_for(const Act& act, const fs::path& project, const std::vector<fs::path>& made) {
-  const fs::path own = checkout_around(act.path);
+/// The checkouts whose policies apply. Another repository has only its own policy, or none, except that the
+/// project's also applies to pushes and pull requests. `created` are the repositories that the script has
+/// made.
+std::vector<fs::path> roots_for(const Operation& operation, const fs::path& project,
+                                const std::vector<fs::path>& created) {
+  const fs::path own = checkout_around(operation.path);
   const bool is_new =
-      std::ranges::any_of(made, [&](const fs::path& folder) { return is_within(act.path, folder); });
+      std::ranges::any_of(created, [&](const fs::path& folder) { return is_within(operation.path, folder); });
   std::vector<fs::path> roots;
   // An agent may throw away a clone of its own.
-  if (!own.empty() &&
-      (own == project || (is_present(own / policy_file_name) && !(act.is_on_file() && act.path == own)))) {
+  if (!own.empty() && (own == project || (is_present(own / policy_file_name) &&
+                                          !(operation.is_on_file() && operation.path == own)))) {
     roots.push_back(own);
   }
-  const bool leaves = act.kind == Act::Kind::push || act.kind == Act::Kind::pull_request;
+  const bool publishes =
+      operation.kind == Operation::Kind::push || operation.kind == Operation::Kind::pull_request;
   if (!project.empty() && own != project &&
-      (leaves || is_within(act.path, project) ||
-       (!act.is_on_file() && (own.empty() ? !is_new : is_worktree_of(own, project))))) {
+      (publishes || is_within(operation.path, project) ||
+       (!operation.is_on_file() && (own.empty() ? !is_new : is_worktree_of(own, project))))) {
     roots.push_back(project);
   }
   return roots;
@@ -259,19 +203,67 @@ fs::path project_around(const fs::path& folder) {
 
 }  // namespace
 
-Verdict judge_acts(const Acts& acts, const fs::path& project) {
+fs::path checkout_around(const fs::path& path) {
+  std::error_code unreadable;
+  for (fs::path folder = path; folder.has_relative_path(); folder = folder.parent_path()) {
+    if (fs::exists(folder / ".git", unreadable)) {
+      return folder.has_filename() ? folder : folder.parent_path();
+    }
+  }
+  return {};
+}
+
+Verdict check_operation(const Operation& operation, const Checkout& checkout) {
+  switch (operation.kind) {
+    case Operation::Kind::stage:
+      return stages_only_new_nix_files(operation, checkout)
+                 ? check_permission(AgentAction::stage_new_nix, "stage new .nix files", operation, checkout)
+                 : check_permission(AgentAction::stage, "stage changes", operation, checkout);
+    case Operation::Kind::commit:
+      return check_permission(AgentAction::commit, "make commits", operation, checkout);
+    case Operation::Kind::push:
+      return check_permission(AgentAction::push, "push", operation, checkout);
+    case Operation::Kind::pull_request:
+      return check_permission(AgentAction::pull_request, "open or merge pull requests", operation, checkout);
+    case Operation::Kind::install_python:
+      return uses_nix(operation.path)
+                 ? check_permission(AgentAction::pip_under_nix, "run pip or uv where .envrc uses Nix",
+                                    operation, checkout)
+                 : Verdict{};
+    case Operation::Kind::bypass:
+      return denial(concat("agents may not switch the git hooks off (", operation.command,
+                           "). Fix what the hooks report, or tell the user why you cannot."));
+    case Operation::Kind::create_repository:
+      return {};
+    case Operation::Kind::discard:
+      // The edits may be the agent's mistake or the user's work, so the user decides.
+      return check_file(operation.path, false, checkout).permission == Permission::allow
+                 ? Verdict{}
+                 : question(concat("discard edits to ",
+                                   operation.path.lexically_relative(checkout.root).native(), '.'));
+    case Operation::Kind::write:
+    case Operation::Kind::remove:
+      break;
+  }
+  return operation.glob.empty() || operation.glob == "*"
+             ? check_file(operation.path, operation.kind == Operation::Kind::remove, checkout)
+             : check_matching_files(operation, checkout);
+}
+
+Verdict check_operations(const Operations& operations, const fs::path& project) {
   const fs::path home = project_around(project);
-  std::vector<fs::path> made;
+  std::vector<fs::path> created;
   std::map<fs::path, Checkout> checkouts;
   Verdict strictest;
-  for (Act act : acts) {
-    for (const fs::path& place : places_of(act)) {
-      act.path = place;
-      if (act.kind == Act::Kind::create_repository) {
-        made.push_back(place);
+  for (Operation operation : operations) {
+    for (const fs::path& place : affected_paths(operation)) {
+      operation.path = place;
+      if (operation.kind == Operation::Kind::create_repository) {
+        created.push_back(place);
       }
-      for (const fs::path& root : roots_for(act, home, made)) {
-        Verdict verdict = checkouts.try_emplace(root, root).first->second.judge(act);
+      for (const fs::path& root : roots_for(operation, home, created)) {
+        Verdict verdict =
+            check_operation(operation, checkouts.try_emplace(root, open_checkout(root)).first->second);
         strictest = verdict.permission > strictest.permission ? std::move(verdict) : strictest;
       }
     }

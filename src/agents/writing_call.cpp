@@ -9,11 +9,11 @@ struct Writer {
   std::string_view programs;
   /// If not empty, it does so only with one of these options.
   std::string_view in_place{};
-  Syntax syntax{};
-  Act::Kind kind = Act::Kind::write;
+  OptionSyntax syntax{};
+  Operation::Kind kind = Operation::Kind::write;
 };
 
-constexpr Writer writers[] = {{"rm unlink shred trash", "", {}, Act::Kind::remove},
+constexpr Writer writers[] = {{"rm unlink shred trash", "", {}, Operation::Kind::remove},
                               {"tee sponge dos2unix unix2dos ed ex vi vim nvim nano emacs"},
                               {"touch truncate", "", {"-r -s -d -t --reference --size --date"}},
                               {"chmod chattr"},
@@ -37,18 +37,18 @@ void read_copy(const Call& call) {
     const bool goes_inside =
         !arguments.has("-T") &&
         (targets[0].ends_with('/') || fs::is_directory(call.state.folder / targets[0], absent));
-    call.add_file(Act::Kind::write,
+    call.add_file(Operation::Kind::write,
                   goes_inside ? concat(targets[0], '/', fs::path(source).filename().native()) : targets[0]);
     if (call.program == "mv") {
-      call.add_file(Act::Kind::remove, source);
+      call.add_file(Operation::Kind::remove, source);
     }
   }
 }
 
 /// Only the plain ways to write a file: by its name, or by a variable that holds just that.
 void read_inline_program(const Call& call) {
-  static const Pattern holds(R"re(\b(\w+)\s*=\s*(?:[\w.]*Path\(\s*)?["']([^"'\n]+)["'])re",
-                             Pattern::Encoding::bytes);
+  static const Pattern assignments_pattern(R"re(\b(\w+)\s*=\s*(?:[\w.]*Path\(\s*)?["']([^"'\n]+)["'])re",
+                                           Pattern::Encoding::bytes);
   static const Pattern writes(
       replace_all(
           R"re(\bopen\(\s*FILE\s*,\s*(?:mode\s*=\s*)?["'](?:[wax]|r\+)|(?:\bPath\(\s*FILE\s*\)|\b(\w+))\.(?:write_text|write_bytes|unlink)\(|)re"
@@ -56,7 +56,7 @@ void read_inline_program(const Call& call) {
           "FILE", R"re((["'][^"']+["']|\w+))re"),
       Pattern::Encoding::bytes);
   const std::string text = join(Arguments(call.arguments, {"-c -e"}).values("-c -e"), "\n") + call.input;
-  const std::vector<Views> variables = holds.all_groups(text);
+  const std::vector<Views> variables = assignments_pattern.all_groups(text);
   for (const Views& groups : writes.all_groups(text)) {
     const std::string_view file = *std::ranges::find_if_not(groups, std::mem_fn(&std::string_view::empty));
     std::string_view name =
@@ -64,25 +64,37 @@ void read_inline_program(const Call& call) {
     for (const Views& assignment : variables) {
       name = assignment[0] == file && assignment[0].data() < file.data() ? assignment[1] : name;
     }
-    call.add_file(Act::Kind::write, std::string(name));
+    call.add_file(Operation::Kind::write, std::string(name));
   }
 }
 
 }  // namespace
 
-Acts acts_of_patch(std::string_view patch, const fs::path& folder) {
+void Call::add_file(Operation::Kind kind, const std::string& name) const {
+  if (is_known(name) && !name.empty() && !name.starts_with("/dev/") &&
+      (!state.folder_is_unknown || name.starts_with('/'))) {
+    const size_t mark = name.find(search_separator);
+    operations.push_back({mark == std::string::npos ? kind : Operation::Kind::remove,
+                          (state.folder / name.substr(0, mark)).lexically_normal(),
+                          program,
+                          {},
+                          mark == std::string::npos ? "" : name.substr(mark + 1)});
+  }
+}
+
+Operations operations_of_patch(std::string_view patch, const fs::path& folder) {
   static const Pattern heading(
       R"((?m)^(?:\*\*\* (?:Add File|Update File|Delete File|Move to): (.+)|--- (?:a/)?([^\t\n]+).*\n\+\+\+ (?:b/)?([^\t\n]+)|rename (?:from|to) (.+)))",
       Pattern::Encoding::bytes);
-  Acts acts;
+  Operations operations;
   for (const Views& names : heading.all_groups(patch)) {
     for (const std::string_view name : names) {
       if (!name.empty() && trim(name) != "/dev/null") {
-        acts.push_back({Act::Kind::write, (folder / trim(name)).lexically_normal(), "the patch"});
+        operations.push_back({Operation::Kind::write, (folder / trim(name)).lexically_normal(), "the patch"});
       }
     }
   }
-  return acts;
+  return operations;
 }
 
 void read_patch_files(const Call& call, const Strings& names) {
@@ -93,37 +105,38 @@ void read_patch_files(const Call& call, const Strings& names) {
     const fs::path file = call.state.folder / name;
     patches += fs::is_regular_file(file, absent) ? read_file(file, max_patch_bytes).value_or("") : "";
   }
-  std::ranges::move(acts_of_patch(patches, call.state.folder), std::back_inserter(call.acts));
+  std::ranges::move(operations_of_patch(patches, call.state.folder), std::back_inserter(call.operations));
 }
 
 void read_writing_call(const Call& call) {
-  const auto write_all = [&call](const Strings& names, Act::Kind kind) {
+  const auto write_all = [&call](const Strings& names, Operation::Kind kind) {
     std::ranges::for_each(names, [&](const std::string& name) { call.add_file(kind, name); });
   };
   if (const auto* const writer = std::ranges::find_if(
           writers, [&call](const Writer& one) { return is_one_of(call.program, one.programs); });
       writer != std::end(writers)) {
     const Arguments arguments(call.arguments, writer->syntax);
-    const bool reaches_below = call.program == "chmod" && arguments.has("-R") &&
-                               contains(join(arguments.operands(), "/ ") + '/', ".git/");
+    const bool is_recursive_on_git_dir = call.program == "chmod" && arguments.has("-R") &&
+                                         contains(join(arguments.operands(), "/ ") + '/', ".git/");
     write_all(writer->in_place.empty() || arguments.has(writer->in_place) ? arguments.operands() : Strings{},
-              reaches_below ? Act::Kind::remove : writer->kind);
+              is_recursive_on_git_dir ? Operation::Kind::remove : writer->kind);
   } else if (is_one_of(call.program, "cp mv install ln rsync")) {
     read_copy(call);
   } else if (is_one_of(call.program, "curl wget sort")) {
     const std::string_view output = call.program == "wget" ? "-O --output-document" : "-o --output";
-    write_all(Arguments(call.arguments, {output}).values(output), Act::Kind::write);
+    write_all(Arguments(call.arguments, {output}).values(output), Operation::Kind::write);
   } else if (call.program == "dd") {
     for (const std::string& word : call.arguments) {
-      call.add_file(Act::Kind::write, word.starts_with("of=") ? word.substr(3) : "");
+      call.add_file(Operation::Kind::write, word.starts_with("of=") ? word.substr(3) : "");
     }
   } else if (const Arguments arguments(call.arguments, {"-i -p -d --input"});
              call.program == "patch" && !arguments.has("--dry-run")) {
-    call.add_file(Act::Kind::write, std::string(arguments.operand(0)));
+    call.add_file(Operation::Kind::write, std::string(arguments.operand(0)));
     read_patch_files(call, arguments.values("-i --input"));
   } else if (is_one_of(call.program, "apply_patch applypatch")) {
-    std::ranges::move(acts_of_patch(concat(call.input, '\n', join(call.arguments, "\n")), call.state.folder),
-                      std::back_inserter(call.acts));
+    std::ranges::move(
+        operations_of_patch(concat(call.input, '\n', join(call.arguments, "\n")), call.state.folder),
+        std::back_inserter(call.operations));
   } else if (call.program.starts_with("python") || call.program == "node") {
     read_inline_program(call);
   }

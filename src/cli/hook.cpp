@@ -1,14 +1,40 @@
 #include "cli/hook.hpp"
 
-#include "base/error.hpp"
+#include "engine/baseline.hpp"
+#include "engine/changes.hpp"
 #include "policy/schema.hpp"
 #include "report/actions_log.hpp"
 #include "report/terminal.hpp"
 #include "report/text.hpp"
 
 namespace gatehouse::cli {
+namespace {
 
-void require_sane_size(std::string_view stored_message) {
+/// Without this check, one commit could remove every limit for the next.
+std::vector<Finding> policy_edits(const git::Repository& repository, const std::string& agent) try {
+  const std::optional<Policy> committed =
+      repository.head() ? std::optional(policy_at(repository, *repository.head())) : std::nullopt;
+  std::vector<Finding> findings;
+  if (!committed || !limits_agents(*committed)) {
+    return findings;
+  }
+  const Change change = change_of_index(repository);
+  for (const git::ChangedFile& file : *change.files) {
+    if (includes(committed->files, file.path) || file.path == baseline_file_name) {
+      findings.push_back({.code = "agents/policy-change",
+                          .message = "only people may change the policy, and this commit is by " + agent,
+                          .hint = hint_for_agent(),
+                          .path = file.path});
+    }
+  }
+  return findings;
+} catch (const UsageError&) {
+  return {};
+}
+
+}  // namespace
+
+void check_message_size(std::string_view stored_message) {
   if (stored_message.size() > max_message_bytes) {
     throw UsageError("the message is larger than 1 MiB; shorten it");
   }
@@ -38,7 +64,7 @@ int run_hook(int argc, char** argv, const std::function<ExitCode(const Strings& 
       return body(arguments);
     }
     print(stdout, printable(probe) + '\n');
-    throw Blocked("nothing was judged, as GATEHOUSE_PROBE is set; unset it");
+    throw Blocked("nothing was checked, because GATEHOUSE_PROBE is set; unset it");
   });
 }
 
@@ -56,7 +82,33 @@ Context hook_context(const std::string& called_as, const Policy& policy, Trigger
   return context;
 }
 
-ExitCode conclude_hook(const Report& report, std::string_view action) {
+std::optional<Report> check_agent_limits(AgentAction action) {
+  const std::string agent = running_agent();
+  if (agent.empty()) {
+    return std::nullopt;
+  }
+  const auto repository = git::Repository::discover();
+  const Policy policy = policy_for_agent(repository);
+  const auto is_denied = [&policy](AgentAction one) {
+    return permission_for(policy.agents, one) == Permission::deny;
+  };
+  const bool commits = action == AgentAction::commit;
+  // `git commit -a` also stages files.
+  const AgentAction checked =
+      commits && !is_denied(action) && git::index_is_provisional() ? AgentAction::stage : action;
+  Result result{.rule = "agents", .status = Status::fail};
+  if (is_denied(checked)) {
+    result.findings.push_back(
+        {.code = concat("agents/", name_of(checked)),
+         .message = concat("agents may not ", name_of(checked), " in this repository, and this is ", agent),
+         .hint = "leave that to the user, and tell them what to run in their own terminal"});
+  } else if (commits) {
+    result.findings = policy_edits(repository, agent);
+  }
+  return result.findings.empty() ? std::nullopt : std::optional(Report{.results = {std::move(result)}});
+}
+
+ExitCode report_from_hook(const Report& report, std::string_view action) {
   std::string text = render_text(report, {.colour = wants_colour(stderr)});
   if (report.refuses()) {
     text += concat("gatehouse: ", printable(action),

@@ -2,11 +2,14 @@
 
 #include "base/error.hpp"
 #include "git/index.hpp"
+#include "settings/protected.hpp"
 
 namespace gatehouse {
 namespace {
 
-constexpr std::array permission_names{"allow", "ask", "deny"};
+constexpr AgentAction all_actions[] = {AgentAction::stage_new_nix, AgentAction::stage,
+                                       AgentAction::commit,        AgentAction::push,
+                                       AgentAction::pull_request,  AgentAction::pip_under_nix};
 
 Node& entry_in(Node& map, const std::string& key, Node::Kind kind) {
   map.kind = Node::Kind::map;
@@ -18,18 +21,16 @@ Node& entry_in(Node& map, const std::string& key, Node::Kind kind) {
   return entry;
 }
 
-/// `floor` and those of `wanted`'s paths that it lacks. Its own patterns come last, so they decide.
-CheckPolicy widened(CheckPolicy floor, const CheckPolicy& wanted) {
-  const Strings kept = floor.yaml["paths"].texts();
-  Strings paths = wanted.yaml["paths"].texts();
+/// `floor` with the additional paths of `wanted`. The patterns of `floor` come last, so they decide.
+CheckPolicy with_paths_of(CheckPolicy floor, const CheckPolicy& wanted) {
+  const Strings kept = floor.parse<ProtectedSettings>().paths;
+  Strings paths = wanted.parse<ProtectedSettings>().paths;
   std::erase_if(paths, [&kept](const std::string& path) { return includes(kept, path); });
   paths.insert(paths.end(), kept.begin(), kept.end());
   Node& list = entry_in(floor.yaml, "paths", Node::Kind::list);
   list.children.clear();
   for (const std::string& path : paths) {
-    Node& item = list.children.emplace_back();
-    item.kind = Node::Kind::scalar;
-    item.text = path;
+    list.children.push_back(Node::scalar("", path));
   }
   floor.filter.paths = Globs(paths);
   floor.level = std::max(floor.level, wanted.level);
@@ -38,35 +39,45 @@ CheckPolicy widened(CheckPolicy floor, const CheckPolicy& wanted) {
 
 }  // namespace
 
-Permission permission_for(const Policy& policy, std::string_view action) {
-  const Node& value = policy.yaml["agents"][action];
-  if (!value && action == "stage-new-nix") {
-    return permission_for(policy, "stage");
-  }
-  return value.text == "deny" ? Permission::deny : value.text == "ask" ? Permission::ask : Permission::allow;
+Permission permission_for(const AgentSettings& settings, AgentAction action) {
+  // In the order of AgentAction.
+  const std::array permissions{settings.stage_new_nix.value_or(settings.stage),
+                               settings.stage,
+                               settings.commit,
+                               settings.push,
+                               settings.pull_request,
+                               settings.pip_under_nix};
+  return permissions.at(static_cast<size_t>(action));
+}
+
+bool limits_agents(const Policy& policy) {
+  return policy.is_on<ProtectedSettings>() || std::ranges::any_of(all_actions, [&policy](AgentAction action) {
+           return permission_for(policy.agents, action) != Permission::allow;
+         });
 }
 
 Strings Policy::keep_limits_of(const Policy& floor) {
   Strings looser;
-  // This one follows `stage` while it is unset, so it goes first.
-  for (const char* action : {"stage-new-nix", "stage", "commit", "push", "pull-request", "pip-under-nix"}) {
-    if (const Permission least = permission_for(floor, action); permission_for(*this, action) < least) {
-      looser.push_back(concat("agents.", action));
-      entry_in(entry_in(yaml, "agents", Node::Kind::map), action, Node::Kind::scalar).text =
-          permission_names.at(static_cast<size_t>(least));
+  for (const AgentAction action : all_actions) {
+    if (const Permission least = permission_for(floor.agents, action);
+        permission_for(agents, action) < least) {
+      const std::string key(name_of(action));
+      looser.push_back("agents." + key);
+      // `gatehouse rules` prints the YAML, so that is what changes.
+      entry_in(entry_in(yaml, "agents", Node::Kind::map), key, Node::Kind::scalar).text = name_of(least);
     }
   }
   agents.read(yaml["agents"]);
-  if (const CheckPolicy* least = floor.rule("protected")) {
-    const CheckPolicy wanted = rule("protected") != nullptr ? *rule("protected") : *least;
-    if (rule("protected") == nullptr || wanted.level < least->level ||
-        wanted.yaml["exclude"].texts() != least->yaml["exclude"].texts()) {
+  if (const CheckPolicy* least = floor.rule(ProtectedSettings::id)) {
+    const CheckPolicy wanted = rule(ProtectedSettings::id) != nullptr ? *rule(ProtectedSettings::id) : *least;
+    if (rule(ProtectedSettings::id) == nullptr || wanted.level < least->level ||
+        wanted.parse<ProtectedSettings>().exclude != least->parse<ProtectedSettings>().exclude) {
       looser.emplace_back("rules.protected");
     }
-    const auto is_it = [](const CheckPolicy& one) { return one.name == "protected"; };
-    std::erase_if(rules, is_it);
-    std::erase_if(switched_off, is_it);
-    rules.push_back(widened(*least, wanted));
+    const auto is_protected = [](const CheckPolicy& one) { return one.name == ProtectedSettings::id; };
+    std::erase_if(rules, is_protected);
+    std::erase_if(switched_off, is_protected);
+    rules.push_back(with_paths_of(*least, wanted));
   }
   return looser;
 }
@@ -99,10 +110,10 @@ void keep_committed_limits(Policy& policy, const git::Repository& repository) tr
     add_missing(policy.files, committed.files);
   }
 } catch (const UsageError&) {
-  // The working file is what mends it.
+  // HEAD's policy is invalid, and the working file may be the fix for it.
 }
 
-Policy limits_in(const git::Repository& repository) try {
+Policy policy_for_agent(const git::Repository& repository) try {
   Policy policy = working_policy(repository.root());
   keep_committed_limits(policy, repository);
   return policy;

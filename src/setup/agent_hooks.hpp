@@ -5,15 +5,15 @@
 
 namespace gatehouse::setup {
 
-/// Adds the hook in `programs` to the project settings of these agents, or of none if one cannot take it.
-/// With no `programs`, takes it out. Returns what was done, a sentence each.
-Strings wire_agents(const git::Repository& repository, const Strings& names,
-                    const std::optional<fs::path>& programs);
+/// Adds the hook in `programs` to the project settings of these agents, or changes nothing if that fails for
+/// one. With no `programs`, removes the hook. Returns what was done, a sentence each.
+Strings update_agent_hooks(const git::Repository& repository, const Strings& names,
+                           const std::optional<fs::path>& programs);
 
 /// The agents whose settings have the hook.
-Strings wired_agents(const fs::path& root);
+Strings agents_with_hook(const fs::path& root);
 
-/// For `doctor`. Nothing where neither the policy nor any settings speak of agents.
-std::vector<Finding> examine_agents(const fs::path& root, const Policy& policy);
+/// For `doctor`. Empty if the policy does not limit agents and none has the hook.
+std::vector<Finding> check_agents(const fs::path& root, const Policy& policy);
 
 }  // namespace gatehouse::setup

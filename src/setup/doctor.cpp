@@ -1,25 +1,29 @@
 #include "setup/doctor.hpp"
 
-#include "base/error.hpp"
-#include "base/pattern.hpp"
+#include "base/shell.hpp"
 #include "checks/format/formatter.hpp"
-#include "engine/changes.hpp"
-#include "exec/tool.hpp"
 #include "gates/machine.hpp"
 #include "git/config.hpp"
 #include "git/text_diff.hpp"
 #include "kernels/proposal.hpp"
 #include "kernels/toolkit.hpp"
+#include "settings/kernels.hpp"
 #include "setup/agent_hooks.hpp"
 #include "setup/hook_scripts.hpp"
-#include "setup/managers.hpp"
 
 namespace gatehouse::setup {
 namespace {
 
 using Findings = std::vector<Finding>;
 
-Findings examine_git() {
+/// A note that there is nothing to check. If it comes first, the section is reported as skipped.
+Finding nothing_to_check(std::string code, std::string message, std::string hint = {}) {
+  Finding finding = note(std::move(code), std::move(message), std::move(hint));
+  finding.is_not_run = true;
+  return finding;
+}
+
+Findings check_git() {
   const std::string version = concat("git ", git::version());
   return {git::version_at_least(2, 39)
               ? note("git/version", version)
@@ -27,17 +31,17 @@ Findings examine_git() {
           note("git/libgit2", "libgit2 " + git::content_library_version())};
 }
 
-Finding examine_hooks_of(const git::Repository& worktree, const Context& context) {
+Finding check_hooks_of(const git::Repository& worktree, const Context& context) {
   const fs::path folder = worktree.git_path("hooks");
   const std::string remedy = concat("run `", *context.program, " install`");
   Views managed;
-  for (const std::string_view name : own_hooks) {
+  for (const std::string_view name : checking_hooks) {
     const fs::path script = folder / name;
-    if (is_left_to_manager(worktree, script)) {
+    if (is_called_by_manager(worktree, script)) {
       managed.push_back(name);
       continue;
     }
-    if (!is_own_script(script) || !is_executable(script)) {
+    if (!is_gatehouse_script(script) || !is_executable(script)) {
       return blocker("hooks/not-installed",
                      concat("git does not run Gatehouse's ", name, " hook in ", worktree.root().native()),
                      remedy);
@@ -49,10 +53,11 @@ Finding examine_hooks_of(const git::Repository& worktree, const Context& context
               .hint = remedy,
               .level = Level::warn};
     }
-    if (!reaches_program(script, worktree.root())) {
+    if (!reaches_program(script, worktree.root(), context)) {
       return blocker(
           "hooks/missing-program",
-          concat(script.native(), " does not get to Gatehouse: its program is gone, or it was edited"),
+          concat(script.native(),
+                 " does not reach Gatehouse, because the program is gone or the script was edited"),
           remedy);
     }
   }
@@ -61,24 +66,24 @@ Finding examine_hooks_of(const git::Repository& worktree, const Context& context
                      managed.empty() ? "" : ", with a hook manager calling ", join(managed, ", ")));
 }
 
-Findings examine_hooks(const git::Repository& repository, const Context& context) {
+Findings check_hooks(const git::Repository& repository, const Context& context) {
   Findings findings;
   for (const git::Repository& worktree : git::worktrees(repository)) {
-    findings.push_back(examine_hooks_of(worktree, context));
+    findings.push_back(check_hooks_of(worktree, context));
   }
   return findings;
 }
 
-Findings examine_formatters(const git::Repository& repository, const Policy& policy, const Context& context) {
-  const CheckPolicy* rule = policy.rule("format");
+Findings check_formatters(const git::Repository& repository, const Lazy<git::Tree>& tree,
+                          const Policy& policy, const Context& context) {
+  const CheckPolicy* rule = policy.rule(FormatSettings::id);
   if (rule == nullptr) {
-    return {note("format/none", "the policy has the format rule off")};
+    return {nothing_to_check("format/none", "the policy switches the `format` rule off")};
   }
-  const Change change = change_of_whole_tree(repository, std::nullopt);
   const auto settings = rule->parse<FormatSettings>();
-  format::FormatterSelector selector(settings, repository, change.tree);
+  format::FormatterSelector selector(settings, repository, tree);
   std::map<const format::Formatter*, size_t> file_counts;
-  for (const git::Entry& file : change.tree->entries()) {
+  for (const git::Entry& file : tree->entries()) {
     file_counts[rule->filter.selects(file.path) ? selector.select(file).first : nullptr] += 1;
   }
   Findings findings;
@@ -98,22 +103,23 @@ Findings examine_formatters(const git::Repository& repository, const Policy& pol
   }
   if (!settings.without.empty()) {
     findings.push_back(
-        note("format/none", "the policy's `without` leaves out " + join(settings.without, ", ")));
+        nothing_to_check("format/none", "the policy's `without` leaves out " + join(settings.without, ", ")));
   }
-  return findings.empty() ? Findings{note("format/none", "no tracked file has a formatter's config above it")}
+  return findings.empty() ? Findings{nothing_to_check("format/none",
+                                                      "no formatter's config file applies to a tracked file")}
                           : findings;
 }
 
-Findings examine_toolchain() {
+Findings check_toolchain(const Context& context) {
   Findings findings;
-  const Environment environment = Environment::for_tools();
   for (const std::string name : {"c++", "nvcc"}) {
-    if (const auto path = environment.find_program(name)) {
+    if (const auto tool = Tool::find(context, {.name = name})) {
+      // Tool::version() would give nvcc's release, which lacks the patch number.
       const ProcessResult reply =
-          run_process({.arguments = {*path, "--version"}, .environment = environment});
+          tool->run({.arguments = {"--version"}, .environment = Environment::for_tools()});
       const std::string_view version =
           Pattern(R"(\d+\.\d+\.\d+)").find(reply.out).value_or("of unknown version");
-      findings.push_back(note("toolchain/found", concat(name, ' ', version, " at ", path->native())));
+      findings.push_back(note("toolchain/found", concat(name, ' ', version, " at ", tool->path().native())));
     } else {
       findings.push_back(
           note("toolchain/missing", name + " is not on PATH", "if a gate needs it, " + install_hint(name)));
@@ -122,12 +128,12 @@ Findings examine_toolchain() {
   return findings;
 }
 
-Findings examine_kernels(const Node& settings, const Context& context) {
+Findings check_kernels(const KernelsSettings& settings, const Context& context) {
   Findings findings;
   try {
     const kernels::Toolkit toolkit(context);
-    Strings names = settings["arch"].texts();
-    add_missing(names, settings["push-arch"].texts());
+    Strings names = settings.arch;
+    add_missing<Strings>(names, settings.push_arch);
     for (const kernels::Architecture& architecture : kernels::parse_architectures(names)) {
       if (!toolkit.supports(architecture)) {
         findings.push_back(toolkit.unsupported_error(architecture));
@@ -138,22 +144,22 @@ Findings examine_kernels(const Node& settings, const Context& context) {
   } catch (const kernels::MissingPrerequisite& missing) {
     findings.push_back(missing.finding);
   }
-  const Strings launcher = settings["launcher"].words();
+  const Strings launcher = program_arguments(settings.launcher);
   for (const std::string& program :
-       Strings{settings["cmake"] ? "cmake" : "", launcher.empty() ? "" : launcher.front()}) {
-    if (!program.empty() && !contains(program, "/") && !Environment::for_tools().find_program(program)) {
+       Strings{settings.cmake ? "cmake" : "", launcher.empty() ? "" : launcher.front()}) {
+    if (!program.empty() && !contains(program, "/") && !Tool::find(context, {.name = program})) {
       findings.push_back(blocker("kernels/missing-tool", program + " is not on PATH", install_hint(program)));
     }
   }
   for (Finding& finding : findings) {
-    finding.blocks &= settings["if-missing"].text != "skip";
+    finding.blocks &= settings.if_missing != IfMissing::skip;
     finding.level = finding.blocks ? finding.level : std::min(finding.level, Level::warn);
   }
   return findings;
 }
 
-Findings examine_gates(const Machine& machine, const Policy& policy, const git::Repository& repository) {
-  const git::Tree tree(repository, std::nullopt);
+Findings check_gates(const Machine& machine, const Policy& policy, const git::Repository& repository,
+                     const git::Tree& tree) {
   Findings findings;
   for (const Gate& gate : policy.gates) {
     if (gate.level == Level::off) {
@@ -162,7 +168,7 @@ Findings examine_gates(const Machine& machine, const Policy& policy, const git::
     Finding finding =
         machine.missing(gate, repository.root()).value_or(note("gate/ready", "it has what it requires"));
     finding.message = concat(gate.id(), ": ", finding.message);
-    // A gate that this machine skips, or that only CI or a release runs, stops no one here.
+    // A gate that this machine skips, or that only CI or a release runs, blocks nobody here.
     const bool runs_here =
         includes(gate.settings.when, Trigger::push) || includes(gate.settings.when, Trigger::commit);
     if (finding.blocks && (gate.skips_if_missing() || !runs_here)) {
@@ -180,54 +186,56 @@ Findings examine_gates(const Machine& machine, const Policy& policy, const git::
            .level = Level::warn});
     }
   }
-  return findings.empty() ? Findings{note("gate/none", "the policy has no gates")} : findings;
+  return findings.empty() ? Findings{nothing_to_check("gate/none", "the policy has no gates")} : findings;
 }
 
-Findings examine_gpu(const Machine& machine) {
+Findings check_gpu(const Machine& machine) {
   if (machine.gpus().empty()) {
-    return {note("gpu/none", "nvidia-smi finds no GPU",
-                 "for gates that require one, install the NVIDIA driver and check CUDA_VISIBLE_DEVICES")};
+    return {nothing_to_check(
+        "gpu/none", "nvidia-smi finds no GPU",
+        "for gates that require one, install the NVIDIA driver and check CUDA_VISIBLE_DEVICES")};
   }
   return {note("gpu/found", replace_all(machine.gpus(), "\n", "; "))};
 }
 
 }  // namespace
 
-Report examine_machine(const git::Repository& repository, const Policy& policy, const Context& context) {
+Report run_doctor(const git::Repository& repository, const Policy& policy, const Context& context) {
   const Machine machine(context);
+  const Lazy<git::Tree> tree([&repository] { return git::Tree(repository, std::nullopt); });
   Report report;
   report.policy_source = policy.source;
-  const auto add = [&report](const std::string& name, const std::function<Findings()>& examine) {
+  const auto add = [&report](const std::string& name, const std::function<Findings()>& check) {
     Result result{.rule = name};
     try {
-      result.findings = examine();
+      result.findings = check();
     } catch (const Blocked& error) {
       result.findings = {blocker(name + "/blocked", error.what())};
     }
     result.update_status(Level::error);
-    if (result.findings.front().code.ends_with("/none")) {
+    if (result.findings.front().is_not_run) {
       result.status = Status::skipped;
     }
     report.results.push_back(std::move(result));
   };
-  add("git", examine_git);
-  add("hooks", [&] { return examine_hooks(repository, context); });
-  if (const Findings findings = examine_agents(repository.root(), policy); !findings.empty()) {
+  add("git", check_git);
+  add("hooks", [&] { return check_hooks(repository, context); });
+  if (const Findings findings = check_agents(repository.root(), policy); !findings.empty()) {
     add("agents", [&findings] { return Findings(findings); });
   }
-  add("formatters", [&] { return examine_formatters(repository, policy, context); });
-  add("toolchain", examine_toolchain);
-  if (const CheckPolicy* rule = policy.rule("kernels")) {
-    add("kernels", [&] { return examine_kernels(rule->yaml, context); });
-  } else if (!policy.has_switched_off("kernels") &&
-             kernels::has_cuda_source(git::Tree(repository, std::nullopt))) {
+  add("formatters", [&] { return check_formatters(repository, tree, policy, context); });
+  add("toolchain", [&] { return check_toolchain(context); });
+  if (policy.is_on<KernelsSettings>()) {
+    add("kernels", [&] { return check_kernels(policy.settings_for<KernelsSettings>(), context); });
+  } else if (!policy.has_switched_off(KernelsSettings::id) && kernels::has_cuda_source(*tree)) {
     add("kernels", [] {
-      return Findings{note("kernels/none", "there are .cu files, but the policy has no `kernels` rule",
-                           "add one to have them compiled before a push")};
+      return Findings{nothing_to_check("kernels/none",
+                                       "there are .cu files, but the policy has no `kernels` rule",
+                                       "add one to have them compiled before a push")};
     });
   }
-  add("gpu", [&] { return examine_gpu(machine); });
-  add("gates", [&] { return examine_gates(machine, policy, repository); });
+  add("gpu", [&] { return check_gpu(machine); });
+  add("gates", [&] { return check_gates(machine, policy, repository, *tree); });
   return report;
 }
 

@@ -4,8 +4,8 @@
 
 namespace gatehouse::setup {
 
-/// A result each for git, the hooks, the formatters, the toolchain and the GPU. What the policy needs and
-/// this machine lacks is `blocked`, with its remedy.
-Report examine_machine(const git::Repository& repository, const Policy& policy, const Context& context);
+/// One result each for git, the hooks, the formatters, the toolchain, the GPU and the gates. Anything that
+/// the policy needs and this machine lacks is `blocked`, with the remedy.
+Report run_doctor(const git::Repository& repository, const Policy& policy, const Context& context);
 
 }  // namespace gatehouse::setup

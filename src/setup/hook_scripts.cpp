@@ -1,8 +1,7 @@
 #include "setup/hook_scripts.hpp"
 
-#include "base/error.hpp"
-#include "base/process.hpp"
 #include "base/shell.hpp"
+#include "exec/tool.hpp"
 
 namespace gatehouse::setup {
 namespace {
@@ -10,8 +9,10 @@ namespace {
 constexpr std::string_view header = "#!/bin/sh\n# Written by Gatehouse (hook format ";
 constexpr std::string_view format_version = "2";
 
-// Only the shell's own commands run while all is well, as this is part of every commit. No script may name
-// lefthook, which deletes any that does when it is uninstalled.
+// Users commit these scripts, so their text changes only with `format_version`. No script may contain the
+// word lefthook, because `lefthook uninstall` deletes every hook that does.
+
+// This runs at every commit, so it uses only shell builtins unless there is something to repair.
 constexpr std::string_view watch_body = R"sh(  for hook in pre-commit commit-msg pre-push; do
     line=
     [ ! -f "${0%/*}/$hook" ] || { read -r line; read -r line; } <"${0%/*}/$hook"
@@ -22,7 +23,7 @@ constexpr std::string_view watch_body = R"sh(  for hook in pre-commit commit-msg
 }
 )sh";
 
-constexpr std::string_view refuse_without_program = R"sh(if [ ! -x "$program" ]; then
+constexpr std::string_view missing_program_check = R"sh(if [ ! -x "$program" ]; then
   printf '%s\n' "gatehouse: blocked, as ${program:-gatehouse-${0##*/} on PATH} is missing." \
     "To mend the hooks, run \`gatehouse install\` from where Gatehouse is now." \
     "To remove them, run: $removal" >&2
@@ -32,7 +33,7 @@ fi
 )sh";
 
 // pre-commit and prek rename a script that they replace, and call it. It must not call them back.
-constexpr std::string_view spare_caller =
+constexpr std::string_view avoid_calling_back =
     R"sh([ "${0##*/}" = "${earlier##*/}" ] || ! cmp -s "$earlier" "${0%/*}/${earlier##*/}" || earlier=
 )sh";
 
@@ -46,7 +47,8 @@ fi
 exec "$program" "$@"
 )sh";
 
-// Here it goes last, as it may upload. git-lfs cannot install its own hook once this one is in its place.
+// At a push the earlier hook goes last, as it may upload. git-lfs cannot install its own hook once this one
+// is in its place.
 constexpr std::string_view push_body = R"sh(uses_lfs() {
   command -v git-lfs >/dev/null || return
   [ -d .git ] && [ -z "$GIT_DIR" ] && common=.git || common=$(git rev-parse --git-common-dir)
@@ -64,12 +66,15 @@ else
 fi
 )sh";
 
-// Passed on even if the other folder does not have them yet.
+// git runs these before a commit or after a push, and hook managers seldom use them.
+constexpr std::string_view repair_hooks[] = {"post-index-change", "prepare-commit-msg",
+                                             "reference-transaction"};
+// Forwarded even if the other folder does not have them yet.
 constexpr std::string_view common_hooks[] = {"applypatch-msg",   "pre-applypatch",     "post-applypatch",
                                              "pre-merge-commit", "prepare-commit-msg", "post-commit",
                                              "pre-rebase",       "post-checkout",      "post-merge",
                                              "post-rewrite",     "pre-auto-gc"};
-// Passed on only if it has, as their mere presence slows git down or changes what it does.
+// Forwarded only if it has them, because their mere presence slows git down or changes what it does.
 constexpr std::string_view rare_hooks[] = {"reference-transaction", "post-index-change", "sendemail-validate",
                                            "push-to-checkout",      "pre-receive",       "update",
                                            "proc-receive",          "post-receive",      "post-update",
@@ -78,50 +83,59 @@ constexpr std::string_view rare_hooks[] = {"reference-transaction", "post-index-
 
 }  // namespace
 
-std::set<std::string_view> hooks_to_pass_on(const fs::path& earlier, bool with_common_ones) {
-  std::set<std::string_view> names(own_hooks.begin(), own_hooks.end());
+std::set<std::string_view> hooks_to_forward(const fs::path& earlier, bool include_common) {
+  std::set<std::string_view> names(checking_hooks.begin(), checking_hooks.end());
   const auto exists = [&earlier](std::string_view name) { return is_executable(earlier / name); };
   std::ranges::copy_if(common_hooks, std::inserter(names, names.end()),
-                       [&](std::string_view name) { return with_common_ones || exists(name); });
+                       [&](std::string_view name) { return include_common || exists(name); });
   std::ranges::copy_if(rare_hooks, std::inserter(names, names.end()), exists);
   return names;
 }
 
-std::string hook_script(std::string_view hook, const Wiring& wiring) {
+std::string hook_script(std::string_view hook, const ScriptOptions& options) {
   const std::string watch =
-      wiring.is_outdated.empty()
+      options.is_outdated.empty()
           ? "watch() { :; }\n"
-          : concat("watch() {\n  outdated=\n  ! ", wiring.is_outdated, " || outdated=1\n", watch_body);
+          : concat("watch() {\n  outdated=\n  ! ", options.is_outdated, " || outdated=1\n", watch_body);
   const std::string start =
-      concat(header, format_version, "). `gatehouse uninstall` removes it.\nprograms=", wiring.programs, '\n',
-             watch);
-  if (wiring.earlier_hooks.empty()) {
+      concat(header, format_version, "). `gatehouse uninstall` removes it.\nprograms=", options.programs,
+             '\n', watch);
+  if (options.earlier_hooks.empty()) {
     // git calls this one for each step of a transaction.
     return concat(start, hook == "reference-transaction" ? "[ \"$1\" = committed ] || exit 0\n" : "",
                   "watch\n");
   }
-  const std::string chained = concat(start, "earlier=", wiring.earlier_hooks, '/', hook, '\n');
-  if (!includes(own_hooks, hook)) {
-    return concat(chained, includes(watching_hooks, hook) ? "watch\n" : "",
+  const std::string chained = concat(start, "earlier=", options.earlier_hooks, '/', hook, '\n');
+  if (!includes(checking_hooks, hook)) {
+    return concat(chained, includes(repair_hooks, hook) ? "watch\n" : "",
                   "[ ! -x \"$earlier\" ] || exec \"$earlier\" \"$@\"\n");
   }
   return concat(chained, "program=${programs:+$programs/gatehouse-", hook,
-                "}\nremoval=", shell_quote(wiring.removal), '\n', refuse_without_program, spare_caller,
+                "}\nremoval=", shell_quote(options.removal), '\n', missing_program_check, avoid_calling_back,
                 hook == "pre-push" ? push_body : commit_body);
 }
 
-AtomicFile draft_script(const fs::path& file, const Wiring& wiring) {
+AtomicFile prepare_script(const fs::path& file, const ScriptOptions& options) {
   constexpr auto executable = static_cast<fs::perms>(0755);
   fs::create_directories(file.parent_path());
-  return {file, hook_script(file.filename().native(), wiring), executable};
+  return {file, hook_script(file.filename().native(), options), executable};
 }
 
-bool is_own_script(const fs::path& file) {
+void write_repair_hooks(const fs::path& folder, const fs::path& programs, const std::string& is_outdated) {
+  // They forward nothing, because looking up the earlier folder would slow down every `git add`.
+  for (const std::string_view name : repair_hooks) {
+    if (!is_present(folder / name)) {
+      prepare_script(folder / name, {shell_quote(programs.native()), "", "", is_outdated}).commit();
+    }
+  }
+}
+
+bool is_gatehouse_script(const fs::path& file) {
   return fs::is_regular_file(fs::symlink_status(file)) &&
          read_file(file, header.size()).value_or("").starts_with(header);
 }
 
-std::string set_aside(const fs::path& older) {
+std::string back_up_hook(const fs::path& older) {
   fs::path backup = older;
   for (int number = 1; is_present(backup); ++number) {
     backup = concat(older.native(), ".replaced-", number);
@@ -130,13 +144,22 @@ std::string set_aside(const fs::path& older) {
   return concat("An older hook no longer runs; it is saved as ", backup.native(), '.');
 }
 
-bool reaches_program(const fs::path& script, const fs::path& work_tree) try {
+void remove_folder_if_empty(const fs::path& folder, std::string_view contents, Strings& messages) {
+  if (!list_folder(folder).empty()) {
+    messages.push_back(concat(contents, " remain in ", folder.native(), '.'));
+  } else if (fs::exists(folder)) {
+    fs::remove(folder);
+  }
+}
+
+bool reaches_program(const fs::path& script, const fs::path& work_tree, const Context& context) try {
   const std::string question = concat("probe of ", script.filename().native());
   const ProcessResult reply =
-      run_process({.arguments = {script},
-                   .environment = Environment::current().set("GATEHOUSE_PROBE", question),
-                   .folder = work_tree,
-                   .timeout = std::chrono::seconds(30)});
+      Tool::require(context, {.name = fs::absolute(script)})
+          .run({.arguments = {},
+                .environment = Environment::current().set("GATEHOUSE_PROBE", question),
+                .folder = work_tree,
+                .timeout = std::chrono::seconds(30)});
   return trim(reply.out) == question;
 } catch (const Blocked&) {
   return false;

@@ -1,54 +1,50 @@
 #pragma once
 
 #include <array>
-#include <optional>
 #include <set>
-#include <string>
 
-#include "base/files.hpp"
+#include "exec/context.hpp"
 
 namespace gatehouse::setup {
 
 /// The hooks that Gatehouse has a program for, named gatehouse-<hook>.
-constexpr std::array<std::string_view, 3> own_hooks{"pre-commit", "commit-msg", "pre-push"};
+constexpr std::array<std::string_view, 3> checking_hooks{"pre-commit", "commit-msg", "pre-push"};
 
-/// Hooks that git runs before a commit or after a push, and that hook managers seldom take. Where they are
-/// free, a script there notices that another tool has replaced one of `own_hooks`.
-constexpr std::array<std::string_view, 3> watching_hooks{"post-index-change", "prepare-commit-msg",
-                                                         "reference-transaction"};
-
-/// How the scripts of one hooks folder find things. All are shell text.
-struct Wiring {
-  /// A word for the folder of Gatehouse's programs; it may turn out empty.
+/// How the scripts of one hooks folder find things. Every member is shell text.
+struct ScriptOptions {
+  /// The folder of Gatehouse's programs. It may expand to nothing.
   std::string programs;
-  /// A word for the folder of the hooks that were there before; empty if a script passes no call on.
+  /// The folder of the hooks that were there before; empty if the script forwards no call.
   std::string earlier_hooks;
-  /// A command that takes the hooks out without Gatehouse's help.
+  /// A command that removes the hooks without Gatehouse's help.
   std::string removal;
-  /// A test that succeeds if this wiring has to be renewed although the scripts are in place. Empty for
-  /// scripts that never repair anything.
+  /// A test that succeeds if the scripts must be reinstalled although they are in place. Empty for scripts
+  /// that never repair anything.
   std::string is_outdated{};
 };
 
-/// `own_hooks`, and the others that the folder `earlier` has or, `with_common_ones`, may soon have.
-std::set<std::string_view> hooks_to_pass_on(const fs::path& earlier, bool with_common_ones = false);
+/// `checking_hooks`, and the others that the folder `earlier` has or, with `include_common`, may soon have.
+std::set<std::string_view> hooks_to_forward(const fs::path& earlier, bool include_common = false);
 
-/// The script for one of `own_hooks`; for any other hook, one that only passes the call on.
-std::string hook_script(std::string_view hook, const Wiring& wiring);
+/// The script for one of `checking_hooks`. For any other hook, a script that only forwards the call.
+std::string hook_script(std::string_view hook, const ScriptOptions& options);
+/// That script, ready to replace `file`, which is named after the hook.
+AtomicFile prepare_script(const fs::path& file, const ScriptOptions& options);
+/// Writes scripts that notice when another tool has replaced one of `checking_hooks`.
+void write_repair_hooks(const fs::path& folder, const fs::path& programs, const std::string& is_outdated);
 
-/// That script, ready to take the place of `file`, whose name is the hook's.
-AtomicFile draft_script(const fs::path& file, const Wiring& wiring);
+/// Renames a hook that cannot stay where it is, and returns a sentence that says so.
+std::string back_up_hook(const fs::path& older);
+/// If the folder is not empty, adds a sentence which says that `contents` remain in it.
+void remove_folder_if_empty(const fs::path& folder, std::string_view contents, Strings& messages);
 
-/// Whether Gatehouse wrote this file.
-bool is_own_script(const fs::path& file);
-
-/// Renames a hook that has no place left, and returns a sentence that says so.
-std::string set_aside(const fs::path& older);
-
-/// Whether a script of Gatehouse's, started as git would start it, gets as far as its program. No hook runs.
-bool reaches_program(const fs::path& script, const fs::path& work_tree);
-
+bool is_gatehouse_script(const fs::path& file);
 /// Whether an earlier release wrote it.
 bool is_old_script(const fs::path& script);
+/// Whether one of Gatehouse's scripts, started as git would start it, reaches its program. No hook runs.
+bool reaches_program(const fs::path& script, const fs::path& work_tree, const Context& context);
+/// Whether `script` belongs to a hook manager that is set up to call Gatehouse for this hook. Running it
+/// would also run the user's other hooks, so the answer comes from the manager's config and the environment.
+bool is_called_by_manager(const git::Repository& worktree, const fs::path& script);
 
 }  // namespace gatehouse::setup

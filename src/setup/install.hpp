@@ -1,21 +1,19 @@
 #pragma once
 
-#include <optional>
-
 #include "git/repository.hpp"
 
 namespace gatehouse::setup {
 
-/// Wires the hook programs in `programs` into every worktree. With `in_tree`, a folder from the repository's
-/// root, the scripts go there and can be committed. Returns what was done, a sentence each.
+/// Installs hooks that call the programs in `programs`, for every worktree. With `in_tree`, a folder from the
+/// repository's root, the scripts go there and can be committed. Returns what was done, a sentence each.
 Strings install(const git::Repository& repository, const fs::path& programs,
                 const std::optional<fs::path>& in_tree);
 
-/// Installs again after another tool has replaced a hook, unless that tool calls Gatehouse itself, and after
-/// a move.
+/// Reinstalls after the repository has moved, or after a tool that does not call Gatehouse has replaced a
+/// hook.
 Strings repair(const git::Repository& repository, const fs::path& programs);
 
-/// Puts back what was there before.
+/// Restores the earlier hooks.
 Strings uninstall(const git::Repository& repository);
 
 }  // namespace gatehouse::setup

@@ -1,4 +1,4 @@
-#include "setup/managers.hpp"
+// Recognises pre-commit, prek, lefthook and husky.
 
 #include "setup/hook_scripts.hpp"
 
@@ -6,7 +6,7 @@ namespace gatehouse::setup {
 namespace {
 
 /// Whether one of `files` has `text` outside a comment, and before any line that ends a script.
-bool says(const git::Repository& worktree, const Strings& files, std::string_view text) {
+bool mentions(const git::Repository& worktree, const Strings& files, std::string_view text) {
   return std::ranges::any_of(files, [&](const std::string& file) {
     const std::string content = read_file(worktree.root() / file).value_or("");
     for (const std::string_view line : split(content, '\n')) {
@@ -27,27 +27,27 @@ bool is_switched_off(const char* name) {
 
 }  // namespace
 
-bool is_left_to_manager(const git::Repository& worktree, const fs::path& script) {
-  if (!is_executable(script) || is_own_script(script)) {
+bool is_called_by_manager(const git::Repository& worktree, const fs::path& script) {
+  if (!is_executable(script) || is_gatehouse_script(script)) {
     return false;
   }
   const std::string hook = script.filename();
   const std::string program = "gatehouse-" + hook;
   const std::string text = read_file(script).value_or("");
   if (is_within(script, worktree.root() / ".husky")) {
-    return !is_switched_off("HUSKY") && says(worktree, {".husky/" + hook}, program);
+    return !is_switched_off("HUSKY") && mentions(worktree, {".husky/" + hook}, program);
   }
   if (contains(text, "hook-impl")) {
     return !includes(split(env_value("SKIP"), ','), program) &&
-           says(worktree, {".pre-commit-config.yaml", "prek.toml"}, program);
+           mentions(worktree, {".pre-commit-config.yaml", "prek.toml"}, program);
   }
   const Strings configs{"lefthook.yml", "lefthook.yaml", ".lefthook.yml", ".lefthook.yaml"};
   // For the other two hooks, lefthook skips a command when it sees no changed file.
   return contains(text, "lefthook") && !is_switched_off("LEFTHOOK") &&
          (hook == "commit-msg"
-              ? says(worktree, configs, program)
-              : says(worktree, {concat(".lefthook/", hook, "/gatehouse.sh")}, "gatehouse-") &&
-                    says(worktree, configs, hook == "pre-push" ? "use_stdin: true" : "gatehouse.sh"));
+              ? mentions(worktree, configs, program)
+              : mentions(worktree, {concat(".lefthook/", hook, "/gatehouse.sh")}, "gatehouse-") &&
+                    mentions(worktree, configs, hook == "pre-push" ? "use_stdin: true" : "gatehouse.sh"));
 }
 
 }  // namespace gatehouse::setup

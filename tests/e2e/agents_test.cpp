@@ -48,7 +48,7 @@ std::vector<std::pair<std::string, std::string>> command_table() {
   return rows;
 }
 
-TEST_F(Agents, EachCommandOfTheTableIsJudgedForTheRightReason) {
+TEST_F(Agents, EachCommandOfTheTableIsCheckedForTheRightReason) {
   for (const char* path : {"AGENTS.md", "docs/adr/1.md", "src/a.c", "old.nix"}) {
     write(path, "");
   }
@@ -64,7 +64,7 @@ TEST_F(Agents, EachCommandOfTheTableIsJudgedForTheRightReason) {
   const std::map<std::string, std::string> reasons{
       {"none", "allow"},
       {"bypass", "deny: Gatehouse: agents may not switch the git hooks off"},
-      {"wiring", "as the hooks depend on it"},
+      {"wiring", "because the hooks depend on it"},
       {"policy", "deny: Gatehouse: agents may not change the policy"},
       {"protected", "is protected"},
       {"discard", "ask: Gatehouse: agents need the user's consent to discard"}};
@@ -79,7 +79,7 @@ TEST_F(Agents, EachCommandOfTheTableIsJudgedForTheRightReason) {
   }
 }
 
-TEST_F(Agents, EachToolIsAnsweredInItsOwnProtocol) {
+TEST_F(Agents, EachAgentIsAnsweredInItsOwnProtocol) {
   start("agents: {commit: deny, push: ask}");
   const std::string no = decision(shell("git commit")).substr(std::string("deny: ").size());
   const std::string ask = decision(shell("git push")).substr(std::string("ask: ").size());
@@ -157,27 +157,28 @@ TEST_F(Agents, EditingToolsAreKeptFromProtectedFilesAndThePolicy) {
   EXPECT_FALSE(answer("claude", elsewhere, "CLAUDE_PROJECT_DIR=\"$SANDBOX/repo\"").is_null());
 }
 
-TEST_F(Agents, WhatCannotBeJudgedIsNotAllowed) {
+TEST_F(Agents, WhatCannotBeCheckedIsNotAllowed) {
   start("agents: {push: deny}");
   for (const char* input : {"", "[1]", "{\"tool_name\":"}) {
     EXPECT_THAT(sh(concat("printf %s ", shell_quote(input), " | gatehouse-agent-hook --agent=codex")),
                 exits(2, {"no JSON object"}));
   }
   EXPECT_THAT(sh("gatehouse-agent-hook --agent clade </dev/null"), exits(2, {"did you mean 'claude'"}));
-  EXPECT_THAT(decision(call("Bash", json::object())), HasSubstr("deny: Gatehouse cannot judge"));
+  EXPECT_THAT(decision(call("Bash", json::object())), HasSubstr("deny: Gatehouse cannot check"));
   EXPECT_THAT(decision(shell(replace_all(std::string(100, 'x'), "x", "( "))),
               HasSubstr("nested more than 64 deep"));
   ok("git config alias.loop loop");
   EXPECT_THAT(decision(shell("git loop")), HasSubstr("nested more than 64 deep"));
   write(".gatehouse.yaml", "agents: [");
-  EXPECT_THAT(decision(shell("git push")), HasSubstr("`agents.push` is deny")) << "HEAD's policy stands in";
+  EXPECT_THAT(decision(shell("git push")), HasSubstr("`agents.push` is deny"))
+      << "HEAD's policy is used instead";
   EXPECT_EQ(decision(shell("git add .")), "allow");
   ok("git commit -qnam Break");
   EXPECT_THAT(decision(shell("git add .")), HasSubstr("not valid YAML"));
   EXPECT_EQ(decision(shell("git status")), "allow");
 }
 
-TEST_F(Agents, InstallMergesIntoEachToolsSettingsAndUninstallTakesOnlyItsOwn) {
+TEST_F(Agents, InstallMergesIntoEachAgentsSettingsAndUninstallTakesOnlyItsOwn) {
   const std::string own =
       "{\r\n\t\"z\": 1.5,\r\n\t\"hooks\": {\r\n\t\t\"PreToolUse\": [\r\n\t\t\t{\r\n\t\t\t\t\"hooks\": "
       "[\r\n\t\t\t\t\t{\r\n"
@@ -262,7 +263,7 @@ TEST_F(Agents, AnAgentsCommitLeavesProtectedFilesAndThePolicyAlone) {
               exits(0, {"protected/needs-review"}));
 }
 
-TEST_F(Agents, WorktreesAndSubmodulesBelongToTheProjectButAClonePlaysAlone) {
+TEST_F(Agents, WorktreesAndSubmodulesBelongToTheProjectButACloneDoesNot) {
   start("agents: {commit: deny}");
   write(".gatehouse.local.yaml", "agents: {push: deny}\n");
   ok("git clone -q . ../clone; git worktree add -q ../tree; git init -q ../lib; git -C ../lib commit -q "

@@ -72,12 +72,12 @@ TEST_F(HooksStayOn, AfterLefthookInstallsItselfAgain) {
   EXPECT_THAT(untidy_commit(), refused("format/unformatted"));
 }
 
-TEST_F(HooksStayOn, OrTheUserIsToldAfterAPushThatNothingJudged) {
+TEST_F(HooksStayOn, OrTheUserIsToldAfterAPushThatNothingChecked) {
   start();
   commit_unchecked("a.cpp", untidy);
   write_script(".git/hooks/pre-push", "true");
   EXPECT_THAT(sh("git push -q origin main:topic"),
-              exits(0, {"replaced or removed the hook pre-push", "was not judged"}));
+              exits(0, {"replaced or removed the hook pre-push", "was not checked"}));
   EXPECT_THAT(sh("git push -q origin main"), refused("format/unformatted"));
 }
 
@@ -106,9 +106,9 @@ TEST_F(HooksStayOn, DoctorStartsEachHookAndRunsNoOtherOne) {
   start();
   write_script(".git/hooks/pre-push", "touch $SANDBOX/ran");
   ok("gatehouse install; gatehouse doctor; test ! -e ../ran");
-  EXPECT_THAT(sh("GATEHOUSE_PROBE=1 git commit -q --allow-empty -m Empty"), refused("nothing was judged"));
+  EXPECT_THAT(sh("GATEHOUSE_PROBE=1 git commit -q --allow-empty -m Empty"), refused("nothing was checked"));
   EXPECT_THAT(sh("sed -i '3i exit 0' .git/hooks/commit-msg; gatehouse doctor"),
-              exits(3, {"commit-msg does not get to"}));
+              exits(3, {"commit-msg does not reach"}));
 }
 
 TEST_F(HooksStayOn, DoctorDoesNotBelieveAManagerThatWouldNotCallIt) {

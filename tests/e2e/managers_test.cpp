@@ -46,9 +46,9 @@ class Managers : public Sandbox {
 
     ok("git switch -qc topic");
     commit_unchecked("a.txt", "BROKEN\n");
-    write("a.txt", "mended, but not committed\n");
+    write("a.txt", "fixed, but not committed\n");
     EXPECT_THAT(sh("git push -q origin topic"), refused("gate/failed"));
-    EXPECT_EQ(read("a.txt"), "mended, but not committed\n");
+    EXPECT_EQ(read("a.txt"), "fixed, but not committed\n");
     EXPECT_THAT(sh("git commit -qa --amend --no-edit; git push -q origin topic"), accepted());
 
     const size_t runs = gate_runs();
@@ -89,7 +89,7 @@ TEST_F(Managers, PreCommitCallsAllThreeHooksForOneRef) {
   EXPECT_THAT(push_whole_history(), refused("gate/failed"));
 }
 
-TEST_F(Managers, AStaleTrackingBranchExcusesNoGate) {
+TEST_F(Managers, AStaleTrackingBranchSkipsNoGate) {
   REQUIRE_PROGRAM("prek");
   write_pre_commit_config();
   write(".gatehouse.yaml", "gates: {build: {run: 'test ! -e src/a.txt', paths: [src/]}}");

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "agents/act.hpp"
+#include "agents/operation.hpp"
 #include "base/error.hpp"
 #include "base/glob.hpp"
 #include "bench/comparison.hpp"
@@ -60,9 +60,9 @@ void fuzz_lexer(std::string_view input) {
 
 void fuzz_shell(std::string_view input) try {
   static const TemporaryFolder folder;
-  agents::acts_of_patch(input, folder.path());
-  for (const agents::Act& act : agents::acts_of_script(input, folder.path())) {
-    insist(act.path.is_absolute(), "an act's path is absolute");
+  agents::operations_of_patch(input, folder.path());
+  for (const agents::Operation& operation : agents::operations_of_script(input, folder.path())) {
+    insist(operation.path.is_absolute(), "an act's path is absolute");
   }
 } catch (const UsageError&) {
   return;

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "agents/act.hpp"
+#include "agents/operation.hpp"
 #include "base/shell.hpp"
 #include "support/sandbox.hpp"
 
@@ -39,8 +39,9 @@ constexpr std::string_view script_forms[] = {"( @\n)",
                                              ": # git push\n@"};
 
 bool reads_a_push(const std::string& script, const fs::path& folder) {
-  const agents::Acts acts = agents::acts_of_script(script, folder);
-  return std::ranges::find(acts, agents::Act::Kind::push, &agents::Act::kind) != acts.end();
+  const agents::Operations operations = agents::operations_of_script(script, folder);
+  return std::ranges::find(operations, agents::Operation::Kind::push, &agents::Operation::kind) !=
+         operations.end();
 }
 
 TEST_F(ShellProperty, APushIsSeenExactlyWhenBashRunsIt) {

@@ -1,4 +1,4 @@
-#include "agents/act.hpp"
+#include "agents/operation.hpp"
 #include "fuzz/targets.hpp"
 #include "support/sandbox.hpp"
 
@@ -17,8 +17,8 @@ TEST(FuzzSeeds, EveryTargetHoldsOnItsSeedsAndOnWhatOnceBrokeIt) {
 TEST(FuzzSeeds, ANulByteHidesNoCommand) {
   using namespace std::string_view_literals;
   const TemporaryFolder folder;
-  EXPECT_THAT(agents::acts_of_script("cd .\0\0\0\0\0\0\0\0; ls *; gi\0t push"sv, folder.path()),
-              testing::ElementsAre(testing::Field(&agents::Act::kind, agents::Act::Kind::push)));
+  EXPECT_THAT(agents::operations_of_script("cd .\0\0\0\0\0\0\0\0; ls *; gi\0t push"sv, folder.path()),
+              testing::ElementsAre(testing::Field(&agents::Operation::kind, agents::Operation::Kind::push)));
 }
 
 }  // namespace

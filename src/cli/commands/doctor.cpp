@@ -9,8 +9,7 @@ namespace {
 ExitCode doctor_command(const CommonOptions& options) {
   const auto repository = git::Repository::discover();
   const Policy policy = load_policy(options, repository.root());
-  return print_report(setup::examine_machine(repository, policy, user_context(options.called_as)),
-                      options.format);
+  return print_report(setup::run_doctor(repository, policy, user_context(options.called_as)), options.format);
 }
 
 }  // namespace

@@ -18,11 +18,11 @@ ExitCode init_command(const InitOptions& options) {
     throw UsageError(concat(policy_file_name, " exists already; edit it, or replace it with --force"));
   }
   const Context context = user_context(options.called_as);
-  setup::InitialPolicy proposal = setup::initial_policy(repository, context);
-  AtomicFile(file, proposal.text).commit();
-  proposal.messages.push_back(
+  setup::InitialPolicy policy = setup::initial_policy(repository, context);
+  AtomicFile(file, policy.text).commit();
+  policy.messages.push_back(
       concat("Wrote ", policy_file_name, ". Read and commit it, then run `", *context.program, " install`."));
-  return print_lines(proposal.messages);
+  return print_lines(policy.messages);
 }
 
 }  // namespace

@@ -20,12 +20,12 @@ ExitCode install_command(const InstallOptions& options) {
   }
   std::optional<fs::path> in_tree;
   if (options.hooks_path) {
-    // The "." takes a trailing slash away.
+    // The "." removes a trailing slash.
     const fs::path folder =
         (fs::weakly_canonical(fs::absolute(*options.hooks_path)) / ".").lexically_normal();
     in_tree = folder.parent_path().lexically_relative(repository.root());
   }
-  print_lines(setup::wire_agents(repository, options.agents, programs_folder(options.called_as)));
+  print_lines(setup::update_agent_hooks(repository, options.agents, programs_folder(options.called_as)));
   return print_lines(setup::install(repository, programs_folder(options.called_as), in_tree));
 }
 

@@ -25,7 +25,7 @@ ExitCode message_command(const MessageOptions& options) {
   const auto cleanup = invocation ? git::Cleanup::in_hook(file, invocation)
                                   : git::Cleanup::outside_hook(file, options.cleanup);
   std::string message = cleanup.apply(file);
-  require_sane_size(message);
+  check_message_size(message);
   const Report report = run_rules(change_of_message(std::move(message), repository.has_value()), policy,
                                   message_rules(), resolve_context(options, policy, message_rules()));
   return print_report(report, options.format);

@@ -14,15 +14,16 @@ struct UninstallOptions : CommonOptions {
 ExitCode uninstall_command(const UninstallOptions& options) {
   const auto repository = git::Repository::discover();
   if (!options.agents.empty()) {
-    return print_lines(setup::wire_agents(repository, options.agents, std::nullopt));
+    return print_lines(setup::update_agent_hooks(repository, options.agents, std::nullopt));
   }
-  Strings done = setup::uninstall(repository);
-  // Those settings are the whole team's.
-  if (const Strings wired = setup::wired_agents(repository.root()); !wired.empty()) {
-    done.push_back(concat("The agents' hook stays. To remove it too, run `gatehouse uninstall --agent ",
-                          join(wired, ","), "`."));
+  Strings messages = setup::uninstall(repository);
+  // The agents' settings files are shared with the team, so they change only on request.
+  if (const Strings agents = setup::agents_with_hook(repository.root()); !agents.empty()) {
+    messages.push_back(
+        concat("The agent hook is still installed. To remove it too, run `gatehouse uninstall --agent ",
+               join(agents, ","), "`."));
   }
-  return print_lines(done);
+  return print_lines(messages);
 }
 
 }  // namespace

@@ -5,8 +5,8 @@
 
 namespace gatehouse::agents {
 
-/// Something that a tool call would do, and that a policy may have a say in.
-struct Act {
+/// Something that a tool call would do, and that a policy may restrict.
+struct Operation {
   enum class Kind {
     stage,
     commit,
@@ -14,7 +14,7 @@ struct Act {
     pull_request,
     /// pip or uv.
     install_python,
-    /// Gets past the hooks, or switches them off.
+    /// Skips the git hooks, or switches them off.
     bypass,
     /// Creates or changes one file.
     write,
@@ -29,21 +29,21 @@ struct Act {
   Kind kind;
   /// The file, or else the folder that the command runs in. It is absolute.
   fs::path path;
-  /// The command or option, for a person.
-  std::string what{};
-  /// For `git add` and nothing but files: those files.
+  /// The command or option, as it is shown to the user.
+  std::string command{};
+  /// The files that `git add` names, unless an option makes it stage others too.
   std::vector<fs::path> staged{};
   /// If not empty, only the files below `path` that this glob matches are meant.
-  std::string names{};
+  std::string glob{};
 
   bool is_on_file() const { return kind == Kind::write || kind == Kind::remove || kind == Kind::discard; }
 };
-using Acts = std::vector<Act>;
+using Operations = std::vector<Operation>;
 
-/// Throws UsageError for a script past the limits.
-Acts acts_of_script(std::string_view script, const fs::path& folder);
+/// Throws UsageError for a script that is too large or too deeply nested.
+Operations operations_of_script(std::string_view script, const fs::path& folder);
 /// For a unified diff, or the patch format of OpenAI's models.
-Acts acts_of_patch(std::string_view patch, const fs::path& folder);
+Operations operations_of_patch(std::string_view patch, const fs::path& folder);
 
 /// The nearest folder at or above `path` that has a .git; empty if there is none.
 fs::path checkout_around(const fs::path& path);
