@@ -1,9 +1,13 @@
-# What a file is, judged by its path. The first category that fits wins, and a file that fits none is source.
+# Gives a file its category by its path. The first category that matches wins, and a file that matches none is source.
 #
-#   folders      at any depth            top-folders   only at the root
-#   names        whole names             extensions    after the last dot
-#   patterns     globs for the name. They ignore letter case like the rest, unless they hold a capital
-#   except       globs for names to which `extensions` does not apply
+#   folders       folder names, at any depth
+#   top-folders   folder names, only at the root
+#   names         whole file names
+#   extensions    what follows the last dot
+#   except        globs for the file names to which `extensions` does not apply
+#   patterns      globs for the file name
+#
+# Letter case is ignored, except in a glob that contains a capital letter.
 
 binary:
   extensions: [png, jpg, jpeg, gif, webp, bmp, ico, icns, tif, tiff, pdf, zip, gz, tgz, bz2, xz, zst, 7z, tar, jar,

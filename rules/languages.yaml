@@ -1,32 +1,32 @@
 # How to tell code from comments in each language, and what its files depend on.
 #
-#   extensions, names, interpreters   how a file is known, in lower case; an interpreter is read from "#!"
-#   aliases      its names in a linguist-language attribute
-#   forms        comments and strings; the first that fits is taken
-#     comment | string   what opens it
-#     to         what closes it, where \1 is what `pattern` captured. With none, it is only the opening
-#     pattern    RE2 for the whole opening
-#     after      the words that it must directly follow, in any letter case
-#     at         word-start, command-word (as in a shell), number (within one), or operand (where a value may start)
-#     lines      it may cross line breaks; any other ends at one, so that a stray quote does little harm
-#     nests      it may hold itself
-#     escape     takes the meaning from the next character
-#     literals   sequences that have no meaning in it
-#     code       what opens code in it, up to the matching bracket
-#     fields     that code is a Python replacement field
-#     here       a here-document: the body starts on the next line, and `to` is `exact` or `indented` on its own
-#     docstring  as a statement of its own, it is a comment
-#   modules      how `imports` are resolved: paths, python, dotted, rust or go
-#   imports      RE2; group 1 is what is imported, and group 2 a list of names in it
-#   suffixes     what an import may leave out of a path
-#   packages     the files of a folder see each other's names without an import
-#   defines      RE2; its groups are names that other files may use
+#   extensions, names, interpreters   how a file is recognised, in lower case; the interpreter is read from "#!"
+#   aliases      other names of the language, for the attribute linguist-language
+#   tokens       the ways to write a comment or a string; the first that matches is used
+#     comment | string   the text that opens it
+#     to         the text that closes it, where \1 is what `pattern` captured. Without it, the opening is the whole token
+#     pattern    an RE2 expression for the whole opening
+#     after      the prefixes of which one must come directly before it, in any letter case
+#     at         where it may start: word-start, command-word (as in a shell), number (inside one) or operand
+#     lines      it may span lines. Other tokens end at a line break, so that a stray quote does little harm
+#     nests      it may be nested
+#     escape     the text that escapes the next character
+#     literals   sequences that have no special meaning inside it
+#     code       the texts that open embedded code, which ends at the matching bracket
+#     fields     the embedded code is a Python replacement field
+#     here       it is a here-document. The body ends at a line that is `to`, either `exact` or `indented` with tabs
+#     docstring  it counts as a comment where it is a statement of its own
+#   modules      how imports are resolved: paths, python, dotted, rust or go
+#   imports      RE2 expressions. Group 1 is what is imported, and group 2 is a list of names in it
+#   suffixes     what an import may leave off the end of a path
+#   packages     the files of a folder can use each other's names without an import
+#   defines      an RE2 expression whose groups are names that other files may use
 
 c:
   extensions: [c, h, cc, hh, cpp, hpp, cxx, hxx, c++, h++, inl, inc, ipp, tpp, tcc, cppm, ixx, ino, mm,
                cu, cuh, hip, metal, cl, sycl, glsl, hlsl, vert, frag, comp]
   aliases: [c++, cpp, cuda, hip, metal, opencl, objective-c, objective-c++, glsl, hlsl]
-  forms:
+  tokens:
     - {comment: '//', to: "\n", escape: '\'}
     - &block {comment: '/*', to: '*/', lines: true}
     - &splice {comment: '\', pattern: '\\[ \t]*\r?\n'}
@@ -43,7 +43,7 @@ python:
   names: [sconstruct, sconscript, build.bazel]
   interpreters: [python, pypy, uv]
   aliases: [cython, starlark]
-  forms:
+  tokens:
     - &hash {comment: '#', to: "\n"}
     - *splice
     - {string: '"""', to: '"""', lines: true, <<: &formatted {
@@ -65,7 +65,7 @@ python:
 
 rust:
   extensions: [rs]
-  forms:
+  tokens:
     - &slashes {comment: '//', to: "\n"}
     - &nested {<<: *block, nests: true}
     - {string: '#', after: [r, br, cr], pattern: '(#+)"', to: '"\1', lines: true}
@@ -82,7 +82,7 @@ rust:
 
 go:
   extensions: [go]
-  forms: [*slashes, *block, *double, *single, {string: '`', to: '`', lines: true}]
+  tokens: [*slashes, *block, *double, *single, {string: '`', to: '`', lines: true}]
   modules: go
   packages: true
   imports: ['^(?:import)?[ \t]+(?:[\w.]+ )?"([^"\s]+)"[ \t\r]*$']
@@ -90,7 +90,7 @@ go:
 
 swift:
   extensions: [swift]
-  forms:
+  tokens:
     - &slash {string: '\/'}
     - *slashes
     - *nested
@@ -104,7 +104,7 @@ swift:
 
 java:
   extensions: [java]
-  forms: [*slashes, *block, {string: '"""', to: '"""', lines: true, escape: '\'}, *double, *single]
+  tokens: [*slashes, *block, {string: '"""', to: '"""', lines: true, escape: '\'}, *double, *single]
   modules: dotted
   suffixes: [.java, .kt]
   packages: true
@@ -113,7 +113,7 @@ java:
 
 kotlin:
   extensions: [kt, kts]
-  forms:
+  tokens:
     - *slashes
     - *nested
     - {string: '"""', to: '"""', lines: true, code: ['${']}
@@ -130,7 +130,7 @@ javascript:
   extensions: [js, jsx, mjs, cjs, ts, tsx, mts, cts]
   interpreters: [node, deno, bun, tsx]
   aliases: [typescript, tsx]
-  forms:
+  tokens:
     # A glob in JSX text.
     - {string: '/*.', pattern: '/\*\.\w'}
     - *slashes
@@ -152,7 +152,7 @@ shell:
   extensions: [sh, bash, zsh, ksh, bats, sbatch, slurm]
   interpreters: [sh, bash, zsh, ksh, dash]
   aliases: [bash, sh]
-  forms:
+  tokens:
     - {<<: *hash, at: command-word}
     - {string: '\', pattern: '\\.'}
     - {string: "$'", to: "'", lines: true, escape: '\'}
@@ -173,7 +173,7 @@ shell:
 cmake:
   extensions: [cmake]
   names: [cmakelists.txt]
-  forms:
+  tokens:
     - {comment: '#[', pattern: '#\[(=*)\[', to: ']\1]', lines: true}
     - *hash
     - {string: '\', pattern: '\\.'}
@@ -185,7 +185,7 @@ cmake:
 
 nix:
   extensions: [nix]
-  forms:
+  tokens:
     - *hash
     - *block
     - {<<: *double, lines: true, literals: [$$], code: ['${']}
@@ -199,26 +199,26 @@ nix:
 
 mlir:
   extensions: [mlir]
-  forms: [*slashes, *double]
+  tokens: [*slashes, *double]
 
 tablegen:
   extensions: [td]
-  forms: [*slashes, *nested, *double, {string: '[{', to: '}]', lines: true}]
+  tokens: [*slashes, *nested, *double, {string: '[{', to: '}]', lines: true}]
   modules: paths
   imports: ['^[ \t]*include[ \t]+"([^"\n]+)"']
 
 llvm:
   extensions: [ll]
-  forms: [{comment: ';', to: "\n"}, {string: '"', to: '"'}]
+  tokens: [{comment: ';', to: "\n"}, {string: '"', to: '"'}]
 
 ptx:
   extensions: [ptx]
-  forms: [*slashes, *block, *double]
+  tokens: [*slashes, *block, *double]
 
 protobuf:
   extensions: [proto, fbs]
   aliases: [protocol-buffer]
-  forms: [*slashes, *block, *double, *single]
+  tokens: [*slashes, *block, *double, *single]
   modules: paths
   imports: ['^(?:import|include)[ \t]+(?:public )?"([^"\n]+)"']
 
@@ -226,19 +226,19 @@ make:
   extensions: [mk, mak]
   names: [makefile, gnumakefile, makefile.am]
   aliases: [makefile]
-  forms: [{string: '\#'}, {<<: *hash, escape: '\'}]
+  tokens: [{string: '\#'}, {<<: *hash, escape: '\'}]
   modules: paths
   imports: *named-files
 
 css:
   extensions: [css]
-  forms: [*block, *double, *single, {string: 'url(', pattern: 'url\([^"''\n)]*\)'}]
+  tokens: [*block, *double, *single, {string: 'url(', pattern: 'url\([^"''\n)]*\)'}]
 
 settings:
   extensions: [yaml, yml, toml, cfg, dockerfile]
   names: [dockerfile, containerfile]
   aliases: [yaml, toml, dockerfile]
-  forms:
+  tokens:
     - {<<: *hash, at: command-word}
     - {string: '"""', to: '"""', lines: true, escape: '\', at: command-word}
     - {<<: *double, at: word-start}

@@ -168,15 +168,15 @@ Context resolve_context(const CheckOptions& options, const Policy& policy, std::
   return context;
 }
 
-CheckPolicy resolve_size_rule(const Policy& policy, const SizeLimitOptions& options) {
-  CheckPolicy rule = policy.rule_or_default("size");
-  rule.level = options.strict ? Level::error : std::max(rule.level, Level::note);
-  if (options.limit && !parse_number(*options.limit)) {
-    throw UsageError(
-        concat("--limit '", *options.limit, "' is not valid; give a number of lines, such as 500"));
+SizeSettings resolve_size_settings(const Policy& policy, const SizeLimitOptions& options) {
+  auto settings = policy.settings_for<SizeSettings>();
+  settings.level = options.strict ? Level::error : std::max(settings.level, Level::note);
+  if (const auto limit = parse_number(options.limit.value_or(""))) {
+    settings.limit = *limit;
+  } else if (options.limit) {
+    throw UsageError(concat("--limit '", *options.limit, "' is not valid; give a number of lines, such as 500"));
   }
-  rule.yaml.find("limit")->text = options.limit.value_or(rule.yaml["limit"].text);
-  return rule;
+  return settings;
 }
 
 Shard parse_shard(const std::optional<std::string>& option) {

@@ -3,6 +3,7 @@
 // Turns the options of a command into the repository, the policy and the change that they name.
 
 #include "cli/options.hpp"
+#include "settings/size.hpp"
 
 namespace gatehouse::cli {
 
@@ -33,7 +34,7 @@ Context resolve_context(const CheckOptions& options, const Policy& policy, std::
 /// Validates the options against the part of the schema that describes them.
 Node resolve_settings(const SettingOptions& options, const Node& description);
 /// The `size` rule with --limit and --strict applied. If the policy has it off, an excess is still a note.
-CheckPolicy resolve_size_rule(const Policy& policy, const SizeLimitOptions& options);
+SizeSettings resolve_size_settings(const Policy& policy, const SizeLimitOptions& options);
 Shard parse_shard(const std::optional<std::string>& option);
 
 /// Reads the file that an argument names; "-" is standard input. Reading stops soon after `limit`.

@@ -3,19 +3,17 @@
 // The languages of rules/languages.yaml, which explains each key.
 
 #include <array>
-#include <memory>
 #include <mutex>
 
 #include "base/paths.hpp"
 #include "base/pattern.hpp"
-#include "policy/node.hpp"
 
 namespace gatehouse::code {
 
-/// A pattern that is compiled when a file first needs it, on whichever thread that is.
-class RarePattern {
+/// A pattern that is compiled on first use, by any thread. Most runs need only a few of them.
+class LazyPattern {
  public:
-  explicit RarePattern(std::string expression) : expression_(std::move(expression)) {}
+  explicit LazyPattern(std::string expression) : expression_(std::move(expression)) {}
   const Pattern& get() const;
 
  private:
@@ -25,41 +23,45 @@ class RarePattern {
 };
 
 /// One way to write a comment or a string.
-struct Form {
-  enum class Place { anywhere, word_start, command_word, number, operand };
-  enum class Here { no, exact, indented };
+struct TokenRule {
+  enum class Position { anywhere, word_start, command_word, number, operand };
+  enum class HereDocument { no, exact, indented };
 
   std::string opening;
   std::string closing;
   /// Its first group is the whole opening.
-  std::unique_ptr<const RarePattern> pattern;
-  Strings after;
-  Place place = Place::anywhere;
-  Here here = Here::no;
+  std::unique_ptr<const LazyPattern> pattern;
+  Strings prefixes;
+  Position position = Position::anywhere;
+  HereDocument here_document = HereDocument::no;
   std::string escape;
   Strings literals;
   Strings code_openings;
   bool is_comment = false;
-  bool crosses_lines = false;
+  bool is_multiline = false;
   bool nests = false;
   bool has_fields = false;
   bool may_be_docstring = false;
 };
 
 struct Language {
+  /// Why the lexer has to look at a byte. It skips all others.
   enum class Stop : uint8_t { none, only_in_strings, punctuation, opening };
+  enum class ModuleStyle { paths, python, dotted, rust, go };
 
-  const Node* data = nullptr;
-  std::vector<Form> forms;
-  std::vector<std::unique_ptr<const RarePattern>> imports;
-  std::unique_ptr<const RarePattern> definition;
-  /// By byte: what the lexer has to do there.
+  std::string id;
+  std::vector<TokenRule> token_rules;
   std::array<Stop, 256> stops{};
+  ModuleStyle module_style = ModuleStyle::paths;
+  std::vector<std::unique_ptr<const LazyPattern>> imports;
+  Strings import_suffixes;
+  bool has_packages = false;
+  std::unique_ptr<const LazyPattern> definition;
 
-  const std::string& name() const { return data->key; }
+  const std::string& name() const { return id; }
 };
 
-/// Each is null for a language that is not known.
+/// Each of these returns null for a language that is not known.
 const Language* language_of_path(std::string_view path);
 const Language* language_of_script(std::string_view content);
 const Language* language_named(std::string_view name);

@@ -7,7 +7,7 @@ namespace gatehouse::code {
 /// The comments and docstrings of a whole file, in order, as parts of `text`. Takes linear time on any input.
 Views comments_in(std::string_view text, const Language& language);
 
-/// Its strings that hold a line break, and its here-documents. Docstrings are not among them.
+/// The strings that span lines, and the here-documents. Docstrings are not included.
 Views long_strings_in(std::string_view text, const Language& language);
 
 /// `text` with spaces in place of its comments. Line breaks stay.
@@ -21,7 +21,7 @@ struct Line {
   Kind kind = Kind::blank;
 };
 
-/// The lines as git numbers them. With no language, each one that is not blank is code.
+/// The lines as git numbers them. If the language is null, every line that is not blank is code.
 std::vector<Line> lines_of(std::string_view text, const Language* language);
 
 }  // namespace gatehouse::code

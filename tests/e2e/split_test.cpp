@@ -64,13 +64,14 @@ TEST_F(Split, KeepsTogetherWhatBelongsTogether) {
     EXPECT_EQ(slices.at(path), slices.at("m/parser.py")) << path;
   }
   EXPECT_GE(slices.at("a/legacy.py"), slices.at("z/user.py"));
-  EXPECT_THAT(sh("prsize --split --limit 9"), exits(0, {"b/ping.py and y/pong.py need each other"}));
+  EXPECT_THAT(sh("prsize --split --limit 9"), exits(0, {"b/ping.py and y/pong.py depend on each other"}));
 }
 
 TEST_F(Split, SaysWhenNoCutExists) {
   branch_off();
   commit_unchecked("a.cu", statements("a", 20));
-  EXPECT_THAT(sh("prsize --split --apply --limit 10"), exits(0, {"no cut exists: a.cu alone has 20 lines"}));
+  EXPECT_THAT(sh("prsize --split --apply --limit 10"),
+              exits(0, {"cannot be split: a.cu alone has 20 lines"}));
   EXPECT_THAT(sh("prsize --split --apply"), exits(0, {"nothing to split"}));
   EXPECT_EQ(ok("git branch --list '*split*'"), "");
 }

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "checks/size/cut.hpp"
+#include "checks/size/partition.hpp"
 #include "code/lexer.hpp"
 #include "policy/builtin.hpp"
 
@@ -79,45 +79,48 @@ TEST(LexerProperty, AnyBytesGiveOrderedCommentsAndGitsLines) {
   }
 }
 
-TEST(CutProperty, IsAPartitionInOrderAndUnderTheLimit) {
-  using size::Need;
+TEST(PartitionProperty, IsAPartitionInOrderAndUnderTheLimit) {
+  using size::Dependency;
   constexpr size_t limit = 100;
   std::mt19937 random(3);
   for (int round = 0; round < 1500; ++round) {
-    std::vector<size::Piece> pieces(1 + random() % 25);
-    for (size_t i = 0; i < pieces.size(); ++i) {
-      const auto role = static_cast<size::Piece::Role>(i == 0 ? 0 : random() % 5 % 3);
-      const bool is_source = role == size::Piece::Role::source;
-      pieces[i] = {concat('d', random() % 3, "/d", random() % 3, "/f", i),
-                   role,
-                   is_source ? random() % limit : 0,
-                   {},
-                   is_source || random() % 2 == 0 ? std::nullopt : std::optional<size_t>(0)};
+    std::vector<size::SplitFile> files(1 + random() % 25);
+    for (size_t i = 0; i < files.size(); ++i) {
+      const auto role = static_cast<size::SplitFile::Role>(i == 0 ? 0 : random() % 5 % 3);
+      const bool is_source = role == size::SplitFile::Role::source;
+      files[i] = {concat('d', random() % 3, "/d", random() % 3, "/f", i),
+                  role,
+                  is_source ? random() % limit : 0,
+                  {},
+                  is_source || random() % 2 == 0 ? std::nullopt : std::optional<size_t>(0)};
     }
     // In even rounds nothing forces a cycle, so every slice must fit.
     const bool may_cycle = round % 2 == 1;
-    std::vector<Need> needs(random() % 40);
-    for (Need& need : needs) {
-      need = {random() % pieces.size(), random() % pieces.size(), static_cast<Need::Strength>(random() % 4)};
-      if (!may_cycle && need.strength == Need::Strength::firm && need.piece > need.needed) {
-        std::swap(need.piece, need.needed);
+    std::vector<Dependency> dependencies(random() % 40);
+    for (Dependency& dependency : dependencies) {
+      dependency = {random() % files.size(), random() % files.size(),
+                    static_cast<Dependency::Strength>(random() % 4)};
+      if (!may_cycle && dependency.strength == Dependency::Strength::required &&
+          dependency.user > dependency.used) {
+        std::swap(dependency.user, dependency.used);
       }
     }
-    const std::vector<size::Slice> slices = cut(pieces, needs, limit);
+    const std::vector<size::Slice> slices = partition_files(files, dependencies, limit);
     std::map<size_t, size_t> slice_of;
     for (size_t i = 0; i < slices.size(); ++i) {
       size_t lines = 0;
-      for (const size_t piece : slices[i].pieces) {
-        ASSERT_TRUE(slice_of.emplace(piece, i).second) << "round " << round;
-        lines += pieces[piece].lines;
+      for (const size_t file : slices[i].files) {
+        ASSERT_TRUE(slice_of.emplace(file, i).second) << "round " << round;
+        lines += files[file].lines;
       }
-      ASSERT_FALSE(slices[i].pieces.empty()) << "round " << round;
+      ASSERT_FALSE(slices[i].files.empty()) << "round " << round;
       ASSERT_EQ(lines, slices[i].lines) << "round " << round;
       ASSERT_TRUE(may_cycle || lines <= limit) << "round " << round;
     }
-    ASSERT_EQ(slice_of.size(), pieces.size()) << "round " << round;
-    for (const Need& need : needs) {
-      ASSERT_TRUE(need.strength != Need::Strength::firm || slice_of[need.needed] <= slice_of[need.piece])
+    ASSERT_EQ(slice_of.size(), files.size()) << "round " << round;
+    for (const Dependency& dependency : dependencies) {
+      ASSERT_TRUE(dependency.strength != Dependency::Strength::required ||
+                  slice_of[dependency.used] <= slice_of[dependency.user])
           << "round " << round;
     }
   }

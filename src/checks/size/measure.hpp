@@ -10,16 +10,16 @@ namespace gatehouse::size {
 struct FileSize {
   git::FilePair pair;
   Classification classification;
-  /// Whether the rule's `paths` and `exclude` leave it in. If not, nothing is counted.
+  /// Whether the rule's `paths` and `exclude` select the file. If not, none of its lines are counted.
   bool is_selected = true;
   /// Lines of any kind, as git counts them.
   size_t added = 0;
   size_t deleted = 0;
-  /// The rest is for source only. Lines are numbered from 1.
+  /// The remaining members are set only for source files. Lines are numbered from 1.
   size_t added_comments = 0;
   std::vector<uint32_t> counted_lines{};
   std::vector<uint32_t> moved_lines{};
-  /// How many of the moved lines came from each other file, by its position in the measurement.
+  /// How many of the moved lines came from each other file, by its index in the measurement.
   std::map<size_t, size_t> moved_from{};
 
   const std::string& path() const { return pair.path(); }
@@ -35,26 +35,17 @@ struct Measurement {
   std::vector<FileSize> files;
 
   size_t counted() const;
-  size_t moved() const;
 };
 
-class Differ;
+class DiffReader;
 
-/// Sets git to work while the caller is still finding out what the base and the head are.
-class HeadStart {
- public:
-  /// `ends` names the same two for `git diff-tree`.
-  HeadStart(const git::Repository& repository, const Strings& ends);
-  ~HeadStart();
+/// Starts git on the diff while the caller is still resolving the base and the head. `revisions` names the
+/// two for `git diff-tree`.
+std::shared_ptr<DiffReader> start_diff(const git::Repository& repository, const Strings& revisions);
 
-  Differ& differ() const { return *differ_; }
-
- private:
-  std::unique_ptr<Differ> differ_;
-};
-
-/// `base` and `head` are commits or trees; `settings` are those of the rule `size`.
+/// `base` and `head` are commits or trees. `started` is what start_diff() returned for them, if it was
+/// called.
 Measurement measure(const git::Repository& repository, const git::Oid& base, const git::Oid& head,
-                    const SizeSettings& settings, const HeadStart* head_start = nullptr);
+                    const SizeSettings& settings, std::shared_ptr<DiffReader> started = nullptr);
 
 }  // namespace gatehouse::size

@@ -1,6 +1,6 @@
 #include "engine/rule.hpp"
-#include "checks/size/breakdown.hpp"
 #include "checks/size/limit.hpp"
+#include "checks/size/tables.hpp"
 
 namespace gatehouse {
 namespace {

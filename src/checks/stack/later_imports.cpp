@@ -78,8 +78,8 @@ class Outlook {
       now_.emplace(tree_);
       in_the_end_.emplace(whole_tree_);
     }
-    const code::Imports::Target then = in_the_end_->resolve(path, import.name, language);
-    const code::Imports::Target now = now_->resolve(path, import.name, language);
+    const code::ImportResolver::Target then = in_the_end_->resolve(path, import.name, language);
+    const code::ImportResolver::Target now = now_->resolve(path, import.name, language);
     const bool is_later = std::ranges::all_of(then.files, [this](std::string_view file) {
       return later_.contains(std::string(file)) && tree_.find(file) == nullptr;
     });
@@ -96,7 +96,7 @@ class Outlook {
   }
 
   /// Whether the name may be a thing within a module, which a later slice gives a file of its own.
-  bool may_define(const code::Imports::Target& target) const {
+  bool may_define(const code::ImportResolver::Target& target) const {
     const std::string text = repository_.read({tree_.find(target.files.front())->oid}).front();
     const Views rest = name_parts(target.rest);
     return rest.empty() || includes(name_parts(text), rest.front()) || contains(text, "import *") ||
@@ -106,7 +106,7 @@ class Outlook {
   bool is_new(const git::FilePair& pair, const code::Import& import, const code::Language& language) const {
     const auto old =
         pair.before.is_file()
-            ? imports_in(without_comments(repository_.read({pair.before.oid}).front(), language), language)
+            ? imports_in(without_comments(repository_.read_text(pair.before.oid), language), language)
             : std::vector<code::Import>{};
     return std::ranges::find(old, import.name, &code::Import::name) == old.end();
   }
@@ -118,8 +118,8 @@ class Outlook {
   /// These are made when an import first needs them.
   git::Tree tree_;
   git::Tree whole_tree_;
-  std::optional<code::Imports> now_;
-  std::optional<code::Imports> in_the_end_;
+  std::optional<code::ImportResolver> now_;
+  std::optional<code::ImportResolver> in_the_end_;
 };
 
 }  // namespace
@@ -127,7 +127,7 @@ class Outlook {
 void check_later_imports(const git::Repository& repository, const std::vector<MeasuredSlice>& slices,
                          const PathFilter& filter) {
   std::vector<std::pair<std::shared_ptr<Outlook>, const git::FilePair*>> files;
-  Strings objects;
+  git::Oids objects;
   for (size_t i = 0; i < slices.size(); ++i) {
     const auto outlook = std::make_shared<Outlook>(repository, slices, i);
     for (const size::FileSize& file : slices[i].measurement.files) {
@@ -136,12 +136,12 @@ void check_later_imports(const git::Repository& repository, const std::vector<Me
       if (!outlook->is_empty() && is_code && file.added > 0 && file.pair.after.is_file() &&
           filter.selects(file.path())) {
         files.emplace_back(outlook, &file.pair);
-        objects.push_back(file.pair.after.oid.hex);
+        objects.push_back(file.pair.after.oid);
       }
     }
   }
   // Each slice's trees are let go with its last file.
-  repository.read_each(objects, [&files](size_t position, std::string_view text) {
+  repository.read_texts(objects, [&files](size_t position, std::string_view text) {
     std::exchange(files[position].first, nullptr)->check(*files[position].second, text);
   });
 }

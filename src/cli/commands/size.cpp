@@ -1,14 +1,11 @@
-// prsize: the rule `size` alone, with its breakdown, and the split.
+// prsize: the rule `size` on its own, with tables and with --split.
 
-#include "base/error.hpp"
-#include "checks/size/breakdown.hpp"
 #include "checks/size/limit.hpp"
 #include "checks/size/split.hpp"
+#include "checks/size/tables.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "cli/resolve.hpp"
-#include "cli/size_subject.hpp"
-#include "git/branches.hpp"
 #include "report/terminal.hpp"
 
 namespace gatehouse::cli {
@@ -27,130 +24,144 @@ struct SizeOptions : CheckOptions {
   std::optional<std::string> prefix;
 };
 
-constexpr size_t largest_files_shown = 10;
-
-/// Takes "A...B" and "A..B" apart, as people type them for `git diff`.
-SizeOptions with_range_spelled_out(SizeOptions options) {
-  const size_t dots = !options.base ? std::string::npos : options.base->find("..");
-  if (dots != std::string::npos && !options.head) {
+/// Splits "A...B" or "A..B", as people type them for `git diff`, into the base and the head.
+SizeOptions with_range_split(SizeOptions options) {
+  if (options.base && contains(*options.base, "..") && !options.head) {
     const std::string range = *options.base;
+    const size_t dots = range.find("..");
     const size_t rest = range.find_first_not_of('.', dots);
     options.base = dots > 0 ? range.substr(0, dots) : "HEAD";
     options.head = rest != std::string::npos ? std::optional(range.substr(rest)) : std::nullopt;
   }
-  if (options.head && (options.staged || options.uncommitted)) {
-    throw UsageError("--staged and --uncommitted take the place of HEAD; give only a base");
-  }
-  if (options.lists_lines && options.format == "markdown") {
-    throw UsageError("--lines has no Markdown form; use --format text or json");
-  }
   return options;
 }
 
-size::ExemptionSources chosen_plea(const SizeOptions& options) {
-  size::ExemptionSources plea{.labels = options.labels,
-                              .reason = std::string(trim(options.reason.value_or("")))};
-  if (options.reason && plea.reason.empty()) {
-    throw UsageError("--reason is empty; say why the change cannot be split");
-  }
-  if (options.description) {
-    plea.description = read_pull_request_text(*options.description);
-  }
-  return plea;
+/// Whether git reads it as a single revision in any position on a command line.
+bool is_plain_revision(std::string_view revision) {
+  return !revision.starts_with('-') && !revision.starts_with('^') && !contains(revision, ":") && !contains(revision, "..");
 }
 
-std::string counted_lines(const git::Repository& repository, const size::Measurement& measurement) {
+/// What prsize measures. Starting git takes a large part of the run, so each process starts as early as it can.
+struct MeasuredRange {
+  std::shared_ptr<size::DiffReader> started_diff;
+  git::Repository repository;
+  Policy policy;
+  std::optional<git::UncommittedChanges> uncommitted;
+  git::Oid head;
+  git::ForkPoint fork;
+
+  explicit MeasuredRange(const SizeOptions& options) {
+    const bool is_committed = !options.staged && !options.uncommitted;
+    git::Comparison comparison;
+    if (is_committed && options.base && is_plain_revision(*options.base) && is_plain_revision(options.head.value_or(""))) {
+      comparison = {*options.base + "^{commit}", options.head.value_or("HEAD") + "^{commit}"};
+      const auto diff = size::start_diff(git::Repository::here(), {"--merge-base", comparison.base, comparison.head});
+      repository = git::Repository::discover_and_compare(comparison);
+      started_diff = comparison.head_commit ? diff : nullptr;
+    } else {
+      repository = is_committed ? git::Repository::discover() : working_repository();
+    }
+    policy = resolve_policy(repository, options, comparison.head_commit);
+    if (is_committed) {
+      head = comparison.head_commit ? *comparison.head_commit : resolve_head(repository, options);
+    } else {
+      using Extent = git::UncommittedChanges::Extent;
+      head = uncommitted.emplace(repository, options.staged ? Extent::staged : Extent::everything).commit();
+      repository = uncommitted->repository();
+    }
+    if (!options.base) {
+      fork = repository.head() || options.head ? default_fork(repository, policy, options, head)
+                                               : git::ForkPoint{repository.empty_tree(), "the start"};
+    } else if (comparison.merge_bases.size() == 1 && !repository.is_shallow()) {
+      fork = {comparison.merge_bases.front(), *options.base};
+    } else {
+      fork = {require_merge_base(repository, resolve_base(repository, *options.base), head), *options.base};
+    }
+  }
+};
+
+void print_counted_lines(const git::Repository& repository, const size::Measurement& measurement) {
   std::vector<const size::FileSize*> files;
-  git::Oids objects;
+  git::Oids blobs;
   for (const size::FileSize& file : measurement.files) {
     if (file.counted() > 0) {
       files.push_back(&file);
-      objects.push_back(file.pair.after.oid);
+      blobs.push_back(file.pair.after.oid);
     }
   }
-  const Strings contents = repository.read(objects);
-  std::string text;
-  for (size_t i = 0; i < files.size(); ++i) {
-    const Views lines = split(without_bom(contents[i]), '\n');
+  std::string output;
+  repository.read_texts(blobs, [&](size_t i, std::string_view text) {
+    const Views lines = split(text, '\n');
     for (const uint32_t number : files[i]->counted_lines) {
-      text += printable(concat(files[i]->path(), ':', number, ": ", trim_end(lines.at(number - 1)))) + '\n';
+      output += printable(concat(files[i]->path(), ':', number, ": ", trim_end(lines.at(number - 1)))) + '\n';
     }
+  });
+  print(stdout, output);
+}
+
+/// Nothing without --apply.
+std::optional<std::string> split_branch_prefix(const MeasuredRange& range, const SizeOptions& options) {
+  if (!options.apply || options.prefix) {
+    return options.prefix;
   }
-  return text;
+  const git::Branches branches(range.repository, range.policy.trunk, range.policy.long_lived);
+  const std::string branch = branches.named_by(options.head.value_or("HEAD"));
+  return branch.empty() ? "split" : branch + "-split";
 }
 
-std::string branch_prefix(const git::Repository& repository, const Policy& policy,
-                          const SizeOptions& options) {
-  const std::string branch =
-      git::Branches(repository, policy.trunk, policy.long_lived).named_by(options.head.value_or("HEAD"));
-  return options.prefix.value_or(branch.empty() ? "split" : branch + "-split");
-}
-
-/// The first thing that people try is to edit a file and run this.
-void mention_unmeasured_work(const git::Repository& repository, const SizeOptions& options, Result& result) {
-  if (!options.head && !options.uncommitted && repository.has_work_tree() &&
-      has_uncommitted_work(repository)) {
-    result.findings.push_back(
-        note("size/uncommitted", "your uncommitted work was not measured", "pass --uncommitted"));
-  }
-}
-
-Result examine(const Subject& subject, const size::Measurement& measurement, const CheckPolicy& rule,
-               const SizeOptions& options) {
-  const git::Repository& repository = subject.repository();
-  const auto settings = rule.parse<SizeSettings>();
-  size::Figures figures{measurement, subject.fork().from, static_cast<size_t>(settings.limit),
-                        find_exemption(repository, measurement, settings, chosen_plea(options)),
-                        options.lists_lines};
+Result size_result(const MeasuredRange& range, const SizeOptions& options) {
+  constexpr size_t largest_files_shown = 10;
+  const git::Repository& repository = range.repository;
+  const SizeSettings settings = resolve_size_settings(range.policy, options.size);
+  size::Figures figures{size::measure(repository, range.fork.commit, range.head, settings, range.started_diff),
+                        range.fork.from, static_cast<size_t>(settings.limit)};
+  const size::Measurement& measurement = figures.measurement;
+  figures.lists_lines = options.lists_lines;
+  figures.exemption = find_exemption(repository, measurement, settings,
+      {options.labels, options.description ? read_pull_request_text(*options.description) : "", std::string(trim(options.reason.value_or("")))});
   Result result = check_limit(figures, settings);
-  for (const std::string& path : subject.unread_files()) {
-    result.findings.push_back(note("size/not-read",
-                                   "this untracked file is larger than 4 MiB and was not read",
-                                   "`git add` it to have it measured"));
+  for (const std::string& path : range.uncommitted ? range.uncommitted->left_out() : Strings{}) {
+    result.findings.push_back(note("size/not-read", "this untracked file is larger than 4 MiB and was not read",
+                                   "stage it with `git add` to have it measured"));
     result.findings.back().path = path;
   }
-  if (measurement.files.empty()) {
-    mention_unmeasured_work(repository, options, result);
+  // The first thing that people try is to edit a file and run prsize.
+  if (measurement.files.empty() && !options.head && !options.uncommitted && repository.has_work_tree() && has_uncommitted_work(repository)) {
+    result.findings.push_back(note("size/uncommitted", "your uncommitted work was not measured", "pass --uncommitted"));
   }
   if (options.lists_lines && options.format != "json") {
-    print(stdout, counted_lines(repository, measurement));
+    print_counted_lines(repository, measurement);
   }
   if (options.lists_files) {
     result.tables = {table_of_files(measurement)};
   } else if (!options.split && !options.lists_lines) {
-    result.tables = {table_of_categories(measurement), table_of_folders(measurement),
-                     table_of_largest_files(measurement, largest_files_shown)};
+    result.tables = {table_of_categories(measurement), table_of_folders(measurement), table_of_largest_files(measurement, largest_files_shown)};
   }
   if (options.split) {
-    for (Finding& finding : result.findings) {
-      finding.hint.clear();
-    }
-    size::Split split(repository, measurement, figures.limit);
-    if (options.apply) {
-      split.create_branches(branch_prefix(repository, subject.policy(), options));
-    }
-    figures.slices = split.report(result);
+    // The hint for a large change is to run --split.
+    std::ranges::for_each(result.findings, [](Finding& finding) { finding.hint.clear(); });
+    propose_split(repository, split_branch_prefix(range, options), figures, result);
   }
   result.data = RuleData(std::move(figures));
-  result.update_status(rule.level);
+  result.update_status(settings.level);
   return result;
 }
 
-ExitCode measure_and_report(const SizeOptions& options) {
-  const Subject subject(options, options.uncommitted);
-  const CheckPolicy rule = resolve_size_rule(subject.policy(), options.size);
-  const size::Measurement measurement = subject.measure(rule.parse<SizeSettings>());
-  Report report{
-      .base = measurement.base,
-      .head = options.staged || options.uncommitted ? std::nullopt : std::optional(measurement.head),
-      .policy_source = subject.policy().source,
-      .policy_commit = subject.policy().commit};
-  report.results.push_back(examine(subject, measurement, rule, options));
+ExitCode size_command(const SizeOptions& given) {
+  const SizeOptions options = with_range_split(given);
+  if (options.head && (options.staged || options.uncommitted)) {
+    throw UsageError("--staged and --uncommitted take the place of HEAD; give only a base");
+  }
+  if (options.lists_lines && options.format == "markdown") {
+    throw UsageError("--lines cannot be printed as Markdown; use --format text or json");
+  }
+  if (options.reason && trim(*options.reason).empty()) {
+    throw UsageError("--reason is empty; say why the change cannot be split");
+  }
+  const MeasuredRange range(options);
+  Report report{range.fork.commit, range.uncommitted ? std::nullopt : std::optional(range.head), range.policy.source, range.policy.commit};
+  report.results.push_back(size_result(range, options));
   return print_report(report, options.format);
-}
-
-ExitCode size_command(const SizeOptions& options) {
-  return measure_and_report(with_range_spelled_out(options));
 }
 
 }  // namespace

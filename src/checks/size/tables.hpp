@@ -1,13 +1,13 @@
 #pragma once
 
-// A measurement as tables for a person. One with nothing to show has no rows.
+// The tables of the report. A table with nothing to show has no rows.
 
 #include "checks/size/measure.hpp"
 #include "model/result.hpp"
 
 namespace gatehouse::size {
 
-/// Where all the added lines went.
+/// All added lines, whether or not they count.
 Table table_of_categories(const Measurement& measurement);
 Table table_of_folders(const Measurement& measurement);
 Table table_of_largest_files(const Measurement& measurement, size_t most);

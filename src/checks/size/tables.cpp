@@ -1,11 +1,11 @@
-#include "checks/size/breakdown.hpp"
+#include "checks/size/tables.hpp"
 
 namespace gatehouse::size {
 namespace {
 
 constexpr size_t max_folders = 8;
 
-struct Share {
+struct Total {
   std::string name;
   size_t files = 0;
   size_t lines = 0;
@@ -16,12 +16,12 @@ struct Share {
   }
 };
 
-Table table_of(Strings heading, const std::vector<Share>& shares) {
+Table table_of(Strings heading, const std::vector<Total>& totals) {
   Table table{.name_columns = 1};
-  for (const Share& share : shares) {
-    if (share.files > 0) {
-      table.rows.push_back({share.name, concat(share.files), concat(share.lines)});
-      table.bars.push_back(share.lines);
+  for (const Total& total : totals) {
+    if (total.files > 0) {
+      table.rows.push_back({total.name, concat(total.files), concat(total.lines)});
+      table.bars.push_back(total.lines);
     }
   }
   if (!table.rows.empty()) {
@@ -30,9 +30,9 @@ Table table_of(Strings heading, const std::vector<Share>& shares) {
   return table;
 }
 
-/// The counted lines by folder, with none deeper than `depth`.
-std::vector<Share> shares_at(const Measurement& measurement, size_t depth) {
-  std::map<std::string_view, Share> folders;
+/// Folders that are deeper than `depth` are added to the one above them.
+std::vector<Total> totals_by_folder(const Measurement& measurement, size_t depth) {
+  std::map<std::string_view, Total> folders;
   for (const FileSize& file : measurement.files) {
     size_t end = 0;
     for (size_t level = 0; level < depth && end < folder_of(file.path()).size(); ++level) {
@@ -42,22 +42,22 @@ std::vector<Share> shares_at(const Measurement& measurement, size_t depth) {
       folders[std::string_view(file.path()).substr(0, end)].add(file.counted());
     }
   }
-  std::vector<Share> shares;
-  shares.reserve(folders.size());
-  for (const auto& [folder, share] : folders) {
-    shares.push_back({folder.empty() ? "./" : std::string(folder), share.files, share.lines});
+  std::vector<Total> totals;
+  totals.reserve(folders.size());
+  for (const auto& [folder, total] : folders) {
+    totals.push_back({folder.empty() ? "./" : std::string(folder), total.files, total.lines});
   }
-  return shares;
+  return totals;
 }
 
 }  // namespace
 
 Table table_of_categories(const Measurement& measurement) {
-  Share counted{"source: counted"};
-  Share moved{"source: moved"};
-  Share comments{"source: comments"};
-  Share blanks{"source: blank"};
-  std::map<Category, Share> others;
+  Total counted{"source: counted"};
+  Total moved{"source: moved"};
+  Total comments{"source: comments"};
+  Total blanks{"source: blank"};
+  std::map<Category, Total> others;
   for (const FileSize& file : measurement.files) {
     if (!file.is_selected) {
       continue;
@@ -67,42 +67,42 @@ Table table_of_categories(const Measurement& measurement) {
       continue;
     }
     counted.add(file.counted());
-    for (const auto& [share, lines] : {std::pair(&moved, file.moved_lines.size()),
+    for (const auto& [total, lines] : {std::pair(&moved, file.moved_lines.size()),
                                        {&comments, file.added_comments},
                                        {&blanks, file.added - file.source() - file.added_comments}}) {
       if (lines > 0) {
-        share->add(lines);
+        total->add(lines);
       }
     }
   }
-  std::vector<Share> shares{counted, moved, comments, blanks};
-  for (const auto& [category, share] : others) {
-    shares.push_back({std::string(name_of(category)), share.files, share.lines});
+  std::vector<Total> totals{counted, moved, comments, blanks};
+  for (const auto& [category, total] : others) {
+    totals.push_back({std::string(name_of(category)), total.files, total.lines});
   }
-  return table_of({"Category", "Files", "Added"}, shares);
+  return table_of({"Category", "Files", "Added"}, totals);
 }
 
 Table table_of_folders(const Measurement& measurement) {
-  constexpr size_t deepest = 6;
-  std::vector<Share> shares = shares_at(measurement, 1);
-  for (size_t depth = 2; depth <= deepest; ++depth) {
-    std::vector<Share> finer = shares_at(measurement, depth);
-    if (finer.size() > max_folders && shares.size() > 2) {
+  constexpr size_t max_depth = 6;
+  std::vector<Total> totals = totals_by_folder(measurement, 1);
+  for (size_t depth = 2; depth <= max_depth; ++depth) {
+    std::vector<Total> deeper = totals_by_folder(measurement, depth);
+    if (deeper.size() > max_folders && totals.size() > 2) {
       break;
     }
-    shares = std::move(finer);
+    totals = std::move(deeper);
   }
-  std::stable_sort(shares.begin(), shares.end(),
-                   [](const Share& a, const Share& b) { return a.lines > b.lines; });
-  if (shares.size() > max_folders) {
-    Share rest{pluralize(shares.size() - max_folders + 1, "more folder")};
-    for (; shares.size() >= max_folders; shares.pop_back()) {
-      rest.files += shares.back().files;
-      rest.lines += shares.back().lines;
+  std::stable_sort(totals.begin(), totals.end(),
+                   [](const Total& a, const Total& b) { return a.lines > b.lines; });
+  if (totals.size() > max_folders) {
+    Total rest{pluralize(totals.size() - max_folders + 1, "more folder")};
+    for (; totals.size() >= max_folders; totals.pop_back()) {
+      rest.files += totals.back().files;
+      rest.lines += totals.back().lines;
     }
-    shares.push_back(rest);
+    totals.push_back(rest);
   }
-  return table_of({"Folder", "Files", "Counted"}, shares);
+  return table_of({"Folder", "Files", "Counted"}, totals);
 }
 
 Table table_of_largest_files(const Measurement& measurement, size_t most) {
@@ -131,10 +131,10 @@ Table table_of_files(const Measurement& measurement) {
               .rows = {{"File", "Category", "Why", "Added", "Moved", "Counted"}},
               .is_whole = true};
   for (const FileSize& file : measurement.files) {
-    const std::string why = concat(file.classification.reason, file.pair.is_deleted() ? "; deleted" : "",
-                                   file.pair.is_renamed() ? "; was " + file.pair.before.path : "");
+    const std::string reason = concat(file.classification.reason, file.pair.is_deleted() ? "; deleted" : "",
+                                      file.pair.is_renamed() ? "; was " + file.pair.before.path : "");
     table.rows.push_back(file.is_selected
-                             ? Strings{file.path(), std::string(name_of(file.category())), why,
+                             ? Strings{file.path(), std::string(name_of(file.category())), reason,
                                        concat(file.added), concat(file.moved_lines.size()),
                                        concat(file.counted())}
                              : Strings{file.path(), "", "the policy's `paths` or `exclude`", "", "", "0"});

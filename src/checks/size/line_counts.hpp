@@ -1,0 +1,53 @@
+#pragma once
+
+// Counts the added lines of a change, and detects moved code. Nothing here runs git.
+
+#include "checks/size/measure.hpp"
+#include "git/patch.hpp"
+
+namespace gatehouse::size {
+
+/// A line without its text, so that memory does not grow with the bytes of a change.
+struct HashedLine {
+  /// Both ignore the whitespace around the text.
+  uint64_t hash = 0;
+  uint32_t length = 0;
+  code::Line::Kind kind = code::Line::Kind::blank;
+};
+using HashedLines = std::vector<HashedLine>;
+
+/// The new version of a source file.
+struct SourceFile {
+  /// If `expected` is null, the "#!" line may name the language.
+  SourceFile(std::string_view content, const code::Language* expected);
+
+  const code::Language* expected_language;
+  const code::Language* language;
+  /// Why the content is not text after all; empty if it is text.
+  std::string_view binary_reason;
+  HashedLines lines;
+  size_t generated_header_line = 0;
+};
+
+/// What is kept of the patch of one file.
+struct FileDiff {
+  git::Patch::Keep kept = git::Patch::Keep::counts;
+  std::vector<git::Patch::Edit> edits{};
+  bool is_withheld = false;
+  std::string_view binary_reason{};
+  HashedLines deleted{};
+  /// The patch of a new file contains the whole file. Other files have to be read.
+  std::optional<SourceFile> source{};
+
+  static FileDiff of(const git::FilePair& pair, git::Patch patch, git::Patch::Keep kept);
+};
+
+/// Code that is deleted from a file of such a category can count as moved.
+inline bool can_hold_code(Category category) {
+  return category == Category::source || category == Category::test || category == Category::vendored;
+}
+
+/// Sets the line counts of `files`, which have their final categories. `diffs` is parallel to them.
+void count_lines(std::vector<FileSize>& files, std::vector<FileDiff> diffs);
+
+}  // namespace gatehouse::size
