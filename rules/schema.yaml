@@ -168,21 +168,21 @@ keys:
                 install: {help: How to install it.}
 
       size:
-        help: Counts the lines of source that a pull request adds, and warns when they are clearly too many.
+        help: Counts the lines of source code that a pull request adds, and warns if they are too many to review.
         short-for: level
         keys:
           <<: *common
           level: {choices: [error, warn, 'off'], default: warn, help: Whether a finding refuses or only warns.}
-          limit: {type: integer, default: '500', help: Added lines of source.}
-          tolerance: {type: integer, default: '25', help: The percentage over the limit that passes with a note.}
-          exempt-labels: {list: true, default: [size-exempt], help: Labels that exempt a pull request.}
-          exempt-by-reason: {type: boolean, default: 'true', help: 'Whether a line "Size-Exempt: <why>" exempts it.'}
-          source: {list: true, help: 'Paths that are source, whatever else they look like.'}
+          limit: {type: integer, default: '500', help: The maximum number of added source lines.}
+          tolerance: {type: integer, default: '25', help: The percentage by which a change may exceed the limit and still pass.}
+          exempt-labels: {list: true, default: [size-exempt], help: The labels that exempt a pull request from the limit.}
+          exempt-by-reason: {type: boolean, default: 'true', help: 'Whether a line "Size-Exempt: <why>" exempts a pull request.'}
+          source: {list: true, help: 'Paths that are source code, whatever else they look like.'}
           test: {list: true, help: More paths that are tests.}
           docs: {list: true, help: More paths that are documentation.}
           config: {list: true, help: More paths that are configuration or data.}
           generated: {list: true, help: More paths that are generated.}
-          vendored: {list: true, help: More paths that are another project's.}
+          vendored: {list: true, help: More paths that belong to another project.}
           binary: {list: true, help: More paths that are not text.}
 
       stack:
@@ -190,13 +190,13 @@ keys:
         short-for: level
         keys:
           <<: *common
-          titles: {choices: [error, warn, 'off'], default: error, help: 'How a missing or wrong [x/N] is rated.'}
-          descriptions: {choices: [error, warn, 'off'], default: error, help: How a missing merge order or link is rated.}
-          tests: {choices: [error, warn, 'off'], default: warn, help: How source without tests is rated.}
-          merge-order: {choices: [error, warn, 'off'], default: error, help: How CI rates a slice above an open one.}
-          not-slices: {list: true, help: 'Branches that are never taken for a slice, such as references.'}
-          network: {type: boolean, default: 'false', help: 'Whether to ask GitHub outside CI too, as at push.'}
-          pull-requests: {help: 'A file from `gh pr list --json`, which is read instead if it is there.'}
+          titles: {choices: [error, warn, 'off'], default: error, help: 'The level for a missing or wrong [x/N] in a title.'}
+          descriptions: {choices: [error, warn, 'off'], default: error, help: The level for a description that lacks the merge order or a link.}
+          tests: {choices: [error, warn, 'off'], default: warn, help: The level for a slice that adds source code but no tests.}
+          merge-order: {choices: [error, warn, 'off'], default: error, help: The level in CI for a slice that has an open slice below it.}
+          not-slices: {list: true, help: 'Globs for branches that are never treated as a slice, such as references.'}
+          network: {type: boolean, default: 'false', help: 'Whether to ask GitHub outside CI too, for example at push.'}
+          pull-requests: {help: 'A file written by `gh pr list --json`, to read instead of asking GitHub.'}
 
       protected:
         help: Refuses a coding agent's change to files that only people edit, and flags anyone's for review.
@@ -479,7 +479,7 @@ keys:
           tests: {list: true, help: 'More files that are tests, and so are not reverted.'}
           types: {list: true, default: [fix], help: The types of title or subject that call for a proof.}
           labels: {list: true, help: Labels that call for one.}
-          exempt-labels: {list: true, default: [no-test], help: Labels that exempt a pull request.}
+          exempt-labels: {list: true, default: [no-test], help: The labels that exempt a pull request from the limit.}
           when: {list: true, choices: [push, ci], enum: Trigger, default: [push, ci], help: When it runs.}
 
       workflows:

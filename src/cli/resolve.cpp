@@ -174,7 +174,8 @@ SizeSettings resolve_size_settings(const Policy& policy, const SizeLimitOptions&
   if (const auto limit = parse_number(options.limit.value_or(""))) {
     settings.limit = *limit;
   } else if (options.limit) {
-    throw UsageError(concat("--limit '", *options.limit, "' is not valid; give a number of lines, such as 500"));
+    throw UsageError(
+        concat("--limit '", *options.limit, "' is not valid; give a number of lines, such as 500"));
   }
   return settings;
 }

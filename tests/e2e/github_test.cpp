@@ -10,7 +10,7 @@ using nlohmann::json;
 class GitHub : public StackSandbox {
  protected:
   void SetUp() override {
-    stack_up("a b c", "rules: {format: off, stack: {}}");
+    push_stack("a b c", "rules: {format: off, stack: {}}");
     open_pulls();
   }
   /// Runs stack-check against a server that first gives these responses.
@@ -146,8 +146,9 @@ TEST_F(GitHub, InCiASliceWaitsForThoseBelowButNotForThoseAbove) {
   ok("git checkout -q --detach; git branch -qD main");
   set_pull(3, {{"title", "C"}});
   for (const char* command : {"stack-check", "gatehouse check --only stack"}) {
-    EXPECT_THAT(faults(in_actions(1, "a") + command), ElementsAre("c title-missing (warn)"));
-    EXPECT_THAT(faults(in_actions(2, "b") + command), ElementsAre("b below-open", "c title-missing (warn)"));
+    EXPECT_THAT(problems(in_actions(1, "a") + command), ElementsAre("c title-missing (warn)"));
+    EXPECT_THAT(problems(in_actions(2, "b") + command),
+                ElementsAre("b below-open", "c title-missing (warn)"));
   }
   EXPECT_THAT(sh("github stack-check --pr 2"), exits(1, {"is not mergeable while a (#1) below it is open\n"}))
       << "elsewhere that is a note";

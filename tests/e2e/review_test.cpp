@@ -114,7 +114,7 @@ TEST_F(Review, IsTheSameWhateverTheCacheAndTheCheckout) {
 }
 
 TEST_F(Review, GivesTheStackPosition) {
-  stack_up();
+  push_stack();
   const json middle = json_of("gatehouse review --base a --head b")["review"];
   EXPECT_EQ(concat(middle["stack_position"].dump(), '/', middle["stack_size"].dump()), "2/3");
   ok("git checkout -qb topic main; slice alone; echo '[4/5] Alone' > ../title");

@@ -147,7 +147,7 @@ TEST_F(Size, CommitsAreMeasuredWithoutTheIndex) {
   EXPECT_EQ(size_of("main")["counted"], 3);
 }
 
-TEST_F(Size, ASplitSeriesCanBePushedAndMended) {
+TEST_F(Size, ASplitSeriesCanBePushedAndAmended) {
   branch_off("{limit: 10, level: error}");
   write("a.py", statements("a", 8));
   write("b.py", statements("b", 8));
@@ -226,7 +226,7 @@ TEST_F(Size, AgreesWithPythonAndClangOnRealCode) {
 
 using SizeAtPush = Sandbox;
 
-TEST_F(SizeAtPush, APassHoldsOnlyForItsContentAndLimit) {
+TEST_F(SizeAtPush, ACachedPassAppliesOnlyToItsContentAndLimit) {
   start("rules: {size: {level: error, limit: 4, tolerance: 0}}");
   ok("git switch -qc topic; seq 3 > a.py; git add a.py; git commit -qm Add");
   EXPECT_THAT(sh("env -u HOME git push -q --dry-run origin topic; git push -q --dry-run origin topic"),

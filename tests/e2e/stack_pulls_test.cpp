@@ -13,12 +13,12 @@ const std::string from_file = "stack-check --pulls ../pulls.json";
 class StackPulls : public StackSandbox, public testing::WithParamInterface<std::string> {
  protected:
   void SetUp() override {
-    stack_up();
+    push_stack();
     open_pulls();
   }
-  Strings found() const { return faults(GetParam()); }
-  /// Follows the hints until nothing is left, which must take one for each fault or fewer.
-  void expect_mendable(const Strings& expected) const {
+  Strings found() const { return problems(GetParam()); }
+  /// Follows the hints until nothing is left, which must take one for each problem or fewer.
+  void expect_hints_fix(const Strings& expected) const {
     EXPECT_EQ(found(), expected);
     for (size_t i = 0; i < expected.size() && !found().empty(); ++i) {
       follow_hint(GetParam());
@@ -30,15 +30,15 @@ class StackPulls : public StackSandbox, public testing::WithParamInterface<std::
 TEST_P(StackPulls, EachGoesIntoTheOneBefore) {
   EXPECT_THAT(slices(GetParam()), ElementsAre("a:main", "b:a", "c:b"));
   EXPECT_THAT(found(), IsEmpty());
-  for (const auto& [number, base, fault] : {std::tuple(3, "a", "c wrong-base"),
-                                            {3, "main", "c wrong-base"},
-                                            {2, "main", "b wrong-base"},
-                                            {1, "c", "a wrong-base"}}) {
+  for (const auto& [number, base, problem] : {std::tuple(3, "a", "c wrong-base"),
+                                              {3, "main", "c wrong-base"},
+                                              {2, "main", "b wrong-base"},
+                                              {1, "c", "a wrong-base"}}) {
     set_pull(number, {{"baseRefName", base}});
-    expect_mendable({fault});
+    expect_hints_fix({problem});
   }
   set_pull(2, {{"state", "CLOSED"}});
-  expect_mendable({"b gap"});
+  expect_hints_fix({"b gap"});
 }
 
 TEST_P(StackPulls, WhatHasLandedNeedsNoBranch) {
@@ -47,7 +47,7 @@ TEST_P(StackPulls, WhatHasLandedNeedsNoBranch) {
   set_pull(1, {{"state", "MERGED"}, {"headRefOid", std::string(40, '1')}});
   set_pull(2, {{"headRefName", "b"}});
   set_pull(3, {{"headRefName", "c"}});
-  expect_mendable({"b wrong-base"});
+  expect_hints_fix({"b wrong-base"});
   EXPECT_THAT(slices(GetParam()), ElementsAre("a=landed", "b:main", "c:b"));
 }
 
@@ -109,33 +109,33 @@ INSTANTIATE_TEST_SUITE_P(Stack, StackPulls,
 class StackText : public StackSandbox {
  protected:
   void SetUp() override {
-    stack_up();
+    push_stack();
     open_pulls();
   }
-  Strings faults_with_titles(const Strings& titles) const {
+  Strings problems_with_titles(const Strings& titles) const {
     for (size_t i = 0; i < titles.size(); ++i) {
       set_pull(static_cast<int>(i + 1), {{"title", titles[i]}});
     }
-    return faults(from_file);
+    return problems(from_file);
   }
 };
 
 TEST_F(StackText, TitlesAreNumberedInOrderWithOneTotal) {
-  EXPECT_THAT(faults_with_titles({"[1/n] A", "[TICKET-12] [2/N] B", "C [3/n]"}), IsEmpty());
-  EXPECT_THAT(faults_with_titles({"[1/3][Feat]: A", "[ 2 / 3 ] B", "[3/3] C"}), IsEmpty());
-  EXPECT_THAT(faults_with_titles({"[2/3] A", "[1/3] B", "[3/3] C"}),
+  EXPECT_THAT(problems_with_titles({"[1/n] A", "[TICKET-12] [2/N] B", "C [3/n]"}), IsEmpty());
+  EXPECT_THAT(problems_with_titles({"[1/3][Feat]: A", "[ 2 / 3 ] B", "[3/3] C"}), IsEmpty());
+  EXPECT_THAT(problems_with_titles({"[2/3] A", "[1/3] B", "[3/3] C"}),
               ElementsAre("a title-order", "b title-order"));
-  EXPECT_THAT(faults_with_titles({"[1/3] A", "[2/3] B", "[4/3] C"}), ElementsAre("c title-order"));
-  EXPECT_THAT(faults_with_titles({"[1/3] A", "[2/N] B", "[3/3] C"}), ElementsAre("b title-total"));
-  EXPECT_THAT(faults_with_titles({"[1/2] A", "[2/2] B", "[3/3] C"}),
+  EXPECT_THAT(problems_with_titles({"[1/3] A", "[2/3] B", "[4/3] C"}), ElementsAre("c title-order"));
+  EXPECT_THAT(problems_with_titles({"[1/3] A", "[2/N] B", "[3/3] C"}), ElementsAre("b title-total"));
+  EXPECT_THAT(problems_with_titles({"[1/2] A", "[2/2] B", "[3/3] C"}),
               ElementsAre("a title-total", "b title-total"));
-  EXPECT_THAT(faults_with_titles({"[1/4] A", "[2/4] B", "[4/4] C"}), ElementsAre("c gap"));
-  EXPECT_THAT(faults_with_titles({"[1/4] A", "[2/4] B", "[3/4] C"}), ElementsAre("c incomplete (warn)"));
-  EXPECT_THAT(faults_with_titles({"[2/4] A", "[3/4] B", "[4/4] C"}), ElementsAre("a gap (warn)"));
+  EXPECT_THAT(problems_with_titles({"[1/4] A", "[2/4] B", "[4/4] C"}), ElementsAre("c gap"));
+  EXPECT_THAT(problems_with_titles({"[1/4] A", "[2/4] B", "[3/4] C"}), ElementsAre("c incomplete (warn)"));
+  EXPECT_THAT(problems_with_titles({"[2/4] A", "[3/4] B", "[4/4] C"}), ElementsAre("a gap (warn)"));
   ok("git checkout -q main; git commit -qn --allow-empty -m '[1/4] First (#7)'; git push -q --no-verify; git "
      "checkout -q c");
-  EXPECT_THAT(faults(from_file), IsEmpty());
-  EXPECT_THAT(faults_with_titles({"[1/3] A", "It's $(touch ran) \x1b[31m", "[3/3] C"}),
+  EXPECT_THAT(problems(from_file), IsEmpty());
+  EXPECT_THAT(problems_with_titles({"[1/3] A", "It's $(touch ran) \x1b[31m", "[3/3] C"}),
               ElementsAre("b title-missing"));
   EXPECT_THAT(sh(from_file).output, Not(HasSubstr("\x1b")));
   follow_hint(from_file);
@@ -160,7 +160,7 @@ TEST_F(StackText, DescriptionsStateTheOrderAndLinkTheSiblings) {
       {"", {"b description-order", "b description-links"}}};
   for (const auto& [body, expected] : cases) {
     set_pull(2, {{"body", body}});
-    EXPECT_EQ(faults(from_file), expected) << body;
+    EXPECT_EQ(problems(from_file), expected) << body;
   }
   const std::string block =
       "<!-- gatehouse:stack -->\n**Merge order**\n\n1. #1\n2. #2\n3. #3\n<!-- /gatehouse:stack -->";
@@ -185,7 +185,7 @@ TEST_F(StackText, ALabelExemptsASliceAndOtherPullRequestsStayOut) {
                {"headRefOid", std::string(40, '7')},
                {"isCrossRepository", true},
                {"body", "Do not merge. Tests #1 and #2."}});
-  EXPECT_THAT(faults(from_file + " --limit 0"), ElementsAre("a too-large (warn)", "c too-large (warn)"));
+  EXPECT_THAT(problems(from_file + " --limit 0"), ElementsAre("a too-large (warn)", "c too-large (warn)"));
   EXPECT_THAT(slices("git checkout -q main; " + from_file), ElementsAre("a:main", "b:a", "c:b"));
 }
 
@@ -197,7 +197,7 @@ TEST_F(StackText, ABranchNameMayBeUsedAgain) {
 }
 
 TEST_F(StackText, AStackWithoutMarkersIsFoundFromTrunkToo) {
-  EXPECT_THAT(faults_with_titles({"A", "Use `__init__`", "C"}),
+  EXPECT_THAT(problems_with_titles({"A", "Use `__init__`", "C"}),
               ElementsAre("a title-missing", "b title-missing", "c title-missing"));
   EXPECT_THAT(sh("git checkout -q main; " + from_file + " --format markdown"),
               exits(1, {"`` gh pr edit 2 --title '[2/3] Use `__init__`' ``"}));
@@ -206,7 +206,7 @@ TEST_F(StackText, AStackWithoutMarkersIsFoundFromTrunkToo) {
 TEST_F(StackText, AMissingFileOfThePolicyIsMentioned) {
   write(".gatehouse.yaml", "rules: {stack: {pull-requests: typo.json}}");
   EXPECT_THAT(sh("stack-check"),
-              exits(0, {"there is no file typo.json, so the pull requests went unchecked"}));
+              exits(0, {"there is no file typo.json, so the pull requests were not checked"}));
 }
 
 TEST_F(StackText, AParentWithoutCommonHistoryBlocksTheCheck) {
@@ -235,9 +235,9 @@ TEST_F(StackText, APushThatWouldCloseAPullRequestIsRefused) {
   ok("git stash -q; git checkout -q main; git stash pop -q; git commit -qanm Policy; git push -q "
      "--no-verify");
   ok("git checkout -qB b main; git cherry-pick origin/b; git checkout -qB a; git cherry-pick origin/a");
-  EXPECT_THAT(sh("git push -qf origin a b"),
-              refused("GitHub would close #2 as merged, for good [stack/closes-pull-request]\n  hint: first "
-                      "run `gh pr edit 2 --base main`"));
+  EXPECT_THAT(sh("git push -qf origin a b"), refused("GitHub would close #2 as merged, which cannot be "
+                                                     "undone [stack/closes-pull-request]\n  hint: first "
+                                                     "run `gh pr edit 2 --base main`"));
   set_pull(3, {{"headRefOid", std::string(40, '3')}});
   EXPECT_THAT(sh("git checkout -q --detach c; git merge -q --no-verify main -m Update; git push -q origin "
                  "HEAD:refs/heads/b"),

@@ -5,7 +5,7 @@
 namespace gatehouse::test {
 namespace {
 
-/// Grows a stack by sound steps, and then perhaps breaks it in one known way.
+/// Grows a stack by valid steps, and then perhaps breaks it in one known way.
 class RandomStack : public StackSandbox, public testing::WithParamInterface<unsigned> {
  protected:
   size_t pick(size_t count) { return random_() % count; }
@@ -14,7 +14,7 @@ class RandomStack : public StackSandbox, public testing::WithParamInterface<unsi
     return concat("git checkout -q ", names_[slice], "; slice ", pick(2) == 0 ? names_[slice] : fresh(), ' ',
                   fresh(), "; ");
   }
-  std::string footing_of(size_t slice) const { return slice > landed_ ? names_[slice - 1] : "main"; }
+  std::string parent_of(size_t slice) const { return slice > landed_ ? names_[slice - 1] : "main"; }
 
   /// Runs `change` on a slice, and puts those above it back on top.
   void change_and_restack(size_t slice, const std::string& change) {
@@ -22,7 +22,7 @@ class RandomStack : public StackSandbox, public testing::WithParamInterface<unsi
         "for name in " + join(names_, " ") + "; do git update-ref refs/old/$name $name; done; " + change;
     for (size_t i = slice + 1; i < names_.size(); ++i) {
       script +=
-          concat("git rebase -q --onto ", footing_of(i), " refs/old/", names_[i - 1], ' ', names_[i], "; ");
+          concat("git rebase -q --onto ", parent_of(i), " refs/old/", names_[i - 1], ' ', names_[i], "; ");
     }
     ok(script);
   }
@@ -32,7 +32,7 @@ class RandomStack : public StackSandbox, public testing::WithParamInterface<unsi
                   ".md; git add -A; git commit -qn --amend --no-edit; ");
   }
 
-  void take_sound_step() {
+  void take_valid_step() {
     const size_t slice = landed_ + pick(names_.size() - landed_);
     switch (pick(6)) {
       case 0:
@@ -58,7 +58,7 @@ class RandomStack : public StackSandbox, public testing::WithParamInterface<unsi
     }
   }
 
-  /// Returns the one fault that it makes, if any.
+  /// Returns the one problem that it causes, if any.
   Strings break_it() {
     const size_t slice = landed_ + pick(names_.size() - landed_ - 1);
     const std::string child = names_[slice + 1];
@@ -70,13 +70,13 @@ class RandomStack : public StackSandbox, public testing::WithParamInterface<unsi
         ok(amend(slice));
         return {child + " stale-parent"};
       case 2:
-        change_and_restack(slice + 1, concat("git rebase -q --onto ", footing_of(slice), ' ', names_[slice],
+        change_and_restack(slice + 1, concat("git rebase -q --onto ", parent_of(slice), ' ', names_[slice],
                                              ' ', child, "; "));
-        is_guessable_ = false;
+        is_inferable_ = false;
         return {child + " fork"};
       case 3:
         change_and_restack(slice + 1, concat("git checkout -qB ", child, ' ', names_[slice], "; "));
-        is_guessable_ = false;
+        is_inferable_ = false;
         return {child + " empty"};
       default:
         return {};
@@ -88,34 +88,34 @@ class RandomStack : public StackSandbox, public testing::WithParamInterface<unsi
   Strings names_;
   size_t landed_ = 0;
   /// Whether ancestry alone still shows what the stack was meant to be.
-  bool is_guessable_ = true;
+  bool is_inferable_ = true;
 };
 
 TEST_P(RandomStack, GetsTheVerdictThatItsHistoryImplies) {
   std::generate_n(std::back_inserter(names_), 2 + pick(4), [this] { return fresh(); });
-  stack_up(join(names_, " "));
+  push_stack(join(names_, " "));
   for (size_t steps = pick(7); steps > 0; --steps) {
-    take_sound_step();
+    take_valid_step();
   }
   const std::string named = "stack-check " + join(names_, " ");
   Strings shape;
   for (size_t i = 0; i < names_.size(); ++i) {
-    shape.push_back(names_[i] + (i < landed_ ? "=landed" : ':' + footing_of(i)));
+    shape.push_back(names_[i] + (i < landed_ ? "=landed" : ':' + parent_of(i)));
   }
-  const std::string guessed =
+  const std::string inferred =
       concat("git checkout -q ", names_[landed_ + pick(names_.size() - landed_)], "; stack-check");
   EXPECT_EQ(slices(named), shape);
-  EXPECT_EQ(slices(guessed), Strings(shape.begin() + static_cast<ptrdiff_t>(landed_), shape.end()));
-  EXPECT_THAT(faults(named), IsEmpty());
+  EXPECT_EQ(slices(inferred), Strings(shape.begin() + static_cast<ptrdiff_t>(landed_), shape.end()));
+  EXPECT_THAT(problems(named), IsEmpty());
 
   const Strings expected = break_it();
-  EXPECT_EQ(faults(named), expected);
-  EXPECT_EQ(faults(is_guessable_ ? guessed : named), expected);
+  EXPECT_EQ(problems(named), expected);
+  EXPECT_EQ(problems(is_inferable_ ? inferred : named), expected);
   ok("git reflog expire --expire=now --all");
-  ASSERT_EQ(faults(named), expected) << "without reflogs";
+  ASSERT_EQ(problems(named), expected) << "without reflogs";
   if (!expected.empty() && !expected.front().ends_with("empty")) {
     follow_hint(named);
-    EXPECT_THAT(faults(named), IsEmpty());
+    EXPECT_THAT(problems(named), IsEmpty());
   }
 }
 

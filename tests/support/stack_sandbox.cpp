@@ -5,7 +5,7 @@ namespace gatehouse::test {
 
 using nlohmann::json;
 
-void StackSandbox::stack_up(const std::string& branches, std::string_view policy) const {
+void StackSandbox::push_stack(const std::string& branches, std::string_view policy) const {
   const std::string stand_in =
       concat("exec /usr/bin/python3 -IS ", shell_quote(GATEHOUSE_SOURCE_DIR "/tests/support/github.py"));
   write_script("../bin/github", stand_in + " serve \"$@\"");
@@ -67,7 +67,7 @@ json StackSandbox::result_of(const std::string& command) const {
   return json::parse(outcome.output).at("results").at(0);
 }
 
-Strings StackSandbox::faults(const std::string& command) const {
+Strings StackSandbox::problems(const std::string& command) const {
   Strings found;
   const json result = result_of(command);
   for (const json& finding : result.at("findings")) {

@@ -14,9 +14,9 @@ using testing::IsEmpty;
 class StackSandbox : public Sandbox {
  protected:
   /// Pushes each branch on the one before, and ends on the top.
-  void stack_up(const std::string& branches = "a b c",
-                std::string_view policy = "rules: {format: off}") const;
-  /// Gives the branches sound pull requests, numbered from 1, in ../pulls.json.
+  void push_stack(const std::string& branches = "a b c",
+                  std::string_view policy = "rules: {format: off}") const;
+  /// Gives the branches correct pull requests, numbered from 1, in ../pulls.json.
   void open_pulls(const Strings& branches = {"a", "b", "c"}) const;
   /// Adds a pull request, or sets fields of the one with this number. With a `headRefName`, its tip is looked
   /// up.
@@ -27,7 +27,7 @@ class StackSandbox : public Sandbox {
   /// The first result in the command's JSON.
   nlohmann::json result_of(const std::string& command) const;
   /// "<slice> <code without stack/>" for each error, with " (warn)" after a warning.
-  Strings faults(const std::string& command = "stack-check") const;
+  Strings problems(const std::string& command = "stack-check") const;
   /// "<branch>:<parent>", or "<branch>=<state>" for one that is not open.
   Strings slices(const std::string& command = "stack-check") const;
   /// Runs the command that the first finding's hint ends with.

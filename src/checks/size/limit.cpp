@@ -1,5 +1,6 @@
 #include "checks/size/limit.hpp"
 
+#include "code/markdown.hpp"
 #include "git/history.hpp"
 
 namespace gatehouse::size {
@@ -8,10 +9,9 @@ std::string stated_reason(std::string_view text) {
   if (!contains(lower(text), "size-exempt")) {
     return "";
   }
-  static const Pattern hidden(R"((?s)<!--.*?(?:-->|$)|```.*?(?:```|$))", Pattern::Encoding::bytes);
   static const Pattern line(R"((?im)^[ \t]*(?:[-*] )?(?:\*\*)?Size-Exempt(?:\*\*)?:(?:\*\*)?[ \t]*(.*))",
                             Pattern::Encoding::bytes);
-  const std::string visible = hidden.replace_all(std::string(without_bom(text)), "");
+  const std::string visible = markdown::without_code_and_comments(text);
   for (const Views& groups : line.all_groups(visible)) {
     const std::string_view reason = trim(groups.front());
     constexpr std::array empty_answers{"", "no", "none", "n/a", "false", "todo", "-", "..."};

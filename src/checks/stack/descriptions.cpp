@@ -1,6 +1,6 @@
 #include "checks/stack/descriptions.hpp"
 
-#include "base/pattern.hpp"
+#include "code/markdown.hpp"
 
 namespace gatehouse::stack {
 namespace {
@@ -10,7 +10,7 @@ using Numbers = std::vector<uint32_t>;
 constexpr std::string_view block_start = "<!-- gatehouse:stack -->";
 constexpr std::string_view block_end = "<!-- /gatehouse:stack -->";
 
-/// With both its markers; empty if there is none.
+/// The block that order_block() wrote, with both its markers; empty if there is none.
 std::string_view block_in(std::string_view description) {
   const size_t end = description.find(block_end);
   const size_t start = description.rfind(block_start, end);
@@ -19,83 +19,72 @@ std::string_view block_in(std::string_view description) {
              : description.substr(start, end + block_end.size() - start);
 }
 
-Numbers among(Numbers numbers, const Numbers& wanted) {
+Numbers only_those_in(Numbers numbers, const Numbers& wanted) {
   std::erase_if(numbers, [&wanted](uint32_t number) { return !includes(wanted, number); });
   return numbers;
 }
 
-/// What a description says of the order of `slices`, of which it belongs to `own`.
-class StatedOrder {
- public:
-  StatedOrder(std::string_view text, const Numbers& slices, uint32_t own) : slices_(slices), own_(own) {
-    static const Pattern top_first(R"((?i)at (?:the )?bottom|bottom[ -](?:up|to|first)|newest first|reverse)",
-                                   Pattern::Encoding::bytes);
-    for (const std::string_view line : split(text, '\n')) {
-      read(line);
-    }
-    const Numbers& order = in_a_line_.size() > 1 ? in_a_line_ : listed_;
-    const Numbers right = among(slices, order);
-    // Some tools list the top first.
-    const bool is_in_order = order == right || ((!names_order_ || top_first.occurs_in(text)) &&
-                                                std::equal(order.begin(), order.end(), right.rbegin()));
-    is_stated = is_stated || names_order_ || (order.size() > 1 && is_in_order);
-    is_right = is_right && (is_in_order || !names_order_);
-  }
-
-  bool is_stated = false;
-  bool is_right = true;
-
- private:
-  void read(std::string_view line) {
-    static const Pattern merge_order(
-        R"((?i)merg\w*[ -]order|order (?:of|to|for) merg|(?:merge|land)\w* (?:\w+ ){0,3}(?:order|bottom))",
-        Pattern::Encoding::bytes);
-    static const Pattern relation(
-        R"((?i)depend|stacked on|based on|builds on|on top of|after|before|follow|first)",
-        Pattern::Encoding::bytes);
-    static const Pattern inversion(R"((?i)depend|stacked on|based on|builds on|on top of|after|follows)",
-                                   Pattern::Encoding::bytes);
-    static const Pattern item(R"(^\s*(?:[-*+|]|\d+[.)]))", Pattern::Encoding::bytes);
-    const Numbers links = among(links_in(line), slices_);
-    if (merge_order.occurs_in(line)) {
-      // A list before the first such line is about something else.
-      listed_ = names_order_ ? listed_ : Numbers{};
-      names_order_ = true;
-      in_a_line_ = !inversion.occurs_in(line) && links.size() > in_a_line_.size() ? links : in_a_line_;
-    } else if (!links.empty() && item.occurs_in(line) &&
-               !relation.occurs_in(line.substr(0, line.find('#')))) {
-      add_missing(listed_, {links.front()});
-    }
-    if (!links.empty() && relation.occurs_in(line)) {
-      is_stated = true;
-      check_direction(line, links.front());
-    }
-  }
-
-  /// Only a line whose subject must be this pull request is taken at its word.
-  void check_direction(std::string_view line, uint32_t other) {
-    static const Pattern claim(
-        R"((?i)^\W*(?:this (?:pr |pull request )?)?(?:is )?(?:(depends on|stacked on|based on|builds on|(?:merge|land) (?:this )?(?:only )?after)|(?:merge|land) (?:this )?before)\W+(?:pr )?#?(?:\S*/pull/)?\d)",
-        Pattern::Encoding::bytes);
-    if (const auto groups = claim.groups(line); groups && other != own_) {
-      is_right = is_right && groups->front().empty() !=
-                                 (std::ranges::find(slices_, other) < std::ranges::find(slices_, own_));
-    }
-  }
-
-  const Numbers& slices_;
-  uint32_t own_;
-  bool names_order_ = false;
-  Numbers listed_;
-  Numbers in_a_line_;
-};
+/// Whether a line such as "Depends on #12" or "Merge before #12" has the wrong direction. Only a line whose
+/// subject must be this pull request is checked.
+bool has_wrong_direction(std::string_view line, bool is_other_below) {
+  static const Pattern claim(
+      R"((?i)^\W*(?:this (?:pr |pull request )?)?(?:is )?(?:(depends on|stacked on|based on|builds on|(?:merge|land) (?:this )?(?:only )?after)|(?:merge|land) (?:this )?before)\W+(?:pr )?#?(?:\S*/pull/)?\d)",
+      Pattern::Encoding::bytes);
+  const auto groups = claim.groups(line);
+  return groups && groups->front().empty() == is_other_below;
+}
 
 }  // namespace
 
+StatedOrder stated_order(std::string_view text, const Numbers& slices, uint32_t own) {
+  constexpr auto bytes = Pattern::Encoding::bytes;
+  static const Pattern merge_order(
+      R"((?i)merg\w*[ -]order|order (?:of|to|for) merg|(?:merge|land)\w* (?:\w+ ){0,3}(?:order|bottom))",
+      bytes);
+  static const Pattern relation(
+      R"((?i)depend|stacked on|based on|builds on|on top of|after|before|follow|first)", bytes);
+  static const Pattern inversion(R"((?i)depend|stacked on|based on|builds on|on top of|after|follows)",
+                                 bytes);
+  static const Pattern list_item(R"(^\s*(?:[-*+|]|\d+[.)]))", bytes);
+  static const Pattern top_first(R"((?i)at (?:the )?bottom|bottom[ -](?:up|to|first)|newest first|reverse)",
+                                 bytes);
+  bool mentions_order = false;
+  bool mentions_relation = false;
+  Numbers in_list;
+  Numbers in_one_line;
+  for (const std::string_view line : split(text, '\n')) {
+    const Numbers links = only_those_in(links_in(line), slices);
+    if (merge_order.occurs_in(line)) {
+      // A list before the first such line is about something else.
+      in_list = std::exchange(mentions_order, true) ? in_list : Numbers{};
+      in_one_line = !inversion.occurs_in(line) && links.size() > in_one_line.size() ? links : in_one_line;
+    } else if (!links.empty() && list_item.occurs_in(line) &&
+               !relation.occurs_in(line.substr(0, line.find('#')))) {
+      add_missing(in_list, {links.front()});
+    }
+    if (!links.empty() && relation.occurs_in(line)) {
+      mentions_relation = true;
+      if (links.front() != own && has_wrong_direction(line, std::ranges::find(slices, links.front()) <
+                                                                std::ranges::find(slices, own))) {
+        return StatedOrder::wrong;
+      }
+    }
+  }
+  const Numbers& order = in_one_line.size() > 1 ? in_one_line : in_list;
+  const Numbers actual = only_those_in(slices, order);
+  // Some tools list the top of the stack first.
+  const bool is_in_order = order == actual || ((!mentions_order || top_first.occurs_in(text)) &&
+                                               std::equal(order.begin(), order.end(), actual.rbegin()));
+  if (mentions_order) {
+    return is_in_order ? StatedOrder::right : StatedOrder::wrong;
+  }
+  return mentions_relation || (order.size() > 1 && is_in_order) ? StatedOrder::right : StatedOrder::missing;
+}
+
 std::string visible_text(const github::PullRequest& pull) {
-  static const Pattern hidden(R"((?s)<!--.*?(?:-->|$)|```.*?(?:```|$)|`[^`\n]*`)", Pattern::Encoding::bytes);
   static const Pattern qualified(R"((([\w.-]+/[\w.-]+)(#|/pull/)\d+))", Pattern::Encoding::bytes);
-  const std::string text = hidden.replace_all(pull.body.value_or(""), "");
+  const std::string text =
+      markdown::without_code_and_comments(pull.body.value_or(""), markdown::CodeSpans::remove);
   std::string own;
   size_t kept_to = 0;
   for (const Views& groups : qualified.all_groups(text)) {
@@ -112,7 +101,10 @@ Numbers links_in(std::string_view text) {
   static const Pattern link(R"((&?#|/pull/)(\d{1,9})\b)", Pattern::Encoding::bytes);
   Numbers numbers;
   for (const Views& groups : link.all_groups(text)) {
-    add_missing(numbers, groups.front() != "&#" ? Numbers{*parse_number(groups.back())} : Numbers{});
+    // "&#12;" is an HTML entity.
+    if (groups.front() != "&#") {
+      add_missing(numbers, {*parse_number(groups.back())});
+    }
   }
   return numbers;
 }
@@ -131,7 +123,7 @@ Numbers links_to_follow(const github::PullRequest& pull) {
 }
 
 std::string order_block(const Stack& stack) {
-  // git allows a backtick in a branch's name, but no space.
+  // A branch name may contain a backtick, which would end the code span.
   const auto named = [](const Slice& slice) {
     return slice.pull != nullptr ? slice.pull->shown()
                                  : concat('`', replace_all(slice.branch, "`", "'"), '`');
@@ -157,23 +149,32 @@ std::string with_order_block(std::string_view description, const Stack& stack) {
                 trim_end(description.substr(start + old.size())), '\n');
 }
 
-std::string describe_hint(const Survey& survey, const github::PullRequest& pull) {
-  // Through a pipe, a failure would empty the description.
-  return run_hint(concat("text=$(stack-check", survey.request.source_options, " --pr ", pull.number,
-                         " --description) && gh pr edit ", pull.number, " --body \"$text\""));
+void report_description(const StackContext& context, Slice& slice, std::string_view kind,
+                        std::string_view message, Level level) {
+  // With a pipe instead of the variable, a failure of stack-check would empty the description.
+  const std::string hint =
+      run_hint("text=$(stack-check", context.request.arguments, " --pr ", slice.pull->number,
+               " --description) && gh pr edit ", slice.pull->number, " --body \"$text\"");
+  slice.report(kind, message, hint, level).is_fixed_on_github = true;
 }
 
-void check_descriptions(const Survey& survey, Stack& stack, Level level) {
+void check_descriptions(const StackContext& context, Stack& stack) {
+  const Level level = context.settings.descriptions;
   Numbers all;
-  for (const Slice& slice : stack.slices) {
-    add_missing(all, slice.pull != nullptr ? Numbers{slice.pull->number} : Numbers{});
-  }
+  std::ranges::transform(stack.pulls(), std::back_inserter(all), &github::PullRequest::number);
   for (Slice& slice : stack.slices) {
     if (all.size() < 2 || !slice.has_open_pull() || !slice.pull->body) {
       continue;
     }
     const std::string text = visible_text(*slice.pull);
     const std::string_view block = block_in(*slice.pull->body);
+    const StatedOrder order = stated_order(block.empty() ? text : block, all, slice.pull->number);
+    if (order == StatedOrder::wrong) {
+      report_description(context, slice, "description-order", "states a wrong merge order", level);
+    } else if (order == StatedOrder::missing &&
+               std::ranges::count_if(stack.slices, &Slice::has_open_pull) > 1) {
+      report_description(context, slice, "description-order", "does not state the merge order", level);
+    }
     const Numbers links = links_in(text);
     Strings unlinked;
     for (const Slice& other : stack.slices) {
@@ -181,16 +182,9 @@ void check_descriptions(const Survey& survey, Stack& stack, Level level) {
         unlinked.push_back(other.pull->shown());
       }
     }
-    const std::string hint = describe_hint(survey, *slice.pull);
-    const bool has_open_sibling = std::ranges::count_if(stack.slices, &Slice::has_open_pull) > 1;
-    if (const StatedOrder order(block.empty() ? text : block, all, slice.pull->number);
-        !order.is_right || (!order.is_stated && has_open_sibling)) {
-      slice.report("description-order",
-                   order.is_right ? "does not state the merge order" : "states a wrong merge order", hint,
-                   level);
-    }
     if (!unlinked.empty()) {
-      slice.report("description-links", concat("does not link ", join(unlinked, ", ")), hint, level);
+      report_description(context, slice, "description-links", "does not link to " + join(unlinked, ", "),
+                         level);
     }
   }
 }

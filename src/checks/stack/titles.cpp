@@ -1,148 +1,77 @@
 #include "checks/stack/titles.hpp"
 
-#include "base/pattern.hpp"
-#include "base/shell.hpp"
+#include <numeric>
+
+#include "checks/stack/checks.hpp"
 
 namespace gatehouse::stack {
 namespace {
 
-std::string spelled(size_t position, uint32_t total) {
-  return concat('[', position, '/', total > 0 ? concat(total) : "N", ']');
+/// The last commit with a marker. An earlier one may be an old version of a lower slice's commit.
+const git::Graph::Commit* titled_commit(StackContext& context, const Slice& slice) {
+  const auto found =
+      std::find_if(slice.commits.rbegin(), slice.commits.rend(), [&context](const git::Oid& commit) {
+        return marker_in(context.graph().find(commit)->subject).has_value();
+      });
+  return found != slice.commits.rend() ? context.graph().find(*found) : nullptr;
 }
 
-const git::Oid* titled_commit(Survey& survey, const Slice& slice) {
-  // An earlier one may be an old version of a lower slice's.
-  const git::Oid* latest = nullptr;
-  for (const git::Oid& commit : slice.commits) {
-    latest = marker_in(survey.graph().find(commit)->subject) ? &commit : latest;
-  }
-  return latest;
-}
+struct TitleCheck : SliceInStack {
+  const std::vector<uint32_t>& positions;
+  uint32_t total;
+  Level level = context.settings.titles;
 
-class TitleCheck {
- public:
-  TitleCheck(Survey& survey, Stack& stack, Level level) : survey_(survey), stack_(stack), level_(level) {
-    for (size_t i = 0; i < stack.slices.size(); ++i) {
-      if (const auto marker = marker_in(title_of(survey, stack.slices[i]))) {
-        markers_.emplace(i, *marker);
-      }
-    }
+  std::string marker_for(uint32_t number) const {
+    return concat('[', number, '/', total > 0 ? concat(total) : "N", ']');
   }
 
-  void run() {
-    number_slices();
-    choose_total();
-    for (size_t i = 0; i < stack_.slices.size(); ++i) {
-      if (stack_.slices[i].is_open()) {
-        check_marker(i);
-        check_hole_below(i);
-      }
-    }
-    if (Slice& top = stack_.slices.back(); top.is_open() && total_ > numbers_.back()) {
-      top.report("incomplete", concat("is the top, though the titles count ", total_, " slices"),
-                 concat("add the rest, or change the total to ", numbers_.back()),
-                 std::min(level_, Level::warn));
-    }
-  }
-
- private:
-  /// Markers that rise are believed, holes and all. Otherwise the slices count up from the least of them.
-  void number_slices() {
-    size_t least = markers_.empty() ? 1 : std::numeric_limits<size_t>::max();
-    bool is_believed = true;
-    for (size_t i = 0; i < stack_.slices.size(); ++i) {
-      const size_t next = numbers_.empty() ? 1 : numbers_.back() + 1;
-      const auto marker = markers_.find(i);
-      numbers_.push_back(marker != markers_.end() ? marker->second.position : next);
-      if (marker != markers_.end()) {
-        is_believed =
-            is_believed && numbers_.back() >= next &&
-            (numbers_.back() == next || marker->second.total == 0 || numbers_.back() <= marker->second.total);
-        least = std::min(least, numbers_.back());
-      }
-    }
-    const size_t unmarked = markers_.empty() ? 0 : markers_.begin()->first;
-    const size_t first = least > unmarked ? least - unmarked : 1;
-    for (size_t i = 0; i < (is_believed ? unmarked : numbers_.size()); ++i) {
-      numbers_[i] = first + i;
-    }
-  }
-
-  /// The total that most open slices give, of those that are large enough.
-  void choose_total() {
-    std::map<uint32_t, size_t> votes;
-    for (const auto& [position, marker] : markers_) {
-      if (stack_.slices[position].is_open() && (marker.total == 0 || marker.total >= numbers_.back())) {
-        ++votes[marker.total];
-      }
-    }
-    total_ = votes.empty()
-                 ? static_cast<uint32_t>(numbers_.back())
-                 : std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; })->first;
-  }
-
-  void check_marker(size_t position) {
-    Slice& slice = stack_.slices[position];
-    const bool has_own_title = slice.pull != nullptr && slice.pull->title;
-    const std::string right = spelled(numbers_[position], total_);
-    std::string title = title_of(survey_, slice);
-    const auto report = [&](std::string_view kind, const std::string& message) {
-      // A commit's subject only suggests what its pull request is called.
-      slice.report(kind, message,
-                   has_own_title
-                       ? run_hint(concat("gh pr edit ", slice.pull->number, " --title ", shell_quote(title)))
-                       : concat("reword it with `git switch ", shell_quote(stack_.slices.back().branch),
-                                " && git rebase -i --update-refs ",
-                                titled_commit(survey_, slice)->abbreviated(), "^`"),
-                   has_own_title ? level_ : std::min(level_, Level::warn));
+  void check_marker() const {
+    const bool has_pull_title = slice.pull != nullptr && slice.pull->title;
+    const std::string expected = marker_for(positions[position]);
+    const std::string title = title_of(context, slice);
+    const auto report = [&](std::string_view kind, const std::string& message, const std::string& new_title) {
+      const std::string hint =
+          has_pull_title ? run_hint("gh pr edit ", slice.pull->number, " --title ", shell_quote(new_title))
+                         : concat("reword it with `git switch ", shell_quote(stack.slices.back().branch),
+                                  " && git rebase -i --update-refs ",
+                                  titled_commit(context, slice)->oid.abbreviated(), "^`");
+      // A commit subject only suggests the title of the pull request, so it gets at most a warning.
+      slice.report(kind, message, hint, has_pull_title ? level : std::min(level, Level::warn))
+          .is_fixed_on_github = true;
     };
-    const auto found = markers_.find(position);
-    if (found == markers_.end()) {
-      title = concat(right, ' ', title);
-      if (has_own_title && stack_.slices.size() > 1) {
-        report("title-missing", concat("lacks ", right, " in its title"));
-      }
-    } else if (const Marker& marker = found->second;
-               marker.position != numbers_[position] || marker.total != total_) {
-      const std::string message =
-          concat("is titled ", title.substr(marker.offset, marker.length), " but is ", right);
-      title.replace(marker.offset, marker.length, right);
-      report(marker.position != numbers_[position] ? "title-order" : "title-total", message);
+    const std::optional<Marker> marker = marker_in(title);
+    if (!marker && has_pull_title && stack.slices.size() > 1) {
+      report("title-missing", concat("lacks ", expected, " in its title"), concat(expected, ' ', title));
+    } else if (marker && (marker->position != positions[position] || marker->total != total)) {
+      report(marker->position != positions[position] ? "title-order" : "title-total",
+             concat("is titled ", title.substr(marker->offset, marker->length), " but should be ", expected),
+             std::string(title).replace(marker->offset, marker->length, expected));
     }
   }
 
-  void check_hole_below(size_t position) {
-    const size_t lacking = numbers_[position] - 1;
-    if (lacking == (position > 0 ? numbers_[position - 1] : 0)) {
+  void check_gap_below() const {
+    const uint32_t previous = positions[position] - 1;
+    if (previous == (position > 0 ? positions[position - 1] : 0)) {
       return;
     }
-    Slice& slice = stack_.slices[position];
-    const std::string marker = spelled(lacking, total_);
-    // With nothing open below, it may have landed; a squash or a merge keeps its title.
-    const bool may_have_landed = stack_.parent_of(position) == nullptr;
-    if (!may_have_landed || !has_message_with(survey_.repository, stack_.trunk.tip, {}, marker)) {
+    const std::string marker = marker_for(previous);
+    // If nothing below is open, the missing slice may have landed. A squash or a merge keeps its title.
+    const bool may_have_landed = parent == nullptr;
+    if (!may_have_landed || !has_message_with(context.repository, stack.trunk.tip, {}, marker)) {
       slice.report("gap",
                    concat("follows ", marker, ", which is not in the stack",
-                          may_have_landed ? " and not seen in " + stack_.trunk.branch : ""),
+                          may_have_landed ? " and was not found in " + stack.trunk.branch : ""),
                    concat("find it with `gh pr list --state all --search ", shell_quote(marker + " in:title"),
-                          "`, or number the titles again"),
-                   may_have_landed || slice.pull == nullptr ? std::min(level_, Level::warn) : level_);
+                          "`, or renumber the titles"),
+                   may_have_landed || slice.pull == nullptr ? std::min(level, Level::warn) : level);
     }
   }
-
-  Survey& survey_;
-  Stack& stack_;
-  Level level_;
-  /// By the slice's position in the stack.
-  std::map<size_t, Marker> markers_;
-  /// What each slice's marker should say.
-  std::vector<size_t> numbers_;
-  uint32_t total_ = 0;
 };
 
 }  // namespace
 
 std::optional<Marker> marker_in(std::string_view title) {
+  // Most titles have no slash, and then the pattern need not be compiled.
   if (!contains(title, "/")) {
     return std::nullopt;
   }
@@ -156,17 +85,64 @@ std::optional<Marker> marker_in(std::string_view title) {
                 offset_in(title, groups->front()), groups->front().size()};
 }
 
-std::string title_of(Survey& survey, const Slice& slice) {
+std::vector<uint32_t> expected_positions(const std::vector<std::optional<Marker>>& markers) {
+  std::vector<uint32_t> positions;
+  std::optional<uint32_t> lowest;
+  uint32_t unmarked_bottom = 0;
+  bool is_rising = true;
+  for (const std::optional<Marker>& marker : markers) {
+    const uint32_t next = positions.empty() ? 1 : positions.back() + 1;
+    const uint32_t position = positions.emplace_back(marker ? marker->position : next);
+    if (marker) {
+      is_rising = is_rising && position >= next &&
+                  (position == next || marker->total == 0 || position <= marker->total);
+      lowest = std::min(lowest.value_or(position), position);
+    }
+    unmarked_bottom += lowest ? 0U : 1U;
+  }
+  std::iota(positions.begin(), is_rising ? positions.begin() + unmarked_bottom : positions.end(),
+            lowest > unmarked_bottom ? *lowest - unmarked_bottom : 1);
+  return positions;
+}
+
+std::string title_of(StackContext& context, const Slice& slice) {
   if (slice.pull != nullptr && slice.pull->title) {
     return *slice.pull->title;
   }
-  const git::Oid* commit = titled_commit(survey, slice);
-  return commit != nullptr ? survey.graph().find(*commit)->subject : "";
+  const git::Graph::Commit* commit = titled_commit(context, slice);
+  return commit != nullptr ? commit->subject : "";
 }
 
-void check_titles(Survey& survey, Stack& stack, Level level) {
-  if (level != Level::off) {
-    TitleCheck(survey, stack, level).run();
+void check_titles(StackContext& context, Stack& stack) {
+  if (context.settings.titles == Level::off) {
+    return;
+  }
+  std::vector<std::optional<Marker>> markers;
+  std::ranges::transform(stack.slices, std::back_inserter(markers),
+                         [&context](const Slice& slice) { return marker_in(title_of(context, slice)); });
+  const std::vector<uint32_t> positions = expected_positions(markers);
+  // The right total is the one that most open slices give, of those that are large enough.
+  std::map<uint32_t, size_t> votes;
+  for (size_t i = 0; i < markers.size(); ++i) {
+    if (const auto& marker = markers[i];
+        marker && stack.slices[i].is_open() && (marker->total == 0 || marker->total >= positions.back())) {
+      ++votes[marker->total];
+    }
+  }
+  const uint32_t total =
+      votes.empty()
+          ? positions.back()
+          : std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; })->first;
+  for (size_t i = 0; i < stack.slices.size(); ++i) {
+    if (const TitleCheck check{{context, stack, i}, positions, total}; check.slice.is_open()) {
+      check.check_marker();
+      check.check_gap_below();
+    }
+  }
+  if (Slice& top = stack.slices.back(); top.is_open() && total > positions.back()) {
+    top.report("incomplete", concat("is the top of the stack, but the titles count ", total, " slices"),
+               concat("add the other slices, or change the total to ", positions.back()),
+               std::min(context.settings.titles, Level::warn));
   }
 }
 

@@ -38,10 +38,12 @@ SizeOptions with_range_split(SizeOptions options) {
 
 /// Whether git reads it as a single revision in any position on a command line.
 bool is_plain_revision(std::string_view revision) {
-  return !revision.starts_with('-') && !revision.starts_with('^') && !contains(revision, ":") && !contains(revision, "..");
+  return !revision.starts_with('-') && !revision.starts_with('^') && !contains(revision, ":") &&
+         !contains(revision, "..");
 }
 
-/// What prsize measures. Starting git takes a large part of the run, so each process starts as early as it can.
+/// What prsize measures. Starting git takes a large part of the run, so each process starts as early as it
+/// can.
 struct MeasuredRange {
   std::shared_ptr<size::DiffReader> started_diff;
   git::Repository repository;
@@ -53,9 +55,11 @@ struct MeasuredRange {
   explicit MeasuredRange(const SizeOptions& options) {
     const bool is_committed = !options.staged && !options.uncommitted;
     git::Comparison comparison;
-    if (is_committed && options.base && is_plain_revision(*options.base) && is_plain_revision(options.head.value_or(""))) {
+    if (is_committed && options.base && is_plain_revision(*options.base) &&
+        is_plain_revision(options.head.value_or(""))) {
       comparison = {*options.base + "^{commit}", options.head.value_or("HEAD") + "^{commit}"};
-      const auto diff = size::start_diff(git::Repository::here(), {"--merge-base", comparison.base, comparison.head});
+      const auto diff =
+          size::start_diff(git::Repository::here(), {"--merge-base", comparison.base, comparison.head});
       repository = git::Repository::discover_and_compare(comparison);
       started_diff = comparison.head_commit ? diff : nullptr;
     } else {
@@ -113,21 +117,27 @@ Result size_result(const MeasuredRange& range, const SizeOptions& options) {
   constexpr size_t largest_files_shown = 10;
   const git::Repository& repository = range.repository;
   const SizeSettings settings = resolve_size_settings(range.policy, options.size);
-  size::Figures figures{size::measure(repository, range.fork.commit, range.head, settings, range.started_diff),
-                        range.fork.from, static_cast<size_t>(settings.limit)};
+  size::Figures figures{
+      size::measure(repository, range.fork.commit, range.head, settings, range.started_diff), range.fork.from,
+      static_cast<size_t>(settings.limit)};
   const size::Measurement& measurement = figures.measurement;
   figures.lists_lines = options.lists_lines;
-  figures.exemption = find_exemption(repository, measurement, settings,
-      {options.labels, options.description ? read_pull_request_text(*options.description) : "", std::string(trim(options.reason.value_or("")))});
+  figures.exemption =
+      find_exemption(repository, measurement, settings,
+                     {options.labels, options.description ? read_pull_request_text(*options.description) : "",
+                      std::string(trim(options.reason.value_or("")))});
   Result result = check_limit(figures, settings);
   for (const std::string& path : range.uncommitted ? range.uncommitted->left_out() : Strings{}) {
-    result.findings.push_back(note("size/not-read", "this untracked file is larger than 4 MiB and was not read",
+    result.findings.push_back(note("size/not-read",
+                                   "this untracked file is larger than 4 MiB and was not read",
                                    "stage it with `git add` to have it measured"));
     result.findings.back().path = path;
   }
   // The first thing that people try is to edit a file and run prsize.
-  if (measurement.files.empty() && !options.head && !options.uncommitted && repository.has_work_tree() && has_uncommitted_work(repository)) {
-    result.findings.push_back(note("size/uncommitted", "your uncommitted work was not measured", "pass --uncommitted"));
+  if (measurement.files.empty() && !options.head && !options.uncommitted && repository.has_work_tree() &&
+      has_uncommitted_work(repository)) {
+    result.findings.push_back(
+        note("size/uncommitted", "your uncommitted work was not measured", "pass --uncommitted"));
   }
   if (options.lists_lines && options.format != "json") {
     print_counted_lines(repository, measurement);
@@ -135,7 +145,8 @@ Result size_result(const MeasuredRange& range, const SizeOptions& options) {
   if (options.lists_files) {
     result.tables = {table_of_files(measurement)};
   } else if (!options.split && !options.lists_lines) {
-    result.tables = {table_of_categories(measurement), table_of_folders(measurement), table_of_largest_files(measurement, largest_files_shown)};
+    result.tables = {table_of_categories(measurement), table_of_folders(measurement),
+                     table_of_largest_files(measurement, largest_files_shown)};
   }
   if (options.split) {
     // The hint for a large change is to run --split.
@@ -159,7 +170,8 @@ ExitCode size_command(const SizeOptions& given) {
     throw UsageError("--reason is empty; say why the change cannot be split");
   }
   const MeasuredRange range(options);
-  Report report{range.fork.commit, range.uncommitted ? std::nullopt : std::optional(range.head), range.policy.source, range.policy.commit};
+  Report report{range.fork.commit, range.uncommitted ? std::nullopt : std::optional(range.head),
+                range.policy.source, range.policy.commit};
   report.results.push_back(size_result(range, options));
   return print_report(report, options.format);
 }

@@ -1,13 +1,8 @@
-// stack-check: the rule `stack` on a whole stack, with its sizes and builds.
+// stack-check: the rule `stack` on a whole stack, with the sizes of its slices and with --build.
 
-#include "base/error.hpp"
-#include "base/shell.hpp"
-#include "checks/stack/build.hpp"
+#include "checks/stack/checks.hpp"
 #include "checks/stack/descriptions.hpp"
-#include "checks/stack/drawing.hpp"
-#include "checks/stack/find.hpp"
-#include "checks/stack/sources.hpp"
-#include "checks/stack/verify.hpp"
+#include "checks/stack/discovery.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "cli/resolve.hpp"
@@ -25,127 +20,120 @@ struct StackOptions : CheckOptions {
   std::optional<std::string> project;
   std::optional<std::string> reference;
   SizeLimitOptions size;
-  bool asks_github = false;
+  bool uses_github = false;
   bool builds = false;
   bool prints_block = false;
   bool prints_description = false;
 };
 
-stack::Request chosen_request(const StackOptions& options) {
+constexpr std::string_view no_stack_hint =
+    "switch to a branch of the stack, name its branches bottom first, or pass --pr";
+
+stack::Request stack_request(const StackOptions& options) {
   stack::Request request{
       .branches = options.branches, .trunk = options.trunk, .reference = options.reference};
   if (options.pull) {
     request.pull = github::pull_number(*options.pull);
     if (!request.pull) {
       throw UsageError(
-          concat("--pr '", *options.pull, "' is not usable; give a pull request's number, such as 12"));
+          concat("--pr '", *options.pull, "' is not valid; give a pull request's number, such as 12"));
     }
     request.is_in_ci = is_in_actions() || env_value("CI") == "true";
   } else if (options.branches.empty()) {
-    stack::take_event(request);
+    request.use_actions_event();
   }
   for (const auto& [name, value] : {std::pair("--pulls", options.pulls),
                                     {"--repo", options.project},
                                     {"--trunk", options.trunk},
                                     {"--reference", options.reference}}) {
-    request.source_options += value && value != "-" ? concat(' ', name, ' ', shell_quote(*value)) : "";
+    request.arguments += value && value != "-" ? concat(' ', name, ' ', shell_quote(*value)) : "";
   }
-  for (const std::string& branch : options.branches) {
-    request.source_options += ' ' + shell_quote(branch);
-  }
+  request.arguments += options.branches.empty() ? "" : ' ' + shell_line(options.branches);
   return request;
 }
 
-std::unique_ptr<github::PullRequests> chosen_pull_requests(const git::Repository& repository,
-                                                           const StackOptions& options, const Node& settings,
-                                                           const stack::Request& request) {
-  if (options.pulls) {
-    return github::pull_requests_in_file(read_argument_file(*options.pulls, github::max_pull_request_bytes),
-                                         *options.pulls);
-  }
-  return options.asks_github || options.project
-             ? github::pull_requests_on_github(repository, options.project.value_or(""), {})
-             : pull_requests_by_policy(repository, settings, request);
-}
-
-ExitCode print_order(const stack::Survey& survey, const stack::Stack& found, const StackOptions& options) {
+/// What --block or --description prints.
+std::string merge_order_text(const stack::Request& request, const stack::Stack& found,
+                             const StackOptions& options) {
   if (found.slices.empty()) {
-    throw UsageError(
-        "there is no stack here; switch to one of its branches, name them bottom first, or pass --pr");
+    throw UsageError(concat("there is no stack here; ", no_stack_hint));
   }
   if (options.prints_block) {
-    print_document(order_block(found));
-    return ExitCode::passed;
+    return order_block(found);
   }
-  const github::PullRequest& pull = *survey.request.pulls->numbered(*survey.request.pull);
+  const github::PullRequest& pull = *request.pulls->numbered(*request.pull);
   if (!pull.body) {
     throw UsageError(
         concat(pull.shown(), " comes without its description; add `body` to `gh pr list --json`"));
   }
-  print_document(with_order_block(*pull.body, found));
-  return ExitCode::passed;
+  return with_order_block(*pull.body, found);
 }
 
-/// `kernels` is the one rule that builds.
-std::vector<Result> build(const stack::Survey& survey, stack::Stack& found, const StackOptions& options) {
+std::vector<Result> build_stack(const stack::StackContext& context, stack::Stack& found,
+                                const StackOptions& options) {
   if (github::is_privileged(env_value("GITHUB_EVENT_NAME"))) {
     throw UsageError(
         "--build would run a pull request's code with this repository's secrets; build under the event "
         "`pull_request`");
   }
-  Context context = resolve_context(options, survey.policy);
-  context.trigger = survey.request.is_in_ci ? Trigger::ci : Trigger::push;
-  if (survey.policy.rule("kernels") == nullptr &&
-      std::ranges::none_of(survey.policy.gates, [&](const Gate& gate) {
-        return gate.level != Level::off && includes(gate.settings.when, context.trigger);
+  Context run_context = resolve_context(options, context.policy);
+  run_context.trigger = context.request.is_in_ci ? Trigger::ci : Trigger::push;
+  // `kernels` is the only rule that builds.
+  const std::array rules{kernels_rule()};
+  if (context.policy.rule(rules.front().id) == nullptr &&
+      std::ranges::none_of(context.policy.gates, [&](const Gate& gate) {
+        return gate.level != Level::off && includes(gate.settings.when, run_context.trigger);
       })) {
-    throw UsageError(concat("the policy has no gate for `", name_of(context.trigger),
+    throw UsageError(concat("the policy has no gate for `", name_of(run_context.trigger),
                             "`, so --build has nothing to run; add one under `gates`"));
   }
-  // The token was given for the questions to GitHub, not to the slices' code.
-  if (survey.request.pulls != nullptr && !survey.request.pulls->is_file()) {
+  // The token is for the requests to GitHub, and the code of the slices must not see it.
+  if (context.request.pulls && !context.request.pulls->is_file()) {
     github::hide_tokens();
   }
-  const std::array rules{kernels_rule()};
-  return build_slices(survey, found, rules, context);
+  return build_slices(context, found, rules, run_context);
 }
 
 ExitCode stack_command(const StackOptions& options) {
-  stack::Request request = chosen_request(options);
+  stack::Request request = stack_request(options);
   const git::Repository repository = git::Repository::discover();
   const Policy policy = resolve_policy(repository, options);
-  // Whoever runs this program wants the verdict, also under a policy that has the rule off.
-  CheckPolicy rule = policy.rule_or_default("stack");
-  rule.level = rule.level == Level::off ? Level::error : rule.level;
-  const CheckPolicy size_rule = resolve_size_rule(policy, options.size);
-  const auto pulls = chosen_pull_requests(repository, options, rule.yaml, request);
-  request.pulls = pulls.get();
-
-  stack::Survey survey(repository, policy, request);
-  stack::Stack found = find_stack(survey);
-  if (options.prints_block || options.prints_description) {
-    return print_order(survey, found, options);
+  const auto settings = policy.settings_for<StackSettings>();
+  const SizeSettings size_settings = resolve_size_settings(policy, options.size);
+  if (options.pulls) {
+    request.pulls = github::pull_requests_in_file(
+        read_argument_file(*options.pulls, github::max_pull_request_bytes), *options.pulls);
+  } else if (options.uses_github || options.project) {
+    request.pulls = github::pull_requests_on_github(repository, options.project.value_or(""), {});
+  } else {
+    request.open_pulls(repository, settings);
   }
-  Report report{.base = found.trunk.tip,
-                .head = std::nullopt,
-                .policy_source = policy.source,
-                .policy_commit = policy.commit};
+
+  stack::StackContext context(repository, policy, request);
+  stack::Stack found = find_stack(context);
+  if (options.prints_block || options.prints_description) {
+    print_document(merge_order_text(request, found, options));
+    return ExitCode::passed;
+  }
+  Report report{found.trunk.tip, std::nullopt, policy.source, policy.commit};
   if (found.slices.empty()) {
-    report.results = {
-        skipped("stack", note("stack/none", concat("there is no stack here, only ", found.trunk.branch),
-                              "switch to one of its branches, name them bottom first, or pass --pr"))};
+    report.results = {skipped(std::string(StackSettings::id),
+                              note("stack/none", "there is no stack here, only " + found.trunk.branch,
+                                   std::string(no_stack_hint)))};
     report.results.front().data = RuleData(stack::Figures());
     return print_report(report, options.format);
   }
-  verify(survey, found, rule, size_rule);
+  verify(context, found, size_settings);
   if (options.builds) {
-    report.results = build(survey, found, options);
+    report.results = build_stack(context, found, options);
   }
   if (request.event) {
-    weigh_for_focus(survey, found);
+    lower_other_slices(context, found);
   }
   report.head = found.slices.back().tip;
-  report.results.insert(report.results.begin(), result_for(survey, found))->update_status(rule.level);
+  // Whoever runs this program wants a verdict, even if the policy has the rule off.
+  report.results.insert(report.results.begin(), result_for(context, found))
+      ->update_status(settings.level == Level::off ? Level::error : settings.level);
   return print_report(report, options.format);
 }
 
@@ -163,7 +151,7 @@ void declare_stack_check(const Parser& parser) {
   const Option pull =
       parser.option("--pr", options.pull, "N", "Check the stack of this pull request, as it is on GitHub");
   const Option github =
-      parser.flag("--github", options.asks_github, "Also check the pull requests of the local branches");
+      parser.flag("--github", options.uses_github, "Also check the pull requests of the local branches");
   const Option project = parser.option("--repo", options.project, "OWNER/NAME",
                                        "Read the pull requests of this repository on GitHub");
   parser

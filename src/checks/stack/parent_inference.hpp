@@ -1,20 +1,20 @@
 #pragma once
 
-#include "checks/stack/survey.hpp"
+#include "checks/stack/context.hpp"
 
 namespace gatehouse::stack {
 
-/// Which local branch builds on which, as far as their commits and reflogs tell.
-class Lineage {
+/// Infers which local branch builds on which, from their commits and reflogs.
+class ParentInference {
  public:
-  /// Looks only at the branches that are related to `start`.
-  Lineage(Survey& survey, const std::string& start);
+  /// Considers only the branches that are related to `start`.
+  ParentInference(StackContext& context, const std::string& start);
 
-  Strings members() const;
-  /// Empty for a branch that sits on trunk.
+  Strings branches() const;
+  /// Empty for a branch that builds directly on trunk.
   std::string parent_of(const std::string& branch) const;
-  /// The branches on trunk that share commits with this one, though nothing says which came first.
-  Strings rivals_of(const std::string& branch) const;
+  /// The other branches on trunk that share commits with this one, where nothing shows which came first.
+  Strings unordered_with(const std::string& branch) const;
 
  private:
   void keep_related(const std::string& start);
@@ -23,7 +23,7 @@ class Lineage {
   bool is_rebased_from(const std::string& branch, const git::Oid& commit, const std::string& other) const;
   bool builds_on(const std::string& branch, const std::string& other) const;
 
-  Survey& survey_;
+  StackContext& context_;
   git::Graph& graph_;
   std::map<std::string, git::Oid> tips_;
 };
