@@ -1,8 +1,8 @@
 # What one multiprocessor of each architecture holds at a time: warps, blocks, and KiB of shared memory.
-# All have 65,536 registers, in four parts unless `parts` says otherwise.
+# All have 65,536 registers, in four partitions unless `partitions` says otherwise.
 sm_50: {warps: 64, blocks: 32, shared: 64}
 sm_52: {warps: 64, blocks: 32, shared: 96}
-sm_60: {warps: 64, blocks: 32, shared: 64, parts: 2}
+sm_60: {warps: 64, blocks: 32, shared: 64, partitions: 2}
 sm_61: {warps: 64, blocks: 32, shared: 96}
 sm_70: {warps: 64, blocks: 32, shared: 96}
 sm_72: {warps: 64, blocks: 32, shared: 96}

@@ -413,13 +413,13 @@ keys:
           <<: *common
           cmake:
             short-for: source
-            help: Take the sources and flags from this CMake project.
+            help: The CMake project to take the sources and their flags from.
             keys:
               source: {type: folder, default: .}
               options: {list: true}
               generate: {list: true}
-          compile-commands: {help: Take them from this compile_commands.json of your checkout.}
-          build-toml: {list: true, help: Take them from these build.toml files of Hugging Face kernels.}
+          compile-commands: {help: The compile_commands.json in your checkout to take the sources and their flags from.}
+          build-toml: {list: true, help: The Hugging Face build.toml files to take the sources and their flags from.}
           include: {list: true, help: More folders to search for headers.}
           flags: {list: true, help: More options for nvcc.}
           link: {list: true, type: path, help: Ignored paths of the checkout that the sources need.}
@@ -428,22 +428,22 @@ keys:
             form: &architecture
               pattern: '(sm_?|compute_)?[1-9][0-9]?\.?[0-9][af]?(\+ptx|-real|-virtual)?'
               like: an architecture such as sm_80 or sm_90a
-            help: "The architectures to build. Unset, the project's own, else sm_80."
-          push-arch: {list: true, form: *architecture, help: Fewer architectures for the pre-push hook.}
-          jobs: {type: integer, default: '0', help: 'Compiles at a time; 0 for one on each core.'}
-          launcher: {list: true, help: 'What to put before nvcc, such as sccache.'}
-          timeout: {type: duration, default: '1800', help: For one compile.}
-          if-missing: {choices: [block, skip], enum: IfMissing, default: block, help: What happens without nvcc.}
-          spills: {choices: [error, warn, 'off'], default: error, help: How a new or grown spill is rated.}
-          occupancy: {choices: [error, warn, 'off'], default: warn, help: How lower occupancy is rated.}
-          whole-tree: {choices: [error, warn], default: warn, help: 'How `--all` rates a spill, as it has no base.'}
+            help: "The architectures to compile for. The default is the project's own list, or else sm_80."
+          push-arch: {list: true, form: *architecture, help: A shorter list of architectures for the pre-push hook.}
+          jobs: {type: integer, default: '0', help: 'How many compiles run at the same time. 0 means one for each CPU core.'}
+          launcher: {list: true, help: 'A command to put in front of nvcc, such as sccache.'}
+          timeout: {type: duration, default: '1800', help: How long one compile or one run of CMake may take.}
+          if-missing: {choices: [block, skip], enum: IfMissing, default: block, help: What happens if this machine lacks something that a compile needs.}
+          spills: {choices: [error, warn, 'off'], default: error, help: The level for a new or larger spill.}
+          occupancy: {choices: [error, warn, 'off'], default: warn, help: The level for lower occupancy.}
+          whole-tree: {choices: [error, warn], default: warn, help: 'The level for a spill under `--all`, which has no base.'}
           block-size:
             form: &threads {pattern: '[1-9][0-9]{0,2}|10[01][0-9]|102[0-4]', like: a number of threads from 1 to 1024}
             default: '256'
-            help: Threads in a block, for a kernel without launch bounds.
+            help: The number of threads per block to assume for a kernel without launch bounds.
           budgets:
             list: true
-            help: Limits for kernels.
+            help: Absolute limits for the resources of some kernels.
             keys:
               <<: &kernel
                 kernel: {required: true}
@@ -457,7 +457,7 @@ keys:
               block-size: {form: *threads}
           waivers:
             list: true
-            help: Kernels whose figures are accepted, each with a reason.
+            help: Kernels whose findings become notes, each with a reason.
             keys:
               <<: *kernel
               reason: {required: true}

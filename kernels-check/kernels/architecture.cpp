@@ -1,5 +1,6 @@
 #include "kernels/architecture.hpp"
 
+#include <map>
 #include <set>
 
 #include "base/error.hpp"
@@ -9,12 +10,29 @@
 namespace gatehouse::kernels {
 namespace {
 
-const Node& multiprocessors() {
-  static const Node table = builtin_data("architectures");
+/// What one multiprocessor can hold at a time.
+struct Multiprocessor {
+  int64_t warps = 0;
+  int64_t blocks = 0;
+  int64_t shared_bytes = 0;
+  /// The register file is divided into this many partitions.
+  int64_t partitions = 0;
+};
+
+const std::map<Architecture, Multiprocessor>& multiprocessors() {
+  static const auto table = [] {
+    std::map<Architecture, Multiprocessor> parsed;
+    for (const Node data = builtin_data("architectures"); const Node& row : data.children) {
+      parsed[Architecture::parse(row.key).value()] = {row["warps"].integer(), row["blocks"].integer(),
+                                                      row["shared"].integer() * 1024,
+                                                      row["partitions"] ? row["partitions"].integer() : 4};
+    }
+    return parsed;
+  }();
   return table;
 }
 
-int64_t rounded_up(int64_t value, int64_t unit) {
+int64_t round_up(int64_t value, int64_t unit) {
   return (value + unit - 1) / unit * unit;
 }
 
@@ -39,7 +57,7 @@ Architectures parse_architectures(const Strings& names) {
   for (const std::string& name : names) {
     const auto architecture = Architecture::parse(name);
     if (!architecture) {
-      throw UsageError(concat("'", name, "' is no GPU architecture; write one such as sm_80 or sm_90a"));
+      throw UsageError(concat("'", name, "' is not a GPU architecture; use a name such as sm_80 or sm_90a"));
     }
     found.insert(*architecture);
   }
@@ -53,35 +71,36 @@ std::string join_names(const Architectures& architectures) {
 }
 
 Architectures known_architectures() {
-  return parse_architectures(multiprocessors().keys());
+  Architectures all;
+  std::ranges::transform(multiprocessors(), std::back_inserter(all),
+                         [](const auto& row) { return row.first; });
+  return all;
 }
 
 std::optional<uint32_t> occupancy(const Architecture& architecture, const Launch& launch) {
-  const Node& limits = multiprocessors()[concat("sm_", architecture.number)];
-  if (!limits) {
+  const auto row = multiprocessors().find({architecture.number});
+  if (row == multiprocessors().end()) {
     return std::nullopt;
   }
+  const Multiprocessor& limits = row->second;
   constexpr int64_t warp_size = 32;
   constexpr int64_t register_file = 65536;
   constexpr int64_t register_unit = 256;
-  const int64_t max_warps = limits["warps"].integer();
-  const int64_t block_warps = rounded_up(launch.block_size, warp_size) / warp_size;
-  int64_t blocks = std::min(limits["blocks"].integer(), max_warps / block_warps);
+  const int64_t block_warps = round_up(launch.block_size, warp_size) / warp_size;
+  int64_t blocks = std::min(limits.blocks, limits.warps / block_warps);
 
-  if (const int64_t per_warp = rounded_up(launch.registers * warp_size, register_unit); per_warp > 0) {
+  if (const int64_t per_warp = round_up(launch.registers * warp_size, register_unit); per_warp > 0) {
     const auto warps_in = [per_warp](int64_t parts) { return register_file / parts / per_warp * parts; };
-    // A block that would not fit into four parts launches on no GPU of the family.
-    blocks = warps_in(4) < block_warps
-                 ? 0
-                 : std::min(blocks, warps_in(limits["parts"] ? limits["parts"].integer() : 4) / block_warps);
+    // The driver refuses a block that would not fit into four partitions, even on a GPU that has two.
+    blocks = warps_in(4) < block_warps ? 0 : std::min(blocks, warps_in(limits.partitions) / block_warps);
   }
   // From sm_80 on, the driver takes 1 KiB of each block's shared memory.
-  const int64_t shared = architecture.number >= 80 ? rounded_up(launch.shared_bytes + 1024, 128)
-                                                   : rounded_up(launch.shared_bytes, 256);
+  const int64_t shared = architecture.number >= 80 ? round_up(launch.shared_bytes + 1024, 128)
+                                                   : round_up(launch.shared_bytes, 256);
   if (shared > 0) {
-    blocks = std::min(blocks, limits["shared"].integer() * 1024 / shared);
+    blocks = std::min(blocks, limits.shared_bytes / shared);
   }
-  return static_cast<uint32_t>((blocks * block_warps * 100 + max_warps / 2) / max_warps);
+  return static_cast<uint32_t>((blocks * block_warps * 100 + limits.warps / 2) / limits.warps);
 }
 
 }  // namespace gatehouse::kernels

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <compare>
-#include <optional>
+#include <tuple>
 
 #include "base/text.hpp"
 
@@ -13,7 +13,7 @@ struct Architecture {
   /// "a", "f" or empty.
   std::string suffix{};
 
-  /// From any usual spelling: sm_90a, compute_90, 90-real, 9.0+PTX.
+  /// Accepts every usual spelling: sm_90a, compute_90, 90-real, 9.0+PTX.
   static std::optional<Architecture> parse(std::string_view text);
 
   std::string name() const { return concat("sm_", number, suffix); }
@@ -21,12 +21,13 @@ struct Architecture {
   /// Whether code that is compiled for this one runs on `gpu`.
   bool runs_on(const Architecture& gpu) const;
   auto operator<=>(const Architecture&) const = default;
+  static auto members(auto& self) { return std::tie(self.number, self.suffix); }
 };
 using Architectures = std::vector<Architecture>;
 
-/// In rising order and each once. Throws UsageError for a name that is no architecture.
+/// Sorted and without duplicates. Throws UsageError for a name that is not an architecture.
 Architectures parse_architectures(const Strings& names);
-/// "sm_80, sm_90".
+/// For example "sm_80, sm_90".
 std::string join_names(const Architectures& architectures);
 /// Those in rules/architectures.yaml.
 Architectures known_architectures();

@@ -1,5 +1,7 @@
 #include "kernels/figures.hpp"
 
+#include <set>
+
 namespace gatehouse::kernels {
 namespace {
 
@@ -15,102 +17,80 @@ constexpr Column columns[] = {{"registers", "Registers", &ResourceUsage::registe
                               {"stack", "Stack", &ResourceUsage::stack},
                               {"shared", "Shared", &ResourceUsage::shared}};
 
-std::string_view change_of(const Comparison& comparison) {
-  if (comparison.before) {
-    return *comparison.before == comparison.kernel.figures ? "same" : "changed";
-  }
-  return comparison.is_gone ? "gone" : comparison.has_base ? "new" : "unknown";
-}
-
-std::string cell(const std::string& before, const std::string& now) {
-  return before == now ? now : concat(before, " -> ", now);
-}
-
 /// Lower comes first.
-int rank_of(const Comparison& comparison) {
-  const uint32_t spill = comparison.kernel.figures.spill();
-  if (comparison.is_gone) {
-    return 3;
-  }
-  return spill > comparison.before.value_or(ResourceUsage{}).spill() ? 0 : comparison.before ? 1 : 2;
+int row_order(const KernelFigures& kernel) {
+  const bool spills_more = kernel.head.spill() > (kernel.base ? kernel.base->spill() : 0);
+  return kernel.change == KernelChange::removed ? 3 : spills_more ? 0 : kernel.base ? 1 : 2;
 }
 
-Strings row_of(const Comparison& comparison, const std::string& name, const Limits& limits) {
-  const ResourceUsage& now = comparison.kernel.figures;
-  const ResourceUsage before = comparison.before.value_or(now);
-  const std::string_view change = change_of(comparison);
-  Strings row{change == "new" || change == "gone" ? concat(name, " (", change, ')') : name,
-              shown_path(comparison.task->unit.file), comparison.task->architecture.name()};
-  for (const Column& column : columns) {
-    row.push_back(cell(std::to_string(before.*column.member), std::to_string(now.*column.member)));
-  }
-  const auto percentage = [&](const ResourceUsage& figures) {
-    const auto occupancy = limits.occupancy_of(comparison, figures);
-    return occupancy ? concat(*occupancy, '%') : "?";
+Strings table_row(const KernelFigures& kernel, const std::string& name) {
+  const bool is_marked = kernel.change == KernelChange::added || kernel.change == KernelChange::removed;
+  Strings row{is_marked ? concat(name, " (", name_of(kernel.change), ')') : name, kernel.file,
+              kernel.architecture};
+  const auto add_cell = [&](const auto& text_of) {
+    const std::string now = text_of(kernel.head);
+    const std::string before = text_of(kernel.base.value_or(kernel.head));
+    row.push_back(before == now ? now : concat(before, " -> ", now));
   };
-  row.push_back(cell(percentage(before), percentage(now)));
+  for (const Column& column : columns) {
+    add_cell([&column](const LaunchFigures& figures) { return std::to_string(figures.*column.member); });
+  }
+  add_cell(
+      [](const LaunchFigures& figures) { return figures.occupancy ? concat(*figures.occupancy, '%') : "?"; });
   return row;
 }
 
 }  // namespace
 
-std::vector<Record> kernel_records(const Comparisons& comparisons, const Limits& limits) {
-  std::vector<Record> records;
-  for (const Comparison& comparison : comparisons) {
-    if (comparison.is_function || comparison.is_gone) {
-      continue;
+Record KernelFigures::record() const {
+  Record all{
+      {"name", name.full}, {"file", file}, {"arch", architecture}, {"change", std::string(name_of(change))}};
+  const auto add = [&all](std::string_view prefix, const LaunchFigures& figures) {
+    for (const Column& column : columns) {
+      all[concat(prefix, column.key)] = int64_t{figures.*column.member};
     }
-    Record record{{"name", comparison.kernel.name.full},
-                  {"file", shown_path(comparison.task->unit.file)},
-                  {"arch", comparison.task->architecture.name()},
-                  {"change", std::string(change_of(comparison))}};
-    const auto add = [&](std::string_view prefix, const ResourceUsage& figures) {
-      for (const Column& column : columns) {
-        record[concat(prefix, column.key)] = int64_t{figures.*column.member};
-      }
-      record[concat(prefix, "block_size")] = int64_t{limits.block_size(comparison, figures)};
-      if (const auto occupancy = limits.occupancy_of(comparison, figures)) {
-        record[concat(prefix, "occupancy")] = int64_t{*occupancy};
-      }
-    };
-    add("", comparison.kernel.figures);
-    if (comparison.before) {
-      add("base_", *comparison.before);
+    all[concat(prefix, "block_size")] = int64_t{figures.block_size};
+    if (figures.occupancy) {
+      all[concat(prefix, "occupancy")] = int64_t{*figures.occupancy};
     }
-    records.push_back(std::move(record));
+  };
+  add("", head);
+  if (base) {
+    add("base_", *base);
   }
-  return records;
+  return all;
 }
 
-Table table_of_changes(const Comparisons& comparisons, const Limits& limits) {
-  std::vector<const Comparison*> shown;
-  // Overloads are told apart by their parameters.
+Record Figures::record() const {
+  Record all{
+      {"compiled", compiled}, {"reused", reused}, {"base_compiled", base_compiled}, {"scanned", scanned}};
+  all["kernels"] = records_of(kernels);
+  if (!toolkit.empty()) {
+    all["toolkit"] = toolkit;
+  }
+  return all;
+}
+
+Table table_of_changes(std::vector<KernelFigures> kernels) {
+  // Overloads are shown with their parameters.
   std::map<std::pair<std::string, std::string>, std::set<std::string>> overloads;
-  for (const Comparison& comparison : comparisons) {
-    overloads[{comparison.task->unit.file, comparison.kernel.name.abbreviated()}].insert(
-        comparison.kernel.name.full);
-    if (!comparison.is_function && change_of(comparison) != "same") {
-      shown.push_back(&comparison);
-    }
+  for (const KernelFigures& kernel : kernels) {
+    overloads[{kernel.file, kernel.name.abbreviated()}].insert(kernel.name.full);
   }
-  if (shown.empty()) {
-    return {};
-  }
-  std::ranges::stable_sort(shown, {}, [](const Comparison* one) {
-    return std::tuple(rank_of(*one), std::string_view(one->task->unit.file),
-                      std::string_view(one->kernel.name.full));
+  std::erase_if(kernels, [](const KernelFigures& kernel) { return kernel.change == KernelChange::same; });
+  std::ranges::stable_sort(kernels, {}, [](const KernelFigures& one) {
+    return std::tuple(row_order(one), std::string_view(one.file), std::string_view(one.name.full));
   });
   Table table{.name_columns = 3, .rows = {{"Kernel", "File", "Arch"}}};
-  for (const Column& column : columns) {
-    table.rows[0].emplace_back(column.heading);
-  }
+  std::ranges::for_each(columns,
+                        [&table](const Column& column) { table.rows[0].emplace_back(column.heading); });
   table.rows[0].emplace_back("Occupancy");
-  for (const Comparison* comparison : shown) {
-    const KernelName& name = comparison->kernel.name;
-    const bool is_overloaded = overloads[{comparison->task->unit.file, name.abbreviated()}].size() > 1;
-    table.rows.push_back(row_of(*comparison, is_overloaded ? name.full : name.abbreviated(), limits));
+  for (const KernelFigures& kernel : kernels) {
+    const std::string name = kernel.name.abbreviated();
+    table.rows.push_back(
+        table_row(kernel, overloads[{kernel.file, name}].size() > 1 ? kernel.name.full : name));
   }
-  return table;
+  return kernels.empty() ? Table{} : table;
 }
 
 }  // namespace gatehouse::kernels

@@ -2,27 +2,43 @@
 
 #include "kernels/architecture.hpp"
 #include "model/result.hpp"
-#include "policy/node.hpp"
 
 namespace gatehouse::kernels {
 
-/// The findings of a run. What several compiles have found is said once, with a list of architectures.
-class Findings {
- public:
-  /// Under `if-missing: skip`, what this machine lacks is said and does not block.
-  explicit Findings(const Node& settings) : excuses_lack_(settings["if-missing"].text == "skip") {}
+struct KernelFinding : Finding {
+  enum class Kind {
+    other,
+    /// This machine lacks something that a compile needs, so `if-missing` applies.
+    missing_prerequisite,
+    /// The project does not build a source.
+    not_built,
+  };
 
-  void add(const std::vector<Finding>& findings, const Architectures& architectures = {});
-  bool would_refuse(const Finding& finding) const;
-  /// Gives `result` the findings, the weightiest first, as a long list is cut. What was excused is still no
-  /// pass.
-  void deliver(Result& result, bool has_built_any) const;
+  KernelFinding(Finding finding, Kind its_kind = Kind::other) : Finding(std::move(finding)), kind(its_kind) {}
+
+  Kind kind;
+};
+using KernelFindings = std::vector<KernelFinding>;
+
+/// Collects the findings of a run. What several compiles find is reported once, with their architectures.
+class FindingCollector {
+ public:
+  /// `skips_missing` is for `if-missing: skip`, under which a missing prerequisite does not block.
+  explicit FindingCollector(bool skips_missing) : skips_missing_(skips_missing) {}
+
+  void add(const KernelFinding& finding, const Architectures& architectures = {});
+  bool would_refuse(const KernelFinding& finding) const;
+  /// Adds the findings to `result`, with the most severe first, because a long list is cut. If sources were
+  /// left out and nothing was built, the result is `skipped` rather than a pass.
+  void write_to(Result& result, bool has_built_any) const;
 
  private:
-  bool is_excused(const Finding& finding) const;
+  bool is_skipped(const KernelFinding& finding) const {
+    return skips_missing_ && finding.kind == KernelFinding::Kind::missing_prerequisite;
+  }
 
-  bool excuses_lack_;
-  std::vector<std::pair<Finding, Architectures>> entries_;
+  bool skips_missing_;
+  std::vector<std::pair<KernelFinding, Architectures>> entries_;
   std::map<std::tuple<std::string, size_t, std::string>, size_t> positions_;
 };
 

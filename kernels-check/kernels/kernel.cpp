@@ -33,20 +33,21 @@ std::string_view without_static_prefix(std::string_view symbol) {
 }  // namespace
 
 KernelName KernelName::demangle(std::string_view symbol) {
-  // nvcc hashes the source's path into the namespaces that it makes up.
-  static const Pattern made_up(R"(_INTERNAL_[0-9a-f]{8}_\w+::|^void )");
+  // nvcc puts a hash of the source's path into the namespaces that it generates.
+  static const Pattern generated(R"(_INTERNAL_[0-9a-f]{8}_\w+::|^void )");
   static const Pattern hashed(R"(\d+_(?:GLOBAL__N_|INTERNAL)_[0-9a-f]{8}_\d+_\w*?_[0-9a-f]{8})");
   // ptxas numbers its copies of a device function.
   const std::string mangled(without_static_prefix(symbol.substr(0, symbol.rfind('$'))));
   const std::unique_ptr<char, void (*)(void*)> readable(
       mangled.starts_with("_Z") ? abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr) : nullptr,
       std::free);
-  return {readable ? made_up.replace_all(readable.get(), "") : hashed.replace_all(mangled, "12_GLOBAL__N_1")};
+  return {readable ? generated.replace_all(readable.get(), "")
+                   : hashed.replace_all(mangled, "12_GLOBAL__N_1")};
 }
 
 std::string KernelName::abbreviated() const {
   const std::string name = replace_all(without_last_group(full, '(', ')'), "(anonymous namespace)::", "");
-  // A template whose return type is spelt as enable_if has that in front.
+  // A template's name starts with its return type, such as enable_if<...>::type.
   const size_t space = without_last_group(name, '<', '>').rfind(' ');
   return space == std::string::npos ? name : name.substr(space + 1);
 }

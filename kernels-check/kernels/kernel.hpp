@@ -4,7 +4,7 @@
 
 namespace gatehouse::kernels {
 
-/// A kernel's name as people write it. It holds nothing that depends on where the source was compiled.
+/// A demangled kernel name, without anything that depends on where the source was compiled.
 struct KernelName {
   /// "(anonymous namespace)::ops::scale<4>(float*)"
   std::string full;
@@ -21,14 +21,14 @@ struct KernelName {
   std::string identifier() const;
 };
 
-/// What ptxas says of one function. Sizes are in bytes.
+/// What ptxas reports for one function. Sizes are in bytes.
 struct ResourceUsage {
   uint32_t registers = 0;
   uint32_t spill_stores = 0;
   uint32_t spill_loads = 0;
   uint32_t stack = 0;
   uint32_t shared = 0;
-  /// From __launch_bounds__; 0 without.
+  /// From __launch_bounds__; 0 if the kernel has none.
   uint32_t max_threads = 0;
 
   uint32_t spill() const { return std::max(spill_stores, spill_loads); }
@@ -37,7 +37,7 @@ struct ResourceUsage {
 
 struct Kernel {
   KernelName name;
-  ResourceUsage figures;
+  ResourceUsage usage;
 };
 using Kernels = std::vector<Kernel>;
 

@@ -8,26 +8,19 @@
 namespace gatehouse::kernels {
 namespace {
 
-constexpr std::string_view usual_architectures = "arch: [sm_80, sm_90]";
+constexpr const char* usual_architectures = "arch: [sm_80, sm_90]";
 
-/// The repository's own files with this name whose text has `wanted`, the topmost first.
-Strings files_with(const SourceTree& tree, std::string_view name, const std::string& wanted) {
-  Strings paths;
-  for (const std::string_view path : tree.named(name)) {
-    if (const auto* file = tree.find(std::string(path)); file != nullptr && file->store == 0) {
-      paths.emplace_back(path);
-    }
-  }
+/// The files outside submodules that have this name and match `expression`, with the topmost first.
+Strings files_with(const SourceTree& tree, std::string_view name, const std::string& expression) {
+  Strings paths(tree.named(name).begin(), tree.named(name).end());
+  std::erase_if(paths,
+                [&tree](auto& path) { return !tree.has(path) || !tree.find(path)->submodule.empty(); });
+  tree.read(paths);  // Loads them all with one git process.
+  const Pattern pattern(expression, Pattern::Encoding::bytes);
+  std::erase_if(paths,
+                [&](const std::string& path) { return !pattern.occurs_in(tree.read({path}).front()); });
   std::ranges::stable_sort(paths, {}, [](const std::string& path) { return std::ranges::count(path, '/'); });
-  const Pattern pattern(wanted, Pattern::Encoding::bytes);
-  const Strings texts = tree.read(paths);
-  Strings found;
-  for (size_t i = 0; i < paths.size(); ++i) {
-    if (pattern.occurs_in(texts[i])) {
-      found.push_back(paths[i]);
-    }
-  }
-  return found;
+  return paths;
 }
 
 /// The topmost CMake project above a file that turns CUDA on.
@@ -42,24 +35,19 @@ std::optional<std::string> cmake_source(const SourceTree& tree) {
   return std::nullopt;
 }
 
-/// The folders that the sources' #include lines need, where only one file can be meant.
-Strings include_folders(const SourceTree& tree, const std::vector<Unit>& sources) {
-  const IncludeGraph graph(tree, sources);
+/// The folders that the #include lines need, for the lines that can mean only one file.
+Strings include_folders(const SourceTree& tree) {
+  const IncludeGraph graph(tree, cuda_sources({}, tree));
   Paths folders;
   for (const auto& [path, lines] : graph.lines()) {
-    for (const IncludeGraph::Line& line : tree.find(path)->store == 0 ? lines : decltype(lines){}) {
-      Strings holders;
-      for (const std::string_view file : tree.named(file_name_of(line.header))) {
-        if (file == line.header || file.ends_with('/' + line.header)) {
-          holders.push_back(tree.resolve(file.substr(0, file.size() - line.header.size())));
-        }
-      }
-      const bool is_beside = tree.find(tree.resolve(concat(parent_of(path), '/', line.header))) != nullptr;
-      // A repository's stand-in for <unistd.h> is meant for another system.
-      const bool is_systems = fs::exists("/usr/include" / fs::path(line.header));
-      if (line.kind != IncludeGraph::Line::Kind::mention && holders.size() == 1 && !is_beside &&
-          !is_systems && is_code(line.header)) {
-        folders.insert(holders.front());
+    for (const IncludeGraph::Line& line : tree.find(path)->submodule.empty() ? lines : decltype(lines){}) {
+      const Strings providers = tree.folders_providing(line.header);
+      const bool is_beside = !tree.resolve_file(concat(parent_of(path), '/', line.header)).empty();
+      // A repository's own <unistd.h> is meant for another operating system.
+      const bool is_system_header = fs::exists("/usr/include" / fs::path(line.header));
+      if (line.kind != IncludeGraph::Line::Kind::mention && providers.size() == 1 && !is_beside &&
+          !is_system_header && is_code(line.header)) {
+        folders.insert(providers.front());
       }
     }
   }
@@ -73,7 +61,8 @@ Strings flags_in_build_scripts(const SourceTree& tree) {
       Pattern::Encoding::bytes);
   Strings flags;
   for (const std::string_view name : {"Makefile", "setup.py"}) {
-    for (std::string text : tree.read(files_with(tree, name, "(?i)nvcc"))) {
+    for (const std::string_view script : tree.read(files_with(tree, name, "(?i)nvcc"))) {
+      std::string text(script);
       while (const auto found = option.find(text)) {
         const std::string flag(*found);
         const bool has_standard =
@@ -86,41 +75,54 @@ Strings flags_in_build_scripts(const SourceTree& tree) {
   return flags;
 }
 
-}  // namespace
+struct Proposal {
+  Strings lines{};
+  Strings include{};
+  Strings flags{};
+};
 
-bool has_cuda_source(const git::Tree& tree) {
-  return std::ranges::any_of(tree.entries(),
-                             [](const git::Entry& entry) { return entry.path.ends_with(".cu"); });
-}
-
-Strings propose_settings(const git::Repository& repository, const git::Tree& top) {
+Proposal propose(const git::Repository& repository, const git::Tree& top) {
   if (!has_cuda_source(top)) {
     return {};
   }
   const SourceTree tree(repository, top);
   if (!files_with(tree, "build.toml", R"((?s)\[kernel\..*\.cu["'])").empty()) {
-    return {"build-toml: [build.toml]", "push-arch: [sm_90]  # kernels-check builds every capability"};
+    return {
+        Strings{"build-toml: [build.toml]", "push-arch: [sm_90]  # kernels-check builds every capability"}};
   }
   if (const auto source = cmake_source(tree)) {
     const bool has_list =
         !files_with(tree, "CMakeLists.txt", R"((?m)^[^#\n]*CUDA_ARCHITECTURES\s+"?\d)").empty();
-    return {"cmake: " + yaml_text(*source),
-            has_list ? "push-arch: [sm_90]  # kernels-check builds the project's whole list"
-                     : std::string(usual_architectures)};
+    return {Strings{"cmake: " + yaml_text(*source),
+                    has_list ? "push-arch: [sm_90]  # kernels-check builds the project's whole list"
+                             : usual_architectures}};
   }
   for (const std::string path : {"compile_commands.json", "build/compile_commands.json"}) {
     if (contains(read_file(repository.root() / path).value_or(""), "nvcc")) {
-      return {"compile-commands: " + path};
+      return {Strings{"compile-commands: " + path}};
     }
   }
-  Strings lines{"paths: ['*.cu']", std::string(usual_architectures)};
-  for (const auto& [key, items] : {std::pair("include: ", include_folders(tree, cuda_sources({}, tree))),
-                                   {"flags: ", flags_in_build_scripts(tree)}}) {
+  return {Strings{"paths: ['*.cu']", usual_architectures}, include_folders(tree),
+          flags_in_build_scripts(tree)};
+}
+
+}  // namespace
+
+bool has_cuda_source(const git::Tree& tree) {
+  return std::ranges::any_of(tree.entries(), [](auto& entry) { return entry.path.ends_with(".cu"); });
+}
+
+Strings propose_settings(const git::Repository& repository, const git::Tree& tree, const git::Oids& bases) {
+  Proposal proposal = propose(repository, tree);
+  for (const git::Oid& base : bases) {
+    add_missing(proposal.include, propose(repository, git::Tree(repository, base)).include);
+  }
+  for (const auto& [key, items] : {std::pair("include: ", proposal.include), {"flags: ", proposal.flags}}) {
     if (!items.empty()) {
-      lines.push_back(key + yaml_list(items));
+      proposal.lines.push_back(key + yaml_list(items));
     }
   }
-  return lines;
+  return proposal.lines;
 }
 
 }  // namespace gatehouse::kernels

@@ -1,45 +1,39 @@
+// The `kernels` rule: reads the project, plans and runs the compiles, and checks their results.
+
 #include "kernels/rule.hpp"
 
-#include "base/error.hpp"
 #include "base/parallel.hpp"
-#include "engine/base.hpp"
-#include "kernels/analysis/coverage.hpp"
+#include "kernels/analysis/build_findings.hpp"
 #include "kernels/analysis/definitions.hpp"
-#include "kernels/analysis/failures.hpp"
-#include "kernels/figures.hpp"
-#include "kernels/findings.hpp"
+#include "kernels/analysis/limits.hpp"
 
 namespace gatehouse {
 namespace kernels {
 namespace {
 
-size_t job_limit(const RuleInput& input) {
-  const size_t jobs = input.context.jobs.value_or(static_cast<size_t>(input.yaml["jobs"].integer()));
+size_t job_limit(const Context& context, const KernelsSettings& settings) {
+  const size_t jobs = context.jobs.value_or(static_cast<size_t>(settings.jobs));
   return jobs > 0 ? jobs : core_count();
 }
 
-bool is_built(const CompilePair& pair) {
-  return pair.head->build &&
-         std::ranges::all_of(pair.bases, [](const CompileTask* base) { return base->build.has_value(); });
-}
-
-bool spills(const CompileTask& task) {
-  return std::ranges::any_of(task.build->resources.kernels,
-                             [](const Kernel& kernel) { return kernel.figures.spill() > 0; });
+bool fails_or_spills(const CompileTask& task) {
+  const auto spills = [](const Kernel& kernel) { return kernel.usage.spill() > 0; };
+  return task.result &&
+         (!task.result->succeeded || std::ranges::any_of(task.result->resources.kernels, spills));
 }
 
 class KernelCheck {
  public:
-  KernelCheck(const RuleInput& input, Findings& findings)
-      : input_(input),
+  KernelCheck(const RuleInput& input, const KernelsSettings& settings, FindingCollector& findings)
+      : context_(input.context),
         findings_(findings),
         is_whole_tree_(input.change.kind == Change::Kind::whole_tree),
-        limits_(input.yaml, is_whole_tree_ ? level_of(input.yaml["whole-tree"]) : Level::warn),
-        session_(*input.change.repository, input.context),
-        head_(session_, 0, input.change.head, input.change.tree, input.yaml),
-        scheduler_(session_, job_limit(input)) {
+        limits_(settings, is_whole_tree_ ? settings.whole_tree : Level::warn),
+        session_{*input.change.repository, context_},
+        head_(session_, 0, Revision::head_of(input.change), settings),
+        scheduler_(session_, job_limit(context_, settings)) {
     for (const git::Oid& base : bases_for(input.change, BaseFor::builds)) {
-      bases_.emplace_back(session_, bases_.size() + 1, base, head_);
+      bases_.emplace_back(bases_.size() + 1, Revision::at(session_.repository, base), head_);
     }
   }
 
@@ -47,146 +41,137 @@ class KernelCheck {
     if (!std::ranges::all_of(bases_, &BaseRevision::may_differ)) {
       return;
     }
-    findings_.add(judge_build_files(head_, bases_));
-    findings_.add(unbuilt_sources(head_, bases_));
-    Plan plan = make_plan(head_, bases_, scheduler_, session_);
-    findings_.add(plan.remarks);
-    pairs_ = std::move(plan.pairs);
-    build();
-    judge_builds();
-    judge_kernels(result);
-    account(result);
+    check_project(head_, bases_, findings_);
+    pairs_ = plan_compiles(head_, bases_, scheduler_, findings_);
+    compile();
+    check_compiles();
+    Figures figures{.kernels = check_resources()};
+    result.tables = {table_of_changes(figures.kernels)};
+    std::erase_if(figures.kernels, [](auto& kernel) { return kernel.change == KernelChange::removed; });
+    summarize(figures, result);
+    result.data = RuleData(std::move(figures));
   }
 
  private:
-  /// Builds both sides of every pair or, in a hook, until the push is known to be refused.
-  void build() {
+  /// Compiles both sides of every pair. In a hook, it stops once the push is certain to be refused.
+  void compile() {
     CompileTasks tasks;
-    std::multimap<const CompileTask*, const CompilePair*> pairs_of;
+    std::ranges::transform(pairs_, std::back_inserter(tasks), &CompilePair::head);
+    std::map<const CompileTask*, std::vector<const CompilePair*>> pairs_of;
     for (const CompilePair& pair : pairs_) {
-      tasks.push_back(pair.head);
-      pairs_of.emplace(pair.head, &pair);
-    }
-    for (const CompilePair& pair : pairs_) {
+      pairs_of[pair.head].push_back(&pair);
       for (CompileTask* base : pair.bases) {
         tasks.push_back(base);
-        pairs_of.emplace(base, &pair);
+        pairs_of[base].push_back(&pair);
       }
     }
-    const bool may_stop = input_.context.fail_fast && level_of(input_.yaml["level"]) == Level::error;
-    scheduler_.build(tasks, [&](const CompileTask& task) {
-      Scheduler::Next next;
-      for (auto [entry, end] = pairs_of.equal_range(&task); may_stop && entry != end; ++entry) {
-        const CompilePair& pair = *entry->second;
-        if (pair.head->build && (!pair.head->has_succeeded() || spills(*pair.head))) {
-          // Only the base tells whether that is the change's doing.
-          add_missing(next.urgent, pair.bases);
-          next.stops |= is_built(pair) && is_refused(pair);
+    const bool may_stop = context_.fail_fast && head_.settings().level == Level::error;
+    scheduler_.compile(tasks, [&](const CompileTask& task) {
+      for (const CompilePair* pair : pairs_of[&task]) {
+        if (may_stop && fails_or_spills(*pair->head)) {
+          // Only the base can tell whether the change is the cause.
+          scheduler_.prioritize(pair->bases);
+          if (pair->is_done() && is_refused(*pair)) {
+            scheduler_.stop();
+          }
         }
       }
-      return next;
     });
   }
 
   bool is_refused(const CompilePair& pair) const {
-    std::vector<Finding> found;
+    const auto refuses = [this](const KernelFinding& finding) { return findings_.would_refuse(finding); };
     if (!pair.head->has_succeeded()) {
-      found = judge_failure(pair, bases_);
-    } else {
-      for (const Comparison& comparison : compare_kernels({&pair}, !is_whole_tree_)) {
-        // A kernel that is new here may have come from a source that is not built yet.
-        std::ranges::move(comparison.before ? limits_.judge(comparison) : std::vector<Finding>{},
-                          std::back_inserter(found));
-      }
+      return std::ranges::any_of(explain_failure(pair, bases_), refuses);
     }
-    return std::ranges::any_of(found,
-                               [this](const Finding& finding) { return findings_.would_refuse(finding); });
-  }
-
-  void judge_builds() {
-    std::erase_if(pairs_, [this](const CompilePair& pair) {
-      if (!is_built(pair)) {
-        return false;
-      }
-      const bool has_compiled = pair.head->has_succeeded();
-      const auto found = has_compiled ? unread_bases(pair) : judge_failure(pair, bases_);
-      findings_.add(found, {pair.head->architecture});
-      if (has_compiled) {
-        findings_.add(unlisted_headers(pair));
-        findings_.add(misleading_flags(pair));
-      }
-      return !has_compiled && found.empty();
+    // A kernel without a base may yet turn out to come from a source that has not been compiled.
+    return std::ranges::any_of(match_kernels({&pair}, !is_whole_tree_), [&](const Comparison& comparison) {
+      return comparison.base && std::ranges::any_of(limits_.check(comparison), refuses);
     });
   }
 
-  void judge_kernels(Result& result) {
+  /// Also drops the pairs whose failure has nothing to do with the change.
+  void check_compiles() {
+    std::erase_if(pairs_, [this](const CompilePair& pair) {
+      if (!pair.is_done()) {
+        return false;
+      }
+      if (pair.head->has_succeeded()) {
+        check_successful_compile(pair, findings_);
+        return false;
+      }
+      const KernelFindings found = explain_failure(pair, bases_);
+      std::ranges::for_each(found, [&](auto& finding) { findings_.add(finding, {pair.head->architecture}); });
+      return found.empty();
+    });
+  }
+
+  std::vector<KernelFigures> check_resources() {
     std::vector<const CompilePair*> compiled;
     for (const CompilePair& pair : pairs_) {
-      if (is_built(pair) && pair.head->has_succeeded()) {
+      if (pair.is_done() && pair.head->has_succeeded()) {
         compiled.push_back(&pair);
       }
     }
-    Comparisons comparisons = compare_kernels(compiled, !is_whole_tree_);
-    std::vector<Comparison*> suspects;
+    Comparisons comparisons = match_kernels(compiled, !is_whole_tree_);
+    // Searching other sources takes compiles, so it is done only for new kernels that have findings.
+    std::vector<Comparison*> to_search;
     for (Comparison& comparison : comparisons) {
-      if (!comparison.before && !limits_.judge(comparison).empty()) {
-        suspects.push_back(&comparison);
+      if (!comparison.base && !limits_.check(comparison).empty()) {
+        to_search.push_back(&comparison);
       }
     }
-    Definitions definitions;
-    definitions.find_elsewhere(suspects, bases_, scheduler_);
+    match_in_other_sources(to_search, bases_, scheduler_);
+
+    std::vector<KernelFigures> kernels;
     for (const Comparison& comparison : comparisons) {
-      for (Finding& finding : limits_.judge(comparison)) {
-        const Place place = definitions.of(*comparison.task, comparison.kernel.name);
-        finding.path = place.path;
-        finding.line = place.line;
-        findings_.add({finding}, {comparison.task->architecture});
+      for (Finding& finding : limits_.check(comparison)) {
+        std::tie(finding.path, finding.line) = find_definition(comparison);
+        findings_.add(finding, {comparison.task->architecture});
+      }
+      if (!comparison.is_function) {
+        kernels.push_back(limits_.figures_of(comparison));
       }
     }
-    const Context& context = input_.context;
-    if (is_whole_tree_ && context.architectures.empty() && context.shard.count == 1 &&
-        compiled.size() == pairs_.size()) {
-      findings_.add(limits_.unused(comparisons));
+    const bool has_all_kernels = is_whole_tree_ && context_.architectures.empty() &&
+                                 context_.shard.count == 1 && compiled.size() == pairs_.size();
+    if (has_all_kernels) {
+      std::ranges::for_each(limits_.find_unused(comparisons),
+                            [this](auto& unused) { findings_.add(unused); });
     }
-    result.untyped_lists["kernels"] = kernel_records(comparisons, limits_);
-    result.tables = {table_of_changes(comparisons, limits_)};
+    return kernels;
   }
 
-  void account(Result& result) const {
+  void summarize(Figures& figures, Result& result) const {
     Paths files;
     std::set<Architecture> architectures;
-    int64_t compiled = 0;
-    int64_t reused = 0;
-    int64_t broken = 0;
+    int64_t failed = 0;
     for (const CompilePair& pair : pairs_) {
-      if (const CompileTask& task = *pair.head; task.build && !task.build->obstacle) {
-        (task.was_reused ? reused : compiled) += 1;
-        broken += task.has_succeeded() ? 0 : 1;
+      if (const CompileTask& task = *pair.head; task.result && !task.result->blocked_by) {
+        (task.was_cached ? figures.reused : figures.compiled) += 1;
+        failed += task.has_succeeded() ? 0 : 1;
         files.insert(task.unit.file);
         architectures.insert(task.architecture);
       }
     }
-    const int64_t for_base = scheduler_.compiled_besides(head_);
-    result.untyped = {{"compiled", compiled},
-                      {"reused", reused},
-                      {"base_compiled", for_base},
-                      {"scanned", scheduler_.scanned()}};
+    figures.base_compiled = scheduler_.compiled_besides(head_);
+    figures.scanned = scheduler_.scanned();
     if (files.empty()) {
       return;
     }
-    const int64_t left = std::ssize(pairs_) - compiled - reused;
-    result.untyped["toolkit"] = session_.toolkit->version();
-    result.cached = compiled + for_base + left == 0;
-    result.summary = concat(pluralize(files.size(), "source"), " for ",
-                            join_names({architectures.begin(), architectures.end()}), " with nvcc ",
-                            session_.toolkit->version(), ": ", compiled, " compiled, ", reused, " reused",
-                            broken > 0 ? concat(" (", broken, " with errors)") : "",
-                            left > 0 ? concat(", ", left, " not built") : "",
-                            for_base > 0 ? concat("; ", for_base, " compiled for the base") : "");
+    const int64_t not_built = std::ssize(pairs_) - figures.compiled - figures.reused;
+    figures.toolkit = session_.toolkit->version();
+    result.cached = figures.compiled + figures.base_compiled + not_built == 0;
+    result.summary = concat(
+        pluralize(files.size(), "source"), " for ", join_names({architectures.begin(), architectures.end()}),
+        " with nvcc ", figures.toolkit, ": ", figures.compiled, " compiled, ", figures.reused, " reused",
+        failed > 0 ? concat(" (", failed, " with errors)") : "",
+        not_built > 0 ? concat(", ", not_built, " not built") : "",
+        figures.base_compiled > 0 ? concat("; ", figures.base_compiled, " compiled for the base") : "");
   }
 
-  const RuleInput& input_;
-  Findings& findings_;
+  const Context& context_;
+  FindingCollector& findings_;
   bool is_whole_tree_;
   Limits limits_;
   Session session_;
@@ -196,39 +181,40 @@ class KernelCheck {
   std::vector<CompilePair> pairs_;
 };
 
-}  // namespace
-}  // namespace kernels
-
-Result check_kernels(const RuleInput& input) {
+Result check_kernels(const RuleInput& input, const KernelsSettings& settings) {
   const auto start = std::chrono::steady_clock::now();
-  Result result{.rule = {}, .untyped = {{"compiled", 0}, {"reused", 0}}, .untyped_lists = {{"kernels", {}}}};
-  kernels::Findings findings(input.yaml);
+  Result result{.rule = {}, .data = RuleData(Figures{})};
+  FindingCollector findings(settings.if_missing == IfMissing::skip);
   try {
-    kernels::KernelCheck(input, findings).run(result);
-  } catch (const kernels::MissingPrerequisite& lacking) {
-    findings.add({lacking.finding});
+    KernelCheck(input, settings, findings).run(result);
+  } catch (const MissingPrerequisite& missing) {
+    findings.add({missing.finding, KernelFinding::Kind::missing_prerequisite});
   } catch (const UsageError&) {
     throw;
   } catch (const std::runtime_error& error) {
-    findings.add({blocker_for_error("kernels/blocked", error)});
+    findings.add(blocker_for_error("kernels/blocked", error));
   }
   input.context.progress("", "");
+  const Shard& shard = input.context.shard;
   const bool has_built_any = !result.summary.empty();
-  findings.deliver(result, has_built_any);
+  findings.write_to(result, has_built_any);
   if (has_built_any) {
     result.record_time(start);
   } else if (result.findings.empty()) {
-    result.summary = input.context.shard.count > 1 ? "this shard has nothing to build"
-                                                   : "the change affects no CUDA source";
+    result.summary =
+        shard.count > 1 ? "this shard has nothing to build" : "the change affects no CUDA source";
   }
-  if (const Shard& shard = input.context.shard; shard.count > 1 && !result.summary.empty()) {
+  if (shard.count > 1 && !result.summary.empty()) {
     result.summary += concat(" (shard ", shard.index + 1, '/', shard.count, ')');
   }
   return result;
 }
 
+}  // namespace
+}  // namespace kernels
+
 Rule kernels_rule() {
-  return {"kernels", Reads::builds, check_kernels};
+  return make_rule(Reads::builds, kernels::check_kernels);
 }
 
 }  // namespace gatehouse

@@ -4,7 +4,6 @@
 
 namespace gatehouse {
 
-Result check_kernels(const RuleInput& input);
 Rule kernels_rule();
 
 }  // namespace gatehouse

@@ -1,11 +1,12 @@
 #pragma once
 
-#include "engine/rule.hpp"
+#include "exec/tool.hpp"
 #include "kernels/architecture.hpp"
+#include "model/finding.hpp"
 
 namespace gatehouse::kernels {
 
-/// This machine lacks something that the check needs. `if-missing` says what follows.
+/// This machine lacks something that the rule needs. The setting `if-missing` decides whether that blocks.
 struct MissingPrerequisite : std::runtime_error {
   MissingPrerequisite(std::string code, const std::string& cause, std::string remedy)
       : std::runtime_error(concat(cause, "; ", remedy)),
@@ -14,35 +15,34 @@ struct MissingPrerequisite : std::runtime_error {
   Finding finding;
 };
 
-/// The CUDA compiler. What it says about itself is remembered, so that a repeat run does not start it.
+/// The CUDA compiler. Its version and architectures are cached, so that a repeated run does not start it.
 class Toolkit {
  public:
-  /// $CUDACXX, else nvcc on PATH. Throws MissingPrerequisite.
+  /// Uses $CUDACXX, or else nvcc on PATH. Throws MissingPrerequisite.
   explicit Toolkit(const Context& context);
 
-  const fs::path& nvcc() const { return nvcc_; }
-  /// As "13.0.88".
+  const Tool& nvcc() const { return nvcc_; }
+  /// For example "13.0.88".
   const std::string& version() const { return version_; }
-  bool is_at_least(std::string_view version) const;
   const Architectures& architectures() const { return architectures_; }
   bool supports(const Architecture& architecture) const;
-  Finding unsupported_error(const Architecture& unsupported) const;
-  /// Changes with the versions of nvcc and of the host compiler that `flags` lead to, and with the variables
-  /// that steer them. It is the same on another machine that has the same.
-  std::string identity(const Strings& flags) const;
+  Finding unsupported_error(const Architecture& architecture) const;
+  /// Changes with the versions of nvcc and the host compiler, and with the variables that affect them. It is
+  /// the same on every machine that has the same versions. `host_compiler` is the value of -ccbin, if any.
+  std::string identity(std::string host_compiler = {}) const;
 
  private:
-  std::string ask(const fs::path& program, const std::string& question) const;
+  std::string query(const Tool& compiler, const std::string& option) const;
 
   const Context& context_;
-  fs::path nvcc_;
+  Tool nvcc_;
   std::string banner_;
   std::string version_;
   Architectures architectures_;
-  mutable std::map<std::string, std::string> host_versions_;
+  mutable std::map<std::string, std::string> identities_;
 };
 
-/// Whether a version such as "12.10" is `least` or later.
-bool version_reaches(std::string_view version, std::string_view least);
+/// Compares dotted versions by their numbers, so that "12.10" is later than "12.9".
+bool is_version_at_least(std::string_view version, std::string_view minimum);
 
 }  // namespace gatehouse::kernels

@@ -6,7 +6,7 @@ namespace {
 
 using ExampleKernels = Sandbox;
 
-TEST_F(ExampleKernels, AgreeWithTheirReferenceWhenRunOnTheCpuAndTheirTestsSeeAFault) {
+TEST_F(ExampleKernels, MatchTheirReferenceOnTheCpuAndTheirTestsCatchABug) {
   environment().set("CPU_CUDA", GATEHOUSE_SOURCE_DIR "/tests/support/cpu_cuda");
   write_script("../bin/build",
                R"(for name in matmul reduction; do sed -f "$CPU_CUDA/launches.sed" $name.cu; done > both.cpp

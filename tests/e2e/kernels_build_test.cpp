@@ -1,4 +1,4 @@
-// The build gate: what fails, and whose fault that is.
+// Compile errors, and whether they count against the change, older code or the machine.
 
 #include "support/kernel_sandbox.hpp"
 
@@ -15,7 +15,7 @@ TEST_F(KernelBuild, ErrorOnOneArchitectureOnly) {
       check(),
       exits(1, {"k/a.cu:2: identifier \"__reduce_add_sync\" is undefined (sm_75) [kernels/compile]"}));
   EXPECT_THAT(sh("kernels-check --arch 8.0"), accepted());
-  EXPECT_EQ(ask("findings[0]['path'], findings[0]['line']"), "k/a.cu 2");
+  EXPECT_EQ(query_json("findings[0]['path'], findings[0]['line']"), "k/a.cu 2");
 }
 
 TEST_F(KernelBuild, InstructionThatPtxasRejectsIsShownAtItsSourceLine) {
@@ -42,17 +42,17 @@ TEST_F(KernelBuild, ErrorInAForeignHeaderIsShownWhereTheRepositoryLedToIt) {
   EXPECT_THAT(check(), exits(1, {"a.cu:3: expression must have class type", "sdk/sdk.h(1): error"}));
 }
 
-TEST_F(KernelBuild, PushIsJudgedByItsCommitOnTheShortList) {
+TEST_F(KernelBuild, PushCompilesItsCommitForPushArch) {
   write("a.cu", plain_kernel);
   start_with("arch: [sm_80, sm_90], push-arch: [sm_90]");
   commit_unchecked("a.cu", "__global__ void k() { nope(); }\n");
-  write("a.cu", concat(plain_kernel, "// mended\n"));
+  write("a.cu", concat(plain_kernel, "// fixed\n"));
   EXPECT_THAT(sh("git push -q origin work"), refused("a.cu:1: identifier \"nope\" is undefined (sm_90)"));
-  EXPECT_THAT(sh("git commit -qam Mend; git push -q origin work"), exits(0, {"gatehouse: kernels passed"}));
+  EXPECT_THAT(sh("git commit -qam Fix; git push -q origin work"), exits(0, {"gatehouse: kernels passed"}));
   EXPECT_THAT(compiled(), Not(HasSubstr("sm_80")));
 }
 
-TEST_F(KernelBuild, CommitPushedPastTheHookIsJudgedOnItsWayToTrunk) {
+TEST_F(KernelBuild, CommitPushedPastTheHookIsCheckedOnItsWayToTrunk) {
   start_with("");
   commit_unchecked("a.cu", "#error no\n");
   ok("git push -q --no-verify origin work");
@@ -84,7 +84,7 @@ TEST_F(KernelBuild, OldErrorWarnsAndANewOneBesideItFails) {
   EXPECT_THAT(check(), exits(1, {"a.cu:2: identifier \"fresh\""}));
 }
 
-TEST_F(KernelBuild, NewArchitectureOrFlagInThePolicyIsProved) {
+TEST_F(KernelBuild, NewArchitectureOrFlagInThePolicyIsCompiled) {
   write("a.cu", "#if __CUDA_ARCH__ == 750 || defined(OOPS)\n#error not here\n#endif\n");
   start_with("arch: [sm_80]");
   write(".gatehouse.yaml", "rules: {kernels: {arch: [sm_75, sm_80]}}");
@@ -94,7 +94,7 @@ TEST_F(KernelBuild, NewArchitectureOrFlagInThePolicyIsProved) {
   EXPECT_THAT(check(), exits(1, {"#error not here (sm_80)"}));
 }
 
-TEST_F(KernelBuild, MissingHeaderBlocksOnlyIfTheChangeIsNotToBlame) {
+TEST_F(KernelBuild, MissingHeaderBlocksOnlyIfTheChangeIsNotTheCause) {
   write("a.cu", "#include <vendor/sdk.h>\n");
   write("b.cu", "#include \"own.h\"\n");
   write("own.h", "");
@@ -133,12 +133,12 @@ TEST_F(KernelBuild, WhatTheToolchainCannotDoIsBlocked) {
   EXPECT_THAT(sh("NVCC_APPEND_FLAGS=--bogus kernels-check"), exits(3, {"Unknown option '--bogus'"}));
   EXPECT_THAT(sh("NVCC_CCBIN=/no/such/gcc kernels-check"), exits(3, {"[kernels/compiler]"}));
   before_nvcc(R"(case "$*" in *a.cu) echo Killed; exit 137 ;; esac)");
-  EXPECT_THAT(sh("kernels-check"), exits(3, {"nvcc was cut short"}));
+  EXPECT_THAT(sh("kernels-check"), exits(3, {"nvcc was killed or ran out of resources"}));
 }
 
 TEST_F(KernelBuild, UnreadableReportOfPtxasIsNeverZeroSpills) {
   start_with("");
-  commit_unchecked("a.cu", hungry_kernel("mix(float* x)", "60"));
+  commit_unchecked("a.cu", spilling_kernel("mix(float* x)", "60"));
   for (const char* damage : {"d", "s/spill stores/Auslagerungen/", "/Compiling entry/,$d"}) {
     before_nvcc(concat(R"(case "$*" in *a.cu) "$REAL_NVCC" "$@" 2>&1 | sed ')", damage, "'; exit ;; esac"));
     EXPECT_THAT(sh("kernels-check"), exits(3, {"the report of ptxas cannot be read"})) << damage;
@@ -147,7 +147,7 @@ TEST_F(KernelBuild, UnreadableReportOfPtxasIsNeverZeroSpills) {
   EXPECT_THAT(sh("kernels-check"), exits(1, {"[kernels/spill]"}));
 }
 
-TEST_F(KernelBuild, FileNameIsNeverCode) {
+TEST_F(KernelBuild, FileNameNeverReachesAShell) {
   start_with("");
   write("a$(touch $SANDBOX-marker).cu", plain_kernel);
   EXPECT_THAT(check(), exits(3, {"[kernels/file-name]"}));
@@ -160,7 +160,7 @@ TEST_F(KernelBuild, FileNameIsNeverCode) {
 
 TEST_F(KernelBuild, KillInMidBuildLeavesNoChildAndNoVerdict) {
   start_with("");
-  commit_unchecked("a.cu", hungry_kernel("mix(float* x)", "60"));
+  commit_unchecked("a.cu", spilling_kernel("mix(float* x)", "60"));
   for (const char* signal : {"KILL", "INT"}) {
     before_nvcc(R"(case "$*" in *a.cu) "$REAL_NVCC" "$@" & sleep 0.3; echo $$ $! > "$SANDBOX/p"
       mv "$SANDBOX/p" "$SANDBOX/pids"; sleep 100 ;; esac)");
@@ -183,7 +183,7 @@ TEST_F(KernelBuild, IndexIsBuiltOnlyOnRequest) {
 
 TEST_F(KernelBuild, BadUsageIsOneLine) {
   start_with("");
-  for (const auto& [options, problem] : {std::pair("--arch hopper", "'hopper' is no GPU architecture"),
+  for (const auto& [options, problem] : {std::pair("--arch hopper", "'hopper' is not a GPU architecture"),
                                          {"--shard 0/2", "with I from 1 to N"},
                                          {"--shard 3", "with I from 1 to N"},
                                          {"-j many", "--jobs 'many'"},
@@ -195,7 +195,7 @@ TEST_F(KernelBuild, BadUsageIsOneLine) {
   EXPECT_THAT(sh("kernels-check"), exits(0, {"the policy has this rule off"}));
 }
 
-TEST_F(KernelBuild, OnlyTheProjectsOwnTrunkVouchesForACommit) {
+TEST_F(KernelBuild, OnlyTheProjectsOwnTrunkCountsAsABase) {
   start_with("");
   commit_unchecked("a.cu", "#error no\n");
   ok("git init -q --bare ../other.git; git remote add backup ../other.git; git push -q --no-verify backup "
@@ -214,7 +214,7 @@ TEST_F(KernelBuild, OldErrorsDoNotInterruptThePush) {
   EXPECT_EQ(compiled(), "a.cu:sm_80 a.cu:sm_80 b.cu:sm_80 b.cu:sm_80");
 }
 
-TEST_F(KernelBuild, FaultOfTheCodeIsNotTakenForTheMachines) {
+TEST_F(KernelBuild, CodeErrorIsNotTakenForAMachineFailure) {
   write("a.cu", "#ifdef _WIN32\n#include <windows.h>\n#endif\n");
   start_with("if-missing: skip");
   write("a.cu", "#include <windows.h>\n");
@@ -223,7 +223,7 @@ TEST_F(KernelBuild, FaultOfTheCodeIsNotTakenForTheMachines) {
   EXPECT_THAT(check(), exits(1, {"[kernels/compile]"}));
 }
 
-TEST_F(KernelBuild, SourceThatIsNoLongerExcludedIsProved) {
+TEST_F(KernelBuild, SourceThatIsNoLongerExcludedIsCompiled) {
   write("a.cu", "#error old\n");
   write("b.cu", "");
   start_with("exclude: a.cu");
@@ -231,7 +231,7 @@ TEST_F(KernelBuild, SourceThatIsNoLongerExcludedIsProved) {
   EXPECT_THAT(check(), exits(1, {"a.cu:1: #error old"}));
 }
 
-TEST_F(KernelBuild, WhatWasNotLookedAtIsSaid) {
+TEST_F(KernelBuild, UncheckedCodeIsReported) {
   write("inc/a.h", "");
   write("src/a.cu", "#include <a.h>\n");
   start("rules: {format: off}");
@@ -241,17 +241,17 @@ TEST_F(KernelBuild, WhatWasNotLookedAtIsSaid) {
   write(".gatehouse.yaml", "rules: {kernels: {paths: scr/}}");
   write("src/a.cu", "");
   EXPECT_THAT(sh("kernels-check --all"),
-              exits(3, {"[kernels/no-sources]", "your edits to src/a.cu were not judged"}));
+              exits(3, {"[kernels/no-sources]", "your edits to src/a.cu were not checked"}));
 }
 
-TEST_F(KernelBuild, ShortListAddsNothingToTheProjectsOwn) {
+TEST_F(KernelBuild, PushArchAddsNothingToTheProjectsOwnList) {
   start_with("flags: -arch=sm_90, push-arch: sm_80");
   commit_unchecked("a.cu", plain_kernel);
   ok("git push -q origin work");
   EXPECT_EQ(compiled(), "a.cu:sm_90");
 }
 
-TEST_F(KernelBuild, BareCloneIsJudgedByTheCommitsPolicy) {
+TEST_F(KernelBuild, BareCloneUsesTheCommitsPolicy) {
   start_with("flags: -DOOPS");
   commit_unchecked("a.cu", "#ifdef OOPS\n#error no\n#endif\n");
   ok("git clone -q --bare . ../bare.git");

@@ -7,9 +7,9 @@ namespace {
 
 class KernelProjects : public KernelSandbox {
  protected:
-  /// CMake's own trials of nvcc take most of the time of each configuring. One is left out, and the other is
-  /// made once and then replayed.
-  void skip_compiler_trial() {
+  /// CMake's two checks of nvcc take most of the time of configuring. One is skipped, and the other runs once
+  /// and is then replayed.
+  void skip_compiler_checks() {
     write("../toolchain.cmake", "set(CMAKE_CUDA_COMPILER_FORCED ON)\n");
     environment().set("CMAKE_TOOLCHAIN_FILE", (top() / "toolchain.cmake").native());
     before_nvcc(R"(case "$*" in *CMakeCUDACompilerId.cu*)
@@ -55,7 +55,7 @@ TEST_F(KernelProjects, CmakeGivesFlagsAndGeneratedHeaders) {
 }
 
 TEST_F(KernelProjects, CmakeErrorIsTheChangesOnlyIfItIsNew) {
-  skip_compiler_trial();
+  skip_compiler_checks();
   write_cmake_project("add_library(linked SHARED src/b.cu)\ntarget_link_libraries(linked Absent::here)\n");
   write("src/b.cu", "");
   start_with("cmake: .");
@@ -73,7 +73,7 @@ TEST_F(KernelProjects, CmakeErrorIsTheChangesOnlyIfItIsNew) {
 }
 
 TEST_F(KernelProjects, CmakeCopiesAndGeneratorsAreWatched) {
-  skip_compiler_trial();
+  skip_compiler_checks();
   write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.20)
 project(Demo LANGUAGES CUDA)
 file(COPY public DESTINATION .)
@@ -96,7 +96,7 @@ target_include_directories(demo PRIVATE ${CMAKE_BINARY_DIR})
 }
 
 TEST_F(KernelProjects, FilesThatCmakeReadsThroughVariablesAreWatched) {
-  skip_compiler_trial();
+  skip_compiler_checks();
   write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.20)
 project(Demo LANGUAGES CUDA)
 set(NAME config)
@@ -119,7 +119,7 @@ target_compile_options(demo PRIVATE --options-file=${CMAKE_SOURCE_DIR}/nvcc.rsp 
 }
 
 TEST_F(KernelProjects, WhatConfiguringWritesIsWatchedWhereverItGoes) {
-  skip_compiler_trial();
+  skip_compiler_checks();
   write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.20)
 project(Demo LANGUAGES CUDA)
 include(FetchContent)
@@ -168,12 +168,12 @@ TEST_F(KernelProjects, DatabaseIsMappedOntoTheCommit) {
   write("my include/a.h", "");
   ok("cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON");
   EXPECT_THAT(sh("kernels-check"), exits(1, {"my include/a.h:1: #error committed"}));
-  write("my include/a.h", "int mended;\n");
+  write("my include/a.h", "int fixed;\n");
   EXPECT_THAT(check(), exits(0, {"kernels: passed"}));
   write("src/new.cu", "");
   EXPECT_THAT(check(), exits(3, {"src/new.cu: it is not in build/compile_commands.json"}));
   write("build/compile_commands.json", "[{\"file\": ");
-  EXPECT_THAT(sh("kernels-check"), exits(3, {"is no compilation database"}));
+  EXPECT_THAT(sh("kernels-check"), exits(3, {"is not a compilation database"}));
 }
 
 TEST_F(KernelProjects, DatabaseWithResponseFilesAndItsOwnArchitectures) {
@@ -258,7 +258,7 @@ TEST_F(KernelProjects, BuildTomlFindsTorchThroughPython) {
   EXPECT_THAT(sh("PYTHONPATH=$SANDBOX/site kernels-check --all"), exits(0, {"kernels: passed"}));
 }
 
-TEST_F(KernelProjects, InitProposesTheDescriptionThatTheRepositoryHas) {
+TEST_F(KernelProjects, InitProposesTheBuildSystemThatTheRepositoryHas) {
   const auto proposal = [this] {
     return ok("git add -A; gatehouse init --force > /dev/null; gatehouse rules kernels");
   };

@@ -1,4 +1,4 @@
-// The resource gate.
+// Registers, spills and occupancy, compared with the base.
 
 #include "support/kernel_sandbox.hpp"
 
@@ -7,22 +7,23 @@ namespace {
 
 using KernelResources = KernelSandbox;
 
-const std::string spilling = hungry_kernel("mix(float* x)", "60");
+const std::string spilling = spilling_kernel("mix(float* x)", "60");
 
 TEST_F(KernelResources, NewSpillFailsWithItsLineAndATable) {
-  write("a.cu", hungry_kernel("mix(float* x)", "4"));
+  write("a.cu", spilling_kernel("mix(float* x)", "4"));
   start_with("");
   write("a.cu", spilling);
   EXPECT_THAT(check(), exits(1, {"a.cu:2: mix spills registers", "(sm_80) [kernels/spill]", "Spill stores",
                                  " -> 32 "}));
-  EXPECT_EQ(ask("*[kernels[0][key] for key in ('name', 'file', 'arch', 'registers', 'shared', "
-                "'base_spill_stores')]"),
+  EXPECT_EQ(query_json("*[kernels[0][key] for key in ('name', 'file', 'arch', 'registers', 'shared', "
+                       "'base_spill_stores')]"),
             "mix(float*) a.cu sm_80 32 0 0");
   const std::string from_ptxas =
       ok("nvcc -c -arch=sm_80 -Xptxas -v a.cu -o ../a.o 2>&1 | grep 'stack frame'");
-  EXPECT_EQ(ask("'{stack} bytes stack frame, {spill_stores} bytes spill stores, {spill_loads} bytes spill "
-                "loads'.format(**kernels[0])"),
-            from_ptxas);
+  EXPECT_EQ(
+      query_json("'{stack} bytes stack frame, {spill_stores} bytes spill stores, {spill_loads} bytes spill "
+                 "loads'.format(**kernels[0])"),
+      from_ptxas);
   EXPECT_THAT(sh("kernels-check --format markdown"),
               exits(1, {"| `mix` | `a.cu` | `sm_80` | ", "- **error** `a.cu:2`", "no kernel was run"}));
 }
@@ -32,9 +33,9 @@ TEST_F(KernelResources, OldSpillPassesUntilItGrows) {
   start_with("");
   write("a.cu", concat("// A remark\n", spilling, plain_kernel));
   EXPECT_THAT(check(), exits(0, {"kernels: passed", "scale (new)"}));
-  write("a.cu", hungry_kernel("mix(float* x)", "50"));
+  write("a.cu", spilling_kernel("mix(float* x)", "50"));
   EXPECT_THAT(check(), accepted());
-  write("a.cu", hungry_kernel("mix(float* x)", "70"));
+  write("a.cu", spilling_kernel("mix(float* x)", "70"));
   EXPECT_THAT(check(), exits(1, {"mix spills more"}));
 }
 
@@ -48,8 +49,8 @@ TEST_F(KernelResources, WholeTreeWarnsOfEverySpill) {
 
 TEST_F(KernelResources, TemplatesAndAnonymousNamespacesKeepTheirNames) {
   const auto source = [](std::string_view launches) {
-    return concat("namespace {\nnamespace ops {\ntemplate <int N>\n", hungry_kernel("mix(float* x)", "N"),
-                  "}\n}\nstatic ", hungry_kernel("local(float* x)", "70"),
+    return concat("namespace {\nnamespace ops {\ntemplate <int N>\n", spilling_kernel("mix(float* x)", "N"),
+                  "}\n}\nstatic ", spilling_kernel("local(float* x)", "70"),
                   "void go(float* x) { local<<<1, 1>>>(x); ", launches, " }\n");
   };
   write("a.cu", source("ops::mix<4><<<1, 1>>>(x); ops::mix<60><<<1, 1>>>(x);"));
@@ -57,7 +58,7 @@ TEST_F(KernelResources, TemplatesAndAnonymousNamespacesKeepTheirNames) {
   write("a.cu", source("ops::mix<60><<<1, 1>>>(x); ops::mix<4><<<1, 1>>>(x);"));
   EXPECT_THAT(check(), accepted());
   EXPECT_EQ(
-      ask("*[k['name'] + ':' + k['change'] for k in kernels], sep='\\n'"),
+      query_json("*[k['name'] + ':' + k['change'] for k in kernels], sep='\\n'"),
       "(anonymous namespace)::ops::mix<4>(float*):same\n(anonymous namespace)::ops::mix<60>(float*):same\n"
       "local(float*):same");
   write("a.cu", source("ops::mix<60><<<1, 1>>>(x); ops::mix<70><<<1, 1>>>(x);"));
@@ -69,7 +70,7 @@ TEST_F(KernelResources, RenamedFileKeepsItsOldSpill) {
   start_with("");
   ok("mkdir new; git mv old/a.cu new/b.cu");
   EXPECT_THAT(check(), exits(0, {"kernels: passed"}));
-  EXPECT_EQ(ask("kernels[0]['file'], kernels[0]['change'], kernels[0]['spill_stores'] > 0"),
+  EXPECT_EQ(query_json("kernels[0]['file'], kernels[0]['change'], kernels[0]['spill_stores'] > 0"),
             "new/b.cu same True");
   ok("sed -i s/60/70/ new/b.cu");
   EXPECT_THAT(check(), exits(1, {"new/b.cu:3: mix spills more"}));
@@ -78,9 +79,9 @@ TEST_F(KernelResources, RenamedFileKeepsItsOldSpill) {
 TEST_F(KernelResources, OldSpillFollowsItsKernelButNotACopy) {
   write("a.cu", concat(spilling, plain_kernel));
   start_with("");
-  write("a.cu", concat(hungry_kernel("mix(float* x, int unused)", "60"), plain_kernel));
+  write("a.cu", concat(spilling_kernel("mix(float* x, int unused)", "60"), plain_kernel));
   EXPECT_THAT(check(), accepted()) << "another parameter";
-  write("a.cu", concat(hungry_kernel("blend(float* x)", "60"), plain_kernel));
+  write("a.cu", concat(spilling_kernel("blend(float* x)", "60"), plain_kernel));
   EXPECT_THAT(check(), accepted()) << "another name";
   write("a.cu", plain_kernel);
   write("b.cu", spilling);
@@ -120,14 +121,14 @@ TEST_F(KernelResources, LowerOccupancyWarns) {
                                          {"budgets: {kernel: tiled, occupancy: 75}", "fail"},
                                          {"budgets: {kernel: tiled, shared: 32768}", "fail"}}) {
     write(".gatehouse.yaml", concat("rules: {kernels: {", settings, "}}"));
-    EXPECT_EQ(ask("result['status']"), status) << settings;
+    EXPECT_EQ(query_json("result['status']"), status) << settings;
   }
 }
 
 TEST_F(KernelResources, BudgetsAndWaivers) {
   start_with("");
   commit_unchecked("k/a.cu",
-                   concat("namespace ops {\ntemplate <int N, class T>\n", hungry_kernel("mix(T* x)", "N"),
+                   concat("namespace ops {\ntemplate <int N, class T>\n", spilling_kernel("mix(T* x)", "N"),
                           "template __global__ void mix<60>(float*);\n}\n"));
   for (const auto& [settings, codes] :
        {std::pair("budgets: {kernel: mix, spills: 1000}", ""),
@@ -139,7 +140,7 @@ TEST_F(KernelResources, BudgetsAndWaivers) {
         {"waivers: {kernel: mi, reason: Measured}", "kernels/spill"},
         {"spills: off", ""}}) {
     write(".gatehouse.yaml", concat("rules: {kernels: {", settings, "}}"));
-    EXPECT_EQ(ask("*[finding['code'] for finding in findings]"), codes) << settings;
+    EXPECT_EQ(query_json("*[finding['code'] for finding in findings]"), codes) << settings;
   }
   write(".gatehouse.yaml",
         "rules:\n kernels:\n  waivers: {kernel: gone, reason: Was slow}\n  budgets: {kernel: mix, registers: "
@@ -164,9 +165,9 @@ template __global__ void tiled<64>(float*);
 template __global__ void tiled<256>(float*);
 )");
   start_with("");
-  EXPECT_EQ(ask("[k['shared'] for k in kernels]", "--all"), "[1424, 256]");
+  EXPECT_EQ(query_json("[k['shared'] for k in kernels]", "--all"), "[1424, 256]");
   write(".gatehouse.yaml", "rules: {kernels: {flags: -rdc=true}}");
-  EXPECT_EQ(ask("[k['shared'] for k in kernels]", "--all"), "[1424, 256]");
+  EXPECT_EQ(query_json("[k['shared'] for k in kernels]", "--all"), "[1424, 256]");
 }
 
 TEST_F(KernelResources, DeviceFunctionIsNoKernel) {
@@ -174,21 +175,21 @@ TEST_F(KernelResources, DeviceFunctionIsNoKernel) {
   commit_unchecked("a.cu",
                    "__device__ __noinline__ int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }\n"
                    "extern \"C\" __global__ void f(int* x) { *x = fib(*x); }\n");
-  EXPECT_EQ(ask("result['status'], [k['name'] for k in kernels], findings[0]['code']"),
+  EXPECT_EQ(query_json("result['status'], [k['name'] for k in kernels], findings[0]['code']"),
             "warn ['f'] kernels/function-spill");
 }
 
-TEST_F(KernelResources, NamesakeDoesNotInheritAnOldSpill) {
-  write("a.cu", hungry_kernel("mix(float* x)", "90"));
+TEST_F(KernelResources, KernelOfTheSameNameDoesNotInheritAnOldSpill) {
+  write("a.cu", spilling_kernel("mix(float* x)", "90"));
   start_with("");
-  write("a.cu", concat(read("a.cu"), hungry_kernel("mix(int* x)", "70"), "namespace v2 {\n",
-                       hungry_kernel("mix(float* x)", "70"), "}\n"));
+  write("a.cu", concat(read("a.cu"), spilling_kernel("mix(int* x)", "70"), "namespace v2 {\n",
+                       spilling_kernel("mix(float* x)", "70"), "}\n"));
   EXPECT_THAT(check(), exits(1, {": mix spills registers", "v2::mix spills registers"}));
 }
 
-TEST_F(KernelResources, InstanceKeepsItsOwnPastWhenTheTemplateGainsAnArgument) {
+TEST_F(KernelResources, InstanceKeepsItsOwnBaseWhenTheTemplateGainsAnArgument) {
   const auto source = [](std::string_view parameters, std::string_view values) {
-    return concat("template <", parameters, ">\n", hungry_kernel("mix(float* x)", values),
+    return concat("template <", parameters, ">\n", spilling_kernel("mix(float* x)", values),
                   "void go(float* x) { mix<4><<<1, 1>>>(x); mix<90><<<1, 1>>>(x); }\n");
   };
   write("a.cu", source("int N", "N"));
@@ -201,7 +202,7 @@ TEST_F(KernelResources, InstanceKeepsItsOwnPastWhenTheTemplateGainsAnArgument) {
 
 TEST_F(KernelResources, OldSpillSurvivesMacrosDeletionAndARenameWithEdits) {
   const std::string hidden = "#define KERNEL __global__\n" +
-                             replace_all(hungry_kernel("mix(float* x)", "90"), "__global__", "KERNEL");
+                             replace_all(spilling_kernel("mix(float* x)", "90"), "__global__", "KERNEL");
   write("a.cu", hidden);
   start_with("");
   write("a.cu", replace_all(replace_all(hidden, "mix", "blend"), "90", "70"));
@@ -225,11 +226,11 @@ TEST_F(KernelResources, PtxInAHostStringIsNoKernel) {
   write("a.cu",
         concat(plain_kernel, "const char* ptx = R\"(\n.visible .entry jitted(.param .u64 p)\n{\n}\n)\";\n"));
   start_with("");
-  EXPECT_EQ(ask("result['status'], [k['name'] for k in kernels]", "--all"), "pass ['scale(float*)']");
+  EXPECT_EQ(query_json("result['status'], [k['name'] for k in kernels]", "--all"), "pass ['scale(float*)']");
 }
 
-TEST_F(KernelResources, OneOldInstanceExcusesOneNewOne) {
-  write("a.cu", concat("template <int N>\n", hungry_kernel("mix(float* x)", "N"),
+TEST_F(KernelResources, OneOldInstanceMatchesOneNewOne) {
+  write("a.cu", concat("template <int N>\n", spilling_kernel("mix(float* x)", "N"),
                        "void go(float* x) { mix<40><<<1, 1>>>(x); mix<99><<<1, 1>>>(x); }\n"));
   start_with("");
   ok("sed -i 's/<99>/<90>/' a.cu");
@@ -238,7 +239,7 @@ TEST_F(KernelResources, OneOldInstanceExcusesOneNewOne) {
   EXPECT_THAT(check(), AllOf(exits(1, {"mix<70> spills registers"}), Not(exits(1, {"mix<90> spills"}))));
 }
 
-TEST_F(KernelResources, DebugBuildIsCalledOut) {
+TEST_F(KernelResources, DebugBuildWarns) {
   write("a.cu", plain_kernel);
   start_with("flags: -G");
   EXPECT_THAT(sh("kernels-check --all"), exits(0, {"kernels: warning", "[kernels/debug-build]"}));

@@ -1,4 +1,4 @@
-// The build gate: what a change affects, and what is remembered.
+// Which sources a change affects, and which results are cached.
 
 #include "support/kernel_sandbox.hpp"
 
@@ -125,15 +125,16 @@ TEST_F(KernelReuse, ResultsHoldAcrossBranchesAndClones) {
   write("a.cu", plain_kernel);
   write("b.cu", concat("#line 1 \"template.in\"\n", plain_kernel));
   start_with("arch: [sm_80, sm_90]");
-  EXPECT_EQ(ask("data['compiled'], data['reused']", "--all"), "4 0");
+  EXPECT_EQ(query_json("data['compiled'], data['reused']", "--all"), "4 0");
   compiled();
   commit_unchecked("a.cu", concat(plain_kernel, "int more;\n"));
-  EXPECT_EQ(ask("data['compiled'], data['reused'], data['base_compiled'], data['scanned']"), "2 0 0 0");
+  EXPECT_EQ(query_json("data['compiled'], data['reused'], data['base_compiled'], data['scanned']"),
+            "2 0 0 0");
   EXPECT_EQ(compiled(), "a.cu:sm_80 a.cu:sm_90");
   ok("git commit -q --amend -m Reworded; git worktree add -q -b twin ../twin; git clone -q . ../clone");
   for (const char* folder : {"repo", "twin", "clone"}) {
     move_to(folder);
-    EXPECT_EQ(ask("data['compiled'], data['reused'], result['cached']", "--all"), "0 4 True");
+    EXPECT_EQ(query_json("data['compiled'], data['reused'], result['cached']", "--all"), "0 4 True");
   }
   EXPECT_EQ(nvcc_calls(), 0);
 }
@@ -148,10 +149,10 @@ TEST_F(KernelReuse, ResultIsNotReusedWithOtherFlagsToolkitOrForeignHeader) {
         R"(sed -i '2s/^/[ $1 != --version ] || echo Patched; /' ../bin/nvcc)",
         "find ~/.cache/gatehouse/entries-v1 -type f -exec truncate -s -1 {} +"}) {
     ok(change);
-    EXPECT_EQ(ask("data['compiled']", "--all"), "1") << change;
+    EXPECT_EQ(query_json("data['compiled']", "--all"), "1") << change;
   }
-  EXPECT_EQ(ask("data['compiled']", "--all"), "0");
-  EXPECT_EQ(ask("data['compiled']", "--all --no-cache"), "1");
+  EXPECT_EQ(query_json("data['compiled']", "--all"), "0");
+  EXPECT_EQ(query_json("data['compiled']", "--all --no-cache"), "1");
 }
 
 TEST_F(KernelReuse, SourceThatCannotCompileHereDoesNotBlockOtherChanges) {
@@ -191,11 +192,11 @@ TEST_F(KernelReuse, JobLimitIsKept) {
 TEST_F(KernelReuse, CompilerCacheAsLauncherGivesTheSameFigures) {
   REQUIRE_PROGRAM("ccache");
   ok("rm ../bin/nvcc");
-  write("a.cu", hungry_kernel("mix(float* x)", "60"));
+  write("a.cu", spilling_kernel("mix(float* x)", "60"));
   start_with("launcher: ccache");
-  const std::string figures = ask("kernels", "--all");
+  const std::string figures = query_json("kernels", "--all");
   EXPECT_THAT(figures, HasSubstr("'block_size': 1024"));
-  EXPECT_EQ(ask("kernels", "--all --no-cache"), figures);
+  EXPECT_EQ(query_json("kernels", "--all --no-cache"), figures);
   EXPECT_EQ(ok("ccache --print-stats | awk '/_cache_hit/ { hits += $2 } END { print hits }'"), "1");
   write(".gatehouse.yaml", "rules: {kernels: {launcher: no-such-cache}}");
   EXPECT_THAT(sh("kernels-check --all --no-cache"), exits(3, {"the launcher no-such-cache is not on PATH"}));

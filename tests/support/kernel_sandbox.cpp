@@ -3,7 +3,7 @@
 
 namespace gatehouse::test {
 
-std::string hungry_kernel(std::string_view head, std::string_view values) {
+std::string spilling_kernel(std::string_view head, std::string_view values) {
   return concat("__global__ void __launch_bounds__(1024, 2)\n", head, " {\n  constexpr int n = ", values, R"(;
   float kept[n];
 #pragma unroll
@@ -35,7 +35,7 @@ Outcome KernelSandbox::check(const std::string& options) const {
   return sh("kernels-check " + options);
 }
 
-std::string KernelSandbox::ask(const std::string& expression, const std::string& options) const {
+std::string KernelSandbox::query_json(const std::string& expression, const std::string& options) const {
   return ok(concat("kernels-check --format json ", options, " 2> /dev/null | /usr/bin/python3 -IS -c ",
                    shell_quote(concat("import json, sys\nresult = json.load(sys.stdin)['results'][0]\n"
                                       "data, findings = result['data'], result['findings']\n"

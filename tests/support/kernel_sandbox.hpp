@@ -8,7 +8,7 @@ constexpr std::string_view plain_kernel = "__global__ void scale(float* x) { x[t
 
 /// A kernel that may use 32 registers and keeps `values` floats alive, so that from about 30 on it spills.
 /// `head` is what follows "void", as in "mix(float* x)".
-std::string hungry_kernel(std::string_view head, std::string_view values);
+std::string spilling_kernel(std::string_view head, std::string_view values);
 
 /// A repository for the real nvcc, whose calls are logged.
 class KernelSandbox : public Sandbox {
@@ -19,10 +19,11 @@ class KernelSandbox : public Sandbox {
   void start_with(std::string_view settings, std::string_view more = "") const;
   /// Commits everything past the hooks.
   void commit_all() const { ok("git add -A; git commit -q --no-verify -m Change"); }
-  /// Commits everything and judges the branch.
+  /// Commits everything and runs kernels-check on the branch.
   Outcome check(const std::string& options = "") const;
-  /// What a Python expression gives for `data`, `kernels` and `findings` of the first result.
-  std::string ask(const std::string& expression, const std::string& options = "") const;
+  /// Runs kernels-check and evaluates a Python expression over `data`, `kernels` and `findings` of the first
+  /// result.
+  std::string query_json(const std::string& expression, const std::string& options = "") const;
   /// "a.cu:sm_80 b.cu:sm_80" for what nvcc has compiled since the last call.
   std::string compiled() const;
   /// How often nvcc has started since the last call of this or compiled().

@@ -1,8 +1,9 @@
+#include <gmock/gmock.h>
+
 #include "base/error.hpp"
 #include "base/shell.hpp"
 #include "kernels/compile/ptxas.hpp"
 #include "kernels/project/unit.hpp"
-#include "support/sandbox.hpp"
 
 namespace gatehouse::kernels {
 namespace {
@@ -42,9 +43,9 @@ TEST(NvccArguments, PathsAreMovedInEverySpelling) {
 TEST(NvccArguments, RestrictedUnitGetsTheCodeThatWouldRun) {
   Unit unit = unit_of("-arch=sm_80 -gencode arch=compute_90a,code=sm_90a");
   const Architectures asked = parse_architectures({"75", "89", "90", "100"});
-  EXPECT_EQ(join_names(unit.choose(asked)), "sm_75, sm_89, sm_90a, sm_100");
+  EXPECT_EQ(join_names(unit.select_architectures(asked)), "sm_75, sm_89, sm_90a, sm_100");
   unit.is_restricted = true;
-  EXPECT_EQ(join_names(unit.choose(asked)), "sm_80, sm_90a");
+  EXPECT_EQ(join_names(unit.select_architectures(asked)), "sm_80, sm_90a");
 }
 
 TEST(KernelNames, HoldNoHashOfThePath) {
@@ -79,7 +80,7 @@ ptxas info    : Used 40 registers, used 1 barriers, 32 bytes cumulative stack si
 TEST(Ptxas, FiguresGoToTheirOwnFunction) {
   const Resources found = read_resources(report, {{"_Z1kPf", {.max_threads = 128}}});
   ASSERT_EQ(found.kernels.size(), 1);
-  EXPECT_EQ(found.kernels[0].figures, (ResourceUsage{40, 4, 12, 32, 4096, 128}));
+  EXPECT_EQ(found.kernels[0].usage, (ResourceUsage{40, 4, 12, 32, 4096, 128}));
   EXPECT_EQ(found.functions.at(0).name.full, "helper(float*)");
 }
 

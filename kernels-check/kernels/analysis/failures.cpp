@@ -1,26 +1,25 @@
-#include "kernels/analysis/failures.hpp"
+// Decides whether a problem in a compile comes from the change, from older code or from the machine.
 
 #include "base/pattern.hpp"
 #include "base/shell.hpp"
-#include "kernels/compile/diagnostics.hpp"
+#include "engine/subtract.hpp"
+#include "kernels/analysis/build_findings.hpp"
+#include "kernels/compile/compiler.hpp"
 
 namespace gatehouse::kernels {
 namespace {
 
-constexpr size_t max_errors_of_one_compile = 5;
-
-std::vector<CompileError> errors_of(const CompileTask& task) {
-  return task.has_succeeded() ? std::vector<CompileError>{}
-                              : read_errors(task.build->output, task.unit.file, task.revision.tree());
-}
+constexpr size_t max_errors_per_compile = 5;
+constexpr auto missing_prerequisite = KernelFinding::Kind::missing_prerequisite;
 
 /// What stays the same when the lines around an error move.
-std::string gist_of(const CompileError& error) {
+std::string error_key(const CompileError& error) {
   static const Pattern line_number(R"(line \d+)");
   return line_number.replace_all(error.message, "");
 }
 
-Finding about(const CompileError& error, const CompileTask& task, std::string code, std::string hint) {
+Finding finding_for(const CompileError& error, const CompileTask& task, std::string code,
+                    std::string hint = {}) {
   return {.code = std::move(code),
           .message = error.message,
           .hint = std::move(hint),
@@ -29,165 +28,173 @@ Finding about(const CompileError& error, const CompileTask& task, std::string co
           .detail = error.detail};
 }
 
-/// The folder from which `header` would be found, if the repository has such a file.
-std::optional<std::string> folder_holding(const SourceTree& tree, const std::string& header) {
-  for (const std::string_view path : tree.named(file_name_of(header))) {
-    if (path == header || path.ends_with('/' + header)) {
-      return path == header ? "." : std::string(path.substr(0, path.size() - header.size() - 1));
-    }
-  }
-  return std::nullopt;
+/// The paths at which a compile could have looked for a header with this file name.
+Paths searched_paths(const CompileTask& task, const std::string& header) {
+  Paths paths = task.revision->graph().reachable(task.unit).paths;
+  std::erase_if(paths,
+                [&header](const std::string& path) { return file_name_of(path) != file_name_of(header); });
+  return paths;
 }
 
-std::optional<std::string> absent_submodule_for(const CompileTask& task, const std::string& header) {
-  for (const std::string& path : task.revision.graph().reach(task.unit).paths) {
-    if (auto submodule = task.revision.tree().absent_submodule(path);
-        submodule && file_name_of(path) == file_name_of(header)) {
+/// The unavailable submodule that could have the header, or an empty string.
+std::string absent_submodule_for(const CompileTask& task, const std::string& header) {
+  for (const std::string& path : header.empty() ? Paths{} : searched_paths(task, header)) {
+    if (std::string submodule = task.revision->tree().absent_submodule(path); !submodule.empty()) {
       return submodule;
     }
   }
-  return std::nullopt;
+  return "";
 }
 
-/// Whether the repository used this header before, without having it.
-bool is_old_dependency(const std::string& header, const BaseRevision& baseline) {
-  const ProjectRevision& base = baseline.revision();
-  return base.tree().named(file_name_of(header)).empty() &&
-         std::ranges::any_of(base.graph().lines(), [&header](const auto& file) {
-           return std::ranges::any_of(file.second,
-                                      [&header](const auto& line) { return line.header == header; });
-         });
+/// Whether the repository already included this header without having it.
+bool is_old_dependency(const std::string& header, const CompilePair& pair, const BaseRevisions& bases) {
+  const auto includes_header = [&header](const auto& file) {
+    return std::ranges::any_of(file.second, [&header](const auto& line) { return line.header == header; });
+  };
+  const auto needs_it = [&](const BaseRevision& base) {
+    return base.tree().named(file_name_of(header)).empty() &&
+           std::ranges::any_of(base.graph().lines(), includes_header);
+  };
+  // If the source named the header and still compiled, the change has removed a condition around it.
+  const auto did_without = [&header](const CompileTask* base) {
+    return base->has_succeeded() && !searched_paths(*base, header).empty();
+  };
+  return std::ranges::any_of(bases, needs_it) && std::ranges::none_of(pair.bases, did_without);
 }
 
-std::string how_to_get(const std::string& header, const Unit& unit) {
-  const std::string top = header.substr(0, header.find('/'));
-  if (unit.visible && includes(Views{"torch", "ATen", "c10"}, top)) {
-    return "install torch with CUDA for python3, or name its virtual environment in the rule's `link`";
+std::string install_header_hint(const std::string& header, const Unit& unit) {
+  const std::string library = header.substr(0, header.find('/'));
+  if (unit.visible_files && is_one_of(library, "torch ATen c10")) {
+    return "install torch with CUDA for python3, or add its virtual environment to the rule's `link`";
   }
-  if (unit.visible && includes(Views{"cutlass", "cute"}, top)) {
+  if (unit.visible_files && is_one_of(library, "cutlass cute")) {
     return "set CUTLASS_SRC_DIR to a checkout of CUTLASS";
   }
-  return "install it and add its folder to the rule's `include` or to CPATH, or `exclude` the source";
+  return "install it and add its folder to the rule's `include` or to CPATH, or add the source to `exclude`";
 }
 
-/// Whether the source compiled although it named this header, under a condition that the change has lifted.
-bool did_without(const std::string& header, const CompileTask* base) {
-  return base->has_succeeded() &&
-         std::ranges::any_of(base->revision.graph().reach(base->unit).paths, [&header](const auto& path) {
-           return file_name_of(path) == file_name_of(header);
-         });
-}
-
-Finding judge_missing_header(const CompileError& error, bool base_lacks_it, const CompilePair& pair,
-                             const BaseRevisions& bases) {
+KernelFinding explain_missing_header(const CompileError& error, bool is_missing_at_base,
+                                     const CompilePair& pair, const BaseRevisions& bases) {
   const CompileTask& task = *pair.head;
   const std::string& header = error.missing_header;
-  const auto folder = folder_holding(task.revision.tree(), header);
-  const auto submodule = folder ? std::nullopt : absent_submodule_for(task, header);
-  const bool looks_own = contains(error.detail, concat('"', header, '"')) && !contains(header, "/");
-  const bool was_needed =
-      std::ranges::any_of(bases, [&](const BaseRevision& one) { return is_old_dependency(header, one); }) &&
-      std::ranges::none_of(pair.bases, [&](const CompileTask* base) { return did_without(header, base); });
-  const bool is_machines_fault =
-      base_lacks_it || submodule || (bases.empty() ? folder || !looks_own : was_needed);
+  const Strings folders = task.revision->tree().folders_providing(header);
+  const std::string submodule = folders.empty() ? absent_submodule_for(task, header) : "";
+  const bool looks_local = contains(error.detail, concat('"', header, '"')) && !contains(header, "/");
+  const bool is_prerequisite =
+      is_missing_at_base || !submodule.empty() ||
+      (bases.empty() ? !folders.empty() || !looks_local : is_old_dependency(header, pair, bases));
+  const std::string install = install_header_hint(header, task.unit);
   std::string hint =
-      folder              ? concat("correct the line, or add ", *folder, " to the rule's `include`")
-      : submodule         ? concat("run `git submodule update --init --recursive` to fetch ", *submodule)
-      : is_machines_fault ? how_to_get(header, task.unit)
-      : looks_own         ? "commit the header, or correct the line"
-                          : "correct the line or, if the header is meant, " + how_to_get(header, task.unit);
-  Finding finding =
-      about(error, task, is_machines_fault ? "kernels/missing-header" : "kernels/compile", std::move(hint));
-  finding.message = concat(header, " is not found", base_lacks_it ? ", nor was it at the base" : "");
-  finding.blocks = is_machines_fault;
+      !folders.empty() ? concat("correct the #include, or add ", folders.front(), " to the rule's `include`")
+      : !submodule.empty() ? concat("run `git submodule update --init --recursive` to fetch ", submodule)
+      : is_prerequisite    ? install
+      : looks_local        ? "commit the header, or correct the #include"
+                           : "correct the #include or, if you do need that header, " + install;
+  Finding finding = finding_for(error, task, is_prerequisite ? "kernels/missing-header" : "kernels/compile",
+                                std::move(hint));
+  finding.message = concat(header, " is not found", is_missing_at_base ? ", nor was it at the base" : "");
+  finding.blocks = is_prerequisite;
   finding.detail.clear();
-  return finding;
+  return {finding, is_prerequisite ? missing_prerequisite : KernelFinding::Kind::other};
 }
 
-std::vector<Finding> explain_failure(const CompilePair& pair, const BaseRevisions& bases) {
+KernelFindings explain_errors(const CompilePair& pair, const BaseRevisions& bases) {
   const CompileTask& task = *pair.head;
-  if (task.build->obstacle) {
-    return {*task.build->obstacle};
-  }
-  // How often some base has each error.
-  std::map<std::string, size_t> allowed;
+  const std::vector<CompileError>& errors = task.result->errors;
+  // Each error as often as the base that has it most often.
+  std::vector<CompileError> old;
   for (const CompileTask* base : pair.bases) {
-    std::map<std::string, size_t> counts;
-    for (const CompileError& error : errors_of(*base)) {
-      size_t& most = allowed[gist_of(error)];
-      most = std::max(most, ++counts[gist_of(error)]);
+    std::ranges::move(subtract_old(base->result->errors, old, error_key), std::back_inserter(old));
+  }
+  for (const CompileError& error : errors) {
+    if (!error.missing_header.empty()) {
+      return {explain_missing_header(error, subtract_old(std::vector{error}, old, error_key).empty(), pair,
+                                     bases)};
     }
   }
-  const std::vector<CompileError> errors = errors_of(task);
-  const bool base_compiles = std::ranges::any_of(pair.bases, &CompileTask::has_succeeded);
-  if (const auto missing =
-          std::ranges::find_if(errors, [](const auto& one) { return !one.missing_header.empty(); });
-      missing != errors.end()) {
-    return {judge_missing_header(*missing, allowed.contains(gist_of(*missing)), pair, bases)};
-  }
-  if (std::ranges::all_of(errors, [](const CompileError& error) { return error.path.empty(); }) &&
-      (errors.empty() || !base_compiles)) {
-    Finding finding =
-        about(errors.empty() ? CompileError{.message = "nvcc failed", .detail = task.build->output}
-                             : errors.front(),
-              task, "kernels/compiler", "check the flags, the launcher and the host compiler");
-    finding.blocks = !base_compiles;
+  const bool has_location = std::ranges::any_of(errors, [](auto& error) { return !error.path.empty(); });
+  if (errors.empty() || (!has_location && !pair.base_compiles())) {
+    const CompileError unknown{.message = "nvcc failed", .detail = task.result->output};
+    Finding finding = finding_for(errors.empty() ? unknown : errors.front(), task, "kernels/compiler",
+                                  "check the flags, the launcher and the host compiler");
+    finding.blocks = !pair.base_compiles();
     return {finding};
   }
-
-  std::vector<Finding> findings;
-  for (const CompileError& error : errors) {
-    if (size_t& left = allowed[gist_of(error)]; left > 0 && !pair.is_new) {
-      left -= 1;
-    } else if (findings.size() < max_errors_of_one_compile) {
-      findings.push_back(about(error, task, "kernels/compile", ""));
+  KernelFindings findings;
+  for (const CompileError& error : pair.is_new ? errors : subtract_old(errors, old, error_key)) {
+    if (findings.size() < max_errors_per_compile) {
+      findings.emplace_back(finding_for(error, task, "kernels/compile"));
     }
   }
   if (findings.empty()) {
-    findings = {about(errors.front(), task, "kernels/already-broken",
-                      "mend it, or give the rule the `flags` that it needs, or `exclude` the source")};
-    findings[0].message =
-        concat(findings[0].path == task.unit.file ? "" : shown_path(task.unit.file) + " is ",
-               "not checked, as the base does not compile either: ", errors.front().message);
-    findings[0].level = Level::warn;
+    Finding& warning = findings.emplace_back(
+        finding_for(errors.front(), task, "kernels/already-broken",
+                    "fix the error, add the `flags` that the source needs, or add the source to `exclude`"));
+    warning.message = concat(warning.path == task.unit.file ? "" : display_path(task.unit.file) + " is ",
+                             "not checked, as the base does not compile either: ", warning.message);
+    warning.level = Level::warn;
   }
   return findings;
+}
+
+/// The tracked files that a compile has read although the real build of its build.toml would not see them.
+Strings unlisted_inputs(const CompileTask& task) {
+  const auto& visible = task.unit.visible_files;
+  Strings paths = visible && task.result->inputs ? task.revision->tracked(*task.result->inputs) : Strings{};
+  // `src` may also name a folder.
+  std::erase_if(paths, [&visible](const std::string& path) {
+    return visible->contains(path) ||
+           std::ranges::any_of(*visible, [&path](auto& listed) { return is_in_folder(path, listed); });
+  });
+  return paths;
 }
 
 }  // namespace
 
-std::vector<Finding> judge_failure(const CompilePair& pair, const BaseRevisions& bases) {
-  std::vector<Finding> findings = explain_failure(pair, bases);
-  const auto is_new_error = [](const Finding& finding) {
-    return !finding.blocks && finding.level == Level::error;
-  };
-  if (pair.is_doubtful && std::ranges::none_of(findings, is_new_error) &&
-      std::ranges::none_of(pair.bases, &CompileTask::has_succeeded)) {
-    findings.clear();
-  }
-  return findings;
+KernelFindings explain_failure(const CompilePair& pair, const BaseRevisions& bases) {
+  const auto& blocked_by = pair.head->result->blocked_by;
+  const KernelFindings findings = blocked_by ? KernelFindings{*blocked_by} : explain_errors(pair, bases);
+  const bool is_unrelated =
+      pair.is_unconfirmed && !pair.base_compiles() && std::ranges::none_of(findings, &Finding::is_error);
+  return is_unrelated ? KernelFindings{} : findings;
 }
 
-std::vector<Finding> unread_bases(const CompilePair& pair) {
-  std::vector<Finding> findings;
+void check_successful_compile(const CompilePair& pair, FindingCollector& findings) {
+  const Unit& unit = pair.head->unit;
+  Strings unlisted = unlisted_inputs(*pair.head);
   for (const CompileTask* base : pair.bases) {
-    // Renaming the file is the remedy for that one.
-    if (base->build->obstacle && base->build->obstacle->code != "kernels/file-name") {
-      Finding& finding = findings.emplace_back(*base->build->obstacle);
-      finding.message = "at the base, " + finding.message;
+    // The verdict needs the base's figures. An unsafe file name is the exception, as renaming it is the
+    // remedy.
+    if (auto blocked_by = base->result->blocked_by; blocked_by && !is_unsafe_for_nvcc(base->unit.file)) {
+      blocked_by->message = "at the base, " + blocked_by->message;
+      findings.add(*blocked_by, {pair.head->architecture});
     }
-    for (const CompileError& error : errors_of(*base)) {
-      const auto submodule =
-          error.missing_header.empty() ? std::nullopt : absent_submodule_for(*base, error.missing_header);
-      if (submodule) {
-        findings.push_back(blocker("kernels/missing-header",
-                                   concat("the base needs a commit of ", *submodule, " that is not here"),
-                                   concat("run `git -C ", shell_quote(*submodule),
-                                          " fetch`, with --unshallow if that is a shallow clone")));
+    for (const CompileError& error : base->result->errors) {
+      if (const std::string submodule = absent_submodule_for(*base, error.missing_header);
+          !submodule.empty()) {
+        findings.add({blocker("kernels/missing-header",
+                              concat("the base needs a commit of ", submodule, " that is not here"),
+                              concat("run `git -C ", shell_quote(submodule),
+                                     " fetch`, with --unshallow if that is a shallow clone")),
+                      missing_prerequisite});
       }
     }
+    std::ranges::for_each(unlisted_inputs(*base), [&unlisted](auto& old) { std::erase(unlisted, old); });
   }
-  return findings;
+  for (const std::string& path : Paths(unlisted.begin(), unlisted.end())) {
+    findings.add(
+        Finding{.code = "kernels/unlisted-header",
+                .message = concat(path, " is included, but the real build sees only the files in `src`"),
+                .hint = "add it to the kernel's `src`",
+                .path = unit.target.substr(0, unit.target.rfind(':'))});
+  }
+  if (includes(unit.flags, "-G") || includes(unit.flags, "--device-debug")) {
+    findings.add(Finding{
+        .code = "kernels/debug-build",
+        .message = "under -G nothing is optimised, so the figures do not show the spills of a real build",
+        .hint = "take the flags from a build without -G",
+        .level = Level::warn});
+  }
 }
 
 }  // namespace gatehouse::kernels

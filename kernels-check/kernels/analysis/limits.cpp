@@ -3,185 +3,197 @@
 namespace gatehouse::kernels {
 namespace {
 
-struct Budgeted {
-  std::string_view key;
+using Budget = KernelsSettings::Budget;
+
+struct BudgetKey {
+  std::optional<int64_t> Budget::*limit;
   std::string_view unit;
   uint32_t (*of)(const ResourceUsage&);
 };
 
-constexpr Budgeted budgeted[] = {
-    {"registers", "registers", [](const ResourceUsage& figures) { return figures.registers; }},
-    {"spills", "bytes of spills", [](const ResourceUsage& figures) { return figures.spill(); }},
-    {"stack", "bytes of stack", [](const ResourceUsage& figures) { return figures.stack; }},
-    {"shared", "bytes of shared memory", [](const ResourceUsage& figures) { return figures.shared; }}};
+constexpr BudgetKey budget_keys[] = {
+    {&Budget::registers, "registers", [](const ResourceUsage& usage) { return usage.registers; }},
+    {&Budget::spills, "bytes of spills", [](const ResourceUsage& usage) { return usage.spill(); }},
+    {&Budget::stack, "bytes of stack", [](const ResourceUsage& usage) { return usage.stack; }},
+    {&Budget::shared, "bytes of shared memory", [](const ResourceUsage& usage) { return usage.shared; }}};
 
-constexpr size_t longest_name = 200;
+constexpr const char* budget_hint = "bring the kernel within its budget, or change its entry in `budgets`";
 
-Pattern name_pattern(const std::string& glob) {
-  // The demangler's spaces are not worth copying.
-  return Pattern(replace_all(Pattern::literal(replace_all(glob, " ", "")), "\\*", ".*"));
+/// Names are compared without spaces, so that nobody has to copy those of the demangler.
+std::string without_spaces(std::string_view name) {
+  return replace_all(name, " ", "");
 }
 
-std::string shown_name(const Comparison& comparison) {
-  const std::string name = comparison.kernel.name.abbreviated();
-  return name.size() <= longest_name ? name : name.substr(0, longest_name) + "...";
+std::string display_name(const KernelName& name) {
+  constexpr size_t max_length = 200;
+  const std::string text = name.abbreviated();
+  return text.size() <= max_length ? text : text.substr(0, max_length) + "...";
 }
 
-std::string spill_text(const ResourceUsage& figures) {
-  return concat(figures.spill_stores, " bytes stored and ", figures.spill_loads, " loaded");
+std::optional<Finding> check_occupancy(const KernelFigures& kernel, const Budget& budget, Level level) {
+  const LaunchFigures& now = kernel.head;
+  const auto before = kernel.base ? kernel.base->occupancy : std::nullopt;
+  const auto minimum = parse_number(replace_all(budget.occupancy, "%", ""));
+  if (!now.occupancy || (!before && !minimum) || (before && now.occupancy >= before) ||
+      (minimum && now.occupancy >= minimum)) {
+    return std::nullopt;
+  }
+  const std::string cause = concat(" with ", now.registers, " registers, ", now.shared,
+                                   " bytes of shared memory and ", now.block_size, " threads");
+  if (minimum) {
+    return Finding{"kernels/budget",
+                   concat(display_name(kernel.name), " reaches an occupancy of ", *now.occupancy,
+                          "%, under its budget of ", *minimum, "%,", cause),
+                   budget_hint};
+  }
+  return Finding{.code = "kernels/occupancy",
+                 .message = concat(display_name(kernel.name), " falls from ", *before, "% to ",
+                                   *now.occupancy, "% occupancy", cause),
+                 .hint = "if that is intended, give the kernel a minimum `occupancy` in `budgets`",
+                 .level = level};
 }
 
 }  // namespace
 
-bool Limits::Clause::covers(const Comparison& comparison) const {
+template <typename Entry>
+Limits::Selector<Entry>::Selector(const Entry& of)
+    : entry(of),
+      name(replace_all(Pattern::literal(without_spaces(of.kernel)), "\\*", ".*")),
+      paths(of.paths),
+      architectures(parse_architectures(of.arch)) {}
+
+template <typename Entry>
+bool Limits::Selector<Entry>::matches(const Comparison& comparison) const {
   const CompileTask& task = *comparison.task;
-  const auto is_meant = [&task](const Architecture& one) {
-    return one == task.architecture || (one.suffix.empty() && one.number == task.architecture.number);
-  };
-  if ((!paths.empty() && !paths.matches(task.unit.file)) ||
-      (!architectures.empty() && std::ranges::none_of(architectures, is_meant))) {
-    return false;
-  }
   const KernelName& kernel = comparison.kernel.name;
-  return std::ranges::any_of(
-      Strings{kernel.full, kernel.abbreviated(), kernel.instance(), kernel.qualified(), kernel.identifier()},
-      [this](const std::string& form) { return name.matches_all_of(replace_all(form, " ", "")); });
+  // sm_90 also selects sm_90a.
+  return (paths.empty() || paths.matches(task.unit.file)) &&
+         (architectures.empty() || includes(architectures, task.architecture) ||
+          includes(architectures, Architecture{task.architecture.number})) &&
+         std::ranges::any_of(
+             Strings{kernel.full, kernel.abbreviated(), kernel.instance(), kernel.qualified(),
+                     kernel.identifier()},
+             [this](const std::string& form) { return name.matches_all_of(without_spaces(form)); });
 }
 
-Limits::Limits(const Node& settings, Level without_base) : settings_(settings), without_base_(without_base) {
-  for (const auto& [key, clauses] : {std::pair("budgets", &budgets_), {"waivers", &waivers_}}) {
-    for (const Node& item : settings[key].children) {
-      clauses->push_back({item, name_pattern(item["kernel"].text), Globs(item["paths"].texts()),
-                          parse_architectures(item["arch"].texts())});
+Limits::Limits(const KernelsSettings& settings, Level level_without_base)
+    : settings_(settings),
+      level_without_base_(level_without_base),
+      budgets_(settings.budgets.begin(), settings.budgets.end()),
+      waivers_(settings.waivers.begin(), settings.waivers.end()) {}
+
+Budget Limits::budget_for(const Comparison& comparison) const {
+  Budget merged;
+  for (const auto& selector : budgets_) {
+    if (const Budget& budget = selector.entry; !comparison.is_function && selector.matches(comparison)) {
+      for (const BudgetKey& key : budget_keys) {
+        merged.*key.limit = budget.*key.limit ? budget.*key.limit : merged.*key.limit;
+      }
+      merged.occupancy = budget.occupancy.empty() ? merged.occupancy : budget.occupancy;
+      merged.block_size = budget.block_size.empty() ? merged.block_size : budget.block_size;
     }
   }
+  return merged;
 }
 
-std::optional<uint32_t> Limits::budget(const Comparison& comparison, std::string_view key) const {
-  const auto found = std::find_if(budgets_.rbegin(), budgets_.rend(), [&](const Clause& clause) {
-    return clause.settings[key] && !comparison.is_function && clause.covers(comparison);
-  });
-  return found != budgets_.rend() ? std::optional(static_cast<uint32_t>(found->settings[key].integer()))
-                                  : std::nullopt;
+KernelFigures Limits::figures_of(const Comparison& comparison) const {
+  const CompileTask& task = *comparison.task;
+  const auto budgeted_size = parse_number(budget_for(comparison).block_size);
+  const auto launch = [&](const ResourceUsage& usage) {
+    const uint32_t block_size = budgeted_size.value_or(
+        usage.max_threads > 0 ? usage.max_threads : parse_number(settings_.block_size).value());
+    return LaunchFigures{usage, block_size,
+                         occupancy(task.architecture, {usage.registers, usage.shared, block_size})};
+  };
+  const auto& [name, usage] = comparison.kernel;
+  const KernelChange change = comparison.base == usage ? KernelChange::same
+                              : comparison.base        ? KernelChange::changed
+                              : comparison.is_removed  ? KernelChange::removed
+                              : comparison.has_base    ? KernelChange::added
+                                                       : KernelChange::unknown;
+  return {name,
+          display_path(task.unit.file),
+          task.architecture.name(),
+          change,
+          launch(usage),
+          comparison.base ? std::optional(launch(*comparison.base)) : std::nullopt};
 }
 
-uint32_t Limits::block_size(const Comparison& comparison, const ResourceUsage& figures) const {
-  const auto usual = figures.max_threads > 0 ? figures.max_threads
-                                             : static_cast<uint32_t>(settings_["block-size"].integer());
-  return budget(comparison, "block-size").value_or(usual);
-}
-
-std::optional<uint32_t> Limits::occupancy_of(const Comparison& comparison,
-                                             const ResourceUsage& figures) const {
-  return occupancy(comparison.task->architecture,
-                   {figures.registers, figures.shared, block_size(comparison, figures)});
-}
-
-std::optional<Finding> Limits::judge_spill(const Comparison& comparison) const {
-  const ResourceUsage& now = comparison.kernel.figures;
-  const ResourceUsage before = comparison.before.value_or(ResourceUsage{});
-  // Those that start with two underscores are the toolkit's own.
+std::optional<Finding> Limits::check_spill(const Comparison& comparison) const {
+  const auto& [name, now] = comparison.kernel;
+  const ResourceUsage before = comparison.base.value_or(ResourceUsage{});
+  // Functions whose names start with two underscores belong to the toolkit.
   if ((now.spill_stores <= before.spill_stores && now.spill_loads <= before.spill_loads) ||
-      budget(comparison, "spills") ||
-      (comparison.is_function && comparison.kernel.name.full.starts_with("__"))) {
+      (comparison.is_function && name.full.starts_with("__"))) {
     return std::nullopt;
   }
-  // A call also counts the registers that it must save as spills.
-  const Level most = comparison.is_function ? Level::warn
-                     : comparison.has_base  ? Level::error
-                                            : without_base_;
+  // In a device function, the registers that are saved for a call also count as spills.
+  const Level max_level = comparison.is_function ? Level::warn
+                          : comparison.has_base  ? Level::error
+                                                 : level_without_base_;
   return Finding{
       .code = comparison.is_function ? "kernels/function-spill" : "kernels/spill",
       .message = concat(
-          comparison.is_function ? "the device function " : "", shown_name(comparison),
-          before.spill() > 0 ? " spills more: " : " spills registers: ", spill_text(now),
+          comparison.is_function ? "the device function " : "", display_name(name),
+          before.spill() > 0 ? " spills more: " : " spills registers: ", now.spill_stores,
+          " bytes stored and ", now.spill_loads, " loaded",
           before.spill() > 0 ? concat(", from ", before.spill_stores, " and ", before.spill_loads) : ""),
       .hint = "use fewer registers or loosen __launch_bounds__; to accept it, commit a budget or waiver",
-      .level = std::min(level_of(settings_["spills"]), most)};
+      .level = std::min(settings_.spills, max_level)};
 }
 
-std::optional<Finding> Limits::judge_occupancy(const Comparison& comparison) const {
-  const ResourceUsage& figures = comparison.kernel.figures;
-  const auto now = comparison.is_function ? std::nullopt : occupancy_of(comparison, figures);
-  std::optional<uint32_t> before;
-  if (comparison.before) {
-    before = occupancy_of(comparison, *comparison.before);
-  }
-  if (!now || (before && *now >= *before)) {
-    return std::nullopt;
-  }
-  const std::string cause =
-      concat(" with ", figures.registers, " registers, ", figures.shared, " bytes of shared memory and ",
-             block_size(comparison, figures), " threads");
-  if (const auto least = budget(comparison, "occupancy")) {
-    return *now >= *least ? std::nullopt
-                          : std::optional(Finding{
-                                .code = "kernels/budget",
-                                .message = concat(shown_name(comparison), " reaches an occupancy of ", *now,
-                                                  "%, under its budget of ", *least, "%,", cause),
-                                .hint = "bring it within its budget, or change that in `budgets`"});
-  }
-  if (!before) {
-    return std::nullopt;
-  }
-  return Finding{
-      .code = "kernels/occupancy",
-      .message = concat(shown_name(comparison), " falls from ", *before, "% to ", *now, "% occupancy", cause),
-      .hint = "if that is meant, give the kernel an `occupancy` in `budgets`",
-      .level = level_of(settings_["occupancy"])};
-}
-
-std::vector<Finding> Limits::judge_budgets(const Comparison& comparison) const {
-  std::vector<Finding> findings;
-  for (const Budgeted& figure : budgeted) {
-    const uint32_t now = figure.of(comparison.kernel.figures);
-    const auto most = budget(comparison, figure.key);
-    if (most && now > *most && (!comparison.before || now > figure.of(*comparison.before))) {
-      findings.push_back({.code = "kernels/budget",
-                          .message = concat(shown_name(comparison), " has ", now, ' ', figure.unit,
-                                            ", over its budget of ", *most),
-                          .hint = "bring it within its budget, or change that in `budgets`"});
-    }
-  }
-  return findings;
-}
-
-std::vector<Finding> Limits::judge(const Comparison& comparison) const {
-  if (comparison.is_gone) {
+std::vector<Finding> Limits::check(const Comparison& comparison) const {
+  if (comparison.is_removed) {
     return {};
   }
-  std::vector<Finding> findings = judge_budgets(comparison);
-  for (const auto& finding : {judge_spill(comparison), judge_occupancy(comparison)}) {
+  const Budget budget = budget_for(comparison);
+  std::vector<Finding> findings;
+  for (const BudgetKey& key : budget_keys) {
+    const uint32_t now = key.of(comparison.kernel.usage);
+    const auto limit = budget.*key.limit;
+    if (limit && now > *limit && (!comparison.base || now > key.of(*comparison.base))) {
+      findings.push_back({"kernels/budget",
+                          concat(display_name(comparison.kernel.name), " has ", now, ' ', key.unit,
+                                 ", over its budget of ", *limit),
+                          budget_hint});
+    }
+  }
+  for (const auto& finding :
+       {budget.spills ? std::nullopt : check_spill(comparison),
+        comparison.is_function ? std::nullopt
+                               : check_occupancy(figures_of(comparison), budget, settings_.occupancy)}) {
     if (finding && finding->level != Level::off) {
       findings.push_back(*finding);
     }
   }
-  const auto waiver = std::ranges::find_if(
-      waivers_, [&](const Clause& one) { return !findings.empty() && one.covers(comparison); });
-  if (waiver != waivers_.end()) {
-    for (Finding& finding : findings) {
-      finding =
-          note("kernels/waived", concat(finding.message, "; waived: ", waiver->settings["reason"].text));
+  for (Finding& finding : findings) {
+    const auto waiver =
+        std::ranges::find_if(waivers_, [&](const auto& one) { return one.matches(comparison); });
+    if (waiver != waivers_.end()) {
+      finding = note("kernels/waived", concat(finding.message, "; waived: ", waiver->entry.reason));
     }
   }
   return findings;
 }
 
-std::vector<Finding> Limits::unused(const Comparisons& all) const {
+std::vector<Finding> Limits::find_unused(const Comparisons& all) const {
   std::vector<Finding> findings;
-  for (const auto& [noun, clauses] : {std::pair("budget", &budgets_), {"waiver", &waivers_}}) {
-    for (const Clause& clause : *clauses) {
-      if (std::ranges::none_of(all, [&clause](const Comparison& one) { return clause.covers(one); })) {
-        const Node& name = clause.settings["kernel"];
-        findings.push_back({.code = "kernels/unused",
-                            .message = concat("the ", noun, " for '", name.text, "' fits no kernel"),
-                            .hint = "correct it, or remove it",
-                            .path = name.source,
-                            .line = static_cast<size_t>(name.line),
-                            .level = Level::warn});
+  const auto add_unused = [&](std::string_view noun, const auto& selectors) {
+    for (const auto& selector : selectors) {
+      if (std::ranges::none_of(all, [&selector](const Comparison& one) { return selector.matches(one); })) {
+        const Location& location = selector.entry.location.of("kernel");
+        findings.push_back(
+            {.code = "kernels/unused",
+             .message = concat("the ", noun, " for '", selector.entry.kernel, "' fits no kernel"),
+             .hint = "correct its `kernel`, `paths` or `arch`, or remove it",
+             .path = location.source,
+             .line = static_cast<size_t>(location.line),
+             .level = Level::warn});
       }
     }
-  }
+  };
+  add_unused("budget", budgets_);
+  add_unused("waiver", waivers_);
   return findings;
 }
 

@@ -1,26 +1,28 @@
 #pragma once
 
-#include "kernels/compile/plan.hpp"
+#include "kernels/compile/task.hpp"
 
 namespace gatehouse::kernels {
 
-/// A kernel of the head, and what it was at the base.
+/// A kernel of the head, and its resource usage at the base.
 struct Comparison {
   const CompileTask* task = nullptr;
   Kernel kernel;
   /// Nothing for a new kernel.
-  std::optional<ResourceUsage> before{};
+  std::optional<ResourceUsage> base{};
   /// False if there is no base, or if the base's source does not compile.
   bool has_base = true;
-  /// A device function that is not inlined, rather than a kernel.
+  /// It is not a kernel, but a device function that is not inlined.
   bool is_function = false;
   /// Only the base has it, and `kernel` is the base's.
-  bool is_gone = false;
+  bool is_removed = false;
+  /// For a removed kernel: it was matched with a new one, or only one side of a merge had it.
+  bool is_accounted_for = false;
 };
 using Comparisons = std::vector<Comparison>;
 
-/// Pairs up the kernels of heads that have compiled with those of their bases. One whose name is new to its
-/// source may take the place of one that has gone, there or from another of the `pairs`.
-Comparisons compare_kernels(const std::vector<const CompilePair*>& pairs, bool has_baselines);
+/// Matches the kernels of each head, which must have compiled, with those of its bases. A kernel whose name
+/// is new to its source may match one that was removed from that source or from another of the `pairs`.
+Comparisons match_kernels(const std::vector<const CompilePair*>& pairs, bool has_bases);
 
 }  // namespace gatehouse::kernels

@@ -4,23 +4,21 @@
 
 namespace gatehouse::kernels {
 
-/// Compiles by content. A command and its source lead to the lists of files that they have been seen to read;
-/// a list and the content of its files lead to the outcome. No key holds a branch, commit or checkout.
+/// Caches compiles by content, like ccache's direct mode. A command and its source lead to the lists of
+/// inputs that they have had. One list and the content of its files lead to the result. No key depends on a
+/// branch, a commit or a checkout.
 class CompileCache {
  public:
-  explicit CompileCache(const Session& session) : session_(session), cache_(*session.context.cache) {}
+  explicit CompileCache(const Context& context) : results_(context.results()) {}
 
-  std::optional<Inputs> recall_inputs(const CompileTask& task) const;
-  std::optional<Build> recall_build(const CompileTask& task) const;
+  std::optional<Inputs> get_inputs(const CompileTask& task) const;
+  std::optional<CompileResult> get_result(const CompileTask& task) const;
   void put(const CompileTask& task, const Inputs& inputs) const;
-  void put(const CompileTask& task, const Build& build) const;
+  /// `result.inputs` must be set.
+  void put(const CompileTask& task, const CompileResult& result) const;
 
  private:
-  Hasher command_key(const CompileTask& task) const;
-  Digest outcome_key(const CompileTask& task, const Inputs& inputs, std::string_view what) const;
-
-  const Session& session_;
-  const Cache& cache_;
+  ResultCache results_;
 };
 
 }  // namespace gatehouse::kernels

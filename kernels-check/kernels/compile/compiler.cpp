@@ -1,61 +1,63 @@
 #include "kernels/compile/compiler.hpp"
 
-#include "base/pattern.hpp"
-#include "exec/tool.hpp"
-#include "gates/machine.hpp"
-#include "kernels/compile/diagnostics.hpp"
+#include "base/shell.hpp"
 
 namespace gatehouse::kernels {
 namespace {
 
-constexpr size_t max_output_bytes = size_t{64} * 1024 * 1024;
-
-Strings real_code(const Architecture& architecture) {
-  return {"-gencode", concat("arch=", architecture.virtual_name(), ",code=", architecture.name())};
-}
-
-Strings operator+(Strings left, const Strings& right) {
-  left.insert(left.end(), right.begin(), right.end());
-  return left;
+/// `codes` is what nvcc should generate, such as "sm_80" or "[sm_80,compute_80]".
+Strings gencode(const Architecture& architecture, std::string_view codes) {
+  return {"-gencode", concat("arch=", architecture.virtual_name(), ",code=", codes)};
 }
 
 }  // namespace
 
-std::optional<Finding> unfit_for_nvcc(const CompileTask& task, const Toolkit& toolkit) {
+bool is_unsafe_for_nvcc(std::string_view path) {
+  return path.find_first_of("$`\"\\\n") != std::string::npos || contains(file_name_of(path), ",");
+}
+
+std::optional<KernelFinding> check_prerequisites(const CompileTask& task) {
+  constexpr auto missing = KernelFinding::Kind::missing_prerequisite;
   const Unit& unit = task.unit;
-  const auto about_file = [&unit](Finding finding) {
-    finding.path = unit.file;
-    return finding;
-  };
-  // nvcc pastes the name into commands for a shell.
-  if (unit.file.find_first_of("$`\"\\\n") != std::string::npos || contains(file_name_of(unit.file), ",")) {
-    return about_file(blocker("kernels/file-name",
-                              "nvcc cannot take a path with $, a comma, a backslash or quotes",
-                              "rename the file, or `exclude` it"));
+  const Session& session = task.revision->session();
+  const Toolkit& toolkit = *session.toolkit;
+  if (is_unsafe_for_nvcc(unit.file)) {
+    return Finding{
+        .code = "kernels/file-name",
+        .message = "nvcc cannot compile a file whose path contains $, a comma, a backslash or quotes",
+        .hint = "rename the file, or add it to `exclude`",
+        .path = unit.file,
+        .blocks = true};
   }
-  if (!toolkit.is_at_least(unit.least_toolkit)) {
-    return about_file(
-        blocker("kernels/old-toolkit",
-                concat("it needs CUDA ", unit.least_toolkit, ", and nvcc is ", toolkit.version()),
-                "put a newer toolkit first on PATH"));
+  if (!is_version_at_least(toolkit.version(), unit.minimum_toolkit)) {
+    return KernelFinding(
+        {.code = "kernels/old-toolkit",
+         .message = concat("it needs CUDA ", unit.minimum_toolkit, ", and nvcc is ", toolkit.version()),
+         .hint = "put a newer CUDA Toolkit first on PATH",
+         .path = unit.file,
+         .blocks = true},
+        missing);
   }
   if (!toolkit.supports(task.architecture)) {
-    return toolkit.unsupported_error(task.architecture);
+    return KernelFinding(toolkit.unsupported_error(task.architecture), missing);
   }
-  const Strings launcher = task.revision.settings()["launcher"].words();
-  if (!launcher.empty() && !Environment::for_tools().find_program(launcher.front()) &&
-      task.revision.identity(launcher.front()).empty()) {
-    return blocker("kernels/missing-tool", concat("the launcher ", launcher.front(), " is not on PATH"),
-                   install_hint(launcher.front()));
+  // The launcher may also be a script of the repository.
+  const Strings launcher = program_arguments(task.revision->settings().launcher);
+  if (!launcher.empty() && !Tool::find(session.context, {.name = launcher[0]}) &&
+      task.revision->content_id(launcher[0]).empty()) {
+    return KernelFinding(
+        blocker("kernels/missing-tool", concat("the launcher ", launcher[0], " is not on PATH"),
+                install_hint(launcher[0])),
+        missing);
   }
   return std::nullopt;
 }
 
 Compiler::Compiler(const CompileTask& task, const std::string& scratch_name, std::function<void()> tick)
     : task_(task),
-      checkout_(task.revision.checkout_for(task.unit)),
+      checkout_(task.revision->checkout_for(task.unit)),
       tick_(std::move(tick)),
-      nvcc_(checkout_.session().toolkit->nvcc()),
+      nvcc_(task.revision->session().toolkit->nvcc()),
       scratch_(checkout_.scratch_folder() / scratch_name) {
   fs::create_directories(scratch_);
 }
@@ -65,36 +67,24 @@ Compiler::~Compiler() {
   fs::remove_all(scratch_, ignored);
 }
 
-ProcessResult Compiler::call(const Strings& launcher, const Strings& options) const {
-  Strings words = launcher + Strings{nvcc_} + task_.unit.flags + options;
-  words.push_back(task_.unit.file.starts_with('-') ? "./" + task_.unit.file : task_.unit.file);
-  std::ranges::transform(words, words.begin(),
-                         [this](const std::string& word) { return checkout_.expand(word); });
-  if (contains(words.front(), "/")) {
-    words.front() = checkout_.folder() / words.front();
+ProcessResult Compiler::run_nvcc(const Strings& options, Strings launcher) const {
+  const std::string& file = task_.unit.file;
+  Command command{task_.unit.flags + options + Strings{file.starts_with('-') ? "./" + file : file},
+                  checkout_.environment()};
+  for (std::string& argument : command.arguments) {
+    argument = checkout_.expand(argument);
   }
-  Environment environment = checkout_.environment();
-  // sccache starts a server, which would go on using the folder after it is gone.
+  // A launcher keeps its own TMPDIR: sccache starts a server, which would outlive the scratch folder.
   if (launcher.empty()) {
-    environment.set("TMPDIR", scratch_.native());
+    command.environment.set("TMPDIR", scratch_.native());
+  } else if (contains(launcher[0], "/")) {
+    launcher[0] = checkout_.folder() / launcher[0];
   }
-  std::string output;
-  const ProcessGroup group(&*checkout_.session().lock);
-  ProcessResult outcome =
-      run_process({.arguments = std::move(words),
-                   .environment = std::move(environment),
-                   .folder = checkout_.folder(),
-                   .group = &group,
-                   .timeout = std::chrono::seconds(task_.revision.settings()["timeout"].integer()),
-                   .on_output = [&](std::string_view text) {
-                     output += output.size() < max_output_bytes ? text : "";
-                     tick_();
-                   }});
-  outcome.out = without_colours(output);
-  return outcome;
+  return checkout_.run(
+      nvcc_, std::move(command), [this](std::string_view) { tick_(); }, launcher);
 }
 
-std::optional<Strings> Compiler::dependencies() const {
+std::optional<Inputs> Compiler::read_inputs() const {
   Strings paths = read_dependencies(read_file(scratch_ / "unit.d").value_or(""));
   // A #line directive can name a file that was never read.
   std::erase_if(paths, [this](const std::string& path) { return !fs::exists(checkout_.folder() / path); });
@@ -103,59 +93,52 @@ std::optional<Strings> Compiler::dependencies() const {
     const bool is_in_build = is_in_folder(path, checkout_.build_folder().native());
     path = checkout_.portable(is_in_build ? fs::weakly_canonical(path).native() : path);
   }
-  return paths.empty() ? std::nullopt : std::optional(paths);
+  return paths.empty() ? std::nullopt : std::optional(Inputs{paths});
 }
 
-std::optional<Strings> Compiler::scan() const {
-  const bool ok = call({}, real_code(task_.architecture) + Strings{"-M", "-MF", scratch_ / "unit.d"}).ok();
-  return ok ? dependencies() : std::nullopt;
+std::optional<Inputs> Compiler::scan() const {
+  const Strings target = gencode(task_.architecture, task_.architecture.name());
+  return run_nvcc(target + Strings{"-M", "-MF", scratch_ / "unit.d"}).ok() ? read_inputs() : std::nullopt;
 }
 
-/// Only now with -lineinfo: the figures are to be those of the project's own flags.
+/// Compiles again with -lineinfo. The first compile must not use it, so that it measures the project's flags.
 std::string Compiler::locate_ptx_errors(const std::string& output) const {
-  const ProcessResult again =
-      call({}, real_code(task_.architecture) + Strings{"-cubin", "-lineinfo", "--keep", "--keep-dir",
-                                                       scratch_, "-o", scratch_ / "unit.cubin"});
+  const ProcessResult again = run_nvcc(
+      gencode(task_.architecture, task_.architecture.name()) +
+      Strings{"-cubin", "-lineinfo", "--keep", "--keep-dir", scratch_, "-o", scratch_ / "unit.cubin"});
   const auto ptx = read_file(scratch_ / fs::path(task_.unit.file).filename().replace_extension(".ptx"));
-  return ptx && blames_ptx(again.out) ? with_source_lines(again.out, *ptx, checkout_.folder()) : output;
+  return ptx && has_ptx_error(again.out) ? with_source_lines(again.out, *ptx, checkout_.folder().native())
+                                         : output;
 }
 
-Build Compiler::compile() const {
-  const Architecture& architecture = task_.architecture;
-  // The PTX, left readable in the object, lists the kernels and their launch bounds. Unlike a file that
-  // --keep leaves, it also comes out of a compiler cache.
+CompileResult Compiler::compile() const {
+  const Architecture& target = task_.architecture;
+  // The PTX lists the kernels and their launch bounds. It is left uncompressed in the object file, because a
+  // compiler cache restores that, but not the files that --keep leaves.
   const Strings mode = task_.unit.stops_at_ptx()
-                           ? Strings{"-arch=" + architecture.virtual_name()}
-                           : Strings{"-c", "-gencode",
-                                     concat("arch=", architecture.virtual_name(), ",code=[",
-                                            architecture.name(), ',', architecture.virtual_name(), ']'),
-                                     "-Xptxas=-v", "--no-compress"};
-  const ProcessResult outcome =
-      call(task_.revision.settings()["launcher"].words(),
-           mode + Strings{"-MD", "-MF", scratch_ / "unit.d", "-o", scratch_ / "unit.o"});
-  Build build{.succeeded = outcome.ok(), .output = outcome.out};
-  if (auto files = dependencies()) {
-    build.inputs = {std::move(*files)};
-  }
-  const auto object = build.succeeded ? read_file(scratch_ / "unit.o") : std::nullopt;
+                           ? Strings{"-arch=" + target.virtual_name()}
+                           : gencode(target, concat('[', target.name(), ',', target.virtual_name(), ']')) +
+                                 Strings{"-c", "-Xptxas=-v", "--no-compress"};
+  const ProcessResult nvcc =
+      run_nvcc(mode + Strings{"-MD", "-MF", scratch_ / "unit.d", "-o", scratch_ / "unit.o"},
+               program_arguments(task_.revision->settings().launcher));
+  const auto object = nvcc.ok() ? read_file(scratch_ / "unit.o") : std::nullopt;
+  CompileResult result{
+      .succeeded = object.has_value(), .output = checkout_.portable(nvcc.out), .inputs = read_inputs()};
   if (object) {
-    build.entries = read_ptx_entries(*object);
-  } else if (outcome.timed_out) {
-    build.obstacle = blocker("kernels/timeout", "nvcc timed out", "raise the rule's `timeout`");
-  } else if (build.succeeded || outcome.exit_code == 137 || is_mishap(build.output)) {
-    build.obstacle =
-        blocker("kernels/compiler", build.succeeded ? "nvcc wrote no object file" : "nvcc was cut short",
-                "check the launcher, the memory and the disk space, or lower `jobs`");
-    build.obstacle->detail = checkout_.portable(build.output);
-  } else if (blames_ptx(build.output)) {
-    build.output = locate_ptx_errors(build.output);
+    result.entries = read_ptx_entries(*object);
+  } else if (nvcc.timed_out) {
+    result.blocked_by = blocker("kernels/timeout", "nvcc timed out", "raise the rule's `timeout`");
+  } else if (nvcc.ok() || nvcc.exit_code == 137 || is_machine_failure(nvcc.out)) {
+    result.blocked_by =
+        blocker("kernels/compiler",
+                nvcc.ok() ? "nvcc wrote no object file" : "nvcc was killed or ran out of resources",
+                "check the launcher, the free memory and the disk space, or lower `jobs`");
+    result.blocked_by->detail = result.output;
+  } else if (has_ptx_error(nvcc.out)) {
+    result.output = checkout_.portable(locate_ptx_errors(nvcc.out));
   }
-  if (build.obstacle) {
-    build.succeeded = false;
-    build.obstacle->path = task_.unit.file;
-  }
-  build.output = checkout_.portable(build.output);
-  return build;
+  return result;
 }
 
 }  // namespace gatehouse::kernels

@@ -4,7 +4,7 @@
 
 namespace gatehouse::kernels {
 
-/// One task's calls of nvcc. Making it needs the revision; running it needs nothing that is shared.
+/// Runs nvcc for one task. The constructor uses the revision, but compile() and scan() use no shared state.
 class Compiler {
  public:
   /// `tick` is called many times a second while nvcc runs, and may throw to stop it.
@@ -13,24 +13,26 @@ class Compiler {
   Compiler& operator=(const Compiler&) = delete;
   ~Compiler();
 
-  /// Host and device code, down to an object file.
-  Build compile() const;
-  /// The files that the source reads; nothing if the preprocessor fails.
-  std::optional<Strings> scan() const;
+  /// Compiles host and device code to an object file.
+  CompileResult compile() const;
+  /// Runs only the preprocessor. Nothing if that fails.
+  std::optional<Inputs> scan() const;
 
  private:
-  ProcessResult call(const Strings& launcher, const Strings& options) const;
+  ProcessResult run_nvcc(const Strings& options, Strings launcher = {}) const;
   std::string locate_ptx_errors(const std::string& output) const;
-  std::optional<Strings> dependencies() const;
+  std::optional<Inputs> read_inputs() const;
 
   const CompileTask& task_;
   Checkout& checkout_;
   std::function<void()> tick_;
-  fs::path nvcc_;
+  const Tool& nvcc_;
   fs::path scratch_;
 };
 
-/// Why nvcc must not be given this task, if there is a reason.
-std::optional<Finding> unfit_for_nvcc(const CompileTask& task, const Toolkit& toolkit);
+/// nvcc pastes the name of its source into shell commands.
+bool is_unsafe_for_nvcc(std::string_view path);
+/// Why nvcc cannot be given this task, if there is a reason.
+std::optional<KernelFinding> check_prerequisites(const CompileTask& task);
 
 }  // namespace gatehouse::kernels

@@ -1,5 +1,8 @@
 #include "kernels/compile/diagnostics.hpp"
 
+#include <map>
+
+#include "base/paths.hpp"
 #include "base/pattern.hpp"
 #include "kernels/kernel.hpp"
 #include "kernels/project/unit.hpp"
@@ -15,7 +18,7 @@ const Pattern& ptx_error() {
   return pattern;
 }
 
-/// Of any kind: it ends the detail of the one before.
+/// Any diagnostic, not only an error, ends the detail of the one before it.
 bool starts_diagnostic(std::string_view line) {
   static const Pattern start(
       R"(^(?:\S.*(?:\(\d+\)|:\d+): (?:[a-z]+ )?(?:[Ee]rror|warning|remark)|ptxas |nvcc |)"
@@ -24,96 +27,49 @@ bool starts_diagnostic(std::string_view line) {
   return start.occurs_in(line);
 }
 
-std::string readable(std::string_view text) {
+std::string demangled(std::string_view text) {
   static const Pattern symbol(R"('(_Z\w+|__nv_static_\w+)')", as_bytes);
-  std::string result = shown_path(text);
+  std::string result = display_path(text);
   for (const Views& found : symbol.all_groups(text)) {
     result = replace_all(result, found[0], KernelName::demangle(found[0]).full);
   }
   return result;
 }
 
-class ErrorReader {
- public:
-  ErrorReader(std::string_view output, const std::string& source, const SourceTree& tree)
-      : lines_(split(output, '\n')), source_(source), tree_(tree) {}
-
-  std::vector<CompileError> read() {
-    static const Pattern placed(
-        R"(^(\S.*?)(?:\((\d+)\)|:(\d+)(?::\d+)?): (?:[a-z]+ )?[Ee]rror(?: #[\w-]+)?: (.*))", as_bytes);
-    static const Pattern unplaced(
-        R"(^(ptxas|nvcc|cc1plus|<command-line>)(?: .*;)?:? (?:fatal error|error|fatal) *: (.*))", as_bytes);
-    std::vector<CompileError> errors;
-    for (size_t i = 0; i < lines_.size(); ++i) {
-      if (const auto parts = placed.groups(lines_[i])) {
-        errors.push_back(placed_error(i, *parts));
-      } else if (const auto bare = unplaced.groups(lines_[i]);
-                 bare && !contains(lines_[i], "aborted due to")) {
-        errors.push_back({readable(bare->at(1)), bare->at(0) == "ptxas" ? source_ : ""});
-      }
+/// The error on line `at` of the output. `parts` are its file, its line in either notation, and its message.
+CompileError located_error(const Views& lines, size_t at, const Views& parts, const FileResolver& resolve) {
+  static const Pattern below(R"( at line (\d+) of (.+?)\s*$)", as_bytes);
+  static const Pattern above(
+      R"(^(?:In file included from | +from )?(.+?):(\d+)(?::\d+)?(?:[,:]$|: +required from))", as_bytes);
+  CompileError error{demangled(parts[3])};
+  const auto try_location = [&](std::string_view path, std::string_view line) {
+    if (error.path.empty()) {
+      error.path = resolve(path);
+      error.line = error.path.empty() ? 0 : parse_number(line).value_or(0);
     }
-    for (CompileError& error : errors) {
-      static const Pattern not_found(R"(^(.+): No such file or directory$|^'(.+)' file not found$)",
-                                     as_bytes);
-      if (const auto header = not_found.groups(error.message)) {
-        error.missing_header = concat(header->at(0), header->at(1));
-      }
+  };
+  try_location(parts[0], concat(parts[1], parts[2]));
+  // For an error in a foreign header, find the repository's line that led to it. nvcc lists the
+  // instantiations below the error; gcc lists them, and the includes, above it.
+  Views detail = error.path.empty() ? Views{lines[at]} : Views{};
+  for (size_t i = at + 1; i < lines.size() && !starts_diagnostic(lines[i]); ++i) {
+    if (!trim(lines[i]).empty() && detail.size() < max_detail_lines) {
+      detail.push_back(lines[i]);
     }
-    return errors;
-  }
-
- private:
-  bool place(CompileError& error, std::string_view path, std::string_view line) const {
-    const std::string target = tree_.resolve(path);
-    const bool is_own = tree_.find(target) != nullptr || path == source_;
-    if (is_own) {
-      error.path = target;
-      error.line = parse_number(line).value_or(0);
-    }
-    return is_own;
-  }
-
-  CompileError placed_error(size_t at, const Views& parts) const {
-    CompileError error{readable(parts[3])};
-    Views detail;
-    for (size_t i = at + 1; i < lines_.size() && !starts_diagnostic(lines_[i]); ++i) {
-      if (!trim(lines_[i]).empty()) {
-        detail.push_back(lines_[i]);
-      }
-    }
-    if (!place(error, parts[0], concat(parts[1], parts[2]))) {
-      trace_back(error, at, detail);
-      detail.insert(detail.begin(), lines_[at]);
-    }
-    detail.resize(std::min(detail.size(), max_detail_lines));
-    error.detail = readable(join(detail, "\n"));
-    return error;
-  }
-
-  /// nvcc lists the instantiations below an error in a foreign header; gcc lists them, and the includes,
-  /// above.
-  void trace_back(CompileError& error, size_t at, const Views& detail) const {
-    static const Pattern below(R"( at line (\d+) of (.+?)\s*$)", as_bytes);
-    static const Pattern above(
-        R"(^(?:In file included from | +from )?(.+?):(\d+)(?::\d+)?(?:[,:]$|: +required from))", as_bytes);
-    for (const std::string_view line : detail) {
-      if (const auto found = below.groups(line); found && place(error, found->at(1), found->at(0))) {
-        return;
-      }
-    }
-    for (size_t i = at; i-- > 0 && !contains(lines_[i], "error");) {
-      if (const auto found = above.groups(lines_[i]); found && place(error, found->at(0), found->at(1))) {
-        return;
-      }
+    if (const auto found = below.groups(lines[i])) {
+      try_location(found->at(1), found->at(0));
     }
   }
+  for (size_t i = at; error.path.empty() && i-- > 0 && !contains(lines[i], "error");) {
+    if (const auto found = above.groups(lines[i])) {
+      try_location(found->at(0), found->at(1));
+    }
+  }
+  error.detail = demangled(join(detail, "\n"));
+  return error;
+}
 
-  Views lines_;
-  const std::string& source_;
-  const SourceTree& tree_;
-};
-
-/// "file(line)" for the line of PTX with this number; empty if it has none in the checkout.
+/// "file(line)" for the line of PTX with this number. Empty if its source is not in the checkout.
 std::string source_of(const Views& ptx, size_t number,
                       const std::map<std::string_view, std::string>& own_files) {
   static const Pattern location(R"(^\s*\.loc\s+((\d+) (\d+) \d+)(?:.* inlined_at (\d+ \d+ \d+))?)", as_bytes);
@@ -137,29 +93,46 @@ std::string source_of(const Views& ptx, size_t number,
 }  // namespace
 
 std::vector<CompileError> read_errors(std::string_view output, const std::string& source,
-                                      const SourceTree& tree) {
-  return ErrorReader(output, source, tree).read();
+                                      const FileResolver& resolve) {
+  static const Pattern located(
+      R"(^(\S.*?)(?:\((\d+)\)|:(\d+)(?::\d+)?): (?:[a-z]+ )?[Ee]rror(?: #[\w-]+)?: (.*))", as_bytes);
+  static const Pattern general(
+      R"(^(ptxas|nvcc|cc1plus|<command-line>)(?: .*;)?:? (?:fatal error|error|fatal) *: (.*))", as_bytes);
+  static const Pattern not_found(R"(^(.+): No such file or directory$|^'(.+)' file not found$)", as_bytes);
+  const Views lines = split(output, '\n');
+  std::vector<CompileError> errors;
+  for (size_t i = 0; i < lines.size(); ++i) {
+    if (const auto parts = located.groups(lines[i])) {
+      errors.push_back(located_error(lines, i, *parts, resolve));
+    } else if (const auto bare = general.groups(lines[i]); bare && !contains(lines[i], "aborted due to")) {
+      errors.push_back({demangled(bare->at(1)), bare->at(0) == "ptxas" ? source : ""});
+    }
+  }
+  for (CompileError& error : errors) {
+    error.missing_header = join(not_found.groups(error.message).value_or(Views{}), "");
+  }
+  return errors;
 }
 
-bool is_mishap(std::string_view output) {
-  static const Pattern mishap(
+bool is_machine_failure(std::string_view output) {
+  static const Pattern failure(
       R"((?m)^Killed|^Terminated|Killed signal|died due to signal|No space left|Disk quota|File size limit|)"
       R"(^\S.*(?:out of memory|Cannot allocate memory|Memory allocation failure|error while writing))",
       as_bytes);
-  // What is said about a line of code can quote any words.
+  // A diagnostic about a line of code can quote any of these words.
   static const Pattern about_code(R"((?m)^(?: .*|.*(?:\(\d+\)|:\d+): (?:error|warning|note).*))", as_bytes);
-  return mishap.occurs_in(about_code.replace_all(std::string(output), ""));
+  return failure.occurs_in(about_code.replace_all(std::string(output), ""));
 }
 
-bool blames_ptx(std::string_view output) {
+bool has_ptx_error(std::string_view output) {
   return ptx_error().occurs_in(output);
 }
 
-std::string with_source_lines(std::string_view output, std::string_view ptx, const fs::path& checkout) {
+std::string with_source_lines(std::string_view output, std::string_view ptx, std::string_view checkout) {
   static const Pattern file_line(R"re((?m)^\s*\.file\s+(\d+) "([^"\n]+)")re", as_bytes);
   std::map<std::string_view, std::string> own_files;
   for (const Views& file : file_line.all_groups(ptx)) {
-    if (is_in_folder(file[1], checkout.native())) {
+    if (is_in_folder(file[1], checkout)) {
       own_files[file[0]] = file[1];
     }
   }
@@ -175,7 +148,7 @@ std::string with_source_lines(std::string_view output, std::string_view ptx, con
 }
 
 Strings read_dependencies(std::string_view text) {
-  // One path to a line, with only its spaces escaped.
+  // nvcc writes one path on each line, and escapes only spaces.
   const size_t colon = text.find(" : ");
   Strings paths;
   for (std::string_view line :

@@ -3,188 +3,181 @@
 namespace gatehouse::kernels {
 namespace {
 
-/// A pair that has yet to be confirmed.
+/// A pair that the change may affect.
 struct Candidate {
   CompilePair pair;
-  /// The weakest over all bases.
-  Suspicion suspicion = Suspicion::certain;
-  /// The bases that it differs from only if an input does.
-  CompileTasks open;
+  /// The lowest over all bases.
+  Impact impact = Impact::certain;
+  /// The bases from which it differs only if one of its inputs does.
+  CompileTasks undecided;
 };
 
-Architectures full_list(const ProjectRevision& revision, const Unit& unit) {
-  return unit.choose(parse_architectures(revision.settings()["arch"].texts()));
+/// All architectures that a revision's policy builds the unit for.
+Architectures all_architectures(const ProjectRevision& revision, const Unit& unit) {
+  return unit.select_architectures(parse_architectures(revision.settings().arch));
+}
+
+/// Those that this run builds it for.
+Architectures wanted_architectures(const ProjectRevision& head, Unit unit) {
+  const Context& context = head.session().context;
+  const KernelsSettings& settings = head.settings();
+  if (!context.architectures.empty()) {
+    return unit.select_architectures(parse_architectures(context.architectures));
+  }
+  Architectures all = all_architectures(head, unit);
+  if (!context.fail_fast || settings.push_arch.empty() || all.empty()) {
+    return all;
+  }
+  // `push-arch` adds nothing to the project's own list, and a source that it misses is still built once.
+  unit.is_restricted |= !settings.arch.is_set && !unit.architectures.empty();
+  const Architectures few = unit.select_architectures(parse_architectures(settings.push_arch));
+  return few.empty() ? Architectures{all.front()} : few;
 }
 
 class Planner {
  public:
-  Planner(ProjectRevision& head, BaseRevisions& bases, Scheduler& scheduler, const Session& session)
-      : head_(head), bases_(bases), scheduler_(scheduler), session_(session) {}
-
-  Plan make() {
-    for (const BaseRevision& baseline : bases_) {
-      for (const auto& [unit, suspicion] : baseline.suspicions()) {
-        suspicions_[unit][&baseline] = suspicion;
-      }
+  Planner(ProjectRevision& head, BaseRevisions& bases, Scheduler& scheduler)
+      : head_(head), bases_(bases), scheduler_(scheduler) {
+    for (const BaseRevision& base : bases) {
+      impacts_[&base] = base.impacts();
     }
-    for (const Unit& unit : head_.project().units) {
-      consider(unit);
-    }
-    // Before anything that depends on this machine or its cache, so that all shards divide the same list.
-    const Shard& shard = session_.context.shard;
-    size_t position = 0;
-    std::vector<Candidate> own;
-    std::ranges::copy_if(candidates_, std::back_inserter(own),
-                         [&](const Candidate&) { return position++ % shard.count == shard.index; });
-    std::erase_if(own, [this](const Candidate& one) { return is_left_out_by_its_build(*one.pair.head); });
-    std::ranges::stable_sort(own, std::greater<>(), &Candidate::suspicion);
-    confirm(own);
-    remark_on_omissions();
-    return std::move(plan_);
   }
 
- private:
-  void remark_on_omissions() {
+  std::vector<CompilePair> plan() {
+    // Shards are assigned before anything that depends on this machine, so that all divide the same list.
+    const Shard& shard = context_.shard;
+    size_t position = 0;
+    std::vector<Candidate> candidates;
+    for (const Unit& unit : head_.project().units) {
+      const Architectures wanted = wanted_architectures(head_, unit);
+      const auto is_affected = [&unit](const auto& base) {
+        return base.second.at(&unit) >= Impact::included;
+      };
+      if (wanted.empty() && std::ranges::all_of(impacts_, is_affected)) {
+        left_out_[join_names(unit.architectures)].insert(unit.file);
+      }
+      for (const Architecture& architecture : wanted) {
+        Candidate candidate = compare_with_bases(unit, architecture);
+        if (candidate.impact != Impact::none && position++ % shard.count == shard.index &&
+            !is_dropped_by_its_build(unit, architecture, wanted)) {
+          candidate.pair.head = scheduler_.task(head_, unit, architecture);
+          candidates.push_back(std::move(candidate));
+        }
+      }
+    }
+    std::ranges::stable_sort(candidates, std::greater<>(), &Candidate::impact);
+    return confirm(candidates);
+  }
+
+  void report_omissions(FindingCollector& findings) const {
+    // With --arch, the user has asked to leave them out.
+    const bool is_intended = !context_.architectures.empty();
     for (const auto& [own_list, files] : left_out_) {
       const std::string subject =
           files.size() > 1 ? concat("it and ", pluralize(files.size() - 1, "more source"), " are") : "it is";
-      // What --arch leaves out, the user has asked to leave out.
-      const bool is_meant = !session_.context.architectures.empty();
-      plan_.remarks.push_back({.code = "kernels/not-built",
-                               .message = concat("not checked, as ", subject, " built only for ", own_list),
-                               .hint = is_meant ? "" : "add one of those to `arch`",
-                               .path = *files.begin(),
-                               .level = is_meant ? Level::note : Level::warn});
+      findings.add({Finding{.code = "kernels/not-built",
+                            .message = concat("not checked, as ", subject, " built only for ", own_list),
+                            .hint = is_intended ? "" : "add one of those architectures to `arch`",
+                            .path = *files.begin(),
+                            .level = is_intended ? Level::note : Level::warn},
+                    KernelFinding::Kind::not_built});
     }
-    if (!lacking_.empty()) {
-      plan_.remarks.push_back(
-          note("kernels/not-built", concat("not built for ", join_names({lacking_.begin(), lacking_.end()}),
-                                           ", which nvcc ", session_.toolkit->version(), " lacks")));
+    if (!unsupported_.empty()) {
+      const std::string message =
+          concat("not built for ", join_names({unsupported_.begin(), unsupported_.end()}), ", which nvcc ",
+                 toolkit_->version(), " lacks");
+      findings.add({note("kernels/not-built", message), KernelFinding::Kind::not_built});
     }
   }
 
-  Architectures wanted(const Unit& unit) const {
-    const Context& context = session_.context;
-    if (!context.architectures.empty()) {
-      return unit.choose(parse_architectures(context.architectures));
-    }
-    Architectures all = full_list(head_, unit);
-    const Strings abbreviated = context.fail_fast ? head_.settings()["push-arch"].texts() : Strings{};
-    if (abbreviated.empty() || all.empty()) {
-      return all;
-    }
-    // The short list adds nothing to the project's own, and a source that it misses is still built once.
-    Unit listed_unit = unit;
-    listed_unit.is_restricted |= !head_.settings()["arch"] && !unit.architectures.empty();
-    const Architectures few = listed_unit.choose(parse_architectures(abbreviated));
-    return few.empty() ? Architectures{all.front()} : few;
-  }
-
-  void consider(const Unit& unit) {
-    std::map<const BaseRevision*, Suspicion>& suspicions = suspicions_[&unit];
-    const Architectures architectures = wanted(unit);
-    if (architectures.empty() &&
-        std::ranges::all_of(suspicions, [](const auto& one) { return one.second >= Suspicion::included; })) {
-      left_out_[join_names(unit.architectures)].insert(unit.file);
-    }
-    for (const Architecture& architecture : architectures) {
-      Candidate candidate;
-      for (BaseRevision& baseline : bases_) {
-        compare(unit, architecture, baseline, suspicions[&baseline], candidate);
-      }
-      if (candidate.suspicion != Suspicion::none) {
-        candidate.pair.head = &scheduler_.task(head_, unit, architecture);
-        candidates_.push_back(std::move(candidate));
+ private:
+  Candidate compare_with_bases(const Unit& unit, const Architecture& architecture) {
+    Candidate candidate;
+    for (BaseRevision& base : bases_) {
+      const Unit* old = base.counterpart(unit);
+      const bool is_added = old == nullptr || (includes(all_architectures(head_, unit), architecture) &&
+                                               !includes(all_architectures(base, *old), architecture));
+      const Impact impact = is_added ? Impact::certain : impacts_[&base][&unit];
+      candidate.impact = std::min(candidate.impact, impact);
+      candidate.pair.is_new &= is_added;
+      if (const std::string path = base.old_path(unit.file); !path.empty() && impact != Impact::none) {
+        // An old source that is new to the build is compiled at the base too, so that its spills are old.
+        Unit old_unit = old != nullptr ? *old : unit;
+        old_unit.file = path;
+        candidate.pair.bases.push_back(scheduler_.task(base, old_unit, architecture));
+        if (impact != Impact::certain) {
+          candidate.undecided.push_back(candidate.pair.bases.back());
+        }
       }
     }
+    return candidate;
   }
 
-  void compare(const Unit& unit, const Architecture& architecture, BaseRevision& baseline,
-               Suspicion suspicion, Candidate& candidate) {
-    ProjectRevision& base = baseline.revision();
-    const Unit* earlier = baseline.counterpart(unit);
-    const bool is_added = earlier == nullptr || (includes(full_list(head_, unit), architecture) &&
-                                                 !includes(full_list(base, *earlier), architecture));
-    suspicion = is_added ? Suspicion::certain : suspicion;
-    candidate.suspicion = std::min(candidate.suspicion, suspicion);
-    candidate.pair.is_new &= is_added;
-    const auto path = baseline.earlier_path(unit.file);
-    if (!path || suspicion == Suspicion::none) {
-      return;
-    }
-    // An old source that is new to the build brings its old spills along.
-    Unit old = earlier != nullptr ? *earlier : unit;
-    old.file = *path;
-    candidate.pair.bases.push_back(&scheduler_.task(base, old, architecture));
-    if (suspicion != Suspicion::certain) {
-      candidate.open.push_back(candidate.pair.bases.back());
-    }
-  }
-
-  bool is_left_out_by_its_build(const CompileTask& task) {
-    const Unit& unit = task.unit;
-    const Toolkit& toolkit = *session_.toolkit;
-    const bool is_asked_for = !session_.context.architectures.empty() || head_.settings()["arch"];
-    const auto is_supported = [&toolkit](const Architecture& one) { return toolkit.supports(one); };
-    if (!unit.adapts_to_toolkit || is_asked_for || is_supported(task.architecture) ||
-        std::ranges::none_of(wanted(unit), is_supported)) {
+  /// Some builds skip the architectures that the toolkit does not support, provided that one is left.
+  bool is_dropped_by_its_build(const Unit& unit, const Architecture& architecture,
+                               const Architectures& wanted) {
+    const bool is_requested = !context_.architectures.empty() || head_.settings().arch.is_set;
+    const auto is_supported = [this](const Architecture& one) { return toolkit_->supports(one); };
+    if (!unit.adapts_to_toolkit || is_requested || is_supported(architecture) ||
+        std::ranges::none_of(wanted, is_supported)) {
       return false;
     }
     if (unit.is_restricted) {
-      lacking_.insert(task.architecture);
+      unsupported_.insert(architecture);
     }
     return true;
   }
 
-  /// What either side reads is enough: if all of it is the same on the other, the other reads just that too.
-  std::optional<Inputs> known_inputs(const CompileTask& head, const CompileTask& base) const {
-    const auto inputs = scheduler_.known_inputs(head);
-    return inputs ? inputs : scheduler_.known_inputs(base);
-  }
-
-  void confirm(std::vector<Candidate>& candidates) {
+  /// Drops the candidates whose inputs are the same at one of the bases.
+  std::vector<CompilePair> confirm(std::vector<Candidate>& candidates) {
+    // The inputs of either side will do: if they are the same on the other side, it reads just those too.
+    std::map<std::pair<const CompileTask*, const CompileTask*>, std::optional<Inputs>> cached;
     CompileTasks unknown;
-    std::map<std::pair<const CompileTask*, const CompileTask*>, std::optional<Inputs>> known;
     for (const Candidate& candidate : candidates) {
-      for (const CompileTask* base : candidate.open) {
-        if (!(known[{candidate.pair.head, base}] = known_inputs(*candidate.pair.head, *base)) &&
-            (unknown.empty() || unknown.back() != candidate.pair.head)) {
-          unknown.push_back(candidate.pair.head);
-        }
+      CompileTask* head = candidate.pair.head;
+      for (const CompileTask* base : candidate.undecided) {
+        auto& inputs = cached[{head, base}] = scheduler_.cache().get_inputs(*head);
+        inputs = inputs ? inputs : scheduler_.cache().get_inputs(*base);
+        add_missing(unknown, inputs ? CompileTasks{} : CompileTasks{head});
       }
     }
     const std::map<const CompileTask*, Inputs> scanned = scheduler_.scan(unknown);
-    std::set<const CompileTask*> taken;
+    std::set<const CompileTask*> seen;
+    std::vector<CompilePair> pairs;
     for (Candidate& candidate : candidates) {
-      const CompileTask& head = *candidate.pair.head;
+      const CompileTask* head = candidate.pair.head;
       const auto is_same = [&](const CompileTask* base) {
-        const auto& inputs = scanned.contains(&head) ? scanned.at(&head) : known[{&head, base}];
-        candidate.pair.is_doubtful |= !inputs && candidate.suspicion == Suspicion::remote;
+        const auto& inputs = scanned.contains(head) ? scanned.at(head) : cached[{head, base}];
+        candidate.pair.is_unconfirmed |= !inputs && candidate.impact == Impact::indirect;
         return inputs && head_.can_identify(*inputs) &&
-               head_.fingerprint(head.unit, *inputs) == base->revision.fingerprint(base->unit, *inputs);
+               head_.fingerprint(head->unit, *inputs) == base->revision->fingerprint(base->unit, *inputs);
       };
-      if (std::ranges::none_of(candidate.open, is_same) && taken.insert(&head).second) {
-        plan_.pairs.push_back(std::move(candidate.pair));
+      if (std::ranges::none_of(candidate.undecided, is_same) && seen.insert(head).second) {
+        pairs.push_back(std::move(candidate.pair));
       }
     }
+    return pairs;
   }
 
   ProjectRevision& head_;
   BaseRevisions& bases_;
   Scheduler& scheduler_;
-  const Session& session_;
-  std::map<const Unit*, std::map<const BaseRevision*, Suspicion>> suspicions_;
-  std::vector<Candidate> candidates_;
-  /// The sources that are built for none of what is asked, by what they are built for.
+  const Context& context_ = head_.session().context;
+  const Lazy<Toolkit>& toolkit_ = head_.session().toolkit;
+  std::map<const BaseRevision*, std::map<const Unit*, Impact>> impacts_;
+  /// The sources that are built for none of the wanted architectures, by the list that they are built for.
   std::map<std::string, Paths> left_out_;
-  std::set<Architecture> lacking_;
-  Plan plan_;
+  std::set<Architecture> unsupported_;
 };
 
 }  // namespace
 
-Plan make_plan(ProjectRevision& head, BaseRevisions& bases, Scheduler& scheduler, const Session& session) {
-  return Planner(head, bases, scheduler, session).make();
+std::vector<CompilePair> plan_compiles(ProjectRevision& head, BaseRevisions& bases, Scheduler& scheduler,
+                                       FindingCollector& findings) {
+  Planner planner(head, bases, scheduler);
+  std::vector<CompilePair> pairs = planner.plan();
+  planner.report_omissions(findings);
+  return pairs;
 }
 
 }  // namespace gatehouse::kernels

@@ -13,7 +13,7 @@ namespace {
   throw Blocked(concat("the report of ptxas cannot be read: ", problem));
 }
 
-/// The number before `label`; nothing if the label is not there.
+/// The number before `label`, or nothing if the line lacks the label.
 std::optional<uint32_t> figure(std::string_view line, std::string_view label) {
   const size_t end = line.find(label);
   if (end == std::string_view::npos) {
@@ -40,19 +40,19 @@ uint32_t required_figure(std::string_view line, std::string_view label) {
   return *number;
 }
 
-struct Function {
-  ResourceUsage figures;
+struct ReportedFunction {
+  ResourceUsage usage;
   bool is_entry = false;
   bool has_frame = false;
   bool has_registers = false;
 };
 
-std::map<std::string, Function> functions_in(std::string_view output) {
+std::map<std::string, ReportedFunction> read_functions(std::string_view output) {
   static const Pattern heading(
       R"(^ptxas info *: (?:Compiling entry function '([^']+)'|Function properties for (\S+)))",
       Pattern::Encoding::bytes);
-  std::map<std::string, Function> functions;
-  Function* entry = nullptr;
+  std::map<std::string, ReportedFunction> functions;
+  ReportedFunction* entry = nullptr;
   const Views lines = split(output, '\n');
   for (size_t i = 0; i < lines.size(); ++i) {
     const auto names = lines[i].starts_with("ptxas info") ? heading.groups(lines[i]) : std::nullopt;
@@ -61,27 +61,27 @@ std::map<std::string, Function> functions_in(std::string_view output) {
       entry->is_entry = true;
     } else if (names) {
       // A function is listed again for each kernel that calls it.
-      Function& function = functions[std::string(names->at(1))];
-      ResourceUsage& figures = function.figures;
+      ReportedFunction& function = functions[std::string(names->at(1))];
+      ResourceUsage& usage = function.usage;
       const std::string_view line = ++i < lines.size() ? lines[i] : "";
-      figures.stack = std::max(figures.stack, required_figure(line, "bytes stack frame"));
-      figures.spill_stores = std::max(figures.spill_stores, required_figure(line, "bytes spill stores"));
-      figures.spill_loads = std::max(figures.spill_loads, required_figure(line, "bytes spill loads"));
+      usage.stack = std::max(usage.stack, required_figure(line, "bytes stack frame"));
+      usage.spill_stores = std::max(usage.spill_stores, required_figure(line, "bytes spill stores"));
+      usage.spill_loads = std::max(usage.spill_loads, required_figure(line, "bytes spill loads"));
       function.has_frame = true;
     } else if (lines[i].starts_with("ptxas info") && contains(lines[i], ": Used ") && entry != nullptr) {
-      ResourceUsage& figures = entry->figures;
-      figures.registers = required_figure(lines[i], "register");
-      figures.shared = contains(lines[i], "smem") ? required_figure(lines[i], "bytes smem") : 0;
-      figures.stack = std::max(figures.stack, figure(lines[i], "bytes cumulative stack").value_or(0));
+      ResourceUsage& usage = entry->usage;
+      usage.registers = required_figure(lines[i], "register");
+      usage.shared = contains(lines[i], "smem") ? required_figure(lines[i], "bytes smem") : 0;
+      usage.stack = std::max(usage.stack, figure(lines[i], "bytes cumulative stack").value_or(0));
       std::exchange(entry, nullptr)->has_registers = true;
     }
   }
   return functions;
 }
 
-/// Host code can hold PTX as well, in a string for the driver to compile.
+/// Only the fatbin counts, because host code can also hold PTX, in a string for the driver to compile.
 std::string_view fatbin_in(std::string_view object) {
-  // The magic number, version 1 and the header's size, before the size of the rest.
+  // The magic number, version 1 and the size of the header. The size of the content follows.
   constexpr std::string_view start("\x50\xED\x55\xBA\x01\x00\x10\x00", 8);
   const size_t at = object.find(start);
   uint64_t size = 0;
@@ -92,7 +92,7 @@ std::string_view fatbin_in(std::string_view object) {
   return object.substr(at + start.size() + sizeof size, size);
 }
 
-/// The size of each shared variable that is declared outside the kernels, for the linker.
+/// The size of each shared variable that is declared outside the kernels and left to the linker.
 std::map<std::string_view, uint32_t> linked_variables(std::string_view ptx) {
   static const Pattern variable(
       R"((?m)^\.(?:weak|visible) \.shared (?:\.align \d+ )?\.[a-z](\d+) ([\w$]+)(?:\[(\d+)\])?;)",
@@ -104,8 +104,8 @@ std::map<std::string_view, uint32_t> linked_variables(std::string_view ptx) {
   return sizes;
 }
 
-/// `code` starts with a kernel's body.
-uint32_t bytes_named_in(std::string_view code, std::map<std::string_view, uint32_t> sizes) {
+/// The total size of the variables that a kernel uses. `code` starts at the kernel's body.
+uint32_t size_of_used_variables(std::string_view code, std::map<std::string_view, uint32_t> sizes) {
   static const Pattern next_function(R"((?m)^(?:\.\w+ )?\.(?:entry|func|section)\b)",
                                      Pattern::Encoding::bytes);
   const auto next = next_function.find(code);
@@ -131,14 +131,15 @@ PtxEntries read_ptx_entries(std::string_view object) {
   const auto variables = linked_variables(object);
   PtxEntries entries;
   for (const Views& found : heading.all_groups(object)) {
-    Entry& entry = entries[std::string(found[0])];
+    PtxEntry& entry = entries[std::string(found[0])];
     const auto sizes = bounds.find(found[1]);
     entry.max_threads = sizes ? 1 : 0;
     for (const std::string_view size : runs_of(sizes.value_or(""), is_digit)) {
       entry.max_threads *= parse_number(size).value_or(1);
     }
     if (!variables.empty()) {
-      entry.linked_shared = bytes_named_in({found[2].data(), object.data() + object.size()}, variables);
+      entry.linked_shared =
+          size_of_used_variables({found[2].data(), object.data() + object.size()}, variables);
     }
   }
   return entries;
@@ -148,7 +149,7 @@ Resources read_resources(std::string_view output, const PtxEntries& entries) {
   if (!contains(output, "ptxas info")) {
     throw_unreadable("there is none");
   }
-  const std::map<std::string, Function> functions = functions_in(output);
+  const std::map<std::string, ReportedFunction> functions = read_functions(output);
   for (const auto& [symbol, entry] : entries) {
     if (const auto found = functions.find(symbol); found == functions.end() || !found->second.is_entry) {
       throw_unreadable(concat("it leaves out ", KernelName::demangle(symbol).full));
@@ -156,13 +157,13 @@ Resources read_resources(std::string_view output, const PtxEntries& entries) {
   }
   Resources resources;
   for (const auto& [symbol, function] : functions) {
-    Kernel kernel{KernelName::demangle(symbol), function.figures};
+    Kernel kernel{KernelName::demangle(symbol), function.usage};
     if (function.is_entry && !(function.has_frame && function.has_registers)) {
       throw_unreadable(concat("it lacks figures for ", kernel.name.full));
     }
     if (const auto found = entries.find(symbol); found != entries.end()) {
-      kernel.figures.max_threads = found->second.max_threads;
-      kernel.figures.shared += found->second.linked_shared;
+      kernel.usage.max_threads = found->second.max_threads;
+      kernel.usage.shared += found->second.linked_shared;
     }
     (function.is_entry ? resources.kernels : resources.functions).push_back(std::move(kernel));
   }

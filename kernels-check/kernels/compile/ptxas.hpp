@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <tuple>
 
 #include "kernels/kernel.hpp"
 
@@ -12,20 +13,22 @@ struct Resources {
   Kernels functions;
 };
 
-/// What the PTX says of a kernel, and ptxas does not.
-struct Entry {
-  /// From __launch_bounds__; 0 without.
+/// What the PTX says about a kernel and ptxas does not report.
+struct PtxEntry {
+  /// From __launch_bounds__; 0 if the kernel has none.
   uint32_t max_threads = 0;
-  /// Under separate compilation, the shared memory of templates and globals is left to the linker.
+  /// With separate compilation, the linker allocates the shared memory of templates and globals.
   uint32_t linked_shared = 0;
+
+  static auto members(auto& self) { return std::tie(self.max_threads, self.linked_shared); }
 };
 /// By symbol.
-using PtxEntries = std::map<std::string, Entry>;
+using PtxEntries = std::map<std::string, PtxEntry>;
 
-/// From an object file of nvcc's that holds its PTX uncompressed.
+/// `object` is an object file from nvcc whose PTX is not compressed.
 PtxEntries read_ptx_entries(std::string_view object);
 
-/// Reads the output of `ptxas -v`. Throws Blocked unless it gives all figures of all the `entries`.
+/// Reads the output of `ptxas -v`. Throws Blocked unless it has every figure for each of `entries`.
 Resources read_resources(std::string_view output, const PtxEntries& entries);
 
 }  // namespace gatehouse::kernels

@@ -1,169 +1,161 @@
 #include "kernels/compile/scheduler.hpp"
 
-#include "base/error.hpp"
 #include "base/parallel.hpp"
-#include "kernels/compile/diagnostics.hpp"
 
 namespace gatehouse::kernels {
 namespace {
 
-/// Ends a compile whose result no one waits for any more.
-struct Abandoned : std::exception {};
+/// Ends a compile whose result is no longer needed.
+struct Cancelled : std::exception {};
 
-Inputs with_probes(const CompileTask& task, Strings files) {
-  const Paths probed = task.revision.graph().reach(task.unit).probed;
-  return {std::move(files), {probed.begin(), probed.end()}};
-}
-
-/// A failure is worth remembering only if it would certainly happen again.
-bool is_repeatable(const CompileTask& task, const Build& build) {
-  if (!build.inputs || build.obstacle) {
-    return false;
-  }
-  return build.succeeded ||
-         std::ranges::any_of(read_errors(build.output, task.unit.file, task.revision.tree()),
-                             [](const CompileError& error) { return !error.path.empty(); });
+/// Adds the paths that __has_include may test, which the compiler does not report.
+void add_probes(const CompileTask& task, Inputs& inputs) {
+  const Paths probed = task.revision->graph().reachable(task.unit).probed;
+  inputs.probed.assign(probed.begin(), probed.end());
 }
 
 }  // namespace
 
-CompileTask& Scheduler::task(ProjectRevision& revision, const Unit& unit, const Architecture& architecture) {
+CompileTask* Scheduler::task(ProjectRevision& revision, const Unit& unit, const Architecture& architecture) {
   const auto key = std::tuple(&revision, unit.file, unit.flags, architecture);
-  return tasks_.try_emplace(key, CompileTask{revision, unit, architecture}).first->second;
+  return &tasks_.try_emplace(key, CompileTask{&revision, unit, architecture}).first->second;
 }
 
 int64_t Scheduler::compiled_besides(const ProjectRevision& head) const {
   return std::ranges::count_if(tasks_, [&head](const auto& entry) {
     const CompileTask& task = entry.second;
-    return &task.revision != &head && task.build && !task.was_reused && !task.build->obstacle;
+    return task.revision != &head && task.result && !task.was_cached && !task.result->blocked_by;
   });
 }
 
-void Scheduler::work_off(const std::string& activity, const Work& work) {
-  is_stopping_ = false;
+void Scheduler::prioritize(const CompileTasks& tasks) {
+  std::stable_partition(queue_.begin(), queue_.end(),
+                        [&tasks](const CompileTask* queued) { return includes(tasks, queued); });
+}
+
+void Scheduler::run_queue(const std::string& activity, const std::function<void(CompileTask&, Lock&)>& work) {
   activity_ = activity;
   const size_t count = queue_.size();
   size_t done = 0;
   std::string latest;
-  const auto attempt = [&](size_t /*turn*/) {
-    std::unique_lock lock(mutex_);
+  const auto run_next = [&](size_t /*index*/) {
+    Lock lock(mutex_);
     CompileTask& task = *queue_.front();
     queue_.pop_front();
-    const auto show = [&] { status_ = concat('[', done, '/', count, "] ", latest); };
-    latest = concat(shown_path(task.unit.file), ' ', task.architecture.name());
-    show();
+    latest = concat(display_path(task.unit.file), ' ', task.architecture.name());
+    status_ = concat('[', done, '/', count, "] ", latest);
     try {
       if (!is_stopping_) {
         work(task, lock);
-        done += 1;
-        show();
+        status_ = concat('[', ++done, '/', count, "] ", latest);
       }
-    } catch (const Abandoned&) {
+    } catch (const Cancelled&) {
       return;
     } catch (...) {
-      is_stopping_ = true;
+      stop();
       throw;
     }
   };
-  parallel_for(count, attempt, jobs_);
+  parallel_for(count, run_next, jobs_);
+  is_stopping_ = false;
 }
 
 Compiler Scheduler::compiler_for(const CompileTask& task) {
-  return {task, std::to_string(compilers_++), [this] {
-            if (is_stopping_) {
-              throw Abandoned();
-            }
-            if (const std::unique_lock lock(mutex_, std::try_to_lock); lock.owns_lock()) {
-              session_.context.progress(activity_, status_);
-            }
-          }};
+  const auto tick = [this] {
+    if (is_stopping_) {
+      throw Cancelled();
+    }
+    if (const Lock lock(mutex_, std::try_to_lock); lock.owns_lock()) {
+      session_.context.progress(activity_, status_);
+    }
+  };
+  return {task, std::to_string(started_++), tick};
 }
 
-bool Scheduler::finish_without_compiler(CompileTask& task) const {
-  if (task.build) {
+bool Scheduler::finish_without_nvcc(CompileTask& task) const {
+  if (task.result) {
     return true;
   }
-  if (auto build = memory_.recall_build(task)) {
-    task.was_reused = true;
-    finish(task, std::move(*build));
-  } else if (auto obstacle = unfit_for_nvcc(task, *session_.toolkit)) {
-    task.build = {.output = {}, .obstacle = std::move(obstacle)};
+  if (auto cached = cache_.get_result(task)) {
+    task.was_cached = true;
+    finish(task, std::move(*cached));
+  } else if (auto reason = check_prerequisites(task)) {
+    task.result = {.blocked_by = std::move(reason)};
   }
-  return task.build.has_value();
+  return task.result.has_value();
 }
 
-void Scheduler::finish(CompileTask& task, Build build) const {
+void Scheduler::finish(CompileTask& task, CompileResult result) const {
+  const std::string& source = task.unit.file;
   try {
-    if (build.succeeded && !task.unit.stops_at_ptx()) {
-      build.resources = read_resources(build.output, build.entries);
+    if (!result.succeeded) {
+      result.errors = read_errors(result.output, source, [&](std::string_view path) {
+        const std::string tracked = task.revision->tree().resolve_file(path);
+        return tracked.empty() && path == source ? source : tracked;
+      });
+    } else if (!task.unit.stops_at_ptx()) {
+      result.resources = read_resources(result.output, result.entries);
     }
   } catch (const Blocked& error) {
-    build.succeeded = false;
-    build.obstacle =
+    result.succeeded = false;
+    result.blocked_by =
         blocker("kernels/unreadable", error.what(),
                 "check that no launcher or flag hides the output of `nvcc -Xptxas -v`, or upgrade Gatehouse");
-    build.obstacle->path = task.unit.file;
   }
-  if (!task.was_reused && is_repeatable(task, build)) {
-    build.inputs = with_probes(task, build.inputs->files);
-    memory_.put(task, build);
+  // A failure is cached only if it has a location in the code, because then it would happen again.
+  const bool is_repeatable =
+      result.succeeded || std::ranges::any_of(result.errors, [](auto& error) { return !error.path.empty(); });
+  if (result.blocked_by) {
+    result.blocked_by->path = source;
+  } else if (!task.was_cached && result.inputs && is_repeatable) {
+    add_probes(task, *result.inputs);
+    cache_.put(task, result);
   }
-  task.build = std::move(build);
+  task.result = std::move(result);
 }
 
-void Scheduler::build(const CompileTasks& tasks, const std::function<Next(const CompileTask&)>& after) {
-  const auto stops_after = [&](const CompileTask& task) {
-    const Next next = after ? after(task) : Next{};
-    if (!next.urgent.empty()) {
-      std::stable_partition(queue_.begin(), queue_.end(),
-                            [&next](const CompileTask* waiting) { return includes(next.urgent, waiting); });
-    }
-    return next.stops;
-  };
-  queue_.clear();
-  CompileTasks known;
+void Scheduler::compile(const CompileTasks& tasks, const std::function<void(const CompileTask&)>& on_done) {
+  CompileTasks finished;
   std::set<const CompileTask*> seen;
   for (CompileTask* task : tasks) {
     if (seen.insert(task).second) {
-      finish_without_compiler(*task) ? known.push_back(task) : queue_.push_back(task);
+      finish_without_nvcc(*task) ? finished.push_back(task) : queue_.push_back(task);
     }
   }
-  if (std::ranges::any_of(known, [&](const CompileTask* task) { return stops_after(*task); })) {
-    return;
+  for (size_t i = 0; i < finished.size() && !is_stopping_; ++i) {
+    on_done(*finished[i]);
   }
-  work_off("kernels: compiling", [&](CompileTask& task, std::unique_lock<std::mutex>& lock) {
-    // An earlier task, or a run that held the checkout until now, may have compiled the same.
+  run_queue("kernels: compiling", [&](CompileTask& task, Lock& lock) {
+    // An earlier task, or another run that held the lock until now, may have filled the cache.
     session_.lock.compute();
-    if (!finish_without_compiler(task)) {
+    if (!finish_without_nvcc(task)) {
       const Compiler compiler = compiler_for(task);
       lock.unlock();
-      Build build = compiler.compile();
+      CompileResult result = compiler.compile();
       lock.lock();
-      finish(task, std::move(build));
+      finish(task, std::move(result));
     }
-    if (stops_after(task)) {
-      is_stopping_ = true;
-    }
+    on_done(task);
   });
 }
 
 std::map<const CompileTask*, Inputs> Scheduler::scan(const CompileTasks& tasks) {
   std::map<const CompileTask*, Inputs> found;
   queue_.assign(tasks.begin(), tasks.end());
-  work_off("kernels: finding what the change affects",
-           [&](CompileTask& task, std::unique_lock<std::mutex>& lock) {
-             if (unfit_for_nvcc(task, *session_.toolkit)) {
-               return;
-             }
-             const Compiler compiler = compiler_for(task);
-             scanned_ += 1;
-             lock.unlock();
-             auto files = compiler.scan();
-             lock.lock();
-             if (files) {
-               memory_.put(task, found[&task] = with_probes(task, std::move(*files)));
-             }
-           });
+  run_queue("kernels: finding what the change affects", [&](CompileTask& task, Lock& lock) {
+    if (check_prerequisites(task)) {
+      return;
+    }
+    const Compiler compiler = compiler_for(task);
+    scanned_ += 1;
+    lock.unlock();
+    auto inputs = compiler.scan();
+    lock.lock();
+    if (inputs) {
+      add_probes(task, *inputs);
+      cache_.put(task, found[&task] = std::move(*inputs));
+    }
+  });
   return found;
 }
 

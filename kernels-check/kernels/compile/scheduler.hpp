@@ -9,48 +9,42 @@
 
 namespace gatehouse::kernels {
 
-using CompileTasks = std::vector<CompileTask*>;
-
-/// Owns the tasks of a run, and gets them done: from the cache, or by nvcc within the job limit.
+/// Owns the tasks of a run, and completes them from the cache or with nvcc, `jobs` at a time.
 class Scheduler {
  public:
-  Scheduler(const Session& session, size_t jobs) : session_(session), jobs_(jobs), memory_(session) {}
+  Scheduler(const Session& session, size_t jobs) : session_(session), jobs_(jobs), cache_(session.context) {}
 
-  /// The same task for the same arguments.
-  CompileTask& task(ProjectRevision& revision, const Unit& unit, const Architecture& architecture);
+  /// The same arguments give the same task.
+  CompileTask* task(ProjectRevision& revision, const Unit& unit, const Architecture& architecture);
 
-  /// What follows from a build.
-  struct Next {
-    /// Those of the tasks that should not wait their turn.
-    CompileTasks urgent;
-    /// The rest are stopped or not started.
-    bool stops = false;
-  };
+  /// Gives each task its result, and then calls `on_done` with it.
+  void compile(
+      const CompileTasks& tasks, const std::function<void(const CompileTask&)>& on_done = [](auto&) {});
+  /// For `on_done`: moves these tasks to the front of the queue.
+  void prioritize(const CompileTasks& tasks);
+  /// For `on_done`: ends the running compiles and starts no more.
+  void stop() { is_stopping_ = true; }
 
-  /// Gives each task its build, and then calls `after` with it.
-  void build(const CompileTasks& tasks, const std::function<Next(const CompileTask&)>& after = {});
-  /// What a task reads, if that is known without a compiler.
-  std::optional<Inputs> known_inputs(const CompileTask& task) const { return memory_.recall_inputs(task); }
-  /// Has the preprocessor list what each task reads. One that fails is left out.
+  const CompileCache& cache() const { return cache_; }
+  /// Has the preprocessor list the inputs of each task. A task for which that fails is left out.
   std::map<const CompileTask*, Inputs> scan(const CompileTasks& tasks);
 
-  /// How many of the tasks for other revisions than `head` took a compiler.
+  /// How many tasks of other revisions than `head` needed nvcc.
   int64_t compiled_besides(const ProjectRevision& head) const;
   int64_t scanned() const { return scanned_; }
 
  private:
-  /// Work on one task. It holds `lock` except while nvcc runs.
-  using Work = std::function<void(CompileTask& task, std::unique_lock<std::mutex>& lock)>;
+  using Lock = std::unique_lock<std::mutex>;
 
-  /// Empties the queue.
-  void work_off(const std::string& activity, const Work& work);
+  /// Calls `work` for each task in the queue. It must keep the lock except while nvcc runs.
+  void run_queue(const std::string& activity, const std::function<void(CompileTask&, Lock&)>& work);
   Compiler compiler_for(const CompileTask& task);
-  bool finish_without_compiler(CompileTask& task) const;
-  void finish(CompileTask& task, Build build) const;
+  bool finish_without_nvcc(CompileTask& task) const;
+  void finish(CompileTask& task, CompileResult result) const;
 
   const Session& session_;
   size_t jobs_;
-  CompileCache memory_;
+  CompileCache cache_;
   std::map<std::tuple<const ProjectRevision*, std::string, Strings, Architecture>, CompileTask> tasks_;
   /// Guards all of this class, the revisions and the progress line.
   std::mutex mutex_;
@@ -58,7 +52,7 @@ class Scheduler {
   std::deque<CompileTask*> queue_;
   std::string activity_;
   std::string status_;
-  size_t compilers_ = 0;
+  size_t started_ = 0;
   int64_t scanned_ = 0;
 };
 

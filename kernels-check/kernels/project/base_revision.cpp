@@ -1,214 +1,190 @@
 #include "kernels/project/base_revision.hpp"
 
-#include <array>
-
-#include "base/error.hpp"
 #include "kernels/project/cmake_inputs.hpp"
+#include "policy/policy.hpp"
 
 namespace gatehouse::kernels {
 namespace {
 
-/// The settings that are part of the build. A change to them is judged like a change to a Makefile.
-constexpr std::string_view build_settings[] = {"paths", "exclude", "cmake", "build-toml",
-                                               "flags", "include", "arch"};
-
-std::optional<Node> committed_settings(const git::Repository& repository, const git::Oid& commit) {
-  try {
-    const Policy policy = committed_policy(repository, commit);
-    const CheckPolicy* rule = policy.rule("kernels");
-    return policy.commit && rule != nullptr ? std::optional(rule->yaml) : std::nullopt;
-  } catch (const UsageError&) {
-    // The change may be what mends that policy.
-    return std::nullopt;
-  }
+std::optional<KernelsSettings> committed_settings(const git::Repository& repository,
+                                                  const git::Oid& commit) try {
+  const Policy policy = committed_policy(repository, commit);
+  const bool has_rule = policy.commit && policy.is_on<KernelsSettings>();
+  return has_rule ? std::optional(policy.settings_for<KernelsSettings>()) : std::nullopt;
+} catch (const UsageError&) {
+  // The change may be the one that fixes this policy.
+  return std::nullopt;
 }
 
-/// The head's settings, with the base's own value for what the change edits.
-Node settings_at_base(const git::Repository& repository, const git::Oid& commit, const git::Tree& tree,
-                      const ProjectRevision& head) {
-  Node settings = head.settings();
-  const bool has_edited_yaml = std::ranges::any_of(tree.entries(), [&head](const git::Entry& entry) {
-    const auto* now = entry.path.ends_with(".yaml") || entry.path.ends_with(".yml")
-                          ? head.tree().find(entry.path)
-                          : nullptr;
-    return now != nullptr && now->oid != entry.oid;
+/// Some settings are part of the build, so a change to them is checked like a change to a Makefile. The base
+/// gets the head's settings, but its own value for each of those that the change edits.
+KernelsSettings settings_at_base(const Revision& base, const ProjectRevision& head) {
+  KernelsSettings settings = head.settings();
+  const bool has_edited_yaml = std::ranges::any_of(base.tree->entries(), [&head](const git::Entry& entry) {
+    const bool is_yaml = entry.path.ends_with(".yaml") || entry.path.ends_with(".yml");
+    return is_yaml && head.tree().has(entry.path) && head.tree().find(entry.path)->oid != entry.oid;
   });
-  const auto before = has_edited_yaml ? committed_settings(repository, commit) : std::nullopt;
-  if (!before) {
+  const auto before = has_edited_yaml ? committed_settings(*base.repository, *base.commit) : std::nullopt;
+  const auto after =
+      before && head.commit() ? committed_settings(*base.repository, *head.commit()) : settings;
+  if (!before || !after) {
     return settings;
   }
-  const auto after = head.commit() ? committed_settings(repository, *head.commit()) : std::optional(settings);
-  for (const std::string_view key : build_settings) {
-    if (after && (*before)[key].fingerprint() != (*after)[key].fingerprint()) {
-      std::erase_if(settings.children, [key](const Node& setting) { return setting.key == key; });
-      if ((*before)[key]) {
-        settings.children.push_back((*before)[key]);
-      }
+  const auto revert_if_edited = [&](auto key) {
+    KernelsSettings reverted = *after;
+    reverted.*key = (*before).*key;
+    if (reverted.fingerprint() != after->fingerprint()) {
+      settings.*key = reverted.*key;
     }
+  };
+  revert_if_edited(&KernelsSettings::cmake);
+  for (const auto key : {&KernelsSettings::paths, &KernelsSettings::exclude, &KernelsSettings::build_toml,
+                         &KernelsSettings::flags, &KernelsSettings::include, &KernelsSettings::arch}) {
+    revert_if_edited(key);
   }
   return settings;
 }
 
-}  // namespace
-
-BaseRevision::BaseRevision(const Session& session, size_t slot, const git::Oid& commit, ProjectRevision& head)
-    : session_(session),
-      head_(head),
-      top_(Lazy<git::Tree>::of(git::Tree(session.repository, commit))),
-      revision_(session, slot, commit, top_, settings_at_base(session.repository, commit, *top_, head)),
-      changed_(head.tree().differences(revision_.tree())),
-      renames_([this] { return find_renames(); }),
-      units_([this] {
-        std::multimap<std::string, const Unit*> by_file;
-        for (const Unit& unit : revision_.project().units) {
-          by_file.emplace(unit.file, &unit);
-        }
-        return by_file;
-      }) {}
-
-bool BaseRevision::has_mode(const std::string& path, git::Mode mode) const {
-  return std::ranges::any_of(std::array{&head_.tree(), &revision_.tree()}, [&](const SourceTree* tree) {
-    const auto found = tree->files().find(path);
-    return found != tree->files().end() && found->second.mode == mode;
-  });
+/// The folders from which one of the changed headers could be included.
+Paths folders_with_changed_headers(const Paths& changed) {
+  Paths folders;
+  for (const std::string& path : changed) {
+    for (std::string folder = path; is_header(path) && folder != ".";) {
+      folders.insert(folder = parent_of(folder));
+      // A file without an extension is usually a script, so it counts only in its own folder, as <vector>.
+      folder = is_code(path) ? folder : ".";
+    }
+  }
+  return folders;
 }
 
-bool BaseRevision::is_link_in_use(const std::string& path, const IncludeGraph& graph) const {
-  const auto leads_to_folder = [&path](const SourceTree* tree) {
-    const std::string target = tree->resolve(path);
-    return target.starts_with('/') || tree->has_folder(target);
-  };
-  return has_mode(path, git::Mode::symlink) &&
-         (is_code(path) || graph.mentions(file_name_of(path)) ||
-          std::ranges::any_of(std::array{&head_.tree(), &revision_.tree()}, leads_to_folder));
+}  // namespace
+
+BaseRevision::BaseRevision(size_t slot, const Revision& revision, const ProjectRevision& head)
+    : ProjectRevision(head.session(), slot, revision, settings_at_base(revision, head)),
+      head_(head),
+      changed_(head.tree().differences(tree())) {}
+
+bool BaseRevision::is_link_in_use(const std::string& path, const IncludeGraph& includes) const {
+  bool is_link = false;
+  bool is_in_use = is_code(path) || includes.mentions(file_name_of(path));
+  for (const SourceTree* side : {&head_.tree(), &tree()}) {
+    const std::string target = side->resolve(path);
+    is_link |= side->has(path) && side->find(path)->mode == git::Mode::symlink;
+    is_in_use |= target.starts_with('/') || side->has_folder(target);
+  }
+  return is_link && is_in_use;
 }
 
 bool BaseRevision::may_differ() const {
-  const Node& settings = head_.settings();
-  const bool needs_tools =
-      settings["cmake"] ||
-      (settings["compile-commands"] && !fs::exists(head_.tree().root() / settings["compile-commands"].text));
-  if (changed_.empty() || !needs_tools) {
+  const KernelsSettings& now = head_.settings();
+  const bool lacks_database =
+      !now.compile_commands.empty() && !fs::exists(head_.tree().root() / now.compile_commands);
+  // Without CMake or a missing database, the exact answer needs no tool either.
+  if (changed_.empty() || (!now.cmake && !lacks_database)) {
     return !changed_.empty();
   }
-  if (!session_.context.reuse_results || !settings["cmake"]["generate"].children.empty() ||
+  if (!session().context.reuse_results || (now.cmake && !now.cmake->generate.empty()) ||
       has_other_settings() || std::ranges::any_of(changed_, is_code)) {
     return true;
   }
   Paths inputs;
-  if (settings["cmake"]) {
+  if (now.cmake) {
     inputs = named_cmake_inputs(head_.tree());
-    inputs.merge(named_cmake_inputs(revision_.tree()));
+    inputs.merge(named_cmake_inputs(tree()));
   }
-  const IncludeGraph graph(head_.tree(), cuda_sources(settings, head_.tree()));
+  const IncludeGraph includes(head_.tree(), cuda_sources(now, head_.tree()));
   return std::ranges::any_of(changed_, [&](const std::string& path) {
-    return inputs.contains(path) || graph.mentions(file_name_of(path)) || is_link_in_use(path, graph);
+    return inputs.contains(path) || includes.mentions(file_name_of(path)) || is_link_in_use(path, includes);
   });
 }
 
 std::map<std::string, std::string> BaseRevision::find_renames() const {
-  std::map<git::Oid, std::string> gone;
+  std::map<git::Oid, std::string> deleted;
   for (const std::string& path : changed_) {
-    if (const auto* file = revision_.tree().find(path);
-        file != nullptr && head_.tree().find(path) == nullptr) {
-      gone.emplace(file->oid, path);
+    if (tree().has(path) && !head_.tree().has(path)) {
+      deleted.emplace(tree().find(path)->oid, path);
     }
   }
   std::map<std::string, std::string> renames;
-  if (!gone.empty()) {
-    for (const git::ChangedFile& file :
-         changed_files(session_.repository, {*revision_.commit()}, head_.commit())) {
-      if (!file.previous.empty() && gone.contains(file.previous.front())) {
-        renames[file.path] = gone[file.previous.front()];
+  if (!deleted.empty()) {
+    for (const git::ChangedFile& file : changed_files(session().repository, {*commit()}, head_.commit())) {
+      if (!file.previous.empty() && deleted.contains(file.previous.front())) {
+        renames[file.path] = deleted[file.previous.front()];
       }
     }
   }
   return renames;
 }
 
-std::optional<std::string> BaseRevision::earlier_path(const std::string& path) const {
-  if (!revision_.identity(path).empty()) {
-    return path;
-  }
-  const auto found = renames_->find(path);
-  return found != renames_->end() ? std::optional(found->second) : std::nullopt;
+std::string BaseRevision::old_path(const std::string& path) const {
+  return !content_id(path).empty() ? path : renames_->contains(path) ? renames_->at(path) : "";
 }
 
 const Unit* BaseRevision::counterpart(const Unit& unit) const {
-  const auto [first, last] = units_->equal_range(earlier_path(unit.file).value_or(""));
-  const auto likeness = [&unit](const auto& entry) {
+  if (units_by_file_.empty()) {
+    std::ranges::for_each(project().units,
+                          [this](const Unit& old) { units_by_file_.emplace(old.file, &old); });
+  }
+  const auto [first, last] = units_by_file_.equal_range(old_path(unit.file));
+  const auto best = std::ranges::max_element(first, last, {}, [&unit](const auto& entry) {
     return std::pair(entry.second->flags == unit.flags, entry.second->target == unit.target);
-  };
-  const auto best =
-      std::max_element(first, last, [&](const auto& a, const auto& b) { return likeness(a) < likeness(b); });
+  });
   return best != last ? best->second : nullptr;
-}
-
-bool BaseRevision::has_edited(const Unit& unit) const {
-  const Unit* earlier = counterpart(unit);
-  return earlier == nullptr || earlier->file != unit.file || earlier->flags != unit.flags ||
-         head_.identity(unit.file) != revision_.identity(unit.file);
 }
 
 Paths BaseRevision::newly_hidden() const {
   Paths hidden;
   std::set<const Paths*> seen;
   for (const Unit& unit : head_.project().units) {
-    const Unit* earlier = unit.visible ? counterpart(unit) : nullptr;
-    if (earlier != nullptr && earlier->visible && seen.insert(unit.visible.get()).second) {
-      std::ranges::set_difference(*earlier->visible, *unit.visible, std::inserter(hidden, hidden.end()));
+    const Unit* old = unit.visible_files ? counterpart(unit) : nullptr;
+    if (old != nullptr && old->visible_files && seen.insert(unit.visible_files.get()).second) {
+      std::ranges::set_difference(*old->visible_files, *unit.visible_files,
+                                  std::inserter(hidden, hidden.end()));
     }
   }
   return hidden;
 }
 
-std::map<const Unit*, Suspicion> BaseRevision::suspicions() const {
-  const SourceTree& tree = head_.tree();
-  const IncludeGraph& graph = head_.graph();
-  const Project& project = head_.project();
-  const auto included = graph.reaching(project.units, [&](const std::string& path) {
-    return changed_.contains(path) || changed_.contains(tree.absent_submodule(path).value_or("")) ||
-           changed_.contains(revision_.tree().absent_submodule(path).value_or(""));
+std::map<const Unit*, Impact> BaseRevision::impacts() const {
+  const IncludeGraph& includes = head_.graph();
+  const Project& now = head_.project();
+  const auto include_a_change = includes.units_reaching(now.units, [&](const std::string& path) {
+    return changed_.contains(path) || changed_.contains(head_.tree().absent_submodule(path)) ||
+           changed_.contains(tree().absent_submodule(path));
   });
-  const Paths hidden = newly_hidden();
-  const auto deprived =
-      hidden.empty()
-          ? std::set<const Unit*>{}
-          : graph.reaching(project.units, [&hidden](const auto& path) { return hidden.contains(path); });
-  const bool has_edited_code = std::ranges::any_of(changed_, [&graph](const std::string& path) {
-    return is_code(path) || graph.mentions(file_name_of(path));
-  });
-  const auto open = !has_edited_code
-                        ? std::set<const Unit*>{}
-                        : graph.reaching(project.units, [](const auto& path) { return path == any_header; });
-  const bool concerns_all =
-      project.generated != revision_.project().generated ||
-      std::ranges::any_of(changed_, [&](const std::string& path) { return is_link_in_use(path, graph); });
+  const auto lose_a_header = head_.units_including(newly_hidden());
+  const bool has_edited_code = std::ranges::any_of(
+      changed_, [&includes](auto& path) { return is_code(path) || includes.mentions(file_name_of(path)); });
+  const auto include_by_macro = head_.units_including(has_edited_code ? Paths{any_header} : Paths{});
+  const bool affects_all =
+      now.generated != project().generated ||
+      std::ranges::any_of(changed_, [&](auto& path) { return is_link_in_use(path, includes); });
+  const Paths changed_folders = folders_with_changed_headers(changed_);
 
-  // A header from outside the repository can include any that lies below a search folder.
-  Paths folders_with_changes;
-  for (const std::string& path : changed_) {
-    for (std::string folder = path; is_header(path) && folder != ".";) {
-      folders_with_changes.insert(folder = parent_of(folder));
-      // A file without an ending is far more often a script, but could stand in for <vector>.
-      folder = is_code(path) ? folder : ".";
-    }
-  }
-  const auto is_exposed = [&](const Unit& unit) {
-    // The graph cannot read generated files.
-    const bool reads_generated = !project.generated.empty() && unit.needs_build_folder();
-    return concerns_all || open.contains(&unit) || (has_edited_code && unit.file.starts_with(build_mark)) ||
-           (reads_generated && has_edited_code && !folders_with_changes.empty()) ||
-           std::ranges::any_of(all_search_folders(unit, tree.root()), [&](const std::string& folder) {
-             return folders_with_changes.contains(tree.resolve(folder));
-           });
+  const auto is_edited = [this](const Unit& unit) {
+    const Unit* old = counterpart(unit);
+    return old == nullptr || old->file != unit.file || old->flags != unit.flags ||
+           head_.content_id(unit.file) != content_id(unit.file);
   };
-  std::map<const Unit*, Suspicion> found;
-  for (const Unit& unit : project.units) {
-    found[&unit] = has_edited(unit) || deprived.contains(&unit) ? Suspicion::certain
-                   : included.contains(&unit)                   ? Suspicion::included
-                   : is_exposed(unit)                           ? Suspicion::remote
-                                                                : Suspicion::none;
+  const auto is_affected_indirectly = [&](const Unit& unit) {
+    // The include graph cannot see into generated files.
+    const bool reads_generated =
+        unit.file.starts_with(build_placeholder) ||
+        (!now.generated.empty() && unit.needs_build_folder() && !changed_folders.empty());
+    // A header from outside the repository can include any file below a search folder.
+    const auto has_change = [&](auto& folder) {
+      return changed_folders.contains(head_.tree().resolve(folder));
+    };
+    return affects_all || include_by_macro.contains(&unit) || (has_edited_code && reads_generated) ||
+           std::ranges::any_of(repository_search_folders(unit, tree().root()), has_change);
+  };
+  std::map<const Unit*, Impact> found;
+  for (const Unit& unit : now.units) {
+    found[&unit] = is_edited(unit) || lose_a_header.contains(&unit) ? Impact::certain
+                   : include_a_change.contains(&unit)               ? Impact::included
+                   : is_affected_indirectly(unit)                   ? Impact::indirect
+                                                                    : Impact::none;
   }
   return found;
 }

@@ -1,8 +1,9 @@
-#include "kernels/project/build_toml.hpp"
+// Reads the CUDA kernels in the build.toml files of Hugging Face's kernel builder.
 
 #include <toml++/toml.h>
 
-#include "kernels/project/frameworks.hpp"
+#include "base/glob.hpp"
+#include "kernels/project/revision.hpp"
 
 namespace gatehouse::kernels {
 namespace {
@@ -11,40 +12,69 @@ namespace {
 const Strings builder_architectures{"70", "72",  "75",  "80",  "86",  "87", "89",
                                     "90", "100", "101", "110", "120", "121"};
 
-class Manifest {
+/// The folders of what the user's Python has installed. A missing package has an empty one.
+struct PythonFolders {
+  std::string headers;
+  std::string torch;
+  std::string tvm_ffi;
+};
+
+/// Asks the Python of a linked virtual environment, or else python3. It does not import torch, which is slow.
+PythonFolders find_python_folders(const ProjectRevision& revision) {
+  // The first line keeps a folder named torch in the current folder from shadowing the package.
+  constexpr const char* script = R"(import sys; sys.path = [p for p in sys.path if p]
+import importlib.util, sysconfig
+print(sysconfig.get_paths()["include"])
+for name in ("torch", "tvm_ffi"):
+    spec = importlib.util.find_spec(name)
+    print(next(iter(spec.submodule_search_locations or []), "") if spec else "")
+)";
+  ToolRequest request{.name = "python3", .root = revision.tree().root()};
+  for (const std::string& link : revision.settings().link) {
+    request.folders.insert(request.folders.begin(), link + "/bin");
+  }
+  const auto python = Tool::find(revision.session().context, request);
+  const std::string reply =
+      python ? python->run({{"-c", script}, request.environment, request.root}).out : "";
+  Views lines = split(reply, '\n');
+  lines.resize(3);
+  return {std::string(lines[0]), std::string(lines[1]), std::string(lines[2])};
+}
+
+bool torch_needs_cxx20(const fs::path& torch) {
+  const std::string text = torch.empty() ? "" : read_file(torch / "version.py").value_or("");
+  return is_version_at_least(Pattern(R"(__version__ = .(\d+\.\d+))").find(text).value_or(""), "2.12");
+}
+
+class BuildTomlReader {
  public:
-  Manifest(std::string path, const SourceTree& tree, const Lazy<Frameworks>& frameworks, Project& project)
-      : path_(std::move(path)),
-        tree_(tree),
-        paths_(tree_paths(tree, parent_of(path_))),
-        frameworks_(frameworks),
-        project_(project) {}
+  BuildTomlReader(std::string path, const SourceTree& tree, const Lazy<PythonFolders>& python,
+                  Project& project)
+      : path_(std::move(path)), tree_(tree), python_(python), project_(project) {}
 
   void read(std::string_view text) {
     try {
       parsed_ = toml::parse(text);
     } catch (const toml::parse_error& error) {
-      complain(error.source(), concat("this is not valid TOML: ", error.description()), "correct it");
+      add_error(error.source(), concat("this is not valid TOML: ", error.description()),
+                "correct the syntax");
       return;
     }
     const toml::table* kernels = root_["kernel"].as_table();
     if (kernels == nullptr) {
       return;
     }
-    for (const char* framework : {"torch", "tvm-ffi"}) {
-      show(root_[framework]["src"]);
-    }
+    make_visible(root_["torch"]["src"]);
+    make_visible(root_["tvm-ffi"]["src"]);
     for (const auto& [name, kernel] : *kernels) {
-      show(View(kernel)["src"]);
-    }
-    for (const auto& [name, kernel] : *kernels) {
+      make_visible(View(kernel)["src"]);
       const Strings backends{"cann", "cpu", "cuda", "metal", "neuron", "rocm", "tpu", "xpu"};
       const std::string backend = lower(View(kernel)["backend"].value_or(std::string("cuda")));
       if (backend == "cuda") {
-        add_kernel(std::string(name.str()), View(kernel));
+        add_kernel(name.str(), View(kernel));
       } else if (!includes(backends, backend)) {
-        complain(kernel.source(), concat("kernel ", name.str(), " has the unknown backend '", backend, "'"),
-                 suggest(backend, backends));
+        add_error(kernel.source(), concat("kernel ", name.str(), " has the unknown backend '", backend, "'"),
+                  suggest(backend, backends));
       }
     }
   }
@@ -52,82 +82,98 @@ class Manifest {
  private:
   using View = toml::node_view<const toml::node>;
 
-  void complain(const toml::source_region& where, std::string message, std::string hint) {
-    project_.faults.push_back({.code = "kernels/build-toml",
-                               .message = std::move(message),
-                               .hint = std::move(hint),
-                               .path = path_,
-                               .line = where.begin.line});
+  void add_error(const toml::source_region& where, std::string message, std::string hint) {
+    project_.errors.push_back(
+        {"kernels/build-toml", std::move(message), std::move(hint), path_, where.begin.line});
   }
 
-  Strings texts(View list) {
+  Strings strings(View list) {
     Strings items;
     const toml::array* array = list.as_array();
     if (array != nullptr && (array->empty() || array->is_homogeneous<std::string>())) {
       std::ranges::transform(*array, std::back_inserter(items),
                              [](const toml::node& item) { return item.value_or(std::string()); });
     } else if (list) {
-      complain(list.node()->source(), "a list of strings is expected here", R"(write it as ["a", "b"])");
+      add_error(list.node()->source(), "a list of strings is expected here", R"(write it as ["a", "b"])");
     }
     return items;
   }
 
-  void show(View sources) {
-    for (const std::string& source : texts(sources)) {
-      visible_->insert(tree_.resolve(paths_.locate(source)));
+  void make_visible(View sources) {
+    for (const std::string& source : strings(sources)) {
+      visible_files_->insert(tree_.resolve(paths_.locate(source)));
     }
   }
 
-  Unit common_part(const std::string& name, View kernel) {
-    Unit unit{
-        .file = path_, .target = concat(path_, ':', name), .adapts_to_toolkit = true, .visible = visible_};
-    Strings arguments{"-DNDEBUG",
-                      "-DUSE_CUDA=1",
-                      "-DCUDA_KERNEL",
-                      "-DTORCH_EXTENSION_NAME=_ops",
-                      "--expt-relaxed-constexpr",
-                      "--extended-lambda",
-                      "-Icsrc"};
-    for (const std::string& folder : texts(kernel["include"])) {
-      arguments.insert(arguments.end(), {"-I", folder});
+  /// The flags for the kernel's `depends`. A package that this machine lacks shows up as a missing header.
+  Strings dependency_flags(View kernel) {
+    const Strings depends = strings(kernel["depends"]);
+    Strings flags;
+    const auto search = [&flags](std::string_view package, const Views& folders) {
+      for (const std::string_view folder : package.empty() ? Views{} : folders) {
+        flags.insert(flags.end(), {"-isystem", concat(package, folder)});
+      }
+    };
+    if (std::ranges::any_of(depends, [](const std::string& name) { return name.starts_with("cutlass"); })) {
+      search(env_value("CUTLASS_SRC_DIR"), {"/include", "/tools/util/include"});
     }
-    const Strings flags = texts(kernel["cuda-flags"]);
+    if (!includes(depends, "torch")) {
+      search(python_->tvm_ffi, {"/include"});
+      return flags;
+    }
+    search(python_->torch, {"/include", "/include/torch/csrc/api/include"});
+    search(python_->headers, {""});
     const View abi = root_["torch"]["stable-abi"];
-    std::ranges::copy(framework_flags(frameworks_, texts(kernel["depends"]),
-                                      (abi.is_table() ? abi["cuda"] : abi).value_or(std::string()), flags),
-                      std::back_inserter(arguments));
-    std::ranges::copy(flags, std::back_inserter(arguments));
-    add_arguments(unit, arguments, paths_);
+    const std::string abi_version = (abi.is_table() ? abi["cuda"] : abi).value_or(std::string());
+    if (const Views parts = split(abi_version, '.'); parts.size() >= 2) {
+      const uint64_t major = parse_number(parts[0]).value_or(0);
+      const uint64_t minor = parse_number(parts[1]).value_or(0);
+      flags.push_back(concat("-DTORCH_TARGET_VERSION=", major << 56U | minor << 48U, "ULL"));
+    }
+    if (torch_needs_cxx20(python_->torch) && !contains(join(strings(kernel["cuda-flags"]), " "), "-std")) {
+      flags.emplace_back("-std=c++20");
+    }
+    return flags;
+  }
 
-    unit.architectures.clear();
-    for (const std::string& capability : texts(kernel["cuda-capabilities"])) {
+  Architectures capabilities(View list) {
+    std::set<Architecture> found;
+    for (const std::string& capability : strings(list)) {
       if (const auto architecture = Architecture::parse(capability)) {
-        add_missing(unit.architectures, {*architecture});
+        found.insert(*architecture);
       } else {
-        complain(kernel["cuda-capabilities"].node()->source(),
-                 concat("'", capability, "' is no CUDA capability"), R"(write one such as "8.0" or "9.0a")");
+        add_error(list.node()->source(), concat("'", capability, "' is no CUDA capability"),
+                  R"(use a compute capability such as "8.0" or "9.0a")");
       }
     }
-    std::ranges::sort(unit.architectures);
-    unit.is_restricted = !unit.architectures.empty();
-    unit.architectures = unit.is_restricted ? unit.architectures : parse_architectures(builder_architectures);
-    unit.least_toolkit =
-        kernel["cuda-minver"].value_or(root_["general"]["cuda"]["minver"].value_or(std::string()));
-    return unit;
+    return {found.begin(), found.end()};
   }
 
-  void add_kernel(const std::string& name, View kernel) {
-    Unit unit = common_part(name, kernel);
-    for (const std::string& source : texts(kernel["src"])) {
+  void add_kernel(std::string_view name, View kernel) {
+    Unit unit{.file = path_, .target = concat(path_, ':', name), .adapts_to_toolkit = true};
+    Strings arguments{"-DNDEBUG", "-DUSE_CUDA=1", "-DCUDA_KERNEL", "-DTORCH_EXTENSION_NAME=_ops"};
+    arguments.insert(arguments.end(), {"--expt-relaxed-constexpr", "--extended-lambda", "-Icsrc"});
+    for (const std::string& folder : strings(kernel["include"])) {
+      arguments.insert(arguments.end(), {"-I", folder});
+    }
+    add_arguments(unit, arguments + dependency_flags(kernel) + strings(kernel["cuda-flags"]), paths_);
+    const Architectures own = capabilities(kernel["cuda-capabilities"]);
+    unit.is_restricted = !own.empty();
+    unit.architectures = own.empty() ? parse_architectures(builder_architectures) : own;
+    unit.minimum_toolkit =
+        kernel["cuda-minver"].value_or(root_["general"]["cuda"]["minver"].value_or(std::string()));
+    unit.visible_files = visible_files_;
+
+    for (const std::string& source : strings(kernel["src"])) {
       unit.file = paths_.locate(source);
-      const std::string target = tree_.resolve(unit.file);
-      if (tree_.find(target) == nullptr && !tree_.has_folder(target)) {
-        const auto submodule = tree_.absent_submodule(target);
-        complain(kernel["src"].node()->source(),
-                 concat("kernel ", name, " lists ", source, ", which is not there"),
-                 submodule ? "run `git submodule update --init --recursive`"
-                           : "commit the file, or take it out of `src`");
-        project_.faults.back().blocks = submodule.has_value();
+      if (const std::string target = tree_.resolve(unit.file);
+          !tree_.has(target) && !tree_.has_folder(target)) {
+        const bool is_in_submodule = !tree_.absent_submodule(target).empty();
+        add_error(kernel["src"].node()->source(),
+                  concat("kernel ", name, " lists ", source, ", which is not there"),
+                  is_in_submodule ? "run `git submodule update --init --recursive`"
+                                  : "commit the file, or remove it from `src`");
+        project_.errors.back().blocks = is_in_submodule;
       } else if (unit.file.ends_with(".cu")) {
         project_.units.push_back(unit);
       }
@@ -136,28 +182,31 @@ class Manifest {
 
   std::string path_;
   const SourceTree& tree_;
-  PathReader paths_;
-  const Lazy<Frameworks>& frameworks_;
+  const Lazy<PythonFolders>& python_;
   Project& project_;
+  PathReader paths_ = paths_from(tree_, parent_of(path_));
   toml::table parsed_;
   const toml::table& root_ = parsed_;
-  std::shared_ptr<Paths> visible_ = std::make_shared<Paths>();
+  /// All kernels of the file share one set.
+  std::shared_ptr<Paths> visible_files_ = std::make_shared<Paths>();
 };
 
 }  // namespace
 
-Project read_build_tomls(const Globs& manifests, const SourceTree& tree, const Strings& links) {
+Project read_build_tomls(const ProjectRevision& revision) {
+  const SourceTree& tree = revision.tree();
+  const Globs globs(revision.settings().build_toml);
   Strings paths;
   for (const auto& [path, file] : tree.files()) {
-    if (path.ends_with(".toml") && manifests.matches(path) && tree.find(path) != nullptr) {
+    if (path.ends_with(".toml") && globs.matches(path)) {
       paths.push_back(path);
     }
   }
-  const Lazy<Frameworks> frameworks([&] { return find_frameworks(tree.root(), links); });
-  const Strings texts = tree.read(paths);
-  Project project;
+  const Lazy<PythonFolders> python([&revision] { return find_python_folders(revision); });
+  const Views texts = tree.read(paths);
+  Project project{.units = {}, .error_scope = Project::ErrorScope::folder};
   for (size_t i = 0; i < paths.size(); ++i) {
-    Manifest(paths[i], tree, frameworks, project).read(texts[i]);
+    BuildTomlReader(paths[i], tree, python, project).read(texts[i]);
   }
   return project;
 }

@@ -1,78 +1,70 @@
 #include "kernels/project/checkout.hpp"
 
-#include "base/error.hpp"
-#include "exec/search_paths.hpp"
-#include "git/index.hpp"
+#include "base/pattern.hpp"
 #include "kernels/project/unit.hpp"
 
 namespace gatehouse::kernels {
-namespace {
 
-fs::path slot_folder(const Session& session, size_t slot) {
-  return session.context.cache->snapshot_folder(session.repository, concat("kernels-", slot));
-}
-
-}  // namespace
-
-Session::Session(const git::Repository& judged, const Context& run_context)
-    : repository(judged),
-      context(run_context),
-      toolkit([this] { return Toolkit(context); }),
-      lock([this] { return lock_file(slot_folder(*this, 0) / "run.lock", context.on_waiting()); }) {}
-
-Checkout::Checkout(const Session& session, size_t slot, std::optional<git::Oid> commit, Lazy<git::Tree> tree,
-                   Strings links)
-    : session_(session),
-      slot_(slot),
-      commit_(std::move(commit)),
-      tree_(std::move(tree)),
-      links_(std::move(links)) {}
-
-void Checkout::create() {
-  const git::Repository& repository = session_.repository;
-  const fs::path workspace = slot_folder(session_, slot_);
-  if (workspace.native().find_first_of("$`\"\\,\n") != std::string::npos) {
-    throw Blocked(
-        concat("nvcc cannot work in ", workspace.native(), "; set GATEHOUSE_CACHE_DIR to a plainer path"));
+const Snapshot& Checkout::snapshot() {
+  if (snapshot_) {
+    return *snapshot_;
   }
-  for (const std::string& link : links_) {
-    if (!fs::exists(repository.root() / link)) {
+  const std::string slot_folder = session_.slot_folder(slot_);
+  if (slot_folder.find_first_of("$`\"\\,\n") != std::string::npos) {
+    throw Blocked(concat("nvcc cannot work in ", slot_folder,
+                         "; set GATEHOUSE_CACHE_DIR to a path without $, commas, backslashes or quotes"));
+  }
+  for (const std::string& link : settings_.link) {
+    if (!fs::exists(session_.repository.root() / link)) {
       throw MissingPrerequisite("kernels/missing-link",
                                 concat("the policy links ", link, ", which this checkout lacks"),
-                                concat("create ", link, ", or take it out of `link`"));
+                                concat("create ", link, ", or remove it from `link`"));
     }
   }
   session_.lock.compute();
-  // A base is checked out while the head compiles, and that is the better thing to show.
+  // A base is checked out while the head compiles, and the progress line should keep showing the compile.
   if (slot_ == 0) {
     session_.context.progress("preparing the snapshot", "");
   }
-  snapshot_.emplace(session_.context, Revision{Lazy<git::Repository>::of(repository), commit_, tree_},
+  snapshot_.emplace(session_.context, revision_,
                     SnapshotOptions{concat("kernels-", slot_), git::StaleSubmodule::left_empty});
-  snapshot_->link_all(links_);
+  snapshot_->link_all(settings_.link);
   remove_tree(scratch_folder());
   fs::create_directory(scratch_folder());
-  environment_ = snapshot_->redirect(Environment::for_tools(), links_).set("LC_ALL", "C");
-}
-
-const fs::path& Checkout::folder() {
-  if (!snapshot_) {
-    create();
-  }
-  return snapshot_->folder();
+  environment_ = snapshot_->redirect(Environment::for_tools(), settings_.link).set("LC_ALL", "C");
+  return *snapshot_;
 }
 
 const Environment& Checkout::environment() {
-  folder();
+  snapshot();
   return environment_;
 }
 
+ProcessResult Checkout::run(const Tool& tool, Command command,
+                            const std::function<void(std::string_view)>& on_output, const Strings& launcher) {
+  constexpr size_t max_output_bytes = size_t{64} * 1024 * 1024;
+  std::string output;
+  command.folder = folder();
+  const ProcessGroup group(&*session_.lock);
+  command.group = &group;
+  command.timeout = settings_.timeout;
+  command.on_output = [&](std::string_view text) {
+    output += output.size() < max_output_bytes ? text : "";
+    on_output(output);
+  };
+  ProcessResult result = tool.run(std::move(command), launcher);
+  result.out = without_colours(output);
+  return result;
+}
+
 std::string Checkout::expand(std::string_view text) {
-  return replace_all(replace_all(text, source_mark, folder().native()), build_mark, build_folder().native());
+  return replace_all(replace_all(text, source_placeholder, folder().native()), build_placeholder,
+                     build_folder().native());
 }
 
 std::string Checkout::portable(std::string_view text) {
-  return replace_all(replace_all(text, folder().native() + '/', ""), build_folder().native(), build_mark);
+  return replace_all(replace_all(text, folder().native() + '/', ""), build_folder().native(),
+                     build_placeholder);
 }
 
 }  // namespace gatehouse::kernels

@@ -1,54 +1,56 @@
 #pragma once
 
-#include "engine/rule.hpp"
 #include "exec/snapshot.hpp"
 #include "kernels/toolkit.hpp"
+#include "settings/kernels.hpp"
 
 namespace gatehouse::kernels {
 
-/// What the commits of one run share. Each part is set up on first use.
+/// What the head and the bases of one run share. It must not be copied, because its members point at it.
 struct Session {
-  Session(const git::Repository& judged, const Context& run_context);
-  Session(const Session&) = delete;
-  Session& operator=(const Session&) = delete;
-
   const git::Repository& repository;
   const Context& context;
-  Lazy<Toolkit> toolkit;
-  /// Taken before any snapshot, or two runs could each hold one and wait for the other's.
-  Lazy<File> lock;
+  Lazy<Toolkit> toolkit{[this] { return Toolkit(context); }};
+  /// Taken before any snapshot. Otherwise two runs could each hold one snapshot and wait for the other.
+  Lazy<File> lock{[this] { return lock_file(slot_folder(0) / "run.lock", context.on_waiting()); }};
+
+  /// Slot 0 is for the head, and the others are for the bases. The folders are reused between runs.
+  fs::path slot_folder(size_t slot) const {
+    return context.cache->snapshot_folder(repository, concat("kernels-", slot));
+  }
 };
 
-/// One commit's files on disk, apart from the gates' snapshot so that neither disturbs the other's build.
-/// Nothing is written until a folder is asked for, as a run from the cache needs none.
+/// A Snapshot with the folders that a build needs. It is separate from the snapshot of the gates, so that
+/// neither disturbs the other. It is created on first use, because a run from the cache needs no files.
 class Checkout {
  public:
-  /// Each `slot` is a folder that is reused from run to run. With no `commit`, the index.
-  Checkout(const Session& session, size_t slot, std::optional<git::Oid> commit, Lazy<git::Tree> tree,
-           Strings links);
+  Checkout(const Session& session, size_t slot, Revision revision, const KernelsSettings& settings)
+      : session_(session), slot_(slot), revision_(std::move(revision)), settings_(settings) {}
 
-  const Session& session() const { return session_; }
-  const Strings& links() const { return links_; }
-  const fs::path& folder();
+  const fs::path& folder() { return snapshot().folder(); }
   /// Where a CMake project is configured. It is kept between runs.
   fs::path build_folder() { return folder().parent_path() / "build"; }
-  /// Emptied at the start of each run, as a compiler that is killed leaves its files behind.
+  /// Emptied at the start of each run, because a compiler that is killed leaves its files behind.
   fs::path scratch_folder() { return folder().parent_path() / "scratch"; }
   const Environment& environment();
 
-  /// `text` with this checkout's folders in place of the marks.
+  /// Runs `tool` in folder() with the rule's timeout. `out` of the result has stdout and stderr together.
+  /// `on_output` gets the output so far, many times a second. Thread-safe once the snapshot exists.
+  ProcessResult run(const Tool& tool, Command command, const std::function<void(std::string_view)>& on_output,
+                    const Strings& launcher = {});
+
+  /// Replaces the placeholders in `text` with this checkout's folders.
   std::string expand(std::string_view text);
-  /// The reverse, for a compiler's output: paths in the snapshot become the repository's own.
+  /// The reverse, for a compiler's output. Paths in the snapshot become relative to the repository's root.
   std::string portable(std::string_view text);
 
  private:
-  void create();
+  const Snapshot& snapshot();
 
   const Session& session_;
   size_t slot_;
-  std::optional<git::Oid> commit_;
-  Lazy<git::Tree> tree_;
-  Strings links_;
+  Revision revision_;
+  const KernelsSettings& settings_;
   std::optional<Snapshot> snapshot_;
   Environment environment_;
 };

@@ -2,10 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/error.hpp"
 #include "base/shell.hpp"
 #include "git/ignored.hpp"
-#include "kernels/toolkit.hpp"
+#include "kernels/project/revision.hpp"
 
 namespace gatehouse::kernels {
 namespace {
@@ -20,7 +19,7 @@ struct DatabaseEntry {
 };
 
 std::vector<DatabaseEntry> nvcc_entries(const fs::path& file) {
-  const std::string text = read_file(file, max_database_bytes).value_or("");
+  const std::string text = read_text_file(file, max_database_bytes).value_or("");
   if (text.size() > max_database_bytes) {
     throw Blocked(concat(file.native(), " is larger than 512 MiB; generate it for fewer targets"));
   }
@@ -40,34 +39,36 @@ std::vector<DatabaseEntry> nvcc_entries(const fs::path& file) {
     }
   } catch (const nlohmann::json::exception& error) {
     const std::string_view problem = error.what();
-    throw Blocked(concat(file.native(), " is no compilation database (",
+    throw Blocked(concat(file.native(), " is not a compilation database (",
                          problem.substr(problem.find(' ') + 1), "); generate it again"));
   }
   return entries;
 }
 
-class PathMover {
+/// Rewrites the paths of one checkout so that they are valid in any.
+class PathMapper {
  public:
-  explicit PathMover(const DatabaseOrigin& origin) : origin_(origin) {}
+  explicit PathMapper(const DatabaseOrigin& origin) : origin_(origin) {}
 
-  const std::string& moved(const fs::path& path) {
-    const auto [known, is_new] = moved_.try_emplace(path);
+  const std::string& map(const fs::path& path) {
+    const auto [known, is_new] = mapped_.try_emplace(path);
     if (is_new) {
-      known->second = move(path);
+      known->second = compute(path);
     }
     return known->second;
   }
 
-  /// For the paths inside another option, such as a macro's value.
-  std::string marked(std::string flag) {
+  /// Maps the paths inside an option, such as in the value of a macro.
+  std::string map_within(std::string flag) {
     for (const fs::path& folder : {origin_.build, origin_.source}) {
       for (size_t at = 0; !folder.empty() && (at = flag.find(folder.native(), at)) != std::string::npos;
            ++at) {
         const size_t size =
             std::min(flag.find_first_of(R"( ,;:="'\)", at + folder.native().size()), flag.size()) - at;
-        const std::string path = moved(flag.substr(at, size));
+        const std::string path = map(flag.substr(at, size));
         if (!path.starts_with('/')) {
-          flag.replace(at, size, path.starts_with(build_mark) ? path : concat(source_mark, '/', path));
+          flag.replace(at, size,
+                       path.starts_with(build_placeholder) ? path : concat(source_placeholder, '/', path));
         }
       }
     }
@@ -75,26 +76,27 @@ class PathMover {
   }
 
  private:
-  std::string move(const fs::path& path) const {
-    // The build may have reached the checkout through a link, but links inside the checkout are the commit's.
+  std::string compute(const fs::path& path) const {
+    // Follow a link that leads into the checkout, but not the links inside it, which belong to the commit.
     fs::path whole = (path / ".").lexically_normal().parent_path();
     if (!is_in_folder(whole.native(), origin_.source.native()) && is_within(whole, origin_.source)) {
       whole = fs::weakly_canonical(whole);
     }
     if (!origin_.build.empty() && is_in_folder(whole.native(), origin_.build.native())) {
-      return concat(build_mark, whole.native().substr(origin_.build.native().size()));
+      return concat(build_placeholder, whole.native().substr(origin_.build.native().size()));
     }
     const std::string relative = whole.lexically_relative(origin_.source);
-    return is_in_folder(whole.native(), origin_.source.native()) && !origin_.stays(relative) ? relative
-                                                                                             : whole.native();
+    return is_in_folder(whole.native(), origin_.source.native()) && !origin_.is_local(relative)
+               ? relative
+               : whole.native();
   }
 
   const DatabaseOrigin& origin_;
-  std::map<fs::path, std::string> moved_;
+  std::map<fs::path, std::string> mapped_;
 };
 
-/// A target is given a list of its own to leave older architectures out. So the list that starts lowest is
-/// the project's, and its units are taken to build for any.
+/// A target gets its own list of architectures in order to leave older ones out. The list that starts lowest
+/// is therefore the project's general one, and the units that use it are assumed to build for any.
 void mark_restricted(std::vector<Unit>& units) {
   const auto narrowness = [](const Unit& unit) {
     const Architectures& list = unit.architectures;
@@ -109,18 +111,17 @@ void mark_restricted(std::vector<Unit>& units) {
 }  // namespace
 
 Database read_database(const fs::path& file, const DatabaseOrigin& origin, const SourceTree& tree) {
-  PathMover mover(origin);
+  PathMapper mapper(origin);
   Database database;
-  std::map<std::string, std::optional<std::string>> committed_texts;
   std::set<std::tuple<std::string, Strings, Architectures>> seen;
   for (DatabaseEntry& entry : nvcc_entries(file)) {
-    const auto locate = [&](const std::string& path) { return mover.moved(entry.directory / path); };
-    const auto read = [&](const std::string& written) {
-      const std::string path = tree.resolve(locate(written));
-      if (tree.find(path) != nullptr && database.response_files.insert(path).second) {
-        committed_texts[path] = tree.read(path);
+    const auto locate = [&](const std::string& path) { return mapper.map(entry.directory / path); };
+    const auto read = [&](const std::string& written) -> std::optional<std::string> {
+      if (const std::string tracked = tree.resolve_file(locate(written)); !tracked.empty()) {
+        database.response_files.insert(tracked);
+        return std::string(tree.read({tracked}).front());
       }
-      return committed_texts.contains(path) ? committed_texts[path] : read_file(entry.directory / written);
+      return read_text_file(entry.directory / written);
     };
     Unit unit{.file = locate(entry.file), .target = join(values_of(entry.arguments, "-o"), "")};
     std::erase_if(entry.arguments, [&](const std::string& word) {
@@ -129,7 +130,7 @@ Database read_database(const fs::path& file, const DatabaseOrigin& origin, const
     });
     add_arguments(unit, entry.arguments, {locate, read});
     std::ranges::transform(unit.flags, unit.flags.begin(),
-                           [&mover](const std::string& flag) { return mover.marked(flag); });
+                           [&mapper](const std::string& flag) { return mapper.map_within(flag); });
     if (!unit.file.starts_with('/') && seen.emplace(unit.file, unit.flags, unit.architectures).second) {
       database.units.push_back(std::move(unit));
     }
@@ -138,28 +139,29 @@ Database read_database(const fs::path& file, const DatabaseOrigin& origin, const
   return database;
 }
 
-std::vector<Unit> read_users_database(const std::string& path, const SourceTree& tree,
-                                      const git::Repository& repository) {
+Project read_compile_commands(const ProjectRevision& revision) {
+  const SourceTree& tree = revision.tree();
+  const std::string& path = revision.settings().compile_commands;
   fs::path file = tree.root() / path;
   if (fs::is_directory(file)) {
     file /= "compile_commands.json";
   }
   if (!fs::exists(file)) {
-    throw MissingPrerequisite(
-        "kernels/no-database", concat("there is no ", path, " in this checkout"),
-        "generate it, as with `cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON`, or use `cmake` "
-        "in the policy");
+    throw MissingPrerequisite("kernels/no-database", concat("there is no ", path, " in this checkout"),
+                              "generate it, for example with `cmake -B build "
+                              "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON`, or use `cmake` in the policy");
   }
   file = fs::canonical(file);
   const std::string build = file.parent_path().lexically_relative(tree.root());
-  // A folder that is merely untracked may hold headers that were forgotten, which the check must then miss.
-  const auto stays = [&](const std::string& relative) {
-    return !tree.has_folder(relative) && tree.find(relative) == nullptr &&
-           ((!tree.has_folder(build) && is_in_folder(relative, build)) || is_ignored(repository, relative));
+  // Untracked is not enough: such a folder may hold headers that the author forgot to commit.
+  const auto is_local = [&](const std::string& relative) {
+    return !tree.has_folder(relative) && !tree.has(relative) &&
+           ((!tree.has_folder(build) && is_in_folder(relative, build)) ||
+            is_ignored(revision.session().repository, relative));
   };
-  std::vector<Unit> units = read_database(file, {.source = tree.root(), .stays = stays}, tree).units;
-  std::erase_if(units, [&tree](const Unit& unit) { return tree.find(tree.resolve(unit.file)) == nullptr; });
-  return units;
+  Project project{read_database(file, {.source = tree.root(), .is_local = is_local}, tree).units};
+  std::erase_if(project.units, [&tree](const Unit& unit) { return tree.resolve_file(unit.file).empty(); });
+  return project;
 }
 
 }  // namespace gatehouse::kernels

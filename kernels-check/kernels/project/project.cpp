@@ -1,15 +1,14 @@
 #include "kernels/project/project.hpp"
 
-#include "base/pattern.hpp"
-#include "kernels/project/build_toml.hpp"
-#include "kernels/project/cmake.hpp"
-#include "kernels/project/compile_commands.hpp"
+#include "base/shell.hpp"
+#include "kernels/project/revision.hpp"
+#include "policy/policy.hpp"
 
 namespace gatehouse::kernels {
 namespace {
 
-/// A folder that starts with $NAME or ~ lies in another place on each machine. Nothing if that is not set.
-std::optional<std::string> with_variable(const std::string& folder) {
+/// Expands $NAME or ~ at the start of `folder`. Nothing if the variable is not set.
+std::optional<std::string> expand_variable(const std::string& folder) {
   static const Pattern start(R"(^(?:~|\$\{(\w+)\}|\$(\w+))(/.*|)$)");
   const auto parts = start.groups(folder);
   if (!parts) {
@@ -20,67 +19,61 @@ std::optional<std::string> with_variable(const std::string& folder) {
   return value.empty() ? std::nullopt : std::optional(concat(value, parts->at(2)));
 }
 
-Project described_project(const Node& settings, const SourceTree& tree, Checkout& checkout) {
-  if (settings["cmake"]) {
-    return CmakeProject(settings, tree, checkout).find();
-  }
-  if (const Node& database = settings["compile-commands"]) {
-    return {.units = read_users_database(database.text, tree, checkout.session().repository)};
-  }
-  if (const Node& manifests = settings["build-toml"]) {
-    return read_build_tomls(Globs(manifests.texts()), tree, checkout.links());
-  }
-  return {.units = cuda_sources(settings, tree)};
-}
-
 }  // namespace
 
-std::vector<Unit> cuda_sources(const Node& settings, const SourceTree& tree) {
+std::vector<Unit> cuda_sources(const KernelsSettings& settings, const SourceTree& tree) {
   const PathFilter filter = filter_of(settings);
   std::vector<Unit> units;
   for (const auto& [path, file] : tree.files()) {
-    // A submodule's sources are another project's, unless `paths` leads into it.
-    const auto leads_there = [&prefix = tree.prefix_of(file)](const Node& glob) {
-      return glob.text.starts_with(prefix) || glob.text.starts_with('/' + prefix);
+    // The sources in a submodule belong to another project, unless `paths` points into it.
+    const auto points_into = [submodule = file.submodule](const std::string& glob) {
+      return glob.starts_with(submodule) || glob.starts_with(concat('/', submodule));
     };
-    const bool is_own = file.store == 0 || std::ranges::any_of(settings["paths"].children, leads_there);
-    if (path.ends_with(".cu") && file.mode != git::Mode::submodule && is_own && filter.selects(path)) {
+    if (path.ends_with(".cu") && tree.has(path) && filter.selects(path) &&
+        (file.submodule.empty() || std::ranges::any_of(settings.paths, points_into))) {
       units.push_back({.file = path});
     }
   }
   return units;
 }
 
-PathReader tree_paths(const SourceTree& tree, const std::string& folder) {
+PathReader paths_from(const SourceTree& tree, const std::string& folder) {
   const auto locate = [&tree, folder](const std::string& written) -> std::string {
     const fs::path whole = (tree.root() / folder / written / ".").lexically_normal().parent_path();
     return is_in_folder(whole.native(), tree.root().native()) ? whole.lexically_relative(tree.root()) : whole;
   };
-  return {.locate = locate, .read = [&tree, locate](const std::string& written) {
-            const std::string path = locate(written);
-            return path.starts_with('/') ? read_file(path) : tree.read(path);
-          }};
+  const auto read = [&tree, locate](const std::string& written) -> std::optional<std::string> {
+    const std::string path = locate(written);
+    if (const std::string tracked = tree.resolve_file(path); !tracked.empty()) {
+      return std::string(tree.read({tracked}).front());
+    }
+    return path.starts_with('/') ? read_text_file(path) : std::nullopt;
+  };
+  return {locate, read};
 }
 
-Project find_project(const Node& settings, const SourceTree& tree, Checkout& checkout) {
-  Project project = described_project(settings, tree, checkout);
+Project read_project(ProjectRevision& revision) {
+  const KernelsSettings& settings = revision.settings();
+  Project project = settings.cmake                       ? read_cmake_project(revision)
+                    : !settings.compile_commands.empty() ? read_compile_commands(revision)
+                    : settings.build_toml.is_set         ? read_build_tomls(revision)
+                                                         : Project{cuda_sources(settings, revision.tree())};
   const PathFilter filter = filter_of(settings);
   std::erase_if(project.units, [&filter](const Unit& unit) { return !filter.selects(unit.file); });
 
   Strings arguments;
-  for (const std::string& folder : settings["include"].texts()) {
-    if (const auto path = with_variable(folder)) {
+  for (const std::string& folder : settings.include) {
+    if (const auto path = expand_variable(folder)) {
       arguments.insert(arguments.end(), {"-I", *path});
     }
   }
-  std::ranges::copy(settings["flags"].words(), std::back_inserter(arguments));
-  Unit added{.file = std::string(policy_file_name)};
-  add_arguments(added, arguments, tree_paths(tree, "."));
+  Unit from_policy{.file = std::string(policy_file_name)};
+  add_arguments(from_policy, arguments + program_arguments(settings.flags), paths_from(revision.tree(), "."));
   for (Unit& unit : project.units) {
-    std::ranges::copy(added.flags, std::back_inserter(unit.flags));
+    unit.flags = std::move(unit.flags) + from_policy.flags;
     if (unit.architectures.empty()) {
-      unit.architectures = added.architectures;
-      unit.adapts_to_toolkit = added.adapts_to_toolkit;
+      unit.architectures = from_policy.architectures;
+      unit.adapts_to_toolkit = from_policy.adapts_to_toolkit;
     }
   }
   return project;

@@ -1,30 +1,47 @@
 #pragma once
 
-#include "kernels/project/checkout.hpp"
 #include "kernels/project/source_tree.hpp"
 #include "kernels/project/unit.hpp"
+#include "model/finding.hpp"
+#include "settings/kernels.hpp"
 
 namespace gatehouse::kernels {
 
-/// A hash of each source and header that configuring wrote, by path.
-using Generated = std::map<std::string, std::string>;
-
 /// The CUDA sources of one commit, and how they are compiled.
 struct Project {
+  /// Which sources the errors keep from being compiled.
+  enum class ErrorScope { none, folder, project };
+
   std::vector<Unit> units;
-  Generated generated{};
-  /// What is wrong with the build files, each with its path. Whose fault it is, the base decides.
-  std::vector<Finding> faults{};
+  /// A hash of each source and header that configuring wrote, by path.
+  std::map<std::string, std::string> generated{};
+  /// The errors in the build files. Whether they count against the change depends on the base.
+  std::vector<Finding> errors{};
+  ErrorScope error_scope = ErrorScope::none;
+
+  static auto members(auto& self) {
+    return std::tie(self.units, self.generated, self.errors, self.error_scope);
+  }
 };
 
-/// Reads whichever description the rule's settings name, and applies their paths, include and flags.
-Project find_project(const Node& settings, const SourceTree& tree, Checkout& checkout);
+class ProjectRevision;
 
-/// A unit, without flags, for each .cu file that the settings select.
-std::vector<Unit> cuda_sources(const Node& settings, const SourceTree& tree);
+/// Reads the build system that the settings name, and applies their `paths`, `include` and `flags`.
+Project read_project(ProjectRevision& revision);
 
-/// For paths that are written from `folder` of the repository. One that leaves it is taken from the user's
-/// checkout.
-PathReader tree_paths(const SourceTree& tree, const std::string& folder);
+// One function for each build system, each in a file of its own.
+Project read_cmake_project(ProjectRevision& revision);
+Project read_compile_commands(const ProjectRevision& revision);
+Project read_build_tomls(const ProjectRevision& revision);
+
+/// Configures again, unless the checkout already has the files that CMake generated. Throws Blocked.
+void restore_generated_files(ProjectRevision& revision);
+
+/// A unit without flags for each .cu file that the settings select.
+std::vector<Unit> cuda_sources(const KernelsSettings& settings, const SourceTree& tree);
+
+/// For paths that are relative to `folder` of the repository. A path that leaves the repository is taken
+/// relative to the user's checkout.
+PathReader paths_from(const SourceTree& tree, const std::string& folder);
 
 }  // namespace gatehouse::kernels

@@ -1,57 +1,69 @@
 #pragma once
 
+#include "kernels/project/checkout.hpp"
 #include "kernels/project/include_graph.hpp"
 #include "kernels/project/project.hpp"
 
 namespace gatehouse::kernels {
 
-/// What one compile read, by the compiler's own account.
+/// What one compile depends on.
 struct Inputs {
+  /// The files that the compiler reports to have read.
   Strings files;
-  /// Paths whose mere presence was asked about.
+  /// The paths that __has_include may have tested.
   Strings probed{};
+
+  static auto members(auto& self) { return std::tie(self.files, self.probed); }
 };
 
-/// The head or a base: its files, its units and its checkout. Not thread-safe.
+/// The project at the head or at a base: its files, its units and its checkout. Not thread-safe.
 class ProjectRevision {
  public:
-  /// With no `commit`, the index.
-  ProjectRevision(const Session& session, size_t slot, const std::optional<git::Oid>& commit,
-                  const Lazy<git::Tree>& tree, Node settings);
-  ProjectRevision(const ProjectRevision&) = delete;
-  ProjectRevision& operator=(const ProjectRevision&) = delete;
+  ProjectRevision(const Session& session, size_t slot, const Revision& revision, KernelsSettings settings)
+      : session_(session),
+        commit_(revision.commit),
+        settings_(std::move(settings)),
+        tree_(session.repository, *revision.tree),
+        checkout_(session, slot, revision, settings_) {}
 
+  const Session& session() const { return session_; }
+  /// Nothing for the index.
   const std::optional<git::Oid>& commit() const { return commit_; }
-  const Node& settings() const { return settings_; }
+  const KernelsSettings& settings() const { return settings_; }
   const SourceTree& tree() const { return tree_; }
   const Project& project() const { return *project_; }
   const IncludeGraph& graph() const { return *graph_; }
-  /// With all that `unit` needs on disk.
+  Checkout& checkout() { return checkout_; }
+  /// The same, once the generated files that `unit` needs are on disk.
   Checkout& checkout_for(const Unit& unit);
 
+  /// The units that could include one of `paths`, going by the include graph.
+  std::set<const Unit*> units_including(const Paths& paths) const;
   /// Equal for equal content, in any revision and on any machine. Empty if there is no such file.
-  const std::string& identity(const std::string& path) const;
-  /// If not, one of them could change unseen.
+  const std::string& content_id(const std::string& path) const;
+  /// Whether every input has a content_id(). Otherwise one of them could change unnoticed.
   bool can_identify(const Inputs& inputs) const;
   /// Changes if an input changes, or if another file would now be found in its place.
   Digest fingerprint(const Unit& unit, const Inputs& inputs) const;
-  /// The inputs that are tracked here, in the compiler's order.
+  /// The inputs that git tracks, in the compiler's order.
   Strings tracked(const Inputs& inputs) const;
 
  private:
-  std::string find_identity(const std::string& path) const;
-  Paths rivals(const Unit& unit, const Inputs& inputs) const;
+  std::string compute_content_id(const std::string& path) const;
+  Paths shadowing_files(const Unit& unit, const Inputs& inputs) const;
+  Digest hash_header_names() const;
 
+  const Session& session_;
   std::optional<git::Oid> commit_;
-  Node settings_;
+  KernelsSettings settings_;
   SourceTree tree_;
   Checkout checkout_;
-  Lazy<Project> project_;
-  Lazy<IncludeGraph> graph_;
-  /// For a source that asks whether a header exists, with a macro for its name.
-  Lazy<Digest> header_names_;
-  bool is_materialised_ = false;
-  mutable std::unordered_map<std::string, std::string> identities_;
+  Lazy<Project> project_{[this] { return read_project(*this); }};
+  Lazy<IncludeGraph> graph_{[this] { return IncludeGraph(tree_, project_->units); }};
+  /// A __has_include whose argument is a macro may test for any header.
+  Lazy<Digest> header_names_{[this] { return hash_header_names(); }};
+  bool has_generated_files_ = false;
+  mutable std::unordered_map<std::string, std::string> content_ids_;
 };
 
 }  // namespace gatehouse::kernels

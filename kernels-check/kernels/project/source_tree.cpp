@@ -9,17 +9,17 @@ std::string parent_of(std::string_view path) {
 }
 
 bool is_header(std::string_view path) {
-  constexpr std::string_view endings[] = {"h",   "cuh", "hpp", "hh",  "hxx", "h++",  "inl",
-                                          "inc", "ipp", "tpp", "tcc", "def", "cuinl"};
-  const std::string ending = lower(extension_of(path));
-  // <vector> and <cuda/atomic> have no ending, and LICENSE and Makefile have capitals.
-  return includes(endings, ending) ||
+  constexpr std::string_view extensions[] = {"h",   "cuh", "hpp", "hh",  "hxx", "h++",  "inl",
+                                             "inc", "ipp", "tpp", "tcc", "def", "cuinl"};
+  const std::string extension = lower(extension_of(path));
+  // Headers such as <cuda/atomic> have no extension. Unlike LICENSE or Makefile, they are in lower case.
+  return includes(extensions, extension) ||
          (!contains(file_name_of(path), ".") && lower(file_name_of(path)) == file_name_of(path));
 }
 
 bool is_code(std::string_view path) {
-  const std::string ending = lower(extension_of(path));
-  return includes(Views{"cu", "c", "cc", "cpp", "cxx"}, ending) || (!ending.empty() && is_header(path));
+  const std::string extension = lower(extension_of(path));
+  return includes(Views{"cu", "c", "cc", "cpp", "cxx"}, extension) || (!extension.empty() && is_header(path));
 }
 
 SourceTree::SourceTree(const git::Repository& repository, const git::Tree& tree) {
@@ -31,7 +31,7 @@ SourceTree::SourceTree(const git::Repository& repository, const git::Tree& tree)
       links.push_back(path);
     }
   }
-  const Strings targets = read(links);
+  const Views targets = read(links);
   for (size_t i = 0; i < links.size(); ++i) {
     links_[links[i]] = targets[i];
   }
@@ -39,9 +39,7 @@ SourceTree::SourceTree(const git::Repository& repository, const git::Tree& tree)
 
 void SourceTree::add(const git::Repository& repository, const fs::path& user_root, const git::Tree& tree,
                      const std::string& prefix) {
-  const size_t store = stores_.size();
-  stores_.push_back(repository);
-  prefixes_.push_back(prefix);
+  const std::string_view submodule = repositories_.emplace(prefix, repository).first->first;
   for (const git::Entry& entry : tree.entries()) {
     if (entry.mode == git::Mode::submodule) {
       if (const auto clone = find_clone(repository, user_root, tree, entry).repository) {
@@ -50,7 +48,7 @@ void SourceTree::add(const git::Repository& repository, const fs::path& user_roo
       }
       absent_submodules_.push_back(prefix + entry.path);
     }
-    files_.emplace_hint(files_.end(), prefix + entry.path, File{entry.mode, entry.oid, store});
+    files_.emplace_hint(files_.end(), prefix + entry.path, File{entry.mode, entry.oid, submodule});
   }
 }
 
@@ -71,47 +69,60 @@ std::string SourceTree::resolve(std::string_view path) const {
   });
 }
 
+std::string SourceTree::resolve_file(std::string_view path) const {
+  const std::string target = resolve(path);
+  return has(target) ? target : "";
+}
+
 const Views& SourceTree::named(std::string_view name) const {
   static const Views none;
   const auto found = by_name_.find(name);
   return found != by_name_.end() ? found->second : none;
 }
 
-std::optional<std::string> SourceTree::absent_submodule(std::string_view path) const {
+Strings SourceTree::folders_providing(const std::string& header) const {
+  Strings folders;
+  for (const std::string_view path : named(file_name_of(header))) {
+    if (path == header || path.ends_with('/' + header)) {
+      folders.push_back(resolve(path.substr(0, path.size() - header.size())));
+    }
+  }
+  return folders;
+}
+
+std::string SourceTree::absent_submodule(std::string_view path) const {
   const auto found = std::ranges::find_if(
       absent_submodules_, [path](const std::string& folder) { return is_in_folder(path, folder); });
-  return found != absent_submodules_.end() ? std::optional(*found) : std::nullopt;
+  return found != absent_submodules_.end() ? *found : "";
 }
 
-Strings SourceTree::read(const Strings& paths) const {
-  std::map<size_t, git::Oids> wanted;
+Views SourceTree::read(const Strings& paths) const {
+  std::map<std::string, git::Oids> unread;
   for (const std::string& path : paths) {
-    wanted[files_.at(path).store].push_back(files_.at(path).oid);
+    if (const File* file = find(path); file != nullptr && !texts_.contains(file->oid)) {
+      unread[std::string(file->submodule)].push_back(file->oid);
+    }
   }
-  std::map<size_t, Strings> unclaimed;
-  for (const auto& [store, oids] : wanted) {
-    std::ranges::reverse(unclaimed[store] = stores_[store].read(oids));
+  for (const auto& [submodule, oids] : unread) {
+    // Not read_texts(), because the compiler also reads a header that git takes for binary.
+    const Strings contents = repositories_.at(submodule).read(oids);
+    for (size_t i = 0; i < oids.size(); ++i) {
+      texts_.emplace(oids[i], without_bom(contents[i]));
+    }
   }
-  Strings contents;
+  Views texts;
   for (const std::string& path : paths) {
-    Strings& from_store = unclaimed[files_.at(path).store];
-    contents.push_back(std::move(from_store.back()));
-    from_store.pop_back();
+    texts.push_back(has(path) ? texts_.at(find(path)->oid) : std::string_view());
   }
-  return contents;
-}
-
-std::optional<std::string> SourceTree::read(const std::string& path) const {
-  const std::string target = resolve(path);
-  return find(target) != nullptr ? std::optional(read(Strings{target}).front()) : std::nullopt;
+  return texts;
 }
 
 Paths SourceTree::differences(const SourceTree& other) const {
   Paths paths;
   const auto collect = [&paths](const SourceTree& from, const SourceTree& against) {
     for (const auto& [path, file] : from.files_) {
-      const auto twin = against.files_.find(path);
-      if (twin == against.files_.end() || twin->second.oid != file.oid) {
+      const auto same_path = against.files_.find(path);
+      if (same_path == against.files_.end() || same_path->second.oid != file.oid) {
         paths.insert(path);
       }
     }

@@ -10,14 +10,15 @@ namespace gatehouse::kernels {
 
 using Paths = std::set<std::string>;
 
-/// The files of a commit as a compiler would find them: through symbolic links and inside submodules.
+/// The files of a commit as a compiler would find them: through symbolic links and inside submodules. It
+/// reads git objects and puts nothing on disk. Not thread-safe.
 class SourceTree {
  public:
   struct File {
     git::Mode mode = git::Mode::absent;
     git::Oid oid;
-    /// Which repository has the object.
-    size_t store = 0;
+    /// The folder of its submodule, with a slash at the end. Empty for the repository's own files.
+    std::string_view submodule;
   };
 
   SourceTree(const git::Repository& repository, const git::Tree& tree);
@@ -25,42 +26,60 @@ class SourceTree {
   SourceTree& operator=(const SourceTree&) = delete;
 
   /// The user's checkout.
-  const fs::path& root() const { return stores_.front().root(); }
-  /// A submodule is listed itself only if its files cannot be.
+  const fs::path& root() const { return repositories_.at("").root(); }
+  /// A submodule has an entry of its own only if its commit is not available.
   const std::map<std::string, File>& files() const { return files_; }
   const File* find(const std::string& path) const;
-  /// The folder of the file's submodule, with a slash; empty for one of the repository's own.
-  const std::string& prefix_of(const File& file) const { return prefixes_[file.store]; }
+  bool has(const std::string& path) const { return find(path) != nullptr; }
   bool has_folder(const std::string& path) const;
   /// See follow_links().
   std::string resolve(std::string_view path) const;
+  /// The same, but empty unless the result is a file of this tree.
+  std::string resolve_file(std::string_view path) const;
   /// The paths whose last part is `name`.
   const Views& named(std::string_view name) const;
-  /// The submodule that `path` would lie in, if its files are not here.
-  std::optional<std::string> absent_submodule(std::string_view path) const;
+  /// The folders from which `#include <header>` would find a file.
+  Strings folders_providing(const std::string& header) const;
+  /// The unavailable submodule that `path` lies in, or an empty string.
+  std::string absent_submodule(std::string_view path) const;
 
-  /// The contents of files that exist, in few git calls.
-  Strings read(const Strings& paths) const;
-  std::optional<std::string> read(const std::string& path) const;
-  /// The paths that only one of the two has, or that differ.
+  /// The texts of these files, with one git process for each repository. A missing file has an empty text.
+  Views read(const Strings& paths) const;
+  /// The paths that only one of the trees has, or whose content differs.
   Paths differences(const SourceTree& other) const;
 
  private:
   void add(const git::Repository& repository, const fs::path& user_root, const git::Tree& tree,
            const std::string& prefix);
 
-  std::vector<git::Repository> stores_;
-  Strings prefixes_;
+  /// By File::submodule.
+  std::map<std::string, git::Repository> repositories_;
   std::map<std::string, File> files_;
-  std::map<std::string, std::string, std::less<>> links_;
+  std::map<std::string, std::string> links_;
   std::unordered_map<std::string_view, Views> by_name_;
   Strings absent_submodules_;
+  mutable std::map<git::Oid, std::string> texts_;
 };
 
-/// Without a last slash, and "." for a path at the root.
+/// The folder of `path` without a slash at the end, or "." at the root.
 std::string parent_of(std::string_view path);
 bool is_header(std::string_view path);
 /// A header, or a source in C, C++ or CUDA.
 bool is_code(std::string_view path);
+
+/// The nodes in `pending`, and all those that `neighbours_of` leads to from there.
+template <typename NeighboursOf>
+Paths reachable_from(Strings pending, const NeighboursOf& neighbours_of) {
+  Paths reached;
+  while (!pending.empty()) {
+    const auto [node, is_new] = reached.insert(std::move(pending.back()));
+    pending.pop_back();
+    if (is_new) {
+      std::ranges::copy_if(neighbours_of(*node), std::back_inserter(pending),
+                           [&reached](const std::string& next) { return !reached.contains(next); });
+    }
+  }
+  return reached;
+}
 
 }  // namespace gatehouse::kernels

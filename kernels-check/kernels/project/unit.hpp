@@ -8,54 +8,66 @@
 
 namespace gatehouse::kernels {
 
-/// Stand for the folders of one checkout, so that a command reads the same for every commit and worktree.
-constexpr std::string_view source_mark = "@gatehouse-source@";
-constexpr std::string_view build_mark = "@gatehouse-build@";
+/// Placeholders for the folders of a checkout, so that a command is the same for every commit and worktree.
+constexpr std::string_view source_placeholder = "@gatehouse-source@";
+constexpr std::string_view build_placeholder = "@gatehouse-build@";
 
-/// A path, or a text with paths, as the user should see it.
-inline std::string shown_path(std::string_view text) {
-  return replace_all(text, build_mark, "(build)");
+/// A path, or a text that contains paths, as the user should see it.
+inline std::string display_path(std::string_view text) {
+  return replace_all(text, build_placeholder, "(build)");
 }
 
-/// A source and how it is compiled. A relative path starts at the repository's root.
+/// A translation unit: a source and how it is compiled. Relative paths start at the repository's root.
 struct Unit {
   std::string file;
   /// Tells apart the units of a file that is built several times.
   std::string target{};
-  /// nvcc's options, less those for outputs and architectures. Paths are words of their own.
+  /// nvcc's options, except those for outputs and architectures. Each path is a separate item.
   Strings flags{};
-  /// The project's own list. Empty if it has none.
+  /// The architectures that the project builds it for. Empty if the project names none.
   Architectures architectures{};
-  /// The project builds it only for these, where it builds other units for others.
+  /// The project builds it only for `architectures`, although it builds other units for other ones.
   bool is_restricted = false;
-  /// Its build leaves out the architectures that a toolkit lacks.
+  /// Its build leaves out the architectures that the toolkit does not support.
   bool adapts_to_toolkit = false;
-  std::string least_toolkit{};
-  /// If set, the only files of the repository that its real build can see.
-  std::shared_ptr<const std::set<std::string>> visible{};
+  /// Only for a build.toml: the oldest CUDA version that it accepts, and the only files that its build sees.
+  std::string minimum_toolkit{};
+  std::shared_ptr<const std::set<std::string>> visible_files{};
 
-  /// OptiX programs, for one, never go through ptxas.
+  /// Some units, such as OptiX programs, never go through ptxas.
   bool stops_at_ptx() const;
   bool needs_build_folder() const;
-  /// Where its #include lines are looked up.
+  /// The folders in which its flags make the compiler search for headers.
   Strings search_folders() const;
-  /// What to build when these are asked for; with none, its own.
-  Architectures choose(const Architectures& asked) const;
+  /// The architectures to build when `requested` are asked for. If none are, its own.
+  Architectures select_architectures(const Architectures& requested) const;
+
+  /// Only CMake's units are cached.
+  static auto members(auto& self) {
+    return std::tie(self.file, self.target, self.flags, self.architectures, self.is_restricted,
+                    self.adapts_to_toolkit);
+  }
 };
 
-/// How to read the paths in a command.
+/// How to interpret the paths in a command line.
 struct PathReader {
-  /// The path as a Unit holds it.
+  /// Converts a path to the form that a Unit holds.
   std::function<std::string(const std::string&)> locate;
-  /// The content of a response file.
+  /// Gives the content of a response file.
   std::function<std::optional<std::string>(const std::string&)> read;
 };
 
-/// Adds nvcc arguments, other than the source, to the unit's flags and architectures. Throws Blocked if a
-/// response file is missing.
+/// Adds nvcc arguments, which must not include the source, to the unit's flags and architectures. Throws
+/// Blocked if a response file is missing.
 void add_arguments(Unit& unit, const Strings& arguments, const PathReader& paths);
 
-/// The word after each `option` in a unit's flags.
+/// Joins two lists of arguments.
+inline Strings operator+(Strings left, const Strings& right) {
+  left.insert(left.end(), right.begin(), right.end());
+  return left;
+}
+
+/// The item after each `option` in `flags`.
 Strings values_of(const Strings& flags, std::string_view option);
 
 }  // namespace gatehouse::kernels

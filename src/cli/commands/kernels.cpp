@@ -1,5 +1,6 @@
 // kernels-check: the `kernels` rule and the gates that it names as its tests.
 
+#include "settings/kernels.hpp"
 #include "base/error.hpp"
 #include "checks/registry.hpp"
 #include "cli/commands.hpp"
@@ -26,40 +27,27 @@ size_t parse_jobs(const std::string& text) {
   const auto jobs = parse_number(text);
   if (!jobs || *jobs > max_jobs) {
     throw UsageError(
-        concat("--jobs '", text, "' is not usable; give a number up to ", max_jobs, ", or 0 for all cores"));
+        concat("--jobs '", text, "' is not valid; use a number up to ", max_jobs, ", or 0 for all cores"));
   }
   return *jobs;
 }
 
-CheckPolicy proposed_rule(const Strings& lines) {
-  return *parse_policy(concat("rules:\n kernels:\n  ", join(lines, "\n  ")), "init", {}).rule("kernels");
-}
-
-/// Whoever runs this program wants the rule, so a policy that does not name it gets what init would propose.
-std::vector<Finding> supply_rule(Policy& policy, const Change& change) {
-  if (policy.rule("kernels") != nullptr || policy.has_switched_off("kernels")) {
+/// Running this program asks for the rule, so a policy that does not name it gets what `init` would propose.
+std::vector<Finding> add_rule_if_unnamed(Policy& policy, const Change& change) {
+  if (policy.is_on<KernelsSettings>() || policy.has_switched_off(KernelsSettings::id)) {
     return {};
   }
-  const git::Repository& repository = *change.repository;
-  CheckPolicy& rule =
-      policy.rules.emplace_back(proposed_rule(kernels::propose_settings(repository, *change.tree)));
-  // A folder whose headers the change has deleted or moved was still on the search path.
-  for (const git::Oid& base : change.bases) {
-    const Node earlier =
-        proposed_rule(kernels::propose_settings(repository, git::Tree(repository, base))).yaml["include"];
-    if (Node* folders = rule.yaml.find("include")) {
-      std::ranges::copy(earlier.children, std::back_inserter(folders->children));
-    } else if (earlier) {
-      rule.yaml.children.push_back(earlier);
-    }
-  }
+  const Strings lines = kernels::propose_settings(*change.repository, *change.tree, change.bases);
+  const Policy proposed = parse_policy(concat("rules:\n kernels:\n  ", join(lines, "\n  ")), "init", {});
+  policy.rules.push_back(*proposed.rule(KernelsSettings::id));
   return {note("kernels/guessed",
                "the policy does not name this rule, so its settings are guessed and the hook does not run it",
                "add `kernels` to the policy; `gatehouse init` proposes the settings")};
 }
 
-/// The first thing that people try is to edit a kernel and run this.
-std::vector<Finding> unjudged_edits(const git::Repository& repository, const KernelsOptions& options) {
+/// New users often edit a kernel and run this program without committing first.
+std::vector<Finding> note_uncommitted_edits(const git::Repository& repository,
+                                            const KernelsOptions& options) {
   if (options.head || !repository.has_work_tree()) {
     return {};
   }
@@ -69,42 +57,39 @@ std::vector<Finding> unjudged_edits(const git::Repository& repository, const Ker
   if (paths.empty()) {
     return {};
   }
-  return {note(
-      "kernels/uncommitted",
-      concat("your edits to ", paths.front(),
-             paths.size() > 1 ? " and " + pluralize(paths.size() - 1, "more file") : "", " were not judged"),
-      "commit them, or `git add` them and pass --staged")};
+  return {note("kernels/uncommitted", concat("your edits to ", join_first(paths, 1), " were not checked"),
+               "commit them, or stage them and pass --staged")};
 }
 
 ExitCode kernels_command(const KernelsOptions& options) {
   const Shard shard = parse_shard(options.shard);
   const auto jobs = options.jobs ? std::optional(parse_jobs(*options.jobs)) : std::nullopt;
-  kernels::parse_architectures(options.architectures);
+  kernels::parse_architectures(options.architectures);  // Rejects a bad name before any work starts.
 
   const auto repository = resolve_repository(options);
   Policy policy = resolve_policy(repository, options);
   const Change change = resolve_change(repository, policy, options);
-  std::vector<Finding> notes = supply_rule(policy, change);
-  std::ranges::move(unjudged_edits(repository, options), std::back_inserter(notes));
+  std::vector<Finding> notes = add_rule_if_unnamed(policy, change);
+  std::ranges::move(note_uncommitted_edits(repository, options), std::back_inserter(notes));
 
   Context context = resolve_context(options, policy);
   context.architectures = options.architectures;
   context.shard = shard;
   context.jobs = jobs;
-  context.only = {"kernels"};
-  const CheckPolicy* rule = policy.rule("kernels");
-  const Strings tests = rule != nullptr ? rule->yaml["tests"].texts() : Strings{};
+  context.only = {std::string(KernelsSettings::id)};
+  const Strings tests =
+      policy.is_on<KernelsSettings>() ? policy.settings_for<KernelsSettings>().tests : Strings{};
   std::vector<Result> left_out;
   for (const std::string& name : tests) {
     const std::string id = policy.gate(name).id();
     if (options.no_tests || shard.index > 0) {
-      left_out.push_back(
-          skipped(id, not_run("gate", options.no_tests ? "not run, by --no-tests" : "it runs in shard 1")));
+      left_out.push_back(skipped(
+          id, not_run("gate", options.no_tests ? "not run, because of --no-tests" : "it runs in shard 1")));
     } else {
       context.only.push_back(id);
     }
   }
-  // The readers of a pull request do not know the policy.
+  // Reviewers who read this in a pull request should not assume that the kernels were tested.
   if (tests.empty() && options.format == "markdown") {
     left_out.push_back(
         skipped("tests", not_run("gate", "no kernel was run, as the policy names no `tests`")));
