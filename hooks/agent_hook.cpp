@@ -1,6 +1,6 @@
 #include <cstdlib>
 
-#include "agents/protocol.hpp"
+#include "agents/agent.hpp"
 #include "base/error.hpp"
 #include "cli/entry.hpp"
 #include "report/terminal.hpp"

@@ -5,6 +5,9 @@
 #include "cli/hook.hpp"
 #include "engine/push.hpp"
 #include "gates/runner.hpp"
+#include "settings/never_commit.hpp"
+#include "settings/private_keys.hpp"
+#include "settings/secrets.hpp"
 
 namespace gatehouse::cli {
 namespace {
@@ -56,7 +59,9 @@ PushArguments read_push_arguments(const Strings& arguments) {
 Strings rules_that_found_secrets(const Report& report) {
   Strings rules;
   for (const Result& result : report.results) {
-    if (result.status == Status::fail && is_one_of(result.rule, "private-keys secrets never-commit")) {
+    if (result.status == Status::fail &&
+        includes(std::array{PrivateKeysSettings::id, SecretsSettings::id, NeverCommitSettings::id},
+                 result.rule)) {
       rules.push_back(result.rule);
     }
   }

@@ -68,7 +68,7 @@ gatehouse_library(content LAYER checks FILES content/*.cpp docs/*.cpp
   EXTERNAL ${GATEHOUSE_LIBYAML} ${json})
 gatehouse_library(checks LAYER checks USES content kernels stack workflow)
 
-gatehouse_library(setup LAYER setup USES agents checks)
+gatehouse_library(setup LAYER setup USES agents checks EXTERNAL ${json})
 gatehouse_library(ci LAYER ci USES checks report)
 gatehouse_library(review LAYER review USES ci)
 

@@ -20,7 +20,7 @@ std::string escaped_for_glob(std::string_view text) {
   return escaped;
 }
 
-/// Writes out the first `{a,b}` that is not escaped, and so on.
+/// Brace expansion: adds one pattern for each alternative of `{a,b}`.
 void add_alternatives(const std::string& pattern, Strings& found) {
   std::vector<size_t> marks;
   for (size_t i = 0; i < pattern.size() && found.size() < max_alternatives; ++i) {
@@ -129,7 +129,7 @@ std::string value_of(std::string_view expression, const ShellState& state) {
   if (rest.starts_with(":-") || rest.starts_with(":=")) {
     return value.empty() ? std::string(rest.substr(2)) : value;
   }
-  // The agent's shell may have variables that this process has not.
+  // The agent's shell may have variables that this process lacks.
   const bool is_certain =
       (set != state.variables.end() || !value.empty()) && (rest.empty() || rest == "[@]" || rest == "[*]");
   return is_certain ? value : std::string(1, unknown_value);

@@ -62,7 +62,7 @@ void read_config(const Call& call, Words words) {
       (key == "core" && drops_section)) {
     call.add(Operation::Kind::bypass, "git config core.hooksPath");
   }
-  // The alias may be used before git could be asked about it.
+  // The same script may use the alias, and git does not know it yet.
   if (key.starts_with("alias.") && !reads && contains(join(arguments.operands(), " "), "--no-verify")) {
     call.add(Operation::Kind::bypass, "--no-verify");
   }
@@ -114,7 +114,7 @@ void read_subcommand(const Call& call, const GitCommand& known, const std::strin
   if (arguments.has(known.harmless_options) || arguments.has("-h --help")) {
     return;
   }
-  // Where it cannot fast-forward, a plain pull stops or runs commit-msg.
+  // A plain pull that cannot fast-forward either stops or runs the commit-msg hook.
   if (subcommand != "pull" || arguments.has("-r --rebase --no-rebase --no-ff")) {
     call.add(known.kind, "git " + subcommand);
   }

@@ -55,7 +55,7 @@ void change_folder(std::string_view target, ShellState& state) {
   }
 }
 
-/// What `find` would print. It is not known where that depends on more than the names.
+/// What `find` would print. That is unknown if it depends on more than the file names.
 std::string find_output(const Call& call) {
   const auto end = call.arguments.end();
   const auto name = std::ranges::find(call.arguments, "-name");

@@ -1,6 +1,6 @@
 #include "agents/verdict.hpp"
 
-#include "agents/agent_settings.hpp"
+#include "agents/agent.hpp"
 #include "agents/shell.hpp"
 #include "engine/baseline.hpp"
 #include "git/ignored.hpp"

@@ -45,7 +45,7 @@ void read_copy(const Call& call) {
   }
 }
 
-/// Only the plain ways to write a file: by its name, or by a variable that holds just that.
+/// For `python -c` and `node -e`. It only recognises a file that is named directly or through one variable.
 void read_inline_program(const Call& call) {
   static const Pattern assignments_pattern(R"re(\b(\w+)\s*=\s*(?:[\w.]*Path\(\s*)?["']([^"'\n]+)["'])re",
                                            Pattern::Encoding::bytes);

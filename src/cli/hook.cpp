@@ -6,6 +6,7 @@
 #include "report/actions_log.hpp"
 #include "report/terminal.hpp"
 #include "report/text.hpp"
+#include "settings/protected.hpp"
 
 namespace gatehouse::cli {
 namespace {
@@ -77,7 +78,7 @@ Context hook_context(const std::string& called_as, const Policy& policy, Trigger
     print(stderr, concat("gatehouse: GATEHOUSE_SKIP names an ", printable(problem), '\n'));
   });
   if (!context.agent.empty()) {
-    std::erase(context.skip, "protected");
+    std::erase(context.skip, ProtectedSettings::id);
   }
   return context;
 }

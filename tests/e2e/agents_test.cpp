@@ -64,7 +64,7 @@ TEST_F(Agents, EachCommandOfTheTableIsCheckedForTheRightReason) {
   const std::map<std::string, std::string> reasons{
       {"none", "allow"},
       {"bypass", "deny: Gatehouse: agents may not switch the git hooks off"},
-      {"wiring", "because the hooks depend on it"},
+      {"hook-files", "because the hooks depend on it"},
       {"policy", "deny: Gatehouse: agents may not change the policy"},
       {"protected", "is protected"},
       {"discard", "ask: Gatehouse: agents need the user's consent to discard"}};

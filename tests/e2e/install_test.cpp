@@ -24,7 +24,7 @@ class Install : public Sandbox {
       git reset -q --soft HEAD^; cat ../calls)");
   }
 
-  std::string wiring() const {
+  std::string installed_state() const {
     return ok(
         "git config --local -l; find .git/*hooks* -type f -exec cksum {} + -o -type l -printf "
         "'%p %l\\n' 2>/dev/null | sort");
@@ -40,13 +40,13 @@ TEST_F(Install, S11_EarlierHooksGetTheSameCallsAndComeBack) {
     write_recorder(concat(".git/hooks/", name));
   }
   const std::string calls = calls_of_commit_and_push();
-  const std::string before = wiring();
+  const std::string before = installed_state();
   ok("gatehouse install");
   EXPECT_THAT(calls, HasSubstr("refs/heads/second"));
   EXPECT_EQ(calls_of_commit_and_push(), calls);
   EXPECT_THAT(credited_commit(), refused("attribution/"));
   ok("gatehouse uninstall");
-  EXPECT_EQ(wiring(), before);
+  EXPECT_EQ(installed_state(), before);
 }
 
 TEST_F(Install, S11_HooksPathOfAnotherManager) {
@@ -55,14 +55,14 @@ TEST_F(Install, S11_HooksPathOfAnotherManager) {
   }
   ok("git add .husky; git commit -qm Husky; git config core.hooksPath .husky; git worktree add -q ../linked");
   const std::string calls = calls_of_commit_and_push();
-  const std::string before = wiring();
+  const std::string before = installed_state();
   ok("gatehouse install; gatehouse install");
   EXPECT_EQ(calls_of_commit_and_push(), calls);
   EXPECT_THAT(credited_commit(), refused("attribution/"));
   EXPECT_THAT(credited_commit("../linked"), refused("attribution/"));
   EXPECT_EQ(ok("git status --porcelain --ignored"), "");
   ok("gatehouse uninstall");
-  EXPECT_EQ(wiring(), before);
+  EXPECT_EQ(installed_state(), before);
 }
 
 TEST_F(Install, S11_LfsObjectsAreUploadedWhicheverCameFirst) {
@@ -99,12 +99,12 @@ TEST_F(Install, HooksThatAreLinksToOneAnotherKeepWorking) {
   write_recorder(".git/hooks/pre-commit");
   ok("cd .git/hooks; ln -s pre-commit commit-msg; ln -s \"$PWD/pre-commit\" post-commit");
   const std::string calls = calls_of_commit_and_push();
-  const std::string before = wiring();
+  const std::string before = installed_state();
   ok("gatehouse install");
   EXPECT_EQ(calls_of_commit_and_push(), calls);
   EXPECT_THAT(credited_commit(), refused("attribution/"));
   ok("gatehouse uninstall");
-  EXPECT_EQ(wiring(), before);
+  EXPECT_EQ(installed_state(), before);
 }
 
 TEST_F(Install, LosesNoHookThatWasPutIntoItsOwnFolder) {
@@ -119,9 +119,9 @@ TEST_F(Install, LosesNoHookThatWasPutIntoItsOwnFolder) {
 TEST_F(Install, IsIdempotent) {
   write_recorder(".git/hooks/pre-push");
   ok("gatehouse install");
-  const std::string once = wiring();
+  const std::string once = installed_state();
   ok("gatehouse install");
-  EXPECT_EQ(wiring(), once);
+  EXPECT_EQ(installed_state(), once);
 }
 
 TEST_F(Install, LosesNoHookWhenAnotherToolOverwritesOurs) {

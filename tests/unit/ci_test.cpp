@@ -104,7 +104,8 @@ TEST(NewWaivers, ASourceFileWithANulByteGetsAWarning) {
   EXPECT_EQ(findings[0].level, Level::warn);
 }
 
-// The file is the example in GitHub's documentation, shortened. foreign_files_test.cpp has the patterns.
+// The file is the example in GitHub's documentation, shortened. third_party_formats_test.cpp has the
+// patterns.
 TEST(CodeOwners, TheLastMatchingLineWins) {
   const github::CodeOwners owners(R"(
 *       @global-owner1 @global-owner2

@@ -1,6 +1,6 @@
 #pragma once
 
-// The coding agents that Gatehouse supports, and the hook's entry in their project settings.
+// The coding agents that Gatehouse supports, and the hook that they call.
 
 #include "base/files.hpp"
 #include "base/text.hpp"
@@ -33,10 +33,10 @@ const Agent& find_agent(std::string_view name);
 
 bool has_agent_hook(const fs::path& root, const Agent& agent);
 
-/// The text of the settings file with an entry that runs `program`, a shell word, or without one if that is
-/// empty. Returns nothing if the file need not change, and an empty text if it can be deleted. Throws
-/// UsageError if rewriting the file would lose anything.
-std::optional<std::string> updated_settings(const fs::path& root, const Agent& agent,
-                                            const std::string& program);
+constexpr size_t max_request_bytes = size_t{64} << 20;
+
+/// The standard output for one call of an agent's pre-tool hook. Throws UsageError for a request that cannot
+/// be read.
+std::string answer_hook(Agent::Kind agent, std::string_view request_text);
 
 }  // namespace gatehouse::agents

@@ -1,4 +1,4 @@
-#include "agents/protocol.hpp"
+#include "agents/agent.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -170,6 +170,21 @@ Json parse_request(std::string_view text) {
 }
 
 }  // namespace
+
+const Agent& find_agent(std::string_view name) {
+  Strings names;
+  for (const Agent& agent : all_agents) {
+    if (agent.name == lower(name)) {
+      return agent;
+    }
+    names.emplace_back(agent.name);
+  }
+  throw UsageError(concat("unknown agent '", name, "'; ", suggest(name, names)));
+}
+
+bool has_agent_hook(const fs::path& root, const Agent& agent) {
+  return contains(read_file(root / agent.settings).value_or(""), agent_hook_program);
+}
 
 std::string answer_hook(Agent::Kind agent, std::string_view request_text) {
   const Json request = parse_request(request_text);
