@@ -31,14 +31,14 @@ keys:
             level: {choices: [error, warn, 'off'], default: error, help: Whether a finding refuses or only warns.}
             paths: {list: true, help: Apply only to these paths.}
             exclude: {list: true, help: Never apply to these paths.}
-          policy: {choices: [ai, strict], default: ai, help: What is refused.}
+          policy: {choices: [ai, strict], default: ai, help: '`ai` refuses credit to AI tools, and `strict` refuses every trailer.'}
           allow: {list: true, help: 'Trailer keys that are always accepted, such as Assisted-by.'}
           strip: {type: boolean, default: 'false', help: 'At commit, remove the credit instead of refusing.'}
           refuse-ai-author: {type: boolean, default: 'false', help: Also refuse an AI tool as author or committer.}
           pull-request:
             choices: [refuse, strip, 'off']
             default: refuse
-            help: What becomes of credit in a pull request's title and description.
+            help: What to do about credit in a pull request's title and description.
 
       signoff:
         help: Requires a Signed-off-by trailer that matches the author (the DCO).
@@ -55,7 +55,7 @@ keys:
         short-for: level
         keys:
           <<: *common
-          max-length: {type: integer, default: '72', help: 'In characters; 0 for no limit.'}
+          max-length: {type: integer, default: '72', help: The maximum length in characters. 0 means no limit.}
           conventional: &conventional {type: boolean, default: 'false', help: Require the Conventional Commits form.}
           types: &types
             list: true
@@ -68,32 +68,32 @@ keys:
         short-for: level
         keys:
           <<: *common
-          terms: {list: true, help: 'Whole words or phrases, in any letter case.'}
-          patterns: {list: true, type: pattern, help: RE2 patterns.}
+          terms: {list: true, help: 'Words or phrases to refuse, in any letter case.'}
+          patterns: {list: true, type: pattern, help: RE2 patterns to refuse.}
 
       pr-title:
         help: Checks the title of a pull request.
         short-for: level
         keys:
           <<: *common
-          max-length: {type: integer, default: '100', help: 'In characters; 0 for no limit.'}
+          max-length: {type: integer, default: '100', help: The maximum length in characters. 0 means no limit.}
           conventional: *conventional
           types: *types
           pattern: {type: pattern, help: An RE2 pattern that must occur in the title.}
           exempt-authors: &exempt-authors
             list: true
             default: ['dependabot[bot]', 'renovate[bot]', 'pre-commit-ci[bot]', 'github-actions[bot]']
-            help: Accounts whose pull requests are exempt; `bots` stands for every bot.
+            help: Accounts whose pull requests are exempt. `bots` stands for every bot.
 
       pr-template:
         help: Requires a pull request's description to fill in the base's template.
         short-for: level
         keys:
           <<: *common
-          template: {type: path, help: 'The template, if it is not where GitHub looks.'}
-          required: {list: true, help: 'The headings that need text. Unset, those that the template does not call optional.'}
-          optional: {list: true, help: 'Headings that need nothing, not even their checklist.'}
-          checklist: {choices: [error, warn, 'off'], default: error, help: How an unanswered item is rated.}
+          template: {type: path, help: 'The path of the template, if it is not where GitHub looks.'}
+          required: {list: true, help: 'The headings of the sections that must contain text. By default, they are inferred from the template.'}
+          optional: {list: true, help: 'The headings of the sections that may be left as they are.'}
+          checklist: {choices: [error, warn, 'off'], default: error, help: The level of the finding for an unanswered item.}
           exempt-authors: *exempt-authors
 
       changelog:
@@ -101,17 +101,17 @@ keys:
         short-for: level
         keys:
           <<: *common
-          file: {list: true, help: 'The changelog. Unset, CHANGELOG, CHANGES, HISTORY or NEWS, at the root or in docs.'}
-          fragments: {list: true, help: Paths where each file is an entry.}
+          file: {list: true, help: 'The changelog file. The default is CHANGELOG, CHANGES, HISTORY or NEWS, at the root or in docs.'}
+          fragments: {list: true, help: Paths in which each file is one entry.}
           labels:
             list: true
             default: [feature, enhancement, bug, breaking, breaking-change, deprecation]
             help: Labels that call for an entry.
-          types: {list: true, default: [feat, fix], help: Types of a Conventional Commits title that call for one.}
-          exempt-labels: {list: true, default: [no-changelog, skip-changelog], help: Labels that waive it.}
+          types: {list: true, default: [feat, fix], help: Conventional Commits types in the title that call for an entry.}
+          exempt-labels: {list: true, default: [no-changelog, skip-changelog], help: Labels that waive the requirement for an entry.}
           exempt-authors: *exempt-authors
-          sections: {list: true, help: 'The headings that an entry may stand under. Unset, those in use.'}
-          max-sentences: {type: integer, default: '2', help: 'In an entry; 0 for no limit.'}
+          sections: {list: true, help: 'The headings that a new entry may be placed under. The default is those that the file already uses.'}
+          max-sentences: {type: integer, default: '2', help: The maximum number of sentences in an entry. 0 means no limit.}
           internal-ids:
             list: true
             type: pattern
@@ -199,19 +199,19 @@ keys:
           pull-requests: {help: 'A file written by `gh pr list --json`, to read instead of asking GitHub.'}
 
       protected:
-        help: Refuses a coding agent's change to files that only people edit, and flags anyone's for review.
+        help: Refuses a coding agent's change to files that only people edit, and flags any change to them for review.
         short-for: level
         keys:
           <<: *common
-          paths: {list: true, default: [AGENTS.md, CLAUDE.md, GEMINI.md], help: The files.}
+          paths: {list: true, default: [AGENTS.md, CLAUDE.md, GEMINI.md], help: The files that only people may edit.}
 
       never-commit:
         help: Refuses files that must stay on one machine.
         short-for: level
         keys: &listed
           <<: *common
-          paths: {list: true, help: The files.}
-          message: &message {help: 'Why, or what to do instead.'}
+          paths: {list: true, help: The files and folders that the rule guards.}
+          message: &message {help: 'Your own reason or advice, which is added to each finding.'}
 
       frozen:
         help: Refuses any change to these paths.
@@ -232,26 +232,26 @@ keys:
             list: true
             default: [testdata/, test_data/, test-data/, fixtures/, __fixtures__/, __snapshots__/, '**/test*/data/',
                       '*.snap', '*.golden', '*.expected', '*.patch', '*.diff']
-            help: Paths where a finding only warns, as it may be meant.
+            help: Paths where a finding is only a warning.
 
       private-keys:
-        help: Refuses private keys, also in a commit whose key a later one removes.
+        help: Refuses private keys, even if a later commit removes them.
         short-for: level
         keys: &secret
           <<: *common
-          fixtures: {list: true, help: 'Paths where a finding only warns, as it may be meant.'}
+          fixtures: {list: true, help: 'Paths where a finding is only a warning.'}
 
       secrets:
-        help: Refuses access tokens and passwords in URLs, also in a commit whose token a later one removes.
+        help: Refuses access tokens and passwords in URLs, even if a later commit removes them.
         short-for: level
         keys: *secret
 
       large-files:
-        help: Refuses a file that grows past a size, or that doubles beyond it.
+        help: Refuses a file that grows past a size limit, or that is over it and more than doubles.
         short-for: level
         keys:
           <<: *common
-          max-kib: {type: integer, default: '1024', help: In KiB.}
+          max-kib: {type: integer, default: '1024', help: The size limit in KiB.}
 
       case-collisions:
         help: Refuses a name that differs from another only in letter case.
@@ -259,7 +259,7 @@ keys:
         keys: *samples
 
       symlinks:
-        help: Refuses symbolic links that lead to nothing in the repository.
+        help: Refuses symbolic links that are broken or point outside the repository.
         short-for: level
         keys: *samples
 
@@ -304,7 +304,7 @@ keys:
             default: ['*.jsonc', 'tsconfig*.json', 'jsconfig*.json', .vscode/, .devcontainer/, .devcontainer.json, .zed/,
                       .gemini/, .eslintrc.json, .markdownlint.json, .oxlintrc.json, .oxfmtrc.json, api-extractor*.json,
                       pyrightconfig.json, deno.json, language-configuration.json]
-            help: Those that may hold comments and trailing commas.
+            help: The files that may contain comments and trailing commas.
 
       patterns:
         help: Refuses named patterns in code or comments.
@@ -312,7 +312,7 @@ keys:
         keys:
           <<: *common
           ban:
-            help: The patterns, each by its name.
+            help: The banned patterns, by name.
             each:
               short-for: pattern
               keys:
@@ -329,20 +329,20 @@ keys:
         any-of: [text, pattern]
         keys:
           <<: *common
-          text: {list: true, help: 'The text, or several of which one will do. `{year}` stands for any years.'}
-          pattern: {type: pattern, help: An RE2 pattern in its place.}
-          within: {type: integer, default: '20', help: It must start in this many lines.}
+          text: {list: true, help: 'The header, or a list of headers of which any one is accepted. `{year}` stands for a year or a range.'}
+          pattern: {type: pattern, help: An RE2 pattern to use instead of `text`.}
+          within: {type: integer, default: '20', help: The header must start within this many lines of the top.}
 
       budgets:
         help: Limits the lines or words of a file.
         short-for: level
         keys:
           <<: *common
-          lines: {type: integer, help: The most lines.}
-          words: {type: integer, help: The most words.}
+          lines: {type: integer, help: The maximum number of lines in a file.}
+          words: {type: integer, help: The maximum number of words in a file.}
           limits:
             list: true
-            help: Other limits for some of the files. The last that matches decides.
+            help: Different limits for some of the files. The last entry that matches a file wins.
             any-of: [lines, words]
             keys:
               paths: {list: true, required: true}
@@ -350,15 +350,15 @@ keys:
               words: {type: integer}
 
       doc-links:
-        help: Refuses links, anchors and paths in Markdown that lead nowhere.
+        help: Refuses links, anchors and paths in Markdown that point at nothing.
         short-for: level
         keys:
           <<: *samples
-          code-paths: {choices: [error, warn, 'off'], default: error, help: How a missing path in backticks is rated.}
-          ignore: {list: true, help: Targets that need not exist.}
+          code-paths: {choices: [error, warn, 'off'], default: error, help: The level of the finding for a missing path in backticks.}
+          ignore: {list: true, help: Globs for targets that do not have to exist.}
 
       claims:
-        help: Ties what the docs say to what the tree holds.
+        help: Checks that names and values in the docs match the code, and bans phrases from the docs.
         short-for: level
         keys:
           <<: *common
@@ -374,14 +374,14 @@ keys:
                 symbol: {list: true}
                 says: {type: pattern}
           values:
-            help: Versions or numbers in a doc that must equal a file's.
+            help: Versions or numbers in a doc that must equal those in a file.
             each:
               keys:
                 <<: *claim
                 says: {type: pattern, required: true}
                 equals: {type: pattern, required: true}
           phrases:
-            help: What the prose of a doc may not say.
+            help: Phrases that the docs must not contain.
             each:
               short-for: pattern
               keys: *ban
@@ -392,7 +392,7 @@ keys:
         keys:
           <<: *common
           generators:
-            help: The generators, each by its name.
+            help: The generators, by name.
             each:
               keys:
                 level: {choices: [error, warn, 'off'], default: error}

@@ -59,14 +59,16 @@ gatehouse_library(gates LAYER gates USES bench engine EXTERNAL ${GATEHOUSE_EXPAT
 gatehouse_library(report LAYER report USES engine)
 gatehouse_library(agents LAYER agents USES engine EXTERNAL ${json})
 
-gatehouse_library(message_checks LAYER checks FILES message_rules.cpp messages/*.cpp attribution/*.cpp USES engine markdown)
+gatehouse_library(pull_request LAYER checks FILES pull_request/*.cpp attribution/pull_request.cpp
+  USES markdown message_checks)
+gatehouse_library(message_checks LAYER checks FILES message_rules.cpp messages/*.cpp attribution/*.cpp USES engine)
 gatehouse_library(size LAYER checks FILES size/*.cpp USES engine markdown)
 gatehouse_library(stack LAYER checks FILES stack/*.cpp USES gates github size)
 gatehouse_library(workflow LAYER checks FILES workflow/*.cpp USES gates EXTERNAL ${json})
 gatehouse_library(content LAYER checks FILES content/*.cpp docs/*.cpp
-  USES gates github message_checks
+  USES gates github markdown message_checks
   EXTERNAL ${GATEHOUSE_LIBYAML} ${json})
-gatehouse_library(checks LAYER checks USES content kernels stack workflow)
+gatehouse_library(checks LAYER checks USES content pull_request kernels stack workflow)
 
 gatehouse_library(setup LAYER setup USES agents checks EXTERNAL ${json})
 gatehouse_library(ci LAYER ci USES checks report)

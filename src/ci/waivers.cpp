@@ -33,8 +33,7 @@ bool ends_with_formatting_off(std::string_view text) {
 }
 
 /// Empty for a line that only looks like one of Gatehouse's waivers.
-std::string describe_line(const content::Text& text, size_t number, bool is_header,
-                          std::string_view directive) {
+std::string describe_line(const TextFile& text, size_t number, bool is_header, std::string_view directive) {
   if (const auto waiver = waiver_on(text, number, text.lines().size() + 1)) {
     return concat("this waives ", join(waiver->names, ", "), waiver->reason.empty() ? "" : ": ",
                   waiver->reason);
@@ -65,7 +64,7 @@ std::vector<Finding> WaiverFinder::find_new(const std::string& path, std::string
     }
     return findings;
   }
-  const content::Text text(path, bytes);
+  const TextFile text(path, bytes);
   const size_t header_line = checks_size_ && text.language() != nullptr && contains(lower(bytes), "generated")
                                  ? size::generated_header_line(lines_of(bytes, text.language()), true)
                                  : 0;
@@ -80,7 +79,7 @@ std::vector<Finding> WaiverFinder::find_new(const std::string& path, std::string
   };
   Views old_lines;
   for (const std::string& version : *old_versions) {
-    std::ranges::copy(split(version, '\n'), std::back_inserter(old_lines));
+    std::ranges::copy(TextFile(path, version).lines(), std::back_inserter(old_lines));
   }
   Views lines;
   std::ranges::copy_if(text.lines(), std::back_inserter(lines), [&](std::string_view line) {

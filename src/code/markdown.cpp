@@ -251,11 +251,11 @@ class CommentReader {
 }  // namespace
 
 Document parse(std::string_view text) {
-  return DocumentReader().read(
-      parse_tree(without_links_in_formulas(without_front_matter(without_bom(text)))).get());
+  return DocumentReader().read(parse_tree(without_links_in_formulas(without_front_matter(text))).get());
 }
 
 std::vector<Line> parse_lines(std::string_view text) {
+  // Commit messages and the text of a pull request do not come through a reader that strips the mark.
   text = without_bom(text);
   const Views source = split(text, '\n');
   const std::vector<Line::Kind> kinds = line_kinds(text, source);

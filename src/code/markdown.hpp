@@ -1,7 +1,7 @@
 #pragma once
 
 // The one Markdown reader. It is the library `markdown`, so that a program which reads no Markdown does not
-// link cmark-gfm. No function here expects a byte order mark.
+// link cmark-gfm.
 
 #include <set>
 

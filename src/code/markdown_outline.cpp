@@ -91,7 +91,7 @@ Blocks outline_of(std::string_view text, Syntax syntax) {
     return OutlineReader(syntax).read(parse_lines(text));
   }
   std::vector<Line> lines;
-  for (const std::string_view line : split(without_bom(text), '\n')) {
+  for (const std::string_view line : split(text, '\n')) {
     lines.push_back({.text = std::string(line)});
   }
   return OutlineReader(syntax).read(lines);

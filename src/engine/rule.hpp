@@ -10,10 +10,8 @@
 
 namespace gatehouse {
 
-namespace content {
 struct TextCheck;
 struct ScanResults;
-}  // namespace content
 
 struct RuleInput {
   const Change& change;
@@ -23,7 +21,7 @@ struct RuleInput {
   const Node& yaml;
   const Context& context;
   /// The one scan that the text rules of this run share.
-  const Lazy<content::ScanResults>& text_scan;
+  const Lazy<ScanResults>& text_scan;
   /// The part of the change that the rule's `paths` and `exclude` leave, according to what it reads.
   std::vector<const git::Commit*> commits{};
   std::vector<const git::ChangedFile*> files{};
@@ -59,7 +57,7 @@ struct Rule {
   Reads reads;
   std::function<Result(const RuleInput&)> check;
   /// Set for a rule that takes part in the text scan.
-  std::function<content::TextCheck(const CheckPolicy&)> text_check{};
+  std::function<TextCheck(const CheckPolicy&)> text_check{};
 };
 
 /// The rule that `RuleSettings` belongs to.

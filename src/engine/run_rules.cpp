@@ -59,7 +59,7 @@ std::string path_of_object(const std::string& name, const Change& change) {
 }
 
 Result run_rule(const Rule& rule, const Policy& whole_policy, const Change& change, const Context& context,
-                const Lazy<content::ScanResults>& text_scan) {
+                const Lazy<ScanResults>& text_scan) {
   const CheckPolicy& policy = *whole_policy.rule(rule.id);
   Result result;
   try {
@@ -118,8 +118,7 @@ Report run_rules(const Change& change, const Policy& policy, std::span<const Rul
                 .head = change.head,
                 .policy_source = policy.source,
                 .policy_commit = policy.commit};
-  const Lazy<content::ScanResults> text_scan(
-      [&] { return content::scan_texts(change, policy, rules, context); });
+  const Lazy<ScanResults> text_scan([&] { return scan_texts(change, policy, rules, context); });
   for (const Rule& rule : rules) {
     const std::string id(rule.id);
     const CheckPolicy* settings = policy.rule(id);

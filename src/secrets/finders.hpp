@@ -8,7 +8,7 @@ constexpr bool is_base64(char c) {
   return is_alphanumeric(c) || c == '+' || c == '/';
 }
 
-// These take `content` as it is, and append what they find.
+// These search `content` without decoding it, and append to `found`.
 
 void find_private_keys(std::string_view content, Secrets& found);
 void find_tokens(std::string_view content, Secrets& found);

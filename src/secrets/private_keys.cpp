@@ -8,29 +8,28 @@ namespace {
 using namespace std::string_view_literals;
 
 /// An Ed25519 key, the shortest, has 64.
-constexpr size_t least_key_characters = 60;
-constexpr size_t longest_key = 20000;
-constexpr size_t shortest_key_line = 40;
-constexpr size_t longest_key_header = 300;
+constexpr size_t min_key_characters = 60;
+constexpr size_t max_key_bytes = 20000;
+constexpr size_t min_key_line = 40;
+constexpr size_t max_key_header = 300;
 
 /// The encoded lines after a heading, however they are quoted or indented. Empty if they are only a
 /// placeholder, as in a manual or a parser.
 std::string key_material(std::string_view quoted) {
-  constexpr size_t fewest_different = 24;
+  constexpr size_t min_distinct_characters = 24;
   // In a string the line breaks are escaped.
   const std::string body =
       replace_all(replace_all(replace_all(quoted, "\\n", "\n"), "\\r", "\n"), "\\/", "/");
   std::string material;
   for (const std::string_view run : runs_of(body, is_base64)) {
-    if (run.size() >= shortest_key_line &&
-        (!material.empty() || offset_in(body, run) <= longest_key_header)) {
+    if (run.size() >= min_key_line && (!material.empty() || offset_in(body, run) <= max_key_header)) {
       material += run;
     }
   }
-  std::string different = material;
-  std::ranges::sort(different);
-  const auto count = static_cast<size_t>(std::unique(different.begin(), different.end()) - different.begin());
-  return material.size() >= least_key_characters && count >= fewest_different && !contains(body, "...")
+  std::string distinct = material;
+  std::ranges::sort(distinct);
+  const auto count = static_cast<size_t>(std::unique(distinct.begin(), distinct.end()) - distinct.begin());
+  return material.size() >= min_key_characters && count >= min_distinct_characters && !contains(body, "...")
              ? material
              : "";
 }
@@ -50,7 +49,7 @@ void find_text_keys(std::string_view content, Secrets& found) {
   // OpenVPN writes short lines of hexadecimal.
   static const Pattern hexadecimal(R"(^(?:\s+[0-9a-f]{32}){16})", Pattern::Encoding::bytes);
   for (const std::string_view start : heading.matches(content)) {
-    std::string_view body = content.substr(offset_in(content, start) + start.size(), longest_key);
+    std::string_view body = content.substr(offset_in(content, start) + start.size(), max_key_bytes);
     body = body.substr(0, std::min({body.find("--END"), body.find("-- END"), body.find('\0')}));
     const std::string material =
         contains(start, "OpenVPN") ? std::string(hexadecimal.find(body).value_or("")) : key_material(body);
@@ -60,22 +59,22 @@ void find_text_keys(std::string_view content, Secrets& found) {
   }
 }
 
-/// What a key is without its heading and its base64: RSA in DER, and OpenSSH's own format.
+/// Finds keys in binary form: RSA in DER, and OpenSSH's own format.
 void find_binary_keys(std::string_view content, Secrets& found) {
-  struct Form {
+  struct KeyFormat {
     std::string_view start;
-    /// A manual shows only the first line or two.
-    size_t least_size;
+    /// Anything shorter is an excerpt, as in a manual.
+    size_t min_size;
   };
   // PKCS #1 gives version 0 and then the modulus, of 2,048 to 4,096 bits. PKCS #8 wraps that.
-  constexpr Form forms[] = {{"\x02\x01\x00\x02\x82\x01\x01\x00"sv, 1100},
-                            {"\x02\x01\x00\x02\x82\x01\x81\x00"sv, 1700},
-                            {"\x02\x01\x00\x02\x82\x02\x01\x00"sv, 2300},
-                            {"openssh-key-v1\x00\x00\x00\x00"sv, 220}};
-  for (const auto& [start, least_size] : forms) {
-    for (size_t at = content.find(start); at != std::string_view::npos && content.size() - at >= least_size;
-         at = content.find(start, at + least_size)) {
-      add_key(content.substr(at, least_size), content.substr(at, least_size), found);
+  constexpr KeyFormat formats[] = {{"\x02\x01\x00\x02\x82\x01\x01\x00"sv, 1100},
+                                   {"\x02\x01\x00\x02\x82\x01\x81\x00"sv, 1700},
+                                   {"\x02\x01\x00\x02\x82\x02\x01\x00"sv, 2300},
+                                   {"openssh-key-v1\x00\x00\x00\x00"sv, 220}};
+  for (const auto& [start, min_size] : formats) {
+    for (size_t at = content.find(start); at != std::string_view::npos && content.size() - at >= min_size;
+         at = content.find(start, at + min_size)) {
+      add_key(content.substr(at, min_size), content.substr(at, min_size), found);
     }
   }
 }

@@ -1,4 +1,4 @@
-// Takes the encodings off that can hide a secret, and has the finders look at what is underneath.
+// Decodes base64, UTF-16 and UTF-32, which can hide a secret, and runs the finders on each layer.
 
 #include "secrets/secret.hpp"
 
@@ -7,13 +7,13 @@
 namespace gatehouse::secrets {
 namespace {
 
-/// The shortest token, in base64.
-constexpr size_t shortest_encoded = 26;
-constexpr size_t shortest_wrapped_line = 40;
+/// The length of the shortest token when it is encoded in base64.
+constexpr size_t min_encoded_size = 26;
+constexpr size_t min_wrapped_line = 40;
 /// A config file in base64 may itself hold a key in base64.
 constexpr int max_layers = 2;
 
-Secrets find_below(std::string_view content, int layers);
+Secrets find_in_layers(std::string_view content, int layers);
 
 constexpr bool is_plain(char c) {
   return c != '\0' && is_ascii(c);
@@ -40,7 +40,7 @@ void for_each_wide_character(std::string_view content, Visit visit) {
 void find_in_wide_text(std::string_view content, int layers, Secrets& found) {
   std::string narrow;
   for_each_wide_character(content, [&narrow](char c, size_t /*position*/) { narrow += c; });
-  Secrets inside = find_below(narrow, layers);
+  Secrets inside = find_in_layers(narrow, layers);
   std::vector<size_t> positions;
   if (!inside.empty()) {
     for_each_wide_character(content, [&positions](char /*c*/, size_t at) { positions.push_back(at); });
@@ -79,46 +79,41 @@ size_t end_of_run(std::string_view content, size_t at) {
   return at;
 }
 
-class Base64Decoder {
- public:
-  void add(std::string_view digits) {
-    for (const char c : digits) {
-      const int value = is_lower(c)    ? c - 'a' + 26
-                        : is_letter(c) ? c - 'A'
-                        : is_digit(c)  ? c - '0' + 52
-                        : c == '+'     ? 62
-                                       : 63;
-      bits_ = bits_ << 6U | static_cast<uint32_t>(value);
-      count_ += 6;
-      if (count_ >= 8) {
-        count_ -= 8;
-        bytes_ += static_cast<char>(bits_ >> count_);
-      }
+std::string decode_base64(std::string_view digits) {
+  std::string bytes;
+  uint32_t bits = 0;
+  uint32_t count = 0;
+  for (const char c : digits) {
+    const int value = is_lower(c)    ? c - 'a' + 26
+                      : is_letter(c) ? c - 'A'
+                      : is_digit(c)  ? c - '0' + 52
+                      : c == '+'     ? 62
+                                     : 63;
+    bits = bits << 6U | static_cast<uint32_t>(value);
+    count += 6;
+    if (count >= 8) {
+      count -= 8;
+      bytes += static_cast<char>(bits >> count);
     }
   }
-
-  const std::string& bytes() const { return bytes_; }
-
- private:
-  std::string bytes_;
-  uint32_t bits_ = 0;
-  uint32_t count_ = 0;
-};
+  return bytes;
+}
 
 /// Decodes the base64 that starts at `start`, through all its lines, and returns where it ends.
 size_t find_in_base64_at(std::string_view content, size_t start, int layers, Secrets& found) {
   constexpr size_t openssh_line = 70;
-  Base64Decoder decoder;
+  std::string digits;
   size_t line = start;
   size_t end = start;
   do {
     end = end_of_run(content, line);
     const size_t width = end - line;
-    decoder.add(content.substr(line, width));
-    const bool may_wrap = width >= shortest_wrapped_line && (width % 4 == 0 || width == openssh_line);
+    digits += content.substr(line, width);
+    const bool may_wrap = width >= min_wrapped_line && (width % 4 == 0 || width == openssh_line);
     line = may_wrap ? next_wrapped_line(content, end) : end;
   } while (line != end);
-  for (Secret& secret : find_below(decoder.bytes(), layers - 1)) {
+  const std::string decoded = decode_base64(digits);
+  for (Secret& secret : find_in_layers(decoded, layers - 1)) {
     secret.place = content.substr(start, end - start);
     secret.is_in_base64 = true;
     found.push_back(std::move(secret));
@@ -127,8 +122,8 @@ size_t find_in_base64_at(std::string_view content, size_t start, int layers, Sec
 }
 
 void find_in_base64(std::string_view content, int layers, Secrets& found) {
-  // A run that is long enough covers one of these probes, so most of the text need not be looked at.
-  for (size_t probe = shortest_encoded - 1; probe < content.size(); probe += shortest_encoded) {
+  // Every run that is long enough covers one of these probes, so most bytes are never read.
+  for (size_t probe = min_encoded_size - 1; probe < content.size(); probe += min_encoded_size) {
     if (!is_base64(content[probe])) {
       continue;
     }
@@ -136,15 +131,15 @@ void find_in_base64(std::string_view content, int layers, Secrets& found) {
     while (start > 0 && is_base64(content[start - 1])) {
       --start;
     }
-    // The "n" of an escaped line break is no part of it.
+    // The "n" of an escaped line break is not part of the base64.
     start += start > 0 && content[start - 1] == '\\' ? 1U : 0U;
     const size_t end = end_of_run(content, probe);
-    probe = end - start >= shortest_encoded ? find_in_base64_at(content, start, layers, found) : end;
+    probe = end - start >= min_encoded_size ? find_in_base64_at(content, start, layers, found) : end;
   }
 }
 
 /// A key's own base64 is found a second time when it is decoded, and a token may be a URL's password too.
-void drop_repeats(Secrets& found) {
+void drop_duplicates(Secrets& found) {
   std::ranges::stable_sort(found, {}, [](const Secret& secret) { return secret.place.data(); });
   Secrets kept;
   for (Secret& secret : found) {
@@ -152,7 +147,7 @@ void drop_repeats(Secrets& found) {
     const bool overlaps = last != nullptr && last->kind == secret.kind &&
                           secret.place.data() < last->place.data() + last->place.size();
     const bool is_second_in_base64 = overlaps && last->is_in_base64 && last->digest != secret.digest;
-    // A key that lacks its last line reaches as far as a key can, and so over the next one.
+    // A key without its END line is taken to have the maximum length, so it overlaps the next key.
     const bool is_second_key = overlaps && secret.kind == Secret::Kind::private_key && !secret.is_in_base64;
     if (!overlaps || is_second_in_base64 || is_second_key) {
       kept.push_back(std::move(secret));
@@ -161,7 +156,7 @@ void drop_repeats(Secrets& found) {
   found = std::move(kept);
 }
 
-Secrets find_below(std::string_view content, int layers) {
+Secrets find_in_layers(std::string_view content, int layers) {
   Secrets found;
   find_private_keys(content, found);
   find_tokens(content, found);
@@ -171,14 +166,14 @@ Secrets find_below(std::string_view content, int layers) {
   if (content.find('\0') != std::string_view::npos) {
     find_in_wide_text(content, layers, found);
   }
-  drop_repeats(found);
+  drop_duplicates(found);
   return found;
 }
 
 }  // namespace
 
 Secrets find_secrets(std::string_view content) {
-  return find_below(content, max_layers);
+  return find_in_layers(content, max_layers);
 }
 
 std::string redacted(std::string_view text) {

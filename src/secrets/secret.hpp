@@ -21,7 +21,7 @@ struct Secret {
 
 using Secrets = std::vector<Secret>;
 
-/// Looks at text and binary content alike, also in UTF-16 and inside base64. The result is in order.
+/// Searches text or binary content, including UTF-16 and base64. The result is sorted by position.
 Secrets find_secrets(std::string_view content);
 
 /// `text` with "[redacted]" in place of each secret.

@@ -80,7 +80,7 @@ TEST_F(Baseline, AnOlderBranchKeepsWhatTheBaseHasPrunedSince) {
   EXPECT_THAT(sh("actions gatehouse ci"), exits(0, {"1 finding in the baseline"}));
 }
 
-TEST_F(Baseline, APullRequestWithoutCodeCanAcceptOldFindingsOrMendTheFile) {
+TEST_F(Baseline, APullRequestWithoutCodeCanAcceptOldFindingsOrRepairTheFile) {
   write("a.txt", "TODO one\n");
   write(".gatehouse.baseline", "=======\n");
   begin(grep_gate_);
@@ -185,7 +185,7 @@ TEST_F(Baseline, TakesRuffsSarifAndItsLinesAlike) {
   EXPECT_THAT(sh("gatehouse baseline --from format=../r.txt"), exits(2, {"is a rule"}));
 }
 
-TEST_F(Baseline, AFaultOfAWholeFileOutlivesItsFirstLine) {
+TEST_F(Baseline, AFindingAboutAWholeFileSurvivesAnEditOfItsFirstLine) {
   write("a.py", "# Copyright 2025\n");
   write("../report", "a.py:1:1: D100 Missing docstring\n");
   begin();

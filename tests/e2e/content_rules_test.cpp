@@ -35,7 +35,7 @@ TEST_F(ContentRules, OnlyWhatAChangeBringsInCounts) {
       << "the index is judged";
 }
 
-TEST_F(ContentRules, APassIsRememberedByContentAndSettings) {
+TEST_F(ContentRules, APassIsCachedByContentAndSettings) {
   begin();
   EXPECT_EQ(found_after("echo 'a ' > a.txt"), "");
   EXPECT_THAT(sh("gatehouse check --staged"), exits(0, {"conflict-markers: passed (cached)"}));
@@ -76,7 +76,7 @@ TEST_F(ContentRules, APushIsRefusedForWhatALaterCommitRemoves) {
             "AGENTS.local.md never-commit/found, key:1 private-keys/found, big large-files/too-large");
   ok("git commit -qnm Add; git rm -q key big AGENTS.local.md; git commit -qm Remove");
   EXPECT_THAT(sh("git push origin topic"), exits(1, {"it is yours alone", "private-keys/found", "2 KiB, over",
-                                                     "does not take it out of the history"}));
+                                                     "leaves it in the history"}));
   EXPECT_THAT(sh("git reset -q --soft main; git commit -qm Add; git push origin topic"), accepted());
 }
 
@@ -141,7 +141,7 @@ TEST_F(ContentRules, CaseCollisionsAndLinks) {
   EXPECT_EQ(found_after(":", "--all"), "Old/b case-collisions/found, stale symlinks/broken");
 }
 
-TEST_F(ContentRules, FixMendsOnlyNewWhitespaceOnTopOfTheFormatterAndKeepsUnstagedEdits) {
+TEST_F(ContentRules, FixCorrectsOnlyNewWhitespaceOnTopOfTheFormatterAndKeepsUnstagedEdits) {
   write("a.txt", "old \r\n1\r\n2\r\n3\r\n4\r\n");
   write(".gitattributes", "*.raw -whitespace\n");
   begin("rules: {trailing-whitespace: {}, final-newline: {}}");

@@ -52,7 +52,7 @@ TEST_F(DocsRules, AChangeThatTakesATargetAwayBreaksThePageThatItLeavesAlone) {
   begin("extends: [honest-docs]");
   EXPECT_EQ(found_after("sed -i '1i More' README.md; echo '# Other' >> docs/a.md"), "");
   EXPECT_EQ(found_after("git rm -q docs/a.md"), "README.md:1 doc-links/missing-target");
-  EXPECT_THAT(sh("git commit -m Remove"), refused("as this change removes docs/a.md"));
+  EXPECT_THAT(sh("git commit -m Remove"), refused("because this change removes docs/a.md"));
   EXPECT_EQ(found_after("sed -i s/Use/Usage/ docs/a.md"), "README.md:1 doc-links/missing-anchor");
   EXPECT_EQ(found_after("git mv tools scripts; git rm -q setup.py"),
             "README.md:3 doc-links/missing-path, README.md:3 doc-links/missing-path?");
@@ -61,7 +61,7 @@ TEST_F(DocsRules, AChangeThatTakesATargetAwayBreaksThePageThatItLeavesAlone) {
   EXPECT_EQ(found_after(":", "--all"), "README.md:2 doc-links/missing-target");
 }
 
-TEST_F(DocsRules, ClaimsFailWhenDocAndTreePart) {
+TEST_F(DocsRules, ClaimsFailWhenDocAndCodeDisagree) {
   write("README.md", "Call `launch()` or `stop()`.\nIt needs CUDA\n12.4 and takes 4,096 rows.\n");
   write("src/a.h", "void launch();\nvoid stop();\nint rows = 4096;\n");
   write("CMakeLists.txt", "set(CUDA_MIN 12.4)\r\n");
@@ -122,7 +122,7 @@ class Generated : public RuleSandbox {
   }
 };
 
-TEST_F(Generated, DifferingMissingAndExtraOutputsFailAndFixMendsThem) {
+TEST_F(Generated, DifferingMissingAndExtraOutputsFailAndFixCorrectsThem) {
   begin_with("for name in $(cat names); do cp names out/$name; done");
   EXPECT_EQ(found_after("echo > other"), "");
   EXPECT_EQ(gate_runs(), 0);

@@ -30,7 +30,7 @@ TEST_F(Message, IsSavedWhenThePolicyIsBad) {
   EXPECT_EQ(read(".git/GATEHOUSE_REFUSED_MSG"), "Precious\n");
 }
 
-TEST_F(Message, MergeMessageIsJudged) {
+TEST_F(Message, MergeMessageIsChecked) {
   start("rules: {signoff: error, subject: {conventional: true}}");
   ok("git switch -qc side; git commit -q --allow-empty -sm 'fix: a'; git switch -q main");
   EXPECT_THAT(sh("git merge -q --no-ff side -m " + credited), refused("attribution/ai-trailer"));

@@ -5,7 +5,7 @@
 namespace gatehouse::test {
 namespace {
 
-constexpr std::string_view form = R"(### What does this PR do?
+constexpr std::string_view blank_template = R"(### What does this PR do?
 
 Type of change: ? <!-- Bug fix, feature, ... -->
 
@@ -28,9 +28,9 @@ Select all that apply:
 <!-- Anything else. -->
 )";
 
-class PullText : public CiSandbox {
+class PullRequestRules : public CiSandbox {
  protected:
-  Strings judged(std::string_view title, std::string_view body, const std::string& options = "") const {
+  Strings findings_for(std::string_view title, std::string_view body, const std::string& options = "") const {
     write("../title", title);
     write("../body", body);
     return codes("gatehouse ci --base main --title-file ../title --body-file ../body " + options);
@@ -44,39 +44,41 @@ class PullText : public CiSandbox {
     return text;
   }
 
-  const std::string filled_ = edited(std::string(form), {{"change: ?", "change: Bug fix"},
-                                                         {"Describe how you tested it.", "Ran the suite."},
-                                                         {"[ ] Bug", "[x] Bug"},
-                                                         {"[ ] I have run", "[X] I have run"},
-                                                         {"Yes / No", "Yes"}});
+  const std::string filled_ =
+      edited(std::string(blank_template), {{"change: ?", "change: Bug fix"},
+                                           {"Describe how you tested it.", "Ran the suite."},
+                                           {"[ ] Bug", "[x] Bug"},
+                                           {"[ ] I have run", "[X] I have run"},
+                                           {"Yes / No", "Yes"}});
 };
 
-TEST_F(PullText, CreditIsRefusedUnlessItIsOnlyQuoted) {
+TEST_F(PullRequestRules, CreditIsRefusedUnlessItIsOnlyQuoted) {
   begin();
   const std::string credit = "Co-Authored-By: Claude <noreply@anthropic.com>";
-  EXPECT_THAT(judged("Add it", "Text.\r\n\r\n" + credit), ElementsAre("attribution/ai-trailer"));
-  EXPECT_EQ(judged("Add it (Generated with Claude Code)", "").size(), 1);
-  EXPECT_THAT(judged("Add the Claude backend", concat("It refuses:\n```\n", credit, "\n```\n\nFixes: #1")),
-              IsEmpty());
+  EXPECT_THAT(findings_for("Add it", "Text.\r\n\r\n" + credit), ElementsAre("attribution/ai-trailer"));
+  EXPECT_EQ(findings_for("Add it (Generated with Claude Code)", "").size(), 1);
+  EXPECT_THAT(
+      findings_for("Add the Claude backend", concat("It refuses:\n```\n", credit, "\n```\n\nFixes: #1")),
+      IsEmpty());
   write("../off.yaml", "version: 1\nrules: {attribution: {pull-request: off}}\n");
-  EXPECT_THAT(judged("Add it", credit, "--policy ../off.yaml"), IsEmpty());
+  EXPECT_THAT(findings_for("Add it", credit, "--policy ../off.yaml"), IsEmpty());
 }
 
-TEST_F(PullText, TheTitleHasAForm) {
+TEST_F(PullRequestRules, TheTitleMustHaveTheRequiredFormat) {
   begin("rules: {pr-title: {conventional: true, max-length: 30}}");
   for (const char* title :
        {"feat(io)!: add it", "[2/3] fix: mend it\r\n", "Revert \"Anything at all, however long\""}) {
-    EXPECT_THAT(judged(title, ""), IsEmpty()) << title;
+    EXPECT_THAT(findings_for(title, ""), IsEmpty()) << title;
   }
   for (const char* title :
        {"Add it", "feature: add it", "fix: a title that is far too long for this", " \n"}) {
-    EXPECT_THAT(judged(title, ""), ElementsAre(testing::StartsWith("pr-title/"))) << title;
+    EXPECT_THAT(findings_for(title, ""), ElementsAre(testing::StartsWith("pr-title/"))) << title;
   }
-  EXPECT_THAT(judged("Bump it", "", "--author 'dependabot[bot]'"), IsEmpty());
+  EXPECT_THAT(findings_for("Bump it", "", "--author 'dependabot[bot]'"), IsEmpty());
 }
 
-TEST_F(PullText, TheTemplateOfTheBaseMustBeFilledIn) {
-  write(".github/pull_request_template.md", form);
+TEST_F(PullRequestRules, TheTemplateOfTheBaseMustBeFilledIn) {
+  write(".github/pull_request_template.md", blank_template);
   begin("rules: {pr-template: {}}");
   commit_unchecked(".github/pull_request_template.md", "Nothing.\n");
   for (const std::string& body :
@@ -84,7 +86,7 @@ TEST_F(PullText, TheTemplateOfTheBaseMustBeFilledIn) {
         replace_all(filled_, "###", "#"),
         edited(filled_, {{"Ran the suite.", "N/A"}, {"### Additional information", ""}}),
         edited(filled_, {{"[X] I have run the tests", "[ ] I have run the tests: only docs change"}})}) {
-    EXPECT_THAT(judged("T", body), IsEmpty()) << body;
+    EXPECT_THAT(findings_for("T", body), IsEmpty()) << body;
   }
   for (const auto& [from, to, code] : {std::tuple("Ran the suite.", "", "empty-section"),
                                        {"Ran the suite.", "<!-- Ran it. -->", "empty-section"},
@@ -95,21 +97,21 @@ TEST_F(PullText, TheTemplateOfTheBaseMustBeFilledIn) {
                                        {"[X] I", "[ ] I", "unanswered"},
                                        {"?: Yes", "?: Yes / No", "unanswered"},
                                        {"- [X] I have run the tests", "", "missing-checklist"}}) {
-    EXPECT_THAT(judged("T", edited(filled_, {{from, to}})), ElementsAre(concat("pr-template/", code)))
+    EXPECT_THAT(findings_for("T", edited(filled_, {{from, to}})), ElementsAre(concat("pr-template/", code)))
         << from << " -> " << to;
   }
-  EXPECT_EQ(judged("T", form).size(), 5);
+  EXPECT_EQ(findings_for("T", blank_template).size(), 5);
   propose({{"isDraft", true}});
-  EXPECT_THAT(sh("actions gatehouse ci"), exits(0, {"a draft is only warned"}));
+  EXPECT_THAT(sh("actions gatehouse ci"), exits(0, {"a draft only gets warnings"}));
 }
 
-TEST_F(PullText, ReadsTheHabitsOfOtherTemplates) {
+TEST_F(PullRequestRules, ReadsOtherStylesOfTemplate) {
   begin("rules: {pr-template: {}}");
   const std::string nested =
       "# What does this PR do?\n\n<!-- Say. -->\n\n## Before submitting\n- [ ] Tests pass\n";
   const std::string ruled = "## Test Result\n\n---\n- [ ] Tests pass\n";
   const std::string plain = "## Summary\n\n## Test plan\n";
-  for (const auto& [blank, body, fault] : std::vector<std::tuple<std::string, std::string, std::string>>{
+  for (const auto& [blank, body, code] : std::vector<std::tuple<std::string, std::string, std::string>>{
            {nested, replace_all(nested, "[ ]", "[x]"), "empty-section"},
            {nested, "It adds.\n" + replace_all(nested, "[ ]", "[x]"), ""},
            {ruled, replace_all(ruled, "[ ]", "[x]"), "empty-section"},
@@ -127,50 +129,50 @@ TEST_F(PullText, ReadsTheHabitsOfOtherTemplates) {
     ok("git checkout -q main");
     write("pull_request_template.md", blank);
     ok("git add -A; git commit -qn --allow-empty -m Form; git checkout -qB topic");
-    EXPECT_EQ(join(judged("T", body), " "), fault.empty() ? "" : "pr-template/" + fault) << body;
+    EXPECT_EQ(join(findings_for("T", body), " "), code.empty() ? "" : "pr-template/" + code) << body;
   }
 }
 
-TEST_F(PullText, ThePolicyChoosesAmongSectionsAndTheAuthorAmongTemplates) {
+TEST_F(PullRequestRules, ThePolicyChoosesAmongSectionsAndTheAuthorAmongTemplates) {
   write(".github/PULL_REQUEST_TEMPLATE/bug.md", "## Cause\n\n## Remedy\n");
-  write(".github/PULL_REQUEST_TEMPLATE/feature.md", form);
+  write(".github/PULL_REQUEST_TEMPLATE/feature.md", blank_template);
   begin("rules: {pr-template: {}}");
-  EXPECT_THAT(judged("T", "## Cause\nA slip.\n## Remedy\nMended."), IsEmpty());
-  EXPECT_THAT(judged("T", filled_), IsEmpty());
+  EXPECT_THAT(findings_for("T", "## Cause\nA slip.\n## Remedy\nMended."), IsEmpty());
+  EXPECT_THAT(findings_for("T", filled_), IsEmpty());
   write("../lax.yaml", "version: 1\nrules: {pr-template: {required: [testing, Tsting], checklist: off}}\n");
-  EXPECT_THAT(judged("T", "### Testing\nRan it.", "--policy ../lax.yaml"),
+  EXPECT_THAT(findings_for("T", "### Testing\nRan it.", "--policy ../lax.yaml"),
               ElementsAre("pr-template/unknown-section (warn)"));
 }
 
-TEST_F(PullText, ALabelOrATitleCallsForAChangelogEntry) {
+TEST_F(PullRequestRules, ALabelOrATitleCallsForAChangelogEntry) {
   write("CHANGELOG.md", "# Changelog\n\n## 1.0\n\n### Fixed\n\n- Old.\n");
   begin("rules: {changelog: {}}");
   commit_unchecked("a.py", "a = 1\n");
-  EXPECT_THAT(judged("docs: explain", ""), IsEmpty());
-  EXPECT_THAT(judged("Fix(io): mend", ""), ElementsAre("changelog/missing"));
-  EXPECT_THAT(judged("chore!: drop", ""), ElementsAre("changelog/missing"));
-  EXPECT_THAT(judged("Mend", "", "--label 'Type: Bug'"), ElementsAre("changelog/missing"));
-  EXPECT_THAT(judged("fix(deps): bump", "", "--author 'renovate[bot]'"), IsEmpty());
-  EXPECT_THAT(judged("fix: mend", "", "--label bug,no-changelog"), IsEmpty());
+  EXPECT_THAT(findings_for("docs: explain", ""), IsEmpty());
+  EXPECT_THAT(findings_for("Fix(io): mend", ""), ElementsAre("changelog/missing"));
+  EXPECT_THAT(findings_for("chore!: drop", ""), ElementsAre("changelog/missing"));
+  EXPECT_THAT(findings_for("Mend", "", "--label 'Type: Bug'"), ElementsAre("changelog/missing"));
+  EXPECT_THAT(findings_for("fix(deps): bump", "", "--author 'renovate[bot]'"), IsEmpty());
+  EXPECT_THAT(findings_for("fix: mend", "", "--label bug,no-changelog"), IsEmpty());
   commit_unchecked("CHANGELOG.md", "# Changelog\n\n## 1.1\n\n### Fixed\n\n- Old.\n");
-  EXPECT_THAT(judged("fix: mend", ""), ElementsAre("changelog/missing"));
+  EXPECT_THAT(findings_for("fix: mend", ""), ElementsAre("changelog/missing"));
   commit_unchecked("CHANGELOG.md", "# Changelog\r\n\r\n## 1.1\r\n\r\n### Fixed\r\n\r\n- Old.\r\n- New.\r\n");
-  EXPECT_THAT(judged("fix: mend", ""), IsEmpty());
+  EXPECT_THAT(findings_for("fix: mend", ""), IsEmpty());
 }
 
-TEST_F(PullText, AnEditIsAnEntryOnlyInTheNewestRelease) {
+TEST_F(PullRequestRules, AnEditIsAnEntryOnlyInTheNewestRelease) {
   const std::string log =
       "## Unreleased\n- Add the reader for one file.\n\n## 1.0\n- Add the writer of one table.\n";
   write("CHANGELOG.md", log);
   begin("rules: {changelog: {}}");
   commit_unchecked("CHANGELOG.md",
                    edited(log, {{"table", "tables"}, {"Unreleased\n", "Unreleased\n- TODO\n"}}));
-  EXPECT_THAT(judged("feat: more", ""), ElementsAre("changelog/missing"));
+  EXPECT_THAT(findings_for("feat: more", ""), ElementsAre("changelog/missing"));
   commit_unchecked("CHANGELOG.md", edited(log, {{"file", "file or two"}}));
-  EXPECT_THAT(judged("feat: more", ""), IsEmpty());
+  EXPECT_THAT(findings_for("feat: more", ""), IsEmpty());
 }
 
-TEST_F(PullText, OnlyNewEntriesAreJudged) {
+TEST_F(PullRequestRules, OnlyNewEntriesAreChecked) {
   const std::string old =
       "Changelog\n=========\n\n0.2 (2026-01-01)\n^^^^^^^^^^^^^^^^\n\n**New Features**\n\n- One. Two. Three. "
       "NVBug 1234567.\n";

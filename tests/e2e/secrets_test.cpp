@@ -136,7 +136,7 @@ TEST_F(Leaks, UpdatingAForkFromUpstreamStaysQuiet) {
   EXPECT_THAT(sh("git push -q public main"), finds_key());
 }
 
-TEST_F(Leaks, TrunkJudgesWhatASideBranchHadFirst) {
+TEST_F(Leaks, TrunkChecksWhatASideBranchHadFirst) {
   begin();
   add_and_remove_key();
   commit_unchecked("a", "a\n", credited);

@@ -6,7 +6,7 @@
 #include "base/error.hpp"
 #include "base/glob.hpp"
 #include "bench/comparison.hpp"
-#include "checks/attribution/detector.hpp"
+#include "checks/attribution/credit.hpp"
 #include "code/imports.hpp"
 #include "code/lexer.hpp"
 #include "git/message.hpp"
@@ -33,13 +33,14 @@ std::string take_line(std::string_view& input) {
 }
 
 void fuzz_message(std::string_view input) {
-  static attribution::Detector ai(AttributionSettings::Policy::ai);
-  static attribution::Detector strict(AttributionSettings::Policy::strict);
+  AttributionSettings strict;
+  strict.policy = AttributionSettings::Policy::strict;
   const git::Cleanup cleanup{.drops_comments = true, .cuts_at_scissors = true};
   const std::string stored = cleanup.apply(input);
   insist(git::Cleanup().apply(stored) == stored, "a stored message has no space left to clean up");
-  const bool is_credited = !ai.examine(stored).empty();
-  insist(!strict.examine(stored).empty() || !is_credited, "strict refuses all that ai does");
+  const bool is_credited = !attribution::find_credits(stored, {}).empty();
+  insist(!attribution::find_credits(stored, strict).empty() || !is_credited,
+         "strict refuses all that ai does");
 }
 
 void fuzz_lexer(std::string_view input) {

@@ -1,15 +1,13 @@
 #pragma once
 
-#include <span>
-
 #include "checks/attribution/patterns.hpp"
 #include "checks/messages/message_parts.hpp"
+#include "engine/rule.hpp"
+#include "settings/attribution.hpp"
 
 namespace gatehouse::attribution {
 
-using Tools = std::span<const Tool* const>;
-
-/// Lines of a message that the rule objects to.
+/// Lines of a message that the rule refuses.
 struct Credit {
   enum class Kind { ai_trailer, ai_phrase, ai_link, trailer, closing_paragraph };
 
@@ -17,18 +15,30 @@ struct Credit {
   /// Counted from 0; `end` is one past the last.
   size_t begin = 0;
   size_t end = 0;
-  const Tool* tool = nullptr;
-  /// The lines hold nothing else that is worth keeping.
-  bool removable = false;
+  const AiTool* tool = nullptr;
+  /// The lines contain nothing else, so they can be deleted.
+  bool is_removable = false;
 };
+using Credits = std::vector<Credit>;
 
-/// The tool that "Name <address>" stands for. A lone "Claude" or "Devin" counts only if `trusts_bare_word`.
-const Tool* identify(std::string_view who, bool trusts_bare_word, Tools tools, Patterns& patterns);
+/// At most one credit for each line, in the order of the message.
+Credits find_credits(std::string_view message, const AttributionSettings& settings);
 
-/// The tool that a trailer credits.
-const Tool* credited_by(const Trailer& trailer, Tools tools, Patterns& patterns);
+/// The part of find_credits() that looks for footers, sentences, links and markers.
+Credits credits_in_prose(const Views& lines, const AiTools& tools);
 
-/// Footers, sentences, links and markers that credit a tool.
-std::vector<Credit> credit_in_prose(const Views& lines, Tools tools, Patterns& patterns);
+/// The tool that an author or committer is; null for a person.
+const AiTool* tool_behind(const git::Identity& identity);
+
+/// `lines` are the message_lines() of the text that has the credit.
+Finding finding_for(const Credit& credit, const Views& lines);
+
+/// Deletes the lines that `choose` returns, and repeats, because one credit can hide another in the same
+/// paragraph. Returns the text without white space at its end, or nothing if no line was chosen.
+std::optional<std::string> delete_credits(const std::string& text,
+                                          const std::function<Credits(const std::string&)>& choose);
+
+/// The part of the rule that checks commits.
+Result check_commits(const RuleInput& input, const AttributionSettings& settings);
 
 }  // namespace gatehouse::attribution

@@ -1,38 +1,23 @@
 #include "checks/attribution/patterns.hpp"
 
+#include <mutex>
+
 #include "policy/builtin.hpp"
 
 namespace gatehouse::attribution {
+namespace {
 
-Patterns::Patterns() : data_(builtin_data("attribution")) {}
-
-std::vector<const Tool*> Patterns::tools_in(std::string_view text) const {
-  const std::string lowered = lower(text);
-  Views words = runs_of(lowered, is_alphanumeric);
-  std::ranges::sort(words);
-  const auto starts_a_word = [&words](const Node& cue) {
-    const auto next = std::ranges::lower_bound(words, std::string_view(cue.text));
-    return next != words.end() && next->starts_with(cue.text);
-  };
-  std::vector<const Tool*> tools;
-  for (const Tool& tool : data_["tools"].children) {
-    if (std::ranges::any_of(tool["cues"].children, starts_a_word)) {
-      tools.push_back(&tool);
+Terms terms_in(const Node& map) {
+  Terms terms;
+  for (const Node& term : map.children) {
+    if (term.key != "cues") {
+      terms.emplace(term.key, join(term.texts(), "|"));
     }
   }
-  return tools;
+  return terms;
 }
 
-const Pattern& Patterns::pattern(const std::string& expression, const Tool* tool) {
-  auto found = compiled_.find({tool, expression});
-  if (found == compiled_.end()) {
-    Pattern compiled("(?i)" + expand(expression, tool), Pattern::Encoding::bytes);
-    found = compiled_.emplace(std::pair(tool, expression), std::move(compiled)).first;
-  }
-  return found->second;
-}
-
-std::string Patterns::expand(std::string_view expression, const Tool* tool) const {
+std::string expand_terms(std::string_view expression, const AiTool* tool) {
   std::string result;
   for (size_t i = 0; i < expression.size(); ++i) {
     // A brace before a digit is a repetition count.
@@ -41,11 +26,52 @@ std::string Patterns::expand(std::string_view expression, const Tool* tool) cons
       continue;
     }
     const std::string_view name = expression.substr(i + 1, expression.find('}', i) - i - 1);
-    const Node& term = tool != nullptr && (*tool)[name] ? (*tool)[name] : data_["terms"][name];
-    result += term ? concat("(?:", expand(join(term.texts(), "|"), tool), ')') : R"([^\s\S])";
+    const Terms& terms = tool != nullptr && tool->terms.contains(name) ? tool->terms : catalog().terms;
+    const auto term = terms.find(name);
+    result += term != terms.end() ? concat("(?:", expand_terms(term->second, tool), ')') : R"([^\s\S])";
     i += name.size() + 1;
   }
   return result;
+}
+
+}  // namespace
+
+const Catalog& catalog() {
+  static const Catalog loaded = [] {
+    const Node data = builtin_data("attribution");
+    Catalog parsed{terms_in(data["terms"]), data["phrases"].texts(), {}};
+    for (const Node& tool : data["tools"].children) {
+      parsed.tools.push_back({tool.key, tool["cues"].texts(), terms_in(tool)});
+    }
+    return parsed;
+  }();
+  return loaded;
+}
+
+AiTools tools_in(std::string_view text) {
+  const std::string lowered = lower(text);
+  Views words = runs_of(lowered, is_alphanumeric);
+  std::ranges::sort(words);
+  const auto starts_a_word = [&words](std::string_view cue) {
+    const auto next = std::ranges::lower_bound(words, cue);
+    return next != words.end() && next->starts_with(cue);
+  };
+  AiTools tools;
+  for (const AiTool& tool : catalog().tools) {
+    if (std::ranges::any_of(tool.cues, starts_a_word)) {
+      tools.push_back(&tool);
+    }
+  }
+  return tools;
+}
+
+const Pattern& pattern(const std::string& expression, const AiTool* tool) {
+  static std::mutex mutex;
+  static std::map<std::pair<const AiTool*, std::string>, std::optional<Pattern>> cache;
+  const std::lock_guard lock(mutex);
+  auto& compiled = cache[{tool, expression}];
+  return compiled ? *compiled
+                  : compiled.emplace("(?i)" + expand_terms(expression, tool), Pattern::Encoding::bytes);
 }
 
 }  // namespace gatehouse::attribution

@@ -1,35 +1,36 @@
 #pragma once
 
+// The contents of rules/attribution.yaml.
+
 #include <map>
-#include <optional>
-#include <vector>
 
 #include "base/pattern.hpp"
-#include "policy/node.hpp"
 
 namespace gatehouse::attribution {
 
-/// An entry under `tools` in rules/attribution.yaml. Its key is its name.
-using Tool = Node;
+/// Regular expressions by name. Another expression can include one as {name}.
+using Terms = std::map<std::string, std::string, std::less<>>;
 
-/// The patterns of rules/attribution.yaml. Each is compiled on first use and for one tool only, so that a
-/// message which names no tool costs no compilation at all.
-class Patterns {
- public:
-  Patterns();
-
-  /// The tools whose cues occur in `text`.
-  std::vector<const Tool*> tools_in(std::string_view text) const;
-  const Node& phrases() const { return data_["phrases"]; }
-
-  /// `expression` with each {term} filled in. A term that `tool` lacks matches nothing.
-  const Pattern& pattern(const std::string& expression, const Tool* tool = nullptr);
-
- private:
-  std::string expand(std::string_view expression, const Tool* tool) const;
-
-  Node data_;
-  std::map<std::pair<const Tool*, std::string>, Pattern> compiled_;
+struct AiTool {
+  std::string name;
+  Strings cues{};
+  /// Its names, addresses, links and so on.
+  Terms terms{};
 };
+using AiTools = std::vector<const AiTool*>;
+
+struct Catalog {
+  Terms terms;
+  Strings phrases;
+  std::vector<AiTool> tools;
+};
+const Catalog& catalog();
+
+/// The tools that have a cue at the start of a word in `text`.
+AiTools tools_in(std::string_view text);
+
+/// `expression` with each {term} filled in. A term that `tool` lacks matches nothing. Patterns are compiled
+/// on first use and for one tool at a time, so a message that names no tool costs no compilation.
+const Pattern& pattern(const std::string& expression, const AiTool* tool = nullptr);
 
 }  // namespace gatehouse::attribution

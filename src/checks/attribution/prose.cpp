@@ -6,20 +6,19 @@ namespace {
 /// A paragraph as one text, so that a phrase is found wherever the lines were wrapped.
 class Paragraph {
  public:
-  Paragraph(std::span<const std::string_view> lines, size_t first_line, Patterns& patterns)
-      : first_line_(first_line) {
-    const Pattern& markup = patterns.pattern(R"(^[\s>]+|\]\([^)\s]*\)|</?[a-z]+>|\b_+|_+\b|\*)");
+  Paragraph(std::span<const std::string_view> lines, size_t first_line) : first_line_(first_line) {
+    const Pattern& markup = pattern(R"(^[\s>]+|\]\([^)\s]*\)|</?[a-z]+>|\b_+|_+\b|\*)");
     for (const std::string_view line : lines) {
       const std::string plain = markup.replace_all(std::string(line), "");
       if (!starts_.empty()) {
-        // A line in lower case carries on a sentence; any other may start one.
+        // A line in lower case continues a sentence; any other may start one.
         text_ += !plain.empty() && is_lower(plain.front()) && !text_.ends_with('.') ? ' ' : '\n';
       }
       starts_.push_back(text_.size());
       text_ += plain;
     }
-    // What is quoted is talked about, not claimed.
-    const Pattern& quotation = patterns.pattern(R"("[^"]*"|`[^`]+`|\B'[^']*'\B)");
+    // A quotation discusses credit without giving any, so it is blanked out.
+    const Pattern& quotation = pattern(R"("[^"]*"|`[^`]+`|\B'[^']*'\B)");
     for (std::string_view rest = text_; const auto quoted = quotation.find(rest);) {
       const size_t at = offset(*quoted);
       std::fill_n(text_.begin() + static_cast<ptrdiff_t>(at), quoted->size(), '"');
@@ -29,17 +28,17 @@ class Paragraph {
 
   const std::string& text() const { return text_; }
 
-  Credit credit_at(std::string_view match, const Tool* tool, Patterns& patterns) const {
+  Credit credit_at(std::string_view match, const AiTool* tool) const {
     const size_t first = line_at(offset(match));
     const size_t last = line_at(offset(match) + match.size() - 1);
     const std::string_view text = text_;
     const std::string_view before = text.substr(starts_[first], offset(match) - starts_[first]);
     const size_t line_end = last + 1 < starts_.size() ? starts_[last + 1] - 1 : text.size();
     const std::string_view after = text.substr(0, line_end).substr(offset(match) + match.size());
-    const bool stands_alone = patterns.pattern("{ornament}").matches_all_of(before) &&
-                              !patterns.pattern(R"([.!?;,]\s+\w)").occurs_in(after) &&
-                              !text.substr(line_end).starts_with(' ');
-    return {Credit::Kind::ai_phrase, first_line_ + first, first_line_ + last + 1, tool, stands_alone};
+    const bool is_alone = pattern("{ornament}").matches_all_of(before) &&
+                          !pattern(R"([.!?;,]\s+\w)").occurs_in(after) &&
+                          !text.substr(line_end).starts_with(' ');
+    return {Credit::Kind::ai_phrase, first_line_ + first, first_line_ + last + 1, tool, is_alone};
   }
 
  private:
@@ -53,46 +52,46 @@ class Paragraph {
   std::vector<size_t> starts_;
 };
 
-void find_in_paragraph(std::span<const std::string_view> lines, size_t first_line, const Tool* tool,
-                       Patterns& patterns, std::vector<Credit>& found) {
-  constexpr size_t longest_link_label = 8;
+void find_in_paragraph(std::span<const std::string_view> lines, size_t first_line, const AiTool* tool,
+                       Credits& found) {
+  constexpr size_t max_words_around_link = 8;
   for (size_t i = 0; i < lines.size(); ++i) {
-    if ((*tool)["link"] && contains(lines[i], "/") &&
-        patterns.pattern(R"(\b{link})", tool).occurs_in(lines[i])) {
-      const bool is_short = split(lines[i], ' ').size() <= longest_link_label;
+    if (tool->terms.contains("link") && contains(lines[i], "/") &&
+        pattern(R"(\b{link})", tool).occurs_in(lines[i])) {
+      const bool is_short = split(lines[i], ' ').size() <= max_words_around_link;
       found.push_back({Credit::Kind::ai_link, first_line + i, first_line + i + 1, tool, is_short});
     }
   }
   const std::string raw = join(lines, "\n");
-  if ((*tool)["marker"] && contains(raw, "<!--")) {
-    if (const auto marker = patterns.pattern("<!--[^>]*{marker}", tool).find(raw)) {
+  if (tool->terms.contains("marker") && contains(raw, "<!--")) {
+    if (const auto marker = pattern("<!--[^>]*{marker}", tool).find(raw)) {
       const size_t line = first_line + line_number_in(raw, *marker) - 1;
       found.push_back({Credit::Kind::ai_phrase, line, line + 1, tool});
     }
   }
   // The phrases are costly to compile, and most mentions of a warp or a cursor stop here.
-  if (!patterns.pattern("{name}|(?-i:{word})|{address}", tool).occurs_in(raw) ||
-      !patterns.pattern("{phrase-cue}").occurs_in(raw)) {
+  if (!pattern("{name}|(?-i:{word})|{address}", tool).occurs_in(raw) ||
+      !pattern("{phrase-cue}").occurs_in(raw)) {
     return;
   }
-  const Paragraph paragraph(lines, first_line, patterns);
-  for (const Node& phrase : patterns.phrases().children) {
-    if (const auto match = patterns.pattern(phrase.text, tool).find(paragraph.text())) {
-      found.push_back(paragraph.credit_at(*match, tool, patterns));
+  const Paragraph paragraph(lines, first_line);
+  for (const std::string& phrase : catalog().phrases) {
+    if (const auto match = pattern(phrase, tool).find(paragraph.text())) {
+      found.push_back(paragraph.credit_at(*match, tool));
     }
   }
 }
 
 }  // namespace
 
-std::vector<Credit> credit_in_prose(const Views& lines, Tools tools, Patterns& patterns) {
-  std::vector<Credit> found;
+Credits credits_in_prose(const Views& lines, const AiTools& tools) {
+  Credits found;
   for (size_t begin = 0, end = 0; begin < lines.size(); begin = ++end) {
     while (end < lines.size() && !lines[end].empty()) {
       ++end;
     }
-    for (const Tool* tool : tools) {
-      find_in_paragraph(std::span(lines).subspan(begin, end - begin), begin, tool, patterns, found);
+    for (const AiTool* tool : tools) {
+      find_in_paragraph(std::span(lines).subspan(begin, end - begin), begin, tool, found);
     }
   }
   return found;

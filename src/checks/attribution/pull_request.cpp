@@ -1,87 +1,105 @@
 #include "checks/attribution/pull_request.hpp"
 
+#include "checks/attribution/credit.hpp"
 #include "code/markdown.hpp"
 
-namespace gatehouse::attribution {
+namespace gatehouse {
+namespace attribution {
 namespace {
 
-/// A bot that writes into a description marks both ends of its part with a comment that names it.
-size_t end_of_marked_part(const Views& lines, const Credit& credit, Detector& detector) {
-  if (!trim(lines[credit.begin]).starts_with("<!--")) {
-    return 0;
+/// In a title or description, a code block only quotes, and the last paragraph is not a list of trailers.
+Credits credits_in_markdown(std::string_view text, const AttributionSettings& settings) {
+  Views lines = message_lines(text);
+  const std::vector<markdown::Line> parsed = markdown::parse_lines(text);
+  for (size_t i = 0; i < lines.size(); ++i) {
+    lines[i] = parsed.at(i).kind == markdown::Line::Kind::code ? "" : lines[i];
   }
-  for (size_t i = credit.begin + 1; i < lines.size(); ++i) {
-    const bool is_comment = trim(lines[i]).starts_with("<!--") && trim(lines[i]).ends_with("-->");
-    const std::vector<Credit> found =
-        is_comment ? detector.examine(concat("-\n\n", replace_all(lines[i], "<!-- /", "<!-- ")))
-                   : std::vector<Credit>{};
-    if (!found.empty() && found.front().tool == credit.tool) {
-      return i + 1;
+  Credits credits = find_credits(join(lines, "\n"), settings);
+  std::erase_if(credits, [](const Credit& credit) { return credit.kind == Credit::Kind::closing_paragraph; });
+  return credits;
+}
+
+/// A bot that writes into a description marks both ends of its part with a comment that names it. Returns the
+/// line after that part, or 0 if `credit` does not start one.
+size_t end_of_marked_part(const Views& lines, const Credit& credit, const AttributionSettings& settings) {
+  const auto starts_comment = [&lines](size_t index) { return trim(lines[index]).starts_with("<!--"); };
+  for (size_t i = credit.begin + 1; starts_comment(credit.begin) && i < lines.size(); ++i) {
+    if (starts_comment(i) && lines[i].ends_with("-->")) {
+      const Credits found = find_credits("-\n\n" + replace_all(lines[i], "<!-- /", "<!-- "), settings);
+      if (!found.empty() && found.front().tool == credit.tool) {
+        return i + 1;
+      }
     }
   }
   return 0;
 }
 
-std::string clean_description(std::string text, Detector& detector) {
-  // One credit can hide another in the same paragraph.
-  constexpr int max_rounds = 8;
-  for (int round = 0; round < max_rounds; ++round) {
+std::string clean_description(const std::string& description, const AttributionSettings& settings) {
+  const auto choose = [&settings](const std::string& text) {
     const Views lines = message_lines(text);
-    Views kept = lines_with_endings(text);
-    size_t cut_to = 0;
-    for (const Credit& credit : credit_in_proposal(text, detector)) {
-      if (credit.begin >= cut_to) {
-        cut_to = std::max(credit.removable ? credit.end : credit.begin,
-                          end_of_marked_part(lines, credit, detector));
-        std::fill_n(kept.begin() + static_cast<ptrdiff_t>(credit.begin), cut_to - credit.begin, "");
+    Credits chosen;
+    for (Credit& credit : credits_in_markdown(text, settings)) {
+      if (chosen.empty() || credit.begin >= chosen.back().end) {
+        credit.end = std::max(credit.is_removable ? credit.end : credit.begin,
+                              end_of_marked_part(lines, credit, settings));
+        chosen.push_back(credit);
       }
     }
-    if (!includes(kept, "")) {
-      break;
-    }
-    text = std::string(trim_end(join(kept, "")));
-  }
-  return text;
+    return chosen;
+  };
+  return delete_credits(description, choose).value_or(description);
 }
 
-std::string clean_title(const std::string& title, Detector& detector) {
-  static const Pattern aside(R"((\s*(?:\([^()]*\)|\[[^\[\]]*\])|\s+(?:-|–|—|\|)\s.*$))");
+std::string clean_title(const std::string& title, const AttributionSettings& settings) {
+  static const Pattern remark(R"((\s*(?:\([^()]*\)|\[[^\[\]]*\])|\s+(?:-|–|—|\|)\s.*$))");
   std::string cleaned = title;
-  for (const Views& groups : aside.all_groups(title)) {
-    const std::string_view part = trim(groups.front());
+  for (const std::string_view match : remark.matches(title)) {
+    const std::string_view part = trim(match);
     const bool is_bracketed = part.starts_with('(') || part.starts_with('[');
-    const std::vector<Credit> found = credit_in_proposal(
-        is_bracketed ? part.substr(1, part.size() - 2) : part.substr(part.find(' ') + 1), detector);
-    if (!found.empty() && found.front().removable) {
-      cleaned = replace_all(cleaned, groups.front(), "");
+    const Credits found = credits_in_markdown(
+        is_bracketed ? part.substr(1, part.size() - 2) : part.substr(part.find(' ') + 1), settings);
+    if (!found.empty() && found.front().is_removable) {
+      cleaned = replace_all(cleaned, match, "");
     }
   }
   return cleaned == title || trim(cleaned).empty() ? title : std::string(trim(cleaned));
 }
 
+Result check_attribution(const RuleInput& input, const AttributionSettings& settings) {
+  Result result = check_commits(input, settings);
+  const auto check_part = [&](const std::string& part, const std::string& text) {
+    const Views lines = message_lines(text);
+    for (const Credit& credit : credits_in_markdown(text, settings)) {
+      Finding& finding = result.findings.emplace_back(finding_for(credit, lines));
+      finding.part = part;
+      finding.line = part == "title" ? 0 : finding.line;
+    }
+  };
+  const auto& pull = input.change.pull_request;
+  const bool is_outside_paths = input.commits.empty() && !input.change.commits.empty();
+  if (pull && settings.pull_request != AttributionSettings::PullRequest::off && !is_outside_paths) {
+    check_part("title", pull->title.value_or(""));
+    check_part("description", pull->description.value_or(""));
+  }
+  return result;
+}
+
 }  // namespace
 
-std::vector<Credit> credit_in_proposal(std::string_view text, Detector& detector) {
-  Views lines = message_lines(text);
-  for (const markdown::Block& block : markdown::outline_of(text)) {
-    if (block.kind == markdown::Block::Kind::code) {
-      lines.at(block.line - 1) = "";
-    }
+PullRequestInfo without_credit(PullRequestInfo pull, const AttributionSettings& settings) {
+  if (pull.title) {
+    pull.title = clean_title(*pull.title, settings);
   }
-  std::vector<Credit> credits = detector.examine(join(lines, "\n"));
-  std::erase_if(credits, [](const Credit& credit) { return credit.kind == Credit::Kind::closing_paragraph; });
-  return credits;
+  if (pull.description) {
+    pull.description = clean_description(*pull.description, settings);
+  }
+  return pull;
 }
 
-PullRequestInfo without_credit(PullRequestInfo proposal, const AttributionSettings& settings) {
-  Detector detector(settings);
-  if (proposal.title) {
-    proposal.title = clean_title(*proposal.title, detector);
-  }
-  if (proposal.description) {
-    proposal.description = clean_description(*proposal.description, detector);
-  }
-  return proposal;
+}  // namespace attribution
+
+Rule attribution_rule() {
+  return make_rule(Reads::messages, attribution::check_attribution);
 }
 
-}  // namespace gatehouse::attribution
+}  // namespace gatehouse

@@ -1,16 +1,12 @@
 #pragma once
 
-#include "checks/attribution/detector.hpp"
 #include "model/change.hpp"
+#include "settings/attribution.hpp"
 
 namespace gatehouse::attribution {
 
-/// The credit in a title or description. What stands in a block of code is quoted, not claimed, and a last
-/// paragraph is no list of trailers there.
-std::vector<Credit> credit_in_proposal(std::string_view text, Detector& detector);
-
-/// `proposal` without the lines that are nothing but credit, a bot's marked summary, and credit in brackets
-/// or after a dash in its title. Credit within other text stays.
-PullRequestInfo without_credit(PullRequestInfo proposal, const AttributionSettings& settings);
+/// Removes the lines that are nothing but credit, a summary that a bot has marked as its own, and credit in
+/// brackets or after a dash in the title. Credit inside other text stays.
+PullRequestInfo without_credit(PullRequestInfo pull, const AttributionSettings& settings);
 
 }  // namespace gatehouse::attribution

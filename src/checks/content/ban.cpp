@@ -3,122 +3,111 @@
 #include <set>
 
 #include "engine/baseline.hpp"
-#include "engine/text/scan.hpp"
+#include "settings/patterns.hpp"
 
-namespace gatehouse::content {
+namespace gatehouse {
 namespace {
 
-/// Only the line breaks of a part that a ban is not aimed at, so that `$` matches before a comment.
-void add_blank(std::string& aimed, std::string_view part, std::string_view next) {
-  const auto breaks = static_cast<size_t>(std::ranges::count(part, '\n'));
-  if (breaks > 0 || next.empty() || next.starts_with('\n') || next.starts_with('\r')) {
-    aimed.erase(aimed.find_last_not_of(" \t") + 1);
-    aimed.append(breaks, '\n');
-  } else if (!part.empty()) {
-    aimed += ' ';
+std::vector<const Ban*> bans_for(const std::string& path, const std::vector<Ban>& bans) {
+  const bool is_doc = is_markdown_path(path) || includes(Views{"rst", "adoc"}, lower(extension_of(path)));
+  std::vector<const Ban*> selected;
+  for (const Ban& ban : bans) {
+    // The policy and the baseline have to quote what is banned.
+    const bool must_quote = path == ban.defined_in || path == policy_file_name || path == baseline_file_name;
+    if (ban.level != Level::off && !must_quote && (is_doc || !ban.only_in_docs) && ban.filter.selects(path)) {
+      selected.push_back(&ban);
+    }
   }
+  return selected;
 }
 
-std::string aimed_at(const Text& text, bool code, bool comments) {
-  const std::string_view bytes = without_bom(text.bytes());
-  std::string aimed;
+/// The file with only its code or only its comments. The other parts leave just their line breaks, so that
+/// `$` matches before a comment.
+std::string text_to_search(const TextFile& file, const Ban& ban) {
+  const std::string_view text = file.text();
+  std::string kept(file.bom());
   size_t done = 0;
-  const auto take = [&](size_t end, bool is_wanted) {
-    const std::string_view part = bytes.substr(done, std::max(end, done) - done);
+  const auto advance = [&](size_t end, bool is_wanted) {
+    const std::string_view part = text.substr(done, std::max(end, done) - done);
     done += part.size();
-    is_wanted ? static_cast<void>(aimed += part) : add_blank(aimed, part, bytes.substr(done));
+    if (is_wanted) {
+      kept += part;
+    } else if (const auto breaks = static_cast<size_t>(std::ranges::count(part, '\n'));
+               breaks > 0 || done == text.size() || text[done] == '\n' || text[done] == '\r') {
+      kept.erase(kept.find_last_not_of(" \t") + 1).append(breaks, '\n');
+    } else if (!part.empty()) {
+      kept += ' ';
+    }
   };
-  for (const std::string_view comment : code&& comments ? Views{} : text.comments()) {
-    take(offset_in(bytes, comment), code);
-    take(offset_in(bytes, comment) + comment.size(), comments);
+  for (const std::string_view comment : (ban.in_code && ban.in_comments) ? Views{} : file.comments()) {
+    advance(offset_in(text, comment), ban.in_code);
+    advance(offset_in(text, comment) + comment.size(), ban.in_comments);
   }
-  take(bytes.size(), code);
-  return aimed;
+  advance(text.size(), ban.in_code);
+  return kept;
 }
 
-void find_banned(const Ban& ban, const Text& text, TextFindings& faults) {
-  const Strings places = (*ban.settings)["in"].texts();
-  const bool is_everywhere = includes(places, "both") || places.empty();
-  const std::string aimed = aimed_at(text, is_everywhere || includes(places, "code"),
-                                     is_everywhere || includes(places, "comments"));
-  const std::string_view bom = text.bytes().substr(0, text.bytes().size() - without_bom(text.bytes()).size());
-  std::set<size_t> lines;
-  for (const std::string& form : forms_to_search(concat(bom, aimed), (*ban.settings)["pattern"].text)) {
-    const Text view(text.path(), form);
-    for (const std::string_view found : ban.pattern.matches(form)) {
-      // A leading `\s*` may reach back over blank lines.
-      const size_t line = view.line_of(trim(found).empty() ? found : trim(found));
-      if (lines.insert(line).second) {
-        faults.push_back(ban.fault(text, found, line));
+TextFindings find_patterns(const TextFile& file, const std::vector<const Ban*>& bans) {
+  TextFindings findings;
+  for (const Ban* ban : bans) {
+    std::set<size_t> lines;
+    for (const std::string& form : forms_to_search(text_to_search(file, *ban), ban->expression)) {
+      const TextFile searched(file.path(), form);
+      for (const std::string_view found : ban->pattern.matches(form)) {
+        // A leading `\s*` may reach back over blank lines.
+        const size_t line = searched.line_of(trim(found).empty() ? found : trim(found));
+        if (lines.insert(line).second) {
+          findings.push_back(ban->finding(file, found, line));
+        }
       }
     }
   }
+  std::ranges::stable_sort(findings, {}, &TextFinding::line);
+  return findings;
+}
+
+TextCheck patterns_check(const PatternsSettings& settings) {
+  using In = PatternsSettings::Ban::In;
+  std::vector<Ban> bans;
+  for (const PatternsSettings::Ban& entry : settings.ban) {
+    Ban& ban = bans.emplace_back(entry, "(?m)");
+    const bool is_everywhere = entry.in.empty() || includes(entry.in, In::both);
+    ban.in_code = is_everywhere || includes(entry.in, In::code);
+    ban.in_comments = is_everywhere || includes(entry.in, In::comments);
+  }
+  return ban_check(bans, find_patterns);
 }
 
 }  // namespace
 
-TextFinding Ban::fault(const Text& text, std::string_view found, size_t line) const {
-  constexpr size_t longest_quote = 80;
-  // A part of a secret could not be recognised and redacted afterwards.
-  const bool has_secret = std::ranges::any_of(text.secrets(), [&](const secrets::Secret& secret) {
-    return text.line_of(secret.place) <= line &&
-           line <= text.line_of(secret.place.substr(secret.place.size() - 1));
+TextFinding Ban::finding(const TextFile& file, std::string_view found, size_t line) const {
+  constexpr size_t max_quote_bytes = 80;
+  // If only part of a secret were quoted, the redaction of the report would not recognise it.
+  const bool has_secret = std::ranges::any_of(file.secrets(), [&](const secrets::Secret& secret) {
+    return file.line_of(secret.place) <= line &&
+           line <= file.line_of(secret.place.substr(secret.place.size() - 1));
   });
   const std::string shown = has_secret            ? "[redacted]"
                             : trim(found).empty() ? replace_all(replace_all(found, "\r", "\\r"), "\n", "\\n")
                                                   : std::string(first_line(trim(found)));
-  const std::string quote = concat('\'', shown.substr(0, longest_quote), '\'');
-  const Node& message = (*settings)["message"];
-  return {.kind = settings->key,
-          .message = message ? concat(quote, ": ", trim(message.text)) : quote + " is banned here",
-          .hint = concat("if it has to stay, add the comment `gatehouse: allow ", settings->key,
+  return {.kind = name,
+          .message = concat('\'', shown.substr(0, max_quote_bytes),
+                            message.empty() ? "' is banned here" : "': ", message),
+          .hint = concat("if it has to stay, add the comment `gatehouse: allow ", name,
                          ": <reason>` on that line or above it"),
           .line = line,
-          .fingerprint_key = text.is_markdown() ? lower(found) : "",
-          .level = level_of((*settings)["level"])};
+          .fingerprint_key = file.is_markdown() ? lower(found) : "",
+          .level = level};
 }
 
-bool Ban::is_spelled_out_in(const std::string& path) const {
-  return path == (*settings)["pattern"].source || path == policy_file_name || path == baseline_file_name;
+TextCheck ban_check(const std::vector<Ban>& bans,
+                    TextFindings (*search)(const TextFile&, const std::vector<const Ban*>&)) {
+  return {.find = [=](const TextFile& file) { return search(file, bans_for(file.path(), bans)); },
+          .applies_to = [=](const std::string& path) { return !bans_for(path, bans).empty(); }};
 }
-
-std::vector<Ban> bans_in(const Node& map, std::string_view flags) {
-  std::vector<Ban> bans;
-  for (const Node& settings : map.children) {
-    if (level_of(settings["level"]) != Level::off) {
-      bans.push_back({&settings, filter_of(settings), Pattern(concat(flags, settings["pattern"].text))});
-    }
-  }
-  return bans;
-}
-
-TextCheck banned_patterns(const Node& settings) {
-  const std::vector<Ban> bans = bans_in(settings["ban"], "(?m)");
-  return {.inspect =
-              [bans](const Text& text) {
-                TextFindings faults;
-                for (const Ban& ban : bans) {
-                  if (ban.filter.selects(text.path())) {
-                    find_banned(ban, text, faults);
-                  }
-                }
-                std::ranges::stable_sort(faults, {}, &TextFinding::line);
-                return faults;
-              },
-          .wants =
-              [bans](const std::string& path) {
-                return std::ranges::any_of(bans, [&path](const Ban& ban) {
-                  return ban.filter.selects(path) && !ban.is_spelled_out_in(path);
-                });
-              }};
-}
-
-}  // namespace gatehouse::content
-
-namespace gatehouse {
 
 Rule patterns_rule() {
-  return content::untyped_text_rule("patterns", content::banned_patterns);
+  return make_text_rule(patterns_check);
 }
 
 }  // namespace gatehouse

@@ -2,21 +2,38 @@
 
 #include "engine/text/text_rule.hpp"
 
-namespace gatehouse::content {
+namespace gatehouse {
 
-/// A named pattern of the policy that may not occur.
+/// A named pattern that must not occur: an entry of `patterns.ban` or `claims.phrases`.
 struct Ban {
-  const Node* settings;
+  /// `flags` go before the pattern, as in "(?m)".
+  template <typename Entry>
+  Ban(const Entry& entry, std::string_view flags)
+      : name(entry.name),
+        expression(entry.pattern),
+        message(trim(entry.message)),
+        defined_in(entry.location.of("pattern").source),
+        level(entry.level),
+        filter(filter_of(entry)),
+        pattern(concat(flags, entry.pattern)) {}
+
+  /// `found` is the match, and `line` is where it starts.
+  TextFinding finding(const TextFile& file, std::string_view found, size_t line) const;
+
+  std::string name;
+  std::string expression;
+  std::string message;
+  std::string defined_in;
+  Level level;
   PathFilter filter;
   Pattern pattern;
-
-  /// The policy and the baseline have to name what is banned.
-  bool is_spelled_out_in(const std::string& path) const;
-  /// `found` is the match, and `line` where it starts.
-  TextFinding fault(const Text& text, std::string_view found, size_t line) const;
+  bool in_code = true;
+  bool in_comments = true;
+  bool only_in_docs = false;
 };
 
-/// Those of a map that are on. `flags` go before each pattern, as in "(?m)".
-std::vector<Ban> bans_in(const Node& map, std::string_view flags);
+/// A check that calls `search` with the bans that apply to a file.
+TextCheck ban_check(const std::vector<Ban>& bans,
+                    TextFindings (*search)(const TextFile&, const std::vector<const Ban*>&));
 
-}  // namespace gatehouse::content
+}  // namespace gatehouse

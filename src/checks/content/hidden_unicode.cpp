@@ -1,7 +1,7 @@
-#include "engine/text/scan.hpp"
+#include "settings/hidden_unicode.hpp"
 #include "engine/text/text_rule.hpp"
 
-namespace gatehouse::content {
+namespace gatehouse {
 namespace {
 
 /// "U+202E" for the first character of `utf8`.
@@ -12,9 +12,9 @@ std::string code_point_of(std::string_view utf8) {
   return name.data();
 }
 
-TextFindings find_hidden(const Text& text) {
-  const std::string_view bytes = without_bom(text.bytes());
-  if (std::ranges::all_of(bytes, is_ascii)) {
+TextFindings find_hidden(const TextFile& file) {
+  const std::string_view text = file.text();
+  if (std::ranges::all_of(text, is_ascii)) {
     return {};
   }
   // A flag is spelled with tags, and an emoji or ideograph takes one variation selector.
@@ -24,45 +24,40 @@ TextFindings find_hidden(const Text& text) {
   static const Pattern reorders(R"([\x{202A}-\x{202E}\x{2066}-\x{2069}])");
   static const Pattern belongs_to_script(
       R"([\x{FE00}-\x{FE0F}\x{E0100}-\x{E01EF}]|[\x{200C}-\x{200F}\x{61C}]{1,2})");
-  TextFindings faults;
-  for (const std::string_view found : suspect.matches(bytes)) {
-    const size_t start = offset_in(bytes, found);
-    const std::string_view before =
-        bytes.substr(start - std::min<size_t>(start, 1), std::min<size_t>(start, 1));
+  TextFindings findings;
+  for (const std::string_view found : suspect.matches(text)) {
+    const size_t start = offset_in(text, found);
+    const size_t end = start + found.size();
     const bool is_among_ascii =
-        std::ranges::all_of(concat(before, bytes.substr(start + found.size(), 1)), is_ascii);
-    const size_t line = text.line_of(found);
+        (start == 0 || is_ascii(text[start - 1])) && (end == text.size() || is_ascii(text[end]));
+    const size_t line = file.line_of(found);
     if (found.starts_with("\U0001F3F4") || (belongs_to_script.matches_all_of(found) && !is_among_ascii) ||
-        (!faults.empty() && faults.back().line == line)) {
+        (!findings.empty() && findings.back().line == line)) {
       continue;
     }
     const bool is_bidi = reorders.matches_all_of(found);
-    faults.push_back(
+    findings.push_back(
         {.kind = is_bidi ? "bidirectional" : "invisible",
-         .message = concat(code_point_of(found), " at byte ", offset_in(text.lines()[line - 1], found) + 1,
+         .message = concat(code_point_of(found), " at byte ",
+                           offset_in(line == 1 ? file.bytes() : file.lines()[line - 1], found) + 1,
                            is_bidi ? " changes the order in which the line is shown" : " is invisible"),
-         .hint = "delete it, or write it as an escape",
+         .hint = "delete it, or write it as an escape sequence",
          .line = line});
   }
-  return faults;
+  return findings;
+}
+
+TextCheck hidden_unicode_check(const HiddenUnicodeSettings& settings) {
+  // Translations and data need these characters, so by default only code and Markdown are checked.
+  return {.find = [has_paths = !settings.paths.empty()](const TextFile& file) {
+    return has_paths || file.language() != nullptr || file.is_markdown() ? find_hidden(file) : TextFindings{};
+  }};
 }
 
 }  // namespace
 
-TextCheck hidden_unicode(const Node& settings) {
-  // Translations and data need these characters, so unless paths are named only code and what agents read
-  // count.
-  return {.inspect = [is_chosen = !settings["paths"].children.empty()](const Text& text) {
-    return is_chosen || text.language() != nullptr || text.is_markdown() ? find_hidden(text) : TextFindings{};
-  }};
-}
-
-}  // namespace gatehouse::content
-
-namespace gatehouse {
-
 Rule hidden_unicode_rule() {
-  return content::untyped_text_rule("hidden-unicode", content::hidden_unicode);
+  return make_text_rule(hidden_unicode_check);
 }
 
 }  // namespace gatehouse

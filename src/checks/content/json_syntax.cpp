@@ -1,14 +1,14 @@
 #include <nlohmann/json.hpp>
 #include <unordered_set>
 
-#include "engine/text/scan.hpp"
 #include "engine/text/text_rule.hpp"
+#include "settings/json_syntax.hpp"
 
-namespace gatehouse::content {
+namespace gatehouse {
 namespace {
 
-/// Builds no value.
-class JsonWatcher : public nlohmann::json_sax<nlohmann::json> {
+/// Records syntax errors and repeated keys, without building the value.
+class JsonValidator : public nlohmann::json_sax<nlohmann::json> {
  public:
   Strings repeated_keys;
   std::string problem;
@@ -32,7 +32,7 @@ class JsonWatcher : public nlohmann::json_sax<nlohmann::json> {
     return true;
   }
   bool key(string_t& name) override {
-    // People repeat these, for want of comments.
+    // People repeat these keys because JSON has no comments.
     if (!keys_.back().insert(name).second && !name.starts_with("//") && name != "_comment") {
       repeated_keys.push_back(name);
     }
@@ -42,7 +42,7 @@ class JsonWatcher : public nlohmann::json_sax<nlohmann::json> {
                    const nlohmann::json::exception& error) override {
     const std::string_view what = error.what();
     const std::string_view cause = what.substr(contains(what, " - ") ? what.find(" - ") + 3 : 0);
-    // What it last read may be a secret, or megabytes.
+    // The text that the parser quotes could be a secret, or megabytes long.
     problem = cause.substr(0, cause.find("; last read"));
     problem_offset = offset;
     return false;
@@ -52,7 +52,7 @@ class JsonWatcher : public nlohmann::json_sax<nlohmann::json> {
   std::vector<std::unordered_set<std::string>> keys_;
 };
 
-/// JSON with comments as plain JSON, with each byte where it was.
+/// Blanks out comments and trailing commas, so that every other byte keeps its offset.
 std::string without_extensions(std::string_view bytes) {
   static const Pattern trailing_comma(R"re(("(?:\\.|[^"\\])*")|,(\s*[\]}]))re", Pattern::Encoding::bytes);
   std::string plain = without_comments(bytes, *code::language_named("c"));
@@ -62,58 +62,56 @@ std::string without_extensions(std::string_view bytes) {
   return plain;
 }
 
-JsonWatcher watch(std::string_view bytes) {
-  JsonWatcher watcher;
-  nlohmann::json::sax_parse(bytes, &watcher);
-  return watcher;
+JsonValidator validate_json(std::string_view bytes) {
+  JsonValidator validator;
+  nlohmann::json::sax_parse(bytes, &validator);
+  return validator;
 }
 
-TextFindings find_json_faults(const Text& text, bool takes_comments) {
-  const std::string plain = takes_comments ? without_extensions(text.bytes()) : "";
-  const std::string_view bytes = takes_comments ? plain : text.bytes();
-  JsonWatcher watcher = watch(bytes);
-  // The grammar allows half a surrogate pair and a huge exponent, which this parser has no value for.
-  if (contains(watcher.problem, "surrogate") || contains(watcher.problem, "number overflow")) {
+TextFindings find_json_errors(const TextFile& file, bool allows_comments) {
+  const std::string plain = allows_comments ? without_extensions(file.bytes()) : "";
+  const std::string_view bytes = allows_comments ? plain : file.bytes();
+  JsonValidator validator = validate_json(bytes);
+  // The grammar allows half a surrogate pair and a huge exponent, but this parser rejects them.
+  if (contains(validator.problem, "surrogate") || contains(validator.problem, "number overflow")) {
     const std::string whole = Pattern(R"(\\u[dD]([89a-fA-F]))", Pattern::Encoding::bytes)
                                   .replace_all(std::string(bytes), R"(\\ue\1)");
-    watcher = watch(Pattern(R"((\d[eE]\+?)\d{3,})", Pattern::Encoding::bytes).replace_all(whole, R"(\1001)"));
+    validator = validate_json(
+        Pattern(R"((\d[eE]\+?)\d{3,})", Pattern::Encoding::bytes).replace_all(whole, R"(\1001)"));
   }
-  if (!watcher.problem.empty()) {
+  if (!validator.problem.empty()) {
     return {{.kind = "invalid",
-             .message = "not valid JSON: " + watcher.problem,
+             .message = "not valid JSON: " + validator.problem,
              .hint = contains(bytes, "NaN") || contains(bytes, "Infinity")
                          ? "check the commas, brackets and quotes; JSON has no NaN or Infinity"
-                     : takes_comments ? "check the commas, brackets and quotes"
-                                      : "check the commas, brackets and quotes; if it may hold comments, add "
-                                        "it to the rule's `comments`",
-             .line = text.line_of(text.bytes().substr(std::min(watcher.problem_offset - 1, bytes.size()))),
+                     : allows_comments
+                         ? "check the commas, brackets and quotes"
+                         : "check the commas, brackets and quotes; if it may hold comments, add "
+                           "it to the rule's `comments`",
+             .line = file.line_of(file.bytes().substr(std::min(validator.problem_offset - 1, bytes.size()))),
              .fingerprint_key = "invalid"}};
   }
-  TextFindings faults;
-  for (const std::string& key : watcher.repeated_keys) {
-    faults.push_back({.kind = "duplicate-key",
-                      .message = concat("the key '", key, "' is given twice in one object"),
-                      .hint = "keep one, as most readers silently drop the first",
-                      .fingerprint_key = key});
+  TextFindings findings;
+  for (const std::string& key : validator.repeated_keys) {
+    findings.push_back({.kind = "duplicate-key",
+                        .message = concat("the key '", key, "' is given twice in one object"),
+                        .hint = "keep only one, because most parsers silently ignore the first",
+                        .fingerprint_key = key});
   }
-  return faults;
+  return findings;
+}
+
+TextCheck json_syntax_check(const JsonSyntaxSettings& settings) {
+  return {.find = [with_comments = Globs(settings.comments)](const TextFile& file) {
+    TextFindings findings = find_json_errors(file, false);
+    return !findings.empty() && with_comments.matches(file.path()) ? find_json_errors(file, true) : findings;
+  }};
 }
 
 }  // namespace
 
-TextCheck json_syntax(const Node& settings) {
-  return {.inspect = [lenient = Globs(settings["comments"].texts())](const Text& text) {
-    TextFindings faults = find_json_faults(text, false);
-    return !faults.empty() && lenient.matches(text.path()) ? find_json_faults(text, true) : faults;
-  }};
-}
-
-}  // namespace gatehouse::content
-
-namespace gatehouse {
-
 Rule json_syntax_rule() {
-  return content::untyped_text_rule("json-syntax", content::json_syntax);
+  return make_text_rule(json_syntax_check);
 }
 
 }  // namespace gatehouse

@@ -1,21 +1,18 @@
 #include "checks/content/linked_tree.hpp"
 
-namespace gatehouse::content {
+#include "engine/text/file_versions.hpp"
+
+namespace gatehouse {
 namespace {
 
 std::map<std::string, std::string> link_targets(const git::Repository& repository, const git::Tree& tree) {
-  Strings paths;
-  git::Oids objects;
-  for (const git::Entry& entry : tree.entries()) {
-    if (entry.mode == git::Mode::symlink) {
-      paths.push_back(entry.path);
-      objects.push_back(entry.oid);
-    }
-  }
-  const Strings contents = repository.read(objects);
+  std::vector<git::Entry> links;
+  std::ranges::copy_if(tree.entries(), std::back_inserter(links),
+                       [](const git::Entry& entry) { return entry.mode == git::Mode::symlink; });
+  const Strings contents = repository.read(oids_of(links));
   std::map<std::string, std::string> targets;
-  for (size_t i = 0; i < paths.size(); ++i) {
-    targets[paths[i]] = contents[i];
+  for (size_t i = 0; i < links.size(); ++i) {
+    targets[links[i].path] = contents[i];
   }
   return targets;
 }
@@ -50,4 +47,4 @@ LinkedTree::Destination LinkedTree::follow(std::string_view path) const {
           reached};
 }
 
-}  // namespace gatehouse::content
+}  // namespace gatehouse

@@ -3,12 +3,12 @@
 #include "base/lazy.hpp"
 #include "git/ignored.hpp"
 
-namespace gatehouse::content {
+namespace gatehouse {
 
-/// A tree as a checkout shows it, with all its symbolic links read at once.
+/// Resolves paths in a tree as a checkout would. All symbolic links are read at once, on first use.
 class LinkedTree {
  public:
-  /// `unknown` is within a submodule or ignored by git, and so may well exist.
+  /// `unknown` is inside a submodule or ignored by git, so it may well exist.
   enum class Place { present, missing, outside, unknown };
 
   struct Destination {
@@ -20,7 +20,7 @@ class LinkedTree {
   LinkedTree(const git::Repository& repository, const git::Tree& tree);
 
   const git::Tree& tree() const { return tree_; }
-  /// `path` is from the root, and may hold "..".
+  /// `path` is relative to the root, and may contain "..".
   Destination follow(std::string_view path) const;
   bool has(std::string_view path) const { return follow(path).place == Place::present; }
   const std::string& target_of(const std::string& link) const { return targets_->at(link); }
@@ -31,4 +31,4 @@ class LinkedTree {
   Lazy<git::Ignored> ignored_;
 };
 
-}  // namespace gatehouse::content
+}  // namespace gatehouse

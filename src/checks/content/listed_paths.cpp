@@ -1,25 +1,26 @@
-// The rules that refuse a file for where it is: never-commit, frozen and no-new-files.
+// The rules that refuse a file because of its path: never-commit, frozen and no-new-files.
 
 #include <set>
 
-#include "engine/rule.hpp"
 #include "engine/text/file_versions.hpp"
 #include "git/branches.hpp"
+#include "settings/frozen.hpp"
+#include "settings/never_commit.hpp"
+#include "settings/no_new_files.hpp"
 
 namespace gatehouse {
 namespace {
 
-/// Unlike other rules, these take no `paths` for no file.
+/// Unlike with other rules, an empty `paths` selects no file.
 bool is_listed(const RuleInput& input, const std::string& path) {
-  const PathFilter& filter = input.policy.rule(input.rule.name)->filter;
-  return filter.paths.matches(path) && filter.selects(path);
+  return !input.rule.filter.paths.empty() && input.rule.filter.selects(path);
 }
 
-Finding refusal_of(const RuleInput& input, const git::Entry& file, std::string_view kind,
-                   std::string_view problem, std::string hint) {
-  const Node& reason = input.yaml["message"];
-  return {.code = concat(input.rule.name, '/', kind),
-          .message = concat(problem, reason ? ": " : "", trim(reason.text)),
+template <typename RuleSettings>
+Finding path_finding(const RuleSettings& settings, const git::Entry& file, std::string_view kind,
+                     std::string_view problem, std::string hint) {
+  return {.code = concat(RuleSettings::id, '/', kind),
+          .message = concat(problem, settings.message.empty() ? "" : ": ", trim(settings.message)),
           .hint = std::move(hint),
           .path = file.path,
           .fingerprint_key = std::string(kind)};
@@ -30,7 +31,7 @@ std::string undo_hint(const Change& change) {
                                              : "take it out of these commits";
 }
 
-/// A commit that puts trunk's files back undoes a fault, and is none.
+/// A commit that restores trunk's version of a file undoes a forbidden change, so it is accepted.
 void drop_what_trunk_has(Result& result, const RuleInput& input) {
   const Change& change = input.change;
   if (result.findings.empty() || (change.kind != Change::Kind::staged && !change.push)) {
@@ -51,40 +52,39 @@ void drop_what_trunk_has(Result& result, const RuleInput& input) {
   });
 }
 
-}  // namespace
-
-Result check_never_commit(const RuleInput& input) {
+Result check_never_commit(const RuleInput& input, const NeverCommitSettings& settings) {
   Result result;
   std::set<std::string> reported;
   const auto is_refused = [&](const git::ChangedFile& file) {
-    const bool is_own =
+    const bool is_gatehouse_file =
         file.path == local_policy_file_name || file_name_of(file.path).starts_with(draft_prefix);
-    return !file.is_deleted() && (is_own || is_listed(input, file.path)) && reported.insert(file.path).second;
+    return !file.is_deleted() && (is_gatehouse_file || is_listed(input, file.path)) &&
+           reported.insert(file.path).second;
   };
   const std::string problem = "this file must not be committed";
   for (const git::ChangedFile& file : *input.change.files) {
     if (is_refused(file)) {
       result.findings.push_back(
-          refusal_of(input, file, "found", problem,
-                     concat("keep it out of git with `git rm --cached PATH`",
-                            input.change.kind == Change::Kind::range ? " in the commit that adds it" : "",
-                            ", and add it to .gitignore")));
+          path_finding(settings, file, "found", problem,
+                       concat("keep it out of git with `git rm --cached PATH`",
+                              input.change.kind == Change::Kind::range ? " in the commit that adds it" : "",
+                              ", and add it to .gitignore")));
     }
   }
-  for (const content::CommitFile& file :
-       input.yaml["paths"] ? content::outgoing_files(input.change) : std::vector<content::CommitFile>()) {
+  for (const CommitFile& file :
+       settings.paths.is_set ? outgoing_files(input.change) : std::vector<CommitFile>()) {
     if (!file.had_its_path() && is_refused(file)) {
       result.findings.push_back(
-          refusal_of(input, file, "found", problem, content::rewrite_hint(input.change, file.commit)));
+          path_finding(settings, file, "found", problem, rewrite_hint(input.change, file.commit)));
       result.findings.back().commit = file.commit;
     }
   }
   return result;
 }
 
-Result check_frozen(const RuleInput& input) {
+Result check_frozen(const RuleInput& input, const FrozenSettings& settings) {
   if (input.change.bases.empty()) {
-    return content::without_a_base(input);
+    return skipped_without_base(input);
   }
   Result result;
   for (const git::ChangedFile* file : input.files) {
@@ -92,17 +92,17 @@ Result check_frozen(const RuleInput& input) {
       const std::string_view kind = file->is_deleted()     ? "deleted"
                                     : file->had_its_path() ? "changed"
                                                            : "added";
-      result.findings.push_back(
-          refusal_of(input, *file, kind, concat("files here may not be ", kind), undo_hint(input.change)));
+      result.findings.push_back(path_finding(settings, *file, kind, concat("files here may not be ", kind),
+                                             undo_hint(input.change)));
     }
   }
   drop_what_trunk_has(result, input);
   return result;
 }
 
-Result check_no_new_files(const RuleInput& input) {
+Result check_no_new_files(const RuleInput& input, const NoNewFilesSettings& settings) {
   if (input.change.bases.empty()) {
-    return content::without_a_base(input);
+    return skipped_without_base(input);
   }
   Result result;
   for (const git::ChangedFile* file : input.files) {
@@ -110,23 +110,25 @@ Result check_no_new_files(const RuleInput& input) {
         file->origins, [&input](const git::Entry& origin) { return is_listed(input, origin.path); });
     if (is_listed(input, file->path) && !was_there) {
       result.findings.push_back(
-          refusal_of(input, *file, "added", "no new file may be added here", undo_hint(input.change)));
+          path_finding(settings, *file, "added", "no new file may be added here", undo_hint(input.change)));
     }
   }
   drop_what_trunk_has(result, input);
   return result;
 }
 
+}  // namespace
+
 Rule never_commit_rule() {
-  return {"never-commit", Reads::files, check_never_commit};
+  return make_rule(Reads::files, check_never_commit);
 }
 
 Rule frozen_rule() {
-  return {"frozen", Reads::files, check_frozen};
+  return make_rule(Reads::files, check_frozen);
 }
 
 Rule no_new_files_rule() {
-  return {"no-new-files", Reads::files, check_no_new_files};
+  return make_rule(Reads::files, check_no_new_files);
 }
 
 }  // namespace gatehouse

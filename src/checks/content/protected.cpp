@@ -1,4 +1,4 @@
-#include "engine/rule.hpp"
+#include "settings/protected.hpp"
 #include "engine/text/file_versions.hpp"
 #include "github/owners.hpp"
 #include "policy/agent.hpp"
@@ -6,7 +6,7 @@
 namespace gatehouse {
 namespace {
 
-/// Who made a commit cannot be told afterwards, so a reviewer is asked to look.
+/// An existing commit does not show whether an agent made it, so a reviewer is asked to look.
 void flag_for_owners(const RuleInput& input, Result& result) {
   const git::Repository& repository = *input.change.repository;
   const auto owners =
@@ -15,25 +15,22 @@ void flag_for_owners(const RuleInput& input, Result& result) {
     const Strings names = owners.of(finding.path);
     finding.code = "protected/needs-review";
     finding.level = Level::warn;
-    finding.hint = names.empty() ? "a maintainer should read this change; to make that binding, give the "
+    finding.hint = names.empty() ? "a maintainer should read this change; to require that, give the "
                                    "file an owner in CODEOWNERS"
                                  : concat("a code owner should read this change: ", join(names, ", "));
   }
 }
 
-}  // namespace
-
-Result check_protected(const RuleInput& input) {
+Result check_protected(const RuleInput& input, const ProtectedSettings& settings) {
   const Change& change = input.change;
   const bool is_pending = change.kind == Change::Kind::staged;
   Result result;
-  // A person who commits or pushes needs no telling.
-  if ((input.context.agent.empty() && (is_pending || input.context.fail_fast)) ||
-      input.yaml["paths"].texts().empty()) {
+  // A person who commits or pushes may edit these files.
+  if ((input.context.agent.empty() && (is_pending || input.context.fail_fast)) || settings.paths.empty()) {
     return result;
   }
   if (!is_pending && change.bases.empty()) {
-    return content::without_a_base(input);
+    return skipped_without_base(input);
   }
   for (const git::ChangedFile* file : input.files) {
     result.findings.push_back({.code = "protected/agent-change",
@@ -51,8 +48,10 @@ Result check_protected(const RuleInput& input) {
   return result;
 }
 
+}  // namespace
+
 Rule protected_rule() {
-  return {"protected", Reads::files, check_protected};
+  return make_rule(Reads::files, check_protected);
 }
 
 }  // namespace gatehouse

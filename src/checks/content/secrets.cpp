@@ -1,64 +1,55 @@
-// The rules private-keys and secrets, as far as they look at files.
+// The rules private-keys and secrets. messages/secret_messages.cpp has the part that checks messages.
+
+#include "settings/secrets.hpp"
 
 #include "checks/messages/secret_messages.hpp"
-#include "engine/text/scan.hpp"
 #include "engine/text/text_rule.hpp"
-
-namespace gatehouse::content {
-namespace {
-
-TextCheck inspector_for(secrets::Secret::Kind kind, const std::string& rule) {
-  const std::string hint = concat(
-      "take it out, and replace it if it has left this machine; for one that guards nothing, add "
-      "`gatehouse: allow ",
-      rule, ": <reason>` above it, or accept it with `gatehouse baseline`");
-  return {.inspect =
-              [kind, hint](const Text& text) {
-                TextFindings faults;
-                for (const secrets::Secret& secret : text.secrets()) {
-                  if (secret.kind == kind) {
-                    faults.push_back({.kind = "found",
-                                      .message = description_of(secret),
-                                      .hint = hint,
-                                      .line = text.line_of(secret.place),
-                                      .fingerprint_key = secret.digest});
-                  }
-                }
-                return faults;
-              },
-          .finds_secrets = true};
-}
-
-}  // namespace
-
-TextCheck private_keys(const Node& /*settings*/) {
-  return inspector_for(secrets::Secret::Kind::private_key, "private-keys");
-}
-
-TextCheck tokens(const Node& /*settings*/) {
-  return inspector_for(secrets::Secret::Kind::token, "secrets");
-}
-
-}  // namespace gatehouse::content
+#include "settings/private_keys.hpp"
 
 namespace gatehouse {
+namespace {
 
-static Rule also_in_messages(Rule rule) {
-  rule.check = [check_files = rule.check](const RuleInput& input) {
-    Result result = check_files(input);
-    std::ranges::move(check_secrets_in_messages(input).findings, std::back_inserter(result.findings));
+template <typename RuleSettings, secrets::Secret::Kind kind>
+TextCheck secrets_check(const RuleSettings& /*settings*/) {
+  const auto find = [](const TextFile& file) {
+    TextFindings findings;
+    for (const secrets::Secret& secret : file.secrets()) {
+      if (secret.kind == kind) {
+        findings.push_back(
+            {.kind = "found",
+             .message = secret_message(secret),
+             .hint = concat("remove it, and replace it if it has left this machine; if it is only for tests, "
+                            "add `gatehouse: allow ",
+                            RuleSettings::id, ": <reason>` above it, or accept it with `gatehouse baseline`"),
+             .line = file.line_of(secret.place),
+             .fingerprint_key = secret.digest});
+      }
+    }
+    return findings;
+  };
+  return {.find = find, .finds_secrets = true};
+}
+
+template <typename RuleSettings, secrets::Secret::Kind kind>
+Rule make_secrets_rule() {
+  Rule rule = make_text_rule(secrets_check<RuleSettings, kind>);
+  rule.check = [](const RuleInput& input) {
+    Result result = text_rule_result(input);
+    std::ranges::move(check_secrets_in_messages(input, kind).findings, std::back_inserter(result.findings));
     result.cached = result.cached && result.findings.empty();
     return result;
   };
   return rule;
 }
 
+}  // namespace
+
 Rule private_keys_rule() {
-  return also_in_messages(content::untyped_text_rule("private-keys", content::private_keys));
+  return make_secrets_rule<PrivateKeysSettings, secrets::Secret::Kind::private_key>();
 }
 
 Rule secrets_rule() {
-  return also_in_messages(content::untyped_text_rule("secrets", content::tokens));
+  return make_secrets_rule<SecretsSettings, secrets::Secret::Kind::token>();
 }
 
 }  // namespace gatehouse

@@ -1,20 +1,16 @@
+#include "settings/symlinks.hpp"
 #include "checks/content/linked_tree.hpp"
-#include "engine/rule.hpp"
 #include "engine/text/file_versions.hpp"
 
 namespace gatehouse {
 namespace {
 
-using content::LinkedTree;
-
-bool leads_nowhere(const LinkedTree& tree, const std::string& link) {
+bool is_broken_link(const LinkedTree& tree, const std::string& link) {
   const LinkedTree::Place place = tree.follow(link).place;
   return place == LinkedTree::Place::missing || place == LinkedTree::Place::outside;
 }
 
-}  // namespace
-
-Result check_symlinks(const RuleInput& input) {
+Result check_symlinks(const RuleInput& input, const SymlinksSettings& settings) {
   const Change& change = input.change;
   Result result;
   // Deleting a file breaks a link that the change does not touch.
@@ -24,15 +20,15 @@ Result check_symlinks(const RuleInput& input) {
   const LinkedTree tree(*change.repository, *change.tree);
   std::vector<git::Entry> broken;
   std::ranges::copy_if(change.tree->entries(), std::back_inserter(broken), [&](const git::Entry& entry) {
-    return entry.mode == git::Mode::symlink && input.policy.rule("symlinks")->filter.selects(entry.path) &&
-           leads_nowhere(tree, entry.path);
+    return entry.mode == git::Mode::symlink && input.rule.filter.selects(entry.path) &&
+           is_broken_link(tree, entry.path);
   });
   for (size_t i = 0; i < change.bases.size() && !broken.empty(); ++i) {
     const git::Tree base(*change.repository, change.bases[i]);
     const LinkedTree old_tree(*change.repository, base);
     std::erase_if(broken, [&](const git::Entry& link) {
       return base.find(link.path) != nullptr && *base.find(link.path) == link &&
-             leads_nowhere(old_tree, link.path);
+             is_broken_link(old_tree, link.path);
     });
   }
   for (const git::Entry& link : broken) {
@@ -44,12 +40,14 @@ Result check_symlinks(const RuleInput& input) {
          .hint = "point it at a tracked path, relative to its own folder, or delete it",
          .path = link.path});
   }
-  content::warn_in_fixtures(result, input.yaml["fixtures"].texts());
+  warn_in_fixtures(result, settings.fixtures);
   return result;
 }
 
+}  // namespace
+
 Rule symlinks_rule() {
-  return {"symlinks", Reads::files, check_symlinks};
+  return make_rule(Reads::files, check_symlinks);
 }
 
 }  // namespace gatehouse

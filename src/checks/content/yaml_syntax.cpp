@@ -2,32 +2,32 @@
 
 #include <set>
 
-#include "engine/text/scan.hpp"
 #include "engine/text/text_rule.hpp"
+#include "settings/yaml_syntax.hpp"
 
-namespace gatehouse::content {
+namespace gatehouse {
 namespace {
 
 /// libyaml slows down with the square of the depth.
-constexpr size_t deepest_yaml = 200;
+constexpr size_t max_yaml_depth = 200;
 
 std::string_view view_of(const yaml_char_t* text) {
   return text != nullptr ? reinterpret_cast<const char*>(text) : "";
 }
 
-/// Reads events only, so that any tag will do and no alias is expanded.
-class YamlReader {
+/// Reads events only, so that any tag is accepted and no alias is expanded.
+class YamlValidator {
  public:
-  explicit YamlReader(const Text& text) : text_(text) {
+  explicit YamlValidator(const TextFile& file) : file_(file) {
     if (yaml_parser_initialize(&parser_) == 0) {
       throw std::bad_alloc();
     }
-    yaml_parser_set_input_string(&parser_, reinterpret_cast<const unsigned char*>(text.bytes().data()),
-                                 text.bytes().size());
+    yaml_parser_set_input_string(&parser_, reinterpret_cast<const unsigned char*>(file.bytes().data()),
+                                 file.bytes().size());
   }
-  YamlReader(const YamlReader&) = delete;
-  YamlReader& operator=(const YamlReader&) = delete;
-  ~YamlReader() {
+  YamlValidator(const YamlValidator&) = delete;
+  YamlValidator& operator=(const YamlValidator&) = delete;
+  ~YamlValidator() {
     yaml_event_delete(&event_);
     yaml_parser_delete(&parser_);
   }
@@ -38,17 +38,17 @@ class YamlReader {
       if (yaml_parser_parse(&parser_, &event_) != 0) {
         take_event();
       } else if (parser_.error == YAML_READER_ERROR) {
-        refuse(parser_.problem,
-               text_.line_of(text_.bytes().substr(std::min(parser_.problem_offset, text_.bytes().size()))));
+        fail(parser_.problem,
+             file_.line_of(file_.bytes().substr(std::min(parser_.problem_offset, file_.bytes().size()))));
       } else {
-        refuse(concat(parser_.problem != nullptr ? parser_.problem : "it is too large",
-                      parser_.context != nullptr
-                          ? concat(' ', parser_.context, " from line ", parser_.context_mark.line + 1)
-                          : ""),
-               parser_.problem_mark.line + 1);
+        fail(concat(parser_.problem != nullptr ? parser_.problem : "it is too large",
+                    parser_.context != nullptr
+                        ? concat(' ', parser_.context, " from line ", parser_.context_mark.line + 1)
+                        : ""),
+             parser_.problem_mark.line + 1);
       }
     }
-    return std::move(faults_);
+    return std::move(findings_);
   }
 
  private:
@@ -58,16 +58,16 @@ class YamlReader {
     std::set<std::string> keys{};
   };
 
-  void refuse(std::string_view problem, size_t line) {
+  void fail(std::string_view problem, size_t line) {
     is_broken_ = true;
-    faults_ = {{.kind = "invalid",
-                .message = concat("not valid YAML: ", problem),
-                .hint = "check the indentation, brackets and quotes",
-                .line = line,
-                .fingerprint_key = "invalid"}};
+    findings_ = {{.kind = "invalid",
+                  .message = concat("not valid YAML: ", problem),
+                  .hint = "check the indentation, brackets and quotes",
+                  .line = line,
+                  .fingerprint_key = "invalid"}};
   }
 
-  /// Whether the node that starts here is a key.
+  /// Records the node that starts here, and returns whether it is a key.
   bool count_node(const yaml_char_t* anchor) {
     if (anchor != nullptr) {
       anchors_.emplace(view_of(anchor));
@@ -78,17 +78,17 @@ class YamlReader {
   void take_key() {
     const auto& scalar = event_.data.scalar;
     const std::string key(reinterpret_cast<const char*>(scalar.value), scalar.length);
-    // 1 and "1" are two keys.
-    const bool may_be_no_string =
+    // 1 and "1" are different keys.
+    const bool may_be_other_type =
         scalar.style == YAML_PLAIN_SCALAR_STYLE &&
         (key.empty() || !is_letter(key.front()) || includes(Views{"true", "false", "null"}, lower(key)));
     if (key != "<<" &&
-        !open_.back().keys.insert(concat(view_of(scalar.tag), may_be_no_string ? '?' : '!', key)).second) {
-      faults_.push_back({.kind = "duplicate-key",
-                         .message = concat("the key '", key, "' is given twice"),
-                         .hint = "keep one, as most readers silently drop the first",
-                         .line = event_.start_mark.line + 1,
-                         .fingerprint_key = key});
+        !open_.back().keys.insert(concat(view_of(scalar.tag), may_be_other_type ? '?' : '!', key)).second) {
+      findings_.push_back({.kind = "duplicate-key",
+                           .message = concat("the key '", key, "' is given twice"),
+                           .hint = "keep only one, because most parsers silently ignore the first",
+                           .line = event_.start_mark.line + 1,
+                           .fingerprint_key = key});
     }
   }
 
@@ -101,14 +101,14 @@ class YamlReader {
     } else if (event_.type == YAML_ALIAS_EVENT) {
       count_node(nullptr);
       if (const std::string name(view_of(event_.data.alias.anchor)); !anchors_.contains(name)) {
-        refuse(concat("no anchor is named '", name, "'"), line);
+        fail(concat("no anchor is named '", name, "'"), line);
       }
     } else if (const bool is_map = event_.type == YAML_MAPPING_START_EVENT;
                is_map || event_.type == YAML_SEQUENCE_START_EVENT) {
       count_node(is_map ? event_.data.mapping_start.anchor : event_.data.sequence_start.anchor);
       open_.push_back({is_map});
-      if (open_.size() > deepest_yaml) {
-        refuse(concat("it is nested more than ", deepest_yaml, " deep"), line);
+      if (open_.size() > max_yaml_depth) {
+        fail(concat("it is nested more than ", max_yaml_depth, " levels deep"), line);
       }
     } else if (event_.type == YAML_MAPPING_END_EVENT || event_.type == YAML_SEQUENCE_END_EVENT) {
       open_.pop_back();
@@ -117,38 +117,34 @@ class YamlReader {
     }
   }
 
-  const Text& text_;
+  const TextFile& file_;
   yaml_parser_t parser_{};
   yaml_event_t event_{};
   std::vector<Collection> open_;
   std::set<std::string> anchors_;
-  TextFindings faults_;
+  TextFindings findings_;
   bool is_broken_ = false;
 };
 
-/// Helm, Jinja and conda make YAML from these.
-bool is_template(const Text& text) {
+/// A template of Helm, Jinja or conda becomes valid YAML only once it is rendered.
+bool is_yaml_template(const TextFile& file) {
   static const Pattern directive(
       R"((?m)^[ \t-]*\{(?:\{|%)|\{\{-? *(?:\.|include |template )|# \[(?:not |linux|win|osx|unix|py))",
       Pattern::Encoding::bytes);
-  return directive.occurs_in(text.bytes());
+  return directive.occurs_in(file.bytes());
+}
+
+TextCheck yaml_syntax_check(const YamlSyntaxSettings& /*settings*/) {
+  return {.find = [](const TextFile& file) {
+    TextFindings findings = YamlValidator(file).read();
+    return !findings.empty() && is_yaml_template(file) ? TextFindings{} : findings;
+  }};
 }
 
 }  // namespace
 
-TextCheck yaml_syntax(const Node& /*settings*/) {
-  return {.inspect = [](const Text& text) {
-    TextFindings faults = YamlReader(text).read();
-    return !faults.empty() && is_template(text) ? TextFindings{} : faults;
-  }};
-}
-
-}  // namespace gatehouse::content
-
-namespace gatehouse {
-
 Rule yaml_syntax_rule() {
-  return content::untyped_text_rule("yaml-syntax", content::yaml_syntax);
+  return make_text_rule(yaml_syntax_check);
 }
 
 }  // namespace gatehouse

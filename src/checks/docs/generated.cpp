@@ -1,3 +1,4 @@
+#include "settings/generated.hpp"
 #include "base/error.hpp"
 #include "engine/redaction.hpp"
 #include "engine/rule.hpp"
@@ -5,13 +6,12 @@
 #include "gates/inputs.hpp"
 
 namespace gatehouse {
-namespace docs {
 namespace {
 
 using Outputs = std::map<std::string, git::Entry>;
 
-/// Dates files far back, so that make writes them again and a write shows. At the end they are new, or a
-/// gate's incremental build would overlook them.
+/// Sets the time of files far back, so that make rebuilds them and a write can be detected. The destructor
+/// sets it to now, because a gate's incremental build would otherwise overlook them.
 class Backdated {
  public:
   Backdated(fs::path folder, const Outputs& files) : folder_(std::move(folder)) {
@@ -46,20 +46,33 @@ class Backdated {
   Strings paths_;
 };
 
+/// A generator runs as a gate whose paths are its inputs and outputs.
+Gate gate_for(const GeneratedSettings::Generator& generator) {
+  GateSettings settings;
+  settings.name = generator.name;
+  settings.level = generator.level;
+  settings.run = generator.run;
+  settings.requires_ = generator.requires_;
+  settings.if_missing = generator.if_missing;
+  settings.link = generator.link;
+  settings.env = generator.env;
+  settings.timeout = generator.timeout;
+  settings.paths = generator.inputs;
+  settings.paths.insert(settings.paths.end(), generator.outputs.begin(), generator.outputs.end());
+  return Gate::of(std::move(settings));
+}
+
 class Generator {
  public:
-  Generator(const Node& settings, const RuleInput& input)
+  Generator(const GeneratedSettings::Generator& settings, const RuleInput& input, std::string settings_key)
       : input_(input),
         change_(input.change),
-        gate_(Gate::of(CheckPolicy::of(settings).parse<GateSettings>())),
-        sources_(settings["inputs"].texts()),
-        outputs_(settings["outputs"].texts()) {
-    Strings paths = settings["inputs"].texts();
-    std::ranges::move(settings["outputs"].texts(), std::back_inserter(paths));
-    gate_.filter.paths = Globs(paths);
-  }
+        settings_key_(std::move(settings_key)),
+        gate_(gate_for(settings)),
+        sources_(settings.inputs),
+        outputs_(settings.outputs) {}
 
-  /// Whether it was due.
+  /// Returns false if the change does not affect this generator.
   bool check(Result& result) {
     const Machine machine(input_.context);
     GateInputs inputs(change_, input_.policy, machine);
@@ -67,12 +80,12 @@ class Generator {
       return false;
     }
     const Context& context = input_.context;
-    if (!context.untrusted_reason.empty()) {
-      findings_ = skipped_as_untrusted("generated", context).findings;
+    if (!context.is_trusted()) {
+      findings_ = skipped_as_untrusted(input_.rule.name, context).findings;
     } else if (const auto missing = machine.missing(gate_, change_.repository->root())) {
       findings_ = {gate_.skips_if_missing() ? note(missing->code, "not run: " + missing->message) : *missing};
     } else if (const Digest key =
-                   cache_key("generated").add(inputs.key(gate_).hex).add(input_.yaml.fingerprint()).digest();
+                   cache_key("generated").add(inputs.key(gate_).hex).add(settings_key_).digest();
                !context.results().get(key)) {
       result.cached = false;
       const Build build = repeat_if_stale(
@@ -92,7 +105,7 @@ class Generator {
   Outputs outputs_in(const git::Tree& tree) const {
     Outputs found;
     for (const git::Entry& entry : tree.entries()) {
-      if (outputs_.matches(entry.path) && input_.policy.rule("generated")->filter.selects(entry.path)) {
+      if (outputs_.matches(entry.path) && input_.rule.filter.selects(entry.path)) {
         found[entry.path] = entry;
       }
     }
@@ -130,7 +143,8 @@ class Generator {
     }
     const git::Repository checkout = git::Repository::open(snapshot.folder()).value();
     Outputs written = outputs_in(checkout);
-    // A file that it left alone is either up to date or no longer generated. Without the file, that shows.
+    // A file that it left alone is either up to date or no longer generated. A run without the file shows
+    // which.
     Strings unwritten = backdated.unwritten();
     std::erase_if(unwritten, [this](const std::string& path) { return sources_.matches(path); });
     std::ranges::for_each(unwritten,
@@ -147,7 +161,7 @@ class Generator {
     return Build::incremental;
   }
 
-  /// Only then can a deletion be undone.
+  /// Deleting a file can be undone only if it is committed.
   bool is_committed(const git::Entry& file) const {
     const git::Entry* last = last_commit_->find(file.path);
     return change_.head || (last != nullptr && last->oid == file.oid);
@@ -157,7 +171,7 @@ class Generator {
                Result& result) {
     if (committed.empty() && written.empty()) {
       findings_.push_back({"generated/no-output",
-                           "it wrote no file that `outputs` matches and git does not ignore",
+                           "the generator wrote no file that `outputs` matches and git does not ignore",
                            "correct its `outputs`"});
     }
     std::map<std::string, git::FilePair> pairs;
@@ -183,15 +197,16 @@ class Generator {
       findings_.push_back({.code = pair.is_added()     ? "generated/missing"
                                    : pair.is_deleted() ? "generated/extra"
                                                        : "generated/stale",
-                           .message = pair.is_added()     ? "it writes this file, which is not committed"
-                                      : pair.is_deleted() ? "it no longer writes this file"
-                                                          : "it writes something else",
+                           .message = pair.is_added()
+                                          ? "the generator writes this file, which is not committed"
+                                      : pair.is_deleted() ? "the generator no longer writes this file"
+                                                          : "the generator writes different content",
                            .hint = hint,
                            .path = path,
                            .detail = redacted_diff(before, after),
                            .fingerprint_key = pair.before.oid.hex + pair.after.oid.hex});
       if (pair.is_deleted() && !is_committed(pair.before)) {
-        findings_.back().message = "it does not write this file";
+        findings_.back().message = "the generator does not write this file";
         findings_.back().hint =
             "delete it or, if it is written by hand, take it out of `outputs` with '!PATH'";
       } else if (pair.is_deleted() ? pair.before.is_file() : pair.after.is_file()) {
@@ -202,6 +217,7 @@ class Generator {
 
   const RuleInput& input_;
   const Change& change_;
+  std::string settings_key_;
   Gate gate_;
   Globs sources_;
   Globs outputs_;
@@ -211,26 +227,25 @@ class Generator {
   }};
 };
 
-}  // namespace
-}  // namespace docs
-
-Result check_generated(const RuleInput& input) {
+Result check_generated(const RuleInput& input, const GeneratedSettings& settings) {
   Result result{.rule = "", .cached = true};
-  bool was_any_due = false;
-  for (const Node& settings : input.yaml["generators"].children) {
-    was_any_due |= docs::Generator(settings, input).check(result);
+  bool is_affected = false;
+  for (const GeneratedSettings::Generator& generator : settings.generators) {
+    is_affected |= Generator(generator, input, settings.fingerprint()).check(result);
   }
   const auto is_note = [](const Finding& finding) { return finding.level == Level::note; };
-  if (!was_any_due ||
+  if (!is_affected ||
       (result.cached && !result.findings.empty() && std::ranges::all_of(result.findings, is_note))) {
     result.status = Status::skipped;
   }
-  result.cached = result.cached && was_any_due && result.findings.empty();
+  result.cached = result.cached && is_affected && result.findings.empty();
   return result;
 }
 
+}  // namespace
+
 Rule generated_rule() {
-  return {"generated", Reads::files, check_generated};
+  return make_rule(Reads::files, check_generated);
 }
 
 }  // namespace gatehouse

@@ -1,9 +1,9 @@
 #include "checks/docs/link_checker.hpp"
 
-namespace gatehouse::docs {
+namespace gatehouse {
 namespace {
 
-using Place = content::LinkedTree::Place;
+using Place = LinkedTree::Place;
 
 /// A folder with one of these is built into a site, whose links need not name a file as it is.
 constexpr std::string_view site_markers[] = {
@@ -11,28 +11,28 @@ constexpr std::string_view site_markers[] = {
     "docusaurus.config.ts", "conf.py",   "book.toml",  "_config.yml", "hugo.toml",
     "_toctree.yml",         "docs.json", "mint.json"};
 
-/// These pages of GitHub lie above the root, as seen from a file.
+/// A relative link reaches these pages of a GitHub project by climbing above the root.
 constexpr std::string_view github_pages[] = {
     "issues",   "pull", "pulls",      "wiki",     "releases", "actions", "discussions",
     "security", "tree", "blob",       "commit",   "commits",  "compare", "labels",
     "graphs",   "tags", "milestones", "projects", "raw",      "fork",    "stargazers"};
 
-struct Target {
+struct LinkTarget {
   std::string path;
   std::string anchor;
 };
 
 /// Nothing for a URL, or for what a template fills in.
-std::optional<Target> target_of(std::string_view link) {
+std::optional<LinkTarget> parse_link_target(std::string_view link) {
   const size_t colon = link.find(':');
   if (link.starts_with("//") || (colon != std::string_view::npos && colon < link.find_first_of("/#?")) ||
       link.find_first_of("{$<") != std::string_view::npos) {
     return std::nullopt;
   }
-  return Target{percent_decoded(link.substr(0, link.find_first_of("#?"))),
-                contains(link, "#")
-                    ? markdown::normalize_anchor(percent_decoded(link.substr(link.find('#') + 1)))
-                    : ""};
+  return LinkTarget{percent_decoded(link.substr(0, link.find_first_of("#?"))),
+                    contains(link, "#")
+                        ? markdown::normalize_anchor(percent_decoded(link.substr(link.find('#') + 1)))
+                        : ""};
 }
 
 std::string letters_of(std::string text) {
@@ -42,9 +42,9 @@ std::string letters_of(std::string text) {
 
 bool has_anchor(const markdown::Document& document, std::string anchor, bool is_site) {
   anchor.erase(0, anchor.starts_with("user-content-") ? std::string_view("user-content-").size() : 0);
-  static const Pattern of_github(R"(|top|readme|l\d+(?:-l\d+)?|:~:.*)");
+  static const Pattern builtin_anchor(R"(|top|readme|l\d+(?:-l\d+)?|:~:.*)");
   // Each site generator treats punctuation in its own way.
-  return document.anchors.contains(anchor) || of_github.matches_all_of(anchor) ||
+  return document.anchors.contains(anchor) || builtin_anchor.matches_all_of(anchor) ||
          (is_site && std::ranges::any_of(document.anchors, [&](const std::string& one) {
             return letters_of(one) == letters_of(anchor);
           }));
@@ -52,14 +52,14 @@ bool has_anchor(const markdown::Document& document, std::string anchor, bool is_
 
 /// The path in a code span such as `src/a.cpp:12`; empty if it is something else.
 std::string path_in(std::string_view span) {
-  static const Pattern form(R"(^(?:\./)?([\w.][\w.+@/-]*)(?::\d+(?:[:-]\d+)?|::[\w:]+|#L\d+\S*)?$)");
-  const std::string path(form.find(span).value_or(""));
+  static const Pattern syntax(R"(^(?:\./)?([\w.][\w.+@/-]*)(?::\d+(?:[:-]\d+)?|::[\w:]+|#L\d+\S*)?$)");
+  const std::string path(syntax.find(span).value_or(""));
   return path.find_first_of("./") == std::string::npos || contains(path, "...") || path.ends_with('.') ? ""
                                                                                                        : path;
 }
 
 /// Whether the doc anywhere tells the reader to make this path, or gives it as an example.
-bool is_yet_to_be_made(const markdown::Document& document, const std::string& span) {
+bool is_described_as_new(const markdown::Document& document, const std::string& span) {
   static const Pattern cue(
       R"((?i)\b(?:creat(?:e|es|ing)|generates?|produces?|new file|(?:writ|sav)\w+ (?:it )?(?:to|as)|such as|for example)\b|\be\.g\.)");
   return std::ranges::any_of(document.code_spans, [&span](const markdown::Document::Span& one) {
@@ -67,18 +67,18 @@ bool is_yet_to_be_made(const markdown::Document& document, const std::string& sp
   });
 }
 
-/// The sentence may go on in the next line.
-bool tells_of_removal(std::string_view text, size_t line) {
+/// Whether the sentence on `line`, which may continue on the next, says that something was removed.
+bool is_described_as_removed(std::string_view text, size_t line) {
   static const Pattern cue(
       R"((?i)\b(?:(?:was|were|been|is|are)\s+(?:removed|deleted|renamed|replaced)\b|no longer|formerly|the (?:old|former) `))",
       Pattern::Encoding::bytes);
   const Views lines = lines_with_endings(text);
-  const bool goes_on =
+  const bool continues =
       line < lines.size() && !trim(lines[line - 1]).ends_with('.') && is_lower(lines[line].front());
-  return line <= lines.size() && cue.occurs_in(concat(lines[line - 1], goes_on ? lines[line] : ""));
+  return line <= lines.size() && cue.occurs_in(concat(lines[line - 1], continues ? lines[line] : ""));
 }
 
-bool is_history(std::string_view doc) {
+bool is_changelog_path(std::string_view doc) {
   static const Pattern name(
       R"((?i)(?:^|/)(?:change-?logs?|changes|history|news|releases?(?:[-_]notes)?)[./])");
   return name.occurs_in(doc);
@@ -86,12 +86,12 @@ bool is_history(std::string_view doc) {
 
 }  // namespace
 
-LinkChecker::LinkChecker(const git::Repository& repository, const git::Tree& tree, const Node& settings,
-                         std::set<std::string> deleted)
+LinkChecker::LinkChecker(const git::Repository& repository, const git::Tree& tree,
+                         const DocLinksSettings& settings, std::set<std::string> deleted)
     : repository_(repository),
       tree_(repository, tree),
-      ignored_(settings["ignore"].texts()),
-      code_paths_(level_of(settings["code-paths"])),
+      ignored_(settings.ignore),
+      code_paths_(settings.code_paths),
       deleted_(std::move(deleted)) {}
 
 void LinkChecker::load(const Strings& paths) {
@@ -108,18 +108,26 @@ void LinkChecker::load(const Strings& paths) {
   });
 }
 
-void LinkChecker::load_with_targets(const Strings& paths) {
+std::map<std::string, TextFindings> LinkChecker::check(const Strings& paths) {
   load(paths);
   Strings targets;
   for (const std::string& path : paths) {
-    for (const markdown::Document::Span& link : page(path).document.links) {
-      if (const auto target = target_of(link.text); target && !target->anchor.empty()) {
+    for (const Span& link : page(path).document.links) {
+      if (const auto target = parse_link_target(link.text); target && !target->anchor.empty()) {
         targets.push_back(page_at(destination_of(path, target->path)));
       }
     }
   }
   std::erase(targets, "");
   load(targets);
+  const TextCheck check{.find = [this](const TextFile& file) { return check_page(file.path()); }};
+  std::map<std::string, TextFindings> findings;
+  for (const std::string& path : paths) {
+    if (TextFindings found = check.run(DocLinksSettings::id, {path, page(path).text}); !found.empty()) {
+      findings[path] = std::move(found);
+    }
+  }
+  return findings;
 }
 
 bool LinkChecker::is_in_site(const std::string& doc) const {
@@ -171,7 +179,7 @@ std::string LinkChecker::page_at(const Destination& destination) const {
   if (entry == nullptr && destination.place == Place::present) {
     entry = tree_.tree().find(concat(destination.path, destination.path.empty() ? "" : "/", "README.md"));
   }
-  return entry != nullptr && entry->is_file() && content::is_markdown_path(entry->path) ? entry->path : "";
+  return is_markdown_file(entry) ? entry->path : "";
 }
 
 bool LinkChecker::was_deleted(const std::string& path) const {
@@ -179,34 +187,28 @@ bool LinkChecker::was_deleted(const std::string& path) const {
   return deleted_.contains(path) || (next != deleted_.end() && next->starts_with(path + '/'));
 }
 
-std::optional<content::TextFinding> LinkChecker::link_fault(const std::string& doc,
-                                                            const markdown::Document::Span& link) const {
-  const auto target = target_of(link.text);
+std::optional<TextFinding> LinkChecker::check_link(const std::string& doc, const Span& link) const {
+  const auto target = parse_link_target(link.text);
   if (!target) {
     return std::nullopt;
   }
   const Destination destination = destination_of(doc, target->path);
-  content::TextFinding fault{
-      .kind = "missing-target", .message = "", .line = link.line, .fingerprint_key = link.text};
   if (ignored_.matches(target->path) || ignored_.matches(destination.path) || ignored_.matches(link.text)) {
     return std::nullopt;
   }
-  if (destination.place == Place::outside) {
-    // A link to another project on GitHub also climbs out, and then names no file.
-    const bool is_page = extension_of(destination.path).empty() ||
-                         std::ranges::any_of(split(destination.path, '/'), [](std::string_view name) {
-                           return includes(github_pages, name);
-                         });
-    fault.message = concat("the link to ", link.text, " leads out of the repository");
-    fault.hint = "correct the link";
-    return is_page ? std::nullopt : std::optional(fault);
-  }
+  const auto broken = [&link](const char* kind, std::string message) {
+    return TextFinding{kind, std::move(message), "correct or remove the link", link.line, link.text};
+  };
   if (destination.place == Place::missing) {
-    const bool is_gone = was_deleted(destination.path);
-    fault.message = concat("the link to ", link.text, " leads nowhere",
-                           is_gone ? concat(", as this change removes ", destination.path) : "");
-    fault.hint = "correct or remove the link";
-    return fault;
+    const std::string cause =
+        was_deleted(destination.path) ? ", because this change removes " + destination.path : "";
+    return broken("missing-target", concat("the link to ", link.text, " is broken", cause));
+  }
+  // A link to another project on GitHub also climbs out, but it names no file.
+  if (destination.place == Place::outside && !extension_of(destination.path).empty() &&
+      std::ranges::none_of(split(destination.path, '/'),
+                           [](auto name) { return includes(github_pages, name); })) {
+    return broken("missing-target", concat("the link to ", link.text, " leads out of the repository"));
   }
   const std::string other = target->anchor.empty() ? "" : page_at(destination);
   if (other.empty() || has_anchor(page(other).document, target->anchor, is_in_site(other))) {
@@ -214,28 +216,24 @@ std::optional<content::TextFinding> LinkChecker::link_fault(const std::string& d
   }
   const std::set<std::string>& anchors = page(other).document.anchors;
   const std::string near = anchors.empty() ? "" : suggest(target->anchor, {anchors.begin(), anchors.end()});
-  fault.kind = "missing-anchor";
-  fault.message = concat(other, " has no heading or anchor #", target->anchor,
-                         near.starts_with("did you") ? "; " + near : "");
-  fault.hint = "correct or remove the link";
-  return fault;
+  return broken("missing-anchor", concat(other, " has no heading or anchor #", target->anchor,
+                                         near.starts_with("did you") ? "; " + near : ""));
 }
 
-std::optional<content::TextFinding> LinkChecker::path_fault(const std::string& doc,
-                                                            const markdown::Document::Span& span) const {
+std::optional<TextFinding> LinkChecker::check_code_path(const std::string& doc, const Span& span) const {
   const std::string path = path_in(span.text);
   if (path.empty() || ignored_.matches(path.ends_with('/') ? path + '-' : path)) {
     return std::nullopt;
   }
   const bool is_bare = !contains(path.substr(0, path.size() - 1), "/");
-  bool is_gone = false;
+  bool is_deleted = false;
   bool starts_in_tree = false;
   for (const std::string_view folder : {std::string_view(), folder_of(doc)}) {
     const Destination destination = tree_.follow(concat(folder, path));
     if (destination.place == Place::present || destination.place == Place::unknown) {
       return std::nullopt;
     }
-    is_gone = is_gone || (destination.place == Place::missing && was_deleted(destination.path));
+    is_deleted = is_deleted || (destination.place == Place::missing && was_deleted(destination.path));
     starts_in_tree = starts_in_tree || (!is_bare && !path.starts_with("..") &&
                                         tree_.has(concat(folder, path.substr(0, path.find('/')))));
   }
@@ -245,48 +243,50 @@ std::optional<content::TextFinding> LinkChecker::path_fault(const std::string& d
       path.ends_with('/') || (!extension.empty() && is_letter(extension.front()) && extension.size() <= 6);
   static const Pattern placeholder(
       R"((?i)(?:^|[/_.-])(?:foo|bar|baz|xxx+|my|your|some|path/to)(?:[/_.-]|$))");
-  if (!is_gone && (!starts_in_tree || !names_a_file || placeholder.occurs_in(path) ||
-                   is_yet_to_be_made(page(doc).document, span.text))) {
+  if (!is_deleted && (!starts_in_tree || !names_a_file || placeholder.occurs_in(path) ||
+                      is_described_as_new(page(doc).document, span.text))) {
     return std::nullopt;
   }
   // People leave out the start of a path.
-  const auto ends_so = [tail = '/' + path](const git::Entry& entry) {
+  const auto has_suffix = [tail = '/' + path](const git::Entry& entry) {
     return tail.ends_with('/') ? contains(entry.path, tail) : entry.path.ends_with(tail);
   };
-  if ((!is_gone || is_bare) && std::ranges::any_of(tree_.tree().entries(), ends_so)) {
+  if ((!is_deleted || is_bare) && std::ranges::any_of(tree_.tree().entries(), has_suffix)) {
     return std::nullopt;
   }
-  if (tells_of_removal(page(doc).text, span.line)) {
+  if (is_described_as_removed(page(doc).text, span.line)) {
     return std::nullopt;
   }
   // A bare name may mean any file of that name, and a hidden folder often holds each reader's own settings.
-  return content::TextFinding{
-      .kind = "missing-path",
-      .message =
-          concat(path, is_gone ? " is named here, but this change removes it" : " is not in the repository"),
-      .hint = "correct the path or, if it is only an example, add it to the rule's `ignore`",
-      .line = span.line,
-      .fingerprint_key = path,
-      .level =
-          is_bare || (!is_gone && path.starts_with('.')) ? std::min(code_paths_, Level::warn) : code_paths_};
+  return TextFinding{.kind = "missing-path",
+                     .message = concat(path, is_deleted ? " is named here, but this change removes it"
+                                                        : " is not in the repository"),
+                     .hint = "correct the path or, if it is only an example, add it to the rule's `ignore`",
+                     .line = span.line,
+                     .fingerprint_key = path,
+                     .level = is_bare || (!is_deleted && path.starts_with('.'))
+                                  ? std::min(code_paths_, Level::warn)
+                                  : code_paths_};
 }
 
-content::TextFindings LinkChecker::faults_of(const std::string& path) const {
-  content::TextFindings faults;
-  const markdown::Document& document = page(path).document;
-  for (const markdown::Document::Span& link : document.links) {
-    if (auto fault = link_fault(path, link)) {
-      faults.push_back(std::move(*fault));
+TextFindings LinkChecker::check_page(const std::string& doc) const {
+  TextFindings findings;
+  const auto add = [&findings](std::optional<TextFinding> finding) {
+    if (finding) {
+      findings.push_back(std::move(*finding));
+    }
+  };
+  for (const Span& link : page(doc).document.links) {
+    add(check_link(doc, link));
+  }
+  // A changelog names removed files on purpose.
+  if (code_paths_ != Level::off && !is_changelog_path(doc)) {
+    for (const Span& span : page(doc).document.code_spans) {
+      add(check_code_path(doc, span));
     }
   }
-  // A changelog names what is gone on purpose.
-  for (size_t i = 0; code_paths_ != Level::off && i < document.code_spans.size() && !is_history(path); ++i) {
-    if (auto fault = path_fault(path, document.code_spans[i])) {
-      faults.push_back(std::move(*fault));
-    }
-  }
-  std::ranges::stable_sort(faults, {}, &content::TextFinding::line);
-  return faults;
+  std::ranges::stable_sort(findings, {}, &TextFinding::line);
+  return findings;
 }
 
-}  // namespace gatehouse::docs
+}  // namespace gatehouse

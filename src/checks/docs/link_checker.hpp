@@ -3,10 +3,15 @@
 #include "checks/content/linked_tree.hpp"
 #include "code/markdown.hpp"
 #include "engine/text/text_rule.hpp"
+#include "settings/doc_links.hpp"
 
-namespace gatehouse::docs {
+namespace gatehouse {
 
-/// The Markdown files of one tree, and what they point at in vain.
+inline bool is_markdown_file(const git::Entry* entry) {
+  return entry != nullptr && entry->is_file() && is_markdown_path(entry->path);
+}
+
+/// Finds the broken links, anchors and paths in the Markdown files of one tree.
 class LinkChecker {
  public:
   struct Page {
@@ -14,37 +19,35 @@ class LinkChecker {
     markdown::Document document;
   };
 
-  /// `deleted` are the paths that a change took away.
-  LinkChecker(const git::Repository& repository, const git::Tree& tree, const Node& settings,
+  /// `deleted` are the paths that the change removes.
+  LinkChecker(const git::Repository& repository, const git::Tree& tree, const DocLinksSettings& settings,
               std::set<std::string> deleted = {});
 
-  /// Reads these files in one go. One that is not text counts as empty.
+  /// Reads these files through one git process. A binary file counts as empty.
   void load(const Strings& paths);
-  /// The same, and the files whose anchors they use.
-  void load_with_targets(const Strings& paths);
   const Page& page(const std::string& path) const { return pages_.at(path); }
-  /// The page must have been loaded with its targets.
-  content::TextFindings faults_of(const std::string& path) const;
+  /// The findings that are not waived, by path. A page that has none gets no entry.
+  std::map<std::string, TextFindings> check(const Strings& paths);
 
  private:
-  using Destination = content::LinkedTree::Destination;
+  using Destination = LinkedTree::Destination;
+  using Span = markdown::Document::Span;
 
   Destination destination_of(const std::string& doc, const std::string& target) const;
-  /// The file whose anchors count at a path; empty if they cannot be known.
+  /// The file whose anchors a link to `destination` refers to; empty if they cannot be known.
   std::string page_at(const Destination& destination) const;
   bool is_in_site(const std::string& doc) const;
-  std::optional<content::TextFinding> link_fault(const std::string& doc,
-                                                 const markdown::Document::Span& link) const;
-  std::optional<content::TextFinding> path_fault(const std::string& doc,
-                                                 const markdown::Document::Span& span) const;
   bool was_deleted(const std::string& path) const;
+  std::optional<TextFinding> check_link(const std::string& doc, const Span& link) const;
+  std::optional<TextFinding> check_code_path(const std::string& doc, const Span& span) const;
+  TextFindings check_page(const std::string& doc) const;
 
   const git::Repository& repository_;
-  content::LinkedTree tree_;
+  LinkedTree tree_;
   Globs ignored_;
   Level code_paths_;
   std::set<std::string> deleted_;
   std::map<std::string, Page> pages_;
 };
 
-}  // namespace gatehouse::docs
+}  // namespace gatehouse

@@ -1,75 +1,61 @@
 #include "checks/docs/link_checker.hpp"
-#include "engine/rule.hpp"
 #include "engine/text/file_versions.hpp"
-#include "engine/text/scan.hpp"
 
 namespace gatehouse {
-namespace docs {
 namespace {
 
-bool is_page(const git::Entry& entry) {
-  return entry.is_file() && content::is_markdown_path(entry.path);
-}
-
-content::TextFindings standing_faults(const LinkChecker& checker, const std::string& path) {
-  return inspect({.inspect = [&](const content::Text&) { return checker.faults_of(path); }}, "doc-links",
-                 content::Text(path, checker.page(path).text));
-}
-
 /// Whether the change can break a page that it does not touch.
-bool takes_a_target_away(const Change& change, LinkChecker& checker) {
+bool removes_a_target(const Change& change, LinkChecker& checker) {
   Strings edited;
-  git::Oids earlier;
+  git::Oids old_versions;
   for (const git::ChangedFile& file : *change.files) {
     if (!file.is_file() || file_name_of(file.path) == ".gitignore") {
       return true;
     }
-    for (const git::Oid& previous : is_page(file) ? file.previous : git::Oids{}) {
+    for (const git::Oid& previous : is_markdown_file(&file) ? file.previous : git::Oids{}) {
       edited.push_back(file.path);
-      earlier.push_back(previous);
+      old_versions.push_back(previous);
     }
   }
   checker.load(edited);
   bool loses_an_anchor = false;
-  change.repository->read_texts(earlier, [&](size_t index, std::string_view text) {
+  change.repository->read_texts(old_versions, [&](size_t index, std::string_view text) {
     loses_an_anchor |=
         !std::ranges::includes(checker.page(edited[index]).document.anchors, markdown::parse(text).anchors);
   });
   return loses_an_anchor;
 }
 
-void drop_faults_of(const git::Oid& base, const RuleInput& input, const LinkChecker& checker,
-                    std::map<std::string, content::TextFindings>& faults) {
+void drop_links_broken_in(const git::Oid& base, const RuleInput& input, const DocLinksSettings& settings,
+                          const LinkChecker& checker, std::map<std::string, TextFindings>& findings) {
   const git::Tree tree(*input.change.repository, base);
-  std::map<std::string, std::string> old_paths;
-  for (const auto& [path, unused] : faults) {
-    old_paths[path] = path;
-  }
+  std::map<std::string, std::string> renamed_from;
   for (const git::ChangedFile* file : input.files) {
     for (const git::Entry& origin : file->origins) {
-      if (faults.contains(file->path) && tree.find(origin.path) != nullptr) {
-        old_paths[file->path] = origin.path;
+      if (tree.find(origin.path) != nullptr) {
+        renamed_from[file->path] = origin.path;
       }
     }
   }
-  std::erase_if(old_paths, [&tree](const auto& entry) {
-    return tree.find(entry.second) == nullptr || !is_page(*tree.find(entry.second));
-  });
-  Strings pages;
-  std::ranges::transform(old_paths, std::back_inserter(pages),
-                         [](const auto& entry) { return entry.second; });
-  LinkChecker old(*input.change.repository, tree, input.yaml);
-  old.load_with_targets(pages);
-  for (const auto& [path, old_path] : old_paths) {
-    drop_old(faults[path], checker.page(path).text, standing_faults(old, old_path), old.page(old_path).text);
+  Strings paths;
+  Strings old_paths;
+  for (const auto& [path, unused] : findings) {
+    const std::string& old_path = renamed_from.try_emplace(path, path).first->second;
+    if (is_markdown_file(tree.find(old_path))) {
+      paths.push_back(path);
+      old_paths.push_back(old_path);
+    }
   }
-  std::erase_if(faults, [](const auto& entry) { return entry.second.empty(); });
+  LinkChecker old(*input.change.repository, tree, settings);
+  auto old_findings = old.check(old_paths);
+  for (size_t i = 0; i < paths.size(); ++i) {
+    findings[paths[i]] = new_findings(std::move(findings[paths[i]]), checker.page(paths[i]).text,
+                                      old_findings[old_paths[i]], old.page(old_paths[i]).text);
+  }
+  std::erase_if(findings, [](const auto& entry) { return entry.second.empty(); });
 }
 
-}  // namespace
-}  // namespace docs
-
-Result check_doc_links(const RuleInput& input) {
+Result check_doc_links(const RuleInput& input, const DocLinksSettings& settings) {
   const Change& change = input.change;
   std::set<std::string> deleted;
   for (const git::ChangedFile& file : *change.files) {
@@ -77,43 +63,39 @@ Result check_doc_links(const RuleInput& input) {
       deleted.insert(file.path);
     }
   }
-  docs::LinkChecker checker(*change.repository, *change.tree, input.yaml, std::move(deleted));
+  LinkChecker checker(*change.repository, *change.tree, settings, std::move(deleted));
   Strings pages;
-  const auto add = [&pages, &filter = input.policy.rule("doc-links")->filter](const git::Entry& entry) {
-    // A template's links start from the pull request or issue that it becomes.
-    if (docs::is_page(entry) && filter.selects(entry.path) &&
+  const auto add = [&](const git::Entry& entry) {
+    // A template's links are relative to the pull request or issue that it becomes.
+    if (is_markdown_file(&entry) && input.rule.filter.selects(entry.path) &&
         !contains(lower(entry.path), "pull_request_template") &&
         !contains(lower(entry.path), "issue_template")) {
       pages.push_back(entry.path);
     }
   };
-  if (docs::takes_a_target_away(change, checker)) {
+  if (removes_a_target(change, checker)) {
     std::ranges::for_each(change.tree->entries(), add);
   } else {
     std::ranges::for_each(*change.files, add);
   }
-  checker.load_with_targets(pages);
-  std::map<std::string, content::TextFindings> faults;
-  for (const std::string& path : pages) {
-    if (content::TextFindings found = docs::standing_faults(checker, path); !found.empty()) {
-      faults[path] = std::move(found);
-    }
-  }
-  for (size_t i = 0; i < change.bases.size() && !faults.empty(); ++i) {
-    docs::drop_faults_of(change.bases[i], input, checker, faults);
+  auto findings = checker.check(pages);
+  for (size_t i = 0; i < change.bases.size() && !findings.empty(); ++i) {
+    drop_links_broken_in(change.bases[i], input, settings, checker, findings);
   }
   Result result;
-  for (auto& [path, found] : faults) {
-    for (content::TextFinding& fault : found) {
-      result.findings.push_back(finding_for(std::move(fault), "doc-links", path));
+  for (const auto& [path, found] : findings) {
+    for (const TextFinding& finding : found) {
+      result.findings.push_back(finding.to_finding(DocLinksSettings::id, path));
     }
   }
-  content::warn_in_fixtures(result, input.yaml["fixtures"].texts());
+  warn_in_fixtures(result, settings.fixtures);
   return result;
 }
 
+}  // namespace
+
 Rule doc_links_rule() {
-  return {"doc-links", Reads::files, check_doc_links};
+  return make_rule(Reads::files, check_doc_links);
 }
 
 }  // namespace gatehouse

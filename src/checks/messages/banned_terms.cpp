@@ -1,10 +1,10 @@
-#include "base/pattern.hpp"
+#include "settings/banned_terms.hpp"
 #include "engine/rule.hpp"
 
 namespace gatehouse {
 namespace {
 
-/// The term in any letter case, across line breaks, and not as part of a longer word.
+/// Matches the term in any letter case, across line breaks, and not as part of a longer word.
 Pattern whole_term(std::string_view term) {
   term = trim(term);
   Strings words;
@@ -15,15 +15,13 @@ Pattern whole_term(std::string_view term) {
   return Pattern(concat("(?i)", boundary(term.front()), join(words, R"(\s+)"), boundary(term.back())));
 }
 
-}  // namespace
-
-Result check_banned_terms(const RuleInput& input) {
-  // Each with the expression that the user wrote, if any.
+Result check_banned_terms(const RuleInput& input, const BannedTermsSettings& settings) {
+  // Each pattern is paired with the expression that the user wrote, which is empty for a term.
   std::vector<std::pair<Pattern, std::string>> banned;
-  for (const std::string& term : input.yaml["terms"].texts()) {
+  for (const std::string& term : settings.terms) {
     banned.emplace_back(whole_term(term), "");
   }
-  for (const std::string& expression : input.yaml["patterns"].texts()) {
+  for (const std::string& expression : settings.patterns) {
     banned.emplace_back("(?m)" + expression, expression);
   }
 
@@ -44,8 +42,10 @@ Result check_banned_terms(const RuleInput& input) {
   return result;
 }
 
+}  // namespace
+
 Rule banned_terms_rule() {
-  return {"banned-terms", Reads::messages, check_banned_terms};
+  return make_rule(Reads::messages, check_banned_terms);
 }
 
 }  // namespace gatehouse

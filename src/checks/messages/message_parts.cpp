@@ -23,8 +23,8 @@ std::optional<Trailer> parse_trailer(std::string_view line) {
   }
   return Trailer{.key = replace_all(lower(key), " ", "-"),
                  .value = std::string(trim(value)),
-                 .one_word = spaces == 0,
-                 .bare = start == 0};
+                 .is_one_word = spaces == 0,
+                 .starts_line = start == 0};
 }
 
 }  // namespace

@@ -1,9 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
-
 #include "base/text.hpp"
 
 namespace gatehouse {
@@ -27,9 +23,9 @@ struct Trailer {
   size_t begin = 0;
   size_t end = 0;
   /// The key is one word.
-  bool one_word = true;
+  bool is_one_word = true;
   /// Nothing, not even a bullet or an indent, comes before the key.
-  bool bare = true;
+  bool starts_line = true;
 };
 
 std::vector<Trailer> find_trailers(const Views& lines);

@@ -1,8 +1,10 @@
+
+#include "settings/signature.hpp"
 #include "engine/rule.hpp"
-
 namespace gatehouse {
+namespace {
 
-Result check_signature(const RuleInput& input) {
+Result check_signature(const RuleInput& input, const SignatureSettings& /*settings*/) {
   Result result;
   for (const git::Commit* commit : input.commits) {
     if (!commit->is_signed) {
@@ -14,8 +16,10 @@ Result check_signature(const RuleInput& input) {
   return result;
 }
 
+}  // namespace
+
 Rule signature_rule() {
-  return {"signature", Reads::finished_commits, check_signature};
+  return make_rule(Reads::finished_commits, check_signature);
 }
 
 }  // namespace gatehouse

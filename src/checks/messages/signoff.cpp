@@ -1,9 +1,11 @@
+#include "settings/signoff.hpp"
 #include "checks/messages/message_parts.hpp"
 #include "engine/rule.hpp"
 
 namespace gatehouse {
+namespace {
 
-Result check_signoff(const RuleInput& input) {
+Result check_signoff(const RuleInput& input, const SignoffSettings& /*settings*/) {
   Result result;
   for (const git::Commit* commit : input.commits) {
     // A fixup's message is thrown away when it is squashed.
@@ -12,7 +14,7 @@ Result check_signoff(const RuleInput& input) {
     }
     Strings signers;
     for (const Trailer& trailer : find_trailers(message_lines(commit->message))) {
-      if (trailer.key == "signed-off-by" && trailer.bare && trailer.one_word) {
+      if (trailer.key == "signed-off-by" && trailer.starts_line && trailer.is_one_word) {
         signers.push_back(git::Identity::parse(trailer.value).text());
       }
     }
@@ -29,13 +31,16 @@ Result check_signoff(const RuleInput& input) {
             ? input.message_finding(*commit, "signoff/missing", "there is no Signed-off-by trailer", hint)
             : input.message_finding(
                   *commit, "signoff/mismatch",
-                  concat("signed off by ", join(signers, ", "), ", but written by ", author), hint));
+                  concat("the commit is signed off by ", join(signers, ", "), ", but written by ", author),
+                  hint));
   }
   return result;
 }
 
+}  // namespace
+
 Rule signoff_rule() {
-  return {"signoff", Reads::messages, check_signoff};
+  return make_rule(Reads::messages, check_signoff);
 }
 
 }  // namespace gatehouse

@@ -1,45 +1,39 @@
 #include "checks/messages/subject_format.hpp"
 
-#include "base/pattern.hpp"
-
 namespace gatehouse {
+namespace {
 
-SubjectFormat::SubjectFormat(const Node& settings, std::string noun)
-    : settings_(settings), noun_(std::move(noun)) {
-  if (settings["conventional"].flag()) {
-    Strings types = settings["types"].texts();
-    std::ranges::transform(types, types.begin(), Pattern::literal);
-    conventional_.emplace(concat("(?i)^(?:", join(types, "|"), R"()(?:\([^()]+\))?!?: \S)"));
-  }
-  if (settings["pattern"]) {
-    required_.emplace(settings["pattern"].text);
-  }
-}
-
-std::vector<Finding> SubjectFormat::faults_in(std::string_view line) const {
-  const bool is_title = noun_ == "title";
-  const auto limit = static_cast<size_t>(settings_["max-length"].integer());
-  std::vector<Finding> faults;
-  if (const size_t length = character_count(line); limit != 0 && length > limit) {
-    faults.push_back({"too-long",
-                      concat("the ", noun_, " has ", length, " characters, and the limit is ", limit),
-                      is_title ? "shorten it" : "shorten it, and put a blank line after it"});
-  }
-  if (conventional_ && !conventional_->occurs_in(is_title ? without_tags(line) : line)) {
-    faults.push_back({"not-conventional", concat("not a Conventional Commits ", noun_, ": ", line),
-                      concat("write `type(scope): summary`, where type is one of ",
-                             join(settings_["types"].texts(), ", "))});
-  }
-  if (required_ && !required_->occurs_in(line)) {
-    faults.push_back(
-        {"pattern", concat("the ", noun_, " does not match ", settings_["pattern"].text), "reword it"});
-  }
-  return faults;
-}
-
+/// A pull request's title without the tags before it, such as "[2/3] ".
 std::string_view without_tags(std::string_view title) {
   static const Pattern tags(R"(^(?:\s*\[[^\]]*\])*\s*)", Pattern::Encoding::bytes);
   return title.substr(tags.find(title).value_or("").size());
+}
+
+}  // namespace
+
+Pattern SubjectFormat::conventional_pattern(Strings types) {
+  std::ranges::transform(types, types.begin(), Pattern::literal);
+  return Pattern(concat("(?i)^(?:", join(types, "|"), R"()(?:\([^()]+\))?!?: \S)"));
+}
+
+std::vector<Finding> SubjectFormat::check(std::string_view line) const {
+  const std::string_view noun = is_title_ ? "the title" : "the subject";
+  std::vector<Finding> findings;
+  if (const size_t length = character_count(line); max_length_ != 0 && length > max_length_) {
+    findings.push_back({concat(rule_, "/too-long"),
+                        concat(noun, " has ", length, " characters, and the limit is ", max_length_),
+                        is_title_ ? "shorten it" : "shorten it, and put a blank line after it"});
+  }
+  if (conventional_ && !conventional_->occurs_in(is_title_ ? without_tags(line) : line)) {
+    findings.push_back({concat(rule_, "/not-conventional"),
+                        concat(noun, " is not in the Conventional Commits form: ", line),
+                        "write `type(scope): summary`, where type is one of " + join(types_, ", ")});
+  }
+  if (required_ && !required_->occurs_in(line)) {
+    findings.push_back(
+        {concat(rule_, "/pattern"), concat(noun, " does not match ", expression_), "reword it"});
+  }
+  return findings;
 }
 
 ConventionalPrefix parse_conventional_prefix(std::string_view title) {

@@ -1,37 +1,47 @@
 #pragma once
 
 #include "base/pattern.hpp"
-#include "model/result.hpp"
+#include "model/finding.hpp"
 
 namespace gatehouse {
 
-/// What the rules `subject` and `pr-title` ask of one line.
+/// What the rules `subject` and `pr-title` require of a line.
 class SubjectFormat {
  public:
-  /// `noun` is what the line is called in a message.
-  SubjectFormat(const Node& settings, std::string noun);
+  enum class For { commit, pull_request };
 
-  /// Their codes lack the rule's name.
-  std::vector<Finding> faults_in(std::string_view line) const;
+  template <typename RuleSettings>
+  SubjectFormat(const RuleSettings& settings, For use)
+      : rule_(RuleSettings::id),
+        is_title_(use == For::pull_request),
+        max_length_(static_cast<size_t>(settings.max_length)),
+        types_(settings.types),
+        expression_(settings.pattern),
+        conventional_(settings.conventional ? std::optional(conventional_pattern(types_)) : std::nullopt),
+        required_(expression_.empty() ? std::nullopt : std::optional(Pattern(expression_))) {}
+
+  std::vector<Finding> check(std::string_view line) const;
 
  private:
-  const Node& settings_;
-  std::string noun_;
+  static Pattern conventional_pattern(Strings types);
+
+  std::string_view rule_;
+  bool is_title_;
+  size_t max_length_;
+  Strings types_;
+  std::string expression_;
   std::optional<Pattern> conventional_;
   std::optional<Pattern> required_;
 };
 
-/// A pull request's title without the tags before it, such as "[2/3] ".
-std::string_view without_tags(std::string_view title);
-
-/// As git and GitHub word it.
-inline bool is_revert(std::string_view headline) {
-  return headline.starts_with("Revert \"") || headline.starts_with("Reapply \"");
+/// Whether git or GitHub wrote this subject for a revert.
+inline bool is_revert(std::string_view subject) {
+  return subject.starts_with("Revert \"") || subject.starts_with("Reapply \"");
 }
 
-/// As a title in the form of Conventional Commits states it.
+/// The "type(scope)!:" of Conventional Commits.
 struct ConventionalPrefix {
-  /// In lower case; empty if the title has another form.
+  /// In lower case; empty if the title has no such prefix.
   std::string type;
   bool is_breaking = false;
 };

@@ -1,24 +1,21 @@
 #pragma once
 
-#include "code/markdown.hpp"
+#include "model/finding.hpp"
+#include "settings/changelog.hpp"
 
 namespace gatehouse::pull_request {
 
-/// One item of a changelog.
-struct Entry {
+/// One version of a changelog. Its path says whether it is Markdown or reStructuredText.
+struct ChangelogFile {
+  std::string path;
   std::string text;
-  size_t line = 0;
-  /// The headings between its release and itself, outermost first.
-  Strings sections{};
-  /// The heading of its release; or empty.
-  std::string release{};
+  /// The file is one of the rule's `fragments`.
+  bool is_fragment = false;
 };
 
-/// `path` tells the markup. An item within another is an entry of its own.
-std::vector<Entry> entries_in(std::string_view changelog, std::string_view path);
-
-/// Code, links, abbreviations and version numbers end no sentence, and references after the last one add
-/// none.
-size_t count_sentences(std::string_view text);
+/// Appends the problems of the new and edited entries to `findings`. Returns how many of those entries
+/// satisfy the requirement for one.
+size_t check_entries(const ChangelogFile& before, const ChangelogFile& after,
+                     const ChangelogSettings& settings, std::vector<Finding>& findings);
 
 }  // namespace gatehouse::pull_request

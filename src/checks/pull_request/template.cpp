@@ -15,28 +15,28 @@ bool says_optional(std::string_view text) {
   return words.occurs_in(text);
 }
 
-bool is_an_aside(std::string_view heading) {
+bool is_optional_heading(std::string_view heading) {
   static const Pattern words(
       R"((?i)\b(?:additional|other|further|related|linked|notes?|screenshots?|references?|reviewers?|else|misc)\b)",
       Pattern::Encoding::bytes);
   return words.occurs_in(heading) || says_optional(heading);
 }
 
-bool asks_for_the_gist(std::string_view heading) {
+bool is_summary_heading(std::string_view heading) {
   static const Pattern words(
       R"((?i)\b(?:description|summary|overview|purpose|motivation|what (?:does|this|changes))\b)",
       Pattern::Encoding::bytes);
   return words.occurs_in(heading);
 }
 
-bool offers_a_choice(std::string_view text) {
+bool offers_choice(std::string_view text) {
   static const Pattern words(
       R"((?i)\b(?:types?|kinds?|categor\w+|areas?|components?|select|choose|pick|one of|that appl\w+|which|not relevant)\b|\?$)",
       Pattern::Encoding::bytes);
   return words.occurs_in(text);
 }
 
-bool is_a_prompt(const Block& block) {
+bool is_prompt(const Block& block) {
   static const Pattern prompt(
       R"((?i)^[\s>*_]*(?:please )?(?:describe|explain|provide|include|summari[sz]e|list|briefly|write|enter|insert|replace|todo|tbd)\b)"
       R"(|^[\[<({_*].*[\]>)}_*]$|[?:][*_]*$|^\W*$)",
@@ -53,10 +53,10 @@ std::optional<Question> question_in(const Block& block) {
                              Pattern::Encoding::bytes);
   // A path or a project's name has slashes too.
   static const Pattern answers(R"((?i)\s/\s|\b(?:yes|no|y|n)\b)", Pattern::Encoding::bytes);
-  if (const auto box = as_box(block)) {
+  if (const auto checkbox = as_checkbox(block)) {
     static const Pattern condition(R"((?i)\b(?:if|unless)\b)", Pattern::Encoding::bytes);
-    return Question{.text = std::string(box->second),
-                    .is_optional = says_optional(box->second) || condition.occurs_in(box->second)};
+    return Question{.text = std::string(checkbox->text),
+                    .is_optional = says_optional(checkbox->text) || condition.occurs_in(checkbox->text)};
   }
   if (block.kind != Block::Kind::item && block.kind != Block::Kind::text) {
     return std::nullopt;
@@ -71,7 +71,7 @@ std::optional<Question> question_in(const Block& block) {
   return std::nullopt;
 }
 
-class FormReader {
+class TemplateReader {
  public:
   std::vector<Section> read(std::string_view text) && {
     for (const Block& block : markdown::outline_of(text)) {
@@ -79,11 +79,11 @@ class FormReader {
       if (block.kind == Block::Kind::heading && block.depth != markdown::italic_level) {
         close(block.depth);
         sections_.push_back(
-            {.heading = block.text, .rank = block.depth, .is_optional = is_an_aside(block.text)});
-        group_ = offers_a_choice(block.text) ? ++groups_ : 0;
+            {.heading = block.text, .level = block.depth, .is_optional = is_optional_heading(block.text)});
+        group_ = offers_choice(block.text) ? ++groups_ : 0;
       } else if (block.kind == Block::Kind::text &&
                  (block.text.starts_with("---") || block.text.starts_with("<details"))) {
-        // What follows, such as a checklist, is not the last section's.
+        // What follows, such as a checklist, does not belong to the last section.
         close(0);
         sections_.push_back(
             {.heading = "", .is_optional = sections_.back().is_optional && block.text.starts_with('<')});
@@ -99,36 +99,36 @@ class FormReader {
   void take(const Block& block) {
     Section& section = sections_.back();
     if (block.kind != Block::Kind::comment) {
-      const auto box = as_box(block);
-      section.lines.push_back(markdown::plain_words(box ? box->second : block.text));
+      const auto checkbox = as_checkbox(block);
+      section.lines.push_back(markdown::plain_words(checkbox ? checkbox->text : block.text));
     }
     if (auto question = question_in(block)) {
-      question->group = question->kind == Question::Kind::box ? group_ : 0;
+      question->group = question->kind == Question::Kind::checkbox ? group_ : 0;
       section.questions.push_back(std::move(*question));
       return;
     }
-    has_prompt_ |= block.kind != Block::Kind::comment && is_a_prompt(block);
+    has_prompt_ |= block.kind != Block::Kind::comment && is_prompt(block);
     if (section.questions.empty()) {
       section.is_optional |= says_optional(block.text);
     }
-    // What stands before a list says how it is meant.
-    if ((section.questions.empty() || block.kind != Block::Kind::comment) && offers_a_choice(block.text)) {
+    // The text before a list says whether one tick is enough.
+    if ((section.questions.empty() || block.kind != Block::Kind::comment) && offers_choice(block.text)) {
       group_ = ++groups_;
     } else if (!section.questions.empty() && block.kind == Block::Kind::text) {
       group_ = 0;
     }
   }
 
-  void close(size_t next_rank) {
+  void close(size_t next_level) {
     Section& section = sections_.back();
     const bool has_checklist = std::ranges::any_of(
         section.questions, [](const Question& question) { return question.kind != Question::Kind::blank; });
-    const bool heads_others = next_rank > section.rank && next_rank != markdown::bold_level;
-    section.asks_for_text =
+    const bool has_subsections = next_level > section.level && next_level != markdown::bold_level;
+    section.needs_text =
         !section.heading.empty() && !has_checklist &&
-        (asks_for_the_gist(section.heading) ||
-         (section.lines.empty() ? next_rank <= section.rank
-                                : !section.questions.empty() || (has_prompt_ && !heads_others)));
+        (is_summary_heading(section.heading) ||
+         (section.lines.empty() ? next_level <= section.level
+                                : !section.questions.empty() || (has_prompt_ && !has_subsections)));
     has_prompt_ = false;
   }
 
@@ -140,39 +140,35 @@ class FormReader {
 
 }  // namespace
 
-Form parse_form(std::string path, std::string_view text) {
-  return {std::move(path), FormReader().read(text)};
+Template parse_template(std::string path, std::string_view text) {
+  return {std::move(path), TemplateReader().read(text)};
 }
 
 Strings template_paths(const git::Tree& tree) {
   static const Pattern name(R"((?i)^(\.github/|docs/|)pull_request_template(?:\.md|\.txt|(/)[^/]+\.md)?$)",
                             Pattern::Encoding::bytes);
-  std::vector<std::tuple<bool, int, std::string>> found;
+  const Views folders{".github/", "", "docs/"};
+  std::set<std::tuple<bool, ptrdiff_t, std::string>> found;
   for (const git::Entry& entry : tree.entries()) {
     if (const auto parts = name.groups(entry.path)) {
-      const std::string folder = lower(parts->front());
-      found.emplace_back(!parts->back().empty(),
-                         folder == ".github/" ? 0
-                         : folder.empty()     ? 1
-                                              : 2,
-                         entry.path);
+      found.emplace(!parts->back().empty(),
+                    std::ranges::find(folders, lower(parts->front())) - folders.begin(), entry.path);
     }
   }
-  std::ranges::sort(found);
   Strings paths;
-  for (const auto& [is_a_choice, folder, path] : found) {
-    if (is_a_choice || paths.empty()) {
+  for (const auto& [is_alternative, priority, path] : found) {
+    if (is_alternative || paths.empty()) {
       paths.push_back(path);
     }
   }
   return paths;
 }
 
-std::optional<std::pair<bool, std::string_view>> as_box(const markdown::Block& block) {
-  // People also write "[x ]", "[]", "[N/A]" and "[✅]", and strike the box out with its text.
-  static const Pattern box(R"(^~*\[([^\[\]]{0,7})\](?:\s+(.*))?$)", Pattern::Encoding::bytes);
-  const auto parts = block.kind == Block::Kind::item ? box.groups(block.text) : std::nullopt;
-  return parts ? std::optional(std::pair(!trim(parts->front()).empty(), parts->back())) : std::nullopt;
+std::optional<Checkbox> as_checkbox(const Block& block) {
+  // People also write "[x ]", "[]", "[N/A]" and "[✅]", and strike the box out together with its text.
+  static const Pattern checkbox(R"(^~*\[([^\[\]]{0,7})\](?:\s+(.*))?$)", Pattern::Encoding::bytes);
+  const auto parts = block.kind == Block::Kind::item ? checkbox.groups(block.text) : std::nullopt;
+  return parts ? std::optional(Checkbox{!trim(parts->front()).empty(), parts->back()}) : std::nullopt;
 }
 
 }  // namespace gatehouse::pull_request

@@ -2,6 +2,8 @@
 
 #include "code/markdown.hpp"
 #include "git/tree.hpp"
+#include "model/finding.hpp"
+#include "settings/pr_template.hpp"
 
 namespace gatehouse::pull_request {
 
@@ -9,46 +11,61 @@ namespace gatehouse::pull_request {
 struct Question {
   enum class Kind {
     /// "- [ ] Tests added"
-    box,
+    checkbox,
     /// "Backward compatible?: Yes / No"
     choice,
     /// "Type of change: ?"
     blank,
   };
 
-  Kind kind = Kind::box;
+  Kind kind = Kind::checkbox;
   std::string text;
-  /// What stands where the answer goes.
+  /// The text that the answer replaces.
   std::string placeholder{};
-  /// The boxes of one list in which a single tick is enough share this; 0 for any other question.
+  /// Checkboxes of which only one must be ticked have the same group. Any other question has 0.
   size_t group = 0;
   bool is_optional = false;
 };
 
 struct Section {
-  /// Empty for what comes before the first.
+  /// Empty for the text before the first heading.
   std::string heading;
-  size_t rank = 0;
-  /// The wording of each line below it.
+  size_t level = 0;
+  /// The plain_words() of each line below the heading.
   Strings lines{};
   std::vector<Question> questions{};
-  /// It wants text, as opposed to giving a notice, holding a checklist or only heading other sections.
-  bool asks_for_text = false;
+  /// False for a notice, a checklist, or a heading that only has other sections below it.
+  bool needs_text = false;
   bool is_optional = false;
+
+  bool has_heading(std::string_view text) const {
+    return markdown::plain_words(text) == markdown::plain_words(heading);
+  }
 };
 
 /// A pull request template.
-struct Form {
+struct Template {
   std::string path;
   std::vector<Section> sections;
 };
 
-Form parse_form(std::string path, std::string_view text);
+Template parse_template(std::string path, std::string_view text);
 
 /// Where GitHub looks: the default template first, and then those that an author may choose instead.
 Strings template_paths(const git::Tree& tree);
 
-/// "[x] text" as the tick and the text; nothing for any other item.
-std::optional<std::pair<bool, std::string_view>> as_box(const markdown::Block& block);
+struct Checkbox {
+  bool is_ticked;
+  std::string_view text;
+};
+/// Nothing unless `block` is a list item such as "[x] text".
+std::optional<Checkbox> as_checkbox(const markdown::Block& block);
+
+/// The template whose headings the description has. `templates` must not be empty.
+const Template& template_used_by(std::string_view description, const std::vector<Template>& templates);
+
+/// What the description has not filled in.
+std::vector<Finding> check_description(std::string_view description, const Template& pr_template,
+                                       const PrTemplateSettings& settings);
 
 }  // namespace gatehouse::pull_request

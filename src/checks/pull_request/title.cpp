@@ -1,32 +1,34 @@
 #include "checks/messages/subject_format.hpp"
 #include "engine/rule.hpp"
+#include "settings/pr_title.hpp"
 
 namespace gatehouse {
+namespace {
 
-Result check_pr_title(const RuleInput& input) {
-  const PullRequestInfo& proposal = *input.change.pull_request;
-  if (!proposal.title) {
-    return skipped("pr-title", not_run("pr-title", "no title was given", "pass --title-file"));
+Result check_pr_title(const RuleInput& input, const PrTitleSettings& settings) {
+  const PullRequestInfo& pull = *input.change.pull_request;
+  if (!pull.title) {
+    return skipped(input.rule.name, not_run(input.rule.name, "no title was given", "pass --title-file"));
   }
-  const std::string_view title = trim(*proposal.title);
+  const std::string_view title = trim(*pull.title);
   Result result;
-  // GitHub words the title of a revert.
-  if (is_revert(title) || proposal.is_by_one_of(input.yaml["exempt-authors"].texts())) {
+  if (is_revert(title) || pull.is_by_one_of(settings.exempt_authors)) {
     return result;
   }
-  result.findings = SubjectFormat(input.yaml, "title").faults_in(title);
+  result.findings = SubjectFormat(settings, SubjectFormat::For::pull_request).check(title);
   if (title.empty()) {
-    result.findings = {{"empty", "the title is empty", "say in a line what the change does"}};
+    result.findings = {{"pr-title/empty", "the title is empty", "say in one line what the change does"}};
   }
   for (Finding& finding : result.findings) {
-    finding.code.insert(0, "pr-title/");
     finding.part = "title";
   }
   return result;
 }
 
+}  // namespace
+
 Rule pr_title_rule() {
-  return {"pr-title", Reads::pull_request, check_pr_title};
+  return make_rule(Reads::pull_request, check_pr_title);
 }
 
 }  // namespace gatehouse

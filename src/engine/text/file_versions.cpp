@@ -1,12 +1,10 @@
 #include "engine/text/file_versions.hpp"
 
-#include "engine/hints.hpp"
-
-namespace gatehouse::content {
+namespace gatehouse {
 namespace {
 
-std::vector<CommitFile> files_in(const std::vector<git::Commit>& commits, const Change& change,
-                                 bool with_heads) {
+std::vector<CommitFile> files_of_commits(const std::vector<git::Commit>& commits, const Change& change,
+                                         bool with_heads) {
   if (change.kind != Change::Kind::range || commits.size() < (with_heads ? 1U : 2U)) {
     return {};
   }
@@ -26,31 +24,31 @@ std::vector<CommitFile> files_in(const std::vector<git::Commit>& commits, const 
 }  // namespace
 
 std::vector<CommitFile> outgoing_files(const Change& change) {
-  return files_in(change.outgoing_commits(), change, change.outgoing.has_value());
+  return files_of_commits(change.outgoing_commits(), change, change.outgoing.has_value());
 }
 
 std::vector<CommitFile> intermediate_files(const Change& change) {
-  return change.bases.empty() ? std::vector<CommitFile>() : files_in(change.commits, change, false);
+  return change.bases.empty() ? std::vector<CommitFile>() : files_of_commits(change.commits, change, false);
 }
 
 std::string rewrite_hint(const Change& change, const git::Oid& commit) {
   const auto found = std::ranges::find(change.outgoing_commits(), std::optional(commit), &git::Commit::oid);
   return concat("it is in commit ", commit.abbreviated(),
-                ", and a later commit does not take it out of the history; edit that one with ",
+                ", and removing it in a later commit leaves it in the history; edit that commit with ",
                 reword_hint(change, *found));
 }
 
-Result without_a_base(const RuleInput& input) {
+Result skipped_without_base(const RuleInput& input) {
   return skipped(input.rule.name, not_run(input.rule.name, "there is no base to compare with"));
 }
 
-void warn_in_fixtures(Result& result, const Strings& patterns) {
-  const Globs fixtures(patterns);
+void warn_in_fixtures(Result& result, const Strings& fixtures) {
+  const Globs globs(fixtures);
   for (Finding& finding : result.findings) {
-    if (fixtures.matches(finding.path)) {
+    if (globs.matches(finding.path)) {
       finding.level = std::min(finding.level, Level::warn);
     }
   }
 }
 
-}  // namespace gatehouse::content
+}  // namespace gatehouse

@@ -1,29 +1,36 @@
 #pragma once
 
+// Helpers for the rules that check files.
+
 #include "engine/rule.hpp"
-#include "git/diff.hpp"
 
-namespace gatehouse::content {
+namespace gatehouse {
 
-/// A file as one of a change's commits has it. The head's own version is left out where `Change::files`
-/// covers it.
+/// A file as one commit of a change has it. The head's version is left out if `Change::files` covers it.
 struct CommitFile : git::ChangedFile {
   git::Oid commit;
 };
 
-/// Those of all that the change makes public, oldest first.
+/// The files of every commit that the change publishes, oldest first.
 std::vector<CommitFile> outgoing_files(const Change& change);
 
-/// Those of the change's own commits. There are none where it has no base, as all history would count.
+/// The files of the change's own commits. Empty without a base, because all history would count.
 std::vector<CommitFile> intermediate_files(const Change& change);
 
-/// For a finding in one of those.
+/// The hint for a finding in such a file.
 std::string rewrite_hint(const Change& change, const git::Oid& commit);
 
-/// For a rule that judges only a difference.
-Result without_a_base(const RuleInput& input);
+/// The result of a rule that needs a base, for a change that has none.
+Result skipped_without_base(const RuleInput& input);
 
-/// Lowers the findings in the rule's `fixtures` to warnings.
-void warn_in_fixtures(Result& result, const Strings& patterns);
+/// Lowers the findings in the paths that match `fixtures` to warnings.
+void warn_in_fixtures(Result& result, const Strings& fixtures);
 
-}  // namespace gatehouse::content
+template <typename File>
+git::Oids oids_of(const std::vector<File>& files) {
+  git::Oids oids;
+  std::ranges::transform(files, std::back_inserter(oids), &git::Entry::oid);
+  return oids;
+}
+
+}  // namespace gatehouse

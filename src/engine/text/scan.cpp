@@ -1,127 +1,173 @@
-// Reads each changed text once, for all the rules that look into it, and keeps the faults that are new.
-
 #include "engine/text/scan.hpp"
 
 #include <set>
 
-#include "base/error.hpp"
 #include "base/parallel.hpp"
-#include "engine/rule.hpp"
 #include "engine/text/file_versions.hpp"
-#include "engine/text/known_secrets.hpp"
+#include "git/lfs.hpp"
+#include "settings/generated.hpp"
 
 namespace gatehouse {
-namespace content {
 namespace {
 
 /// Below this, a second git process costs more than it saves.
-constexpr size_t least_files_for_a_core = 100;
+constexpr size_t min_files_per_core = 100;
 
-struct Task {
-  const CheckPolicy* rule;
-  TextCheck inspector;
-  /// What a generator writes must stay as it is, so it is not mended.
+/// The content of each of a file's origins; nothing for one that is not a readable file.
+using OldTexts = std::vector<std::optional<std::string>>;
+
+struct ScanRule {
+  const CheckPolicy* policy;
+  TextCheck check;
+  /// A generator's output must stay as the generator writes it, so a rule that fixes files skips it.
   Globs generated{};
 
   bool covers(const std::string& path) const {
-    return rule->filter.selects(path) && inspector.wants(path) && !generated.matches(path);
+    return policy->filter.selects(path) && check.applies_to(path) && !generated.matches(path);
+  }
+
+  TextFindings run(const TextFile& file) const { return check.run(policy->name, file); }
+
+  TextFindings only_new(TextFindings findings, const git::ChangedFile& file, std::string_view bytes,
+                        const OldTexts& old_texts) const {
+    for (size_t i = 0; i < old_texts.size() && !findings.empty(); ++i) {
+      if (const std::string& path = file.origins[i].path; old_texts[i] && covers(path)) {
+        findings = new_findings(std::move(findings), bytes, run({path, *old_texts[i]}), *old_texts[i]);
+      }
+    }
+    return findings;
   }
 };
 
-/// Takes out the faults that an earlier version had. `old_texts` goes with the file's origins.
-TextFindings only_new(TextFindings faults, const Task& task, const git::ChangedFile& file,
-                      std::string_view text, const std::vector<std::optional<std::string>>& old_texts) {
-  for (size_t i = 0; i < old_texts.size() && !faults.empty(); ++i) {
-    if (const std::string& path = file.origins[i].path; old_texts[i] && task.covers(path)) {
-      drop_old(faults, text, inspect(task.inspector, task.rule->name, Text(path, *old_texts[i])),
-               *old_texts[i]);
-    }
-  }
-  return faults;
-}
-
-Globs outputs_of_generators(const Policy& policy) {
-  Strings outputs;
-  if (const CheckPolicy* rule = policy.rule("generated")) {
-    for (const Node& generator : rule->yaml["generators"].children) {
-      add_missing(outputs, generator["outputs"].texts());
-    }
-  }
-  return Globs(outputs);
-}
-
-class Scan {
+/// The secrets that are not reported at the place where they are found. Each is identified by its digest.
+class KnownSecrets {
  public:
-  Scan(const Change& change, const Context& context, std::vector<Task> tasks)
-      : change_(change), context_(context), tasks_(std::move(tasks)) {}
+  KnownSecrets(const Change& change, const git::LfsReader& lfs) : change_(change), lfs_(lfs) {}
 
-  ScanResults run() && {
-    std::ranges::for_each(*change_.files, [this](const git::ChangedFile& file) { plan(file, nullptr); });
-    if (std::ranges::any_of(tasks_, [](const Task& task) { return task.inspector.finds_secrets; })) {
-      passing_ = outgoing_files(change_);
-      std::ranges::for_each(passing_, [this](const CommitFile& file) { plan(file, &file.commit); });
-    }
-    const Digest pass = key();
-    const Cache* cache = context_.cache_if_any();
-    const bool is_known = cache != nullptr && !jobs_.empty() && context_.reuse_results && cache->get(pass);
-    if (!is_known && !jobs_.empty()) {
-      find_faults();
-      drop_old_faults();
-      if (jobs_.empty() && cache != nullptr) {
-        cache->put(pass);
+  /// Whether the old version of any changed file has the secret, so that the change has only moved it.
+  bool was_moved(const std::string& digest) {
+    if (!in_base_) {
+      std::vector<git::Entry> files;
+      for (const git::ChangedFile& file : *change_.files) {
+        std::ranges::copy_if(file.origins, std::back_inserter(files), &git::Entry::is_file);
       }
+      read(files, in_base_.emplace());
     }
-    for (size_t task = 0; task < tasks_.size(); ++task) {
-      scanned_.results[tasks_[task].rule->name] =
-          is_known ? Result{.rule = "", .cached = true} : report(task);
-    }
-    return std::move(scanned_);
+    return in_base_->contains(digest);
+  }
+
+  /// For a secret that an earlier commit has in `path`: whether the head has it too, there or in a changed
+  /// file, and has already been checked for it or waives `rule`.
+  bool is_handled_at_head(const std::string& digest, const std::string& path, const std::string& rule) {
+    std::vector<git::Entry> unread;
+    const auto add = [&](const git::Entry* file) {
+      if (file != nullptr && file->is_file() && read_paths_.insert(file->path).second) {
+        unread.push_back(*file);
+      }
+    };
+    std::ranges::for_each(*change_.files, [&add](const git::Entry& file) { add(&file); });
+    add(change_.tree->find(path));
+    read(unread, in_head_);
+    // With `outgoing`, the head is compared with another remote, so the secret may have passed there as old.
+    const auto found = in_head_.find(digest);
+    return found != in_head_.end() && (!change_.outgoing || found->second.contains(rule));
   }
 
  private:
+  /// For each digest, the rules that are waived for it.
+  using WaivedRules = std::map<std::string, std::set<std::string>>;
+
+  void read(const std::vector<git::Entry>& files, WaivedRules& found) const {
+    const auto search = [&](size_t index, std::string_view stored) {
+      const auto fetched = lfs_.content_of(stored);
+      const TextFile file(files[index].path, fetched ? *fetched : stored);
+      for (const secrets::Secret& secret : file.secrets()) {
+        auto& waived = found[secret.digest];
+        for (const char* rule : {"private-keys", "secrets"}) {
+          if (is_waived(file, file.line_of(secret.place), rule, "found")) {
+            waived.insert(rule);
+          }
+        }
+      }
+    };
+    change_.repository->read_files(oids_of(files), search, [](size_t /*oversized*/) {});
+  }
+
+  const Change& change_;
+  const git::LfsReader& lfs_;
+  std::optional<WaivedRules> in_base_;
+  WaivedRules in_head_;
+  std::set<std::string> read_paths_;
+};
+
+class TextScan {
+ public:
+  TextScan(const Change& change, const Context& context, std::vector<ScanRule> rules)
+      : change_(change), context_(context), rules_(std::move(rules)) {}
+
+  ScanResults run() && {
+    std::ranges::for_each(*change_.files, [this](const git::ChangedFile& file) { add_job(file, {}); });
+    if (std::ranges::any_of(rules_, [](const ScanRule& rule) { return rule.check.finds_secrets; })) {
+      outgoing_ = outgoing_files(change_);
+      std::ranges::for_each(outgoing_, [this](const CommitFile& file) { add_job(file, file.commit); });
+    }
+    const Digest key = scan_key();
+    const bool is_cached = !jobs_.empty() && context_.results().get(key);
+    if (!is_cached && !jobs_.empty()) {
+      check_files();
+      drop_old_findings();
+      if (jobs_.empty()) {
+        context_.results().put(key);
+      }
+    }
+    for (const ScanRule& rule : rules_) {
+      output_.results[rule.policy->name] = is_cached ? Result{.rule = "", .cached = true} : result_of(rule);
+    }
+    return std::move(output_);
+  }
+
+ private:
+  /// One version of a file to check.
   struct Job {
     const git::ChangedFile* file;
-    /// Null for a file of the head.
-    const git::Oid* commit;
-    /// By task. Those that do not cover the file have no entry.
-    std::map<size_t, TextFindings> faults{};
-    /// Kept only if there is a fault to compare.
-    std::string text{};
-    std::vector<std::optional<std::string>> old_texts{};
-    /// It is new, and too large to read.
-    bool is_unread = false;
-    /// It is in Git LFS, and has not been fetched.
+    /// Nothing for a file of the head.
+    std::optional<git::Oid> commit;
+    /// Only the rules that cover the file have an entry.
+    std::map<const ScanRule*, TextFindings> findings{};
+    /// Kept only if there are findings to compare with an old version's.
+    std::string bytes{};
+    OldTexts old_texts{};
+    bool is_too_large = false;
+    /// The file is in Git LFS, and has not been fetched.
     bool is_absent = false;
 
     bool is_clean() const {
-      return !is_unread && !is_absent &&
-             std::ranges::all_of(faults, [](const auto& entry) { return entry.second.empty(); });
+      return !is_too_large && !is_absent &&
+             std::ranges::all_of(findings, [](const auto& entry) { return entry.second.empty(); });
     }
   };
 
-  void plan(const git::ChangedFile& file, const git::Oid* commit) {
+  void add_job(const git::ChangedFile& file, const std::optional<git::Oid>& commit) {
     Job job{&file, commit};
-    for (size_t task = 0; file.is_file() && task < tasks_.size(); ++task) {
-      if ((commit == nullptr || tasks_[task].inspector.finds_secrets) && tasks_[task].covers(file.path)) {
-        job.faults.try_emplace(task);
+    for (const ScanRule& rule : rules_) {
+      if (file.is_file() && (!commit || rule.check.finds_secrets) && rule.covers(file.path)) {
+        job.findings.try_emplace(&rule);
       }
     }
-    // A revert or a merge brings a version again that an earlier commit has answered for.
-    if (!job.faults.empty() && (commit == nullptr || versions_.emplace(file.path, file.oid).second)) {
+    // A revert or a merge can bring back a version that an earlier commit already has a job for.
+    if (!job.findings.empty() && (!commit || seen_versions_.emplace(file.path, file.oid).second)) {
       jobs_.push_back(std::move(job));
     }
   }
 
-  /// One for the whole scan: an entry for each file would take longer to write than the file to read.
-  Digest key() const {
-    Hasher hasher = cache_key("content");
-    for (const Task& task : tasks_) {
-      hasher.add(task.rule->name).add(task.rule->yaml.fingerprint());
+  /// The whole scan has one cache entry, because writing one for each file takes longer than checking it.
+  Digest scan_key() const {
+    Hasher hasher = cache_key("text scan");
+    for (const ScanRule& rule : rules_) {
+      hasher.add(rule.policy->name).add(rule.policy->yaml.fingerprint());
     }
     for (const Job& job : jobs_) {
-      hasher.add(job.file->path)
-          .add(job.file->oid.hex)
-          .add(concat(job.faults.size(), job.commit != nullptr ? " passing" : ""));
+      hasher.add(job.file->path).add(concat(job.file->oid.hex, job.findings.size(), job.commit ? "+" : ""));
       for (const git::Entry& origin : job.file->origins) {
         hasher.add(origin.path).add(origin.oid.hex);
       }
@@ -129,200 +175,202 @@ class Scan {
     return hasher.digest();
   }
 
-  void examine(Job& job, std::string_view stored) {
+  void check_file(Job& job, std::string_view stored) {
     const auto fetched = lfs_.content_of(stored, &job.is_absent);
-    const Text text(job.file->path, fetched ? *fetched : stored);
-    for (auto& [task, faults] : job.faults) {
-      if (!fetched || tasks_[task].inspector.finds_secrets) {
-        faults = inspect(tasks_[task].inspector, tasks_[task].rule->name, text);
+    const TextFile file(job.file->path, fetched ? *fetched : stored);
+    for (auto& [rule, findings] : job.findings) {
+      if (!fetched || rule->check.finds_secrets) {
+        findings = rule->run(file);
       }
     }
-    job.text = job.is_clean() || job.file->origins.empty() ? "" : text.bytes();
+    job.bytes = job.is_clean() || job.file->origins.empty() ? "" : file.bytes();
   }
 
-  void find_faults() {
+  void check_files() {
     const git::Repository& repository = *change_.repository;
-    const size_t shares = std::clamp<size_t>(jobs_.size() / least_files_for_a_core, 1, core_count());
-    std::vector<std::vector<uint64_t>> sizes(shares);
-    parallel_for(shares, [&](size_t share) {
+    const size_t shards = std::clamp<size_t>(jobs_.size() / min_files_per_core, 1, core_count());
+    std::vector<std::vector<uint64_t>> sizes(shards);
+    parallel_for(shards, [&](size_t shard) {
       git::Oids objects;
-      for (size_t i = share; i < jobs_.size(); i += shares) {
+      for (size_t i = shard; i < jobs_.size(); i += shards) {
         objects.push_back(jobs_[i].file->oid);
       }
-      sizes[share] = repository.read_files(
+      sizes[shard] = repository.read_files(
           objects,
-          [&](size_t index, std::string_view bytes) { examine(jobs_[share + index * shares], bytes); },
+          [&](size_t index, std::string_view bytes) { check_file(jobs_[shard + index * shards], bytes); },
           [&](size_t index) {
-            Job& job = jobs_[share + index * shares];
-            job.is_unread = !includes(job.file->previous, job.file->oid);
+            Job& job = jobs_[shard + index * shards];
+            job.is_too_large = !includes(job.file->previous, job.file->oid);
           });
     });
     for (size_t i = 0; i < jobs_.size(); ++i) {
-      scanned_.sizes.emplace(jobs_[i].file->oid, sizes[i % shares].at(i / shares));
+      output_.sizes.emplace(jobs_[i].file->oid, sizes[i % shards].at(i / shards));
     }
     std::erase_if(jobs_, std::mem_fn(&Job::is_clean));
   }
 
-  void drop_old_faults() {
+  void drop_old_findings() {
     git::Oids objects;
-    std::vector<std::optional<std::string>*> places;
+    std::vector<std::optional<std::string>*> slots;
     for (Job& job : jobs_) {
       job.old_texts.resize(job.file->origins.size());
       for (size_t i = 0; i < job.old_texts.size(); ++i) {
         if (job.file->origins[i].is_file()) {
           objects.push_back(job.file->origins[i].oid);
-          places.push_back(&job.old_texts[i]);
+          slots.push_back(&job.old_texts[i]);
         }
       }
     }
-    change_.repository->read_files(
-        objects,
-        [&](size_t index, std::string_view bytes) {
-          *places[index] = lfs_.content_of(bytes).value_or(std::string(bytes));
-        },
-        [](size_t /*excuses_nothing*/) {});
+    const auto store = [&](size_t index, std::string_view bytes) {
+      *slots[index] = lfs_.content_of(bytes).value_or(std::string(bytes));
+    };
+    change_.repository->read_files(objects, store, [](size_t /*oversized*/) {});
     for (Job& job : jobs_) {
-      for (auto& [task, faults] : job.faults) {
-        faults = only_new(std::move(faults), tasks_[task], *job.file, job.text, job.old_texts);
+      for (auto& [rule, findings] : job.findings) {
+        findings = rule->only_new(std::move(findings), *job.file, job.bytes, job.old_texts);
       }
     }
     std::erase_if(jobs_, std::mem_fn(&Job::is_clean));
   }
 
   std::vector<git::Attributes> attributes_of(const Strings& paths) const {
-    Strings names;
-    git::Oids objects;
+    std::vector<git::Entry> entries;
     for (const std::string& name : git::attribute_files_for(paths)) {
       if (const git::Entry* entry = change_.tree->find(name); entry != nullptr && entry->is_file()) {
-        names.push_back(name);
-        objects.push_back(entry->oid);
+        entries.push_back(*entry);
       }
     }
     std::map<std::string, std::string> files;
     change_.repository->read_texts(
-        objects, [&](size_t index, std::string_view bytes) { files[names[index]] = bytes; });
+        oids_of(entries), [&](size_t index, std::string_view text) { files[entries[index].path] = text; });
     return files.empty() ? std::vector<git::Attributes>(paths.size())
                          : attributes_under(*change_.repository, files, paths);
   }
 
-  static TextFix text_fix_for(const Task& task, const Job& job) {
-    // It may be applied to a formatter's output, so the faults are looked for again.
-    return {*job.file, [task, file = *job.file, old_texts = job.old_texts](const std::string& bytes) {
-              const Text text(file.path, bytes);
-              return task.inspector.mend(text, only_new(inspect(task.inspector, task.rule->name, text), task,
-                                                        file, bytes, old_texts));
+  static TextFix text_fix_for(const ScanRule& rule, const Job& job) {
+    // The fix may be applied to a formatter's output, so it looks for the findings again.
+    return {*job.file, [rule, changed = *job.file, old_texts = job.old_texts](const std::string& bytes) {
+              const TextFile file(changed.path, bytes);
+              return rule.check.fix(file, rule.only_new(rule.run(file), changed, bytes, old_texts));
             }};
   }
 
-  Result report(size_t index) {
-    const Task& task = tasks_[index];
-    std::vector<Job*> faulty;
+  bool is_known_secret(const std::string& digest, const Job& job, const std::string& rule) {
+    const bool is_known = job.commit ? reported_secrets_.contains(rule + digest) ||
+                                           known_.is_handled_at_head(digest, job.file->path, rule)
+                                     : known_.was_moved(digest);
+    if (!is_known) {
+      reported_secrets_.insert(rule + digest);
+    }
+    return is_known;
+  }
+
+  Result result_of(const ScanRule& rule) {
+    const TextCheck& check = rule.check;
+    const std::string& id = rule.policy->name;
+    std::vector<const Job*> failed;
     Strings paths;
-    for (Job& job : jobs_) {
-      if (job.faults.contains(index) && !job.faults[index].empty()) {
-        faulty.push_back(&job);
+    for (const Job& job : jobs_) {
+      if (job.findings.contains(&rule) && !job.findings.at(&rule).empty()) {
+        failed.push_back(&job);
         paths.push_back(job.file->path);
       }
     }
     const auto attributes =
-        task.inspector.is_exempt != nullptr ? attributes_of(paths) : std::vector<git::Attributes>();
-    const std::string hint =
-        task.inspector.mend != nullptr && !paths.empty() ? fix_hint(change_, paths, *context_.program) : "";
+        check.is_exempt != nullptr ? attributes_of(paths) : std::vector<git::Attributes>();
+    const std::string fix_command =
+        check.fix != nullptr && !paths.empty() ? fix_hint(change_, paths, *context_.program) : "";
     Result result;
-    std::set<std::string> reported;
-    for (size_t i = 0; i < faulty.size(); ++i) {
-      Job& job = *faulty[i];
-      if (task.inspector.is_exempt != nullptr && task.inspector.is_exempt(attributes[i])) {
+    for (size_t i = 0; i < failed.size(); ++i) {
+      const Job& job = *failed[i];
+      if (check.is_exempt != nullptr && check.is_exempt(attributes[i])) {
         continue;
       }
-      for (TextFinding& fault : job.faults[index]) {
-        if (job.commit != nullptr
-                ? reported.contains(fault.fingerprint_key) ||
-                      known_.is_reported_at_head(fault.fingerprint_key, job.file->path, task.rule->name)
-                : task.inspector.finds_secrets && known_.was_moved(fault.fingerprint_key)) {
+      for (const TextFinding& found : job.findings.at(&rule)) {
+        if (check.finds_secrets && is_known_secret(found.fingerprint_key, job, id)) {
           continue;
         }
-        reported.insert(task.inspector.finds_secrets ? fault.fingerprint_key : "");
-        fault.hint = job.commit != nullptr ? rewrite_hint(change_, *job.commit)
-                     : hint.empty()        ? fault.hint
-                                           : hint;
-        result.findings.push_back(finding_for(std::move(fault), task.rule->name, job.file->path));
-        result.findings.back().commit = job.commit != nullptr ? std::optional(*job.commit) : std::nullopt;
-        result.findings.back().is_secret = task.inspector.finds_secrets;
+        Finding& finding = result.findings.emplace_back(found.to_finding(id, job.file->path));
+        finding.hint = job.commit            ? rewrite_hint(change_, *job.commit)
+                       : fix_command.empty() ? found.hint
+                                             : fix_command;
+        finding.commit = job.commit;
+        finding.is_secret = check.finds_secrets;
       }
-      if (task.inspector.mend != nullptr) {
-        result.text_fixes.push_back(text_fix_for(task, job));
+      if (check.fix != nullptr) {
+        result.text_fixes.push_back(text_fix_for(rule, job));
       }
     }
-    warn_in_fixtures(result, task.inspector.fixtures);
-    report_unread(index, result);
+    warn_in_fixtures(result, check.fixtures);
+    report_unread(rule, result);
     return result;
   }
 
-  void report_unread(size_t index, Result& result) const {
+  void report_unread(const ScanRule& rule, Result& result) const {
     constexpr size_t max_named = 5;
-    const std::string& rule = tasks_[index].rule->name;
     Strings absent;
     for (const Job& job : jobs_) {
-      if (job.is_unread && job.faults.contains(index)) {
-        result.findings.push_back(too_large_to_check(rule, job.file->path));
-      } else if (job.is_absent && job.faults.contains(index) && tasks_[index].inspector.finds_secrets) {
+      if (job.is_too_large && job.findings.contains(&rule)) {
+        result.findings.push_back(too_large_to_check(rule.policy->name, job.file->path));
+      } else if (job.is_absent && job.findings.contains(&rule) && rule.check.finds_secrets) {
         absent.push_back(job.file->path);
       }
     }
-    // What this clone lacks, it cannot upload either.
+    // A hook says nothing, because this clone cannot upload content that it does not have.
     if (!absent.empty() && !context_.fail_fast) {
       result.findings.push_back(
-          note(rule + "/not-read",
-               "not read, as Git LFS has not fetched the content: " + join_first(absent, max_named),
+          note(rule.policy->name + "/not-read",
+               "these files were not searched, because Git LFS has not fetched the content: " +
+                   join_first(absent, max_named),
                "run `git lfs fetch` first"));
     }
   }
 
   const Change& change_;
   const Context& context_;
-  std::vector<Task> tasks_;
-  std::vector<CommitFile> passing_;
-  std::set<std::pair<std::string, git::Oid>> versions_;
+  std::vector<ScanRule> rules_;
+  std::vector<CommitFile> outgoing_;
+  std::set<std::pair<std::string, git::Oid>> seen_versions_;
+  std::set<std::string> reported_secrets_;
   git::LfsReader lfs_{*change_.repository};
   KnownSecrets known_{change_, lfs_};
   std::vector<Job> jobs_;
-  ScanResults scanned_;
+  ScanResults output_;
 };
+
+Globs generator_outputs(const Policy& policy) {
+  Strings outputs;
+  if (policy.is_on<GeneratedSettings>()) {
+    const auto settings = policy.settings_for<GeneratedSettings>();
+    for (const GeneratedSettings::Generator& generator : settings.generators) {
+      add_missing<Strings>(outputs, generator.outputs);
+    }
+  }
+  return Globs(outputs);
+}
 
 }  // namespace
 
-Finding finding_for(TextFinding fault, std::string_view rule, const std::string& path) {
-  return {.code = concat(rule, '/', fault.kind),
-          .message = std::move(fault.message),
-          .hint = std::move(fault.hint),
-          .path = path,
-          .line = fault.line,
-          .detail = std::move(fault.detail),
-          .level = fault.level,
-          .fingerprint_key = concat(fault.fingerprint_key, ' ', fault.amount)};
+Result text_rule_result(const RuleInput& input) {
+  return input.text_scan->results.at(input.rule.name);
 }
 
-Result scan_with(const RuleInput& input, TextCheck inspector) {
-  return Scan(input.change, input.context, {{&input.rule, std::move(inspector)}})
-      .run()
-      .results.begin()
-      ->second;
+Result scan_with(const RuleInput& input, TextCheck check) {
+  TextScan scan(input.change, input.context, {{&input.rule, std::move(check)}});
+  return std::move(scan).run().results.at(input.rule.name);
 }
 
 ScanResults scan_texts(const Change& change, const Policy& policy, std::span<const Rule> rules,
                        const Context& context) {
-  std::vector<Task> tasks;
+  std::vector<ScanRule> active;
   for (const Rule& rule : rules) {
     const CheckPolicy* settings = policy.rule(rule.id);
     if (rule.text_check && settings != nullptr && context.runs(rule.id)) {
-      tasks.push_back({settings, rule.text_check(*settings)});
-      tasks.back().generated =
-          tasks.back().inspector.mend != nullptr ? outputs_of_generators(policy) : Globs();
+      ScanRule& added = active.emplace_back(ScanRule{settings, rule.text_check(*settings)});
+      added.generated = added.check.fix != nullptr ? generator_outputs(policy) : Globs();
     }
   }
-  return Scan(change, context, std::move(tasks)).run();
+  return TextScan(change, context, std::move(active)).run();
 }
 
-}  // namespace content
 }  // namespace gatehouse

@@ -1,30 +1,37 @@
 #pragma once
 
-// The rules that look at one text at a time. Each is an TextCheck, and scan.hpp does the rest for all of
-// them.
+// A text rule checks one file at a time. It supplies a TextCheck, and the engine does the rest: it reads each
+// changed file once for all such rules, applies waivers and `fixtures`, and subtracts the base's findings.
 
 #include "code/lexer.hpp"
 #include "engine/rule.hpp"
 #include "git/attributes.hpp"
 #include "secrets/secret.hpp"
 
-namespace gatehouse::content {
+namespace gatehouse {
 
-/// One version of a file. What several inspectors may ask is worked out once.
-class Text {
+bool is_markdown_path(std::string_view path);
+
+/// One version of a file. It owns neither the path nor the content. What several rules need is computed once.
+class TextFile {
  public:
-  Text(const std::string& path, std::string_view bytes) : path_(path), bytes_(bytes) {}
+  TextFile(const std::string& path, std::string_view bytes)
+      : path_(path), bytes_(bytes), text_(without_bom(bytes)) {}
 
   const std::string& path() const { return path_; }
+  /// The content without its byte order mark. Every view that this class returns is a part of it.
+  std::string_view text() const { return text_; }
+  /// The content as it is stored, for a fix or for a parser that has its own rules for the mark.
   std::string_view bytes() const { return bytes_; }
+  std::string_view bom() const { return bytes_.substr(0, bytes_.size() - text_.size()); }
+
   /// Null if it is not known.
-  const code::Language* language() const { return code::language_of(path_, bytes_); }
-  bool is_markdown() const;
+  const code::Language* language() const { return code::language_of(path_, text_); }
+  bool is_markdown() const { return is_markdown_path(path_); }
   const Views& comments() const;
   /// Whether all of `part` lies in one comment, or in one string of several lines.
   bool is_in_comment(std::string_view part) const;
   bool is_in_long_string(std::string_view part) const;
-
   const secrets::Secrets& secrets() const;
 
   /// With their line endings.
@@ -35,76 +42,79 @@ class Text {
  private:
   const std::string& path_;
   std::string_view bytes_;
+  std::string_view text_;
   mutable std::optional<Views> comments_;
   mutable std::optional<Views> long_strings_;
   mutable std::optional<Views> lines_;
   mutable std::optional<secrets::Secrets> secrets_;
 };
 
-bool is_markdown_path(std::string_view path);
-
 struct TextFinding {
   /// What follows the slash in the finding's code.
   std::string kind;
   std::string message;
   std::string hint{};
-  /// From 1; 0 for a fault of the whole file.
+  /// From 1; 0 for a finding about the whole file.
   size_t line = 0;
-  /// With `kind`, what makes two faults the same. If empty, the text of the line.
+  /// Two findings are the same if this and `kind` are. If empty, the text of the line is used.
   std::string fingerprint_key{};
-  /// A fault is new again when this grows.
+  /// An old finding counts as new when this grows.
   size_t amount = 0;
   Level level = Level::error;
-  std::string detail{};
+
+  Finding to_finding(std::string_view rule, const std::string& path) const;
 };
 using TextFindings = std::vector<TextFinding>;
 
 struct TextCheck {
-  /// Runs on several threads.
-  std::function<TextFindings(const Text&)> inspect;
-  /// Spares the reading of files that cannot have a fault.
-  std::function<bool(const std::string& path)> wants = [](const std::string&) { return true; };
-  /// The text without these of its faults.
-  std::string (*mend)(const Text&, const TextFindings&) = nullptr;
+  /// Called from several threads.
+  std::function<TextFindings(const TextFile&)> find;
+  /// A file is not read unless some check applies to it.
+  std::function<bool(const std::string& path)> applies_to = [](const std::string&) { return true; };
+  /// Returns the file's bytes with these findings corrected.
+  std::string (*fix)(const TextFile&, const TextFindings&) = nullptr;
   /// Whether .gitattributes takes a file out of the rule.
   bool (*is_exempt)(git::Attributes) = nullptr;
-  /// Then it also gets binary files, small LFS objects, and each version that a later commit replaces.
+  /// Such a check also gets binary files, small LFS objects, and each version that a later commit replaces.
   bool finds_secrets = false;
-  /// The paths where its findings only warn.
+  /// The paths where its findings are only warnings. make_text_rule() fills this in.
   Strings fixtures{};
+
+  /// The findings in `file` that are not waived.
+  TextFindings run(std::string_view rule, const TextFile& file) const;
 };
 
+/// What the shared scan has found for the rule that `input` is for.
+Result text_rule_result(const RuleInput& input);
+
+/// The rule that `RuleSettings` belongs to. The check outlives the settings, so it must copy what it needs.
+template <typename RuleSettings>
+Rule make_text_rule(TextCheck (*make_check)(const RuleSettings&)) {
+  return {RuleSettings::id, Reads::files, text_rule_result, [make_check](const CheckPolicy& rule) {
+            const auto settings = rule.parse<RuleSettings>();
+            TextCheck check = make_check(settings);
+            if constexpr (requires { settings.fixtures; }) {
+              check.fixtures = settings.fixtures;
+            }
+            return check;
+          }};
+}
+
+/// A comment such as "gatehouse: allow no-tile: the loop is slower".
 struct Waiver {
   Strings names;
   /// Empty if it gives none.
   std::string reason;
 };
 
-/// The waiver in a comment on line `number`. A formatter may have wrapped its reason onto the lines before
-/// `last`.
-std::optional<Waiver> waiver_on(const Text& text, size_t number, size_t last);
+/// The waiver on line `number`. A formatter may have wrapped its reason onto the lines before `last`.
+std::optional<Waiver> waiver_on(const TextFile& file, size_t number, size_t last);
 
-/// False if a comment on the fault's line, or just above it, waives the rule or the fault's kind. If the
-/// waiver lacks a reason, the fault says so.
-bool stands(TextFinding& fault, std::string_view rule, const Text& text);
+/// Whether a waiver with a reason, on `line` or in the comments directly above it, names the rule or `kind`.
+bool is_waived(const TextFile& file, size_t line, std::string_view rule, std::string_view kind);
 
-/// The faults of `text` that stand.
-TextFindings inspect(const TextCheck& inspector, std::string_view rule, const Text& text);
+/// The findings in `text` that an earlier version of the file did not have.
+TextFindings new_findings(TextFindings findings, std::string_view text, const TextFindings& old_findings,
+                          std::string_view old_text);
 
-/// Takes out of `faults` those that an earlier version had.
-void drop_old(TextFindings& faults, std::string_view text, const TextFindings& old_faults,
-              std::string_view old_text);
-
-TextCheck conflict_markers(const Node& settings);
-TextCheck private_keys(const Node& settings);
-TextCheck tokens(const Node& settings);
-TextCheck hidden_unicode(const Node& settings);
-TextCheck trailing_whitespace(const Node& settings);
-TextCheck final_newline(const Node& settings);
-TextCheck yaml_syntax(const Node& settings);
-TextCheck json_syntax(const Node& settings);
-TextCheck banned_patterns(const Node& settings);
-TextCheck required_headers(const Node& settings);
-TextCheck file_budgets(const Node& settings);
-
-}  // namespace gatehouse::content
+}  // namespace gatehouse

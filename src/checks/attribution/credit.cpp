@@ -1,0 +1,172 @@
+#include "checks/attribution/credit.hpp"
+
+namespace gatehouse::attribution {
+namespace {
+
+/// The tool that "Name <address>" stands for. A lone "Claude" or "Devin" counts only if `trusts_bare_word`.
+const AiTool* identify(std::string_view who, bool trusts_bare_word, const AiTools& tools) {
+  if (tools.empty()) {
+    return nullptr;
+  }
+  const std::string_view address = pattern(R"([\w.+\[\]-]+@[\w.-]+\w)").find(who).value_or("");
+  const std::string remainder = address.empty() ? std::string(who) : replace_all(who, address, "");
+  const std::string name(trim(pattern(R"(<\s*>|["'`*@]|\([a-z]+://[^)]*\))").replace_all(remainder, "")));
+  const bool is_robot =
+      address.empty() ? trusts_bare_word : pattern("{robot-address}").matches_all_of(address);
+  // A model or a version may follow the name. A surname may not.
+  const std::string remarks =
+      R"({tail}\]?(?:\s*[(\[<:,/+&].*|\s+(?:powered|via|in|on|with|using|for|and|-)\s.*|[^a-z\x80-\xff]*))";
+
+  for (const AiTool* tool : tools) {
+    const auto is = [tool](const std::string& expression, std::string_view text) {
+      return pattern(expression, tool).matches_all_of(text);
+    };
+    if (is(R"({address}|(?:\d+\+)?{bot}\[bot\]@users\.noreply\.github\.com)", address) ||
+        is(R"({bot}\[bot\]|\W*(?:{vendor})?(?:{name}|{alias}|{word}[\s-]+{product}\b))" + remarks, name) ||
+        (is_robot && is(R"(\W*(?:{vendor})?{word})" + remarks, name)) ||
+        (is_robot && is(R"((?:.*[\s(\[:,/])?(?:{name}|{alias}){tail}(?:[\s)\]:,/].*|\.?))", name))) {
+      return tool;
+    }
+  }
+  return nullptr;
+}
+
+const AiTool* tool_credited_by(const Trailer& trailer, const AiTools& tools) {
+  if (tools.empty()) {
+    return nullptr;
+  }
+  if (pattern("{credit-key}").matches_all_of(trailer.key)) {
+    const bool claims_authorship = pattern("{authorship-key}").matches_all_of(trailer.key);
+    if (const AiTool* tool = identify(trailer.value, claims_authorship, tools)) {
+      return tool;
+    }
+  }
+  // In a subject or a list, "claude-session: fix x" names the part of the code that changed.
+  if (trailer.begin == 0 || !trailer.starts_line || pattern("{denial}").matches_all_of(trailer.value)) {
+    return nullptr;
+  }
+  // Prose such as "Agent session: closed on exit" is not a trailer, but "AI assisted: yes" is one.
+  if (!trailer.is_one_word && !trailer.key.starts_with("ai-")) {
+    return nullptr;
+  }
+  const auto owner = std::ranges::find_if(
+      tools, [&](const AiTool* tool) { return pattern("{own-key}", tool).matches_all_of(trailer.key); });
+  return owner != tools.end() ? *owner : nullptr;
+}
+
+bool credits_anyone(const Trailer& trailer) {
+  // A sentence about trailers can wrap so that a line starts with "Co-authored-by: lines and ...".
+  const bool is_prose = !trailer.value.empty() && is_lower(trailer.value.front()) &&
+                        !contains(trailer.value, "@") && split(trailer.value, ' ').size() > 2;
+  return (trailer.is_one_word || contains(trailer.value, "@")) && !is_prose &&
+         pattern("{credit-key}").matches_all_of(trailer.key);
+}
+
+bool is_allowed(const Trailer& trailer, const AttributionSettings& settings) {
+  return std::ranges::any_of(settings.allow, [&trailer](std::string_view key) {
+    return lower(trim(key.substr(0, key.find(':')))) == trailer.key;
+  });
+}
+
+Credits credits_in_text(std::string_view text, const AttributionSettings& settings) {
+  const bool is_strict = settings.policy == AttributionSettings::Policy::strict;
+  const AiTools tools = tools_in(text);
+  Views lines = message_lines(text);
+  Credits credits;
+  for (const Trailer& trailer : find_trailers(lines)) {
+    if (!is_allowed(trailer, settings)) {
+      const AiTool* tool = tool_credited_by(trailer, tools);
+      if (tool == nullptr && !(is_strict && credits_anyone(trailer))) {
+        continue;
+      }
+      credits.push_back({tool != nullptr ? Credit::Kind::ai_trailer : Credit::Kind::trailer, trailer.begin,
+                         trailer.end, tool, true});
+    }
+    // The trailer is allowed or refused, so it must not be checked again as prose.
+    std::fill_n(lines.begin() + static_cast<ptrdiff_t>(trailer.begin), trailer.end - trailer.begin, "");
+  }
+  std::ranges::copy(credits_in_prose(lines, tools), std::back_inserter(credits));
+  return credits;
+}
+
+/// The lines of the last paragraph, if git would read all of them as trailers.
+Credits closing_trailers(const Views& lines, const AttributionSettings& settings) {
+  const auto has_text = [](std::string_view line) { return !line.empty(); };
+  const auto last = std::find_if(lines.rbegin(), lines.rend(), has_text);
+  const auto blank = std::find_if_not(last, lines.rend(), has_text);
+  if (std::none_of(blank, lines.rend(), has_text)) {
+    return {};  // The only paragraph is the subject.
+  }
+  const auto first = static_cast<size_t>(blank.base() - lines.begin());
+  Views paragraph(blank.base(), last.base());
+  if (paragraph.back().starts_with("(cherry picked from commit ")) {
+    paragraph.pop_back();
+  }
+  Credits credits;
+  size_t covered = 0;
+  for (const Trailer& trailer : find_trailers(paragraph)) {
+    // "Changes:" above an indented list is a heading.
+    const bool has_value = !paragraph[trailer.begin].ends_with(':') || contains(trailer.key, "-");
+    covered += trailer.starts_line && trailer.is_one_word && has_value ? trailer.end - trailer.begin : 0;
+    if (!is_allowed(trailer, settings)) {
+      credits.push_back({Credit::Kind::closing_paragraph, first + trailer.begin, first + trailer.end});
+    }
+  }
+  return covered == paragraph.size() ? credits : Credits{};
+}
+
+/// Whether the line has a backslash and an n that are not inside quotes or backticks.
+bool has_escaped_newline(std::string_view line) {
+  const std::string_view before = line.substr(0, line.find(R"(\n)"));
+  return before.size() < line.size() && std::ranges::count(before, '`') % 2 == 0 &&
+         std::ranges::count(before, '"') % 2 == 0;
+}
+
+}  // namespace
+
+Credits find_credits(std::string_view message, const AttributionSettings& settings) {
+  const Views lines = message_lines(message);
+  Credits credits = credits_in_text(message, settings);
+  if (settings.policy == AttributionSettings::Policy::strict) {
+    std::ranges::copy(closing_trailers(lines, settings), std::back_inserter(credits));
+  }
+  // A tool that passes "\n" to `git commit -m` gets no line break, so its trailer ends up inside a line.
+  for (size_t i = 0; i < lines.size(); ++i) {
+    if (has_escaped_newline(lines[i])) {
+      for (const Credit& inner : credits_in_text(replace_all(lines[i], R"(\n)", "\n"), settings)) {
+        credits.push_back({inner.kind, i, i + 1, inner.tool});
+      }
+    }
+  }
+  std::ranges::stable_sort(credits, {}, &Credit::begin);
+  const auto overlaps = [](const Credit& kept, const Credit& next) { return next.begin < kept.end; };
+  credits.erase(std::unique(credits.begin(), credits.end(), overlaps), credits.end());
+  return credits;
+}
+
+const AiTool* tool_behind(const git::Identity& identity) {
+  const AiTool* tool = identify(identity.text(), false, tools_in(identity.text()));
+  // aider marks its commits by adding "(aider)" to the user's name.
+  const std::string suffix = identity.name.substr(identity.name.rfind('(') + 1);
+  return tool != nullptr ? tool : identify(suffix, false, tools_in(suffix));
+}
+
+std::optional<std::string> delete_credits(const std::string& text,
+                                          const std::function<Credits(const std::string&)>& choose) {
+  constexpr int max_rounds = 8;
+  std::optional<std::string> cleaned;
+  for (int round = 0; round < max_rounds; ++round) {
+    const std::string current = cleaned.value_or(text);
+    Views kept = lines_with_endings(current);
+    for (const Credit& credit : choose(current)) {
+      std::fill_n(kept.begin() + static_cast<ptrdiff_t>(credit.begin), credit.end - credit.begin, "");
+    }
+    if (!includes(kept, "")) {
+      break;
+    }
+    cleaned = trim_end(join(kept, ""));
+  }
+  return cleaned;
+}
+
+}  // namespace gatehouse::attribution
