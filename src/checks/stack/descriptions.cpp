@@ -110,7 +110,8 @@ Numbers links_in(std::string_view text) {
 }
 
 bool links_to(const github::PullRequest& pull, uint32_t number) {
-  return includes(links_in(visible_text(pull)), number);
+  // This is asked for every pair of pull requests, so the Markdown is parsed only if it has the number.
+  return pull.body && contains(*pull.body, concat(number)) && includes(links_in(visible_text(pull)), number);
 }
 
 Numbers links_to_follow(const github::PullRequest& pull) {

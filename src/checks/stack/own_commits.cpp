@@ -72,9 +72,9 @@ void read_patch_ids(StackContext& context, const Stack& stack) {
 
 /// Finds the commits of a slice that are rebased, amended or picked versions of a lower slice's commits. It
 /// needs no reflog.
-class CopySearch {
+class DuplicateSearch {
  public:
-  CopySearch(StackContext& context, Stack& stack, size_t position)
+  DuplicateSearch(StackContext& context, Stack& stack, size_t position)
       : context_(context), graph_(context.graph()), stack_(stack), slice_(stack.slices[position]) {
     // If a reflog has shown where the old commits of a rewritten parent end, no later commit is one of them.
     const Slice* below =
@@ -200,7 +200,7 @@ void find_own_commits(StackContext& context, Stack& stack) {
   }
   read_patch_ids(context, stack);
   for (size_t i = 0; i < stack.slices.size(); ++i) {
-    CopySearch(context, stack, i).run();
+    DuplicateSearch(context, stack, i).run();
   }
 }
 

@@ -69,10 +69,11 @@ bool is_reference(const PullRequest& pull, const Pulls& slices) {
     return links_to(*slice, pull.number) ||
            (listed > 0 && pull.author == slice->author && pull.is_from_fork == slice->is_from_fork);
   });
-  return is_linked && mention_score(pull, slices) + (listed > 1 ? 1 : 0) +
-                              (is_titled_reference(pull) ? 1 : 0) +
-                              (says_not_for_merge(pull, slices) ? 1 : 0) >=
-                          2;
+  if (!is_linked) {
+    return false;
+  }
+  const std::array signs{listed > 1, is_titled_reference(pull), says_not_for_merge(pull, slices)};
+  return mention_score(pull, slices) + std::ranges::count(signs, true) >= 2;
 }
 
 /// The reference may contain work that is in no slice yet, so the hint starts with a comparison.
@@ -100,7 +101,7 @@ void check_drift(StackContext& context, const Stack& stack, Slice& reference) {
   const Slice& top = stack.slices.back();
   if (!reference.tip) {
     reference.report("reference-drift",
-                     "was not compared with the top slice, as this clone lacks its commits",
+                     "was not compared with the top slice, because this clone lacks its commits",
                      run_hint("git fetch origin refs/pull/", reference.pull->number, "/head"), Level::warn);
   }
   if (!reference.tip || !top.tip || !top.is_open()) {
@@ -143,6 +144,7 @@ std::optional<Slice> find_reference(StackContext& context, const Stack& stack) {
   if (slices.size() < 2) {
     return std::nullopt;
   }
+  // Load the linked pull requests, so that known() includes them.
   for (const PullRequest* slice : slices) {
     for (const uint32_t number : links_to_follow(*slice)) {
       context.request.pulls->linked(number);
@@ -158,6 +160,7 @@ std::optional<Slice> find_reference(StackContext& context, const Stack& stack) {
 
 const PullRequest* slice_of_reference(StackContext& context, const std::string& branch) {
   const PullRequest* pull = context.pull_of(branch);
+  // A pull request that has a parent or a child is a slice.
   if (pull == nullptr || !pull->is_open() || has_marker(*pull) ||
       (!context.branches.is_mainline(pull->base) && context.pull_of(pull->base) != nullptr) ||
       (!pull->is_from_fork && !context.branches.is_mainline(pull->head) &&

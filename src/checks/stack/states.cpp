@@ -30,20 +30,8 @@ class LandedPatchSearch {
  public:
   LandedPatchSearch(StackContext& context, Stack& stack) : context_(context), stack_(stack) {}
 
-  void run() {
-    std::map<git::Oid, std::vector<Slice*>> by_fork;
-    for (Slice& slice : stack_.slices) {
-      if (slice.tip && slice.landed_by.empty() && !slice.commits.empty() && slice.fork != stack_.trunk.tip) {
-        by_fork[slice.fork].push_back(&slice);
-      }
-    }
-    for (const auto& [fork, slices] : by_fork) {
-      search(fork, slices);
-    }
-  }
-
- private:
-  void search(const git::Oid& fork, const std::vector<Slice*>& slices) {
+  /// `slices` are those that left trunk at `fork`.
+  void run(const git::Oid& fork, const std::vector<Slice*>& slices) {
     std::vector<git::PatchId> all;
     std::ranges::transform(context_.patch_ids, std::back_inserter(all),
                            [](const auto& entry) { return entry.second; });
@@ -67,6 +55,7 @@ class LandedPatchSearch {
     }
   }
 
+ private:
   void detect_landing(Slice& slice, const git::PatchId& own, const git::PatchId& reverse,
                       const git::PatchId& with_lower) {
     // The same lines may have been added in another place, or have been reverted since.
@@ -144,6 +133,7 @@ class LandedPatchSearch {
 
   StackContext& context_;
   Stack& stack_;
+  /// Trunk's commits since the fork, newest first, and their patches.
   std::vector<git::CommitPair> trunk_steps_;
   std::vector<git::PatchId> trunk_patches_;
 };
@@ -185,12 +175,11 @@ State state_after_merge(StackContext& context, const Stack& stack, Slice& slice)
     return target->state;
   }
   if (!has_dates && !slice.tip && target->state == State::landed) {
-    slice
-        .report(
-            "not-fetched",
-            "was merged into its parent, and this clone lacks the commits that show whether it reached trunk",
-            run_hint("git fetch origin refs/pull/", pull.number, "/head"))
-        .blocks = true;
+    Finding& finding = slice.report(
+        "not-fetched",
+        "was merged into its parent, and this clone lacks the commits that show whether it reached trunk",
+        run_hint("git fetch origin refs/pull/", pull.number, "/head"));
+    finding.blocks = true;
     return State::landed;
   }
   return State::stranded;
@@ -224,15 +213,20 @@ State state_of(StackContext& context, Stack& stack, size_t position) {
 }  // namespace
 
 void find_states(StackContext& context, Stack& stack) {
+  std::map<git::Oid, std::vector<Slice*>> by_fork;
   for (size_t i = 0; i < stack.slices.size(); ++i) {
     Slice& slice = stack.slices[i];
     if (slice.tip && context.graph().find(*slice.tip) == nullptr &&
         ((slice.pull != nullptr && slice.pull->state == PullState::merged) ||
          was_merged(context, stack, i))) {
       slice.landed_by = "merge";
+    } else if (!slice.commits.empty() && slice.fork != stack.trunk.tip) {
+      by_fork[slice.fork].push_back(&slice);
     }
   }
-  LandedPatchSearch(context, stack).run();
+  for (const auto& [fork, slices] : by_fork) {
+    LandedPatchSearch(context, stack).run(fork, slices);
+  }
   for (size_t i = 0; i < stack.slices.size(); ++i) {
     stack.slices[i].state = state_of(context, stack, i);
   }
