@@ -1,6 +1,6 @@
-# What Gatehouse knows of the files and variables that gates use. docs/gates.md and docs/ci.md explain the lists.
+# What Gatehouse knows about the files and variables that gates use. docs/gates.md and docs/ci.md explain the lists.
 
-# These say how everything else is built, and build tools often miss an edit to them.
+# These files define the build. Build tools often miss an edit to them, so one causes a clean build.
 build-files: [Makefile, 'Makefile.*', makefile, GNUmakefile, '*.mk', '*.mak', '*.make', CMakeLists.txt,
               '*.cmake', CMakePresets.json, '*.ninja', meson.build, 'meson*options*', configure, configure.ac,
               SConstruct, SConscript, '*.gradle*', pom.xml, setup.py, setup.cfg, build.py, noxfile.py, tox.ini,
@@ -8,7 +8,7 @@ build-files: [Makefile, 'Makefile.*', makefile, GNUmakefile, '*.mk', '*.mak', '*
               package.json, package-lock.json, '*.lock', '[jJ]ustfile', 'Taskfile.y*ml', '*.sh', '*.bash',
               .gitignore, .gitattributes, .gitmodules]
 
-# A gate gets these, but they are no part of what its pass is remembered by.
+# A gate gets these variables, but they are not part of its cache key.
 session-variables:
   terminal: [_, PWD, OLDPWD, SHLVL, PS1, PS2, PROMPT_COMMAND, 'BASH_FUNC_*', TERM, 'TERM_PROGRAM*', TERM_SESSION_ID,
              TERMINFO, COLORTERM, COLORFGBG, LS_COLORS, COLUMNS, LINES, GPG_TTY, TMUX, TMUX_PANE, STY, WINDOW, WINDOWID,
@@ -22,7 +22,7 @@ session-variables:
            GITHUB_STATE, GITHUB_STEP_SUMMARY, RUNNER_NAME, RUNNER_TRACKING_ID, 'ACTIONS_*', HOSTNAME, INVOCATION_ID,
            JOURNAL_STREAM, SYSTEMD_EXEC_PID, 'GITHUB_*_URL']
 
-# The files that tell each linter what to overlook. It may also have a section in one of `shared-configs`.
+# The configuration files of each linter. A linter may also have a section in one of `shared-configs`.
 linter-configs:
   black: []
   clang-format: [.clang-format, _clang-format, .clang-format-ignore]
@@ -43,7 +43,7 @@ linter-configs:
   yamllint: ['.yamllint*']
 shared-configs: [pyproject.toml, setup.cfg, tox.ini]
 
-# A program reads these without being told to, and they decide what it runs.
+# Each program reads these files by default, and they decide what it runs.
 implied-scripts:
   make: [Makefile, makefile, GNUmakefile, '*.mk']
   pytest: [pytest.ini, conftest.py]

@@ -467,29 +467,29 @@ keys:
             help: The gates that run the kernels' tests.
 
       prove:
-        help: Requires the tests of a fix to fail without it.
+        help: Requires the tests of a bug fix to fail when the fix is reverted.
         short-for: level
         one-of: [run, gate]
         keys:
           <<: *common
-          run: {help: 'What runs the tests. Unset, the gates that do, or else pytest or CTest.'}
-          build: {help: What builds them first.}
-          gate: {list: true, refers-to: *gate, help: 'The gates that run them, after those that they need.'}
-          timeout: {type: duration, help: "For each command. Unset, a gate's own, or else 10 minutes."}
-          tests: {list: true, help: 'More files that are tests, and so are not reverted.'}
-          types: {list: true, default: [fix], help: The types of title or subject that call for a proof.}
-          labels: {list: true, help: Labels that call for one.}
-          exempt-labels: {list: true, default: [no-test], help: The labels that exempt a pull request from the limit.}
-          when: {list: true, choices: [push, ci], enum: Trigger, default: [push, ci], help: When it runs.}
+          run: {help: 'The command that runs the tests. By default, the test gates run them, or else pytest or CTest.'}
+          build: {help: A command that builds the tests before `run`.}
+          gate: {list: true, refers-to: *gate, help: 'The gates that run the tests, instead of `run`.'}
+          timeout: {type: duration, help: "How long each command may run. The default is a gate's own timeout, or else 10 minutes."}
+          tests: {list: true, help: 'Globs for more files that are tests, and so are not reverted.'}
+          types: {list: true, default: [fix], help: The types of title or subject that require a proof.}
+          labels: {list: true, help: The labels that require a proof.}
+          exempt-labels: {list: true, default: [no-test], help: The labels that exempt a fix which cannot be tested.}
+          when: {list: true, choices: [push, ci], enum: Trigger, default: [push, ci], help: When the rule runs.}
 
       workflows:
         help: Verifies the ledgers that `gatehouse stage` keeps.
         short-for: level
         keys:
           <<: *common
-          require-complete: {type: boolean, default: 'false', help: Refuse to merge a work that has not passed every stage.}
-          required-for: {list: true, help: Paths that may change only together with a work.}
-          signed-reviews: {type: boolean, default: 'false', help: Require each approval to come in a commit signed by its reviewer.}
+          require-complete: {type: boolean, default: 'false', help: Refuse to merge a task that has not passed every stage.}
+          required-for: {list: true, help: Paths that may change only as part of a task.}
+          signed-reviews: {type: boolean, default: 'false', help: Require each approval to be added by a commit that its reviewer has signed.}
           define:
             help: The workflows, by name.
             each:
@@ -525,42 +525,42 @@ keys:
         <<: *common
         run: {required: true, help: 'A shell command, run at the root of the snapshot.'}
         needs: {list: true, refers-to: *gate, help: Gates that must pass first.}
-        requires: {list: true, help: '`gpu`, or programs that must be on PATH.'}
-        if-missing: {choices: [block, skip], enum: IfMissing, default: block, help: What happens without them.}
-        when: {list: true, choices: [commit, push, ci, release], enum: Trigger, default: [push, ci], help: When it runs.}
-        timeout: {type: duration, default: '1800', help: After this long the gate fails.}
-        link: {list: true, type: path, help: Ignored paths of the checkout to bring into the snapshot.}
-        env: {each: {type: any}, help: Variables to set.}
-        junit: {list: true, help: The JUnit XML reports that it writes. It passes only if a test ran.}
+        requires: {list: true, help: 'What the machine must have: `gpu`, or programs that must be on PATH.'}
+        if-missing: {choices: [block, skip], enum: IfMissing, default: block, help: What happens if a requirement is missing.}
+        when: {list: true, choices: [commit, push, ci, release], enum: Trigger, default: [push, ci], help: When the gate runs.}
+        timeout: {type: duration, default: '1800', help: How long the command may run before the gate fails.}
+        link: {list: true, type: path, help: Ignored paths of the checkout to link into the snapshot.}
+        env: {each: {type: any}, help: Environment variables to set.}
+        junit: {list: true, help: Globs for the JUnit XML reports that the command writes. The gate then passes only if a test ran.}
         test-budget:
           form: {pattern: 'off|[1-9][0-9]{0,4} ?(ms|s|m|min)?', like: 'a time such as 500ms or 5s, or off'}
-          help: How long a test that the change adds may take. Unset, 5s.
+          help: How long a test that the change adds may take. The default is 5s.
         sanitizers:
           list: true
           choices: [memcheck, racecheck, initcheck, synccheck]
-          help: Run it under each of these tools of compute-sanitizer.
-        launcher: {list: true, help: 'What to put before the command, such as srun.'}
+          help: Run the command under each of these compute-sanitizer tools.
+        launcher: {list: true, help: 'A command to put in front of the script, such as srun.'}
         findings: {type: path, help: 'For a linter: `output`, or the file that it writes its findings to.'}
-        exit-codes: {list: true, type: integer, help: 'Those of a linter that ran to its end. Unset, 0 and 1.'}
-        sources: {list: true, help: The files that the command takes one by one.}
+        exit-codes: {list: true, type: integer, help: 'The exit codes which mean that a linter ran to completion. The default is 0 and 1.'}
+        sources: {list: true, help: Globs for the files that the command processes one by one.}
         benchmark:
-          help: The results that it writes, which must be as fast as their reference.
+          help: The result files of a benchmark, and how to compare them.
           short-for: candidate
           keys:
-            candidate: {required: true, type: path, help: The file with the results to judge.}
-            reference: {type: path, help: 'The file with those to reach. Unset, the command also runs on the base.'}
+            candidate: {required: true, type: path, help: The file with the results to check.}
+            reference: {type: path, help: 'The file with the results of the reference. By default, the command also runs on the base.'}
             rounds:
               form: {pattern: '[1-9][0-9]?', like: a number from 1 to 99}
-              help: How often the command runs. Unset, 3 times on each of base and head, or else once.
+              help: How many times the command runs on each side. The default is 3 against the base, and otherwise 1.
             min-ratio:
               form: {pattern: '0?\.[0-9]*[1-9][0-9]*|[1-9][0-9]{0,2}(\.[0-9]+)?', like: 'a number above 0, such as 0.99'}
               default: '0.99'
               help: The share of the reference's speed that every shape must exceed.
-            metric: {help: 'The figure to compare: a column, a counter or a summary.'}
-            unit: {help: 'Its unit, where a table does not say.'}
-            better: {choices: [lower, higher], help: 'Its direction, where the unit does not say.'}
-            decimal: {choices: [point, comma], help: 'The decimal mark, where a table leaves it open.'}
-            shape: {list: true, help: The columns of a table that tell shapes apart.}
-            ignore: {list: true, type: pattern, help: Shapes to leave out.}
+            metric: {help: 'The value to compare: a column, a counter or a summary.'}
+            unit: {help: 'The unit of that value, if the table does not state it.'}
+            better: {choices: [lower, higher], help: 'Which values are better, if the unit does not tell.'}
+            decimal: {choices: [point, comma], help: 'The decimal mark, if the table is ambiguous.'}
+            shape: {list: true, help: The columns of a table that identify a shape.}
+            ignore: {list: true, type: pattern, help: Patterns for shapes to leave out.}
             reference-name: {help: 'What the reference is called, in a file with several implementations.'}
-            candidate-name: {help: What the candidate is called there.}
+            candidate-name: {help: What the candidate is called in such a file.}

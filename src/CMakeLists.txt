@@ -14,8 +14,6 @@ target_compile_definitions(gatehouse_git PRIVATE GATEHOUSE_LIBGIT2="${GATEHOUSE_
 gatehouse_library(github LAYER github USES git)
 target_include_directories(gatehouse_github SYSTEM PRIVATE ${CURL_INCLUDE_DIR})
 
-gatehouse_library(bench LAYER bench USES base EXTERNAL ${json})
-
 gatehouse_library(yaml LAYER policy FILES node.cpp settings.cpp yaml.cpp USES base EXTERNAL ${GATEHOUSE_YAML})
 gatehouse_library(codegen LAYER policy FILES codegen/*.cpp USES yaml)
 add_executable(policy-codegen policy/codegen/main.cpp)
@@ -51,6 +49,7 @@ add_dependencies(gatehouse_policy generated)
 gatehouse_library(markdown LAYER code FILES markdown*.cpp USES base EXTERNAL ${GATEHOUSE_CMARK})
 gatehouse_library(code LAYER code USES policy)
 gatehouse_library(secrets LAYER secrets USES policy)
+gatehouse_library(bench LAYER bench USES policy EXTERNAL ${json})
 gatehouse_library(model LAYER model USES policy)
 gatehouse_library(cache LAYER cache USES secrets)
 gatehouse_library(exec LAYER exec USES cache model)

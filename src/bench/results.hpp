@@ -1,73 +1,83 @@
 #pragma once
 
-// One implementation's figures, whatever wrote them.
+// The measurements of one implementation, in a form that does not depend on the file's format.
 
-#include <map>
-#include <vector>
+#include "bench/quantity.hpp"
 
-#include "base/text.hpp"
-#include "bench/units.hpp"
+namespace gatehouse {
+
+/// The `source` of settings that were given as options. Hints then spell them as options too.
+constexpr std::string_view command_line_source = "the command line";
+
+}  // namespace gatehouse
 
 namespace gatehouse::bench {
 
+using BenchSettings = GateSettings::Benchmark;
+
 constexpr size_t max_result_bytes = size_t{64} << 20;
 
-/// Why a shape has no figure that can be trusted.
-struct Fault {
-  /// "errored", "invalid" or "incomplete".
-  std::string kind;
+/// The worst come first. Those before `slow` mean that the shape has no usable measurement.
+enum class ShapeStatus { missing, errored, invalid, incomplete, slow, ok, added, ignored };
+
+constexpr auto names_of(ShapeStatus /*type*/) {
+  return std::to_array<std::string_view>(
+      {"missing", "errored", "invalid", "incomplete", "slow", "ok", "new", "ignored"});
+}
+
+/// Why a shape has no usable measurement.
+struct ShapeError {
+  ShapeStatus status;
   std::string reason;
 };
 
 struct Shape {
   std::string name;
-  /// One for each repetition, in the base of the unit. Each is finite and above zero.
+  /// One for each repetition, in the base unit. Each is finite and above zero.
   std::vector<double> samples{};
-  /// The relative standard deviation, where the file states it in place of the repetitions.
+  /// The relative standard deviation, if the file gives that instead of the repetitions.
   std::optional<double> noise{};
-  std::optional<Fault> fault{};
+  std::optional<ShapeError> error{};
 
-  /// Takes a figure that is no measurement as a fault.
+  /// Sets `error` instead if the sample cannot be a measurement.
   void add(double sample);
 };
 
 struct Results {
-  /// What to call them in a message.
+  /// What messages call these results.
   std::string source;
   std::string metric{};
-  /// The base of the unit; empty if it is not stated.
-  std::string unit{};
+  /// The base unit. It is empty if the file does not state one, and nothing if the file has no samples.
+  std::optional<std::string> unit{};
   std::optional<Better> better{};
   std::string hardware{};
-  /// By what makes two shapes the same, however a file spells them.
+  /// The key is the same for a shape however a file spells it.
   std::map<std::string, Shape> shapes{};
-  bool is_unit_settled = false;
 
   Shape& shape(const std::string& key, const std::string& name);
-  /// Throws UsageError if another unit was found before.
-  void measures_in(const Unit& found);
-  /// Adds the repetitions of a later run of the same benchmark.
-  void absorb(const Results& round);
+  /// Throws UsageError if an earlier sample had another base unit.
+  void set_unit(const Unit& found);
+  /// Adds the repetitions of a later round of the same benchmark.
+  void merge(const Results& round);
 };
 
-/// What the user says about a file, where it does not speak for itself.
-struct Reading {
-  /// Picks one implementation from a file that has several.
-  std::string implementation;
-  /// Their columns are no part of the shape.
-  Strings other_implementations;
-  std::string metric;
-  std::string unit;
-  std::optional<Better> better;
-  Strings shape_columns;
-  std::optional<char> decimal_mark;
-  bool is_from_command_line = false;
+/// Reads Google Benchmark's JSON, NVBench's JSON or a table. `implementation` picks one from a file that has
+/// several. Throws UsageError, naming `source`.
+Results read_results(std::string_view text, const std::string& source, const BenchSettings& settings,
+                     const std::string& implementation = {});
 
-  /// "--metric" or "`metric`", for a remedy.
-  std::string option(std::string_view key) const;
-};
+/// "--metric" or "`metric`", for a hint.
+std::string option_name(const BenchSettings& settings, std::string_view key);
 
-/// Reads Google Benchmark's JSON, NVBench's JSON or a table. Throws UsageError, naming `source`.
-Results read_results(std::string_view text, const std::string& source, const Reading& reading);
+// The rest is for the readers of the formats.
+
+void read_json(std::string_view text, const BenchSettings& settings, Results& results);
+/// Returns whether `implementation` was found as a column, or as a value in one.
+bool read_table(std::string_view text, const BenchSettings& settings, const std::string& implementation,
+                Results& results);
+/// The unit that the name of a metric states, or else the one in the settings.
+Unit unit_of_metric(std::string_view metric, const BenchSettings& settings);
+/// Removes the parts of a Google Benchmark name that only say how long it ran.
+std::string without_run_settings(const std::string& name);
 
 }  // namespace gatehouse::bench

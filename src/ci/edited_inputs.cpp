@@ -3,9 +3,9 @@
 #include "base/pattern.hpp"
 #include "base/shell.hpp"
 #include "checks/format/formatter.hpp"
-#include "gates/files.hpp"
+#include "gates/gate_data.hpp"
+#include "gates/inputs.hpp"
 #include "git/ignored.hpp"
-#include "policy/builtin.hpp"
 #include "settings/format.hpp"
 
 namespace gatehouse::ci {
@@ -128,11 +128,11 @@ class InputFinder {
 
     Strings linters;
     Strings config_names{'.' + gate.name};
-    for (const Node& linter : data_["linter-configs"].children) {
-      add_missing(config_names, linter.texts());
+    for (const auto& [linter, files] : gate_data().linter_configs) {
+      add_missing(config_names, files);
       // A gate with `findings` runs some linter, even if its command does not show which.
-      if (gate.is_linter() || words.contains(linter.key)) {
-        linters.push_back(linter.key);
+      if (gate.is_linter() || words.contains(linter)) {
+        linters.push_back(linter);
       }
     }
     // Few changes edit a linter's own config file, so it is cheap to run every gate again when one does.
@@ -168,7 +168,7 @@ class InputFinder {
   /// The edited files that follow an option such as --config, or that a linter's config extends.
   Paths configs_named_in(const std::string& commands, Strings config_names) const {
     Paths paths;
-    const Strings shared = data_["shared-configs"].texts();
+    const Strings shared = gate_data().shared_configs;
     const auto is_candidate = [&shared](const auto& edit) {
       return may_be_config(edit.first) && !includes(shared, file_name_of(edit.first));
     };
@@ -207,8 +207,7 @@ class InputFinder {
 
   /// Reverts only the linters' sections, because the gate may need the others, such as a new dependency.
   void add_shared_configs(const Strings& linters, EditedInputs& inputs) const {
-    for (const std::string& path :
-         linters.empty() ? Paths() : edited_matching(data_["shared-configs"].texts())) {
+    for (const std::string& path : linters.empty() ? Paths() : edited_matching(gate_data().shared_configs)) {
       const Sections old(text_of(&unedited_.at(path)), linters);
       const Sections now(text_of(change_.tree->find(path)), linters);
       if (old.of_tools != now.of_tools) {
@@ -228,8 +227,8 @@ class InputFinder {
     Paths reached;
     for (size_t known = std::string::npos; std::exchange(known, words.size()) != words.size();) {
       Strings implied;
-      for (const Node& program : data_["implied-scripts"].children) {
-        add_missing(implied, words.contains(program.key) ? program.texts() : Strings{});
+      for (const auto& [program, scripts] : gate_data().implied_scripts) {
+        add_missing(implied, words.contains(program) ? scripts : Strings{});
       }
       const Globs implied_files(implied);
       for (const git::Entry& file : change_.tree->entries()) {
@@ -257,7 +256,6 @@ class InputFinder {
   const Change& change_;
   const git::Repository& repository_;
   Lazy<git::Tree> old_tree_;
-  Node data_ = builtin_data("gates");
   /// Each edited path, with the entry that it would have without the edit.
   std::map<std::string, git::Entry> unedited_;
 };

@@ -1,30 +1,24 @@
 #include "cli/linter_reports.hpp"
 
-#include "base/error.hpp"
-#include "base/pattern.hpp"
 #include "cli/resolve.hpp"
-#include "engine/baseline.hpp"
 #include "engine/changes.hpp"
 #include "engine/redaction.hpp"
+#include "gates/lint/linter_gate.hpp"
 #include "gates/lint/linter_report.hpp"
 #include "policy/schema.hpp"
 
 namespace gatehouse::cli {
 namespace {
 
-struct NamedReport {
-  std::string name;
-  LinterReport report;
-};
-
-NamedReport read_linter_report(const std::string& argument) {
+/// Returns the name of the report, and its content.
+std::pair<std::string, LinterReport> read_linter_report(const std::string& argument) {
   static const Pattern named(R"(^([A-Za-z0-9][\w.-]*)=(.+))");
   const auto parts = fs::exists(argument) ? std::nullopt : named.groups(argument);
   const std::string file(parts ? parts->back() : argument);
-  LinterReport report = parse_linter_report(read_argument_file(file, max_linter_report_bytes), file);
+  LinterReport report = parse_linter_report(read_argument_text(file, max_linter_report_bytes), file);
   const std::string tool = lower(join(runs_of(report.tool, is_alphanumeric), "-"));
   std::string name = parts ? std::string(parts->front()) : tool.empty() ? "lint" : tool;
-  // Its codes, and so its entries in the baseline, would be taken for the rule's.
+  // Its codes, and so its entries in the baseline, would be mistaken for the rule's.
   if (policy_schema()["keys"]["rules"]["keys"][name]) {
     throw UsageError(
         concat("'", name, "' is a rule; give the report another name, as in --from NAME=", file));
@@ -48,14 +42,8 @@ std::vector<Result> imported_results(const CheckOptions& options, const git::Rep
   std::vector<Result> results;
   for (auto& [name, report] : by_name) {
     Result& result = results.emplace_back(Result{.rule = "lint:" + name});
-    result.findings = adopt_findings(std::move(report), name, change.repository->root(), *change.tree);
-    if (context.applies_baseline) {
-      apply_baseline(result, change, policy);
-    }
-    for (Finding& finding : result.findings) {
-      finding.hint = concat("fix it or, if it is old, accept it with `", *context.program,
-                            " baseline --from ", name, "=FILE` in a change of its own");
-    }
+    result.findings = resolve_findings(std::move(report), name, change.repository->root(), *change.tree);
+    accept_old_findings(result, change, policy, context, concat(" --from ", name, "=FILE"));
     result.update_status(Level::error);
     redact(result);
   }

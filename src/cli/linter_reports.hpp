@@ -6,7 +6,7 @@
 
 namespace gatehouse::cli {
 
-/// A result `lint:NAME` for each --from, without what the baseline accepts if the context applies that.
+/// Returns a result `lint:NAME` for each --from. The baseline is applied if the context says so.
 std::vector<Result> imported_results(const CheckOptions& options, const git::Repository& repository,
                                      const Policy& policy, const Context& context);
 

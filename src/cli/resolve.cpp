@@ -1,9 +1,9 @@
 #include "cli/resolve.hpp"
 
 #include "base/error.hpp"
+#include "bench/results.hpp"
 #include "cli/hook.hpp"
 #include "engine/changes.hpp"
-#include "gates/benchmark/speed_report.hpp"
 #include "git/branches.hpp"
 #include "policy/schema.hpp"
 
@@ -201,13 +201,17 @@ std::string read_argument_file(const std::string& name, size_t limit) {
   return *text;
 }
 
+std::string read_argument_text(const std::string& name, size_t limit) {
+  return std::string(without_bom(read_argument_file(name, limit)));
+}
+
 std::string read_pull_request_text(const std::string& name) {
   constexpr size_t max_bytes = size_t{1} << 20;
-  const std::string text = read_argument_file(name, max_bytes);
+  std::string text = read_argument_text(name, max_bytes);
   if (text.size() > max_bytes) {
     throw UsageError(concat(name, " is larger than 1 MiB; give the pull request's own text"));
   }
-  return std::string(without_bom(text));
+  return text;
 }
 
 }  // namespace gatehouse::cli

@@ -39,6 +39,8 @@ Shard parse_shard(const std::optional<std::string>& option);
 
 /// Reads the file that an argument names; "-" is standard input. Reading stops soon after `limit`.
 std::string read_argument_file(const std::string& name, size_t limit);
+/// The same without a byte order mark.
+std::string read_argument_text(const std::string& name, size_t limit);
 /// The same for a pull request's title or description.
 std::string read_pull_request_text(const std::string& name);
 

@@ -2,13 +2,8 @@
 
 #include <csignal>
 
-#include "base/error.hpp"
-#include "base/pattern.hpp"
 #include "exec/tool.hpp"
-#include "gates/machine.hpp"
 #include "gates/tests/report_collector.hpp"
-#include "gates/tests/test_log.hpp"
-#include "gates/tests/test_results.hpp"
 #include "secrets/secret.hpp"
 
 namespace gatehouse {
@@ -18,9 +13,9 @@ constexpr size_t tail_bytes = 8192;
 constexpr size_t tail_lines = 25;
 constexpr int command_not_found = 127;
 constexpr int pipe_was_closed = 128 + SIGPIPE;
-/// Those of pytest and of `ctest --no-tests=error`.
-constexpr int ran_no_test[] = {5, 8};
-/// One that no test runner uses.
+/// The codes of pytest and of `ctest --no-tests=error`.
+constexpr int no_test_exit_codes[] = {5, 8};
+/// A code that no test runner uses.
 constexpr int sanitizer_found_errors = 86;
 
 /// The end of a log as the user should read it: without colours, and with the repository's own paths.
@@ -30,7 +25,7 @@ std::string readable_tail(const std::string& tail, const fs::path& snapshot) {
   return join(std::span(lines).last(std::min(lines.size(), tail_lines)), "\n");
 }
 
-/// The program that a shell or make could not find on PATH, going by its own words.
+/// The program that a shell or make could not find on PATH, according to its error message.
 std::optional<std::string_view> program_not_found(std::string_view tail) {
   return Pattern(
              R"((?m)(?:^|: )([\w.+-]+): (?:(?:command )?not found$|No such file or directory\n.*Error 127))",
@@ -59,21 +54,20 @@ std::string likely_cause(int exit_code, const Snapshot& snapshot) {
                       ", run `git submodule update --init --recursive`; ");
 }
 
-void explain_failure(const GateJob& job, const std::string& sanitizer, const ProcessResult& outcome,
+void explain_failure(const GateJob& job, const std::string& sanitizer, const ProcessResult& process,
                      std::string tail, GateRun& run) {
   const Gate& gate = job.gate;
-  const Snapshot& snapshot = job.snapshot;
-  run.outcome = GateRun::Outcome::other_problem;
+  run.status = CommandStatus::other_problem;
   Finding finding{.code = "gate/failed",
-                  .message = concat('`', first_line(gate.settings.run), "` exited with ", outcome.exit_code)};
-  const bool may_lack_tool = outcome.exit_code == command_not_found || contains(tail, "Error 127");
-  if (outcome.timed_out) {
-    run.outcome = GateRun::Outcome::timed_out;
+                  .message = concat('`', first_line(gate.settings.run), "` exited with ", process.exit_code)};
+  const bool may_lack_tool = process.exit_code == command_not_found || contains(tail, "Error 127");
+  if (process.timed_out) {
+    run.status = CommandStatus::timed_out;
     finding.code = "gate/timeout";
     finding.message =
         concat('`', first_line(gate.settings.run), "` timed out after ", gate.settings.timeout.count(), " s");
     finding.hint = "make it faster, or raise the gate's `timeout`; ";
-  } else if (!sanitizer.empty() && outcome.exit_code == sanitizer_found_errors) {
+  } else if (!sanitizer.empty() && process.exit_code == sanitizer_found_errors) {
     finding.code = "gate/sanitizer";
     finding.message = concat("compute-sanitizer's ", sanitizer, " found errors");
   } else if (!sanitizer.empty() && contains(tail, "terminated before first instrumented API call")) {
@@ -83,8 +77,8 @@ void explain_failure(const GateJob& job, const std::string& sanitizer, const Pro
     finding = blocker("gate/missing-tool", concat("it needs ", *program, ", which is not on PATH"),
                       install_hint(*program) + "; ");
   } else {
-    run.outcome = GateRun::Outcome::failed;
-    finding.hint = likely_cause(outcome.exit_code, snapshot);
+    run.status = CommandStatus::failed;
+    finding.hint = likely_cause(process.exit_code, job.snapshot);
   }
   finding.hint += concat("the whole log is in ",
                          job.context.log_location.empty() ? job.log.native() : job.context.log_location);
@@ -92,7 +86,7 @@ void explain_failure(const GateJob& job, const std::string& sanitizer, const Pro
   run.result.findings = {std::move(finding)};
 }
 
-/// Takes secrets out of the log, and returns what is left.
+/// Removes secrets from the log, and returns its text.
 std::string redact_log(const fs::path& log) {
   const std::string text = read_file(log).value_or("");
   std::string clean = secrets::redacted(text);
@@ -108,9 +102,9 @@ ProcessResult run_logged(const GateJob& job, const std::string& sanitizer,
   const Tool shell = Tool::require(job.context, {.name = is_executable("/bin/bash") ? "/bin/bash" : "bash",
                                                  .environment = job.environment});
   const ProcessGroup group(&job.snapshot.lock());
-  // A failing command is hidden neither by the next one nor by a pipe. Debian's sh has no pipefail.
+  // Neither the next command nor a pipe may hide a failure. This needs bash, as Debian's sh has no pipefail.
   Command command{.arguments = {"--posix", "-o", "pipefail", "-ec", job.gate.settings.run},
-                  .environment = reports ? reports->asking_for_reports(job.environment) : job.environment,
+                  .environment = reports ? reports->request_reports(job.environment) : job.environment,
                   .folder = job.snapshot.folder(),
                   .group = &group,
                   .timeout = job.gate.settings.timeout};
@@ -118,7 +112,7 @@ ProcessResult run_logged(const GateJob& job, const std::string& sanitizer,
   std::string tail;
   command.on_output = [&](std::string_view output) {
     if (reports) {
-      reports->set_report_aside();
+      reports->save_pytest_report();
     }
     log_file.write(output, job.log);
     tail += output;
@@ -136,6 +130,24 @@ ProcessResult run_logged(const GateJob& job, const std::string& sanitizer,
 
 }  // namespace
 
+void GateJob::pass_paths(std::string_view variable, const Strings& paths) {
+  std::string list;
+  for (const std::string& path : paths) {
+    // "./" keeps a name that starts with "-" from being read as an option.
+    list += concat("./", path, '\0');
+  }
+  const fs::path file = (scratch ? *scratch : scratch.emplace()).path() / variable;
+  write_file(file, list);
+  environment.set(variable, file.native());
+}
+
+void GateJob::remove_old_output(const std::string& path) const {
+  if (!is_within((snapshot.folder() / path).parent_path(), snapshot.folder())) {
+    throw Blocked(concat("the report ", path, " is inside a linked folder; have it written elsewhere"));
+  }
+  fs::remove(snapshot.folder() / path);
+}
+
 GateRun run_gate(const GateJob& job) {
   const Gate& gate = job.gate;
   write_file(job.log, "");
@@ -145,35 +157,36 @@ GateRun run_gate(const GateJob& job) {
     std::optional<ReportCollector> reports =
         gate.runs_tests ? std::optional(ReportCollector(gate, job.snapshot.folder())) : std::nullopt;
     const size_t logged = fs::file_size(job.log);
-    const ProcessResult outcome = run_logged(job, sanitizer, reports);
+    const ProcessResult process = run_logged(job, sanitizer, reports);
     const std::string output = redact_log(job.log).erase(0, logged);
     const std::string tail = output.substr(output.size() - std::min(output.size(), tail_bytes));
-    run.exit_code = outcome.exit_code;
-    if (!outcome.ok()) {
-      explain_failure(job, sanitizer, outcome, readable_tail(tail, job.snapshot.folder()), run);
+    run.exit_code = process.exit_code;
+    if (!process.ok()) {
+      explain_failure(job, sanitizer, process, readable_tail(tail, job.snapshot.folder()), run);
     }
     try {
-      run.tests = reports        ? reports->collect(output)
-                  : outcome.ok() ? tests_if_none_ran(output)
-                                 : std::nullopt;
+      run.output.tests = reports        ? reports->collect(output)
+                         : process.ok() ? tests_if_none_ran(output)
+                                        : std::nullopt;
     } catch (const Blocked& error) {
-      // A command that failed has said why.
-      if (outcome.ok()) {
-        run.outcome = GateRun::Outcome::other_problem;
+      // If the command failed, that is the better explanation.
+      if (process.ok()) {
+        run.status = CommandStatus::other_problem;
         run.result.findings = {blocker("gate/no-report", error.what())};
       }
     }
-    // The report of the tests says more than these exit codes do.
-    if (includes(ran_no_test, outcome.exit_code) && TestResults{run.tests, {}}.nothing_ran()) {
-      run.outcome = GateRun::Outcome::succeeded;
+    // The test results explain these exit codes better.
+    if (includes(no_test_exit_codes, process.exit_code) && ran_no_test(run.output.tests)) {
+      run.status = CommandStatus::succeeded;
       run.result.findings.clear();
       break;
     }
-    if (run.outcome != GateRun::Outcome::succeeded) {
+    if (run.status != CommandStatus::succeeded) {
       break;
     }
   }
   run.result.record_time(start);
+  run.result.update_status(Level::error);
   return run;
 }
 

@@ -1,44 +1,36 @@
 #include "gates/incremental_edits.hpp"
 
-#include "base/pattern.hpp"
 #include "base/shell.hpp"
-#include "gates/files.hpp"
-#include "git/diff.hpp"
-#include "policy/builtin.hpp"
+#include "gates/gate_data.hpp"
+#include "gates/inputs.hpp"
 
 namespace gatehouse {
 namespace {
 
-bool is_named_like_a_build_file(std::string_view path) {
-  static const Globs names(builtin_data("gates")["build-files"].texts());
-  return names.matches(path);
-}
-
 bool is_build_file(const git::Entry& file) {
-  return is_named_like_a_build_file(file.path) ||
+  return gate_data().build_files.matches(file.path) ||
          (file.mode == git::Mode::executable && extension_of(file.path).empty());
 }
 
-bool is_prose_file(std::string_view path) {
+bool is_document(std::string_view path) {
   return is_one_of(extension_of(path), "md rst");
 }
 
-/// The names of the files that the build files make part of themselves: those that they include or take
-/// values from, and the scripts that they run.
-std::set<std::string> parts_of_the_build(const git::Repository& repository, const git::Oid& commit,
+/// The names of the files that the build files include, take values from, or run.
+std::set<std::string> build_dependencies(const git::Repository& repository, const git::Oid& commit,
                                          const OpenCounter::Counts& read) {
-  static const Pattern reading(
+  static const Pattern reads_file(
       R"((?im)^\s*-?s?include\b.*|\bfile\s*\(\s*(?:READ|STRINGS)\b[^)]*|\$\((?:shell|file) .*)",
       Pattern::Encoding::bytes);
   Strings build_files;
   for (const auto& [path, count] : read) {
-    if (is_named_like_a_build_file(path) && !is_one_of(extension_of(path), "py toml cfg ini")) {
+    if (gate_data().build_files.matches(path) && !is_one_of(extension_of(path), "py toml cfg ini")) {
       build_files.push_back(concat(commit.hex, ':', path));
     }
   }
   std::set<std::string> names;
   repository.read_each(build_files, [&names](size_t /*index*/, std::string_view text) {
-    for (const std::string_view line : reading.matches(text)) {
+    for (const std::string_view line : reads_file.matches(text)) {
       std::ranges::for_each(command_words(line), [&names](auto word) { names.emplace(file_name_of(word)); });
     }
     for (const std::string_view word : command_words(text)) {
@@ -57,7 +49,7 @@ bool changes_includes(const git::Repository& repository, const git::Oids& versio
   repository.read_files(
       versions,
       [&lines](size_t index, std::string_view text) { lines[index] = join(include.matches(text), "\n"); },
-      [](size_t /*is_no_source*/) {});
+      [](size_t /*oversized*/) {});
   for (size_t i = 0; i < lines.size(); i += 2) {
     if (lines[i] != lines[i + 1]) {
       return true;
@@ -68,22 +60,22 @@ bool changes_includes(const git::Repository& repository, const git::Oids& versio
 
 }  // namespace
 
-std::optional<OrdinaryEdits> ordinary_edits(const git::Repository& repository, const git::Oid& from,
-                                            const git::Oid& to, const Gate& gate,
-                                            const OpenCounter::Counts& read) {
+std::optional<IncrementalEdits> incremental_edits(const git::Repository& repository, const git::Oid& from,
+                                                  const git::Oid& to, const Gate& gate,
+                                                  const OpenCounter::Counts& read) {
   const GateFiles files(gate);
-  const bool reads_prose =
-      std::ranges::any_of(read, [](const auto& file) { return is_prose_file(file.first); });
-  const auto is_part_of_command = [&files](const git::Entry& file) {
+  const bool reads_documents =
+      std::ranges::any_of(read, [](const auto& file) { return is_document(file.first); });
+  const auto defines_build = [&files](const git::Entry& file) {
     return is_build_file(file) || files.names(file.path);
   };
   const auto may_be_listed = [&](const git::Entry& file) {
-    return read.contains(file.path) || (files.holds(file) && (reads_prose || !is_prose_file(file.path)));
+    return read.contains(file.path) || (files.contains(file) && (reads_documents || !is_document(file.path)));
   };
-  OrdinaryEdits edits;
+  IncrementalEdits edits;
   git::Oids versions;
   for (const auto& [before, after] : file_pairs(repository, from, to)) {
-    if (is_part_of_command(before) || is_part_of_command(after)) {
+    if (defines_build(before) || defines_build(after)) {
       return std::nullopt;
     }
     if (before.path == after.path && after.is_file() && before.mode == after.mode) {
@@ -95,9 +87,9 @@ std::optional<OrdinaryEdits> ordinary_edits(const git::Repository& repository, c
     }
   }
   if (!edits.paths.empty()) {
-    const std::set<std::string> parts = parts_of_the_build(repository, to, read);
+    const std::set<std::string> dependencies = build_dependencies(repository, to, read);
     if (std::ranges::any_of(edits.paths, [&](const std::string& path) {
-          return read.contains(path) && parts.contains(std::string(file_name_of(path)));
+          return read.contains(path) && dependencies.contains(std::string(file_name_of(path)));
         })) {
       return std::nullopt;
     }

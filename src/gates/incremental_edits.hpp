@@ -1,6 +1,6 @@
 #pragma once
 
-// Which edits between two commits a build can be expected to take in.
+// Decides whether an incremental build can be expected to notice the edits between two commits.
 
 #include "base/open_counter.hpp"
 #include "git/tree.hpp"
@@ -8,17 +8,17 @@
 
 namespace gatehouse {
 
-struct OrdinaryEdits {
+struct IncrementalEdits {
   /// The files whose content has changed.
   Strings paths;
-  /// Whether one of them includes other files than before, which then have one more reader.
+  /// Whether one of them has other include lines than before. The included files then have another reader.
   bool changes_includes = false;
 };
 
-/// Nothing unless all that has changed for `gate` is the content of sources and data. `read` has the files
-/// that it is known to open.
-std::optional<OrdinaryEdits> ordinary_edits(const git::Repository& repository, const git::Oid& from,
-                                            const git::Oid& to, const Gate& gate,
-                                            const OpenCounter::Counts& read);
+/// Returns nothing unless only the content of sources and data has changed for `gate`. `read` has the files
+/// that the gate is known to open.
+std::optional<IncrementalEdits> incremental_edits(const git::Repository& repository, const git::Oid& from,
+                                                  const git::Oid& to, const Gate& gate,
+                                                  const OpenCounter::Counts& read);
 
 }  // namespace gatehouse

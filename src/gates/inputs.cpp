@@ -1,22 +1,43 @@
 #include "gates/inputs.hpp"
 
-#include "cache/cache.hpp"
-#include "engine/base.hpp"
-#include "gates/files.hpp"
+#include "base/shell.hpp"
 
 namespace gatehouse {
 
-GateInputs::GateInputs(const Change& change, const Policy& policy, const Machine& machine)
-    : change_(change), policy_(policy), machine_(machine) {}
+GateFiles::GateFiles(const Gate& gate) : filter_(gate.filter) {
+  const std::string_view command = gate.settings.run;
+  for (const std::string_view word : command_words(command)) {
+    named_.insert(fs::path(word).lexically_normal());
+    const size_t start = offset_in(command, word);
+    if (start > 0 && includes(std::string_view("$}"), command[start - 1]) && includes(word, '/')) {
+      suffixes_.emplace_back(word.substr(word.find('/')));
+    }
+    if (word == "make") {
+      named_.insert({"Makefile", "makefile", "GNUmakefile"});
+    }
+  }
+}
+
+bool GateFiles::contains(const git::Entry& entry) const {
+  // A glob may be meant for files inside a submodule, so every submodule counts unless it is excluded.
+  const bool is_submodule =
+      entry.mode == git::Mode::submodule && !filter_.exclude.matches(entry.path + "/.git");
+  return is_submodule || filter_.selects(entry.path) || names(entry.path);
+}
+
+bool GateFiles::names(const std::string& path) const {
+  const auto is_suffix = [&path](const std::string& suffix) { return ('/' + path).ends_with(suffix); };
+  return named_.contains(path) || std::ranges::any_of(suffixes_, is_suffix);
+}
 
 bool GateInputs::have_changed(const Gate& gate) const {
   if (gate.filter.selects_all() || base_->empty()) {
     return true;
   }
   const GateFiles files(gate);
-  // A new or edited gate has yet to prove itself.
+  // An edit to the policy may have added or changed the gate.
   const auto matters = [&](const git::Entry& file) {
-    return files.holds(file) || includes(policy_.files, file.path);
+    return files.contains(file) || includes(policy_.files, file.path);
   };
   return std::ranges::any_of(*changed_since_base_, matters) ||
          std::ranges::any_of(gate.needs,
@@ -31,7 +52,7 @@ Strings GateInputs::sources(const Gate& gate) const {
   const GateFiles files(gate);
   const auto affects_all = [&](const git::Entry& file) {
     return includes(policy_.files, file.path) ||
-           (files.holds(file) && (patterns.empty() || !is_source(file)));
+           (files.contains(file) && (patterns.empty() || !is_source(file)));
   };
   Strings paths;
   const auto add = [&](const git::Entry& file) {
@@ -68,7 +89,7 @@ const Digest& GateInputs::key(const Gate& gate) {
   }
   const GateFiles files(gate);
   for (const git::Entry& entry : change_.tree->entries()) {
-    if (files.holds(entry)) {
+    if (files.contains(entry)) {
       hasher.add(entry.path).add(entry.oid.hex).add(std::to_string(static_cast<int>(entry.mode)));
       const bool is_fetched = entry.mode == git::Mode::submodule && fs::exists(root / entry.path / ".git");
       hasher.add(is_fetched ? "fetched" : "");

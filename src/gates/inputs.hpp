@@ -1,23 +1,39 @@
 #pragma once
 
+#include <set>
+
 #include "engine/rule.hpp"
 #include "gates/machine.hpp"
-#include "git/diff.hpp"
-#include "model/change.hpp"
-#include "policy/gate.hpp"
 
 namespace gatehouse {
 
-/// What the gates' results depend on, their needs included.
+/// The files that a gate depends on: its `paths`, and those that its command names, such as a script.
+class GateFiles {
+ public:
+  explicit GateFiles(const Gate& gate);
+
+  bool contains(const git::Entry& entry) const;
+  /// Whether the command names this file. `make` counts as naming the Makefile.
+  bool names(const std::string& path) const;
+
+ private:
+  const PathFilter& filter_;
+  std::set<std::string> named_;
+  /// The ends of the paths that start with a variable, such as "/test.sh".
+  Strings suffixes_;
+};
+
+/// What the results of gates depend on, including the inputs of the gates that they need.
 class GateInputs {
  public:
-  GateInputs(const Change& change, const Policy& policy, const Machine& machine);
+  GateInputs(const Change& change, const Policy& policy, const Machine& machine)
+      : change_(change), policy_(policy), machine_(machine) {}
 
-  /// Whether the change touches the gate's files. True where that cannot be ruled out.
+  /// Whether the change touches the gate's files. Also true if that cannot be ruled out.
   bool have_changed(const Gate& gate) const;
-  /// Those of a linter's `sources` that have changed; all of them if any other of its inputs has.
+  /// The gate's `sources` that have changed, or all of them if another of its inputs has.
   Strings sources(const Gate& gate) const;
-  /// The name under which a pass is remembered.
+  /// The cache key of a pass.
   const Digest& key(const Gate& gate);
 
  private:

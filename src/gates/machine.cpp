@@ -3,38 +3,26 @@
 #include <sys/utsname.h>
 
 #include <set>
+
 #include "base/shell.hpp"
 #include "exec/search_paths.hpp"
-#include "exec/tool.hpp"
-#include "policy/builtin.hpp"
+#include "gates/gate_data.hpp"
 
 namespace gatehouse {
 namespace {
 
 constexpr size_t first_processor_bytes = 4096;
-// A command such as `make` reaches these without naming them.
+/// A command such as `make` runs these without naming them.
 constexpr std::string_view toolchain_programs[] = {"cc",     "c++",   "gcc",   "g++",  "clang", "clang++",
                                                    "nvcc",   "hipcc", "cmake", "make", "ninja", "python3",
                                                    "python", "cargo", "go",    "node"};
-/// What hook managers, hook scripts of format 1 and the user tell Gatehouse itself.
+/// Hook managers, hook scripts of format 1 and the user set these for Gatehouse itself, not for gates.
 constexpr std::string_view own_variables[] = {
     "GATEHOUSE_SKIP",           "LEFTHOOK_NO_AUTO_INSTALL", "PRE_COMMIT",           "PRE_COMMIT_FROM_REF",
     "PRE_COMMIT_TO_REF",        "PRE_COMMIT_SOURCE",        "PRE_COMMIT_ORIGIN",    "PRE_COMMIT_LOCAL_BRANCH",
     "PRE_COMMIT_REMOTE_BRANCH", "PRE_COMMIT_REMOTE_NAME",   "PRE_COMMIT_REMOTE_URL"};
 
-bool describes_session(std::string_view name) {
-  static const Globs names = [] {
-    Strings all;
-    const Node data = builtin_data("gates");
-    for (const Node& group : data["session-variables"].children) {
-      add_missing(all, group.texts());
-    }
-    return Globs(all);
-  }();
-  return names.matches(name);
-}
-
-/// Each nested shell adds its folders to a search path again, which changes no search.
+/// Each nested shell adds its folders to a search path again, which does not change what is found.
 std::string without_repeated_folders(std::string_view search_path) {
   Views folders;
   for (const std::string_view folder : split(search_path, ':')) {
@@ -52,7 +40,7 @@ void add_variables(const Environment& environment, std::string_view command, Has
     const bool is_expanded = contains(command, concat('$', name)) || contains(command, concat("${", name));
     // The gate gets its own PWD, and the checkout differs from one worktree to the next.
     if (name != "PWD" && name != "GATEHOUSE_ROOT" &&
-        (!describes_session(name) || (is_expanded && name != "_"))) {
+        (!gate_data().session_variables.matches(name) || (is_expanded && name != "_"))) {
       hasher.add(name).add(name.ends_with("PATH") ? without_repeated_folders(value) : std::string(value));
     }
   }
@@ -88,10 +76,12 @@ std::string find_processor() {
   return concat(system.machine, " CPU");
 }
 
-/// Looks a program up as the gate's shell would, with the checkout standing in for the snapshot.
-std::optional<fs::path> find_for_gate(const Environment& environment, const fs::path& root,
-                                      std::string_view name) {
-  return environment.find_program(contains(name, "/") ? (root / name).native() : std::string(name));
+/// Finds a program as the gate's shell would, with the checkout standing in for the snapshot.
+std::optional<Tool> find_for_gate(const Context& context, const Environment& environment,
+                                  const fs::path& root, std::string_view name) {
+  return Tool::find(
+      context,
+      {.name = std::string(name), .root = root, .version_arguments = {}, .environment = environment});
 }
 
 std::string linked_identity(const fs::path& path) {
@@ -102,7 +92,7 @@ std::string linked_identity(const fs::path& path) {
   const fs::recursive_directory_iterator end;
   for (fs::recursive_directory_iterator entry(path, fs::directory_options::skip_permission_denied);
        entry != end; ++entry) {
-    // Merely running Python or a bundler writes these.
+    // Just running Python or a bundler writes to these folders.
     if (const fs::path name = entry->path().filename(); name == "__pycache__" || name == ".cache") {
       entry.disable_recursion_pending();
     } else if (entry->is_regular_file()) {
@@ -116,17 +106,18 @@ std::string linked_identity(const fs::path& path) {
 }  // namespace
 
 const std::string& Machine::gpus(const Gate& gate) const {
-  const auto known = gpus_.find(gate.gpu_launcher);
-  return (known != gpus_.end() ? known : gpus_.emplace(gate.gpu_launcher, find_gpus(context_, gate)).first)
-      ->second;
+  if (!gpus_.contains(gate.gpu_launcher)) {
+    gpus_.emplace(gate.gpu_launcher, find_gpus(context_, gate));
+  }
+  return gpus_.at(gate.gpu_launcher);
 }
 
-Environment Machine::environment(const Gate& gate, const fs::path& root) {
+Environment gate_environment(const Gate& gate, const fs::path& root) {
   Environment environment = Environment::for_tools();
   for (const std::string_view name : own_variables) {
     environment.unset(name);
   }
-  // Bytecode that lies outside the snapshot would outlive its source.
+  // Bytecode outside the snapshot would outlive its source.
   environment.unset("PYTHONPYCACHEPREFIX").set("GATEHOUSE_ROOT", root.native());
   for (const auto& [name, value] : gate.settings.env) {
     environment.set(name, value);
@@ -135,7 +126,7 @@ Environment Machine::environment(const Gate& gate, const fs::path& root) {
 }
 
 std::optional<Finding> Machine::missing(const Gate& gate, const fs::path& root) const {
-  const Environment variables = environment(gate, root);
+  const Environment variables = gate_environment(gate, root);
   for (const std::string& required : gate.requirements) {
     if (required == "gpu" && gpus(gate).empty()) {
       return blocker("gate/no-gpu",
@@ -143,22 +134,23 @@ std::optional<Finding> Machine::missing(const Gate& gate, const fs::path& root) 
                             gate.gpu_launcher.empty() ? "" : " through " + gate.gpu_launcher.front()),
                      "run it on a machine with one, or give the gate `if-missing: skip`");
     }
-    if (required != "gpu" && !find_for_gate(variables, root, required)) {
+    if (required != "gpu" && !find_for_gate(context_, variables, root, required)) {
       return blocker("gate/missing-tool", concat("it needs ", required, ", which is not on PATH"),
                      install_hint(required));
     }
   }
   for (const std::string& link : gate.links) {
     if (!fs::exists(root / link)) {
-      return blocker("gate/missing-link", concat("it links ", link, ", which this checkout lacks"),
-                     concat("create ", link, ", or take it out of the gate's `link`"));
+      return blocker("gate/missing-link",
+                     concat("it links ", link, ", which does not exist in this checkout"),
+                     concat("create ", link, ", or remove it from the gate's `link`"));
     }
   }
   return std::nullopt;
 }
 
 Digest Machine::environment_key(const Gate& gate, const fs::path& root) const {
-  const Environment variables = environment(gate, root);
+  const Environment variables = gate_environment(gate, root);
   Hasher hasher;
   hasher.add(gate.settings.run).add(join(gate.needs, "\n")).add(installed_packages(variables).hex);
   add_variables(variables, gate.settings.run, hasher);
@@ -172,12 +164,12 @@ Digest Machine::environment_key(const Gate& gate, const fs::path& root) const {
     }
   }
   for (const std::string_view name : programs) {
-    const auto program = find_for_gate(variables, root, name);
-    hasher.add(program ? file_identity(*program) : "");
+    const auto program = find_for_gate(context_, variables, root, name);
+    hasher.add(program ? program->identity() : "");
   }
 
   if (gate.is_benchmark()) {
-    hasher.add(hardware_of(gate, ""));
+    hasher.add(hardware(gate));
   }
   if (gate.requires_gpu() || gate.runs_tests || gate.is_benchmark()) {
     hasher.add(gpus(gate));
@@ -192,7 +184,7 @@ Digest Machine::environment_key(const Gate& gate, const fs::path& root) const {
 
 Digest installed_packages(const Environment& environment) {
   std::set<std::string> facts;
-  // Only sizes and names, as a CI runner installs the same packages at another time.
+  // Times are left out, because each CI runner installs the same packages at another time.
   for (const char* list : {"/var/lib/dpkg/status", "/var/lib/rpm/rpmdb.sqlite", "/etc/ld.so.cache"}) {
     std::error_code absent;
     facts.insert(concat(list, ' ', fs::file_size(list, absent)));
@@ -208,17 +200,17 @@ Digest installed_packages(const Environment& environment) {
   return Hasher().add(join(facts, "\n")).digest();
 }
 
-Strings gpu_models(std::string_view gpus) {
+Strings Machine::gpu_models(const Gate& gate) const {
   Strings models;
-  for (const std::string_view line : split(gpus, '\n')) {
+  for (const std::string_view line : split(gpus(gate), '\n')) {
     add_missing(models, {std::string(line.substr(0, line.find(',')))});
   }
   return models;
 }
 
-std::string hardware_of(const Gate& gate, std::string_view gpus) {
+std::string Machine::hardware(const Gate& gate) const {
   static const std::string processor = find_processor();
-  Strings models = gpu_models(gpus);
+  Strings models = gpu_models(gate);
   if (gate.launcher.empty()) {
     models.push_back(processor);
   }

@@ -5,29 +5,29 @@
 
 namespace gatehouse {
 
-/// What a gate is called among the rules. Either function also takes its own result.
+/// The id of a gate is "gate:NAME", which sets it apart from the rules. Both functions accept either form.
 std::string gate_id(std::string_view name);
 std::string gate_name(std::string_view id);
 bool is_gate_id(std::string_view id);
 
-/// A gate's settings, and what follows from them and from those of the gates that it needs.
+/// A gate's settings, together with what it inherits from the gates that it needs.
 struct Gate : CheckPolicy {
   GateSettings settings;
   /// Every gate that must run first, directly or not.
   Strings needs;
-  /// "gpu" and programs. Both lists include those of `needs`.
+  /// "gpu" and the names of programs. This list and `links` include those of `needs`.
   Strings requirements;
   Strings links;
   /// The words that are put before the command, such as srun.
   Strings launcher;
-  /// The launcher that leads to its GPU: its own, unless it requires one only for a need.
+  /// The launcher through which its GPU is found. If only a needed gate requires a GPU, it is that gate's.
   Strings gpu_launcher;
   /// The tools of compute-sanitizer that the command runs under, one after the other.
   Strings sanitizers;
   /// Whether it passes only if a test ran.
   bool runs_tests = false;
 
-  /// One that needs no other.
+  /// Does not resolve `needs`.
   static Gate of(GateSettings settings);
 
   std::string id() const { return gate_id(name); }
@@ -43,7 +43,7 @@ struct Gate : CheckPolicy {
   bool skips_if_missing() const { return settings.if_missing == IfMissing::skip; }
 };
 
-/// All of the map `gates`, each after those that it needs. Throws UsageError.
+/// Parses the map `gates`, and puts each gate after those that it needs. Throws UsageError.
 std::vector<Gate> gates_in_order(const Node& gates);
 
 }  // namespace gatehouse

@@ -1,6 +1,7 @@
 #include "review/evidence.hpp"
 
 #include "base/json.hpp"
+#include "checks/workflow/status.hpp"
 #include "policy/gate.hpp"
 #include "secrets/secret.hpp"
 
@@ -60,13 +61,11 @@ std::vector<Evidence> evidence_from_json(std::string_view json, const std::strin
 std::vector<Evidence> evidence_from_ledgers(const Report& report) {
   std::vector<Evidence> found;
   for (const Result& result : report.results) {
-    const Record all = result.record();
-    for (const Record& record :
-         all.contains("evidence") ? std::get<Records>(all.at("evidence")) : Records{}) {
-      const auto text = [&record](const char* key) {
-        return redacted(std::get<std::string>(record.at(key)));
-      };
-      found.push_back({text("rule"), text("status"), text("summary"), text("hardware"), text("source")});
+    if (const auto* data = result.data.as<workflow::WorkflowsData>()) {
+      for (const workflow::GateEvidence& gate : data->evidence()) {
+        found.push_back({redacted(gate.rule), gate.status, redacted(gate.summary), redacted(gate.hardware),
+                         redacted(gate.source)});
+      }
     }
   }
   return found;

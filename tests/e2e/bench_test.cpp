@@ -47,11 +47,11 @@ TEST_F(Benchmarks, AGateMeasuresBaseAndHeadInTurn) {
   EXPECT_EQ(codes(), Strings{"bench/invalid"});
 }
 
-TEST_F(Benchmarks, ACommittedResultIsNotThisRuns) {
+TEST_F(Benchmarks, ACommittedResultFileIsNotUsed) {
   write("ours.csv", "n,ms\n1,1\n");
   write("theirs.csv", "n,ms\n1,2\n");
   begin("gates:\n  speed: {run: 'true', benchmark: {reference: theirs.csv, candidate: ours.csv}}\n");
-  EXPECT_THAT(sh("gatehouse bench"), exits(3, {"the command wrote no ours.csv"}));
+  EXPECT_THAT(sh("gatehouse bench"), exits(3, {"the command did not write ours.csv"}));
 }
 
 }  // namespace

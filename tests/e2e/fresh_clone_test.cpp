@@ -41,7 +41,7 @@ TEST_F(FreshClone, AnOrdinaryEditStaysIncremental) {
   EXPECT_EQ(made(), "a");
 }
 
-TEST_F(FreshClone, OldOutputHidesNoSourceThatIsGone) {
+TEST_F(FreshClone, OldOutputDoesNotHideADeletedSource) {
   start_make();
   EXPECT_THAT(run_after("git mv a.in c.in"), exits(1, {"out/a"}));
   EXPECT_THAT(run_after("git mv c.in a.in"), accepted());
@@ -57,7 +57,7 @@ TEST_F(FreshClone, AnEditToTheBuildOrItsVariablesStartsClean) {
   EXPECT_THAT(run_after("sed -i 's/cp /absent-tool /' Makefile"), refused("absent-tool"));
 }
 
-TEST_F(FreshClone, AHeaderThatTheMakefileDoesNotKnowOfIsStillJudged) {
+TEST_F(FreshClone, AHeaderThatTheMakefileDoesNotKnowOfIsStillChecked) {
   write(".gitignore", "*.o\n");
   write("Makefile", "all: a.o b.o\n");
   write("api.h", "int f(void);\n");
@@ -90,7 +90,7 @@ TEST_F(FreshCloneOfC, AStaleObjectCausesNoFailure) {
   EXPECT_THAT(run_after("sed -i s/1/2/ h.h; echo >> m.c"), accepted());
 }
 
-TEST_F(FreshCloneOfC, AHeaderThatGainsAReaderIsStillJudged) {
+TEST_F(FreshCloneOfC, AHeaderThatGainsAReaderIsStillChecked) {
   start_c("m.o: h.h\n");
   EXPECT_THAT(run_after("echo 'int a(void) { return 1; }' > a.c; echo >> Makefile"), accepted());
   EXPECT_THAT(run_after("printf '#include \"h.h\"\\nint a(void) { return V; }\\n' > a.c"), accepted());
@@ -169,7 +169,7 @@ TEST_F(FreshClone, EveryVariableCountsExceptThoseOfTheSession) {
   EXPECT_EQ(gate_runs(), 5);
 }
 
-TEST_F(FreshClone, NoGateGetsATokenOfGh) {
+TEST_F(FreshClone, NoGateGetsAGitHubToken) {
   start("gates: {unit: 'env > $SANDBOX/seen'}");
   commit_unchecked("a", "a\n");
   ok("GH_TOKEN=sesame GITHUB_TOKEN=sesame GH_ENTERPRISE_TOKEN=sesame GITHUB_ENTERPRISE_TOKEN=sesame git push "
@@ -227,7 +227,7 @@ TEST_F(FreshClone, ALinterLineOfALooserFormCountsBesideTheOthers) {
   EXPECT_THAT(run_command(old + "'In a.py line 2:'", "findings: output"), exits(3, {"not understood"}));
 }
 
-TEST_F(FreshClone, SourcesReachAGateThatIsNoLinter) {
+TEST_F(FreshClone, SourcesReachAGateThatIsNotALinter) {
   write("old.txt", "BROKEN\n");
   start(R"(gates: {each: {run: '! xargs -0 grep -H BROKEN < "$GATEHOUSE_SOURCES"', sources: ['*.txt']}})");
   commit_unchecked("new.txt", "fine\n");
@@ -237,7 +237,7 @@ TEST_F(FreshClone, SourcesReachAGateThatIsNoLinter) {
   EXPECT_THAT(run_command("false", "exit-codes: [0, 1]"), exits(1, {"has no effect without `findings`"}));
 }
 
-TEST_F(FreshClone, AReportThatCannotBeWrittenIsNoSuccess) {
+TEST_F(FreshClone, AReportThatCannotBeWrittenIsAnError) {
   start();
   for (const char* command :
        {"gatehouse check --format json", "gatehouse check", "prsize", "gatehouse rules"}) {

@@ -39,7 +39,7 @@ TEST_F(Gates, RunAfterWhatTheyNeedAndOnlyForTheirPaths) {
   EXPECT_EQ(order(), "release");
 }
 
-TEST_F(Gates, FailedNeedHoldsItsDependentsUp) {
+TEST_F(Gates, DoNotRunIfANeededGateFails) {
   start("gates: {build: 'false', unit: {run: 'echo unit >> $SANDBOX/order', needs: build}}");
   EXPECT_THAT(push_change("a"), exits(1, {"gate:unit: skipped", "it needs build"}));
   write(".gatehouse.yaml", "gates: {build: {run: 'false', level: warn}, unit: {run: 'true', needs: build}}");
@@ -149,7 +149,7 @@ TEST_F(Gates, PassOnOneGpuModelIsNotReusedForAnother) {
   EXPECT_EQ(gate_runs(), 2);
 }
 
-TEST_F(Gates, SkipIsSaidAndNotRemembered) {
+TEST_F(Gates, SkipIsReportedAndNotCached) {
   start(counting_gate);
   commit_unchecked("a.txt", "BROKEN\n");
   EXPECT_THAT(sh("GATEHOUSE_SKIP=build git push -q"), exits(0, {"gate:build: skipped"}));
@@ -200,12 +200,12 @@ TEST_F(GateChildren, StopOnKillAndTheSnapshotIsRepaired) {
   EXPECT_EQ(survivors(), "");
 }
 
-TEST_F(Gates, BackgroundProcessDoesNotHoldThePushUp) {
+TEST_F(Gates, BackgroundProcessDoesNotDelayThePush) {
   start("gates: {build: {run: 'sleep 500 & echo started', timeout: 100s}}");
   EXPECT_THAT(push_change("a"), exits(0, {"gate:build passed"}));
 }
 
-TEST_F(Gates, TerminalGetsProgressAndColourUnlessRefused) {
+TEST_F(Gates, TerminalGetsProgressAndColourUnlessDisabled) {
   REQUIRE_PROGRAM("script");
   start("gates: {build: 'echo compiling a.cu; sleep 0.5; false'}");
   commit_unchecked("a", "a\n");

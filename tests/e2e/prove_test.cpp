@@ -1,4 +1,4 @@
-// Test evidence, with the real pytest, GoogleTest and CTest.
+// `gatehouse prove` and the report of added tests, with the real pytest, GoogleTest and CTest.
 
 #include "base/shell.hpp"
 #include "support/ci_sandbox.hpp"
@@ -6,19 +6,19 @@
 namespace gatehouse::test {
 namespace {
 
-constexpr std::string_view faulty_python = "def blocks(n, size):\n    return n // size\n";
-constexpr std::string_view mended_python = "def blocks(n, size):\n    return -(-n // size)\n";
+constexpr std::string_view buggy_python = "def blocks(n, size):\n    return n // size\n";
+constexpr std::string_view fixed_python = "def blocks(n, size):\n    return -(-n // size)\n";
 
 class Proofs : public CiSandbox {
  protected:
-  void begin_python(std::string_view policy = "", std::string_view source = faulty_python) const {
+  void begin_python(std::string_view policy = "", std::string_view source = buggy_python) const {
     // Debian's pytest belongs to Debian's Python.
     write_script("../bin/python3", R"(PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 exec /usr/bin/python3 "$@")");
     write("grid.py", source);
     write("tests/test_grid.py", old_tests_);
     begin(policy);
   }
-  void fix(std::string_view tests, std::string_view source = mended_python,
+  void fix(std::string_view tests, std::string_view source = fixed_python,
            const std::string& subject = "fix: round up") const {
     ok("git reset -q --hard main");
     write("tests/test_grid.py", concat(old_tests_, tests));
@@ -44,7 +44,7 @@ TEST_F(Proofs, PytestTellsARealTestFromAVacuousOne) {
   fix(concat(real_test, vacuous_test));
   write("grid.py", "an edit that is not committed");
   EXPECT_THAT(prove(), exits(0, {"test_grid.test_rest passes with the fix and fails without",
-                                 "without the fix too: tests.test_grid.test_some", "not committed"}));
+                                 "pass without the fix too: tests.test_grid.test_some", "not committed"}));
   EXPECT_EQ(read("grid.py"), "an edit that is not committed");
   EXPECT_THAT(prove(), exits(0, {"passed (cached)", "test_rest passes"}));
   fix(vacuous_test);
@@ -52,17 +52,17 @@ TEST_F(Proofs, PytestTellsARealTestFromAVacuousOne) {
   fix("def test_wrong(): assert grid.blocks(9, 4) == 4\n");
   EXPECT_THAT(prove(), exits(1, {"even with the fix", "[prove/broken]"}));
   fix("def test_gpu(): pytest.skip('no GPU')\n");
-  EXPECT_THAT(prove(), exits(3, {"this did not run: tests.test_grid.test_gpu"}));
+  EXPECT_THAT(prove(), exits(3, {"these did not run: tests.test_grid.test_gpu"}));
   fix("");
   EXPECT_THAT(prove(), exits(1, {"[prove/no-test]"}));
-  fix(real_test, faulty_python);
+  fix(real_test, buggy_python);
   EXPECT_THAT(prove(), exits(3, {"[prove/no-fix]"}));
 }
 
-TEST_F(Proofs, AMissingNameIsNoFailureButAnErrorOfTheSourceIs) {
+TEST_F(Proofs, AMissingNameProvesNothingButAnErrorInTheSourceDoes) {
   REQUIRE_PROGRAM("pytest-3");
   begin_python("", "def blocks(n, size):\n    return n // size if n % size == 0 else size.ceil\n");
-  const std::string source = concat(mended_python, "def helper(): return 1\n");
+  const std::string source = concat(fixed_python, "def helper(): return 1\n");
   fix("from grid import helper\ndef test_helper(): assert helper()\n", source);
   EXPECT_THAT(prove(), exits(3, {"[prove/not-built]", "cannot import name"}));
   fix(R"(from unittest import mock
@@ -118,7 +118,7 @@ TEST_F(Proofs, GoogleTestTellsFailedFromDidNotBuild) {
       << "it crashes without the fix";
 }
 
-TEST_F(Proofs, WhatANewTestNeedsIsKept) {
+TEST_F(Proofs, FilesThatANewTestNeedsAreNotReverted) {
   write("Makefile", "check:\n\tsh tests/old.sh\n");
   write("tests/old.sh", "true");
   write("limit.cfg", "1");
@@ -150,8 +150,8 @@ TEST_F(Proofs, CanBeRequiredOfAFix) {
   propose({{"title", "fix: round up"}});
   EXPECT_EQ(codes(), Strings{"prove/no-test"});
   EXPECT_EQ(codes("actions gatehouse ci --label no-test"), Strings{});
-  fix(vacuous_test, mended_python, "feat: round up");
-  commit_all("grid.py", concat(mended_python, "\n"), "fix: my last commit");
+  fix(vacuous_test, fixed_python, "feat: round up");
+  commit_all("grid.py", concat(fixed_python, "\n"), "fix: my last commit");
   EXPECT_THAT(sh("git push origin HEAD:refs/heads/feature"), accepted());
   fix(real_test);
   EXPECT_THAT(sh("git push origin HEAD:refs/heads/proved"),

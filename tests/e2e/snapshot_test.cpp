@@ -18,8 +18,8 @@ class Snapshots : public Sandbox {
 TEST_F(Snapshots, KeepOneGatesEditsAndLinksFromAnUnrelatedOne) {
   write("a.txt", "BROKEN\n");
   start(R"(gates:
-  lint: {run: 'echo mended > a.txt; touch output', link: [data], exclude: [a.txt]}
-  after: {run: 'grep mended a.txt; test -e data', needs: lint}
+  lint: {run: 'echo fixed > a.txt; touch output', link: [data], exclude: [a.txt]}
+  after: {run: 'grep fixed a.txt; test -e data', needs: lint}
   apart: 'grep BROKEN a.txt; test ! -e data'
   last: {run: 'test -e output; test -e data', needs: lint})");
   write("data", "");
@@ -27,7 +27,7 @@ TEST_F(Snapshots, KeepOneGatesEditsAndLinksFromAnUnrelatedOne) {
               exits(0, {"gate:after: passed", "gate:apart: passed", "gate:last: passed"}));
 }
 
-TEST_F(Snapshots, ArePreferredToTheWorkingTreeBySearchPaths) {
+TEST_F(Snapshots, ReplaceTheWorkingTreeInSearchPaths) {
   REQUIRE_PROGRAM("python3");
   write("src/package.py", "print('committed')\n");
   start();

@@ -24,7 +24,7 @@ class Stages : public CiSandbox {
     save(".porting/scan/sketch.md", "One pass.\n");
     ok("gatehouse stage submit; gatehouse stage submit");
   }
-  /// `kernel` holds its time, and is wrong if it says so.
+  /// The file `kernel` holds the time that the benchmark reports. The tests fail if it contains "wrong".
   void reach_correctness() const {
     reach_sketch_review();
     ok("gatehouse stage review --approve --as rae");
@@ -44,7 +44,7 @@ class Stages : public CiSandbox {
   }
 };
 
-// The three ways to scan lie ten times and more apart, so the machine's load cannot change a verdict.
+// The three scans differ in speed by a factor of ten or more, so the machine's load cannot change a verdict.
 constexpr std::string_view scan_reference = R"(#include <vector>
 inline void reference(const float* in, float* out, int n) {
   for (int i = 0; i < n; ++i) out[i] = in[i];
@@ -78,7 +78,7 @@ std::string scan_kernel(std::string_view loop) {
                 "\n}\n");
 }
 
-TEST_F(Stages, AKernelGoesThroughAllFiveAndEveryIllegalMoveIsRefused) {
+TEST_F(Stages, AKernelPassesAllFiveStagesAndInvalidEventsAreRefused) {
   write("reference.h", scan_reference);
   write("test.cpp", scan_test);
   write("bench.cpp", scan_benchmark);
@@ -88,20 +88,20 @@ TEST_F(Stages, AKernelGoesThroughAllFiveAndEveryIllegalMoveIsRefused) {
   save(".porting/scan/scaffold.md", "Scan rows of floats.\n");
   EXPECT_THAT(stage("submit --stage performance"),
               exits(1, {"performance cannot begin before scaffold has passed"}));
-  EXPECT_THAT(stage("review --approve --as rae"), exits(1, {"scaffold takes no review"}));
+  EXPECT_THAT(stage("review --approve --as rae"), exits(1, {"scaffold does not take reviews"}));
   EXPECT_THAT(stage("variant scan early --strategy Guess"), exits(1, {"which has no variants"}));
   EXPECT_THAT(stage("submit"), exits(0, {"scan is at sketch, stage 2 of 5"}));
-  EXPECT_THAT(stage("submit --stage scaffold"), exits(1, {"scaffold has passed, and is not reopened"}));
+  EXPECT_THAT(stage("submit --stage scaffold"), exits(1, {"scaffold has passed, and cannot be reopened"}));
 
   save(".porting/scan/sketch.md", "Sum again for each element.\n");
   EXPECT_THAT(stage("submit"), exits(0, {"gatehouse stage review scan --approve"}));
-  EXPECT_THAT(stage("status"), exits(3, {"sketch-review waits for a review"}));
+  EXPECT_THAT(stage("status"), exits(3, {"sketch-review is waiting for a review"}));
   EXPECT_THAT(stage("submit"), exits(1, {"is passed by a review"}));
   EXPECT_THAT(stage("review --approve"), exits(1, {"[workflows/self-review]"}));
   EXPECT_THAT(stage("review --reject --note 'Say how rows are split' --as rae"),
               exits(0, {"is at sketch,", "Say how rows are split"}));
   save(".porting/scan/scaffold.md", "Scan rows of floats, please.\n");
-  EXPECT_THAT(stage("submit"), exits(1, {"this is what rae has rejected"}));
+  EXPECT_THAT(stage("submit"), exits(1, {"rae has already rejected exactly this submission"}));
   save(".porting/scan/sketch.md", "A thread for each row.\n");
   EXPECT_THAT(stage("submit"), exits(0));
   save(".porting/scan/sketch.md", "Something else.\n");
@@ -126,7 +126,7 @@ TEST_F(Stages, AKernelGoesThroughAllFiveAndEveryIllegalMoveIsRefused) {
             "for (int i = 0; i < n; ++i) { out[i] = 0; for (int j = 0; j <= i; ++j) out[i] += in[j]; }"));
   EXPECT_THAT(stage("submit"), exits(1, {"edits are not committed: scan.cuh"}));
   save();
-  EXPECT_THAT(stage("submit"), exits(3, {"gate:port-tests: passed", "correctness waits for a review"}));
+  EXPECT_THAT(stage("submit"), exits(3, {"gate:port-tests: passed", "correctness is waiting for a review"}));
   EXPECT_THAT(stage("review --approve --as rae"), exits(0, {"is at performance"}));
   EXPECT_THAT(stage("review --reject --note Late --as rae --stage sketch-review"),
               exits(1, {"[workflows/closed]"}));
@@ -178,9 +178,9 @@ TEST_F(Stages, TheTestsMustHoldForTheFinalCodeAndNoReviewIsReopened) {
   EXPECT_THAT(stage("submit"), exits(0, {"has passed every stage", "1.250×"}));
   ok("git commit -qam Recheck; git push -q origin topic:main; git switch -qc later");
   save("kernel", "7");
-  EXPECT_THAT(sh("git push origin later"), accepted()) << "the work has landed";
+  EXPECT_THAT(sh("git push origin later"), accepted()) << "the task has been merged";
   EXPECT_THAT(stage("verify"), exits(0));
-  EXPECT_THAT(stage("status"), exits(0, {"has landed"}));
+  EXPECT_THAT(stage("status"), exits(0, {"has been merged"}));
   EXPECT_THAT(stage("verify scan"), exits(1, {"[workflows/stale]"}));
 }
 
@@ -208,7 +208,7 @@ TEST_F(Stages, ASlowShapeCannotBeDropped) {
   EXPECT_THAT(stage("submit"), exits(1, {"n=1 was too slow before", "invalid"}));
 }
 
-TEST_F(Stages, AWorkThatHasLandedStaysFrozenAndVouchesForNothingNew) {
+TEST_F(Stages, AMergedTaskStaysFrozenAndCoversNoLaterChange) {
   begin_port("  workflows: {required-for: ['kernel*']}\n");
   complete();
   ok("git switch -q main; git merge -q --squash topic; git commit -qm Port; git push -q; git clone -q "
@@ -224,7 +224,7 @@ TEST_F(Stages, AWorkThatHasLandedStaysFrozenAndVouchesForNothingNew) {
   EXPECT_EQ(read(".porting/scan/sketch.md"), "One pass.\n");
 }
 
-TEST_F(Stages, ALedgerOfVersionOneOpensWhole) {
+TEST_F(Stages, ALedgerOfVersionOneCanBeRead) {
   begin("extends: [kernel-port]\n");
   ok(concat("mkdir .porting; cp -r ", shell_quote(GATEHOUSE_SOURCE_DIR "/tests/data/ledger-v1"),
             " .porting/scan"));
@@ -235,14 +235,14 @@ TEST_F(Stages, ALedgerOfVersionOneOpensWhole) {
               exits(0, {"has passed every stage", "baseline", "slow", "└ unrolled", "1.250×"}));
 }
 
-TEST_F(Stages, TestsThatDidNotRunAreNoPassAndNoResult) {
+TEST_F(Stages, SkippedTestsDoNotPassAndAreNotRecorded) {
   REQUIRE_PROGRAM("pytest-3");
   begin_port();
   reach_correctness();
   write("test_gpu.py", "import pytest\ndef test_scan(): pytest.skip('no GPU')\n");
   save(".porting/scan/test.sh", "pytest-3 test_gpu.py");
   const std::string before = read(".porting/scan/ledger.jsonl");
-  EXPECT_THAT(stage("submit"), exits(3, {"every test was skipped", "as a gate did not run"}));
+  EXPECT_THAT(stage("submit"), exits(3, {"every test was skipped", "because a gate did not run"}));
   EXPECT_THAT(sh("GATEHOUSE_SKIP=port-tests gatehouse stage submit"), exits(3));
   EXPECT_EQ(read(".porting/scan/ledger.jsonl"), before);
 }
@@ -252,7 +252,7 @@ TEST_F(Stages, AReviewIsTiedToTheCodeAndToSomeoneElse) {
   reach_correctness();
   EXPECT_THAT(stage("submit --as 'Wyn <wyn@example.com>'"), exits(3));
   EXPECT_THAT(stage("review --approve --as ' WYN@example.com'"), exits(1, {"[workflows/self-review]"}));
-  EXPECT_THAT(stage("review --approve --as rae"), exits(3, {"waits for a review"}));
+  EXPECT_THAT(stage("review --approve --as rae"), exits(3, {"is waiting for a review"}));
   EXPECT_THAT(stage("review --approve --as Rae"), exits(1, {"[workflows/repeated-review]"}));
   save("kernel", "8");
   EXPECT_THAT(stage("review --approve --as sam"),
@@ -272,7 +272,7 @@ TEST_F(Stages, APullRequestIsMergedOnlyWhenComplete) {
   reach_correctness();
   ok("gatehouse stage submit || true");
   save();
-  EXPECT_THAT(sh("git push origin topic"), exits(0, {"correctness waits for a review"}));
+  EXPECT_THAT(sh("git push origin topic"), exits(0, {"correctness is waiting for a review"}));
   EXPECT_THAT(sh("git push origin topic:main"), refused("blocked"));
   propose();
   EXPECT_THAT(sh("actions gatehouse ci"), exits(3, {"workflows/no-review"}));
@@ -310,7 +310,7 @@ TEST_F(Stages, CiRunsTheFinalGatesAgainOrSaysThatItCannot) {
   EXPECT_THAT(sh("actions gatehouse ci"), exits(0, {"are not confirmed"}));
 }
 
-TEST_F(Stages, TheFinalGatesMayLieBeforeAClosingReview) {
+TEST_F(Stages, TheFinalGatesMayBeFollowedByAReview) {
   begin(
       "rules: {workflows: {define: {w: {stages: {go: {gates: [unit]}, signoff: {reviews: 1}}}}}}\n"
       "gates: {unit: {run: '[ -n \"$LAX\" ]', when: []}}");
@@ -321,7 +321,7 @@ TEST_F(Stages, TheFinalGatesMayLieBeforeAClosingReview) {
   EXPECT_THAT(sh("gatehouse ci --base main"), exits(1, {"workflows/rerun-failed"}));
 }
 
-TEST_F(Stages, ALedgerOnlyGrows) {
+TEST_F(Stages, ALedgerIsAppendOnly) {
   begin_port();
   reach_sketch_review();
   ok("gatehouse stage review --reject --note No --as rae");
@@ -334,31 +334,31 @@ TEST_F(Stages, ALedgerOnlyGrows) {
   EXPECT_THAT(committing("sed -i 's/\"approves\":false/\"approves\":true/' $L"),
               refused("ledger.jsonl:4: the ledger is damaged"));
   EXPECT_THAT(stage("submit"), exits(1, {"this line was edited", "git restore"}));
-  EXPECT_THAT(committing("sed -i 2d $L"), refused("one before it was taken out"));
-  EXPECT_THAT(committing("truncate -s -20 $L"), refused("not a whole entry"));
+  EXPECT_THAT(committing("sed -i 2d $L"), refused("an earlier line was removed"));
+  EXPECT_THAT(committing("truncate -s -20 $L"), refused("not a complete event"));
   EXPECT_THAT(committing("sed -i '$d' $L"), refused("[workflows/rewritten]"));
   EXPECT_THAT(stage("review --approve --as sam"), exits(1, {"[workflows/rewritten]"}));
   EXPECT_THAT(committing("rm $L"), refused("[workflows/no-ledger]"));
-  EXPECT_THAT(stage("start scan"), exits(1, {"its ledger deleted"}));
+  EXPECT_THAT(stage("start scan"), exits(1, {"its ledger was deleted"}));
   EXPECT_THAT(committing("cp -r .porting/scan .porting/sort"), refused("this is the ledger of scan"));
   EXPECT_THAT(committing("sed -i 's/\"version\":1/\"version\":2/' $L"), refused("upgrade Gatehouse"));
   EXPECT_THAT(committing(R"(sed -i -e 's/$/\r\n/' -e '1s/^/\xEF\xBB\xBF/' $L)"), accepted());
-  EXPECT_THAT(stage("status"), exits(0, {"rae has rejected it"}));
+  EXPECT_THAT(stage("status"), exits(0, {"rae has rejected the submission"}));
   ok("git reset -q --hard origin/topic; sed -i '$d' .porting/scan/ledger.jsonl; git commit -qa --amend "
      "--no-edit --no-verify");
   EXPECT_THAT(sh("git push --force origin topic"), refused("[workflows/rewritten]"));
 }
 
-TEST_F(Stages, AWorkCannotBeStartedUnderALooserPolicy) {
+TEST_F(Stages, ATaskCannotBeStartedUnderALooserPolicy) {
   begin("extends: [kernel-port]\n");
   write("../loose.yaml",
         "rules: {workflows: {define: {kernel-port: {folder: .porting, stages: {scaffold: {}}}}}}");
   ok("gatehouse stage start scan --policy ../loose.yaml; gatehouse stage submit --policy ../loose.yaml");
   save();
-  EXPECT_THAT(stage("verify"), exits(1, {"the policy asks for scaffold.md in scaffold"}));
+  EXPECT_THAT(stage("verify"), exits(1, {"the policy requires scaffold.md in scaffold"}));
 }
 
-TEST_F(Stages, AKilledSubmissionLeavesTheLedgerWhole) {
+TEST_F(Stages, AKilledSubmissionLeavesTheLedgerIntact) {
   begin_port();
   reach_correctness();
   save(".porting/scan/test.sh", R"([ -e "$SANDBOX/pids" ] || { echo $$ > "$SANDBOX/pids"; sleep 100; })");
@@ -366,11 +366,11 @@ TEST_F(Stages, AKilledSubmissionLeavesTheLedgerWhole) {
   signal_midway("gatehouse stage submit", "KILL");
   EXPECT_EQ(survivors(), "");
   EXPECT_EQ(read(".porting/scan/ledger.jsonl"), before);
-  EXPECT_THAT(stage("submit"), exits(3, {"correctness waits for a review"}));
+  EXPECT_THAT(stage("submit"), exits(3, {"correctness is waiting for a review"}));
   EXPECT_THAT(read(".porting/scan/ledger.jsonl"), testing::StartsWith(before));
 }
 
-TEST_F(Stages, ASignedReviewIsByWhomItNames) {
+TEST_F(Stages, AReviewMustBeSignedByItsReviewer) {
   REQUIRE_PROGRAM("ssh-keygen");
   begin_port("  workflows: {signed-reviews: true}\n");
   reach_sketch_review();
@@ -395,7 +395,7 @@ TEST_F(Stages, BadUsageNamesTheRemedy) {
   write(".gatehouse.yaml", "extends: [kernel-port]\n");
   EXPECT_THAT(stage("status"), exits(2, {"gatehouse stage start NAME"}));
   EXPECT_THAT(stage("verify"), exits(3, {"has no ledger"}));
-  EXPECT_THAT(stage("start ../up"), exits(2, {"no usable name"}));
+  EXPECT_THAT(stage("start ../up"), exits(2, {"not a valid name"}));
   EXPECT_THAT(stage("start scan --workflow kernel-prot"), exits(2, {"did you mean 'kernel-port'"}));
   EXPECT_THAT(sh("echo '*.jsonl' > .gitignore; gatehouse stage start scan"), exits(2, {"git ignores"}));
   ok("rm .gitignore; gatehouse stage start scan; gatehouse stage start sort");

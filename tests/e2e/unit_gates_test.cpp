@@ -12,7 +12,7 @@ class UnitGates : public Sandbox {
     write_script("../bin/nvidia-smi", "exit 9");
     start(concat("rules: {format: off, kernels: {tests: unit}}\ngates:\n  unit: ", gate));
   }
-  void plug_in(std::string_view model) const {
+  void add_gpu(std::string_view model) const {
     write_script("../bin/nvidia-smi", concat("echo '", model, ", 580.1'"));
   }
   Outcome run_unit(const std::string& variables = "") const { return sh(variables + " gatehouse run unit"); }
@@ -60,7 +60,7 @@ add_test(wrong /bin/false))");
   EXPECT_THAT(run_unit(), exits(3, {"[gate/no-tests]"}));
 }
 
-TEST_F(UnitGates, PytestThatSkipsEverythingIsNotRunAndNotRemembered) {
+TEST_F(UnitGates, PytestThatSkipsEverythingIsNotRunAndNotCached) {
   REQUIRE_PROGRAM("pytest-3");
   write("test_k.py",
         "import os, pytest\n@pytest.mark.skipif('GPU' not in os.environ, reason='needs CUDA')\ndef "
@@ -72,7 +72,7 @@ TEST_F(UnitGates, PytestThatSkipsEverythingIsNotRunAndNotRemembered) {
   EXPECT_THAT(run_unit("GPU=1"), AllOf(exits(0, {"1 test passed"}), Not(exits(0, {"cached"}))));
 }
 
-TEST_F(UnitGates, NamedReportMustBeFreshAndWhole) {
+TEST_F(UnitGates, NamedReportMustBeNewAndComplete) {
   write(".gitignore", "/out/\n");
   start(
       R"(gates: {unit: {run: 'mkdir -p out; [ -z "$XML" ] || echo "$XML" > out/r.xml', junit: out/*.xml}})");
@@ -90,22 +90,22 @@ TEST_F(UnitGates, GpuTestsAreBlockedOrNotRunWithoutOne) {
   EXPECT_THAT(sh("kernels-check --all --format markdown"),
               exits(0, {"| `gate:unit` | skipped | not run: it needs a GPU"}));
   EXPECT_EQ(gate_runs(), 0);
-  plug_in("NVIDIA A100");
+  add_gpu("NVIDIA A100");
   EXPECT_THAT(run_unit(), exits(0, {"only its exit code is known, on NVIDIA A100"}));
 }
 
-TEST_F(UnitGates, PassBelongsToTheGpuThatTheMachineHad) {
+TEST_F(UnitGates, PassIsCachedPerGpuModel) {
   start_unit("echo run >> $SANDBOX/runs");
   for (const char* model : {"", "NVIDIA A100", "NVIDIA H100", "NVIDIA A100"}) {
     if (*model != '\0') {
-      plug_in(model);
+      add_gpu(model);
     }
     ok("gatehouse run unit");
   }
   EXPECT_EQ(gate_runs(), 3);
 }
 
-TEST_F(UnitGates, LauncherLeadsToTheGpu) {
+TEST_F(UnitGates, GpuIsFoundThroughTheLauncher) {
   write_script("../node/nvidia-smi", "echo 'NVIDIA B200, 580.1'");
   write_script("../bin/srun", R"(echo "$1" >> $SANDBOX/runs; shift; PATH=$SANDBOX/node:$PATH exec "$@")");
   start_unit("{run: nvidia-smi, requires: gpu, launcher: srun --gpus=1, paths: src/}");
@@ -119,20 +119,20 @@ TEST_F(UnitGates, LauncherLeadsToTheGpu) {
 TEST_F(UnitGates, SanitizersRunOneAfterTheOther) {
   start_unit("{run: 'true', sanitizers: [memcheck, racecheck]}");
   EXPECT_THAT(run_unit(), exits(3, {"it needs a GPU"}));
-  plug_in("NVIDIA H100");
+  add_gpu("NVIDIA H100");
   EXPECT_THAT(run_unit(only_on_path("git nvidia-smi")), exits(3, {"it needs compute-sanitizer"}));
   write_script("../bin/compute-sanitizer", R"(echo $2 >> $SANDBOX/runs
-    if [ $2 = "$FAULT" ]; then echo '========= Race reported'; exit $6; fi; shift 6; exec "$@")");
-  EXPECT_THAT(run_unit("FAULT=racecheck"),
+    if [ $2 = "$FAILING" ]; then echo '========= Race reported'; exit $6; fi; shift 6; exec "$@")");
+  EXPECT_THAT(run_unit("FAILING=racecheck"),
               exits(1, {"compute-sanitizer's racecheck found errors", "Race reported"}));
   EXPECT_THAT(run_unit(), exits(0, {"on NVIDIA H100, under memcheck and racecheck"}));
   EXPECT_EQ(ok("xargs < ../runs"), "memcheck racecheck memcheck racecheck");
 }
 
-TEST_F(UnitGates, RealSanitizerThatSeesNoCudaCallIsNoPass) {
+TEST_F(UnitGates, RealSanitizerThatSeesNoCudaCallDoesNotPass) {
   REQUIRE_PROGRAM("compute-sanitizer");
   start_unit("{run: 'true', sanitizers: memcheck}");
-  plug_in("NVIDIA H100");
+  add_gpu("NVIDIA H100");
   EXPECT_THAT(run_unit(), exits(3, {"compute-sanitizer saw no CUDA call"}));
 }
 
@@ -150,7 +150,7 @@ TEST_F(UnitGates, EachRunOfPytestCounts) {
   EXPECT_THAT(run_unit("RUN=pytest-3"), exits(3, {"[gate/all-skipped]"}));
 }
 
-TEST_F(UnitGates, UnittestThatRanNothingIsNoPass) {
+TEST_F(UnitGates, UnittestThatRanNothingDoesNotPass) {
   write("test_k.py",
         "import unittest\nclass K(unittest.TestCase):\n def test_cpu(self): pass\n @unittest.skip('')\n def "
         "test_gpu(self): pass\n");
@@ -160,7 +160,7 @@ TEST_F(UnitGates, UnittestThatRanNothingIsNoPass) {
   EXPECT_THAT(run_unit("NAME=typo"), exits(3, {"[gate/no-tests]"}));
 }
 
-TEST_F(UnitGates, NeedThatWasExcusedDoesNotExcuseWhatNeedsIt) {
+TEST_F(UnitGates, GateIsBlockedIfANeededGateSkippedAllItsTests) {
   write("skipped.txt", "<testsuite><testcase name='a'><skipped/></testcase></testsuite>");
   start(
       "gates: {smoke: {run: cp skipped.txt r.xml, junit: r.xml, if-missing: skip}, unit: {run: 'false', "

@@ -93,17 +93,17 @@ void fuzz_globs(std::string_view input) {
 }
 
 void fuzz_tables(std::string_view input) try {
-  bench::Reading reading;
-  reading.implementation = take_line(input);
-  const bench::Results results = bench::read_results(input, "fuzz", reading);
+  bench::BenchSettings settings;
+  settings.min_ratio = "1.01";
+  const std::string implementation(take_line(input));
+  const bench::Results results = bench::read_results(input, "fuzz", settings, implementation);
   for (const auto& [key, shape] : results.shapes) {
     insist(
         std::ranges::all_of(shape.samples, [](double sample) { return std::isfinite(sample) && sample > 0; }),
         "a sample is a measurement");
   }
-  for (const bench::Pairing& pairing :
-       compare(results, results, {.min_ratio = 1.01, .ignored = {}}, reading)) {
-    insist(pairing.verdict != bench::Pairing::Verdict::fast_enough, "nothing is faster than itself");
+  for (const bench::ShapeResult& shape : compare(results, results, settings)) {
+    insist(shape.status != bench::ShapeStatus::ok, "nothing is faster than itself");
   }
 } catch (const UsageError&) {
   return;

@@ -63,14 +63,14 @@ class IncrementalGate : public Sandbox,
   size_t pick(size_t count) { return random_() % count; }
 
   /// A comment of a fixed length makes each version new, and keeps its size.
-  std::string version_of(const std::string& text, size_t number, bool is_sound) {
-    return concat(replace_all(replace_all(text, "fN", concat('f', number)), "V", is_sound ? "1" : "2"),
+  std::string version_of(const std::string& text, size_t number, bool is_correct) {
+    return concat(replace_all(replace_all(text, "fN", concat('f', number)), "V", is_correct ? "1" : "2"),
                   project_.unit_ending == ".py" ? "# " : "// ", 1000 + ++counter_, '\n');
   }
 
   std::string unit_path(size_t number) const { return concat('u', number, project_.unit_ending); }
 
-  void write_sound_files() {
+  void write_correct_files() {
     for (size_t number = 0; number < 3; ++number) {
       write(unit_path(number), version_of(project_.unit, number, true));
     }
@@ -111,21 +111,22 @@ TEST_P(IncrementalGate, AgreesWithAFreshClone) {
   for (const auto& [path, content] : project_.files) {
     write(path, content);
   }
-  write_sound_files();
+  write_correct_files();
   start(concat("gates: {build: '", project_.command, "'}"));
   ok("git commit -qn --allow-empty -m Second; gatehouse run build");
-  bool was_sound = true;
+  bool was_correct = true;
   for (int step = 0; step < 10; ++step) {
     // Most steps should start from output that a pass has left.
-    if (!was_sound && pick(3) != 0) {
+    if (!was_correct && pick(3) != 0) {
       ok("rm -f moved*");
-      write_sound_files();
+      write_correct_files();
     } else {
       take_step();
     }
     ok("git add -A; git commit -qn --allow-empty -m Step");
-    was_sound = sh("rm -rf ../fresh; git clone -q . ../fresh; cd ../fresh; " + project_.command).code == 0;
-    ASSERT_THAT(sh("gatehouse run build"), exits(was_sound ? 0 : 1)) << ok("git log -3 -p --format=---- -U0");
+    was_correct = sh("rm -rf ../fresh; git clone -q . ../fresh; cd ../fresh; " + project_.command).code == 0;
+    ASSERT_THAT(sh("gatehouse run build"), exits(was_correct ? 0 : 1))
+        << ok("git log -3 -p --format=---- -U0");
   }
 }
 

@@ -27,9 +27,9 @@ class Killed : public Sandbox {
     write("untracked.txt", "only here\n");
   }
 
-  /// `prepare` makes new work for `command`, and `examine` looks at what the kill has left.
+  /// `prepare` makes new input for `command`, and `verify` looks at what the kill has left.
   void kill_often(const std::string& command, const std::function<void(int)>& prepare,
-                  const std::function<void(int)>& examine) {
+                  const std::function<void(int)>& verify) {
     prepare(moments);
     const auto start = std::chrono::steady_clock::now();
     sh(command);
@@ -44,14 +44,14 @@ class Killed : public Sandbox {
           "{ timeout ", moment % 2 == 0 ? "" : "--foreground ", "-s KILL ", std::to_string(delay(random_)),
           ' ', command, " 3>&1 >/dev/null 2>&1 || echo $?; } 2>/dev/null | cat; rm -f .git/index.lock"));
       killed += code == "137" ? 1 : 0;
-      examine(moment);
+      verify(moment);
     }
     EXPECT_GT(killed, 0);
   }
 
-  /// Neither a kill nor the run after it may change anything of the user's, or let the fault through.
+  /// Neither a kill nor the run after it may change anything of the user's, or let the problem through.
   void expect_refusal_survives(const std::string& command, const std::string& code,
-                               const std::function<void(int)>& add_fault) {
+                               const std::function<void(int)>& add_problem) {
     const std::string describe =
         R"(find . -name .git -prune -o -type f -printf '%p %T@ %m ' -exec cksum {} ';'
       git ls-files --stage; git for-each-ref; git -C ../remote.git for-each-ref)";
@@ -59,7 +59,7 @@ class Killed : public Sandbox {
     kill_often(
         command,
         [&](int moment) {
-          add_fault(moment);
+          add_problem(moment);
           before = ok(describe);
         },
         [&](int /*moment*/) {
@@ -76,7 +76,7 @@ TEST_F(Killed, PreCommitLosesNothingAndStillRefuses) {
   expect_refusal_survives("git commit -qm Add", "format/unformatted", [this](int moment) {
     write("good.cpp", concat("int good = ", moment, ";\n"));
     write("bad.cpp", concat("int  bad = ", moment, ";\n"));
-    ok("git add good.cpp bad.cpp; echo 'int mended;' > bad.cpp");
+    ok("git add good.cpp bad.cpp; echo 'int fixed;' > bad.cpp");
   });
 }
 

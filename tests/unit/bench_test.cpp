@@ -2,19 +2,19 @@
 
 #include "base/error.hpp"
 #include "bench/comparison.hpp"
-#include "gates/tests/test_names.hpp"
 
 namespace gatehouse::bench {
 namespace {
 
-/// "name:ratio" or "name:fault" for each shape, the worst first; or the error.
+/// "name:ratio" or "name:status" for each shape, the worst first; or the error.
 std::string compared(std::string_view reference, std::string_view candidate) try {
   Strings shapes;
-  for (const Pairing& shape :
-       compare(read_results(reference, "old", {}), read_results(candidate, "new", {}), {0.99, {}}, {})) {
-    if (shape.verdict != Pairing::Verdict::ignored) {
+  for (const ShapeResult& shape :
+       compare(read_results(reference, "old", {}), read_results(candidate, "new", {}), {})) {
+    if (shape.status != ShapeStatus::ignored) {
       shapes.push_back(
-          concat(lower(shape.name), ':', shape.ratio > 0 ? with_decimals(shape.ratio, 2) : shape.fault.kind));
+          concat(lower(shape.name), ':',
+                 shape.ratio > 0 ? with_decimals(shape.ratio, 2) : std::string(name_of(shape.status))));
     }
   }
   return join(shapes, " ");
@@ -24,7 +24,7 @@ std::string compared(std::string_view reference, std::string_view candidate) try
 
 constexpr std::string_view plain_table = "name,time_ms\na,1500\nb,0.5\n";
 
-TEST(BenchTables, AsSpreadsheetsSaveThemGiveTheSameVerdict) {
+TEST(BenchTables, EverySpreadsheetFormatGivesTheSameResult) {
   for (const std::string_view table : {
            "name,time_ms\na,3000\nb,0.25",
            "\xEF\xBB\xBFName,Time (ms)\r\nA,3000\r\n,\r\n\r\nB,0.25\r\n",
@@ -57,11 +57,11 @@ TEST(BenchTables, NoGuessHidesARegression) {
   EXPECT_EQ(compared("n,ms,max_diff\n1,1,0\n", "n,ms,max_diff,allclose\n1,1,0.5,False\n"), "n=1:errored");
 }
 
-TEST(BenchTables, ARowOfTotalsIsNoShape) {
+TEST(BenchTables, ARowOfTotalsIsIgnored) {
   EXPECT_EQ(compared("name,n,ms\na,8,1\n", "name,n,ms\na,8,2\nTotal,8,2\n"), "a n=8:0.50");
 }
 
-TEST(BenchTables, WhatIsNoMeasurementNeverPasses) {
+TEST(BenchTables, InvalidMeasurementsNeverPass) {
   for (const char* cell : {"nan", "NaN", "inf", "0", "-1", "", "#DIV/0!", "N/A", "1.2.3", "5%"}) {
     const std::string table = concat("name,time_ms\na,", cell, "\nb,0.5\n");
     EXPECT_EQ(compared(plain_table, table), "a:invalid b:1.00") << cell;
@@ -72,36 +72,34 @@ TEST(BenchTables, WhatIsNoMeasurementNeverPasses) {
   EXPECT_EQ(compared(plain_table, "name,time_ms,status\na,1,OOM\nb,0.5,ok\n"), "a:errored b:1.00");
 }
 
-TEST(BenchTables, WhatCannotBeReadNamesTheCause) {
+TEST(BenchTables, ErrorsNameTheCause) {
   const std::pair<std::string_view, const char*> cases[] = {
-      {"name,time_ms\na,\"1,500\"\nb,1\n", "may divide thousands"},
+      {"name,time_ms\na,\"1,500\"\nb,1\n", "may separate thousands"},
       {"name,time_ms\na,1,5\n", "new:2: this row has 3 cells"},
       {"name,time_ms\na,\"1\n", "never closed"},
-      {"name,GB/s\na,1\nb,1\n", "pick a figure that both have"},
+      {"name,GB/s\na,1\nb,1\n", "pick a metric that both have"},
       {"name,time\na,1\nb,1\n", "state the unit"},
       {"name,score\na,1\n", "names a time or a throughput"},
       {"PK\3\4", "save the table as CSV"},
       {{"n\0a\0", 4}, "UTF-16"},
-      {R"({"benchmarks": [{"name": "a", "real_)", "breaks off"},
+      {R"({"benchmarks": [{"name": "a", "real_)", "is truncated"},
       {R"({"results": []})", "without a list of `benchmarks`"}};
   for (const auto& [table, cause] : cases) {
     EXPECT_THAT(compared(plain_table, table), testing::HasSubstr(cause));
   }
 }
 
-TEST(BenchTables, MoreOfARateIsBetter) {
+TEST(BenchTables, AHigherRateIsBetter) {
   EXPECT_EQ(compared("name,GB/s\na,2\n", "name,Bandwidth (MB/s)\na,1000\n"), "a:0.50");
   EXPECT_EQ(compared("name,TFLOPS\na,2\n", "name,GFLOP/s\na,4000\n"), "a:2.00");
 }
 
 TEST(BenchTables, AShapeAtTheLimitIsNotAboveIt) {
   const auto verdict = [](std::string_view table) {
-    return compare(read_results("n,GB/s\n1,100", "old", {}), read_results(table, "new", {}), {0.99, {}}, {})
-        .at(0)
-        .verdict;
+    return compare(read_results("n,GB/s\n1,100", "old", {}), read_results(table, "new", {}), {}).at(0).status;
   };
-  EXPECT_EQ(verdict("n,MB/s\n1,99000"), Pairing::Verdict::slow);
-  EXPECT_EQ(verdict("n,MB/s\n1,99001"), Pairing::Verdict::fast_enough);
+  EXPECT_EQ(verdict("n,MB/s\n1,99000"), ShapeStatus::slow);
+  EXPECT_EQ(verdict("n,MB/s\n1,99001"), ShapeStatus::ok);
 }
 
 TEST(BenchJson, GoogleBenchmark) {
@@ -139,26 +137,6 @@ TEST(BenchJson, Nvbench) {
   EXPECT_EQ(compared(taking("0.001"), with(R"("is_skipped": true, "skip_reason": "out of memory")")),
             "copy n=8:errored");
   EXPECT_EQ(compared(taking("0.001"), with(R"("summaries": null)")), "copy n=8:incomplete");
-}
-
-TEST(TestNames, TieAReportToTheFileThatDefinesItsTests) {
-  struct Case {
-    const char *path, *text, *own, *other;
-  };
-  for (const auto& [path, text, own, other] : {
-           Case{"a.cpp", "TEST_P(Grid, Rest) {}", "Sizes/Grid.Rest/2", "Grid.RestToo"},
-           Case{"a.cu", "TYPED_TEST(Grid,\n Rest) {}", "Grid/0.Rest", "Block.Rest"},
-           Case{"a.cpp", "TEST_CASE(\"rounds up\", \"[grid]\")", "tests.global.rounds up/a section",
-                "tests.rounds upward"},
-           Case{"test_a.py", "class TestGrid:\r\n    def test_rest(self): pass",
-                "tests.test_a.TestGrid.test_rest[9]", "tests.test_b.TestGrid.test_rest"},
-           Case{"CMakeLists.txt", "add_test(NAME grid COMMAND t)", "grid", "big_grid"},
-           Case{"a_test.go", "func TestGrid(t *testing.T) {}", "pkg.TestGrid/nine", "pkg.TestGrids"},
-       }) {
-    const TestNames names(tests_defined_in(path, text));
-    EXPECT_TRUE(names.define(own)) << own;
-    EXPECT_FALSE(names.define(other)) << other;
-  }
 }
 
 }  // namespace

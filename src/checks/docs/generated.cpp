@@ -2,7 +2,7 @@
 #include "base/error.hpp"
 #include "engine/redaction.hpp"
 #include "engine/rule.hpp"
-#include "gates/command.hpp"
+#include "gates/gate_snapshot.hpp"
 #include "gates/inputs.hpp"
 
 namespace gatehouse {
@@ -126,12 +126,7 @@ class Generator {
     step.name = "generator " + gate_.name;
     GateSnapshot snapshot(context, Revision::head_of(change_), "", {&step, 1}, machine);
     const auto run_once = [&] {
-      std::vector<Finding> failures;
-      const auto work = [&](const GateJob& job) {
-        failures = run_gate(job).result.findings;
-        return failures.empty();
-      };
-      snapshot.run(step, work, gate_.name);
+      std::vector<Finding> failures = snapshot.run(step, gate_.name).result.findings;
       context.progress("", "");
       return failures;
     };

@@ -1,65 +1,61 @@
-#include "engine/rule.hpp"
 #include "checks/messages/subject_format.hpp"
-#include "checks/prove/proof.hpp"
-#include "git/history.hpp"
+#include "checks/prove/prove.hpp"
+#include "checks/prove/verdict.hpp"
 
 namespace gatehouse {
-namespace prove {
 namespace {
 
-bool calls_for_proof(const Change& change, const git::Oid& start, const Node& settings) {
-  const std::string listed = lower(join(settings["types"].texts(), " "));
-  const Views types = split(listed, ' ');
+bool needs_proof(const Change& change, const git::Oid& start, const ProveSettings& settings) {
+  const std::string types = lower(join(settings.types, " "));
   if (const auto& pull = change.pull_request) {
-    if (!pull->label_among(settings["exempt-labels"].texts()).empty()) {
+    if (!pull->label_among(settings.exempt_labels).empty()) {
       return false;
     }
-    if (const bool is_labelled = !pull->label_among(settings["labels"].texts()).empty();
-        is_labelled || pull->title) {
-      return is_labelled || includes(types, parse_conventional_prefix(*pull->title).type);
+    if (const bool is_labelled = !pull->label_among(settings.labels).empty(); is_labelled || pull->title) {
+      return is_labelled || is_one_of(parse_conventional_prefix(*pull->title).type, types);
     }
   }
-  // A feature's branch may mend its own commits, and its tests cannot run on the base.
+  // A feature branch may fix its own commits, and its tests cannot run on the base.
   bool has_fix = false;
   for (const auto& [commit, message] : messages_between(*change.repository, start, *change.head)) {
     const std::string type = parse_conventional_prefix(first_line(message)).type;
-    has_fix |= includes(types, type);
-    if (!includes(types, type) && includes(Views{"feat", "refactor", "perf"}, type)) {
+    if (is_one_of(type, types)) {
+      has_fix = true;
+    } else if (is_one_of(type, "feat refactor perf")) {
       return false;
     }
   }
   return has_fix;
 }
 
-}  // namespace
-}  // namespace prove
-
-Result check_prove(const RuleInput& input) {
+Result check_prove(const RuleInput& input, const ProveSettings& settings) {
   const Change& change = input.change;
   const Context& context = input.context;
-  // Once it has landed, the labels that exempted a change are not known. Of several shards, the first runs
+  // After a merge, the labels that exempted a change are not known. Of several shards, only the first runs
   // tests.
-  const bool is_due = change.kind == Change::Kind::range &&
-                      includes(input.yaml["when"].texts(), name_of(context.trigger)) &&
+  const bool is_due = change.kind == Change::Kind::range && includes(settings.when, context.trigger) &&
                       (context.trigger != Trigger::ci || change.pull_request) && context.shard.index == 0;
   const auto start = is_due ? base_for(change, BaseFor::tests) : std::nullopt;
-  if (!start || !prove::calls_for_proof(change, *start, input.yaml)) {
-    return {.rule = "prove", .status = Status::skipped};
+  const prove::SplitChange files =
+      start && needs_proof(change, *start, settings)
+          ? prove::split_change(file_pairs(*change.repository, *start, change.head), input.policy, settings)
+          : prove::SplitChange();
+  if (std::ranges::none_of(files.sources,
+                           [&input](const auto& path) { return input.rule.filter.selects(path); })) {
+    return {.rule = "", .status = Status::skipped};
   }
-  const CheckPolicy& rule = *input.policy.rule("prove");
-  const prove::Reversal reversal(*change.repository, *start, *change.head, input.policy, input.yaml);
-  if (!reversal.changes_source(rule.filter)) {
-    return {.rule = "prove", .status = Status::skipped};
-  }
-  Result result = prove_fix(change, reversal, input.policy, input.yaml, context);
-  const Strings labels = input.yaml["exempt-labels"].texts();
+  Result result = prove_fix(change, files, input.policy, settings, context);
+  // Some fixes cannot be tested. Only a pull request can have the label that says so.
+  const auto* proof = result.data.as<prove::Proof>();
+  const bool may_be_exempt =
+      proof != nullptr &&
+      includes(std::array{prove::Verdict::no_test, prove::Verdict::not_built}, proof->verdict);
   for (Finding& finding : result.findings) {
-    // Some fixes cannot be tested, and only a pull request has the label that says so.
-    const bool may_be_exempt = finding.code == "prove/no-test" || finding.code == "prove/not-built";
-    if (may_be_exempt && !labels.empty()) {
-      finding.hint += concat("; or label the pull request ", labels.front());
+    if (may_be_exempt && !settings.exempt_labels.empty()) {
+      finding.hint += "; or label the pull request " + settings.exempt_labels.front();
     }
-    if (rule.level != Level::error || (change.pull_request ? change.pull_request->is_draft : may_be_exempt)) {
+    if (settings.level != Level::error ||
+        (change.pull_request ? change.pull_request->is_draft : may_be_exempt)) {
       finding.blocks = false;
       finding.level = std::min(finding.level, Level::warn);
     }
@@ -67,8 +63,10 @@ Result check_prove(const RuleInput& input) {
   return result;
 }
 
+}  // namespace
+
 Rule prove_rule() {
-  return {"prove", Reads::builds, check_prove};
+  return make_rule(Reads::builds, check_prove);
 }
 
 }  // namespace gatehouse

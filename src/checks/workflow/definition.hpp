@@ -1,8 +1,6 @@
 #pragma once
 
-// The stages that a policy declares.
-
-#include <map>
+// The workflows and stages that a policy defines.
 
 #include "policy/policy.hpp"
 
@@ -10,43 +8,44 @@ namespace gatehouse::workflow {
 
 struct Stage {
   std::string name;
-  /// Paths within the work's folder.
+  /// Paths within the task's folder.
   Strings artifacts{};
   Strings gates{};
   size_t reviews = 0;
-  /// Where a rejection leads. If empty, the stage is submitted again.
+  /// The stage that a rejection leads back to. If empty, this stage is submitted again.
   std::string returns_to{};
   Strings freeze{};
   /// Those of `gates` that must also pass in every later stage.
   Strings lasting{};
   bool has_variants = false;
 
-  /// It reviews what the stage before it has submitted.
-  bool is_only_review() const { return reviews > 0 && artifacts.empty() && gates.empty(); }
+  /// Such a stage reviews what was submitted in the stage before it.
+  bool is_review_only() const { return reviews > 0 && artifacts.empty() && gates.empty(); }
 };
 
-/// What a ledger records at its start, so that a later policy cannot change what its entries mean.
+/// A ledger records its plan at the start, so that a later policy cannot change what its events mean.
 struct Plan {
   std::string workflow;
   std::vector<Stage> stages;
 
-  /// The number of stages if there is none of that name.
-  size_t position_of(std::string_view stage) const;
-  /// Its own gates, after the lasting ones of the stages before it.
+  /// Returns the number of stages if none has that name.
+  size_t index_of(std::string_view stage) const;
+  /// The lasting gates of the earlier stages, followed by the stage's own gates.
   Strings gates_of(size_t stage) const;
   Strings artifacts_through(size_t stage) const;
-  bool judges_code_by(size_t stage) const;
-  /// The first thing that `wanted` asks for and this does not; empty if there is none.
-  std::string shortfall(const Plan& wanted) const;
+  /// Events are tied to the code from the first stage that has a gate onwards.
+  bool tracks_code_at(size_t stage) const;
+  /// Describes the first requirement of `required` that this plan lacks. Empty if it has them all.
+  std::string missing_requirement(const Plan& required) const;
 };
 
 struct Workflow {
   Plan plan;
-  /// Each work has a folder in it.
+  /// Each task has a subfolder here.
   std::string folder;
   Globs code;
-  /// For each gate of the policy, a digest of what decides its verdict and of `code`.
-  std::map<std::string, std::string> terms{};
+  /// For each gate of the policy, a digest of `code` and of the settings that decide the gate's result.
+  std::map<std::string, std::string> settings_digests{};
 };
 
 /// Throws UsageError.

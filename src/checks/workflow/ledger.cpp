@@ -2,34 +2,34 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/error.hpp"
-#include "base/hash.hpp"
+#include "base/shell.hpp"
 
 namespace gatehouse::workflow {
 namespace {
 
-using Line = nlohmann::ordered_json;
+using Json = nlohmann::ordered_json;
 
 constexpr int ledger_version = 1;
-constexpr int deepest_line = 8;
-constexpr std::string_view seal = R"(,"hash":")";
-constexpr std::array<std::string_view, 4> move_names{"start", "submit", "review", "variant"};
-constexpr std::pair<const char*, std::string Move::*> move_texts[] = {
-    {"stage", &Move::stage}, {"variant", &Move::variant}, {"parent", &Move::parent}, {"by", &Move::by},
-    {"time", &Move::time},   {"remark", &Move::remark},   {"commit", &Move::commit}, {"code", &Move::code}};
+constexpr int max_nesting = 8;
+constexpr std::string_view hash_prefix = R"(,"hash":")";
+constexpr std::array<std::string_view, 4> kind_names{"start", "submit", "review", "variant"};
+constexpr std::pair<const char*, std::string Event::*> text_fields[] = {
+    {"stage", &Event::stage},   {"variant", &Event::variant}, {"parent", &Event::parent},
+    {"by", &Event::by},         {"time", &Event::time},       {"remark", &Event::text},
+    {"commit", &Event::commit}, {"code", &Event::code}};
 
-Line stage_line(const Stage& stage) {
+Json stage_to_json(const Stage& stage) {
   return {{"name", stage.name},       {"artifacts", stage.artifacts},   {"gates", stage.gates},
           {"reviews", stage.reviews}, {"returns_to", stage.returns_to}, {"freeze", stage.freeze},
           {"lasting", stage.lasting}, {"variants", stage.has_variants}};
 }
 
-Plan plan_in(const Line& line, size_t number) {
+Plan plan_from_json(const Json& line) {
   Plan plan{line.at("workflow"), {}};
-  for (const Line& stage : line.at("stages")) {
+  for (const Json& stage : line.at("stages")) {
     const std::string returns_to = stage.at("returns_to");
-    if (!returns_to.empty() && plan.position_of(returns_to) == plan.stages.size()) {
-      throw BadLedger("a stage returns to one that is not before it", number);
+    if (!returns_to.empty() && plan.index_of(returns_to) == plan.stages.size()) {
+      throw std::invalid_argument("a stage returns to a stage that is not before it");
     }
     plan.stages.push_back({stage.at("name"), stage.at("artifacts").get<Strings>(),
                            stage.at("gates").get<Strings>(), stage.at("reviews"), returns_to,
@@ -37,30 +37,30 @@ Plan plan_in(const Line& line, size_t number) {
                            stage.at("variants")});
   }
   if (plan.stages.empty()) {
-    throw BadLedger("it names no stage", number);
+    throw std::invalid_argument("it lists no stages");
   }
   return plan;
 }
 
-Line move_line(const Move& move) {
-  Line line{{"version", ledger_version}, {"move", move_names.at(static_cast<size_t>(move.kind))}};
-  if (move.kind == Move::Kind::review) {
-    line["approves"] = move.approves;
+Json event_to_json(const Event& event) {
+  Json line{{"version", ledger_version}, {"move", kind_names.at(static_cast<size_t>(event.kind))}};
+  if (event.kind == Event::Kind::review) {
+    line["approves"] = event.approves;
   }
-  for (const auto& [key, text] : move_texts) {
-    if (!(move.*text).empty()) {
-      line[key] = move.*text;
+  for (const auto& [key, field] : text_fields) {
+    if (!(event.*field).empty()) {
+      line[key] = event.*field;
     }
   }
-  if (!move.artifacts.empty()) {
-    line["artifacts"] = move.artifacts;
+  if (!event.artifacts.empty()) {
+    line["artifacts"] = event.artifacts;
   }
-  for (const GateOutcome& outcome : move.gates) {
-    Line& gate = line["gates"].emplace_back(Line{{"gate", outcome.gate},
+  for (const GateOutcome& outcome : event.gates) {
+    Json& gate = line["gates"].emplace_back(Json{{"gate", outcome.gate},
                                                  {"passed", outcome.passed},
                                                  {"summary", outcome.summary},
                                                  {"hardware", outcome.hardware},
-                                                 {"terms", outcome.terms}});
+                                                 {"terms", outcome.settings_digest}});
     if (!outcome.slow_shapes.empty()) {
       gate["slow_shapes"] = outcome.slow_shapes;
     }
@@ -71,34 +71,69 @@ Line move_line(const Move& move) {
   return line;
 }
 
-Move move_in(const Line& line, size_t number) {
-  const auto* const kind = std::ranges::find(move_names, line.at("move").get<std::string>());
-  if (kind == move_names.end()) {
-    throw BadLedger("it records a move that is not known", number);
+Event event_from_json(const Json& line, size_t number) {
+  const auto* const kind = std::ranges::find(kind_names, line.at("move").get<std::string>());
+  if (kind == kind_names.end()) {
+    throw std::invalid_argument("it has an unknown kind of event");
   }
-  Move move{.kind = static_cast<Move::Kind>(kind - move_names.begin()),
-            .approves = line.value("approves", false),
-            .hash = line.at("hash"),
-            .line = number};
-  for (const auto& [key, text] : move_texts) {
-    move.*text = line.value(key, "");
+  Event event{.kind = static_cast<Event::Kind>(kind - kind_names.begin()),
+              .approves = line.value("approves", false),
+              .hash = line.at("hash"),
+              .line = number};
+  for (const auto& [key, field] : text_fields) {
+    event.*field = line.value(key, "");
   }
-  move.artifacts = line.value("artifacts", move.artifacts);
-  for (const Line& gate : line.value("gates", Line::array())) {
-    move.gates.push_back({gate.at("gate"), gate.at("passed"), gate.at("summary"), gate.at("hardware"),
-                          gate.contains("ratio") ? std::optional(gate["ratio"].get<double>()) : std::nullopt,
-                          gate.at("terms"), gate.value("slow_shapes", Strings{})});
+  event.artifacts = line.value("artifacts", event.artifacts);
+  for (const Json& gate : line.value("gates", Json::array())) {
+    event.gates.push_back({gate.at("gate"), gate.at("passed"), gate.at("summary"), gate.at("hardware"),
+                           gate.contains("ratio") ? std::optional(gate["ratio"].get<double>()) : std::nullopt,
+                           gate.at("terms"), gate.value("slow_shapes", Strings{})});
   }
-  return move;
+  return event;
 }
 
-Line parsed_line(std::string_view text, size_t number) {
-  if (text.starts_with("<<<<<<<")) {
-    throw BadLedger("it has a merge conflict, and two records of one work cannot be joined", number);
+}  // namespace
+
+std::string repair_hint(const std::string& path) {
+  return concat(
+      "only `gatehouse stage` may write the ledger; restore an intact version with `git restore --source "
+      "COMMIT -- ",
+      shell_quote(path), '`');
+}
+
+Ledger::Ledger(std::string_view text, const std::string& path) {
+  const auto damaged = [&path](std::string_view problem, size_t line) {
+    return LedgerError(
+        {"workflows/damaged", concat("the ledger is damaged: ", problem), repair_hint(path), path, line});
+  };
+  if (text.size() > max_ledger_bytes) {
+    throw damaged("it is larger than 16 MiB", 0);
   }
-  Line line = Line::parse(text, [number](int depth, Line::parse_event_t, const Line&) {
-    if (depth > deepest_line) {
-      throw BadLedger("it is nested too deeply", number);
+  size_t number = 0;
+  try {
+    for (const std::string_view line : split(text, '\n')) {
+      parse_line(trim(line), ++number);
+    }
+  } catch (const std::invalid_argument& error) {
+    throw damaged(error.what(), number);
+  } catch (const Json::exception&) {
+    throw damaged("this line is not a complete event", number);
+  }
+  if (events_.empty()) {
+    throw damaged("it is empty", 0);
+  }
+}
+
+void Ledger::parse_line(std::string_view text, size_t number) {
+  if (text.empty()) {
+    return;
+  }
+  if (text.starts_with("<<<<<<<")) {
+    throw std::invalid_argument("it has a merge conflict, and two ledgers of one task cannot be merged");
+  }
+  const Json line = Json::parse(text, [](int depth, Json::parse_event_t, const Json&) {
+    if (depth > max_nesting) {
+      throw std::invalid_argument("it is nested too deeply");
     }
     return true;
   });
@@ -106,65 +141,34 @@ Line parsed_line(std::string_view text, size_t number) {
     throw Blocked(concat("the ledger has version ", line["version"].dump(),
                          ", which this release does not know; upgrade Gatehouse"));
   }
-  return line;
+  Event event = event_from_json(line, number);
+  const std::string_view before_hash = text.substr(0, text.rfind(hash_prefix));
+  if (text.substr(before_hash.size()) != concat(hash_prefix, hash_of(before_hash), "\"}")) {
+    throw std::invalid_argument("this line was edited, or an earlier line was removed");
+  }
+  if (events_.empty()) {
+    plan_ = plan_from_json(line);
+  }
+  events_.push_back(std::move(event));
+  text_ += concat(text, '\n');
 }
 
-}  // namespace
-
-Ledger::Ledger(Plan plan, Move start) : plan_(std::move(plan)) {
-  append(std::move(start));
-}
-
-Ledger::Ledger(std::string_view text) {
-  if (text.size() > max_ledger_bytes) {
-    throw BadLedger("it is larger than 16 MiB", 0);
-  }
-  size_t number = 0;
-  for (const std::string_view padded : split(without_bom(text), '\n')) {
-    const std::string_view written = trim(padded);
-    number += 1;
-    if (written.empty()) {
-      continue;
-    }
-    try {
-      const Line line = parsed_line(written, number);
-      Move move = move_in(line, number);
-      const std::string_view unsealed = written.substr(0, written.rfind(seal));
-      if (written.substr(unsealed.size()) != concat(seal, hash_of(unsealed), "\"}")) {
-        throw BadLedger("this line was edited, or one before it was taken out", number);
-      }
-      plan_ = moves_.empty() ? plan_in(line, number) : std::move(plan_);
-      moves_.push_back(std::move(move));
-    } catch (const Line::exception&) {
-      throw BadLedger("this line is not a whole entry", number);
-    }
-    text_ += concat(written, '\n');
-  }
-  if (moves_.empty()) {
-    throw BadLedger("it is empty", 0);
-  }
-}
-
-void Ledger::append(Move move) {
-  Line line = move_line(move);
-  if (moves_.empty()) {
+void Ledger::append(Event event) {
+  Json line = event_to_json(event);
+  if (events_.empty()) {
     line["workflow"] = plan_.workflow;
-    std::ranges::transform(plan_.stages, std::back_inserter(line["stages"]), stage_line);
+    std::ranges::transform(plan_.stages, std::back_inserter(line["stages"]), stage_to_json);
   }
-  std::string unsealed = line.dump(-1, ' ', false, Line::error_handler_t::replace);
-  unsealed.pop_back();
-  move.hash = hash_of(unsealed);
-  move.line = moves_.size() + 1;
-  text_ += concat(unsealed, seal, move.hash, "\"}\n");
-  moves_.push_back(std::move(move));
+  std::string before_hash = line.dump(-1, ' ', false, Json::error_handler_t::replace);
+  before_hash.pop_back();
+  event.hash = hash_of(before_hash);
+  event.line = events_.size() + 1;
+  text_ += concat(before_hash, hash_prefix, event.hash, "\"}\n");
+  events_.push_back(std::move(event));
 }
 
-bool Ledger::continues(const Ledger& earlier) const {
-  return text_.starts_with(earlier.text_);
-}
-
-std::string Ledger::hash_of(std::string_view unsealed_line) const {
-  return Hasher().add(moves_.empty() ? "" : moves_.back().hash).add(unsealed_line).digest().hex;
+std::string Ledger::hash_of(std::string_view line_before_hash) const {
+  return Hasher().add(events_.empty() ? "" : events_.back().hash).add(line_before_hash).digest().hex;
 }
 
 }  // namespace gatehouse::workflow

@@ -1,12 +1,9 @@
 #pragma once
 
-// A work's record: a line of JSON for each move, which ends in a hash of that line and all before it.
-
-#include <map>
-#include <optional>
-#include <stdexcept>
+// The log of a task. Each event is a line of JSON, which ends in a hash of that line and all earlier ones.
 
 #include "checks/workflow/definition.hpp"
+#include "model/finding.hpp"
 
 namespace gatehouse::workflow {
 
@@ -18,14 +15,14 @@ struct GateOutcome {
   bool passed = false;
   std::string summary{};
   std::string hardware{};
-  /// The slowest shape's speed, from a benchmark that has measured every shape.
+  /// The speed of the slowest shape, if the gate is a benchmark and has measured every shape.
   std::optional<double> ratio{};
-  /// As Workflow::terms had them.
-  std::string terms{};
+  /// From Workflow::settings_digests.
+  std::string settings_digest{};
   Strings slow_shapes{};
 };
 
-struct Move {
+struct Event {
   enum class Kind { start, submit, review, variant };
 
   Kind kind = Kind::start;
@@ -33,50 +30,57 @@ struct Move {
   std::string time{};
   std::string stage{};
   std::string commit{};
-  /// The digest of each artifact so far.
+  /// The digest of each artifact so far, by its path.
   std::map<std::string, std::string> artifacts{};
-  /// The digest of the code; empty before the first stage with a gate.
+  /// The digest of the code. Empty before the first stage that has a gate.
   std::string code{};
   std::vector<GateOutcome> gates{};
   bool approves = false;
-  /// A review's note, a variant's strategy or, at the start, the work's name.
-  std::string remark{};
+  /// A review's note, a variant's strategy or, at the start, the name of the task.
+  std::string text{};
   std::string variant{};
   std::string parent{};
-  /// Both are set by the ledger.
+  /// The ledger sets these two.
   std::string hash{};
   size_t line = 0;
 
-  bool is_about_the_same_as(const Move& other) const {
-    return artifacts == other.artifacts && code == other.code;
+  bool has_same_files(const Event& other) const { return artifacts == other.artifacts && code == other.code; }
+  /// Empty if the artifact is missing.
+  std::string digest_of(const std::string& path) const {
+    return artifacts.contains(path) ? artifacts.at(path) : "";
   }
   bool gates_passed() const { return std::ranges::all_of(gates, &GateOutcome::passed); }
 };
 
-struct BadLedger : std::runtime_error {
-  BadLedger(const std::string& problem, size_t at) : std::runtime_error(problem), line(at) {}
-  size_t line;
+/// A problem that keeps a ledger from being used.
+struct LedgerError : std::exception {
+  explicit LedgerError(Finding cause) : finding(std::move(cause)) {}
+  Finding finding;
 };
+
+/// The hint for a ledger that has been edited by hand.
+std::string repair_hint(const std::string& path);
 
 class Ledger {
  public:
-  Ledger(Plan plan, Move start);
-  /// Throws BadLedger, or Blocked for a version that this release does not know.
-  explicit Ledger(std::string_view text);
+  Ledger(Plan plan, Event start) : plan_(std::move(plan)) { append(std::move(start)); }
+  /// Parses the file at `path`. Throws LedgerError, or Blocked for a version that this release does not know.
+  Ledger(std::string_view text, const std::string& path);
 
-  void append(Move move);
+  void append(Event event);
 
   const Plan& plan() const { return plan_; }
-  /// The first is the start.
-  const std::vector<Move>& moves() const { return moves_; }
+  /// The first one is the start.
+  const std::vector<Event>& events() const { return events_; }
   const std::string& text() const { return text_; }
-  bool continues(const Ledger& earlier) const;
+  bool starts_with(const Ledger& earlier) const { return text_.starts_with(earlier.text_); }
 
  private:
-  std::string hash_of(std::string_view unsealed_line) const;
+  void parse_line(std::string_view text, size_t number);
+  std::string hash_of(std::string_view line_before_hash) const;
 
   Plan plan_;
-  std::vector<Move> moves_;
+  std::vector<Event> events_;
   std::string text_;
 };
 

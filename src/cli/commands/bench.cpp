@@ -1,7 +1,5 @@
 // gatehouse bench: compares two result files, or runs the policy's benchmark gates.
 
-#include "base/error.hpp"
-#include "bench/results.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "cli/resolve.hpp"
@@ -20,41 +18,41 @@ struct BenchOptions : CheckOptions {
   SettingOptions settings;
 };
 
-Result compare_files(const BenchOptions& options, const Node& settings) {
+Result compare_files(const BenchOptions& options, const Node& overrides) {
+  bench::BenchSettings settings;
+  settings.read(overrides);
   const Strings& reference = options.reference;
   const Strings& candidate = options.candidate;
-  if (candidate.empty() || (reference.empty() && !settings["reference-name"])) {
+  if (candidate.empty() || (reference.empty() && settings.reference_name.empty())) {
     throw UsageError(
         "one side is missing; give --reference FILE and --candidate FILE, or one --candidate FILE with "
         "--reference-name and --candidate-name");
   }
   if (!options.gate.empty() || options.base || options.head) {
     throw UsageError(
-        "files are compared as they are; leave out the gate, --base and --head, or else the files");
+        "result files cannot be combined with a gate, --base or --head; leave out one or the other");
   }
   const auto read = [](const Strings& files) {
     BenchmarkOutput output{join(files, ", "), {}};
     for (const std::string& file : files) {
-      output.rounds.push_back(read_argument_file(file, bench::max_result_bytes));
+      output.rounds.push_back(read_argument_text(file, bench::max_result_bytes));
     }
     return output;
   };
   const BenchmarkOutput ours = read(candidate);
   const bool is_one_file = reference.empty() || reference == candidate;
-  if (is_one_file && settings["reference-name"].text == settings["candidate-name"].text) {
+  if (is_one_file && settings.reference_name == settings.candidate_name) {
     throw UsageError(
         "both sides are the same file; name two, or pick them with --reference-name and --candidate-name");
   }
-  GateSettings::Benchmark benchmark;
-  benchmark.read(settings);
   Result result{.rule = "bench"};
-  report_speed(is_one_file ? ours : read(reference), ours, ReferenceKind::other_implementation, benchmark, "",
-               result);
+  report_speed(is_one_file ? ours : read(reference), ours, bench::ReferenceKind::other_implementation,
+               settings, "", result);
   result.update_status(Level::error);
   return result;
 }
 
-Report run_benchmark_gates(const BenchOptions& options, const Node& settings) {
+Report run_benchmark_gates(const BenchOptions& options, const Node& overrides) {
   const auto repository = resolve_repository(options);
   Policy policy = resolve_policy(repository, options);
   const std::string name = gate_name(options.gate);
@@ -63,7 +61,8 @@ Report run_benchmark_gates(const BenchOptions& options, const Node& settings) {
   for (Gate& gate : policy.gates) {
     if (gate.is_benchmark()) {
       names.push_back(gate.name);
-      gate.settings.benchmark->read(settings);
+      gate.settings.benchmark->read(overrides);
+      gate.settings.benchmark->location = {std::string(command_line_source)};
     }
     if (gate.is_benchmark() &&
         (name.empty() ? gate.level != Level::off && !gate.settings.when.empty() : gate.name == name)) {
@@ -77,22 +76,23 @@ Report run_benchmark_gates(const BenchOptions& options, const Node& settings) {
                          : concat("unknown benchmark gate '", name, "'; ", suggest(name, names)));
   }
   Report report = run_checks(resolve_commit(repository, policy, options), policy, {}, context);
-  // A pass by another standard must not be taken for the gate's.
-  const bool has_own_standard =
-      std::ranges::any_of(settings.children, [](const Node& key) { return key.key != "rounds"; });
+  // A pass under other criteria must not be mistaken for a pass of the gate.
+  const bool has_other_criteria = std::ranges::any_of(options.settings, [](const auto& option) {
+    return option.first != "rounds" && !option.second.empty();
+  });
   for (Result& result : report.results) {
-    result.rule = has_own_standard && includes(context.only, result.rule) ? "bench" : result.rule;
+    result.rule = has_other_criteria && includes(context.only, result.rule) ? "bench" : result.rule;
   }
   return report;
 }
 
 ExitCode bench_command(const BenchOptions& options) {
   const Node& description = policy_schema()["keys"]["gates"]["each"]["keys"]["benchmark"];
-  const Node settings = resolve_settings(options.settings, description);
+  const Node overrides = resolve_settings(options.settings, description);
   if (options.reference.empty() && options.candidate.empty()) {
-    return print_report(run_benchmark_gates(options, settings), options.format);
+    return print_report(run_benchmark_gates(options, overrides), options.format);
   }
-  return print_report({.results = {compare_files(options, settings)}}, options.format);
+  return print_report({.results = {compare_files(options, overrides)}}, options.format);
 }
 
 }  // namespace

@@ -1,10 +1,9 @@
 // gatehouse prove: shows that a change's tests fail without its fix.
 
-#include "checks/prove/proof.hpp"
+#include "checks/prove/prove.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "cli/resolve.hpp"
-#include "git/index.hpp"
 #include "policy/schema.hpp"
 
 namespace gatehouse::cli {
@@ -15,23 +14,25 @@ struct ProveOptions : CheckOptions {
 };
 
 ExitCode prove_command(const ProveOptions& options) {
-  const Node given = resolve_settings(options.settings, policy_schema()["keys"]["rules"]["keys"]["prove"]);
+  const Node given =
+      resolve_settings(options.settings, policy_schema()["keys"]["rules"]["keys"][ProveSettings::id]);
   const auto repository = resolve_repository(options);
   const Policy policy = resolve_policy(repository, options);
-  Node settings = policy.rule_or_default("prove").yaml;
-  settings.overlay(given);
+  auto settings = policy.settings_for<ProveSettings>();
+  settings.read(given);
   const Change change = resolve_commit(repository, policy, options);
   const git::Oid base = change.fork->value().commit;
-  const prove::Reversal reversal(repository, base, *change.head, policy, settings);
+  const auto files = prove::split_change(file_pairs(repository, base, change.head), policy, settings);
   Report report{base,
                 change.head,
                 policy.source,
                 policy.commit,
-                {prove_fix(change, reversal, policy, settings, resolve_context(options, policy))}};
+                {prove_fix(change, files, policy, settings, resolve_context(options, policy))}};
   Result& result = report.results.front();
   if (repository.has_work_tree() && change.head == repository.head() &&
       !edited_paths(repository, git::Since::head).empty()) {
-    result.findings.push_back(note("prove/uncommitted", "edits that are not committed were left out"));
+    result.findings.push_back(
+        note("prove/uncommitted", "edits that are not committed were not part of the proof"));
   }
   // A proof that was asked for is never skipped.
   for (Finding& finding : result.findings) {

@@ -1,140 +1,98 @@
 #include "gates/benchmark/benchmark_gate.hpp"
 
-#include "base/error.hpp"
-#include "bench/results.hpp"
 #include "engine/base.hpp"
-#include "gates/benchmark/speed_report.hpp"
-#include "gates/machine.hpp"
+#include "gates/gate_snapshot.hpp"
 
 namespace gatehouse {
 namespace {
 
 constexpr uint32_t rounds_against_base = 3;
 
-/// Runs the command once, and appends what it wrote to each of `files`. A problem ends up in the result.
-Result measure(const GateJob& job, const std::vector<std::pair<std::string, Strings*>>& files) {
+/// Runs the command once, and adds a round to each output from the file that is paired with it.
+GateRun measure(const GateJob& job, const std::vector<std::pair<std::string, BenchmarkOutput*>>& files) {
   for (const auto& file : files) {
     job.remove_old_output(file.first);
   }
   Result result = run_gate(job).result;
-  for (const auto& [path, rounds] : files) {
+  for (const auto& [path, output] : files) {
     if (auto text = read_text_file(job.snapshot.folder() / path, bench::max_result_bytes)) {
-      rounds->push_back(std::move(*text));
+      output->rounds.push_back(std::move(*text));
     } else if (result.findings.empty()) {
-      result.findings = {blocker("gate/no-report", concat("the command wrote no ", path),
+      result.findings = {blocker("gate/no-report", "the command did not write " + path,
                                  "have it write that file, or correct the gate's `benchmark`")};
+      result.status = Status::blocked;
     }
   }
-  return result;
+  return {std::move(result)};
 }
 
-/// The commit that a change starts from, in a snapshot of its own, so that both sides stay built.
-class BaseSide {
- public:
-  BaseSide(const Gate& gate, const Change& change, const Policy& policy, const Context& context)
-      : gate_(gate),
-        repository_(*change.repository),
-        context_(context),
-        commit_(base_for(change, BaseFor::tests).value()) {
-    for (const std::string& name : gate.needs) {
-      if (const Gate& need = policy.gate(name); need.level != Level::off) {
-        needs_.push_back(need);
-      }
-    }
-    std::vector<Gate> all = needs_;
-    all.push_back(gate);
-    snapshot_.emplace(context, Revision::at(repository_, commit_), "base", all, Machine(context));
-  }
+bool had_gate(const git::Repository& repository, const git::Oid& commit, const std::string& name) try {
+  return std::ranges::count(policy_at(repository, commit).gates, name, &Gate::name) > 0;
+} catch (const UsageError&) {
+  return false;
+}
 
-  /// Why the base gave no figures, if it did not.
-  std::optional<Result> measure_into(Strings& rounds) {
-    std::vector<Finding> problems;
-    for (const Gate& need : std::exchange(needs_, {})) {
-      snapshot_->run(need, [&](const GateJob& job) {
-        problems = run_gate(job).result.findings;
-        return problems.empty();
-      });
-      if (!problems.empty()) {
-        return unmeasured(problems.front());
-      }
-    }
-    snapshot_->run(gate_, [&](const GateJob& job) {
-      problems = measure(job, {{gate_.settings.benchmark->candidate, &rounds}}).findings;
-      return problems.empty();
-    });
-    return problems.empty() ? std::nullopt : std::optional(unmeasured(problems.front()));
+Result base_failure(const GateJob& head, const git::Oid& base, Finding cause) {
+  const Gate& gate = head.gate;
+  if (!had_gate(head.snapshot.repository(), base, gate.name) && !includes(head.context.only, gate.id())) {
+    return skipped(gate.id(),
+                   note("bench/no-base", concat("not compared, because the gate is new and the base, ",
+                                                base.abbreviated(), ", cannot run it")));
   }
-
- private:
-  bool had_the_gate() const try {
-    const std::vector<Gate> gates = policy_at(repository_, commit_).gates;
-    return std::ranges::find(gates, gate_.name, &Gate::name) != gates.end();
-  } catch (const UsageError&) {
-    return false;
-  }
-
-  Result unmeasured(Finding cause) const {
-    const std::string base = concat("the base, ", commit_.abbreviated());
-    if (!had_the_gate() && !includes(context_.only, gate_.id())) {
-      return skipped(gate_.id(), note("bench/no-base", concat("not compared, as the gate is new and ", base,
-                                                              ", cannot run it")));
-    }
-    cause.code = "bench/no-base";
-    cause.message = concat(base, ", gave no figures: ", cause.message);
-    cause.blocks = true;
-    return {.rule = gate_.id(), .findings = {std::move(cause)}};
-  }
-
-  const Gate& gate_;
-  const git::Repository& repository_;
-  const Context& context_;
-  git::Oid commit_;
-  /// Those that have yet to run.
-  std::vector<Gate> needs_;
-  std::optional<GateSnapshot> snapshot_;
-};
+  cause.code = "bench/no-base";
+  cause.message = concat("the base, ", base.abbreviated(), ", gave no results: ", cause.message);
+  cause.blocks = true;
+  return {.rule = gate.id(), .findings = {std::move(cause)}};
+}
 
 }  // namespace
 
-void Measurements::report(const Gate& gate, const std::string& hardware, Result& result) const try {
-  const GateSettings::Benchmark& settings = *gate.settings.benchmark;
-  const std::string source = gate.measures_base()         ? "the base's " + settings.candidate
-                             : settings.reference.empty() ? settings.candidate
-                                                          : settings.reference;
-  report_speed({source, reference}, {settings.candidate, candidate},
-               gate.measures_base() ? ReferenceKind::base : ReferenceKind::other_implementation, settings,
-               hardware, result);
-} catch (const UsageError& error) {
-  result.findings.push_back(blocker("bench/unreadable", error.what()));
-}
-
-BenchmarkRun run_benchmark(const GateJob& head, const Change& change, const Policy& policy) {
-  const GateSettings::Benchmark& settings = *head.gate.settings.benchmark;
-  Measurements taken;
-  std::vector<std::pair<std::string, Strings*>> files{{settings.candidate, &taken.candidate}};
-  std::optional<BaseSide> base;
-  if (head.gate.measures_base()) {
-    base.emplace(head.gate, change, policy, head.context);
-  } else {
-    files.emplace_back(settings.reference.empty() ? settings.candidate : settings.reference,
-                       &taken.reference);
-  }
-  const int64_t rounds = parse_number(settings.rounds).value_or(base ? rounds_against_base : 1);
-  const auto start = std::chrono::steady_clock::now();
-  BenchmarkRun run;
-  // Head, base, base, head: a machine that warms up or slows down then favours neither.
-  for (int64_t turn = 0; turn < rounds * (base ? 2 : 1); ++turn) {
-    if (!base || turn % 4 == 0 || turn % 4 == 3) {
-      run.result = measure(head, files);
-    } else if (auto unmeasured = base->measure_into(taken.reference)) {
-      return {std::move(*unmeasured)};
+GateRun run_benchmark(const GateJob& head, const Change& change, const Policy& policy) {
+  const Gate& gate = head.gate;
+  const bench::BenchSettings& settings = *gate.settings.benchmark;
+  BenchmarkOutput candidate{settings.candidate};
+  BenchmarkOutput reference{settings.reference.empty() ? settings.candidate : settings.reference};
+  std::vector<std::pair<std::string, BenchmarkOutput*>> head_files{{candidate.source, &candidate}};
+  // The base has a snapshot of its own, so that both sides stay built.
+  std::optional<GateSnapshot> base;
+  std::vector<Gate> base_steps;
+  if (gate.measures_base()) {
+    for (const std::string& need : gate.needs) {
+      if (policy.gate(need).level != Level::off) {
+        base_steps.push_back(policy.gate(need));
+      }
     }
-    if (!run.result.findings.empty()) {
-      return run;
+    base_steps.push_back(gate);
+    base.emplace(head.context, Revision::at(*change.repository, base_for(change, BaseFor::tests).value()),
+                 "base", base_steps, Machine(head.context));
+    reference.source = "the base's " + settings.candidate;
+  } else {
+    head_files.emplace_back(reference.source, &reference);
+  }
+  const auto measure_base = [&](const GateJob& job) {
+    return job.gate.name == gate.name ? measure(job, {{settings.candidate, &reference}}) : run_gate(job);
+  };
+  const uint32_t rounds = parse_number(settings.rounds).value_or(base ? rounds_against_base : 1);
+  const auto start = std::chrono::steady_clock::now();
+  GateRun run;
+  // The order is head, base, base, head, so that a machine that warms up or slows down favours neither.
+  for (uint32_t turn = 0; turn < rounds * (base ? 2 : 1); ++turn) {
+    if (!base || turn % 4 == 0 || turn % 4 == 3) {
+      run = measure(head, head_files);
+      if (!run.passed()) {
+        return run;
+      }
+      continue;
+    }
+    // The gates that it needs run only before the first round.
+    for (const Gate& step : std::exchange(base_steps, {gate})) {
+      if (const GateRun on_base = base->run(step, step.name, measure_base); !on_base.passed()) {
+        return {base_failure(head, base->commit(), on_base.result.findings.front())};
+      }
     }
   }
   run.result.record_time(start);
-  run.measurements = std::move(taken);
+  run.output.measurements = {std::move(reference), std::move(candidate)};
   return run;
 }
 

@@ -1,13 +1,12 @@
 #include "gates/lint/linter_report.hpp"
 
-#include "base/error.hpp"
 #include "base/pattern.hpp"
 
 namespace gatehouse {
 namespace {
 
 /// Splits off the check's name: "text [name]" as compilers have it, "text (name)", or "E501 text".
-void take_code(Finding& finding, std::string_view text) {
+void set_message_and_code(Finding& finding, std::string_view text) {
   static const Pattern trailing(R"(^(.*\S)\s+(?:\[([\w+=./,-]+)\]|\((\w+(?:[-/]\w+)+)\))(?: \[\d\])?$)",
                                 Pattern::Encoding::bytes);
   static const Pattern leading(R"(^\[?([A-Z]{1,5}\d{3,4}|#\d+(?:-D)?)[:\]]? (?:\[\*\] )?(.*))",
@@ -25,8 +24,9 @@ void take_code(Finding& finding, std::string_view text) {
   }
 }
 
-/// ruff and rustc give the place on a line of its own: "F401 text" or "warning: text", then " --> a.py:3:1".
-std::optional<Finding> finding_over_arrow(std::string_view above, std::string_view line) {
+/// ruff and rustc give the location on a line of its own: "F401 text" or "warning: text", then " -->
+/// a.py:3:1".
+std::optional<Finding> parse_arrow_line(std::string_view above, std::string_view line) {
   static const Pattern arrow(R"(^\s*--> (.+?):(\d{1,9}):\d+$)", Pattern::Encoding::bytes);
   static const Pattern labelled(R"(^([\w-]+)(?:\[([\w:-]+)\])?: (.*))", Pattern::Encoding::bytes);
   const auto place = contains(line, "--> ") ? arrow.groups(line) : std::nullopt;
@@ -36,16 +36,16 @@ std::optional<Finding> finding_over_arrow(std::string_view above, std::string_vi
   }
   Finding finding{
       .code = "", .message = "", .path = std::string(place->front()), .line = *parse_number(place->back())};
-  take_code(finding, label ? label->back() : above);
+  set_message_and_code(finding, label ? label->back() : above);
   if (label && finding.code.empty()) {
     finding.code = includes(Views{"error", "warning"}, label->front()) ? label->at(1) : label->front();
   }
   return finding;
 }
 
-/// "a.py:2 E200 text", "a.py:2:text" as grep has it, "a.py: error: text", and the forms of pyright, cppcheck,
+/// Parses "a.py:2 E200 text", grep's "a.py:2:text", "a.py: error: text", and the forms of pyright, cppcheck,
 /// isort, black and ESLint's `compact`.
-std::optional<Finding> loose_finding(std::string_view line) {
+std::optional<Finding> parse_loose_line(std::string_view line) {
   static const Pattern with_line(
       R"(^\s*\[?([^\s:][^:]*):(?: line )?(\d{1,9})(?:[:-]\d+|, col \d+)*[\s:,\]][\s:-]*(\S.*))",
       Pattern::Encoding::bytes);
@@ -60,7 +60,7 @@ std::optional<Finding> loose_finding(std::string_view line) {
                       .message = "",
                       .path = std::string(parts->at(0)),
                       .line = parse_number(parts->at(1)).value_or(0)};
-      take_code(finding, form == &unformatted ? "it would be reformatted" : parts->at(2));
+      set_message_and_code(finding, form == &unformatted ? "it would be reformatted" : parts->at(2));
       return remark.occurs_in(finding.message) || parse_number(finding.path) ? std::nullopt
                                                                              : std::optional(finding);
     }
@@ -73,40 +73,41 @@ LinterReport parse_compiler_lines(std::string_view output) {
       R"(^([^\s:|](?:[^:|]|:[^\s\d:|])*?)(?::(\d{1,9})(?::\d+)?:|\((\d{1,9})(?:,\d+)?\) ?:|:(\d{1,9}):\d+)\s+)"
       R"((?:((?i:fatal error|error|warning|note|remark|info))(?::\s*|\s+([A-Z]+\d+|#\d+(?:-D)?):\s*))?(\S.*))",
       Pattern::Encoding::bytes);
-  // A compiler's way to a finding, a log's time of day, and a file's name within a sentence.
+  // These only look like findings: an include chain, a timestamp, and a file name within a sentence.
   static const Pattern context(
       R"(^(?:In file included from |\[?[\d/T -]+$|\S*\s\S*\s\S*\s\S*\s|make(?:\[\d+\])?$))",
       Pattern::Encoding::bytes);
-  static const Pattern trail(R"(^(?:required (?:from|by|for) |in .constexpr. |recursively |\[ skipping ))",
-                             Pattern::Encoding::bytes);
+  static const Pattern template_trace(
+      R"(^(?:required (?:from|by|for) |in .constexpr. |recursively |\[ skipping ))",
+      Pattern::Encoding::bytes);
   LinterReport report;
   std::vector<Finding>& findings = report.findings;
   const std::string plain = without_colours(output);
   std::string_view above;
   for (const std::string_view line : split(plain, '\n')) {
-    if (auto finding = finding_over_arrow(std::exchange(above, trim_end(line)), trim_end(line))) {
+    if (auto finding = parse_arrow_line(std::exchange(above, trim_end(line)), trim_end(line))) {
       findings.push_back(std::move(*finding));
       continue;
     }
     const auto parts = contains(line, ":") ? diagnostic.groups(trim_end(line)) : std::nullopt;
-    if (auto loose = parts ? std::nullopt : loose_finding(trim_end(line))) {
+    if (auto loose = parts ? std::nullopt : parse_loose_line(trim_end(line))) {
       report.possible_findings.push_back(std::move(*loose));
     }
     const std::string severity = parts ? lower(parts->at(4)) : "";
     if (!parts || includes(Views{"note", "remark", "info"}, severity) ||
-        (severity.empty() && (context.occurs_in(parts->at(0)) || trail.occurs_in(parts->at(6))))) {
+        (severity.empty() && (context.occurs_in(parts->at(0)) || template_trace.occurs_in(parts->at(6))))) {
       continue;
     }
     Finding& finding = findings.emplace_back();
     finding.path = parts->at(0);
     finding.line = parse_number(concat(parts->at(1), parts->at(2), parts->at(3))).value_or(0);
-    take_code(finding, parts->at(6));
+    set_message_and_code(finding, parts->at(6));
     finding.code = parts->at(5).empty() ? finding.code : std::string(parts->at(5));
   }
   return report;
 }
 
-/// A relative path may start at a folder that the linter was run in.
+/// A relative path may start at any folder, as the linter may have been run in a subfolder.
 std::string path_in_tree(const std::string& given, const fs::path& folder, const git::Tree& tree) {
   if (given.empty()) {
     return given;
@@ -130,8 +131,8 @@ std::string path_in_tree(const std::string& given, const fs::path& folder, const
   return inside.starts_with("..") ? fs::path(given).lexically_normal().native() : inside;
 }
 
-/// By the forms of ESLint, ShellCheck, CI servers' annotations and XML, or by the linter's own count.
-bool has_other_findings(std::string_view text, size_t understood) {
+/// Detects the formats of ESLint, ShellCheck, CI annotations and XML, and a total that is too high.
+bool has_unparsed_findings(std::string_view text, size_t understood) {
   static const Pattern other_form(
       R"((?m)^::(?:error|warning)\b|^##(?:vso|teamcity)\[|^[ \t]+\d+:\d+[ \t]+(?:error|warning)\b|^In .* line \d+:|^<\?xml)",
       Pattern::Encoding::bytes);
@@ -157,18 +158,18 @@ LinterReport parse_linter_report(std::string_view text, const std::string& sourc
   if (text.size() > max_linter_report_bytes) {
     throw Blocked(concat(source, " is larger than 256 MiB; switch the noisiest checks off"));
   }
-  const std::string_view content = trim(without_bom(text));
+  const std::string_view content = trim(text);
   if (includes(content.substr(0, 4), '\0')) {
     throw Blocked(concat(source, " is not in UTF-8; save it in that encoding"));
   }
-  // Read as lines, a linter's own JSON would be a report without findings.
+  // If a linter's own JSON format were read as lines, it would seem to have no findings.
   static const Pattern json(R"(^(?:\{|\[\s*[\]{]))", Pattern::Encoding::bytes);
   if (json.occurs_in(content)) {
     return parse_sarif(content, source);
   }
   LinterReport report = parse_compiler_lines(content);
-  if (has_other_findings(without_colours(content),
-                         report.findings.size() + report.possible_findings.size())) {
+  if (has_unparsed_findings(without_colours(content),
+                            report.findings.size() + report.possible_findings.size())) {
     throw Blocked(concat(source,
                          " has findings in a form that is not understood; have the linter write SARIF, or "
                          "lines such as `a.py:3:1: text`"));
@@ -176,8 +177,8 @@ LinterReport parse_linter_report(std::string_view text, const std::string& sourc
   return report;
 }
 
-std::vector<Finding> adopt_findings(LinterReport report, const std::string& name, const fs::path& folder,
-                                    const git::Tree& tree) {
+std::vector<Finding> resolve_findings(LinterReport report, const std::string& name, const fs::path& folder,
+                                      const git::Tree& tree) {
   std::vector<Finding> findings = std::move(report.findings);
   std::ranges::copy_if(report.possible_findings, std::back_inserter(findings), [&](const Finding& finding) {
     return tree.find(path_in_tree(finding.path, folder, tree)) != nullptr;
@@ -207,12 +208,12 @@ std::vector<Finding> adopt_findings(LinterReport report, const std::string& name
       const git::Entry* entry = tree.find(finding.path);
       const bool is_source =
           entry != nullptr && entry->is_file() && fs::is_regular_file(folder / entry->path);
-      content = is_source ? read_file(folder / entry->path).value_or("") : "";
-      lines = split(without_bom(content), '\n');
+      content = is_source ? read_text_file(folder / entry->path).value_or("") : "";
+      lines = split(content, '\n');
     }
     const std::string_view line = finding.line - 1 < lines.size() ? trim(lines[finding.line - 1]) : "";
-    // A linter's next version may reword a message, so that counts only where nothing else tells faults
-    // apart.
+    // A new version of the linter may reword a message, so it counts only if nothing else identifies the
+    // finding.
     finding.fingerprint_key =
         concat(line, line.empty() || finding.code.empty() ? without_digits(finding.message) : "");
     finding.code = concat(name, '/', finding.code.empty() ? "finding" : finding.code);

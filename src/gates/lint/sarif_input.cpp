@@ -1,8 +1,7 @@
-// The only file of this layer that includes the JSON library.
+// Reads the SARIF reports of other linters.
 
 #include <nlohmann/json.hpp>
 
-#include "base/error.hpp"
 #include "base/pattern.hpp"
 #include "gates/lint/linter_report.hpp"
 
@@ -11,7 +10,7 @@ namespace {
 
 using Json = nlohmann::json;
 
-/// Null where there is nothing.
+/// Returns a JSON null if there is no such value.
 const Json& at(const Json& value, const std::string& pointer) {
   static const Json nothing;
   const Json::json_pointer path(pointer);
@@ -31,7 +30,7 @@ std::string path_of(const Json& run, const Json& location) {
   std::string base = text_at(artifact, "/uriBaseId");
   for (int depth = 0; depth < 8 && !uri.starts_with("file:") && !uri.starts_with('/'); ++depth) {
     const Json& bases = at(run, "/originalUriBaseIds");
-    // A base that is given in full is where the linter ran, which need not be here.
+    // An absolute base is the folder in which the linter ran, which may be on another machine.
     if (!bases.contains(base) || text_at(bases.at(base), "/uri").starts_with("file:")) {
       break;
     }
@@ -42,7 +41,7 @@ std::string path_of(const Json& run, const Json& location) {
   return percent_decoded(scheme.replace_all(uri, ""));
 }
 
-bool is_a_fault(const Json& result) {
+bool is_problem(const Json& result) {
   const Json& suppressions = at(result, "/suppressions");
   return includes(Views{"", "fail", "open", "review"}, text_at(result, "/kind")) &&
          text_at(result, "/baselineState") != "absent" &&
@@ -72,17 +71,18 @@ Finding read_result(const Json& run, const Json& result) {
 LinterReport parse_sarif(std::string_view json, const std::string& source) try {
   const Json log = Json::parse(json);
   if (!at(log, "/runs").is_array()) {
-    throw Blocked(concat(source, " is JSON, but no SARIF; have the linter write SARIF 2.1.0 or plain lines"));
+    throw Blocked(
+        concat(source, " is JSON, but not SARIF; have the linter write SARIF 2.1.0 or plain lines"));
   }
   LinterReport report{text_at(log, "/runs/0/tool/driver/name"), {}};
   for (const Json& run : log.at("runs")) {
     const Json& results = at(run, "/results");
     // Without results, as opposed to an empty list of them, the tool has not analysed anything.
     if (!results.is_array() || (results.empty() && at(run, "/invocations/0/executionSuccessful") == false)) {
-      throw Blocked(concat(source, " says that the linter did not finish; mend what it reports"));
+      throw Blocked(concat(source, " says that the linter did not finish; fix what it reports"));
     }
     for (const Json& result : results) {
-      if (is_a_fault(result)) {
+      if (is_problem(result)) {
         report.findings.push_back(read_result(run, result));
       }
     }

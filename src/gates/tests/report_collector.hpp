@@ -1,32 +1,29 @@
 #pragma once
 
-#include <map>
-
-#include "gates/tests/junit.hpp"
+#include "gates/tests/test_cases.hpp"
 #include "policy/gate.hpp"
 
 namespace gatehouse {
 
-/// Finds out which tests a gate's command ran. Made just before the command starts.
+/// Finds out which tests a gate's command ran. Create it just before the command starts.
 class ReportCollector {
  public:
   ReportCollector(const Gate& gate, fs::path snapshot);
 
-  /// Has GoogleTest and pytest write their reports where this will look.
-  Environment asking_for_reports(Environment environment) const;
-  /// To be called often while the command runs: each run of pytest would overwrite the report of the last.
-  void set_report_aside();
-  /// From the JUnit reports that were written meanwhile and from what CTest or unittest wrote to `log`.
-  /// Nothing if the command left no account of its tests. Throws Blocked for a report that is missing or
-  /// damaged.
+  /// Sets the variables that make GoogleTest and pytest write reports.
+  Environment request_reports(Environment environment) const;
+  /// Call this often while the command runs, because each run of pytest overwrites the previous report.
+  void save_pytest_report();
+  /// Reads the new JUnit reports and the command's output. Returns nothing if neither tells of any tests.
+  /// Throws Blocked for a report that is missing or damaged.
   std::optional<TestCases> collect(std::string_view log) const;
 
  private:
-  /// The identity of each file of the snapshot that could be a report, by its path from there.
+  /// The identity of each file of the snapshot that could be a report, by its relative path.
   std::map<std::string, std::string> candidates() const;
 
-  Globs named_;
-  size_t set_aside_ = 0;
+  Globs junit_;
+  size_t saved_ = 0;
   fs::path snapshot_;
   std::map<std::string, std::string> before_;
 };

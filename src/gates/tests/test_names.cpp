@@ -1,7 +1,7 @@
 #include "gates/tests/test_names.hpp"
 
-#include "base/files.hpp"
-#include "base/pattern.hpp"
+#include "engine/base.hpp"
+#include "engine/subtract.hpp"
 
 namespace gatehouse {
 namespace {
@@ -27,7 +27,7 @@ std::vector<TestDefinition> python_tests(const std::string& module, std::string_
   return tests;
 }
 
-/// By a file's ending: an expression whose first group is a test's suite, and whose others are its name.
+/// The first group of the pattern is a test's suite, and the others are its name. Null for other languages.
 const Pattern* definition_pattern(const fs::path& file) {
   const auto compiled = [](const std::string& expression) {
     return Pattern(expression, Pattern::Encoding::bytes);
@@ -57,11 +57,11 @@ const Pattern* definition_pattern(const fs::path& file) {
 std::vector<TestDefinition> tests_defined_in(std::string_view path, std::string_view text) {
   const fs::path file(path);
   if (file.extension() == ".py") {
-    return python_tests(file.stem(), without_bom(text));
+    return python_tests(file.stem(), text);
   }
   std::vector<TestDefinition> tests;
   if (const Pattern* pattern = definition_pattern(file)) {
-    for (const Views& found : pattern->all_groups(without_bom(text))) {
+    for (const Views& found : pattern->all_groups(text)) {
       tests.push_back({std::string(found[0]), join(Views(found.begin() + 1, found.end()), "")});
     }
   }
@@ -78,7 +78,7 @@ TestNames::TestNames(const std::vector<TestDefinition>& definitions) {
   }
 }
 
-bool TestNames::define(std::string_view reported) const {
+bool TestNames::matches(std::string_view reported) const {
   const Views words = runs_of(reported.substr(0, reported.find_first_of("[<")), is_in_identifier);
   const auto is_named = [&words](const std::string& part) { return part.empty() || includes(words, part); };
   for (const std::string_view word : words) {
@@ -98,6 +98,37 @@ bool TestNames::define(std::string_view reported) const {
     return (start == 0 || contains(".: ", reported.substr(start - 1, 1))) &&
            (rest.empty() || contains("/([<", rest.substr(0, 1)));
   });
+}
+
+TestNames tests_added_by(const git::Repository& repository, const std::vector<git::FilePair>& files) {
+  std::vector<const git::Entry*> versions;
+  git::Oids objects;
+  for (const git::FilePair& file : files) {
+    for (const git::Entry* version : {&file.before, &file.after}) {
+      if (version->is_file()) {
+        versions.push_back(version);
+        objects.push_back(version->oid);
+      }
+    }
+  }
+  std::map<const git::Entry*, std::vector<TestDefinition>> defined;
+  repository.read_texts(objects, [&](size_t i, std::string_view text) {
+    defined[versions[i]] = tests_defined_in(versions[i]->path, text);
+  });
+  const auto key_of = [](const TestDefinition& test) { return std::pair(test.group, test.name); };
+  std::vector<TestDefinition> added;
+  std::vector<TestDefinition> removed;
+  for (const auto& [before, after] : files) {
+    std::ranges::move(subtract_old(defined[&after], defined[&before], key_of), std::back_inserter(added));
+    std::ranges::move(subtract_old(defined[&before], defined[&after], key_of), std::back_inserter(removed));
+  }
+  return TestNames(subtract_old(added, removed, key_of));
+}
+
+TestNames tests_added_by(const Change& change) {
+  const auto start = base_for(change, BaseFor::tests);
+  return start ? tests_added_by(*change.repository, file_pairs(*change.repository, *start, change.head))
+               : TestNames();
 }
 
 }  // namespace gatehouse

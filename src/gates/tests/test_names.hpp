@@ -1,11 +1,9 @@
 #pragma once
 
-// Ties the tests of a report to the files that define them. No report says which tests are new, and only
-// some say where a test is.
+// Matches the tests in a report with the source files that define them. Reports do not say which tests are
+// new.
 
-#include <map>
-
-#include "base/text.hpp"
+#include "model/change.hpp"
 
 namespace gatehouse {
 
@@ -17,7 +15,7 @@ struct TestDefinition {
   std::string module{};
 };
 
-/// Those of GoogleTest, Catch2, doctest, CTest, pytest, unittest, Go, Rust, JUnit and Jest.
+/// Finds the tests of GoogleTest, Catch2, doctest, CTest, pytest, unittest, Go, Rust, JUnit and Jest.
 std::vector<TestDefinition> tests_defined_in(std::string_view path, std::string_view text);
 
 class TestNames {
@@ -25,13 +23,18 @@ class TestNames {
   TestNames() = default;
   explicit TestNames(const std::vector<TestDefinition>& definitions);
 
-  /// `reported` may have parameters, types and the prefix of an instantiation.
-  bool define(std::string_view reported) const;
+  /// The name in a report may have parameters, types and the prefix of an instantiation.
+  bool matches(std::string_view reported) const;
 
  private:
   std::multimap<std::string, TestDefinition, std::less<>> by_identifier_;
   /// Names that are free text.
   Strings phrases_;
 };
+
+/// The tests that these changes add. A test that moves to another file is not new.
+TestNames tests_added_by(const git::Repository& repository, const std::vector<git::FilePair>& files);
+/// The same since the start of the change's branch. Empty if that is not known.
+TestNames tests_added_by(const Change& change);
 
 }  // namespace gatehouse
