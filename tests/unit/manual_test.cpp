@@ -115,6 +115,8 @@ TEST(Manual, ItsTablesOfKeysAgreeWithTheSchema) {
 
 TEST(Manual, ItsTablesOfCodesAgreeWithTheSources) {
   const std::string sources = join(files_below({"src", "hooks", "kernels-check"}, ".cpp"), "");
+  // The names of an enum are in its header.
+  const std::string headers = join(files_below({"src"}, ".hpp"), "");
   Strings documented;
   std::set<std::string> prefixes;
   for (const TableRow& row : rows_of_tables("| Code | Meaning |")) {
@@ -124,7 +126,7 @@ TEST(Manual, ItsTablesOfCodesAgreeWithTheSources) {
     prefixes.insert(row.name.substr(0, slash));
     // Some codes are put together from the rule's id and the kind, which may also be a key of the policy.
     EXPECT_TRUE(kind == "NAME" || contains(sources, concat('"', kind, '"')) ||
-                contains(sources, concat('/', kind, '"')))
+                contains(sources, concat('/', kind, '"')) || contains(headers, concat('"', kind, '"')))
         << "no source reports " << row.name;
   }
   for (const std::string& rule : policy_schema()["keys"]["rules"]["keys"].keys()) {
