@@ -37,7 +37,7 @@ TokenRule read_token_rule(const Node& data) {
 }
 
 void read_language(const Node& data, Language& language) {
-  language.id = data.key;
+  language.name = data.key;
   language.module_style =
       enum_from<Language::ModuleStyle>(data["modules"], {"paths", "python", "dotted", "rust", "go"});
   language.import_suffixes = data["suffixes"] ? data["suffixes"].texts() : Strings{""};

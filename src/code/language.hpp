@@ -49,7 +49,7 @@ struct Language {
   enum class Stop : uint8_t { none, only_in_strings, punctuation, opening };
   enum class ModuleStyle { paths, python, dotted, rust, go };
 
-  std::string id;
+  std::string name;
   std::vector<TokenRule> token_rules;
   std::array<Stop, 256> stops{};
   ModuleStyle module_style = ModuleStyle::paths;
@@ -57,8 +57,6 @@ struct Language {
   Strings import_suffixes;
   bool has_packages = false;
   std::unique_ptr<const LazyPattern> definition;
-
-  const std::string& name() const { return id; }
 };
 
 /// Each of these returns null for a language that is not known.

@@ -72,7 +72,7 @@ TEST(Languages, AreKnownByNameOrByInterpreter) {
                                          {"run", "# !/bin/sh\n", ""},
                                          {"notes.txt", "", ""}}) {
     const code::Language* language = code::language_of(path, text);
-    EXPECT_EQ(language != nullptr ? language->name() : "", name) << path << ' ' << text;
+    EXPECT_EQ(language != nullptr ? language->name : "", name) << path << ' ' << text;
   }
 }
 

@@ -35,7 +35,7 @@ TextCheck headers_check(const HeadersSettings& settings) {
   return {.find = [=, has_paths = !settings.paths.empty()](const TextFile& file) {
     constexpr size_t max_top_bytes = 64 << 10;
     const std::string top = replace_all(file.text().substr(0, max_top_bytes), "\r\n", "\n");
-    const bool is_source = file.language() != nullptr && file.language()->name() != "settings";
+    const bool is_source = file.language() != nullptr && file.language()->name != "settings";
     if (trim(top).empty() || !(has_paths || is_source)) {
       return TextFindings{};
     }

@@ -157,7 +157,7 @@ class Measurer {
       classification = {Category::generated, concat("its header, line ", source->generated_header_line)};
     } else if (classification.reason.empty()) {
       language = source ? source->language : language;
-      classification.reason = language != nullptr ? "read as " + language->name() : "unknown language";
+      classification.reason = language != nullptr ? "read as " + language->name : "unknown language";
     }
   }
 
