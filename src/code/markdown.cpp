@@ -261,6 +261,7 @@ std::vector<Line> parse_lines(std::string_view text) {
   const std::vector<Line::Kind> kinds = line_kinds(text, source);
   CommentReader comments(text);
   std::vector<Line> lines;
+  lines.reserve(source.size());
   for (size_t i = 0; i < source.size(); ++i) {
     lines.push_back(kinds[i] == Line::Kind::text || comments.is_in_comment()
                         ? comments.read(source[i])

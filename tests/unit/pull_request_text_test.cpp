@@ -14,6 +14,7 @@ namespace {
 /// The codes without the name of their rule.
 std::string kinds_of(const std::vector<Finding>& findings) {
   Strings kinds;
+  kinds.reserve(findings.size());
   for (const Finding& finding : findings) {
     kinds.push_back(finding.code.substr(finding.code.find('/') + 1));
   }

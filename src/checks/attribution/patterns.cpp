@@ -11,7 +11,11 @@ Terms terms_in(const Node& map) {
   Terms terms;
   for (const Node& term : map.children) {
     if (term.key != "cues") {
-      terms.emplace(term.key, join(term.texts(), "|"));
+      // This runs at every commit, so it avoids the copies that join(term.texts()) would make.
+      std::string& expression = terms[term.key] = term.text;
+      for (const Node& alternative : term.children) {
+        expression.append(expression.empty() ? "" : "|").append(alternative.text);
+      }
     }
   }
   return terms;

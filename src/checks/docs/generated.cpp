@@ -62,6 +62,7 @@ Gate gate_for(const GeneratedSettings::Generator& generator) {
   return Gate::of(std::move(settings));
 }
 
+/// Runs one generator, and compares what it writes with the committed files.
 class Generator {
  public:
   Generator(const GeneratedSettings::Generator& settings, const RuleInput& input, std::string settings_key)
