@@ -139,8 +139,10 @@ class TableReader {
   }
 
   void choose_shape_columns() {
-    for (const std::string& name :
-         is_google_benchmark_&& settings_.shape.empty() ? Strings{"name"} : Strings(settings_.shape)) {
+    if (settings_.shape.empty() && is_google_benchmark_) {
+      shape_.push_back(require("name", "shape"));
+    }
+    for (const std::string& name : settings_.shape) {
       shape_.push_back(require(name, "shape"));
     }
     const bool were_named = !shape_.empty();

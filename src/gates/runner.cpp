@@ -94,8 +94,7 @@ class GateRunner {
     if ((!gate.gpu_launcher.empty() || gate.takes_sources()) && !inputs_.have_changed(gate)) {
       return unaffected;
     }
-    if (const auto base = gate.measures_base() ? base_for(change_, BaseFor::tests) : std::nullopt;
-        gate.measures_base() && (!base || base == change_.head)) {
+    if (gate.measures_base() && !has_base()) {
       const std::string reason = "not run, because there is no earlier commit to compare with";
       return includes(context_.only, gate.id())
                  ? blocked(gate, blocker("bench/no-base", reason,
@@ -120,6 +119,11 @@ class GateRunner {
     }
     return gate.skips_if_missing() ? skipped(gate.id(), note(missing->code, "not run: " + missing->message))
                                    : blocked(gate, *missing);
+  }
+
+  bool has_base() const {
+    const auto base = base_for(change_, BaseFor::tests);
+    return base && base != change_.head;
   }
 
   static Result blocked(const Gate& gate, const Finding& reason) {

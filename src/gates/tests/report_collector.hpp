@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/environment.hpp"
 #include "gates/tests/test_cases.hpp"
 #include "policy/gate.hpp"
 
