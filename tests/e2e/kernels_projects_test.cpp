@@ -277,7 +277,7 @@ TEST_F(KernelProjects, InitProposesTheBuildSystemThatTheRepositoryHas) {
   EXPECT_THAT(proposal(), HasSubstr("build-toml: [build.toml]"));
   EXPECT_THAT(read(".gatehouse.yaml"), HasSubstr("add nix-kernels"));
   EXPECT_THAT(sh(only_on_path("git") + "gatehouse init --force"),
-              exits(0, {"is a comment, as nvcc is missing"}));
+              exits(0, {"is commented out, because nvcc is missing"}));
 }
 
 using NixPresets = Sandbox;

@@ -65,9 +65,9 @@ BaseRevision::BaseRevision(size_t slot, const Revision& revision, const ProjectR
       head_(head),
       changed_(head.tree().differences(tree())) {}
 
-bool BaseRevision::is_link_in_use(const std::string& path, const IncludeGraph& includes) const {
+bool BaseRevision::is_link_in_use(const std::string& path, const IncludeGraph& include_graph) const {
   bool is_link = false;
-  bool is_in_use = is_code(path) || includes.mentions(file_name_of(path));
+  bool is_in_use = is_code(path) || include_graph.mentions(file_name_of(path));
   for (const SourceTree* side : {&head_.tree(), &tree()}) {
     const std::string target = side->resolve(path);
     is_link |= side->has(path) && side->find(path)->mode == git::Mode::symlink;
@@ -93,9 +93,10 @@ bool BaseRevision::may_differ() const {
     inputs = named_cmake_inputs(head_.tree());
     inputs.merge(named_cmake_inputs(tree()));
   }
-  const IncludeGraph includes(head_.tree(), cuda_sources(now, head_.tree()));
+  const IncludeGraph include_graph(head_.tree(), cuda_sources(now, head_.tree()));
   return std::ranges::any_of(changed_, [&](const std::string& path) {
-    return inputs.contains(path) || includes.mentions(file_name_of(path)) || is_link_in_use(path, includes);
+    return inputs.contains(path) || include_graph.mentions(file_name_of(path)) ||
+           is_link_in_use(path, include_graph);
   });
 }
 
@@ -147,19 +148,20 @@ Paths BaseRevision::newly_hidden() const {
 }
 
 std::map<const Unit*, Impact> BaseRevision::impacts() const {
-  const IncludeGraph& includes = head_.graph();
+  const IncludeGraph& include_graph = head_.graph();
   const Project& now = head_.project();
-  const auto include_a_change = includes.units_reaching(now.units, [&](const std::string& path) {
+  const auto include_a_change = include_graph.units_reaching(now.units, [&](const std::string& path) {
     return changed_.contains(path) || changed_.contains(head_.tree().absent_submodule(path)) ||
            changed_.contains(tree().absent_submodule(path));
   });
   const auto lose_a_header = head_.units_including(newly_hidden());
-  const bool has_edited_code = std::ranges::any_of(
-      changed_, [&includes](auto& path) { return is_code(path) || includes.mentions(file_name_of(path)); });
+  const bool has_edited_code = std::ranges::any_of(changed_, [&include_graph](auto& path) {
+    return is_code(path) || include_graph.mentions(file_name_of(path));
+  });
   const auto include_by_macro = head_.units_including(has_edited_code ? Paths{any_header} : Paths{});
   const bool affects_all =
       now.generated != project().generated ||
-      std::ranges::any_of(changed_, [&](auto& path) { return is_link_in_use(path, includes); });
+      std::ranges::any_of(changed_, [&](auto& path) { return is_link_in_use(path, include_graph); });
   const Paths changed_folders = folders_with_changed_headers(changed_);
 
   const auto is_edited = [this](const Unit& unit) {

@@ -34,7 +34,7 @@ class BaseRevision : public ProjectRevision {
   std::map<const Unit*, Impact> impacts() const;
 
  private:
-  bool is_link_in_use(const std::string& path, const IncludeGraph& includes) const;
+  bool is_link_in_use(const std::string& path, const IncludeGraph& include_graph) const;
   /// The files that a build.toml no longer lists.
   Paths newly_hidden() const;
   std::map<std::string, std::string> find_renames() const;
