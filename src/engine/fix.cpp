@@ -3,7 +3,7 @@
 #include <set>
 
 #include "base/pattern.hpp"
-#include "git/filters.hpp"
+#include "git/index.hpp"
 #include "git/text_diff.hpp"
 
 namespace gatehouse {

@@ -6,14 +6,14 @@
 
 namespace gatehouse::git {
 
-/// "set", "unset" or a value, by the attribute's name.
+/// Maps each attribute to "set", "unset" or its value.
 using Attributes = std::map<std::string, std::string>;
 
-/// Where the .gitattributes files would be that apply to `paths`.
+/// The paths of all .gitattributes files that could apply to `paths`.
 Strings attribute_files_for(const Strings& paths);
 
-/// The attributes that `files` (contents by path) give to each of `paths`. The working tree and the index
-/// play no part; git 2.39 cannot read attributes from a commit.
+/// The attributes that `files` (contents by path) give to each of `paths`. The working tree and the index are
+/// ignored. The files are passed in because git 2.39 cannot read attributes from a commit.
 std::vector<Attributes> attributes_under(const Repository& repository,
                                          const std::map<std::string, std::string>& files,
                                          const Strings& paths);

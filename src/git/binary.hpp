@@ -4,10 +4,10 @@
 
 namespace gatehouse::git {
 
-/// As far as git looks for a NUL byte.
+/// How far into a file git looks for a NUL byte.
 constexpr size_t sniffed_bytes = 8000;
 
-/// Why a file that starts like this is no text; empty if it is.
+/// Why a file that starts with these bytes is not text; empty if it is text.
 inline std::string_view binary_reason_of(std::string_view start) {
   return start.substr(0, sniffed_bytes).find('\0') != std::string_view::npos          ? "holds a NUL byte"
          : without_bom(start).starts_with("version https://git-lfs.github.com/spec/") ? "stored in Git LFS"

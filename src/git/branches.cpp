@@ -1,4 +1,5 @@
 #include "git/branches.hpp"
+
 #include "git/history.hpp"
 
 namespace gatehouse::git {
@@ -6,7 +7,8 @@ namespace {
 
 constexpr std::string_view remote_prefix = "refs/remotes/";
 
-/// A pull request goes into the nearest branch below it that is not merged yet. Empty if no tool names one.
+/// The nearest branch below `branch` that is not merged yet, which its pull request targets. Empty if no
+/// stacking tool names one.
 std::string open_parent_of(const std::string& branch, const DeclaredParents& declared) {
   auto entry = declared.find(branch);
   for (size_t steps = 0; entry != declared.end() && steps <= declared.size(); ++steps) {
@@ -19,7 +21,7 @@ std::string open_parent_of(const std::string& branch, const DeclaredParents& dec
   return "";
 }
 
-/// The fork that leaves `head` the fewest commits; the first of equals.
+/// The fork point that `head` is the fewest commits ahead of. On a tie, the first one wins.
 ForkPoint nearest(const Repository& repository, const std::vector<ForkPoint>& forks, const Oid& head) {
   Oids commits;
   for (const ForkPoint& fork : forks) {
@@ -78,7 +80,8 @@ Branches::Branches(const Repository& repository, const std::string& trunk, const
       }
     }
   };
-  // A fork's own trunk may be far behind the project's. Any other remote's may hold this very branch.
+  // In a fork, origin's trunk may be far behind upstream's. Other remotes are not trusted, because their
+  // trunk may already contain the branch that is being checked.
   Strings trusted{"origin", "upstream"};
   add_missing(trusted,
               {!remote.empty() || remotes.empty() || includes(remotes, "origin") ? remote : remotes.front()});
@@ -174,31 +177,31 @@ std::optional<ForkPoint> Branches::fork_of(const Oid& head, const Strings& names
   return nearest(repository_, forks, head);
 }
 
-/// Where the branch left a parent that has since been amended, rebased or squashed.
+/// Where the branch forked from a parent that has since been amended, rebased or squashed.
 std::optional<ForkPoint> Branches::rewritten_parent_of(const std::string& branch, const Oids& own_commits,
                                                        const DeclaredParents& declared,
                                                        Reflogs& reflogs) const {
   const auto entry = declared.find(branch);
   const BranchHistory own = local(branch) != nullptr ? reflogs.of(branch) : BranchHistory();
-  Strings suspects;
+  Strings candidates;
   for (const Ref& ref : refs_) {
     const bool may_be_parent = entry != declared.end() ? ref.branch == entry->second.parent
                                                        : own.start && includes(own_commits, *own.start) &&
                                                              (remote_.empty() || is_published(ref.branch));
     if (may_be_parent && ref.remote.empty() && ref.branch != branch && !is_mainline(ref.branch) &&
         !includes(own_commits, ref.tip)) {
-      suspects.push_back(ref.branch);
+      candidates.push_back(ref.branch);
     }
   }
-  reflogs.load(suspects);
+  reflogs.load(candidates);
   for (auto commit = own_commits.begin() + 1; commit != own_commits.end(); ++commit) {
     if (entry != declared.end() && entry->second.base == *commit) {
       return ForkPoint{*commit, entry->second.parent};
     }
-    for (const std::string& suspect : suspects) {
-      const BranchHistory& theirs = reflogs.of(suspect);
+    for (const std::string& candidate : candidates) {
+      const BranchHistory& theirs = reflogs.of(candidate);
       if (theirs.claim_on(*commit) > own.claim_on(*commit) && !theirs.before_reset.contains(*commit)) {
-        return ForkPoint{*commit, suspect};
+        return ForkPoint{*commit, candidate};
       }
     }
   }
@@ -208,7 +211,7 @@ std::optional<ForkPoint> Branches::rewritten_parent_of(const std::string& branch
 std::vector<ForkPoint> Branches::parents_of(const Oid& head, const Strings& names, const Oids& own_commits,
                                             const std::string& declared, Reflogs& reflogs) const {
   const std::string& branch = names.front();
-  // Only a branch that has the first commit since trunk can be nearer than trunk.
+  // A branch can only be nearer than trunk if it contains the first commit after trunk.
   const std::string listing = repository_.run({"for-each-ref", "--format=%(refname)", "--contains",
                                                own_commits.back().hex, "refs/heads", "refs/remotes"});
   std::vector<const Ref*> related;
@@ -226,22 +229,22 @@ std::vector<ForkPoint> Branches::parents_of(const Oid& head, const Strings& name
     return {};
   }
   const Ref* self = local(branch);
-  const BranchHistory upbringing = self != nullptr ? reflogs.of(branch) : BranchHistory();
+  const BranchHistory history = self != nullptr ? reflogs.of(branch) : BranchHistory();
   std::vector<ForkPoint> forks;
   for (const Ref* ref : related) {
     const bool is_certain = is_mainline(ref->branch) || ref->branch == declared;
     const bool is_upstream = self != nullptr && self->upstream == ref->full_name;
-    // A pull request can only go into a branch that the remote has.
-    const bool is_unsent = !remote_.empty() && !is_published(ref->branch);
-    if (!is_certain && (!declared.empty() || is_mainline(branch) || is_unsent ||
-                        (!ref->remote.empty() && !is_upstream && !upbringing.start))) {
+    // A pull request can only target a branch that the remote has.
+    const bool is_unpublished = !remote_.empty() && !is_published(ref->branch);
+    if (!is_certain && (!declared.empty() || is_mainline(branch) || is_unpublished ||
+                        (!ref->remote.empty() && !is_upstream && !history.start))) {
       continue;
     }
     const Oid commit = merge_base(repository_, ref->tip, head).value();
     const auto position = std::ranges::find(own_commits, commit);
-    // What holds a commit that was made on this branch is a backup or a child of it.
-    const bool holds_ours = std::any_of(position, own_commits.end(),
-                                        [&](const Oid& own) { return upbringing.made_here.contains(own); });
+    // A branch that contains a commit made on this branch is a backup or a child of it, not its parent.
+    const bool has_our_commit = std::any_of(position, own_commits.end(),
+                                            [&](const Oid& own) { return history.made_here.contains(own); });
     const auto is_parent_by_history = [&] {
       if (!ref->remote.empty() || position == own_commits.end()) {
         return false;
@@ -249,9 +252,9 @@ std::vector<ForkPoint> Branches::parents_of(const Oid& head, const Strings& name
       const bool is_behind = ref->tip == commit && commit != head;
       const BranchHistory& theirs = reflogs.of(ref->branch);
       return (is_behind && is_published(ref->branch)) ||
-             (!holds_ours && (theirs.made_here.contains(commit) || (is_behind && !theirs.is_recorded)));
+             (!has_our_commit && (theirs.made_here.contains(commit) || (is_behind && !theirs.is_recorded)));
     };
-    if (is_certain || commit == upbringing.start || (is_upstream && (!holds_ours || ref->remote.empty())) ||
+    if (is_certain || commit == history.start || (is_upstream && (!has_our_commit || ref->remote.empty())) ||
         is_parent_by_history()) {
       forks.push_back({commit, ref->shown()});
     }

@@ -21,27 +21,27 @@ class Branches {
     std::string shown() const { return remote.empty() ? branch : concat(remote, '/', branch); }
   };
 
-  /// `trunk` may be empty, as in a policy. At a push, `pushed` are the branches that go to `remote`.
+  /// If `trunk` is empty, it is detected. During a push, `pushed` are the branches that are sent to `remote`.
   Branches(const Repository& repository, const std::string& trunk, const Strings& long_lived,
            const std::string& remote = "", Strings pushed = {});
 
   /// The branch that a revision such as HEAD or origin/topic names; empty if it names none.
   std::string named_by(std::string_view revision) const;
-  /// Whether pull requests go into this branch rather than come from it.
+  /// Whether it is trunk or a long-lived branch: one that pull requests target.
   bool is_mainline(const std::string& branch) const;
-  /// Where `head` left its parent branch or else trunk. `names` are what its branch is called, first here and
-  /// then on the remote. Nothing if there is no trunk; throws as require_merge_base does.
+  /// Where `head` branched from its parent branch or, if it has none, from trunk. `names` are the local name
+  /// of its branch and then the remote one. Nothing if there is no trunk. Throws like require_merge_base.
   std::optional<ForkPoint> fork_of(const Oid& head, const Strings& names) const;
 
   const std::vector<Ref>& refs() const { return refs_; }
-  /// Each is null if there is none. The remote is the one pushed to, or else origin, or else any.
+  /// Both give null if there is no such branch. published() prefers the remote of the push, then origin.
   const Ref* local(const std::string& branch) const;
   const Ref* published(const std::string& branch) const;
-  /// Whether a remote has it, or gets it with the push.
+  /// Whether a remote has the branch, or will have it after the push.
   bool is_published(const std::string& branch) const;
-  /// The tip of trunk on each remote that counts; empty if there is no trunk.
+  /// The tip of trunk on each trusted remote; empty if there is no trunk.
   const std::vector<Ref>& trunks() const { return trunks_; }
-  /// The one of those that leaves `head` the fewest commits; null if there is none.
+  /// The one of those that `head` is the fewest commits ahead of; null if there is none.
   const Ref* trunk_of(const Oid& head) const;
 
  private:
@@ -57,7 +57,7 @@ class Branches {
   Strings pushed_;
   Globs long_lived_;
   std::vector<Ref> refs_;
-  /// By branch: the first position in `refs_` of a remote's copy.
+  /// For each branch, the position in `refs_` of its first remote-tracking ref.
   std::map<std::string, size_t> published_;
   std::string checked_out_;
   std::vector<Ref> trunks_;

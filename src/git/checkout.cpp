@@ -1,9 +1,7 @@
 #include "git/checkout.hpp"
 
-#include "base/error.hpp"
 #include "git/config.hpp"
 #include "git/lfs.hpp"
-#include "git/submodule.hpp"
 
 namespace gatehouse::git {
 namespace {
@@ -22,7 +20,8 @@ std::string config_entry(std::string_view key, std::string_view value) {
                 '\n');
 }
 
-/// Written afresh each time, which also undoes whatever a gate did to it. Only the index is kept.
+/// The git folder is rewritten for every update, which undoes whatever a gate did to it. Only the index is
+/// kept.
 void write_git_folder(const Repository& source, const Oid& commit, const fs::path& git_dir,
                       const fs::path& lfs) {
   fs::create_directories(git_dir);
@@ -73,7 +72,8 @@ Strings update(const Repository& source, const fs::path& user_root, const Oid& c
   const fs::path git_dir = folder / ".git";
   const fs::path lfs = lfs_storage(source);
   write_git_folder(source, commit, git_dir, lfs);
-  // The source does the checking out, as only it can fill a partial clone's gaps and run its filters.
+  // The source repository does the checkout, because only it can fetch a partial clone's blobs and run its
+  // filters.
   open_or_block(source.git_dir(), folder)
       .with("GIT_INDEX_FILE", (git_dir / "index").native())
       .with("GIT_LFS_SKIP_SMUDGE", "1")
@@ -117,7 +117,38 @@ Strings update(const Repository& source, const fs::path& user_root, const Oid& c
   return left_empty;
 }
 
+std::string submodule_name(const Repository& source, const Tree& tree, const std::string& path) {
+  constexpr std::string_view section = "submodule.";
+  const Entry* list = tree.find(".gitmodules");
+  const std::string reply =
+      list != nullptr ? source.try_run({"config", "-z", "--blob", list->oid.hex, "--list"}).out : "";
+  const std::string ending = concat(".path\n", path);
+  for (const std::string_view record : split(reply, '\0')) {
+    if (record.starts_with(section) && record.ends_with(ending) && !contains(record, "..")) {
+      return std::string(record.substr(section.size(), record.size() - section.size() - ending.size()));
+    }
+  }
+  return path;
+}
+
 }  // namespace
+
+SubmoduleClone find_clone(const Repository& source, const fs::path& user_root, const Tree& tree,
+                          const Entry& submodule) {
+  const fs::path stored = fs::path("modules") / submodule_name(source, tree, submodule.path);
+  SubmoduleClone found;
+  for (const fs::path& git_dir :
+       {user_root / submodule.path / ".git", source.git_dir() / stored, source.common_dir() / stored}) {
+    // Only objects are read, so any folder that exists will do as the working tree.
+    if (auto clone = fs::exists(git_dir) ? Repository::open(git_dir, source.root()) : std::nullopt) {
+      if (clone->find_commit(submodule.oid.hex)) {
+        return {.repository = std::move(clone)};
+      }
+      found.is_stale = true;
+    }
+  }
+  return found;
+}
 
 Strings update_checkout(const Repository& source, const Oid& commit, const fs::path& folder, Keep keep,
                         StaleSubmodule stale) {
@@ -127,7 +158,7 @@ Strings update_checkout(const Repository& source, const Oid& commit, const fs::p
 Strings ignored_in_checkout(const fs::path& folder) {
   constexpr std::string_view mark = "!! ";
   Strings paths;
-  // A gate may have damaged the repository, and then nothing of its output is known.
+  // A gate may have damaged the repository, and then its output files cannot be listed.
   const auto checkout = Repository::open(folder);
   if (!checkout) {
     return paths;

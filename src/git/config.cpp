@@ -3,7 +3,7 @@
 namespace gatehouse::git {
 namespace {
 
-std::optional<std::string> one_value(const ProcessResult& reply) {
+std::optional<std::string> first_value(const ProcessResult& reply) {
   return reply.ok() ? std::optional(reply.out.substr(0, reply.out.find('\0'))) : std::nullopt;
 }
 
@@ -21,15 +21,15 @@ std::vector<Setting> settings_matching(const Repository& repository, const std::
 }
 
 std::optional<std::string> text_setting(const Repository& repository, const std::string& key) {
-  return one_value(repository.try_run({"config", "-z", "--get", key}));
+  return first_value(repository.try_run({"config", "-z", "--get", key}));
 }
 
 std::string alias_in(const fs::path& folder, const std::string& name) {
-  return one_value(run_here({"-C", folder, "config", "-z", "--get", "alias." + name})).value_or("");
+  return first_value(run_here({"-C", folder, "config", "-z", "--get", "alias." + name})).value_or("");
 }
 
 std::optional<std::string> path_setting(const Repository& repository, const std::string& key) {
-  return one_value(repository.try_run({"config", "-z", "--type=path", "--get", key}));
+  return first_value(repository.try_run({"config", "-z", "--type=path", "--get", key}));
 }
 
 ConfigFile ConfigFile::shared(const Repository& repository) {
@@ -41,7 +41,7 @@ ConfigFile ConfigFile::of_worktree(const Repository& repository) {
 }
 
 std::optional<std::string> ConfigFile::get(const std::string& key) const {
-  return one_value(repository_->try_run({"config", "-z", "--file", path_, "--get", key}));
+  return first_value(repository_->try_run({"config", "-z", "--file", path_, "--get", key}));
 }
 
 void ConfigFile::set(const std::string& key, const std::optional<std::string>& value) const {

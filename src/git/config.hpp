@@ -1,9 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
-
 #include "git/repository.hpp"
 
 namespace gatehouse::git {
@@ -12,14 +8,14 @@ struct Setting {
   std::string key;
   std::string value;
 
-  /// As a boolean.
+  /// The value as a git boolean.
   bool is_on() const { return !includes(Views{"", "0", "false", "no", "off"}, lower(value)); }
 };
 
-/// The settings in force whose keys match a regular expression.
+/// The effective settings whose keys match a regular expression.
 std::vector<Setting> settings_matching(const Repository& repository, const std::string& expression);
 
-/// The value in force.
+/// The effective value.
 std::optional<std::string> text_setting(const Repository& repository, const std::string& key);
 /// The same for a setting that names a path, with "~" expanded.
 std::optional<std::string> path_setting(const Repository& repository, const std::string& key);
@@ -29,7 +25,7 @@ class ConfigFile {
  public:
   static ConfigFile shared(const Repository& repository);
   static ConfigFile of_worktree(const Repository& repository);
-  /// One that they include.
+  /// A file that one of those includes.
   static ConfigFile at(const Repository& repository, fs::path path) { return {repository, std::move(path)}; }
 
   std::optional<std::string> get(const std::string& key) const;
@@ -45,10 +41,11 @@ class ConfigFile {
   fs::path path_;
 };
 
-/// What an alias stands for in a folder, which need not be in a repository; empty if there is none.
+/// The expansion of a git alias in a folder, which need not be in a repository; empty if there is none.
 std::string alias_in(const fs::path& folder, const std::string& name);
 
-/// Every worktree that exists, the main one first. A bare repository stands for itself.
+/// Every worktree that exists, the main one first. For a bare repository, the list starts with the repository
+/// itself.
 std::vector<Repository> worktrees(const Repository& repository);
 
 /// The folder of another worktree that has this branch checked out; empty if none has.

@@ -5,8 +5,8 @@
 namespace gatehouse::git {
 namespace {
 
-/// Moves `i` to the last record of the pair.
-FilePair take_pair(const Views& records, size_t& i) {
+/// Parses the pair that starts at `records[i]`, and advances `i` to its last record.
+FilePair parse_pair(const Views& records, size_t& i) {
   // ":<old mode> <new mode> <old oid> <new oid> <status>", then the path; a rename has two.
   const Views fields = split(records[i].substr(1), ' ');
   const char status = fields.at(4).front();
@@ -18,9 +18,9 @@ FilePair take_pair(const Views& records, size_t& i) {
           {std::string(status == 'R' ? records.at(++i) : old_path), parse_mode(fields[1]), Oid(fields[3])}};
 }
 
-/// The same for a merge. Its record has a colon for each parent, then their modes and its own, then the
-/// objects in that order.
-ChangedFile take_merged_file(const Views& records, size_t& i) {
+/// The same for a merge. Its record has a colon for each parent, then the parents' modes and the merge's,
+/// then the object ids in the same order.
+ChangedFile parse_merged_file(const Views& records, size_t& i) {
   const size_t parents = records[i].find_first_not_of(':');
   const Views fields = split(records[i].substr(parents), ' ');
   const std::string path(records.at(++i));
@@ -51,24 +51,23 @@ std::vector<ChangedFile> differences(const Repository& repository, const Oid& ba
 
 }  // namespace
 
+Strings raw_diff_options() {
+  return {"-z", "--raw", "--no-abbrev", "-M", "-l5000", "--ignore-submodules=none"};
+}
+
 std::vector<FilePair> file_pairs(const Repository& repository, const Oid& base,
                                  const std::optional<Oid>& head) {
-  Strings arguments =
-      head ? Strings{"diff-tree", "-r"} : Strings{"diff-index", "--cached", "--ita-invisible-in-index"};
-  arguments.insert(arguments.end(), file_pair_options.begin(), file_pair_options.end());
-  arguments.push_back(base.hex);
-  if (head) {
-    arguments.push_back(head->hex);
-  }
-  arguments.emplace_back("--");
-  return parse_file_pairs(repository.run(arguments));
+  return parse_file_pairs(repository.run(
+      head ? Strings{"diff-tree"} + raw_diff_options() + Strings{"-r", base.hex, head->hex, "--"}
+           : Strings{"diff-index"} + raw_diff_options() +
+                 Strings{"--cached", "--ita-invisible-in-index", base.hex, "--"}));
 }
 
 std::vector<FilePair> parse_file_pairs(std::string_view reply) {
   const Views records = split(reply, '\0');
   std::vector<FilePair> pairs;
   for (size_t i = 0; i < records.size(); ++i) {
-    pairs.push_back(take_pair(records, i));
+    pairs.push_back(parse_pair(records, i));
   }
   return pairs;
 }
@@ -79,17 +78,16 @@ ChangedFile ChangedFile::of(FilePair pair) {
 }
 
 std::vector<std::pair<Oid, ChangedFile>> files_by_commit(const Repository& repository, const Oids& commits) {
-  Strings arguments{"diff-tree", "-r", "--stdin", "--root", "-c"};
-  arguments.insert(arguments.end(), file_pair_options.begin(), file_pair_options.end());
-  const std::string reply = repository.run(arguments, oid_lines(commits));
+  const std::string reply = repository.run(
+      Strings{"diff-tree", "-r", "--stdin", "--root", "-c"} + raw_diff_options(), oid_lines(commits));
   const Views records = split(reply, '\0');
   std::vector<std::pair<Oid, ChangedFile>> files;
   Oid commit;
   for (size_t i = 0; i < records.size(); ++i) {
     if (!records[i].starts_with(':')) {
       commit = Oid(records[i]);
-    } else if (ChangedFile file = records[i].starts_with("::") ? take_merged_file(records, i)
-                                                               : ChangedFile::of(take_pair(records, i));
+    } else if (ChangedFile file = records[i].starts_with("::") ? parse_merged_file(records, i)
+                                                               : ChangedFile::of(parse_pair(records, i));
                file.is_file()) {
       files.emplace_back(commit, std::move(file));
     }

@@ -22,21 +22,20 @@ struct FilePair {
 /// How `head` (or the index) differs from `base`, in git's order.
 std::vector<FilePair> file_pairs(const Repository& repository, const Oid& base,
                                  const std::optional<Oid>& head);
-/// The same from what git prints under these options.
+/// Parses what git prints when it is given raw_diff_options().
 std::vector<FilePair> parse_file_pairs(std::string_view reply);
-inline constexpr std::array file_pair_options{"-z", "--raw",  "--no-abbrev",
-                                              "-M", "-l5000", "--ignore-submodules=none"};
+Strings raw_diff_options();
 
 struct ChangedFile : Entry {
-  /// The file's content in each base that has it, through renames.
+  /// The file's blob in each base that has it, following renames.
   Oids previous;
-  /// What it was in each base that has it, of whatever mode and under its path there.
+  /// Its entry in each base that has it, with the mode and the path that it had there.
   std::vector<Entry> origins{};
 
   static ChangedFile of(FilePair pair);
 
   bool is_deleted() const { return mode == Mode::absent; }
-  /// Whether a base has this very path.
+  /// Whether a base has the file under the same path.
   bool had_its_path() const { return std::ranges::find(origins, path, &Entry::path) != origins.end(); }
 };
 

@@ -1,17 +1,16 @@
 #pragma once
 
-// Where a branch left the one that its pull request goes into.
+// Where a branch forked from the one that its pull request targets.
 
-#include "base/error.hpp"
 #include "git/repository.hpp"
 
 namespace gatehouse::git {
 
 struct ForkPoint {
   Oid commit;
-  /// The branch that was left, as a person would name it.
+  /// The branch that it forked from, such as "origin/main".
   std::string from;
-  /// False at a push that opens no pull request, where this is only the end of what has been published.
+  /// False for a push that opens no pull request. `commit` is then just the last published commit.
   bool is_pull_request = true;
 };
 
@@ -26,7 +25,7 @@ std::string unshallow_command(const Repository& repository);
 /// The merge base. Throws Blocked if there is none, or if a shallow clone may be hiding a later one.
 Oid require_merge_base(const Repository& repository, const Oid& base, const Oid& head);
 
-/// The same, and it also throws unless the clone shows just which commits `head` has and `base` has not.
+/// The same, but it also throws if a shallow clone could make the range `base..head` wrong.
 Oid require_whole_range(const Repository& repository, const Oid& base, const Oid& head);
 
 }  // namespace gatehouse::git

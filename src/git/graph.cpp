@@ -4,8 +4,9 @@ namespace gatehouse::git {
 
 void Graph::add(const Oids& tips) {
   Oids unknown;
-  std::ranges::copy_if(tips, std::back_inserter(unknown),
-                       [this](const Oid& tip) { return find(tip) == nullptr && asked_.insert(tip).second; });
+  std::ranges::copy_if(tips, std::back_inserter(unknown), [this](const Oid& tip) {
+    return find(tip) == nullptr && requested_.insert(tip).second;
+  });
   if (unknown.empty()) {
     return;
   }

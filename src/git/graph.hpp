@@ -7,7 +7,8 @@
 
 namespace gatehouse::git {
 
-/// The commits that some branches have and trunk has not, so that ancestry costs no process.
+/// The commits of some branches that are not on trunk, held in memory so that ancestry queries start no
+/// process.
 class Graph {
  public:
   struct Commit {
@@ -25,15 +26,15 @@ class Graph {
 
   Graph(const Repository& repository, Oids trunk) : repository_(&repository), trunk_(std::move(trunk)) {}
 
-  /// Takes one process, or none if all are known. The commits must exist.
+  /// Loads their history with one git process, or with none if all are loaded. The commits must exist.
   void add(const Oids& tips);
   /// Null for a commit of trunk. Valid until the next add().
   const Commit* find(const Oid& commit) const;
-  /// What `tip` has and trunk has not, parents first.
+  /// The commits of `tip` that are not on trunk, parents first.
   const Oids& history(const Oid& tip) const;
-  /// The same by first parents alone, newest first.
+  /// The same, following only first parents, newest first.
   Oids first_parent_history(const Oid& tip) const;
-  /// False also for a commit of trunk.
+  /// Whether `commit` is in history(tip), so it is false for a commit on trunk.
   bool reaches(const Oid& tip, const Oid& commit) const;
   /// The commits of trunk that `tip` builds on.
   Oids trunk_bases(const Oid& tip) const;
@@ -45,7 +46,7 @@ class Graph {
 
   const Repository* repository_;
   Oids trunk_;
-  std::set<Oid> asked_;
+  std::set<Oid> requested_;
   /// Parents first.
   std::vector<Commit> commits_;
   std::unordered_map<std::string, size_t> positions_;

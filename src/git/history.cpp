@@ -1,6 +1,5 @@
 #include "git/history.hpp"
 
-#include "base/error.hpp"
 #include "git/invocation.hpp"
 
 namespace gatehouse::git {
@@ -180,10 +179,10 @@ bool has_message_with(const Repository& repository, const Oid& head, const Oids&
               .empty();
 }
 
-Strings recent_messages(const Repository& repository, size_t most) {
+Strings recent_messages(const Repository& repository, size_t limit) {
   const std::string reply =
       repository.head()
-          ? repository.run({"rev-list", "--no-merges", concat("--max-count=", most), "--no-commit-header",
+          ? repository.run({"rev-list", "--no-merges", concat("--max-count=", limit), "--no-commit-header",
                             "--format=%x00%B", repository.head()->hex, "--"})
           : "";
   const Views messages = split(reply, '\0');
@@ -212,11 +211,10 @@ std::string trusted_signer_of(const Repository& repository, const Oid& commit) {
 
 std::optional<std::string> fetch(const Repository& repository, const Strings& options,
                                  const std::string& remote, const Strings& wanted) {
-  Strings arguments{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc", "--no-prune"};
-  arguments.insert(arguments.end(), options.begin(), options.end());
-  arguments.push_back(remote);
-  arguments.insert(arguments.end(), wanted.begin(), wanted.end());
-  const ProcessResult reply = repository.with("GIT_TERMINAL_PROMPT", "0").try_run(std::move(arguments));
+  const Strings command{"fetch",        "--quiet",   "--no-tags", "--no-recurse-submodules",
+                        "--no-auto-gc", "--no-prune"};
+  const ProcessResult reply =
+      repository.with("GIT_TERMINAL_PROMPT", "0").try_run(command + options + Strings{remote} + wanted);
   return reply.ok() ? std::nullopt : std::optional(std::string(first_line(reply.err)));
 }
 

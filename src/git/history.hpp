@@ -1,9 +1,6 @@
 #pragma once
 
 #include <map>
-#include <optional>
-#include <string>
-#include <vector>
 
 #include "base/lazy.hpp"
 #include "git/repository.hpp"
@@ -34,7 +31,8 @@ struct Commit {
   bool is_signed = false;
 };
 
-/// The commit that git would make now with `message`. Who makes it is looked up only if a rule asks.
+/// The commit that git would make now with `message`. Its author and committer are looked up only if a rule
+/// uses them.
 Commit pending_commit(std::string message);
 
 struct Range {
@@ -44,7 +42,7 @@ struct Range {
   Oids bases;
 };
 
-/// What `head` has that `old` has not.
+/// The commits that are reachable from `head` but not from `old`.
 Range commits_since(const Repository& repository, const Oid& head, const Oids& old);
 
 struct Tag {
@@ -52,7 +50,7 @@ struct Tag {
   std::string message;
 };
 
-/// An object with its annotated tags taken off.
+/// The object that a chain of annotated tags points at.
 struct Peeled {
   /// The outermost comes first.
   std::vector<Tag> tags;
@@ -63,7 +61,7 @@ struct Peeled {
 /// Throws Blocked if the object is missing.
 Peeled peel(const Repository& repository, const Oid& object);
 
-/// The messages of the commits that `head` has and `base` has not, newest first. `base` may be a tree.
+/// The messages of the commits in `base..head`, newest first. `base` may be a tree.
 std::vector<std::pair<Oid, std::string>> messages_between(const Repository& repository, const Oid& base,
                                                           const Oid& head);
 
@@ -78,23 +76,24 @@ Oids next_parents(const Repository& repository);
 /// The paths that each commit changes; for a merge, those that differ from all parents.
 std::map<Oid, Strings> paths_by_commit(const Repository& repository, const Oids& commits);
 
-/// A remote's branches and tags by their full names, with objects that this repository may lack. It connects;
-/// nothing if that fails.
+/// A remote's branches and tags by their full names, as `git ls-remote` gives them. This repository may lack
+/// the objects. Nothing if the connection fails.
 std::optional<std::map<std::string, Oid>> advertised_refs(const Repository& repository,
                                                           const std::string& url);
 
-/// False also if either is no commit here.
+/// False also if either commit does not exist.
 bool is_ancestor(const Repository& repository, const std::string& older, const std::string& newer);
 
-/// The parents that the commit itself names, which a shallow clone may lack.
+/// The parents listed in the commit object. A shallow clone may not have them.
 Oids parents_named_in(const Repository& repository, const Oid& commit);
 
-/// Whether a commit that `head` has and `old` has not has `text` in its message, in any letter case.
+/// Whether a commit that is reachable from `head` but not from `old` has `text` in its message, in any letter
+/// case.
 bool has_message_with(const Repository& repository, const Oid& head, const Oids& old,
                       const std::string& text);
 
 /// The messages of HEAD's last commits, without merges.
-Strings recent_messages(const Repository& repository, size_t most);
+Strings recent_messages(const Repository& repository, size_t limit);
 
 /// Those of the commits from `base` to `head` that change a file, oldest first.
 Oids commits_changing(const Repository& repository, const Oid& base, const Oid& head,
@@ -104,10 +103,10 @@ Oids commits_changing(const Repository& repository, const Oid& base, const Oid& 
 std::optional<Oid> commit_adding(const Repository& repository, const std::string& revision,
                                  const std::string& text, const std::string& path);
 
-/// Who has signed it; empty unless git trusts the signature.
+/// Who signed the commit; empty unless git trusts the signature.
 std::string trusted_signer_of(const Repository& repository, const Oid& commit);
 
-/// Returns why it failed, if it did. No local branch, tag or submodule changes, and no one is asked for a
+/// Returns the error if it fails. It changes no local branch, tag or submodule, and never prompts for a
 /// password.
 std::optional<std::string> fetch(const Repository& repository, const Strings& options,
                                  const std::string& remote, const Strings& wanted);

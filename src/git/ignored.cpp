@@ -15,7 +15,8 @@ Ignored::Ignored(const Repository& repository, const Tree& tree) {
     Strings lines;
     for (const std::string_view line : split(text, '\n')) {
       if (!trim(line).empty() && !line.starts_with('#')) {
-        lines.emplace_back(trim_end(line));
+        // Globs would take a leading "re:" for a regular expression, which git does not have.
+        lines.push_back(replace_all(trim_end(line), regex_prefix, "re\\:"));
       }
     }
     patterns_.emplace(folders[index], Globs(lines));

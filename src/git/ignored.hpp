@@ -7,12 +7,12 @@
 
 namespace gatehouse::git {
 
-/// What the .gitignore files of a tree leave out. One machine's own lists play no part.
+/// What the .gitignore files of a tree ignore. The user's own exclude files do not count.
 class Ignored {
  public:
   Ignored(const Repository& repository, const Tree& tree);
 
-  /// As a file or as a folder.
+  /// Whether `path` is ignored as a file or as a folder.
   bool holds(const std::string& path) const;
 
  private:
@@ -20,7 +20,7 @@ class Ignored {
   std::map<std::string, Globs> patterns_;
 };
 
-/// Whether this checkout's git ignores a path, by all its lists.
+/// Whether this checkout's git ignores a path, counting the user's own exclude files.
 bool is_ignored(const Repository& repository, std::string_view path);
 
 }  // namespace gatehouse::git

@@ -1,7 +1,5 @@
 #include "git/index.hpp"
 
-#include <map>
-
 #include "git/diff.hpp"
 #include "git/history.hpp"
 
@@ -17,15 +15,15 @@ ScratchIndex::ScratchIndex(const Repository& repository)
 void ScratchIndex::copy_from(const fs::path& index) const {
   if (fs::exists(index)) {
     fs::copy_file(index, folder_.path() / "index");
-    // By this time git knows which files may have changed without a trace in their own.
+    // git uses the index's time to detect files that were edited in the same instant as it was written.
     fs::last_write_time(folder_.path() / "index", fs::last_write_time(index));
   }
 }
 
 std::string ScratchIndex::run(const Strings& arguments, std::string_view input) const {
-  Strings all{"-c", "core.splitIndex=false", "-c", "core.hooksPath=/dev/null", "-c", "core.safecrlf=false"};
-  all.insert(all.end(), arguments.begin(), arguments.end());
-  return repository_.run(all, input);
+  const Strings options{"-c", "core.splitIndex=false", "-c", "core.hooksPath=/dev/null",
+                        "-c", "core.safecrlf=false"};
+  return repository_.run(options + arguments, input);
 }
 
 void ScratchIndex::read_tree(const Oid& commit) const {
@@ -33,7 +31,7 @@ void ScratchIndex::read_tree(const Oid& commit) const {
 }
 
 void ScratchIndex::put(const std::vector<Entry>& entries) const {
-  // git wants a name of the right length even for a removal.
+  // git needs an object id of the right length even for a removal.
   const std::string none(repository_.object_format() == "sha1" ? 40 : 64, '0');
   std::string request;
   for (const Entry& entry : entries) {
@@ -48,24 +46,17 @@ void ScratchIndex::add_working_files() const {
 }
 
 Oid ScratchIndex::write_tree() const {
-  // A partial clone lacks blobs.
+  // --missing-ok is for a partial clone, which lacks blobs.
   return Oid(trim(run({"write-tree", "--missing-ok"})));
 }
 
 Oid ScratchIndex::commit(const Oids& parents) const {
-  Strings arguments{"-c",
-                    "user.name=Gatehouse",
-                    "-c",
-                    "user.email=gatehouse@localhost",
-                    "commit-tree",
-                    "--no-gpg-sign",
-                    "-m",
-                    "Staged changes",
-                    write_tree().hex};
+  Strings arguments{"commit-tree", "--no-gpg-sign", "-m", "Staged changes", write_tree().hex};
   for (const Oid& parent : parents) {
     arguments.insert(arguments.end(), {"-p", parent.hex});
   }
-  return Oid(trim(repository_.run(arguments)));
+  return Oid(trim(repository_.run(
+      Strings{"-c", "user.name=Gatehouse", "-c", "user.email=gatehouse@localhost"} + arguments)));
 }
 
 Oid store_blob(const Repository& repository, std::string_view content) {
@@ -79,8 +70,8 @@ Oid commit_index(const Repository& repository) {
 }
 
 UncommittedChanges::UncommittedChanges(const Repository& repository, Extent extent) : objects_(repository) {
-  // Checkpoints and data sets lie untracked in many checkouts.
-  constexpr uintmax_t largest_untracked_file = 4 << 20;
+  // Many checkouts have large untracked files, such as checkpoints and data sets.
+  constexpr uintmax_t max_untracked_bytes = 4 << 20;
   const ScratchIndex index(objects_.repository());
   index.copy_from(repository.git_path("index"));
   if (extent == Extent::everything) {
@@ -88,7 +79,7 @@ UncommittedChanges::UncommittedChanges(const Repository& repository, Extent exte
     const std::string listing = index.run({"ls-files", "--others", "--exclude-standard", "-z"});
     for (const std::string_view path : split(listing, '\0')) {
       const fs::path file = repository.root() / path;
-      if (fs::is_regular_file(fs::symlink_status(file)) && fs::file_size(file) > largest_untracked_file) {
+      if (fs::is_regular_file(fs::symlink_status(file)) && fs::file_size(file) > max_untracked_bytes) {
         left_out_.emplace_back(path);
       } else if (!path.ends_with('/')) {
         untracked += concat(path, '\0');
@@ -97,7 +88,7 @@ UncommittedChanges::UncommittedChanges(const Repository& repository, Extent exte
     index.run({"add", "--update", "--sparse"});
     index.run({"update-index", "--add", "--remove", "--replace", "-z", "--stdin"}, untracked);
   } else if (repository.head()) {
-    // Only this names a file that has a conflict.
+    // This is called only for its error, which names a file that has a conflict.
     file_pairs(repository, *repository.head(), std::nullopt);
   }
   commit_ = index.commit(next_parents(repository));
@@ -124,12 +115,13 @@ std::optional<std::string> read_working_file(const fs::path& root, const std::st
   if (auto text = read_file(root / path, limit)) {
     return text;
   }
-  // commit-msg cannot afford to ask git in every repository that has no policy.
+  // Avoid starting git unless the checkout may be sparse: that would slow commit-msg wherever there is no
+  // policy.
   if (!fs::is_regular_file(root / ".git") && !fs::exists(root / ".git/info/sparse-checkout")) {
     return std::nullopt;
   }
   const Repository repository = Repository::here(root);
-  // A link is on disk while its target is left out.
+  // A symbolic link may be checked out while its target is not.
   const bool is_left_out =
       fs::is_symlink(root / path) ||
       repository.try_run({"ls-files", "-t", "--", ":(literal)" + path}).out.starts_with("S ");
@@ -138,9 +130,8 @@ std::optional<std::string> read_working_file(const fs::path& root, const std::st
 }
 
 Strings tracked_paths(const Repository& repository, const Strings& paths) {
-  Strings arguments{"ls-files", "-z", "--"};
-  arguments.insert(arguments.end(), paths.begin(), paths.end());
-  const std::string reply = repository.with("GIT_LITERAL_PATHSPECS", "1").run(arguments);
+  const std::string reply =
+      repository.with("GIT_LITERAL_PATHSPECS", "1").run(Strings{"ls-files", "-z", "--"} + paths);
   const Views found = split(reply, '\0');
   return {found.begin(), found.end()};
 }
@@ -152,16 +143,17 @@ bool stores_crlf_as_lf(const Repository& repository, const std::string& path) {
 
 Strings stage(const Repository& repository, const std::vector<NewContent>& files, const Tree& expected) {
   const TemporaryFolder scratch;
-  std::string drafts;
+  std::string blob_files;
   for (size_t i = 0; i < files.size(); ++i) {
-    const fs::path draft = scratch.path() / std::to_string(i);
-    write_file(draft, files[i].content);
-    drafts += concat(draft.native(), '\n');
+    const fs::path blob_file = scratch.path() / std::to_string(i);
+    write_file(blob_file, files[i].content);
+    blob_files += concat(blob_file.native(), '\n');
   }
-  const std::string reply = repository.run({"hash-object", "-w", "--no-filters", "--stdin-paths"}, drafts);
+  const std::string reply =
+      repository.run({"hash-object", "-w", "--no-filters", "--stdin-paths"}, blob_files);
   const Views oids = split(reply, '\n');
 
-  // "<mark> <mode> <oid> <stage>\t<path>". It is read last, so that it is as fresh as can be.
+  // "<mark> <mode> <oid> <stage>\t<path>". It is read last, to keep the window for a concurrent change short.
   const std::string listing = repository.run({"ls-files", "--stage", "-v", "-z"});
   std::map<std::string_view, std::string_view> records;
   for (const std::string_view record : split(listing, '\0')) {
@@ -173,18 +165,18 @@ Strings stage(const Repository& repository, const std::vector<NewContent>& files
   std::string assumed;
   for (size_t i = 0; i < files.size(); ++i) {
     const Entry& entry = files[i].entry;
-    const Entry* judged = expected.find(entry.path);
+    const Entry* checked = expected.find(entry.path);
     const std::string_view record = records.contains(entry.path) ? records[entry.path] : "H ";
-    const bool is_as_judged =
-        judged != nullptr ? judged->oid == entry.oid &&
-                                record.substr(2) == concat(octal(judged->mode), ' ', judged->oid.hex, " 0")
-                          : record.substr(2).empty();
-    if (!is_as_judged) {
+    const bool is_unchanged =
+        checked != nullptr ? checked->oid == entry.oid &&
+                                 record.substr(2) == concat(octal(checked->mode), ' ', checked->oid.hex, " 0")
+                           : record.substr(2).empty();
+    if (!is_unchanged) {
       changed.push_back(entry.path);
       continue;
     }
     request += concat(octal(entry.mode), ' ', oids.at(i), '\t', entry.path, '\0');
-    // A new entry loses these marks, and with them `commit -a` would pick up a private edit.
+    // Replacing an entry clears these flags, and without them `commit -a` would pick up a private edit.
     if (entry.mode != Mode::absent) {
       skipped += record[0] == 'S' || record[0] == 's' ? entry.path + '\0' : "";
       assumed += is_lower(record[0]) ? entry.path + '\0' : "";
@@ -197,6 +189,30 @@ Strings stage(const Repository& repository, const std::vector<NewContent>& files
     }
   }
   return changed;
+}
+
+std::set<std::string> filtered_paths(const Repository& repository, const Strings& paths) {
+  const std::string reply =
+      repository.run({"check-attr", "--stdin", "-z", "filter", "ident", "working-tree-encoding"},
+                     join(paths, std::string(1, '\0')) + '\0');
+  const Views fields = split(reply, '\0');
+  std::set<std::string> filtered;
+  for (size_t i = 0; i + 2 < fields.size(); i += 3) {
+    if (fields[i + 2] != "unspecified" && fields[i + 2] != "unset") {
+      filtered.emplace(fields[i]);
+    }
+  }
+  return filtered;
+}
+
+std::string cleaned(const Repository& repository, const std::string& path, std::string_view working) {
+  const Oid object(trim(repository.run(
+      {"-c", "core.safecrlf=false", "hash-object", "-w", "--stdin", "--path=" + path}, working)));
+  return repository.read({object}).front();
+}
+
+std::string smudged(const Repository& repository, const std::string& path, std::string_view stored) {
+  return repository.run({"cat-file", "--filters", "--path=" + path, store_blob(repository, stored).hex});
 }
 
 }  // namespace gatehouse::git

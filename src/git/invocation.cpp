@@ -11,7 +11,7 @@ struct Option {
   bool takes_value;
 };
 
-// Those that matter here, and those whose value could be mistaken for an option.
+// The options that matter here, and those whose value could be mistaken for an option.
 constexpr Option known_options[] = {
     {"message", 'm', true},  {"file", 'F', true},      {"reuse-message", 'C', true},
     {"fixup", 0, true},      {"squash", 0, true},      {"reedit-message", 'c', true},
@@ -21,18 +21,18 @@ constexpr Option known_options[] = {
     {"amend", 0, false},     {"no-verbose", 0, false}, {"all", 'a', false},
 };
 
-struct Given {
+struct ParsedOption {
   std::string_view name;
   std::string_view value;
 };
 
-/// Reads the options in `arguments[index]`, and moves `index` on if the next argument is a value.
-void read_argument(const Views& arguments, size_t& index, std::vector<Given>& given) {
+/// Reads the options in `arguments[index]`, and advances `index` if the next argument is a value.
+void read_argument(const Views& arguments, size_t& index, std::vector<ParsedOption>& options) {
   const auto add = [&](const Option& option, std::optional<std::string_view> attached) {
     if (option.takes_value && !attached && index + 1 < arguments.size()) {
       attached = arguments[++index];
     }
-    given.push_back({option.name, attached.value_or("")});
+    options.push_back({option.name, attached.value_or("")});
   };
   const std::string_view argument = arguments[index];
   if (argument.starts_with("--")) {
@@ -46,7 +46,7 @@ void read_argument(const Views& arguments, size_t& index, std::vector<Given>& gi
     }
     return;
   }
-  // -S, -u and merge's -X swallow the rest of their argument.
+  // -S, -u and merge's -X take the rest of their argument as a value.
   for (size_t i = 1;
        argument.starts_with('-') && i < argument.size() && !contains("SuX", argument.substr(i, 1)); ++i) {
     const auto* option = std::ranges::find(known_options, argument[i], &Option::letter);
@@ -77,15 +77,16 @@ std::optional<Invocation> Invocation::parse(const Views& arguments) {
   }
   const bool merges = arguments[index] == "merge";
   Invocation invocation;
-  // `merge --continue` is a plain commit, and any other merge never cuts at the scissors for being verbose.
+  // `merge --continue` is a plain commit, and in any other merge --verbose does not cut the message at the
+  // scissors line.
   const bool like_commit = !merges || includes(arguments, "--continue");
-  std::vector<Given> given;
+  std::vector<ParsedOption> options;
   for (++index; index < arguments.size() && arguments[index] != "--"; ++index) {
-    read_argument(arguments, index, given);
+    read_argument(arguments, index, options);
   }
   bool has_message = false;
   std::optional<bool> edit;
-  for (const auto& [name, value] : given) {
+  for (const auto& [name, value] : options) {
     has_message |= name == "message" || name == "file" || name == "reuse-message" ||
                    (name == "fixup" && !value.starts_with("amend:") && !value.starts_with("reword:"));
     invocation.amends |= name == "amend";

@@ -1,17 +1,15 @@
 #pragma once
 
-#include <optional>
-#include <string>
-
 #include "base/text.hpp"
 
 namespace gatehouse::git {
 
-/// The options of `git commit` or `git merge` that decide what is stored. git tells a hook none of them.
+/// The options of `git commit` or `git merge` that decide what is stored. git does not pass them to its
+/// hooks.
 struct Invocation {
   std::optional<std::string> cleanup;
   std::optional<bool> verbose;
-  /// Whether the options call for an editor.
+  /// Whether the options make git open an editor.
   bool edits = false;
   bool amends = false;
   bool commits_all = false;

@@ -6,8 +6,8 @@
 namespace gatehouse::git {
 
 std::optional<std::string> LfsReader::content_of(std::string_view stored, bool* is_absent) const {
-  constexpr size_t longest_pointer = 1024;
-  if (stored.size() > longest_pointer || !stored.starts_with("version https://git-lfs.github.com/spec/")) {
+  constexpr size_t max_pointer_bytes = 1024;
+  if (stored.size() > max_pointer_bytes || !stored.starts_with("version https://git-lfs.github.com/spec/")) {
     return std::nullopt;
   }
   static const Pattern fields(R"(\noid sha256:([0-9a-f]{64})\r?\nsize (\d{1,9})\s*$)",

@@ -13,8 +13,8 @@ class LfsReader {
  public:
   explicit LfsReader(const Repository& repository) : repository_(repository) {}
 
-  /// Nothing unless `stored` points at an object that is here and no larger than `max_object_bytes`.
-  /// `is_absent` is told whether it is one that has not been fetched.
+  /// Nothing unless `stored` is a pointer to a fetched object of at most `max_object_bytes`. `*is_absent` is
+  /// set to whether the object has not been fetched.
   std::optional<std::string> content_of(std::string_view stored, bool* is_absent = nullptr) const;
 
  private:

@@ -1,7 +1,6 @@
 #include "git/message.hpp"
 
 #include "git/config.hpp"
-#include "git/repository.hpp"
 
 namespace gatehouse::git {
 namespace {
@@ -14,8 +13,8 @@ struct Settings {
   bool verbose = false;
 };
 
-/// Under core.commentChar=auto git picks a character that starts no line; its template, which comes last,
-/// shows which.
+/// Under core.commentChar=auto git picks a character that starts no line of the message. Its template at the
+/// end of the file shows which one.
 std::string automatic_prefix(std::string_view file, bool edited) {
   constexpr std::string_view candidates = "#;@!$%^&|:";
   const Views lines = split(file, '\n');
@@ -25,7 +24,7 @@ std::string automatic_prefix(std::string_view file, bool edited) {
       prefix = line.substr(0, 1);
     }
   }
-  // No line starts with a line break.
+  // Without an editor there are no comments, so return a prefix that no line can start with.
   return !edited ? "\n" : prefix.empty() ? "#" : prefix;
 }
 
@@ -47,14 +46,14 @@ Settings read_settings(std::string_view file, bool edited) {
   return settings;
 }
 
-Cleanup decide(const Settings& settings, bool edited) {
+Cleanup cleanup_for(const Settings& settings, bool edited) {
   return {.comment_prefix = settings.comment_prefix,
           .drops_comments = settings.mode == "strip" || (settings.mode == "default" && edited),
           .cuts_at_scissors = settings.verbose || (settings.mode == "scissors" && edited),
           .keeps_whitespace = settings.mode == "verbatim"};
 }
 
-bool might_hold_comments(std::string_view file) {
+bool may_have_comments(std::string_view file) {
   return std::ranges::any_of(split(file, '\n'), [](std::string_view line) {
     return !line.empty() && !is_alphanumeric(line[0]) && !is_space(line[0]);
   });
@@ -64,8 +63,8 @@ bool might_hold_comments(std::string_view file) {
 
 Cleanup Cleanup::in_hook(std::string_view file, const std::optional<Invocation>& invocation) {
   const bool edited = env_value("GIT_EDITOR") != ":" || (invocation && invocation->edits);
-  // Asking git for its config would double the time of the commonest case, in which it changes nothing.
-  Settings settings = edited || might_hold_comments(file) ? read_settings(file, edited) : Settings{};
+  // Reading git's config would double the time of the most common case, where it makes no difference.
+  Settings settings = edited || may_have_comments(file) ? read_settings(file, edited) : Settings{};
   if (invocation) {
     settings.mode = invocation->cleanup.value_or(settings.mode);
     settings.verbose = invocation->verbose.value_or(settings.verbose);
@@ -73,11 +72,11 @@ Cleanup Cleanup::in_hook(std::string_view file, const std::optional<Invocation>&
     // git writes a scissors line into an editor's file only if it will cut there.
     settings.verbose |= edited;
   }
-  return decide(settings, edited);
+  return cleanup_for(settings, edited);
 }
 
 Cleanup Cleanup::outside_hook(std::string_view file, const std::optional<std::string>& mode) {
-  Settings settings = might_hold_comments(file) ? read_settings(file, true) : Settings{};
+  Settings settings = may_have_comments(file) ? read_settings(file, true) : Settings{};
   const std::string& prefix = settings.comment_prefix;
   const std::string_view text = trim_end(file);
   const std::string last_line = concat(text.substr(text.rfind('\n') + 1), ' ');
@@ -85,7 +84,7 @@ Cleanup Cleanup::outside_hook(std::string_view file, const std::optional<std::st
                       last_line.starts_with(prefix + '\t');
   settings.mode = mode.value_or(settings.mode);
   settings.verbose = !mode && edited;
-  return decide(settings, mode || edited);
+  return cleanup_for(settings, mode || edited);
 }
 
 std::string Cleanup::apply(std::string_view file) const {

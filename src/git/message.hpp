@@ -1,9 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <string_view>
-
 #include "git/invocation.hpp"
 
 namespace gatehouse::git {
@@ -15,9 +11,9 @@ struct Cleanup {
   bool cuts_at_scissors = false;
   bool keeps_whitespace = false;
 
-  /// Inside a hook: from git's config, its options where they are known, and GIT_EDITOR.
+  /// In a hook, it follows from git's config, git's options if they are known, and GIT_EDITOR.
   static Cleanup in_hook(std::string_view file, const std::optional<Invocation>& invocation);
-  /// Outside one: a file that ends in comments or has a scissors line is taken to come from git's editor.
+  /// Outside a hook, a file that ends in comments or has a scissors line is taken to come from git's editor.
   static Cleanup outside_hook(std::string_view file, const std::optional<std::string>& mode);
 
   std::string apply(std::string_view file) const;

@@ -1,6 +1,5 @@
 // The part of Repository that reads objects.
 
-#include "base/error.hpp"
 #include "git/binary.hpp"
 #include "git/repository.hpp"
 
@@ -11,13 +10,13 @@ namespace {
   throw Blocked(concat("object ", object.abbreviated(), " is missing; run `git fetch`, then `git fsck`"));
 }
 
-/// Takes apart what `cat-file --batch` writes, wherever the pipe has cut it.
+/// Parses the output of `cat-file --batch`, which arrives in pieces of any size.
 class BatchReader {
  public:
-  /// Only among `blobs` may one be missing.
+  /// A missing object is an error, except with `blobs`.
   enum class Wanted { blobs, files, texts, objects };
 
-  BatchReader(const Strings& names, Wanted wanted, const std::function<void(size_t, std::string_view)>& visit,
+  BatchReader(const Strings& names, Wanted wanted, const BlobVisitor& visit,
               std::function<void(size_t)> on_oversized = {})
       : names_(names), wanted_(wanted), visit_(visit), on_oversized_(std::move(on_oversized)) {}
 
@@ -46,7 +45,7 @@ class BatchReader {
       return bytes.size();
     }
     if (!header_.starts_with(' ')) {
-      // The reply to a missing object repeats its name, which may hold line breaks.
+      // The reply to a missing object repeats its name, which may contain line breaks.
       if (header_.size() <= names_.at(index_).size()) {
         header_ += '\n';
         return end + 1;
@@ -93,14 +92,14 @@ class BatchReader {
 
   const Strings& names_;
   Wanted wanted_;
-  const std::function<void(size_t, std::string_view)>& visit_;
+  const BlobVisitor& visit_;
   std::function<void(size_t)> on_oversized_;
   size_t index_ = 0;
   std::vector<uint64_t> sizes_;
   std::string header_;
   std::string content_;
   bool is_wanted_ = false;
-  /// With the line break that follows the content.
+  /// The bytes left of the current object, including the line break after it.
   size_t unread_ = 0;
 };
 
@@ -125,15 +124,14 @@ Strings Repository::read(const Oids& objects) const {
   return contents;
 }
 
-void Repository::read_each(const Strings& names,
-                           const std::function<void(size_t, std::string_view)>& visit) const {
+void Repository::read_each(const Strings& names, const BlobVisitor& visit) const {
   BatchReader(names, BatchReader::Wanted::blobs, visit).read_from(*this);
 }
 
-void Repository::read_texts(const Oids& objects,
-                            const std::function<void(size_t, std::string_view)>& visit) const {
-  const std::function<void(size_t, std::string_view)> visit_text =
-      [&visit](size_t index, std::string_view bytes) { visit(index, without_bom(bytes)); };
+void Repository::read_texts(const Oids& objects, const BlobVisitor& visit) const {
+  const BlobVisitor visit_text = [&visit](size_t index, std::string_view bytes) {
+    visit(index, without_bom(bytes));
+  };
   BatchReader(names_of(objects), BatchReader::Wanted::texts, visit_text).read_from(*this);
 }
 
@@ -141,8 +139,7 @@ std::string Repository::read_text(const Oid& object) const {
   return std::string(without_bom(read({object}).front()));
 }
 
-std::vector<uint64_t> Repository::read_files(const Oids& objects,
-                                             const std::function<void(size_t, std::string_view)>& visit,
+std::vector<uint64_t> Repository::read_files(const Oids& objects, const BlobVisitor& visit,
                                              const std::function<void(size_t)>& on_oversized) const {
   return BatchReader(names_of(objects), BatchReader::Wanted::files, visit, on_oversized).read_from(*this);
 }

@@ -33,11 +33,11 @@ void add_gh_stack(const fs::path& file, DeclaredParents& declarations) try {
       concat(file.native(), " is not a state file of gh-stack; repair or delete it, or name the branches"));
 }
 
-/// A branch is indented under its parent, and may be followed by a remark.
+/// A branch is indented under its parent, and may be followed by an annotation.
 void add_machete(const fs::path& file, DeclaredParents& declarations) {
-  const std::string text = read_file(file).value_or("");
+  const std::string text = read_text_file(file).value_or("");
   std::vector<std::pair<size_t, std::string>> above;
-  for (const std::string_view line : split(without_bom(text), '\n')) {
+  for (const std::string_view line : split(text, '\n')) {
     const Views words = split_words(line);
     if (words.empty() || words.front().starts_with('#')) {
       continue;
@@ -86,7 +86,7 @@ DeclaredParents declared_parents(const Repository& repository) {
     return setting.key.starts_with("machete.") && !setting.is_on();
   });
   DeclaredParents declarations;
-  // gh-stack has kept its file for each worktree, and later for all.
+  // Older versions of gh-stack keep a file for each worktree, and newer ones share one.
   add_gh_stack(repository.git_dir() / "gh-stack", declarations);
   if (repository.git_dir() != repository.common_dir()) {
     add_gh_stack(repository.common_dir() / "gh-stack", declarations);

@@ -1,16 +1,16 @@
 #include "git/patch.hpp"
-#include "git/line_joiner.hpp"
 
 namespace gatehouse::git {
 namespace {
 
-/// git shows a file that became a link, or the like, as one patch that deletes and one that adds.
+/// git shows a change of type, such as a file that became a link, as one patch that deletes and one that
+/// adds.
 bool changes_kind(const FilePair& pair) {
   return !pair.is_added() && !pair.is_deleted() && pair.before.mode != pair.after.mode &&
          !(pair.before.is_file() && pair.after.is_file());
 }
 
-/// Takes the list of files and their patches apart, wherever the pipe has cut them.
+/// Parses the list of files and then their patches, which arrive in pieces of any size.
 class PatchReader {
  public:
   explicit PatchReader(const PatchRequest& request) : request_(request) {}
@@ -100,7 +100,7 @@ class PatchReader {
   }
 
   const PatchRequest& request_;
-  /// As much of it as has come.
+  /// The part of the list that has arrived so far.
   std::string list_;
   LineJoiner lines_;
   std::optional<std::vector<FilePair>> pairs_;
@@ -122,11 +122,11 @@ Repository for_comparing_commits(const Repository& repository) {
 }
 
 void read_patches(const Repository& repository, const PatchRequest& request) {
-  // With the algorithm named, no attribute or setting changes which lines differ.
-  Strings arguments{
-      "diff-tree",         "-r",          "-p", "-U0", "--indent-heuristic", "--diff-algorithm=myers",
-      "--submodule=short", "--full-index"};
-  arguments.insert(arguments.end(), file_pair_options.begin(), file_pair_options.end());
+  // The algorithm is given explicitly, so that no attribute or setting changes which lines differ.
+  Strings arguments =
+      raw_diff_options() +
+      Strings{"-r",          "-p", "-U0", "--indent-heuristic", "--diff-algorithm=myers", "--submodule=short",
+              "--full-index"};
   if (request.skips_unlike_renames) {
     arguments.emplace_back("-l1");
   }
@@ -136,12 +136,10 @@ void read_patches(const Repository& repository, const PatchRequest& request) {
   if (!request.first_path.empty()) {
     arguments.push_back("--skip-to=" + request.first_path);
   }
-  arguments.insert(arguments.end(), request.ends.begin(), request.ends.end());
-  arguments.emplace_back("--");
   PatchReader reader(request);
-  for_comparing_commits(repository).stream(arguments, {}, [&reader](std::string_view bytes) {
-    return reader.take(bytes);
-  });
+  for_comparing_commits(repository)
+      .stream(Strings{"diff-tree"} + arguments + request.ends + Strings{"--"}, {},
+              [&reader](std::string_view bytes) { return reader.take(bytes); });
   reader.finish();
 }
 

@@ -4,42 +4,28 @@
 #include <set>
 
 #include "base/hash.hpp"
-#include "git/line_joiner.hpp"
 #include "git/patch.hpp"
 
 namespace gatehouse::git {
 namespace {
 
-class EffectReader {
- public:
-  void take(std::string_view bytes) {
-    lines_.take(bytes, [this](std::string_view line) { take_line(line.substr(0, line.size() - 1)); });
+/// Adds one line of `git diff-tree --stdin -p` to `ids`. `file` is the entry that the last heading started.
+void add_patch_line(std::string_view line, std::vector<PatchId>& ids, FilePatchId*& file) {
+  constexpr std::string_view file_heading = "diff --git ";
+  if (line.starts_with(file_heading)) {
+    // The heading has the path twice.
+    line.remove_prefix(file_heading.size());
+    file = &ids.back()[std::string(line.substr(0, line.size() / 2))];
+  } else if (!line.empty() && is_hexadecimal(line)) {
+    ids.emplace_back();
+  } else if (line.starts_with("index ")) {
+    line.remove_prefix(line.find("..") + 2);
+    file->blob = line.substr(0, line.find(' '));
+  } else if (!line.empty() && !line.starts_with('@')) {
+    file->lines =
+        std::rotl(file->lines, 17) * 31 + quick_hash(line.starts_with("Binary ") ? file->blob : line);
   }
-
-  std::vector<PatchId> finish() && { return std::move(effects_); }
-
- private:
-  void take_line(std::string_view line) {
-    constexpr std::string_view file_heading = "diff --git ";
-    if (line.starts_with(file_heading)) {
-      // The path stands there twice.
-      line.remove_prefix(file_heading.size());
-      file_ = &effects_.back()[std::string(line.substr(0, line.size() / 2))];
-    } else if (!line.empty() && is_hexadecimal(line)) {
-      effects_.emplace_back();
-    } else if (line.starts_with("index ")) {
-      line.remove_prefix(line.find("..") + 2);
-      file_->blob = line.substr(0, line.find(' '));
-    } else if (!line.empty() && !line.starts_with('@')) {
-      file_->lines =
-          std::rotl(file_->lines, 17) * 31 + quick_hash(line.starts_with("Binary ") ? file_->blob : line);
-    }
-  }
-
-  std::vector<PatchId> effects_;
-  FilePatchId* file_ = nullptr;
-  LineJoiner lines_;
-};
+}
 
 }  // namespace
 
@@ -64,32 +50,31 @@ std::vector<PatchId> patch_ids_of(const Repository& repository, const std::vecto
   for (const CommitPair& step : steps) {
     request += concat(step.to.hex, ' ', step.from.hex, '\n');
   }
-  Strings arguments{"-c",
-                    "core.quotePath=false",
-                    "-c",
-                    "diff.suppressBlankEmpty=false",
-                    "diff-tree",
-                    "--stdin",
-                    "--always",
-                    "-r",
-                    "-p",
-                    "-U1",
-                    "--no-renames",
-                    "--no-prefix",
-                    "--full-index",
-                    "--diff-algorithm=myers",
-                    "--submodule=short",
-                    "--ignore-submodules=none",
-                    "--"};
-  arguments.insert(arguments.end(), paths.begin(), paths.end());
-  EffectReader reader;
+  const Strings command{"-c", "core.quotePath=false", "-c", "diff.suppressBlankEmpty=false", "diff-tree"};
+  const Strings options{"--stdin",
+                        "--always",
+                        "-r",
+                        "-p",
+                        "-U1",
+                        "--no-renames",
+                        "--no-prefix",
+                        "--full-index",
+                        "--diff-algorithm=myers",
+                        "--submodule=short",
+                        "--ignore-submodules=none",
+                        "--"};
+  std::vector<PatchId> ids;
+  FilePatchId* file = nullptr;
+  LineJoiner lines;
   for_comparing_commits(repository)
       .with("GIT_LITERAL_PATHSPECS", "1")
-      .stream(arguments, request, [&reader](std::string_view bytes) {
-        reader.take(bytes);
+      .stream(command + options + paths, request, [&](std::string_view bytes) {
+        lines.take(bytes, [&](std::string_view line) {
+          add_patch_line(line.substr(0, line.size() - 1), ids, file);
+        });
         return true;
       });
-  return std::move(reader).finish();
+  return ids;
 }
 
 bool covers(const PatchId& whole, const PatchId& part) {
@@ -100,11 +85,11 @@ bool covers(const PatchId& whole, const PatchId& part) {
   });
 }
 
-Strings paths_of(const std::vector<PatchId>& effects) {
+Strings paths_of(const std::vector<PatchId>& ids) {
   constexpr size_t max_paths = 500;
   std::set<std::string> paths;
-  for (const PatchId& effect : effects) {
-    for (const auto& [path, file] : effect) {
+  for (const PatchId& id : ids) {
+    for (const auto& [path, file] : id) {
       paths.insert(path);
     }
   }

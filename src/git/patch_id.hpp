@@ -22,17 +22,18 @@ struct CommitPair {
   Oid to;
 };
 
-/// How `tip` has come about since it had `old`, by first parents and newest first.
+/// Each commit in `old..tip` with its first parent, following first parents and newest first.
 std::vector<CommitPair> first_parent_steps(const Repository& repository, const Oid& tip, const Oid& old);
 
-/// The effect of each step between two commits, through one process. With `paths`, only on those.
+/// The patch id of each pair, computed with one git process. With `paths`, only those files count.
 std::vector<PatchId> patch_ids_of(const Repository& repository, const std::vector<CommitPair>& steps,
                                   const Strings& paths = {});
 
-/// Whether `whole` does to each file of `part` what `part` does. False if that is nothing.
+/// Whether `whole` makes the same change to each file that `part` changes. False if `part` is empty.
 bool covers(const PatchId& whole, const PatchId& part);
 
-/// The paths of these effects, to narrow a search for them; none if that would not be safe or short.
-Strings paths_of(const std::vector<PatchId>& effects);
+/// The paths in these patch ids, to narrow a search for them. Empty if there are too many, or if git quoted
+/// one.
+Strings paths_of(const std::vector<PatchId>& ids);
 
 }  // namespace gatehouse::git

@@ -3,31 +3,31 @@
 namespace gatehouse::git {
 namespace {
 
-bool names_no_tip(std::string_view revision) {
+bool is_commit_expression(std::string_view revision) {
   constexpr size_t shortest_object_name = 7;
   return revision.find_first_of("~^") != std::string_view::npos ||
          (revision.size() >= shortest_object_name && is_hexadecimal(revision));
 }
 
-void record(BranchHistory& upbringing, std::string_view branch, const Oid& commit, std::string_view action) {
+void add_entry(BranchHistory& history, std::string_view branch, const Oid& commit, std::string_view action) {
   constexpr std::string_view created = "branch: Created from ";
   const std::string own_copy = concat('/', branch);
   const bool only_moved = action.starts_with("branch: ") || action.starts_with("Branch: ") ||
                           action.starts_with("reset: ") || action.ends_with("Fast-forward");
-  upbringing.is_recorded = true;
-  // The newest entry comes first. `git stash` resets to HEAD.
-  if (upbringing.was_reset) {
-    upbringing.before_reset.insert(commit);
+  history.is_recorded = true;
+  // Entries arrive newest first. A reset to HEAD does not count, because `git stash` makes one.
+  if (history.was_reset) {
+    history.before_reset.insert(commit);
   }
-  upbringing.was_reset = upbringing.was_reset || action.starts_with("branch: Reset") ||
-                         (action.starts_with("reset: ") && !action.ends_with(" HEAD"));
+  history.was_reset = history.was_reset || action.starts_with("branch: Reset") ||
+                      (action.starts_with("reset: ") && !action.ends_with(" HEAD"));
   if (!only_moved) {
-    upbringing.made_here.insert(commit);
+    history.made_here.insert(commit);
   } else if (action.ends_with(own_copy) || contains(action, own_copy + ':') || action.starts_with("pull")) {
-    upbringing.fetched.insert(commit);
+    history.fetched.insert(commit);
   } else if (action.starts_with(created)) {
-    upbringing.start = commit;
-    upbringing.is_cut = names_no_tip(action.substr(created.size()));
+    history.start = commit;
+    history.is_cut = is_commit_expression(action.substr(created.size()));
   }
 }
 
@@ -62,8 +62,8 @@ void Reflogs::load(const Strings& branches) {
     const size_t name = line.find(' ') + 1 + branch_prefix.size();
     const size_t name_end = line.find("@{");
     if (const auto found = known_.find(line.substr(name, name_end - name)); found != known_.end()) {
-      record(found->second, found->first, Oid(line.substr(0, line.find(' '))),
-             line.substr(line.find(' ', name_end) + 1));
+      add_entry(found->second, found->first, Oid(line.substr(0, line.find(' '))),
+                line.substr(line.find(' ', name_end) + 1));
     }
   }
 }

@@ -1,16 +1,14 @@
 #include "git/repository.hpp"
 
-#include "base/error.hpp"
-
 namespace gatehouse::git {
 namespace {
 
-Environment predictable(Environment environment) {
+Environment with_stable_output(Environment environment) {
   // A push sends the real objects, whatever `git replace` shows in their place.
   return environment.set("LC_ALL", "C").set("GIT_OPTIONAL_LOCKS", "0").set("GIT_NO_REPLACE_OBJECTS", "1");
 }
 
-std::string_view complaint(std::string_view err) {
+std::string_view error_line(std::string_view err) {
   for (const std::string_view line : split(err, '\n')) {
     if (line.starts_with("fatal: ") || line.starts_with("error: ")) {
       return line.substr(line.find(' ') + 1);
@@ -25,7 +23,7 @@ void require_success(const Strings& arguments, const ProcessResult& reply) {
     while (arguments.at(verb) == "-c" || arguments[verb] == "-C") {
       verb += 2;
     }
-    throw Blocked(concat("git ", arguments[verb], " failed: ", complaint(reply.err)));
+    throw Blocked(concat("git ", arguments[verb], " failed: ", error_line(reply.err)));
   }
 }
 
@@ -52,9 +50,9 @@ Oids oids_in_lines(std::string_view reply) {
   return {lines.begin(), lines.end()};
 }
 
-ProcessResult run_here(Strings arguments) {
-  arguments.insert(arguments.begin(), "git");
-  return run_process({.arguments = std::move(arguments), .environment = predictable(Environment::current())});
+ProcessResult run_here(const Strings& arguments) {
+  return run_process(
+      {.arguments = Strings{"git"} + arguments, .environment = with_stable_output(Environment::current())});
 }
 
 std::string version() {
@@ -71,7 +69,7 @@ bool version_at_least(int major, int minor) {
 
 Repository Repository::here(const fs::path& folder) {
   Repository repository;
-  repository.environment_ = predictable(Environment::current());
+  repository.environment_ = with_stable_output(Environment::current());
   repository.root_ = folder;
   return repository;
 }
@@ -83,8 +81,8 @@ Repository Repository::discover() {
     throw UsageError("not a git repository; run this inside one, or create one with `git init`");
   }
   if (repository.git_dir_.empty()) {
-    throw Blocked(concat("git cannot open this repository: ", complaint(reply.err),
-                         "; run `git status` for its advice"));
+    throw Blocked(
+        concat("git cannot open this repository: ", error_line(reply.err), "; run `git status` for details"));
   }
   repository.pin_work_tree();
   return repository;
@@ -108,7 +106,7 @@ Repository Repository::discover_and_compare(Comparison& comparison) {
   return repository;
 }
 
-/// These variables may be relative to a folder that git is no longer started in.
+/// GIT_DIR and GIT_WORK_TREE may be relative to the current folder, but git will now be started in the root.
 void Repository::pin_work_tree() {
   if (!env_value("GIT_WORK_TREE").empty()) {
     environment_.set("GIT_DIR", git_dir_.native()).set("GIT_WORK_TREE", root_.native());
@@ -117,7 +115,7 @@ void Repository::pin_work_tree() {
 
 std::optional<Repository> Repository::open(const fs::path& git_dir, const fs::path& work_tree) {
   Repository repository;
-  repository.environment_ = predictable(Environment::without_git());
+  repository.environment_ = with_stable_output(Environment::without_git());
   for (const char* kept : {"GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM"}) {
     if (!env_value(kept).empty()) {
       repository.environment_.set(kept, env_value(kept));
@@ -132,18 +130,17 @@ std::optional<Repository> Repository::open(const fs::path& git_dir, const fs::pa
 }
 
 ProcessResult Repository::locate(const Strings& revisions) {
-  Strings arguments{"rev-parse",        "--path-format=absolute", "--git-dir",
-                    "--git-common-dir", "--show-object-format",   "--is-inside-work-tree",
-                    "--show-cdup"};
-  arguments.insert(arguments.end(), revisions.begin(), revisions.end());
-  ProcessResult reply = try_run(std::move(arguments));
+  const Strings arguments{"rev-parse",        "--path-format=absolute", "--git-dir",
+                          "--git-common-dir", "--show-object-format",   "--is-inside-work-tree",
+                          "--show-cdup"};
+  ProcessResult reply = try_run(arguments + revisions);
   const Views lines = split(reply.out, '\n');
   // Exit code 1 only says that HEAD has no commit yet.
   if (reply.exit_code > 1 || lines.size() < 4) {
     return reply;
   }
   if (lines[3] != "true" && lines[3] != "false") {
-    throw UsageError("the path of this repository holds a line break; rename the folder");
+    throw UsageError("the path of this repository contains a line break; rename the folder");
   }
   git_dir_ = lines[0];
   common_dir_ = lines[1];
@@ -167,10 +164,11 @@ Repository Repository::with(std::string_view name, std::string_view value) const
   return copy;
 }
 
-ProcessResult Repository::try_run(Strings arguments, std::string_view input) const {
-  arguments.insert(arguments.begin(), "git");
-  return run_process(
-      {.arguments = std::move(arguments), .environment = environment_, .folder = root_, .input = input});
+ProcessResult Repository::try_run(const Strings& arguments, std::string_view input) const {
+  return run_process({.arguments = Strings{"git"} + arguments,
+                      .environment = environment_,
+                      .folder = root_,
+                      .input = input});
 }
 
 std::string Repository::run(const Strings& arguments, std::string_view input) const {
@@ -181,12 +179,14 @@ std::string Repository::run(const Strings& arguments, std::string_view input) co
 
 void Repository::stream(const Strings& arguments, std::string_view input,
                         const std::function<bool(std::string_view)>& consume) const {
-  Command command{
-      .arguments = {"git"}, .environment = environment_, .folder = root_, .input = input, .consume = consume};
-  command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
-  // Into a pipe, git would write after every record.
+  Command command{.arguments = Strings{"git"} + arguments,
+                  .environment = environment_,
+                  .folder = root_,
+                  .input = input,
+                  .consume = consume};
+  // Otherwise git flushes after every record when it writes to a pipe.
   command.environment.set("GIT_FLUSH", "0");
-  // glibc would hand git's memory back after each file and fault it in again for the next.
+  // Otherwise glibc releases git's memory after each file, and has to map it again for the next.
   command.environment.set("MALLOC_TRIM_THRESHOLD_", "16000000").set("MALLOC_MMAP_THRESHOLD_", "16000000");
   require_success(arguments, gatehouse::run_process(command));
 }

@@ -1,11 +1,5 @@
 #pragma once
 
-#include <compare>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
-
 #include "base/error.hpp"
 #include "base/process.hpp"
 
@@ -28,33 +22,42 @@ struct Oid {
 };
 using Oids = std::vector<Oid>;
 
-/// GitHub takes no larger file either.
+/// GitHub has the same limit for a file.
 constexpr uint64_t max_object_bytes = uint64_t{100} << 20;
 
 /// An object that would have to be held in memory is larger than `max_object_bytes`.
 struct ObjectTooLarge : Blocked {
   explicit ObjectTooLarge(std::string object);
 
-  /// As it was asked for.
+  /// The name that the object was requested by.
   std::string name;
 };
 
 constexpr std::string_view branch_prefix = "refs/heads/";
 
-/// As git takes them on standard input.
+/// One id on each line, for git's standard input.
 std::string oid_lines(const Oids& objects);
-/// The same for the commits that `tips` have and `old` has not.
+/// The same for the commits that are reachable from `tips` but not from `old`.
 std::string range_request(const Oids& tips, const Oids& old);
 Oids oids_in_lines(std::string_view reply);
 
+/// Joins two lists of arguments.
+inline Strings operator+(Strings left, const Strings& right) {
+  left.insert(left.end(), right.begin(), right.end());
+  return left;
+}
+
 /// Runs git in the current folder, which need not be a repository.
-ProcessResult run_here(Strings arguments);
+ProcessResult run_here(const Strings& arguments);
 
 /// git's version as "2.39.5".
 std::string version();
 bool version_at_least(int major, int minor);
 
-/// Two revisions, and what git says about them.
+/// Gets the position of a blob in the request, and its content.
+using BlobVisitor = std::function<void(size_t, std::string_view)>;
+
+/// Two revisions, and what git resolves them to.
 struct Comparison {
   std::string base;
   std::string head;
@@ -63,15 +66,15 @@ struct Comparison {
   Oids merge_bases{};
 };
 
-/// A repository as git finds it. All questions go to git's plumbing, so every layout works alike.
+/// A repository. Everything is read through git's plumbing commands, so every layout that git supports works.
 class Repository {
  public:
   /// The repository around the current folder, with a hook's GIT_* variables honoured. Throws UsageError.
   static Repository discover();
-  /// The same, and `comparison` is answered by the same process.
+  /// The same, and the one git process also fills in `comparison`.
   static Repository discover_and_compare(Comparison& comparison);
-  /// The same before anything is known about it, for a command that should not wait. Only git can be run on
-  /// it.
+  /// The same without starting git to locate it. It can run git commands, but its folders and HEAD are not
+  /// set.
   static Repository here(const fs::path& folder = fs::current_path());
   /// Another repository, to which a hook's variables do not apply.
   static std::optional<Repository> open(const fs::path& git_dir, const fs::path& work_tree);
@@ -88,14 +91,14 @@ class Repository {
   bool has_work_tree() const { return has_work_tree_; }
   const std::string& object_format() const { return object_format_; }
   bool is_shallow() const { return fs::exists(common_dir_ / "shallow"); }
-  /// Whether objects may be left to fetch on demand.
+  /// Whether it is a partial clone, which fetches objects on demand.
   bool is_partial() const;
   /// Nothing before the first commit.
   const std::optional<Oid>& head() const { return head_; }
 
   /// The same repository, with one more variable in git's environment.
   Repository with(std::string_view name, std::string_view value) const;
-  ProcessResult try_run(Strings arguments, std::string_view input = {}) const;
+  ProcessResult try_run(const Strings& arguments, std::string_view input = {}) const;
   /// git's standard output. Throws Blocked if git fails.
   std::string run(const Strings& arguments, std::string_view input = {}) const;
   /// The same, for output that is too large to keep. See Command::consume.
@@ -109,21 +112,20 @@ class Repository {
   bool has_object(const std::string& name) const { return try_run({"cat-file", "-e", name}).ok(); }
   Oid tree_of(const Oid& commit) const;
   Oid empty_tree() const;
-  /// The contents of objects, through one process.
+  /// The contents of objects, read with one git process.
   Strings read(const Oids& objects) const;
   /// The content of one object, without its byte order mark.
   std::string read_text(const Oid& object) const;
-  /// Gives `visit` the blobs that `names` stand for, one at a time and with their positions. A name such as
-  /// "<commit>:<path>" that leads to no blob is passed over. Of an oversized binary, it gets only the start.
-  void read_each(const Strings& names, const std::function<void(size_t, std::string_view)>& visit) const;
-  /// The same for objects that must exist, and it returns their sizes. `on_oversized` is told of each
-  /// oversized text in place of an exception.
-  std::vector<uint64_t> read_files(const Oids& objects,
-                                   const std::function<void(size_t, std::string_view)>& visit,
+  /// Calls `visit` for each blob. A name such as "<commit>:<path>" that is not a blob is skipped. For a
+  /// binary over `max_object_bytes`, `visit` gets only the start.
+  void read_each(const Strings& names, const BlobVisitor& visit) const;
+  /// The same for objects that must exist, and it returns their sizes. For a text over that limit it calls
+  /// `on_oversized` instead of throwing.
+  std::vector<uint64_t> read_files(const Oids& objects, const BlobVisitor& visit,
                                    const std::function<void(size_t)>& on_oversized) const;
-  /// The same for the objects that git takes for text, without their byte order marks. No other object is
+  /// The same for the objects that git considers text, without their byte order marks. No other object is
   /// held in memory.
-  void read_texts(const Oids& objects, const std::function<void(size_t, std::string_view)>& visit) const;
+  void read_texts(const Oids& objects, const BlobVisitor& visit) const;
   /// In bytes.
   std::vector<uint64_t> sizes(const Oids& objects) const;
   /// Where a file of the git folder is, such as "hooks" or "index", given config and environment.

@@ -12,10 +12,10 @@ class ScratchObjects {
   const Repository& repository() const { return repository_; }
   /// The tree that merging two commits gives; nothing if they conflict.
   std::optional<Oid> merge(const Oid& left, const Oid& right) const;
-  /// Whether `commit` surely lacks something that `change` does to these files: they merge, and it gains by
-  /// that.
+  /// Whether `commit` certainly lacks part of `change`: the two merge cleanly, and the merge alters one of
+  /// `files`.
   bool lacks(const Oid& commit, const Oid& change, const PatchId& files) const;
-  /// Whether merging `change` does to these files what `step` did.
+  /// Whether merging `change` into `step.from` gives the same `files` as `step.to` has.
   bool explains(const CommitPair& step, const Oid& change, const PatchId& files) const;
 
  private:

@@ -1,6 +1,5 @@
 #include "git/series.hpp"
 
-#include "base/error.hpp"
 #include "git/history.hpp"
 #include "git/index.hpp"
 
@@ -16,8 +15,9 @@ void require_free_names(const Repository& repository, const std::vector<SeriesSt
     }
     for (const std::string_view taken : split(listing, '\n')) {
       if (concat(taken, '/').starts_with(step.branch + '/') || step.branch.starts_with(concat(taken, '/'))) {
-        throw UsageError(concat("the branch ", taken,
-                                " is in the way, so none was created; give another --prefix, or delete it"));
+        throw UsageError(
+            concat("the branch ", taken,
+                   " is in the way, so no branch was created; give another --prefix, or delete it"));
       }
     }
   }

@@ -10,8 +10,9 @@ struct SeriesStep {
   std::vector<FilePair> files;
 };
 
-/// Commits each step on the one before, from `base` on, and creates all the branches or none. The steps must
-/// add up to `head`. Returns the commits. No existing ref, nor the index or a working file, is written.
+/// Commits each step on top of the previous one, starting at `base`, and creates either all the branches or
+/// none. The steps must add up to `head`. Returns the commits. It changes no existing ref, and neither the
+/// index nor a working file.
 Oids create_series(const Repository& repository, const Oid& base, const Oid& head,
                    const std::vector<SeriesStep>& steps);
 

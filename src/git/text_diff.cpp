@@ -13,8 +13,7 @@ namespace {
 
 using OwnedPatch = std::unique_ptr<git_patch, decltype(&git_patch_free)>;
 
-/// Loading and starting it takes longer than a passing hook, so both wait until there is something to
-/// compare.
+/// Loading and initialising it takes longer than a whole passing hook, so that waits until it is needed.
 const SharedLibrary& libgit2() {
   static const SharedLibrary library = [] {
     SharedLibrary loaded(GATEHOUSE_LIBGIT2,

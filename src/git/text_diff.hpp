@@ -26,11 +26,11 @@ enum class Whitespace { significant, ignored };
 std::vector<Hunk> diff_lines(std::string_view before, std::string_view after, Whitespace whitespace);
 /// The same as a unified diff, from the first "@@" on.
 std::string unified_diff(std::string_view before, std::string_view after);
-/// Both sides' changes to `ancestor`; nothing if they conflict.
+/// A three-way merge; nothing if they conflict.
 std::optional<std::string> merge_texts(std::string_view ancestor, std::string_view ours,
                                        std::string_view theirs);
 
-/// That of libgit2, as "1.5.1". Throws Blocked if it cannot be loaded.
+/// The version of libgit2, such as "1.5.1". Throws Blocked if it cannot be loaded.
 std::string content_library_version();
 
 }  // namespace gatehouse::git

@@ -3,7 +3,6 @@
 #include <charconv>
 #include <map>
 
-#include "base/error.hpp"
 #include "base/hash.hpp"
 
 namespace gatehouse::git {
@@ -14,8 +13,7 @@ std::optional<std::string> read_in_submodule(const Repository& repository, const
   const fs::path folder = repository.root() / submodule.path;
   const auto clone = Repository::open(folder);
   if (!clone || !clone->find_commit(submodule.oid.hex)) {
-    throw Blocked(
-        concat(path, " lies in a submodule that is not fetched; run `git submodule update --init`"));
+    throw Blocked(concat(path, " is in a submodule that is not fetched; run `git submodule update --init`"));
   }
   ProcessResult reply = clone->try_run(
       {"cat-file", "blob", concat(submodule.oid.hex, ':', path.substr(submodule.path.size() + 1))});
@@ -106,13 +104,13 @@ std::optional<FoundFile> Tree::find_file(const Repository& repository, const std
     return entry->is_file() ? std::optional(FoundFile{{path, entry->mode, entry->oid}}) : std::nullopt;
   }
   std::optional<std::string> content;
-  // A link may lead out of the repository, to a config that several share.
+  // A link may lead out of the repository, to a config that several repositories share.
   if (std::error_code unreadable; links == Links::anywhere && target != path && escapes_root(target) &&
                                   fs::is_regular_file(repository.root() / target, unreadable)) {
     content = read_file(repository.root() / target);
   }
-  if (const Entry* holder = submodule_around(target)) {
-    content = read_in_submodule(repository, *holder, target);
+  if (const Entry* submodule = submodule_around(target)) {
+    content = read_in_submodule(repository, *submodule, target);
   }
   return content
              ? std::optional(FoundFile{{path, Mode::file, Oid(Hasher().add(*content).digest().hex)}, content})
@@ -133,7 +131,7 @@ TopFile read_top_file(const Repository& repository, const Oid& commit, const std
     rest.remove_prefix(header.size() + content.size() + 2);
     return content;
   };
-  // A tree that cannot be read is not known to lack the name.
+  // If the tree cannot be read, the file may still be listed in it.
   const auto root = next(" tree");
   return {!root || contains(*root, concat(' ', name, '\0')), next(" blob")};
 }

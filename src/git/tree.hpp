@@ -1,10 +1,5 @@
 #pragma once
 
-#include <array>
-#include <optional>
-#include <string>
-#include <vector>
-
 #include "base/paths.hpp"
 #include "git/repository.hpp"
 
@@ -16,7 +11,7 @@ enum class Mode { absent = 0, file = 0100644, executable = 0100755, symlink = 01
 std::string octal(Mode mode);
 Mode parse_mode(std::string_view octal);
 
-/// For a path of the index that has a conflict.
+/// Throws Blocked for a path that has a merge conflict in the index.
 [[noreturn]] void throw_unmerged(std::string_view path);
 
 struct Entry {
@@ -30,7 +25,7 @@ struct Entry {
 
 /// A file that a path of a tree leads to.
 struct FoundFile : Entry {
-  /// Set if the file is no object of this repository.
+  /// Set if the file is in a submodule or outside the repository.
   std::optional<std::string> foreign_content{};
 
   std::string read(const Repository& repository) const {
@@ -48,16 +43,16 @@ class Tree {
   /// With no commit, the index that git is about to commit.
   Tree(const Repository& repository, const std::optional<Oid>& commit);
 
-  /// With those of `more` whose paths it lacks.
+  /// A copy that also has those of `more` whose paths are new.
   Tree with(const std::vector<Entry>& more) const;
 
   const std::vector<Entry>& entries() const { return entries_; }
   const Entry* find(std::string_view path) const;
-  /// Whether `path` is an entry, or a folder that holds one.
+  /// Whether `path` is an entry, or a folder that contains one.
   bool has(const std::string& path) const;
-  /// Null unless `path` lies inside one.
+  /// The submodule that contains `path`, or null.
   const Entry* submodule_around(std::string_view path) const;
-  /// The file at `path`, through symbolic links and into submodules. Throws Blocked if it lies in a submodule
+  /// The file at `path`, through symbolic links and into submodules. Throws Blocked if it is in a submodule
   /// that has not been fetched.
   std::optional<FoundFile> find_file(const Repository& repository, const std::string& path,
                                      Links links = Links::anywhere) const;
@@ -74,7 +69,7 @@ struct TopFile {
   std::optional<std::string> content;
 };
 
-/// A file at the root of a commit, through one process.
+/// Reads a file at the root of a commit with one git process.
 TopFile read_top_file(const Repository& repository, const Oid& commit, const std::string& name);
 
 }  // namespace gatehouse::git

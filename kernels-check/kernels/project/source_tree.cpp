@@ -1,6 +1,6 @@
 #include "kernels/project/source_tree.hpp"
 
-#include "git/submodule.hpp"
+#include "git/checkout.hpp"
 
 namespace gatehouse::kernels {
 
