@@ -6,7 +6,11 @@
 #include "gates/gate_data.hpp"
 #include "gates/inputs.hpp"
 #include "git/ignored.hpp"
+#include "settings/conflict_markers.hpp"
+#include "settings/final_newline.hpp"
 #include "settings/format.hpp"
+#include "settings/size.hpp"
+#include "settings/trailing_whitespace.hpp"
 
 namespace gatehouse::ci {
 namespace {
@@ -168,7 +172,7 @@ class InputFinder {
   /// The edited files that follow an option such as --config, or that a linter's config extends.
   Paths configs_named_in(const std::string& commands, Strings config_names) const {
     Paths paths;
-    const Strings shared = gate_data().shared_configs;
+    const Strings& shared = gate_data().shared_configs;
     const auto is_candidate = [&shared](const auto& edit) {
       return may_be_config(edit.first) && !includes(shared, file_name_of(edit.first));
     };
@@ -273,9 +277,10 @@ std::vector<EditedInputs> find_edited_inputs(const Change& change, const git::Oi
       // A config file is in a submodule that is not fetched. The rule has already reported that.
     }
   }
-  for (const char* id : {"size", "conflict-markers", "trailing-whitespace", "final-newline"}) {
+  for (const std::string_view id : {SizeSettings::id, ConflictMarkersSettings::id,
+                                    TrailingWhitespaceSettings::id, FinalNewlineSettings::id}) {
     if (policy.rule(id) != nullptr) {
-      all.push_back(finder.for_configs(id, finder.edited_matching({".gitattributes"})));
+      all.push_back(finder.for_configs(std::string(id), finder.edited_matching({".gitattributes"})));
     }
   }
   for (const Gate& gate : policy.gates) {

@@ -60,12 +60,10 @@ std::vector<Evidence> evidence_from_json(std::string_view json, const std::strin
 
 std::vector<Evidence> evidence_from_ledgers(const Report& report) {
   std::vector<Evidence> found;
-  for (const Result& result : report.results) {
-    if (const auto* data = result.data.as<workflow::WorkflowsData>()) {
-      for (const workflow::GateEvidence& gate : data->evidence()) {
-        found.push_back({redacted(gate.rule), gate.status, redacted(gate.summary), redacted(gate.hardware),
-                         redacted(gate.source)});
-      }
+  if (const auto* data = report.figures<workflow::WorkflowsData>()) {
+    for (const workflow::GateEvidence& gate : data->evidence()) {
+      found.push_back({redacted(gate.rule), gate.status, redacted(gate.summary), redacted(gate.hardware),
+                       redacted(gate.source)});
     }
   }
   return found;

@@ -60,6 +60,7 @@ TEST_F(SelfExempt, ByALintersConfig) {
   EXPECT_EQ(codes_after("printf '[tool.ruff.lint]\\nignore = [\"F401\"]\\n' >> pyproject.toml"), exempt_);
   EXPECT_EQ(codes_after("echo 'exclude = [\"a.py\"]' > ruff.toml"), exempt_);
   EXPECT_EQ(codes_after("echo a.py > .gitignore"), exempt_);
+  EXPECT_EQ(codes_after("printf 're:(\\na.py\\n' > .gitignore"), exempt_) << "git has no regular expressions";
   EXPECT_EQ(codes_after("printf '[tool]\\nruff = {exclude = [\"a.py\"]}\\n' >> pyproject.toml"), exempt_);
 }
 
