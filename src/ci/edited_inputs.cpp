@@ -159,7 +159,7 @@ class InputFinder {
                         const git::Tree& tree, Paths& paths) const {
     for (const git::FoundFile& config : setup.files) {
       const std::string target = tree.resolve(repository_, config.path);
-      const git::Entry* submodule = tree.submodule_around(target);
+      const git::Entry* submodule = tree.enclosing_submodule(target);
       paths.insert({config.path, submodule != nullptr ? submodule->path : target});
     }
     paths.merge(edited_matching(formatter.option_from ? Strings{formatter.option_from->file} : Strings{}));
@@ -204,7 +204,7 @@ class InputFinder {
     const auto ignored =
         paths.empty() ? std::nullopt : std::optional(git::Ignored(repository_, *change_.tree));
     const auto is_ignored = [&ignored](const git::ChangedFile& file) {
-      return file.is_file() && ignored->holds(file.path);
+      return file.is_file() && ignored->matches(file.path);
     };
     return ignored && std::ranges::any_of(*change_.files, is_ignored) ? paths : Paths();
   }

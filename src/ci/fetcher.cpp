@@ -61,7 +61,7 @@ git::Oid Fetcher::require(const std::optional<git::Oid>& commit, std::string_vie
 git::Oid Fetcher::merge_base(const git::Oid& base, const git::Oid& head) {
   for (const char* depth : {"--deepen=32", "--deepen=128", "--deepen=1024", "--unshallow"}) {
     try {
-      return require_whole_range(repository_, base, head);
+      return require_complete_range(repository_, base, head);
     } catch (const git::UnrelatedHistories&) {
       throw;
     } catch (const Blocked&) {
@@ -71,7 +71,7 @@ git::Oid Fetcher::merge_base(const git::Oid& base, const git::Oid& head) {
       }
     }
   }
-  return require_whole_range(repository_, base, head);
+  return require_complete_range(repository_, base, head);
 }
 
 std::optional<git::Oid> Fetcher::find_merge_base(const git::Oid& base, const git::Oid& head) try {

@@ -20,7 +20,7 @@ class Fetcher {
   git::Oid require(const std::optional<git::Oid>& commit, std::string_view what) const;
 
   /// Deepens the clone until it has the merge base and every commit since. Throws like
-  /// git::require_whole_range.
+  /// git::require_complete_range.
   git::Oid merge_base(const git::Oid& base, const git::Oid& head);
   /// The same, but gives nothing for unrelated histories.
   std::optional<git::Oid> find_merge_base(const git::Oid& base, const git::Oid& head);

@@ -99,7 +99,7 @@ class TargetResolver {
                            ? repository_.find_commit(std::string(env_value("GITHUB_SHA")))
                            : std::nullopt;
     // In a clone of depth 1, only the commit object itself still names its parents.
-    const git::Oids parents = merge ? parents_named_in(repository_, *merge) : git::Oids{};
+    const git::Oids parents = merge ? parents_in_object(repository_, *merge) : git::Oids{};
     return parents.size() == 2 && parents[1] == head_ ? fetcher_.find_commit(parents[0]) : std::nullopt;
   }
 
@@ -134,7 +134,7 @@ class TargetResolver {
       return head_;
     }
     const auto first = event_.first_commit ? fetcher_.find_commit(*event_.first_commit) : std::nullopt;
-    const git::Oids parents = first ? parents_named_in(repository_, *first) : git::Oids{};
+    const git::Oids parents = first ? parents_in_object(repository_, *first) : git::Oids{};
     return parents.empty() ? std::nullopt
                            : std::optional(require_commit(parents[0], "the start of the push"));
   }

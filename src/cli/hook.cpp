@@ -96,7 +96,7 @@ std::optional<Report> check_agent_limits(AgentAction action) {
   const bool commits = action == AgentAction::commit;
   // `git commit -a` also stages files.
   const AgentAction checked =
-      commits && !is_denied(action) && git::index_is_provisional() ? AgentAction::stage : action;
+      commits && !is_denied(action) && git::index_is_temporary() ? AgentAction::stage : action;
   Result result{.rule = "agents", .status = Status::fail};
   if (is_denied(checked)) {
     result.findings.push_back(
@@ -119,7 +119,7 @@ ExitCode report_from_hook(const Report& report, std::string_view action) {
       text += concat("gatehouse: ", line, '\n');
     }
   }
-  print(stderr, for_any_log(text));
+  print(stderr, guarded_for_actions(text));
   return exit_code_for(report.status());
 }
 

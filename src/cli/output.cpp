@@ -31,9 +31,9 @@ ExitCode print_report(const Report& report, std::string_view format) {
                                ? std::string(nothing_to_check)
                                : render_text(report, {.colour = wants_colour(stdout), .lists_passes = true});
   if (format == "github") {
-    print(stdout, render_gate_logs(report) + without_commands(text) + render_annotations(report));
+    print(stdout, render_gate_logs(report) + with_commands_disabled(text) + render_annotations(report));
   } else {
-    print(stdout, for_any_log(text));
+    print(stdout, guarded_for_actions(text));
   }
   return exit_code_for(report.status());
 }

@@ -25,7 +25,7 @@ git::Oids build_bases(const Change& change) {
   if (includes(bases, *change.head)) {
     return {*change.head};
   }
-  return bases.empty() ? change.bases : newest_of(*change.repository, bases);
+  return bases.empty() ? change.bases : independent_commits(*change.repository, bases);
 }
 
 git::Oids test_bases(const Change& change) {

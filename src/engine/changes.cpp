@@ -47,7 +47,7 @@ Change change_of_whole_tree(const git::Repository& repository, const std::option
 
 Change change_since(const git::Repository& repository, const git::Oid& base, const std::string& base_name,
                     const git::Oid& head) {
-  const git::ForkPoint fork{require_whole_range(repository, base, head), base_name};
+  const git::ForkPoint fork{require_complete_range(repository, base, head), base_name};
   Change change = change_of_range(repository, head, commits_since(repository, head, {base}));
   change.fork = Lazy<std::optional<git::ForkPoint>>::of(fork);
   return change;

@@ -9,8 +9,8 @@ namespace gatehouse {
 std::string fix_hint(const Change& change, const Strings& paths, std::string_view program) {
   std::string command = concat(program, " fix");
   if (change.kind == Change::Kind::staged) {
-    if (!git::index_is_provisional() || paths.empty()) {
-      return concat(git::index_is_provisional() ? "stage your edits and " : "", "run `", command, "`");
+    if (!git::index_is_temporary() || paths.empty()) {
+      return concat(git::index_is_temporary() ? "stage your edits and " : "", "run `", command, "`");
     }
     std::string words;
     for (const std::string& path : paths) {

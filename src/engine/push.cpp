@@ -21,7 +21,7 @@ git::Oids published_forks(const git::Repository& repository, const git::Oid& com
       add_missing(forks, {*fork});
     }
   }
-  return newest_of(repository, forks);
+  return independent_commits(repository, forks);
 }
 
 /// Where the branch's pull request would start. Nothing for a mainline, or a branch that never joins one.

@@ -94,7 +94,7 @@ void Snapshot::link(const std::string& path) {
   fs::create_directories(link.parent_path());
   fs::create_symlink(repository().root() / path, link);
   links_.push_back(link);
-  git::hide_in_checkout(folder_, path);
+  git::exclude_in_checkout(folder_, path);
 }
 
 Environment Snapshot::redirect(Environment environment, const Strings& links) const {

@@ -6,7 +6,7 @@ std::vector<WorkspaceFile> load_files(const git::Repository& repository,
                                       std::span<const git::FoundFile> files) {
   git::Oids objects;
   for (const git::FoundFile& file : files) {
-    if (!file.foreign_content) {
+    if (!file.external_content) {
       objects.push_back(file.oid);
     }
   }
@@ -15,7 +15,7 @@ std::vector<WorkspaceFile> load_files(const git::Repository& repository,
   std::vector<WorkspaceFile> loaded;
   for (const git::FoundFile& file : files) {
     loaded.push_back({file.path,
-                      file.foreign_content ? std::string(*file.foreign_content) : std::move(*next++),
+                      file.external_content ? std::string(*file.external_content) : std::move(*next++),
                       file.mode == git::Mode::executable});
   }
   return loaded;

@@ -15,9 +15,9 @@ Strings attribute_files_for(const Strings& paths) {
   return files;
 }
 
-std::vector<Attributes> attributes_under(const Repository& repository,
-                                         const std::map<std::string, std::string>& files,
-                                         const Strings& paths) {
+std::vector<Attributes> resolve_attributes(const Repository& repository,
+                                           const std::map<std::string, std::string>& files,
+                                           const Strings& paths) {
   const TemporaryFolder scratch;
   for (const auto& [path, content] : files) {
     write_file(scratch.path() / "tree" / path, content);

@@ -14,8 +14,8 @@ Strings attribute_files_for(const Strings& paths);
 
 /// The attributes that `files` (contents by path) give to each of `paths`. The working tree and the index are
 /// ignored. The files are passed in because git 2.39 cannot read attributes from a commit.
-std::vector<Attributes> attributes_under(const Repository& repository,
-                                         const std::map<std::string, std::string>& files,
-                                         const Strings& paths);
+std::vector<Attributes> resolve_attributes(const Repository& repository,
+                                           const std::map<std::string, std::string>& files,
+                                           const Strings& paths);
 
 }  // namespace gatehouse::git

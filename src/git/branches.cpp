@@ -27,7 +27,7 @@ ForkPoint nearest(const Repository& repository, const std::vector<ForkPoint>& fo
   for (const ForkPoint& fork : forks) {
     add_missing(commits, {fork.commit});
   }
-  commits = newest_of(repository, commits);
+  commits = independent_commits(repository, commits);
   std::map<Oid, size_t> distances;
   for (size_t i = 0; commits.size() > 1 && i < commits.size(); ++i) {
     distances[commits[i]] =
@@ -137,13 +137,13 @@ const Branches::Ref* Branches::trunk_of(const Oid& head) const {
   std::vector<ForkPoint> forks;
   for (size_t i = 0; trunks_.size() > 1 && i < trunks_.size(); ++i) {
     if (const auto commit = merge_base(repository_, trunks_[i].tip, head)) {
-      forks.push_back({*commit, trunks_[i].shown()});
+      forks.push_back({*commit, trunks_[i].display_name()});
     }
   }
   if (forks.empty()) {
     return trunks_.empty() ? nullptr : &trunks_.front();
   }
-  return &*std::ranges::find(trunks_, nearest(repository_, forks, head).from, &Ref::shown);
+  return &*std::ranges::find(trunks_, nearest(repository_, forks, head).from, &Ref::display_name);
 }
 
 std::optional<ForkPoint> Branches::fork_of(const Oid& head, const Strings& names) const {
@@ -159,9 +159,9 @@ std::optional<ForkPoint> Branches::fork_of(const Oid& head, const Strings& names
     own.push_back(trunk.tip.hex);
     // A second trunk, such as a template's, need not share any history.
     if (forks.empty()) {
-      forks.push_back({require_merge_base(repository_, trunk.tip, head), trunk.shown()});
+      forks.push_back({require_merge_base(repository_, trunk.tip, head), trunk.display_name()});
     } else if (const auto commit = merge_base(repository_, trunk.tip, head)) {
-      forks.push_back({*commit, trunk.shown()});
+      forks.push_back({*commit, trunk.display_name()});
     }
   }
   if (const Oids commits = oids_in_lines(repository_.run(own)); !commits.empty()) {
@@ -256,7 +256,7 @@ std::vector<ForkPoint> Branches::parents_of(const Oid& head, const Strings& name
     };
     if (is_certain || commit == history.start || (is_upstream && (!has_our_commit || ref->remote.empty())) ||
         is_parent_by_history()) {
-      forks.push_back({commit, ref->shown()});
+      forks.push_back({commit, ref->display_name()});
     }
   }
   return forks;

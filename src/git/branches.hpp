@@ -18,7 +18,7 @@ class Branches {
     Oid tip;
     std::string upstream;
 
-    std::string shown() const { return remote.empty() ? branch : concat(remote, '/', branch); }
+    std::string display_name() const { return remote.empty() ? branch : concat(remote, '/', branch); }
   };
 
   /// If `trunk` is empty, it is detected. During a push, `pushed` are the branches that are sent to `remote`.

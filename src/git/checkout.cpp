@@ -192,7 +192,7 @@ Oids hash_in_checkout(const Repository& source, const fs::path& folder, const St
                            .run({"-c", "core.safecrlf=false", "hash-object", "--stdin-paths"}, request));
 }
 
-void hide_in_checkout(const fs::path& folder, const std::string& path) {
+void exclude_in_checkout(const fs::path& folder, const std::string& path) {
   const fs::path file = folder / ".git/info/exclude";
   write_file(file, concat(read_file(file).value_or(""), "\n/", path, '\n'));
 }

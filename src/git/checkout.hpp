@@ -23,7 +23,7 @@ Strings ignored_in_checkout(const fs::path& folder);
 Oids hash_in_checkout(const Repository& source, const fs::path& folder, const Strings& paths);
 
 /// Keeps `path` out of `git status` in such a checkout, until its next update.
-void hide_in_checkout(const fs::path& folder, const std::string& path);
+void exclude_in_checkout(const fs::path& folder, const std::string& path);
 
 struct SubmoduleClone {
   /// Nothing unless the user has a clone with the commit.

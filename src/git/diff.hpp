@@ -36,7 +36,9 @@ struct ChangedFile : Entry {
 
   bool is_deleted() const { return mode == Mode::absent; }
   /// Whether a base has the file under the same path.
-  bool had_its_path() const { return std::ranges::find(origins, path, &Entry::path) != origins.end(); }
+  bool existed_at_same_path() const {
+    return std::ranges::find(origins, path, &Entry::path) != origins.end();
+  }
 };
 
 /// The files that each of these commits adds or edits: for a merge, those that differ from every parent, and

@@ -81,7 +81,7 @@ Oid require_merge_base(const Repository& repository, const Oid& base, const Oid&
              " have no common commit; name a base that this branch started from with --base"));
 }
 
-Oid require_whole_range(const Repository& repository, const Oid& base, const Oid& head) {
+Oid require_complete_range(const Repository& repository, const Oid& base, const Oid& head) {
   Oid found = require_merge_base(repository, base, head);
   if (may_hide_part_of_range(repository, base, head)) {
     throw_too_shallow(repository, base, head);

@@ -26,6 +26,6 @@ std::string unshallow_command(const Repository& repository);
 Oid require_merge_base(const Repository& repository, const Oid& base, const Oid& head);
 
 /// The same, but it also throws if a shallow clone could make the range `base..head` wrong.
-Oid require_whole_range(const Repository& repository, const Oid& base, const Oid& head);
+Oid require_complete_range(const Repository& repository, const Oid& base, const Oid& head);
 
 }  // namespace gatehouse::git

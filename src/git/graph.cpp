@@ -13,7 +13,7 @@ void Graph::add(const Oids& tips) {
   const std::string reply = repository_->with("GIT_FLUSH", "0")
                                 .run({"rev-list", "--topo-order", "--reverse", "--no-commit-header",
                                       "--encoding=UTF-8", "--format=%H %ct %at %P%x09%s", "--stdin"},
-                                     range_request(unknown, trunk_));
+                                     range_lines(unknown, trunk_));
   histories_.clear();
   for (const std::string_view line : split(reply, '\n')) {
     const size_t tab = line.find('\t');

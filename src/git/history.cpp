@@ -58,7 +58,7 @@ Commit pending_commit(std::string message) {
 
 Range commits_since(const Repository& repository, const Oid& head, const Oids& old) {
   const std::string reply = repository.run({"rev-list", "--boundary", "--topo-order", "--reverse", "--stdin"},
-                                           range_request({head}, old));
+                                           range_lines({head}, old));
 
   Range range;
   Oids added;
@@ -69,7 +69,7 @@ Range commits_since(const Repository& repository, const Oid& head, const Oids& o
       added.emplace_back(line);
     }
   }
-  range.bases = added.empty() ? Oids{head} : newest_of(repository, range.bases);
+  range.bases = added.empty() ? Oids{head} : independent_commits(repository, range.bases);
   const Strings raw = repository.read(added);
   for (size_t i = 0; i < added.size(); ++i) {
     range.commits.push_back(parse_commit(added[i], raw[i]));
@@ -105,7 +105,7 @@ std::vector<std::pair<Oid, std::string>> messages_between(const Repository& repo
   return messages;
 }
 
-Oids newest_of(const Repository& repository, const Oids& commits) {
+Oids independent_commits(const Repository& repository, const Oids& commits) {
   if (commits.size() < 2) {
     return commits;
   }
@@ -160,7 +160,7 @@ bool is_ancestor(const Repository& repository, const std::string& older, const s
   return repository.try_run({"merge-base", "--is-ancestor", "--", older, newer}).ok();
 }
 
-Oids parents_named_in(const Repository& repository, const Oid& commit) {
+Oids parents_in_object(const Repository& repository, const Oid& commit) {
   constexpr std::string_view label = "parent ";
   const std::string object = repository.read({commit}).front();
   Oids parents;
@@ -175,7 +175,7 @@ Oids parents_named_in(const Repository& repository, const Oid& commit) {
 bool has_message_with(const Repository& repository, const Oid& head, const Oids& old,
                       const std::string& text) {
   return !repository
-              .run({"rev-list", "-1", "-i", "-F", "--grep=" + text, "--stdin"}, range_request({head}, old))
+              .run({"rev-list", "-1", "-i", "-F", "--grep=" + text, "--stdin"}, range_lines({head}, old))
               .empty();
 }
 

@@ -66,7 +66,7 @@ std::vector<std::pair<Oid, std::string>> messages_between(const Repository& repo
                                                           const Oid& head);
 
 /// Those of `commits` that are not in the history of another.
-Oids newest_of(const Repository& repository, const Oids& commits);
+Oids independent_commits(const Repository& repository, const Oids& commits);
 
 std::optional<Oid> merge_base(const Repository& repository, const Oid& left, const Oid& right);
 
@@ -85,7 +85,7 @@ std::optional<std::map<std::string, Oid>> advertised_refs(const Repository& repo
 bool is_ancestor(const Repository& repository, const std::string& older, const std::string& newer);
 
 /// The parents listed in the commit object. A shallow clone may not have them.
-Oids parents_named_in(const Repository& repository, const Oid& commit);
+Oids parents_in_object(const Repository& repository, const Oid& commit);
 
 /// Whether a commit that is reachable from `head` but not from `old` has `text` in its message, in any letter
 /// case.

@@ -23,7 +23,7 @@ Ignored::Ignored(const Repository& repository, const Tree& tree) {
   });
 }
 
-bool Ignored::holds(const std::string& path) const {
+bool Ignored::matches(const std::string& path) const {
   return std::ranges::any_of(patterns_, [&path](const auto& file) {
     return path.starts_with(file.first) && file.second.matches(path.substr(file.first.size()) + "/-");
   });

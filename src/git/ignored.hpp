@@ -13,7 +13,7 @@ class Ignored {
   Ignored(const Repository& repository, const Tree& tree);
 
   /// Whether `path` is ignored as a file or as a folder.
-  bool holds(const std::string& path) const;
+  bool matches(const std::string& path) const;
 
  private:
   /// By folder.

@@ -5,7 +5,7 @@
 
 namespace gatehouse::git {
 
-bool index_is_provisional() {
+bool index_is_temporary() {
   return env_value("GIT_INDEX_FILE").ends_with(".lock");
 }
 

@@ -8,7 +8,7 @@
 namespace gatehouse::git {
 
 /// Whether the index is one that git built for `commit -a` or `commit PATH`, and discards if a hook fails.
-bool index_is_provisional();
+bool index_is_temporary();
 
 /// An index in a temporary folder. It starts empty.
 class ScratchIndex {

@@ -66,7 +66,7 @@ void add_settings(const std::vector<Setting>& settings, std::string_view prefix,
 
 }  // namespace
 
-std::string DeclaredParent::how_to_move(const std::string& branch, const std::string& new_parent) const {
+std::string DeclaredParent::reparent_hint(const std::string& branch, const std::string& new_parent) const {
   if (tool == "gh-stack") {
     return "run `gh stack modify`";
   }

@@ -18,7 +18,7 @@ struct DeclaredParent {
   bool is_bottom = false;
 
   /// A hint that says how to give `branch` another parent with this tool.
-  std::string how_to_move(const std::string& branch, const std::string& new_parent) const;
+  std::string reparent_hint(const std::string& branch, const std::string& new_parent) const;
 };
 
 /// By branch.

@@ -77,7 +77,7 @@ class PatchReader {
       const size_t start = parse_number(line.substr(0, end)).value();
       patch_.edits.push_back({.position = line.substr(end).starts_with(",0 ") ? start : start - 1});
     } else if (patch_.edits.empty()) {
-      patch_.is_withheld = patch_.is_withheld || line.starts_with("Binary files ");
+      patch_.is_binary_to_git = patch_.is_binary_to_git || line.starts_with("Binary files ");
     } else if (sign == '+') {
       take_added(line.substr(1));
     } else if (sign == '-') {
@@ -127,7 +127,7 @@ void read_patches(const Repository& repository, const PatchRequest& request) {
       raw_diff_options() +
       Strings{"-r",          "-p", "-U0", "--indent-heuristic", "--diff-algorithm=myers", "--submodule=short",
               "--full-index"};
-  if (request.skips_unlike_renames) {
+  if (request.skips_inexact_renames) {
     arguments.emplace_back("-l1");
   }
   if (request.forces_text) {

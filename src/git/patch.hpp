@@ -22,7 +22,7 @@ struct Patch {
   std::string deleted_text;
   std::string added_text;
   /// git treated the file as binary and gave no lines, because of the content or because of an attribute.
-  bool is_withheld = false;
+  bool is_binary_to_git = false;
   /// Why the new version is not text, if the patch shows that.
   std::string_view binary_reason;
 };
@@ -33,7 +33,7 @@ struct PatchRequest {
   /// If not empty, the files before this one are skipped.
   std::string first_path{};
   /// Find only the renames that keep the content or the name, which is quick.
-  bool skips_unlike_renames = false;
+  bool skips_inexact_renames = false;
   /// Compare even files that git considers binary.
   bool forces_text = false;
   /// Is called first, with all the files in git's order.

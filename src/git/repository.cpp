@@ -37,7 +37,7 @@ std::string oid_lines(const Oids& objects) {
   return lines;
 }
 
-std::string range_request(const Oids& tips, const Oids& old) {
+std::string range_lines(const Oids& tips, const Oids& old) {
   std::string lines = oid_lines(tips);
   for (const Oid& commit : old) {
     lines += concat('^', commit.hex, '\n');

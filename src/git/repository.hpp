@@ -38,7 +38,7 @@ constexpr std::string_view branch_prefix = "refs/heads/";
 /// One id on each line, for git's standard input.
 std::string oid_lines(const Oids& objects);
 /// The same for the commits that are reachable from `tips` but not from `old`.
-std::string range_request(const Oids& tips, const Oids& old);
+std::string range_lines(const Oids& tips, const Oids& old);
 Oids oids_in_lines(std::string_view reply);
 
 /// Joins two lists of arguments.

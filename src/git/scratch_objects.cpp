@@ -19,7 +19,7 @@ bool ScratchObjects::lacks(const Oid& commit, const Oid& change, const PatchId& 
   return merged && differ(commit, *merged, files);
 }
 
-bool ScratchObjects::explains(const CommitPair& step, const Oid& change, const PatchId& files) const {
+bool ScratchObjects::reproduces(const CommitPair& step, const Oid& change, const PatchId& files) const {
   const auto merged = merge(step.from, change);
   return merged && !differ(step.to, *merged, files);
 }

@@ -16,7 +16,7 @@ class ScratchObjects {
   /// `files`.
   bool lacks(const Oid& commit, const Oid& change, const PatchId& files) const;
   /// Whether merging `change` into `step.from` gives the same `files` as `step.to` has.
-  bool explains(const CommitPair& step, const Oid& change, const PatchId& files) const;
+  bool reproduces(const CommitPair& step, const Oid& change, const PatchId& files) const;
 
  private:
   bool differ(const Oid& left, const Oid& right, const PatchId& files) const;

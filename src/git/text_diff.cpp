@@ -63,7 +63,7 @@ git_merge_file_input merge_input(std::string_view text) {
 
 }  // namespace
 
-std::string content_library_version() {
+std::string libgit2_version() {
   int major = 0;
   int minor = 0;
   int patch = 0;

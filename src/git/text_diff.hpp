@@ -31,6 +31,6 @@ std::optional<std::string> merge_texts(std::string_view ancestor, std::string_vi
                                        std::string_view theirs);
 
 /// The version of libgit2, such as "1.5.1". Throws Blocked if it cannot be loaded.
-std::string content_library_version();
+std::string libgit2_version();
 
 }  // namespace gatehouse::git

@@ -75,7 +75,7 @@ bool Tree::has(const std::string& path) const {
   return find(path) != nullptr || (next != entries_.end() && next->path.starts_with(inside));
 }
 
-const Entry* Tree::submodule_around(std::string_view path) const {
+const Entry* Tree::enclosing_submodule(std::string_view path) const {
   for (std::string_view folder = folder_of(path); !folder.empty(); folder = folder_above(folder)) {
     if (const Entry* entry = find(folder.substr(0, folder.size() - 1));
         entry != nullptr && entry->mode == Mode::submodule) {
@@ -109,7 +109,7 @@ std::optional<FoundFile> Tree::find_file(const Repository& repository, const std
                                   fs::is_regular_file(repository.root() / target, unreadable)) {
     content = read_file(repository.root() / target);
   }
-  if (const Entry* submodule = submodule_around(target)) {
+  if (const Entry* submodule = enclosing_submodule(target)) {
     content = read_in_submodule(repository, *submodule, target);
   }
   return content
@@ -117,7 +117,7 @@ std::optional<FoundFile> Tree::find_file(const Repository& repository, const std
              : std::nullopt;
 }
 
-TopFile read_top_file(const Repository& repository, const Oid& commit, const std::string& name) {
+RootFile read_root_file(const Repository& repository, const Oid& commit, const std::string& name) {
   const std::string reply =
       repository.run({"cat-file", "--batch=%(objectsize) %(objecttype)", "--follow-symlinks"},
                      concat(commit.hex, "^{tree}\n", commit.hex, ':', name, '\n'));

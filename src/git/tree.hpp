@@ -26,10 +26,10 @@ struct Entry {
 /// A file that a path of a tree leads to.
 struct FoundFile : Entry {
   /// Set if the file is in a submodule or outside the repository.
-  std::optional<std::string> foreign_content{};
+  std::optional<std::string> external_content{};
 
   std::string read(const Repository& repository) const {
-    return foreign_content ? *foreign_content : repository.read({oid}).front();
+    return external_content ? *external_content : repository.read({oid}).front();
   }
 };
 
@@ -51,7 +51,7 @@ class Tree {
   /// Whether `path` is an entry, or a folder that contains one.
   bool has(const std::string& path) const;
   /// The submodule that contains `path`, or null.
-  const Entry* submodule_around(std::string_view path) const;
+  const Entry* enclosing_submodule(std::string_view path) const;
   /// The file at `path`, through symbolic links and into submodules. Throws Blocked if it is in a submodule
   /// that has not been fetched.
   std::optional<FoundFile> find_file(const Repository& repository, const std::string& path,
@@ -63,13 +63,13 @@ class Tree {
   std::vector<Entry> entries_;
 };
 
-struct TopFile {
+struct RootFile {
   bool is_listed = false;
   /// Nothing unless it is a file of this repository, or a link to one.
   std::optional<std::string> content;
 };
 
 /// Reads a file at the root of a commit with one git process.
-TopFile read_top_file(const Repository& repository, const Oid& commit, const std::string& name);
+RootFile read_root_file(const Repository& repository, const Oid& commit, const std::string& name);
 
 }  // namespace gatehouse::git

@@ -15,7 +15,7 @@ std::optional<git::Oid> read_commit(const JsonValue& json) {
 PullRequest::State read_state(const JsonValue& json, const PullRequest& pull) {
   const std::string state = lower(json["state"].text());
   if (!includes(Views{"", "open", "closed", "merged"}, state)) {
-    throw JsonError(concat("the `state` of ", pull.shown(), " is not OPEN, CLOSED or MERGED"));
+    throw JsonError(concat("the `state` of ", pull.display_name(), " is not OPEN, CLOSED or MERGED"));
   }
   // Older versions of gh write the year 0001 for "never".
   if (state == "merged" || pull.merged_at > "1" || json["merged"].flag() == true) {
@@ -60,7 +60,7 @@ PullRequest PullRequest::from_json(const JsonValue& json) {
   pull.head = json.first_of({"headRefName", "head.ref"}).text();
   pull.base = json.first_of({"baseRefName", "base.ref"}).text();
   if (pull.head.empty() || pull.base.empty()) {
-    throw JsonError(concat(pull.shown(), " lacks `headRefName` or `baseRefName`"));
+    throw JsonError(concat(pull.display_name(), " lacks `headRefName` or `baseRefName`"));
   }
   pull.title = json["title"] ? std::optional(json["title"].text()) : std::nullopt;
   pull.body = json["body"] ? std::optional(json["body"].text()) : std::nullopt;

@@ -38,7 +38,7 @@ struct PullRequest {
   static PullRequest from_json(const JsonValue& json);
 
   bool is_open() const { return state == State::open; }
-  std::string shown() const { return concat('#', number); }
+  std::string display_name() const { return concat('#', number); }
 };
 
 /// Parses "12" or "#12".

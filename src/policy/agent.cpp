@@ -98,8 +98,8 @@ bool is_in_ci() {
 }
 
 std::string hint_for_agent() {
-  return concat(git::index_is_provisional() ? "stage the other files, commit without -a or paths"
-                                            : "take it out of the commit with `git restore --staged PATH`",
+  return concat(git::index_is_temporary() ? "stage the other files, commit without -a or paths"
+                                          : "take it out of the commit with `git restore --staged PATH`",
                 ", and tell the user about this edit");
 }
 
@@ -119,7 +119,7 @@ Policy policy_for_agent(const git::Repository& repository) try {
   return policy;
 } catch (const UsageError& error) {
   if (std::string_view(error.what()).starts_with(local_policy_file_name) || !repository.head() ||
-      !read_top_file(repository, *repository.head(), std::string(policy_file_name)).content) {
+      !read_root_file(repository, *repository.head(), std::string(policy_file_name)).content) {
     throw;
   }
   return policy_at(repository, *repository.head());

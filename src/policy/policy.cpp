@@ -65,7 +65,7 @@ std::optional<Policy> own_policy(const git::Repository& repository, const git::O
   const FileReader read = [&](const std::string& path) -> std::optional<std::string> {
     // Listing a large tree takes long, and only a link out of it or into a submodule calls for that.
     if (path == policy_file_name) {
-      if (git::TopFile file = read_top_file(repository, commit, path); file.content || !file.is_listed) {
+      if (git::RootFile file = read_root_file(repository, commit, path); file.content || !file.is_listed) {
         return std::move(file.content);
       }
     }
@@ -142,7 +142,7 @@ Policy policy_from_file(const fs::path& file) {
 
 Policy policy_at(const git::Repository& repository, const git::Oid& commit) {
   std::optional<Policy> policy = own_policy(repository, commit, git::Links::inside, std::nullopt);
-  if (!policy && read_top_file(repository, commit, ".gatehouse.yml").content) {
+  if (!policy && read_root_file(repository, commit, ".gatehouse.yml").content) {
     throw UsageError(concat(misnamed_policy, " (in commit ", commit.abbreviated(), ')'));
   }
   if (!policy) {

@@ -72,15 +72,15 @@ std::string annotations_for(Level level, const Report& report) {
 
 }  // namespace
 
-std::string without_commands(std::string_view lines) {
+std::string with_commands_disabled(std::string_view lines) {
   std::random_device random;
   const std::string token =
       Hasher().add(concat(random(), ' ', random(), ' ', random(), ' ', random())).digest().hex;
   return concat("::stop-commands::", token, '\n', lines, "::", token, "::\n");
 }
 
-std::string for_any_log(std::string lines) {
-  return is_in_actions() && contains(lines, "::") ? without_commands(lines) : std::move(lines);
+std::string guarded_for_actions(std::string lines) {
+  return is_in_actions() && contains(lines, "::") ? with_commands_disabled(lines) : std::move(lines);
 }
 
 std::string render_annotations(const Report& report) {
@@ -98,7 +98,7 @@ std::string render_gate_logs(const Report& report) {
         std::string_view(log).substr(log.size() - std::min(log.size(), max_log_bytes));
     if (!trim(end).empty()) {
       text += concat("::group::The log of ", command_data(result.rule), '\n',
-                     without_commands(printable_lines(without_colours(end)) + '\n'), "::endgroup::\n");
+                     with_commands_disabled(printable_lines(without_colours(end)) + '\n'), "::endgroup::\n");
     }
   }
   return text;

@@ -7,10 +7,10 @@
 namespace gatehouse {
 
 /// Wraps whole lines so that the runner ignores any command in them.
-std::string without_commands(std::string_view lines);
+std::string with_commands_disabled(std::string_view lines);
 
 /// The same, but only in GitHub Actions, and only if a line could be a command.
-std::string for_any_log(std::string lines);
+std::string guarded_for_actions(std::string lines);
 
 /// The errors and warnings as annotations, up to GitHub's limit for a step.
 std::string render_annotations(const Report& report);

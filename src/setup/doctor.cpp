@@ -28,7 +28,7 @@ Findings check_git() {
   return {git::version_at_least(2, 39)
               ? note("git/version", version)
               : blocker("git/too-old", version + " is too old", "install git 2.39 or later"),
-          note("git/libgit2", "libgit2 " + git::content_library_version())};
+          note("git/libgit2", "libgit2 " + git::libgit2_version())};
 }
 
 Finding check_hooks_of(const git::Repository& worktree, const Context& context) {

@@ -42,7 +42,7 @@ Result check_case_collisions(const RuleInput& input, const CaseCollisionsSetting
   std::unordered_map<std::string, Views> spellings;
   std::string_view previous;
   for (const git::ChangedFile& file : *input.change.files) {
-    if (!file.is_deleted() && !file.had_its_path()) {
+    if (!file.is_deleted() && !file.existed_at_same_path()) {
       added.insert(file.path);
       for (const std::string_view name : names_on(file.path, std::exchange(previous, file.path))) {
         spellings[lower_unicode(name)];

@@ -42,8 +42,8 @@ LinkedTree::Destination LinkedTree::follow(std::string_view path) const {
   if (tree_.has(reached)) {
     return {has_mode(reached, git::Mode::symlink) ? Place::missing : Place::present, reached};
   }
-  return {tree_.submodule_around(reached) != nullptr || ignored_->holds(reached) ? Place::unknown
-                                                                                 : Place::missing,
+  return {tree_.enclosing_submodule(reached) != nullptr || ignored_->matches(reached) ? Place::unknown
+                                                                                      : Place::missing,
           reached};
 }
 

@@ -73,7 +73,7 @@ Result check_never_commit(const RuleInput& input, const NeverCommitSettings& set
   }
   for (const CommitFile& file :
        settings.paths.is_set ? outgoing_files(input.change) : std::vector<CommitFile>()) {
-    if (!file.had_its_path() && is_refused(file)) {
+    if (!file.existed_at_same_path() && is_refused(file)) {
       result.findings.push_back(
           path_finding(settings, file, "found", problem, rewrite_hint(input.change, file.commit)));
       result.findings.back().commit = file.commit;
@@ -89,9 +89,9 @@ Result check_frozen(const RuleInput& input, const FrozenSettings& settings) {
   Result result;
   for (const git::ChangedFile* file : input.files) {
     if (is_listed(input, file->path)) {
-      const std::string_view kind = file->is_deleted()     ? "deleted"
-                                    : file->had_its_path() ? "changed"
-                                                           : "added";
+      const std::string_view kind = file->is_deleted()             ? "deleted"
+                                    : file->existed_at_same_path() ? "changed"
+                                                                   : "added";
       result.findings.push_back(path_finding(settings, *file, kind, concat("files here may not be ", kind),
                                              undo_hint(input.change)));
     }

@@ -35,9 +35,9 @@ Result check_protected(const RuleInput& input, const ProtectedSettings& settings
   for (const git::ChangedFile* file : input.files) {
     result.findings.push_back({.code = "protected/agent-change",
                                .message = concat("only people edit this file, and it is ",
-                                                 file->is_deleted()     ? "deleted or renamed"
-                                                 : file->had_its_path() ? "changed"
-                                                                        : "added",
+                                                 file->is_deleted()             ? "deleted or renamed"
+                                                 : file->existed_at_same_path() ? "changed"
+                                                                                : "added",
                                                  is_pending ? " in a commit by " + input.context.agent : ""),
                                .hint = hint_for_agent(),
                                .path = file->path});

@@ -49,7 +49,7 @@ void DiffReader::read(git::PatchRequest request, const std::function<size_t()>& 
 void DiffReader::read_shard(size_t begin, size_t end) {
   git::PatchRequest request = request_;
   request.first_path = pairs_[begin].path();
-  request.skips_unlike_renames = true;
+  request.skips_inexact_renames = true;
   request.on_list = [&](const std::vector<git::FilePair>& own) {
     const std::lock_guard lock(mutex_);
     for (size_t i = begin; i < end; ++i) {

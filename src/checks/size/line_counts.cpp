@@ -187,7 +187,7 @@ SourceFile::SourceFile(std::string_view content, const code::Language* expected)
 }
 
 FileDiff FileDiff::of(const git::FilePair& pair, git::Patch patch, git::Patch::Keep kept) {
-  FileDiff diff{kept, std::move(patch.edits), patch.is_withheld,
+  FileDiff diff{kept, std::move(patch.edits), patch.is_binary_to_git,
                 pair.is_deleted() ? git::binary_reason_of(patch.deleted_text) : patch.binary_reason,
                 hash_lines(code::lines_of(patch.deleted_text, nullptr))};
   if (kept == git::Patch::Keep::everything) {

@@ -33,7 +33,7 @@ struct SourceFile {
 struct FileDiff {
   git::Patch::Keep kept = git::Patch::Keep::counts;
   std::vector<git::Patch::Edit> edits{};
-  bool is_withheld = false;
+  bool is_binary_to_git = false;
   std::string_view binary_reason{};
   HashedLines deleted{};
   /// The patch of a new file contains the whole file. Other files have to be read.

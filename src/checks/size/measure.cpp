@@ -73,7 +73,7 @@ class Measurer {
     const auto attribute_files = read_blobs(git::attribute_files_for(paths), false);
     if (std::ranges::any_of(attribute_files,
                             [](const auto& file) { return contains(file.second, "linguist-"); })) {
-      std::vector<git::Attributes> attributes = attributes_under(repository_, attribute_files, paths);
+      std::vector<git::Attributes> attributes = resolve_attributes(repository_, attribute_files, paths);
       for (size_t i = 0; i < paths.size(); ++i) {
         files_[i].classification = classifier.classify(latest_version(pairs[i]), attributes[i]);
         const code::Language* named = code::language_named(attributes[i]["linguist-language"]);
@@ -132,7 +132,7 @@ class Measurer {
       needed[file.path()] = keep_for(file.pair, category);
       lacks_deletions = lacks_deletions ||
                         (diffs[i].kept == Keep::counts && can_hold_code(category) && !file.pair.is_added());
-      forces_text = forces_text || (diffs[i].is_withheld && category != Category::binary);
+      forces_text = forces_text || (diffs[i].is_binary_to_git && category != Category::binary);
     }
     if (lacks_deletions || forces_text) {
       DiffReader again(repository_,

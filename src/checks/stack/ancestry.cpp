@@ -36,8 +36,8 @@ struct AncestryCheck : SliceInStack {
     if (actual_parent == nullptr || actual_parent < parent) {
       slice.report(
           "fork",
-          concat("builds on ", actual_parent != nullptr ? actual_parent->shown() : stack.trunk.branch,
-                 ", and not on ", parent->shown()),
+          concat("builds on ", actual_parent != nullptr ? actual_parent->display_name() : stack.trunk.branch,
+                 ", and not on ", parent->display_name()),
           restack_hint(*this));
       return false;
     }
@@ -49,11 +49,11 @@ struct AncestryCheck : SliceInStack {
       }
       slice.report(
           "stale-parent",
-          concat("was rewritten without ", parent->shown(), ", and has newer versions of its commits"),
+          concat("was rewritten without ", parent->display_name(), ", and has newer versions of its commits"),
           run_hint(command));
     } else {
       slice.report("stale-parent",
-                   concat("does not contain the tip of ", parent->shown(),
+                   concat("does not contain the tip of ", parent->display_name(),
                           graph.reaches(*parent->tip, slice.start) ? ", which has moved on"
                                                                    : ", but another version of it"),
                    restack_hint(*this));
@@ -68,15 +68,15 @@ struct AncestryCheck : SliceInStack {
     // Once the slice has merged a trunk that contains them, its pull request no longer shows them.
     if (follows_landed && graph.trunk_bases(slice.start) == graph.trunk_bases(*slice.tip)) {
       slice.report("landed-parent",
-                   actual_parent != nullptr ? concat("still contains the commits of ", actual_parent->shown(),
-                                                     ", which has landed")
+                   actual_parent != nullptr ? concat("still contains the commits of ",
+                                                     actual_parent->display_name(), ", which has landed")
                                             : "still contains commits that have landed",
                    restack_hint(*this), Level::warn);
     } else if (parent != nullptr && !slice.commits.empty() &&
                context.reflog_of(parent->branch).before_reset.contains(slice.commits.front())) {
       slice.report("handed-over",
                    concat("contains \"", graph.find(slice.commits.front())->subject,
-                          "\", which was taken out of ", parent->shown()),
+                          "\", which was taken out of ", parent->display_name()),
                    concat("if you do not want it here either, drop it with `git rebase -i ",
                           slice.start.abbreviated(), ' ', shell_quote(slice.branch), '`'),
                    Level::note);
@@ -90,7 +90,8 @@ struct AncestryCheck : SliceInStack {
     if (published != nullptr && published->tip != parent->tip &&
         push->find(parent->branch, context.branches) == nullptr && graph.reaches(*slice.tip, *parent->tip)) {
       slice.report(
-          "parent-not-pushed", concat("builds on commits of ", parent->shown(), " that the remote lacks"),
+          "parent-not-pushed",
+          concat("builds on commits of ", parent->display_name(), " that the remote lacks"),
           run_hint("git push --force-with-lease ", shell_line(Strings{published->remote, parent->branch})),
           Level::warn);
     }
@@ -109,7 +110,7 @@ struct AncestryCheck : SliceInStack {
         const bool is_reapplied = is_own && graph.reaches(commit, *lower.tip);
         slice.report(
             "duplicate-commit",
-            concat("repeats \"", graph.find(commit)->subject, "\" of ", lower.shown(), " as ",
+            concat("repeats \"", graph.find(commit)->subject, "\" of ", lower.display_name(), " as ",
                    commit.abbreviated()),
             is_reapplied
                 ? concat("reword it if it is meant to apply again, or else drop it, with `git rebase -i ",
@@ -130,13 +131,14 @@ struct AncestryCheck : SliceInStack {
     const github::PullRequest* pull = context.pull_of(moved);
     const git::DeclaredParent* moved_record = context.recorded_parent(moved);
     next.report(
-        "fork", concat("is not the only branch on ", slice.shown(), ": ", chain.front(), " builds on it too"),
+        "fork",
+        concat("is not the only branch on ", slice.display_name(), ": ", chain.front(), " builds on it too"),
         concat("if that is intended, ",
                context.request.push != nullptr ? "set GATEHOUSE_SKIP=stack" : "name the branches to check",
                "; to put ", moved, " on top, ",
                run_hint("git rebase --onto ", shell_line(Strings{onto.revision, slice.revision, moved}),
                         pull != nullptr ? " && " + retarget_command(*pull, onto.branch) : ""),
-               moved_record != nullptr ? ", then " + moved_record->how_to_move(moved, onto.branch) : ""));
+               moved_record != nullptr ? ", then " + moved_record->reparent_hint(moved, onto.branch) : ""));
   }
 
   Strings branch_names() const {
@@ -154,9 +156,9 @@ struct AncestryCheck : SliceInStack {
     std::stable_sort(names.begin(), names.end(),
                      [&](const auto& a, const auto& b) { return commit_count(a) < commit_count(b); });
     const Slice* grandparent = stack.parent_of(*stack.position_of(parent->branch));
-    slice.report("order", concat("is contained in ", parent->shown(), ", so it has to come before it"),
+    slice.report("order", concat("is contained in ", parent->display_name(), ", so it has to come before it"),
                  recorded != nullptr
-                     ? recorded->how_to_move(slice.branch, stack.branch_or_trunk(grandparent))
+                     ? recorded->reparent_hint(slice.branch, stack.branch_or_trunk(grandparent))
                      : concat("the commits are in the order of `stack-check ", shell_line(names), '`'));
   }
 
@@ -176,7 +178,7 @@ struct AncestryCheck : SliceInStack {
       Strings names = branch_names();
       names.insert(names.begin() + static_cast<ptrdiff_t>(position), ref.branch);
       slice.report("gap", concat("builds on ", ref.branch, ", which the stack leaves out"),
-                   recorded != nullptr ? recorded->how_to_move(slice.branch, ref.branch)
+                   recorded != nullptr ? recorded->reparent_hint(slice.branch, ref.branch)
                                        : run_hint("stack-check ", shell_line(names)),
                    position > 0 ? Level::error : Level::warn);
       return;

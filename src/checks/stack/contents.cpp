@@ -83,12 +83,12 @@ class LaterImportCheck {
           may_name_later_file(import.name) ? missing_file(pair.path(), import, *language) : "";
       if (!path.empty() && is_new(pair, import, *language)) {
         const Slice& owner = *later_files_.extract(path).mapped().second;
-        Finding& finding =
-            slice_.report("needs-later-file", concat("uses ", path, ", which only ", owner.shown(), " adds"),
-                          "to add the file to this slice, " +
-                              run_hint("git switch ", shell_quote(slice_.branch), " && git checkout ",
-                                       shell_quote(owner.revision), " -- ", shell_quote(path),
-                                       " && git commit -m ", shell_quote("Add " + path)));
+        Finding& finding = slice_.report(
+            "needs-later-file", concat("uses ", path, ", which only ", owner.display_name(), " adds"),
+            "to add the file to this slice, " + run_hint("git switch ", shell_quote(slice_.branch),
+                                                         " && git checkout ", shell_quote(owner.revision),
+                                                         " -- ", shell_quote(path), " && git commit -m ",
+                                                         shell_quote("Add " + path)));
         finding.path = pair.path();
         finding.line = import.line;
       }

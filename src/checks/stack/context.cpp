@@ -152,12 +152,12 @@ Slice StackContext::slice_named(const std::string& name) {
           : published != nullptr && published->tip == head ? published
                                                            : nullptr;
     slice.tip = ref != nullptr ? head : resolve(head.hex);
-    slice.revision = ref != nullptr ? ref->shown() : head.abbreviated();
+    slice.revision = ref != nullptr ? ref->display_name() : head.abbreviated();
   } else if (name != slice.branch || ref == nullptr) {
     slice.tip = contains(name, ":") ? std::nullopt : resolve(name);
   } else {
     slice.tip = ref->tip;
-    slice.revision = ref->shown();
+    slice.revision = ref->display_name();
   }
   slice.is_local = local != nullptr && slice.tip == local->tip;
   return slice;
@@ -176,7 +176,7 @@ const git::BranchHistory& StackContext::reflog_of(const std::string& branch) {
 
 std::string StackContext::reparent_hint(const std::string& branch, const std::string& new_parent) {
   if (const git::DeclaredParent* recorded = recorded_parent(branch)) {
-    return recorded->how_to_move(branch, new_parent);
+    return recorded->reparent_hint(branch, new_parent);
   }
   const github::PullRequest* pull = pull_of(branch);
   return pull != nullptr ? run_hint(retarget_command(*pull, new_parent)) : "";

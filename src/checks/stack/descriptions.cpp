@@ -126,7 +126,7 @@ Numbers links_to_follow(const github::PullRequest& pull) {
 std::string order_block(const Stack& stack) {
   // A branch name may contain a backtick, which would end the code span.
   const auto named = [](const Slice& slice) {
-    return slice.pull != nullptr ? slice.pull->shown()
+    return slice.pull != nullptr ? slice.pull->display_name()
                                  : concat('`', replace_all(slice.branch, "`", "'"), '`');
   };
   std::string text = concat(block_start, "\n**Merge order**\n\n");
@@ -180,7 +180,7 @@ void check_descriptions(const StackContext& context, Stack& stack) {
     Strings unlinked;
     for (const Slice& other : stack.slices) {
       if (&other != &slice && other.has_open_pull() && !includes(links, other.pull->number)) {
-        unlinked.push_back(other.pull->shown());
+        unlinked.push_back(other.pull->display_name());
       }
     }
     if (!unlinked.empty()) {

@@ -32,7 +32,7 @@ struct MergeOrderCheck : SliceInStack {
       case State::landed:
         if (const auto open = std::ranges::find_if(below(), &Slice::has_open_commits);
             open != below().end()) {
-          slice.report("out-of-order", "has landed before " + open->shown(), merge_hint(*open));
+          slice.report("out-of-order", "has landed before " + open->display_name(), merge_hint(*open));
         }
         break;
       case State::in_parent:
@@ -86,7 +86,7 @@ struct MergeOrderCheck : SliceInStack {
       const Level highest = context.request.is_in_ci           ? Level::error
                             : context.uses_pull_request_tips() ? Level::note
                                                                : Level::off;
-      slice.report("below-open", concat("is not mergeable while ", open->shown(), " below it is open"),
+      slice.report("below-open", concat("is not mergeable while ", open->display_name(), " below it is open"),
                    concat("first ", merge_hint(*open), ", then check again"),
                    std::min(context.settings.merge_order, highest));
     }
@@ -113,7 +113,7 @@ struct MergeOrderCheck : SliceInStack {
     const Slice& child = above().front();
     const std::string reparent = context.reparent_hint(child.branch, stack.branch_or_trunk(parent));
     slice.report(
-        "gap", concat("is the parent of ", child.shown(), ", but there is no such branch"),
+        "gap", concat("is the parent of ", child.display_name(), ", but there is no such branch"),
         "run `git fetch` or, if it has landed, " + (reparent.empty() ? "take it out of the stack" : reparent),
         parent == nullptr && child.pull == nullptr ? Level::warn : Level::error);
   }
@@ -172,8 +172,9 @@ std::vector<Finding> pulls_closed_by_push(const StackContext& context, const Pus
       const auto& trunks = context.branches.trunks();
       findings.push_back(
           {.code = "stack/closes-pull-request",
-           .message = concat("this push puts all of ", pull->head, " into ", pull->base,
-                             ", so GitHub would close ", pull->shown(), " as merged, which cannot be undone"),
+           .message =
+               concat("this push puts all of ", pull->head, " into ", pull->base, ", so GitHub would close ",
+                      pull->display_name(), " as merged, which cannot be undone"),
            .hint = goes_into_trunk || trunks.empty()
                        ? "commit to it first, or " + run_hint("gh pr close ", pull->number)
                        : concat("first ", run_hint(retarget_command(*pull, trunks.front().branch)),

@@ -117,7 +117,7 @@ void check_drift(StackContext& context, const Stack& stack, Slice& reference) {
                                 whole && sliced ? sliced : top.tip);
   if (!pairs.empty()) {
     reference.report("reference-drift",
-                     concat("differs from ", top.shown(), " in ", pairs.front().path(),
+                     concat("differs from ", top.display_name(), " in ", pairs.front().path(),
                             pairs.size() > 1 ? " and " + pluralize(pairs.size() - 1, "more file") : ""),
                      drift_hint(context, reference, top), Level::warn);
   }
@@ -194,11 +194,11 @@ void check_reference(StackContext& context, Stack& stack) {
   Strings unlisted;
   for (Slice& slice : stack.slices) {
     if (slice.pull != nullptr && pull->body && !links_to(*pull, slice.pull->number)) {
-      unlisted.push_back(slice.pull->shown());
+      unlisted.push_back(slice.pull->display_name());
     }
     if (slice.has_open_pull() && slice.pull->body && !links_to(*slice.pull, pull->number)) {
       report_description(context, slice, "reference-unlinked",
-                         concat("does not link to the reference, ", pull->shown()));
+                         concat("does not link to the reference, ", pull->display_name()));
     }
   }
   if (!unlisted.empty()) {

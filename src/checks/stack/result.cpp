@@ -23,11 +23,11 @@ void add_slice(Result& result, const Slice& slice, const std::string& state, con
   const std::string problems = replace_all(join(problems_of(slice), ", "), "stack/", "");
   Table& table = result.tables.front();
   table.rows.push_back(
-      {slice.branch, slice.pull != nullptr ? slice.pull->shown() : "", state, size, problems});
+      {slice.branch, slice.pull != nullptr ? slice.pull->display_name() : "", state, size, problems});
   table.margins.push_back(margin);
   Result own{.rule = "", .findings = {slice.findings.begin(), slice.findings.end()}};
   own.update_status(Level::error);
-  result.diagram.push_back({concat(slice.shown(), '\n', state, size.empty() ? "" : ", " + size,
+  result.diagram.push_back({concat(slice.display_name(), '\n', state, size.empty() ? "" : ", " + size,
                                    problems.empty() ? "" : '\n' + problems),
                             own.status == Status::pass && !slice.is_open() ? Status::skipped : own.status,
                             parent_box});

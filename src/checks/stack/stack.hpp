@@ -53,14 +53,16 @@ struct Slice {
   /// Whether there is anything to measure or build.
   bool has_open_commits() const { return is_open() && !commits.empty(); }
   /// "topic (#12)".
-  std::string shown() const { return pull != nullptr ? concat(branch, " (", pull->shown(), ')') : branch; }
+  std::string display_name() const {
+    return pull != nullptr ? concat(branch, " (", pull->display_name(), ')') : branch;
+  }
 
   /// Adds the finding "stack/<kind>", whose message starts with the slice's name. verify() drops it if its
   /// level is `off`.
   SliceFinding& report(std::string_view kind, std::string_view message, std::string hint,
                        Level level = Level::error) {
     return findings.emplace_back(SliceFinding{{.code = concat("stack/", kind),
-                                               .message = concat(shown(), ' ', message),
+                                               .message = concat(display_name(), ' ', message),
                                                .hint = std::move(hint),
                                                .level = level}});
   }

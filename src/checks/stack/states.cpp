@@ -80,7 +80,7 @@ class LandedPatchSearch {
   /// with a new entry in a list, so the merge into the commit before is tried too.
   bool is_confirmed(const git::CommitPair& step, const git::Oid& change, const git::PatchId& files) {
     return !context_.scratch().lacks(step.to, change, files) ||
-           context_.scratch().explains(step, change, files);
+           context_.scratch().reproduces(step, change, files);
   }
 
   /// The first commits may be those of a slice that has landed, and whose branch is gone.

@@ -6,7 +6,7 @@ namespace {
 using Ref = git::Branches::Ref;
 
 Trunk trunk_at(const Ref& ref) {
-  return {ref.branch, ref.shown(), ref.tip};
+  return {ref.branch, ref.display_name(), ref.tip};
 }
 
 [[noreturn]] void throw_missing_trunk(const git::Repository& repository, std::string_view what) {
@@ -21,7 +21,7 @@ Trunk newest_trunk(const git::Repository& repository, const std::vector<Trunk>& 
   for (const Trunk& candidate : candidates) {
     add_missing(tips, {candidate.tip});
   }
-  tips = newest_of(repository, tips);
+  tips = independent_commits(repository, tips);
   return *std::ranges::find_if(candidates, [&tips](const Trunk& trunk) { return includes(tips, trunk.tip); });
 }
 

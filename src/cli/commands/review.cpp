@@ -22,7 +22,8 @@ struct ReviewOptions : PullRequestOptions {
 constexpr size_t max_input_bytes = size_t{64} << 20;
 
 uint32_t pull_number_of(const ReviewOptions& options, const github::Event& event) {
-  const std::string text = options.pull.value_or(event.pull_request ? event.pull_request->shown() : "");
+  const std::string text =
+      options.pull.value_or(event.pull_request ? event.pull_request->display_name() : "");
   const auto number = github::pull_number(text);
   if (!number) {
     throw UsageError("the number of the pull request is missing; pass it as in --pr 123");

@@ -64,7 +64,7 @@ std::string merge_order_text(const stack::Request& request, const stack::Stack& 
   const github::PullRequest& pull = *request.pulls->numbered(*request.pull);
   if (!pull.body) {
     throw UsageError(
-        concat(pull.shown(), " comes without its description; add `body` to `gh pr list --json`"));
+        concat(pull.display_name(), " comes without its description; add `body` to `gh pr list --json`"));
   }
   return with_order_block(*pull.body, found);
 }

@@ -244,7 +244,7 @@ class TextScan {
     change_.repository->read_texts(
         oids_of(entries), [&](size_t index, std::string_view text) { files[entries[index].path] = text; });
     return files.empty() ? std::vector<git::Attributes>(paths.size())
-                         : attributes_under(*change_.repository, files, paths);
+                         : resolve_attributes(*change_.repository, files, paths);
   }
 
   static TextFix text_fix_for(const ScanRule& rule, const Job& job) {
