@@ -180,7 +180,7 @@ TEST_F(Baseline, TakesRuffsSarifAndItsLinesAlike) {
   }
   ok("gatehouse baseline --prune");
   EXPECT_EQ(entries(), "a.py ruff/F401");
-  EXPECT_THAT(sh("ruff check -nq --output-format json | gatehouse check --from -"), exits(3, {"no SARIF"}));
+  EXPECT_THAT(sh("ruff check -nq --output-format json | gatehouse check --from -"), exits(3, {"not SARIF"}));
   EXPECT_THAT(sh("head -c 99 ../r.sarif | gatehouse baseline --from -"), exits(3, {"damaged"}));
   EXPECT_THAT(sh("gatehouse baseline --from format=../r.txt"), exits(2, {"is a rule"}));
 }
