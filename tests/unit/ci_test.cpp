@@ -196,9 +196,9 @@ TEST(ReviewEvidence, CountsOnlyForTheCommitThatItNames) {
     EXPECT_EQ(evidence[0].status, status);
     EXPECT_EQ(evidence[0].not_run, Strings{"text"});
   }
-  for (const char* json : {"", "[]", R"({"version": 2, "results": []})", R"({"version": 1})",
-                           R"({"version": 1, "results": [{"rule": "kernels"}]})"}) {
-    EXPECT_THROW(review::evidence_from_json(json, "report.json", {}), UsageError) << json;
+  for (const char* report : {"", "[]", R"({"version": 2, "results": []})", R"({"version": 1})",
+                             R"({"version": 1, "results": [{"rule": "kernels"}]})"}) {
+    EXPECT_THROW(review::evidence_from_json(report, "report.json", {}), UsageError) << report;
   }
 }
 
