@@ -24,6 +24,14 @@ if(GATEHOUSE_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()
 
+# A library is compiled as one file, so without this a hook would hold all of each library that it uses.
+if(APPLE)
+  add_link_options(LINKER:-dead_strip)
+else()
+  add_compile_options(-ffunction-sections -fdata-sections)
+  add_link_options(LINKER:--gc-sections)
+endif()
+
 add_compile_definitions(GATEHOUSE_VERSION="${PROJECT_VERSION}")
 
 include(GNUInstallDirs)
