@@ -17,3 +17,8 @@ rules:
         message: only src/git runs git; add a function there
         paths: [/src/, /hooks/, /kernels-check/]
         exclude: [/src/git/]
+      program-call:
+        pattern: '\brun_process\('
+        message: run a program through Tool, which makes the trust check
+        paths: [/src/, /hooks/, /kernels-check/]
+        exclude: [/src/base/, /src/git/, /src/exec/]

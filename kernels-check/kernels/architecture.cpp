@@ -65,16 +65,12 @@ Architectures parse_architectures(const Strings& names) {
 }
 
 std::string join_names(const Architectures& architectures) {
-  Strings names;
-  std::ranges::transform(architectures, std::back_inserter(names), &Architecture::name);
+  auto names = transformed<Strings>(architectures, &Architecture::name);
   return join(names, ", ");
 }
 
 Architectures known_architectures() {
-  Architectures all;
-  std::ranges::transform(multiprocessors(), std::back_inserter(all),
-                         [](const auto& row) { return row.first; });
-  return all;
+  return transformed<Architectures>(multiprocessors(), [](const auto& row) { return row.first; });
 }
 
 std::optional<uint32_t> occupancy(const Architecture& architecture, const Launch& launch) {

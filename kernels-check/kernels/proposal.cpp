@@ -16,7 +16,7 @@ Strings files_with(const SourceTree& tree, std::string_view name, const std::str
   std::erase_if(paths,
                 [&tree](auto& path) { return !tree.has(path) || !tree.find(path)->submodule.empty(); });
   tree.read(paths);  // Loads them all with one git process.
-  const Pattern pattern(expression, Pattern::Encoding::bytes);
+  const BytePattern pattern(expression);
   std::erase_if(paths,
                 [&](const std::string& path) { return !pattern.occurs_in(tree.read({path}).front()); });
   std::ranges::stable_sort(paths, {}, [](const std::string& path) { return std::ranges::count(path, '/'); });
@@ -56,9 +56,8 @@ Strings include_folders(const SourceTree& tree) {
 
 /// The options that decide whether code compiles and how many registers it takes.
 Strings flags_in_build_scripts(const SourceTree& tree) {
-  const Pattern option(
-      R"((?m)^[^#\n]*?(--use_fast_math|--expt-relaxed-constexpr|--(?:expt-)?extended-lambda|-std=c\+\+(?:17|20))\b)",
-      Pattern::Encoding::bytes);
+  const BytePattern option(
+      R"((?m)^[^#\n]*?(--use_fast_math|--expt-relaxed-constexpr|--(?:expt-)?extended-lambda|-std=c\+\+(?:17|20))\b)");
   Strings flags;
   for (const std::string_view name : {"Makefile", "setup.py"}) {
     for (const std::string_view script : tree.read(files_with(tree, name, "(?i)nvcc"))) {

@@ -55,8 +55,7 @@ class KernelCheck {
  private:
   /// Compiles both sides of every pair. In a hook, it stops once the push is certain to be refused.
   void compile() {
-    CompileTasks tasks;
-    std::ranges::transform(pairs_, std::back_inserter(tasks), &CompilePair::head);
+    auto tasks = transformed<CompileTasks>(pairs_, &CompilePair::head);
     std::map<const CompileTask*, std::vector<const CompilePair*>> pairs_of;
     for (const CompilePair& pair : pairs_) {
       pairs_of[pair.head].push_back(&pair);

@@ -157,8 +157,7 @@ Json parse_request(std::string_view text) {
   Json request = Json::parse(text, nullptr, false);
   if (request.is_discarded()) {
     // JavaScript writes half a surrogate pair where it has cut a string.
-    request = Json::parse(Pattern(R"(\\u[dD]([89a-fA-F]))", Pattern::Encoding::bytes)
-                              .replace_all(std::string(text), R"(\\ue\1)"),
+    request = Json::parse(BytePattern(R"(\\u[dD]([89a-fA-F]))").replace_all(std::string(text), R"(\\ue\1)"),
                           nullptr, false);
   }
   if (!request.is_object()) {

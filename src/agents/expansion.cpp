@@ -110,7 +110,7 @@ Strings Word::fields(const fs::path& folder) const {
     add_alternatives(field.pattern, patterns);
     for (const std::string& pattern : patterns) {
       const Strings paths = files_matching(pattern, folder);
-      words.insert(words.end(), paths.begin(), paths.end());
+      append(words, paths);
       words.insert(words.end(), paths.empty() ? 1 : 0,
                    patterns.size() == 1 ? field.text : replace_all(pattern, "\\", ""));
     }

@@ -276,7 +276,7 @@ class ScriptReader {
   static void add_input(const Arguments& arguments, const std::string& input, Strings& words) {
     const Strings placeholders = arguments.values("-I");
     if (placeholders.empty() || placeholders[0].empty()) {
-      std::ranges::move(words.empty() ? Strings{} : shell_words(input), std::back_inserter(words));
+      append(words, words.empty() ? Strings{} : shell_words(input));
       return;
     }
     for (std::string& word : words) {

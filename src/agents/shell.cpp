@@ -169,7 +169,7 @@ class Interpreter {
     Strings values;
     while (skip_blanks() && (!at_word_end() || (is_array && looks_at("\n")))) {
       if (!take_line_break()) {
-        std::ranges::move(read_word().fields(state_.folder), std::back_inserter(values));
+        append(values, read_word().fields(state_.folder));
       }
     }
     return values;
@@ -199,7 +199,7 @@ class Interpreter {
       if (assigns) {
         (command.words.empty() ? command.assignments : command.words).push_back(whole);
       } else {
-        std::ranges::move(word.fields(state_.folder), std::back_inserter(command.words));
+        append(command.words, word.fields(state_.folder));
       }
     }
     // The name of a function that is being defined is not called.
@@ -229,7 +229,7 @@ class Interpreter {
       command.input = read_heredoc(target, found->ends_with('-'));
     } else if (contains(*found, ">") &&
                (*found != ">&" || target.whole().find_first_not_of("0123456789-") != std::string::npos)) {
-      std::ranges::move(target.fields(state_.folder), std::back_inserter(command.written));
+      append(command.written, target.fields(state_.folder));
     }
     return true;
   }

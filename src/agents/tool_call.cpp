@@ -7,8 +7,7 @@ namespace {
 
 /// Whether a request to GitHub's API opens or merges a pull request.
 bool is_pull_request_call(const Arguments& arguments, bool has_body) {
-  static const Pattern route(R"(repos/(?:[^/]+/[^/]+|\x01)/pulls(?:/[^/]+/merge)?/?$)",
-                             Pattern::Encoding::bytes);
+  static const BytePattern route(R"(repos/(?:[^/]+/[^/]+|\x01)/pulls(?:/[^/]+/merge)?/?$)");
   const Strings methods = arguments.values("-X --method --request");
   const bool changes = methods.empty() ? has_body : lower(methods.back()) != "get";
   return changes && std::ranges::any_of(arguments.operands(),

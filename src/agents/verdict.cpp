@@ -58,7 +58,7 @@ bool stages_only_new_nix_files(const Operation& operation, const Checkout& check
 }
 
 bool uses_nix(const fs::path& start) {
-  static const Pattern use(R"((?m)^[^#\n]*\buse[ _](?:nix|flake|devenv)\b)", Pattern::Encoding::bytes);
+  static const BytePattern use(R"((?m)^[^#\n]*\buse[ _](?:nix|flake|devenv)\b)");
   std::error_code absent;
   // direnv loads the nearest .envrc.
   for (fs::path folder = start; folder.has_relative_path(); folder = folder.parent_path()) {

@@ -47,14 +47,11 @@ void read_copy(const Call& call) {
 
 /// For `python -c` and `node -e`. It only recognises a file that is named directly or through one variable.
 void read_inline_program(const Call& call) {
-  static const Pattern assignments_pattern(R"re(\b(\w+)\s*=\s*(?:[\w.]*Path\(\s*)?["']([^"'\n]+)["'])re",
-                                           Pattern::Encoding::bytes);
-  static const Pattern writes(
-      replace_all(
-          R"re(\bopen\(\s*FILE\s*,\s*(?:mode\s*=\s*)?["'](?:[wax]|r\+)|(?:\bPath\(\s*FILE\s*\)|\b(\w+))\.(?:write_text|write_bytes|unlink)\(|)re"
-          R"re(\b(?:os\.remove|os\.unlink|(?:write|append)File(?:Sync)?|unlinkSync|rmSync)\(\s*FILE)re",
-          "FILE", R"re((["'][^"']+["']|\w+))re"),
-      Pattern::Encoding::bytes);
+  static const BytePattern assignments_pattern(R"re(\b(\w+)\s*=\s*(?:[\w.]*Path\(\s*)?["']([^"'\n]+)["'])re");
+  static const BytePattern writes(replace_all(
+      R"re(\bopen\(\s*FILE\s*,\s*(?:mode\s*=\s*)?["'](?:[wax]|r\+)|(?:\bPath\(\s*FILE\s*\)|\b(\w+))\.(?:write_text|write_bytes|unlink)\(|)re"
+      R"re(\b(?:os\.remove|os\.unlink|(?:write|append)File(?:Sync)?|unlinkSync|rmSync)\(\s*FILE)re",
+      "FILE", R"re((["'][^"']+["']|\w+))re"));
   const std::string text = join(Arguments(call.arguments, {"-c -e"}).values("-c -e"), "\n") + call.input;
   const std::vector<Views> variables = assignments_pattern.all_groups(text);
   for (const Views& groups : writes.all_groups(text)) {
@@ -83,9 +80,8 @@ void Call::add_file(Operation::Kind kind, const std::string& name) const {
 }
 
 Operations operations_of_patch(std::string_view patch, const fs::path& folder) {
-  static const Pattern heading(
-      R"((?m)^(?:\*\*\* (?:Add File|Update File|Delete File|Move to): (.+)|--- (?:a/)?([^\t\n]+).*\n\+\+\+ (?:b/)?([^\t\n]+)|rename (?:from|to) (.+)))",
-      Pattern::Encoding::bytes);
+  static const BytePattern heading(
+      R"((?m)^(?:\*\*\* (?:Add File|Update File|Delete File|Move to): (.+)|--- (?:a/)?([^\t\n]+).*\n\+\+\+ (?:b/)?([^\t\n]+)|rename (?:from|to) (.+)))");
   Operations operations;
   for (const Views& names : heading.all_groups(patch)) {
     for (const std::string_view name : names) {
@@ -105,7 +101,7 @@ void read_patch_files(const Call& call, const Strings& names) {
     const fs::path file = call.state.folder / name;
     patches += fs::is_regular_file(file, absent) ? read_file(file, max_patch_bytes).value_or("") : "";
   }
-  std::ranges::move(operations_of_patch(patches, call.state.folder), std::back_inserter(call.operations));
+  append(call.operations, operations_of_patch(patches, call.state.folder));
 }
 
 void read_writing_call(const Call& call) {
@@ -134,9 +130,8 @@ void read_writing_call(const Call& call) {
     call.add_file(Operation::Kind::write, std::string(arguments.operand(0)));
     read_patch_files(call, arguments.values("-i --input"));
   } else if (is_one_of(call.program, "apply_patch applypatch")) {
-    std::ranges::move(
-        operations_of_patch(concat(call.input, '\n', join(call.arguments, "\n")), call.state.folder),
-        std::back_inserter(call.operations));
+    append(call.operations,
+           operations_of_patch(concat(call.input, '\n', join(call.arguments, "\n")), call.state.folder));
   } else if (call.program.starts_with("python") || call.program == "node") {
     read_inline_program(call);
   }

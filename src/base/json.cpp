@@ -98,8 +98,7 @@ JsonText::JsonText(std::string_view text)
 JsonText::JsonText(double number) : text_(json(number).dump()) {}
 
 JsonText::JsonText(const JsonArray& items) {
-  Strings texts;
-  std::ranges::transform(items, std::back_inserter(texts), &JsonText::text_);
+  auto texts = transformed<Strings>(items, &JsonText::text_);
   text_ = enclose('[', texts, ']');
 }
 

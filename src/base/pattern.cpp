@@ -102,7 +102,7 @@ Strings forms_to_search(std::string_view text, std::string_view expression) {
 }
 
 std::string without_colours(std::string_view output) {
-  static const Pattern escape(R"(\x1b\[[0-9;?]*[A-Za-z])", Pattern::Encoding::bytes);
+  static const BytePattern escape(R"(\x1b\[[0-9;?]*[A-Za-z])");
   return escape.replace_all(std::string(output), "");
 }
 

@@ -45,6 +45,11 @@ class Pattern {
   std::shared_ptr<const re2::RE2> compiled_;
 };
 
+/// A Pattern for text that need not be valid UTF-8.
+struct BytePattern : Pattern {
+  explicit BytePattern(const std::string& expression) : Pattern(expression, Encoding::bytes) {}
+};
+
 /// What a user's `expression` is to be tried on. CRLF and a BOM are taken out, so that `^`, `$` and `\s` work
 /// alike on every file. If the expression spells one of them out, the text as it is comes too.
 Strings forms_to_search(std::string_view text, std::string_view expression);

@@ -13,8 +13,7 @@ std::string shell_quote(std::string_view word) {
 }
 
 std::string shell_line(std::span<const std::string> words) {
-  Strings quoted;
-  std::ranges::transform(words, std::back_inserter(quoted), shell_quote);
+  auto quoted = transformed<Strings>(words, shell_quote);
   return join(quoted, " ");
 }
 
@@ -48,8 +47,7 @@ Strings shell_words(std::string_view command) {
 Strings program_arguments(const Strings& items) {
   Strings arguments;
   for (const std::string& item : items) {
-    std::ranges::move(std::ranges::any_of(item, is_space) ? shell_words(item) : Strings{item},
-                      std::back_inserter(arguments));
+    append(arguments, std::ranges::any_of(item, is_space) ? shell_words(item) : Strings{item});
   }
   return arguments;
 }

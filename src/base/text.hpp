@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/lists.hpp"
+
 namespace gatehouse {
 
 using Strings = std::vector<std::string>;
@@ -38,21 +40,6 @@ std::string join(const Range& parts, std::string_view separator) {
     before = separator;
   }
   return text;
-}
-
-template <typename Range, typename Value>
-bool includes(const Range& range, const Value& value) {
-  return std::find(std::begin(range), std::end(range), value) != std::end(range);
-}
-
-/// Appends the items that `list` does not hold yet.
-template <typename List>
-void add_missing(List& list, const List& more) {
-  for (const auto& item : more) {
-    if (!includes(list, item)) {
-      list.push_back(item);
-    }
-  }
 }
 
 inline bool contains(std::string_view text, std::string_view part) {

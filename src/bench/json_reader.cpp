@@ -162,7 +162,7 @@ std::string without_run_settings(const std::string& name) {
 
 void read_json(std::string_view text, const BenchSettings& settings, Results& results) try {
   // Google Benchmark writes NaN and infinity without quotes, which JSON does not allow.
-  const Pattern bare(R"((?i)(":\s*)-?(?:nan|inf|infinity)\b)", Pattern::Encoding::bytes);
+  const BytePattern bare(R"((?i)(":\s*)-?(?:nan|inf|infinity)\b)");
   const Json document =
       Json::parse(bare.replace_all(std::string(text), "\\1null"), [&results](int depth, auto, auto&) {
         if (depth > max_json_nesting) {

@@ -42,10 +42,9 @@ std::optional<double> parse_double(std::string_view text) {
 std::optional<CellNumber> CellNumber::parse(std::string_view cell) {
   // Apostrophes and spaces of several widths also separate thousands. A leading apostrophe marks a text cell.
   static const std::string gap = R"((?:[ '\xA0]|\xC2\xA0|\xE2\x80[\x89\xAF\x99]))";
-  static const Pattern number(concat(R"(^'?\+?(-?(?:\d{1,3}(?:)", gap,
-                                     R"(\d{3})+[\d.,]*|[.,]?\d[\d.,]*)(?:[eE][-+]?\d+)?))", gap, "*(.*)"),
-                              Pattern::Encoding::bytes);
-  static const Pattern gaps(gap, Pattern::Encoding::bytes);
+  static const BytePattern number(concat(
+      R"(^'?\+?(-?(?:\d{1,3}(?:)", gap, R"(\d{3})+[\d.,]*|[.,]?\d[\d.,]*)(?:[eE][-+]?\d+)?))", gap, "*(.*)"));
+  static const BytePattern gaps(gap);
   const auto parts = number.groups(cell);
   if (!parts) {
     return std::nullopt;
@@ -80,9 +79,9 @@ std::optional<Unit> unit_in(std::string_view label) {
       {"s", {"s"}},          {"sec", {"s"}},        {"second", {"s"}},
       {"cycle", {"cycles"}}, {"fps", {"/s"}},       {"qps", {"/s"}}};
   // The micro sign, the Greek letter, and the micro sign as Windows-1252 has it.
-  static const Pattern micro(R"(\xC2\xB5|\xCE\xBC|\xB5)", Pattern::Encoding::bytes);
-  static const Pattern per(R"([ _-]per[ _-]| */ *)", Pattern::Encoding::bytes);
-  static const Pattern camel_case("([a-z]{3})([A-Z][a-z])", Pattern::Encoding::bytes);
+  static const BytePattern micro(R"(\xC2\xB5|\xCE\xBC|\xB5)");
+  static const BytePattern per(R"([ _-]per[ _-]| */ *)");
+  static const BytePattern camel_case("([a-z]{3})([A-Z][a-z])");
   const std::string text = per.replace_all(
       lower(camel_case.replace_all(micro.replace_all(std::string(label), "u"), "\\1 \\2")), "/");
   if (auto rate = rate_in(text)) {

@@ -77,7 +77,7 @@ void Results::merge(const Results& round) {
   for (const auto& [key, more] : round.shapes) {
     const bool is_new = !shapes.contains(key);
     Shape& known = shape(key, more.name);
-    known.samples.insert(known.samples.end(), more.samples.begin(), more.samples.end());
+    append(known.samples, more.samples);
     known.noise = std::max(known.noise, more.noise);
     known.error = is_new ? absent : known.error ? known.error : more.error;
   }

@@ -50,8 +50,7 @@ class RowReader {
   }
 
   std::string cell() {
-    static const Pattern padding(R"(^(?:\s|\xC2\xA0|\xEF\xBB\xBF)+|(?:\s|\xC2\xA0)+$)",
-                                 Pattern::Encoding::bytes);
+    static const BytePattern padding(R"(^(?:\s|\xC2\xA0|\xEF\xBB\xBF)+|(?:\s|\xC2\xA0)+$)");
     while (take(' ')) {
     }
     // Spreadsheets write ="007" to keep a cell as text.

@@ -90,8 +90,7 @@ bool try_to_remove(const Stored& stored) {
     fs::remove(stored.path);
     return true;
   }
-  std::vector<File> locks;
-  std::ranges::transform(locks_of(stored.path), std::back_inserter(locks), try_lock_file);
+  auto locks = transformed<std::vector<File>>(locks_of(stored.path), try_lock_file);
   if (!std::ranges::all_of(locks, &File::is_open)) {
     return false;
   }

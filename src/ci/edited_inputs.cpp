@@ -185,9 +185,8 @@ class InputFinder {
     for (const git::Entry& file : change_.tree->entries()) {
       text += configs.matches(file.path) ? '\n' + text_of(&file) : "";
     }
-    static const Pattern reference(
-        R"((?:\s-c|--config[\w-]*|--rcfile|--settings[\w-]*|\bextends?"?)[\s=:"']+([\w./-]+))",
-        Pattern::Encoding::bytes);
+    static const BytePattern reference(
+        R"((?:\s-c|--config[\w-]*|--rcfile|--settings[\w-]*|\bextends?"?)[\s=:"']+([\w./-]+))");
     for (const Views& found : reference.all_groups(text)) {
       for (const auto& edit : unedited_) {
         if (is_candidate(edit) && file_name_of(edit.first) == file_name_of(found.front())) {

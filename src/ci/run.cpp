@@ -33,9 +33,8 @@ Result policy_result(const Run& run, const Report& report, const Context& contex
   Result result{.rule = "policy"};
   std::vector<Finding>& findings = result.findings;
   findings = check_policy_changes(run.target, run.policy);
-  std::ranges::move(check_self_exemption(run.target, run.policy, report, context),
-                    std::back_inserter(findings));
-  std::ranges::move(list_new_waivers(run.target.change, run.policy), std::back_inserter(findings));
+  append(findings, check_self_exemption(run.target, run.policy, report, context));
+  append(findings, list_new_waivers(run.target.change, run.policy));
   // Where --only divides the work among jobs, each must refuse a broken policy, but need not repeat the
   // notes.
   std::erase_if(findings, [&context](const Finding& finding) {

@@ -54,8 +54,7 @@ bool has_run_fully(const Result* result) {
 }
 
 Finding self_exempt_finding(const Change& change, const EditedInputs& inputs, const Strings& errors) {
-  Strings paths;
-  std::ranges::transform(inputs.configs, std::back_inserter(paths), &git::Entry::path);
+  auto paths = transformed<Strings>(inputs.configs, &git::Entry::path);
   Finding finding{.code = "policy/self-exempt",
                   .message = concat("without this change's edit to ", join(paths, " and "), ", ",
                                     inputs.check, " would refuse it"),

@@ -23,11 +23,11 @@ Pattern directives_for(const Policy& policy) {
         R"(\bNOLINT(?:NEXTLINE|BEGIN)?\b|\b(?i:noqa)\b|\b(?:type|pyright): ?ignore\b|\bmypy: ?ignore-errors|)"
         R"(\b(?:pylint:|ruff:|shellcheck) ?disable|\b(?:eslint|markdownlint)-disable)");
   }
-  return Pattern(join(forms, "|"), Pattern::Encoding::bytes);
+  return BytePattern(join(forms, "|"));
 }
 
 bool ends_with_formatting_off(std::string_view text) {
-  static const Pattern toggle(R"(\b(?:clang-format|fmt:)[ \t]*(on|off)\b)", Pattern::Encoding::bytes);
+  static const BytePattern toggle(R"(\b(?:clang-format|fmt:)[ \t]*(on|off)\b)");
   const std::vector<Views> toggles = toggle.all_groups(text);
   return !toggles.empty() && toggles.back().front() == "off";
 }
@@ -79,10 +79,9 @@ std::vector<Finding> WaiverFinder::find_new(const std::string& path, std::string
   };
   Views old_lines;
   for (const std::string& version : *old_versions) {
-    std::ranges::copy(TextFile(path, version).lines(), std::back_inserter(old_lines));
+    append(old_lines, TextFile(path, version).lines());
   }
-  Views lines;
-  std::ranges::copy_if(text.lines(), std::back_inserter(lines), [&](std::string_view line) {
+  auto lines = filtered<Views>(text.lines(), [&](std::string_view line) {
     return directives_.occurs_in(line) || text.line_of(line) == header_line;
   });
   for (const std::string_view line : subtract_old(lines, old_lines, trim)) {
@@ -110,7 +109,7 @@ std::vector<Finding> list_new_waivers(const Change& change, const Policy& policy
   std::vector<Finding> findings;
   const auto visit = [&](size_t index, std::string_view bytes) {
     const Lazy<Strings> old_versions([&] { return change.repository->read(files[index]->previous); });
-    std::ranges::move(finder.find_new(files[index]->path, bytes, old_versions), std::back_inserter(findings));
+    append(findings, finder.find_new(files[index]->path, bytes, old_versions));
   };
   // The rules already report a file that is too large to read.
   change.repository->read_files(objects, visit, [](size_t /*oversized*/) {});

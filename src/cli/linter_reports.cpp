@@ -33,8 +33,8 @@ std::vector<Result> imported_results(const CheckOptions& options, const git::Rep
   std::map<std::string, LinterReport> by_name;
   for (const std::string& argument : options.linter_reports) {
     auto [name, report] = read_linter_report(argument);
-    std::ranges::move(report.findings, std::back_inserter(by_name[name].findings));
-    std::ranges::move(report.possible_findings, std::back_inserter(by_name[name].possible_findings));
+    append(by_name[name].findings, std::move(report.findings));
+    append(by_name[name].possible_findings, std::move(report.possible_findings));
   }
   // The linter has seen the checkout, which in CI is not the head but a merge with the base.
   const Change change =

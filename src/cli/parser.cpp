@@ -172,7 +172,7 @@ CommandInfo CommandInfo::of(Program program) {
 std::vector<const CommandInfo*> CommandInfo::with_subcommands() const {
   std::vector<const CommandInfo*> all{this};
   for (const CommandInfo& command : commands) {
-    std::ranges::copy(command.with_subcommands(), std::back_inserter(all));
+    append(all, command.with_subcommands());
   }
   return all;
 }

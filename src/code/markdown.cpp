@@ -18,8 +18,7 @@ using OwnedNode = std::unique_ptr<cmark_node, decltype(&cmark_node_free)>;
 
 /// Replaces YAML front matter with empty lines, so that line numbers stay the same.
 std::string without_front_matter(std::string_view text) {
-  static const Pattern front(R"((?s)^---[ \t]*\r?\n[\w#"][^\n]*:.*?\n---[ \t]*\r?\n)",
-                             Pattern::Encoding::bytes);
+  static const BytePattern front(R"((?s)^---[ \t]*\r?\n[\w#"][^\n]*:.*?\n---[ \t]*\r?\n)");
   const std::string_view matter = text.starts_with("---") ? front.find(text).value_or("") : "";
   return concat(std::string(static_cast<size_t>(std::ranges::count(matter, '\n')), '\n'),
                 text.substr(matter.size()));
@@ -27,9 +26,8 @@ std::string without_front_matter(std::string_view text) {
 
 /// GitHub renders the text between dollar signs as mathematics, where f[i](x) is not a link.
 std::string without_links_in_formulas(std::string text) {
-  static const Pattern formula(
-      R"((?m)^\$\$\s*$[^$]*^\$\$|\$\$[^$\n]+\$\$|\$[^\s$`](?:[^$`\n]*[^\s$`])?\$(?:[^\w{(]|$))",
-      Pattern::Encoding::bytes);
+  static const BytePattern formula(
+      R"((?m)^\$\$\s*$[^$]*^\$\$|\$\$[^$\n]+\$\$|\$[^\s$`](?:[^$`\n]*[^\s$`])?\$(?:[^\w{(]|$))");
   for (const std::string_view found : contains(text, "$") ? formula.matches(text) : Views{}) {
     for (size_t at = found.find("]("); at != std::string_view::npos; at = found.find("](", at + 1)) {
       text[offset_in(text, found) + at + 1] = ' ';
@@ -130,13 +128,11 @@ class DocumentReader {
   }
 
   void read_html(std::string_view html, std::string& prose) {
-    static const Pattern markup(
-        R"((?is)<!--.*?(?:-->|$)|<pre\b.*?</pre>|<code\b.*?</code>|<script\b.*?</script>|<style\b.*?</style>|<[^>]*>)",
-        Pattern::Encoding::bytes);
-    static const Pattern attribute(
-        R"re((?i)\s(href|src|srcset|id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+)))re",
-        Pattern::Encoding::bytes);
-    static const Pattern heading(R"((?is)<h[1-6]\b[^>]*>(.*?)</h[1-6]>)", Pattern::Encoding::bytes);
+    static const BytePattern markup(
+        R"((?is)<!--.*?(?:-->|$)|<pre\b.*?</pre>|<code\b.*?</code>|<script\b.*?</script>|<style\b.*?</style>|<[^>]*>)");
+    static const BytePattern attribute(
+        R"re((?i)\s(href|src|srcset|id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+)))re");
+    static const BytePattern heading(R"((?is)<h[1-6]\b[^>]*>(.*?)</h[1-6]>)");
     size_t done = 0;
     const auto advance = [&](size_t end, bool is_prose) {
       const std::string_view piece = html.substr(done, end - done);
@@ -174,7 +170,7 @@ class DocumentReader {
 };
 
 bool starts_with_fence(std::string_view line) {
-  static const Pattern fence(R"(^[\s>]*(?:```|~~~))", Pattern::Encoding::bytes);
+  static const BytePattern fence(R"(^[\s>]*(?:```|~~~))");
   return fence.occurs_in(line);
 }
 
@@ -218,7 +214,7 @@ class CommentReader {
   bool is_in_comment() const { return is_in_comment_; }
 
   Line read(std::string_view rest) {
-    static const Pattern span_or_comment("`[^`]*`|<!--", Pattern::Encoding::bytes);
+    static const BytePattern span_or_comment("`[^`]*`|<!--");
     Line line;
     while (true) {
       if (is_in_comment_) {
@@ -271,7 +267,7 @@ std::vector<Line> parse_lines(std::string_view text) {
 }
 
 std::string without_code_and_comments(std::string_view text, CodeSpans spans) {
-  static const Pattern span("``.*?``|`[^`\n]*`", Pattern::Encoding::bytes);
+  static const BytePattern span("``.*?``|`[^`\n]*`");
   std::string visible;
   for (const Line& line : parse_lines(text)) {
     visible += concat(line.kind == Line::Kind::text ? line.text : "", '\n');

@@ -22,17 +22,16 @@ class OutlineReader {
         comments.push_back({Block::Kind::comment, comment, number_});
       }
     }
-    std::ranges::move(comments, std::back_inserter(blocks_));
+    append(blocks_, std::move(comments));
     std::ranges::stable_sort(blocks_, {}, &Block::line);
     return std::move(blocks_);
   }
 
  private:
   void take(const std::string& line) {
-    static const Pattern hashes(R"(^ {0,3}(#{1,6})(?:\s+(.*?)[\s#]*)?$)", Pattern::Encoding::bytes);
-    static const Pattern emphasized(R"(^(?:(?:\*\*|__)([^*]+?)(?:\*\*|__):?|[*_]([^*_\s][^*_]*)[*_])$)",
-                                    Pattern::Encoding::bytes);
-    static const Pattern bullet(R"(^(?:[-*+]|\d{1,9}[.)])(?:\s+(.*))?$)", Pattern::Encoding::bytes);
+    static const BytePattern hashes(R"(^ {0,3}(#{1,6})(?:\s+(.*?)[\s#]*)?$)");
+    static const BytePattern emphasized(R"(^(?:(?:\*\*|__)([^*]+?)(?:\*\*|__):?|[*_]([^*_\s][^*_]*)[*_])$)");
+    static const BytePattern bullet(R"(^(?:[-*+]|\d{1,9}[.)])(?:\s+(.*))?$)");
     const std::string_view text = trim(line);
     if (text.empty() || take_underline(text)) {
       return;
@@ -98,7 +97,7 @@ Blocks outline_of(std::string_view text, Syntax syntax) {
 }
 
 Strings words_in(std::string_view text) {
-  static const Pattern target(R"(\]\([^)\s]*\))", Pattern::Encoding::bytes);
+  static const BytePattern target(R"(\]\([^)\s]*\))");
   static const Pattern word(R"(([\pL\pN]+))");
   const std::string plain = lower(target.replace_all(std::string(text), "]"));
   Strings words;

@@ -29,9 +29,7 @@ std::string function_for(const CommandInfo& info) {
 }
 
 Strings command_names(const CommandInfo& info) {
-  Strings names;
-  std::ranges::transform(info.commands, std::back_inserter(names), &CommandInfo::name);
-  return names;
+  return transformed<Strings>(info.commands, &CommandInfo::name);
 }
 
 std::string bash_offer(const ParameterInfo& parameter) {

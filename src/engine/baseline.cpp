@@ -104,7 +104,7 @@ Baseline Baseline::under(const Policy& policy, const git::Repository& repository
     try {
       // With no tree every file counts as renamed, so that no finding is accepted twice.
       const Baseline older = in_commit(repository, policy.baseline_commits[i]);
-      std::ranges::move(older.added_since(Baseline(all), {}), std::back_inserter(all));
+      append(all, older.added_since(Baseline(all), {}));
     } catch (const UsageError&) {
       // That older file was damaged, and has been repaired since.
     }

@@ -28,7 +28,7 @@ std::optional<std::string> merge_through_filter(const git::Repository& repositor
   const std::string& path = fix.entry.path;
   const std::string stored = cleaned(repository, path, working);
   // `ident` writes the hash that the file had when it was checked out.
-  static const Pattern id(R"(\$Id: [0-9a-f]+ \$)", Pattern::Encoding::bytes);
+  static const BytePattern id(R"(\$Id: [0-9a-f]+ \$)");
   if (id.replace_all(smudged(repository, path, stored), "") != id.replace_all(std::string(working), "")) {
     // The filter drops something, such as a notebook's outputs, which only the working file has.
     return merge_into(working, smudged(repository, path, staged), smudged(repository, path, fix.content));
@@ -190,9 +190,7 @@ void apply_fixes(const Change& change, Report& report) {
   if (fixes.empty()) {
     return;
   }
-  Strings paths;
-  std::ranges::transform(fixes, std::back_inserter(paths),
-                         [](const git::NewContent& fix) { return fix.entry.path; });
+  auto paths = transformed<Strings>(fixes, [](const git::NewContent& fix) { return fix.entry.path; });
   WorkingEdits edits(repository, paths);
   Result conflicts{.rule = "fix", .status = Status::fail};
   for (size_t i = 0; i < fixes.size(); ++i) {

@@ -61,9 +61,7 @@ bool RemoteBranches::ask() {
   if (!advertised) {
     return false;
   }
-  Strings objects;
-  std::ranges::transform(*advertised, std::back_inserter(objects),
-                         [](const auto& ref) { return ref.second.hex; });
+  auto objects = transformed<Strings>(*advertised, [](const auto& ref) { return ref.second.hex; });
   const auto commits = repository_.find_commits(objects);
   auto next = commits.begin();
   tips_.clear();

@@ -18,7 +18,6 @@ struct RuleInput {
   const Policy& policy;
   /// What the policy says of this rule.
   const CheckPolicy& rule;
-  const Node& yaml;
   const Context& context;
   /// The one scan that the text rules of this run share.
   const Lazy<ScanResults>& text_scan;

@@ -33,9 +33,7 @@ std::vector<const git::Commit*> select_commits(const Change& change, const PathF
   if (!filter.selects_all() && change.kind == Change::Kind::message) {
     std::ranges::transform(*change.files, std::back_inserter(paths[{}]), &git::Entry::path);
   } else if (!filter.selects_all()) {
-    git::Oids oids;
-    std::ranges::transform(change.commits, std::back_inserter(oids),
-                           [](const auto& commit) { return *commit.oid; });
+    auto oids = transformed<git::Oids>(change.commits, [](const auto& commit) { return *commit.oid; });
     paths = paths_by_commit(*change.repository, oids);
   }
   std::vector<const git::Commit*> selected;
@@ -63,7 +61,7 @@ Result run_rule(const Rule& rule, const Policy& whole_policy, const Change& chan
   const CheckPolicy& policy = *whole_policy.rule(rule.id);
   Result result;
   try {
-    RuleInput input{change, whole_policy, policy, policy.yaml, context, text_scan};
+    RuleInput input{change, whole_policy, policy, context, text_scan};
     if (rule.reads == Reads::files || rule.reads == Reads::pull_request) {
       // Each takes a git process, and the rule will want both.
       parallel_for(change.files.is_computed() ? 0 : 2,

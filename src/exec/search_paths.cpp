@@ -32,7 +32,7 @@ Strings editable_installs(const Environment& environment, const fs::path& root, 
   for (const fs::path& prefix : prefixes) {
     for (const fs::path& packages : site_packages_of(prefix)) {
       for (const fs::path& file : list_folder(packages)) {
-        std::ranges::move(folders_named_by(file), std::back_inserter(folders));
+        append(folders, folders_named_by(file));
       }
     }
   }

@@ -155,8 +155,8 @@ void BuildOutputs::unstash(const std::string& gate) {
 /// as a Makefile that does not list a header, opens the file less often than a clean build did.
 bool BuildOutputs::has_missed_edits(GateState& gate, const OpenCounter::Counts& opens, const fs::path& log,
                                     bool has_passed) {
-  static const Pattern diagnostic(R"(([^\s:(/]+)(?::\d+(?::\d+)?|\(\d+\)): (warning|note|(?:fatal )?error))",
-                                  Pattern::Encoding::bytes);
+  static const BytePattern diagnostic(
+      R"(([^\s:(/]+)(?::\d+(?::\d+)?|\(\d+\)): (warning|note|(?:fatal )?error))");
   const std::string output = without_colours(read_file(log).value_or(""));
   // GCC and nvcc open a file a second time to quote it in a diagnostic.
   std::set<std::string_view> quoted;
@@ -195,7 +195,7 @@ Strings BuildOutputs::outputs_of(const std::string& gate) const {
     }
   }
   Strings outputs = git::ignored_in_checkout(snapshot_.folder());
-  std::ranges::move(outputs_beside(snapshot_.folder()), std::back_inserter(outputs));
+  append(outputs, outputs_beside(snapshot_.folder()));
   std::erase_if(outputs, [&](const std::string& path) {
     return taken.contains(path) || is_bytecode(path) ||
            includes(snapshot_.links(), snapshot_.folder() / path);

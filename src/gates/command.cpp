@@ -27,9 +27,8 @@ std::string readable_tail(const std::string& tail, const fs::path& snapshot) {
 
 /// The program that a shell or make could not find on PATH, according to its error message.
 std::optional<std::string_view> program_not_found(std::string_view tail) {
-  return Pattern(
-             R"((?m)(?:^|: )([\w.+-]+): (?:(?:command )?not found$|No such file or directory\n.*Error 127))",
-             Pattern::Encoding::bytes)
+  return BytePattern(
+             R"((?m)(?:^|: )([\w.+-]+): (?:(?:command )?not found$|No such file or directory\n.*Error 127))")
       .find(tail);
 }
 

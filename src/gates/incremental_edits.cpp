@@ -19,9 +19,8 @@ bool is_document(std::string_view path) {
 /// The names of the files that the build files include, take values from, or run.
 std::set<std::string> build_dependencies(const git::Repository& repository, const git::Oid& commit,
                                          const OpenCounter::Counts& read) {
-  static const Pattern reads_file(
-      R"((?im)^\s*-?s?include\b.*|\bfile\s*\(\s*(?:READ|STRINGS)\b[^)]*|\$\((?:shell|file) .*)",
-      Pattern::Encoding::bytes);
+  static const BytePattern reads_file(
+      R"((?im)^\s*-?s?include\b.*|\bfile\s*\(\s*(?:READ|STRINGS)\b[^)]*|\$\((?:shell|file) .*)");
   Strings build_files;
   for (const auto& [path, count] : read) {
     if (gate_data().build_files.matches(path) && !is_one_of(extension_of(path), "py toml cfg ini")) {
@@ -44,7 +43,7 @@ std::set<std::string> build_dependencies(const git::Repository& repository, cons
 
 /// `versions` has each file's old object, followed by its new one.
 bool changes_includes(const git::Repository& repository, const git::Oids& versions) {
-  static const Pattern include(R"((?m)^[ \t]*#?[ \t]*include\b.*)", Pattern::Encoding::bytes);
+  static const BytePattern include(R"((?m)^[ \t]*#?[ \t]*include\b.*)");
   Strings lines(versions.size());
   repository.read_files(
       versions,

@@ -188,7 +188,7 @@ class GateRunner {
     });
     report(gate, run);
     if (!changed.empty()) {
-      run.result.findings.insert(run.result.findings.end(), changed.begin(), changed.end());
+      append(run.result.findings, changed);
       run.result.update_status(gate.level);
       run.output = {};
     }
@@ -254,8 +254,8 @@ Report run_checks(const Change& change, const Policy& policy, std::span<const Ru
   const Cache* cache_to_trim = context.trigger != Trigger::commit ? context.cache_if_any() : nullptr;
   const int64_t limit = cache_to_trim != nullptr ? cache_limit() : 0;
   Report report = run_rules(change, policy, rules, context);
-  std::ranges::move(GateRunner(change, policy, context).run(reason_not_to_build(report, change, context)),
-                    std::back_inserter(report.results));
+  append(report.results,
+         GateRunner(change, policy, context).run(reason_not_to_build(report, change, context)));
   if (cache_to_trim != nullptr) {
     trim_cache_if_due(*cache_to_trim, limit);
   }

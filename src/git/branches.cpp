@@ -167,8 +167,7 @@ std::optional<ForkPoint> Branches::fork_of(const Oid& head, const Strings& names
   if (const Oids commits = oids_in_lines(repository_.run(own)); !commits.empty()) {
     const DeclaredParents declared = declared_parents(repository_);
     Reflogs reflogs(repository_);
-    std::ranges::move(parents_of(head, names, commits, open_parent_of(names.front(), declared), reflogs),
-                      std::back_inserter(forks));
+    append(forks, parents_of(head, names, commits, open_parent_of(names.front(), declared), reflogs));
     if (auto fork = commits.size() > 1 ? rewritten_parent_of(names.front(), commits, declared, reflogs)
                                        : std::nullopt) {
       forks.push_back(std::move(*fork));

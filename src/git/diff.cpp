@@ -113,8 +113,8 @@ std::vector<ChangedFile> changed_files(const Repository& repository, const Oids&
     }
     std::erase_if(files, [&others](const ChangedFile& file) { return !others.contains(file.path); });
     for (ChangedFile& file : files) {
-      std::ranges::copy(others[file.path].previous, std::back_inserter(file.previous));
-      std::ranges::copy(others[file.path].origins, std::back_inserter(file.origins));
+      append(file.previous, others[file.path].previous);
+      append(file.origins, others[file.path].origins);
     }
   }
   return files;

@@ -3,10 +3,8 @@
 namespace gatehouse::git {
 
 void Graph::add(const Oids& tips) {
-  Oids unknown;
-  std::ranges::copy_if(tips, std::back_inserter(unknown), [this](const Oid& tip) {
-    return find(tip) == nullptr && requested_.insert(tip).second;
-  });
+  auto unknown = filtered<Oids>(
+      tips, [this](const Oid& tip) { return find(tip) == nullptr && requested_.insert(tip).second; });
   if (unknown.empty()) {
     return;
   }
@@ -50,7 +48,7 @@ const Oids& Graph::history(const Oid& tip) const {
       const auto found = positions_.find(waiting.back().hex);
       waiting.pop_back();
       if (found != positions_.end() && seen.insert(found->second).second) {
-        std::ranges::copy(commits_[found->second].parents, std::back_inserter(waiting));
+        append(waiting, commits_[found->second].parents);
       }
     }
     for (const size_t position : seen) {

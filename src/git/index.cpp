@@ -126,7 +126,7 @@ std::optional<std::string> read_working_file(const fs::path& root, const std::st
       fs::is_symlink(root / path) ||
       repository.try_run({"ls-files", "-t", "--", ":(literal)" + path}).out.starts_with("S ");
   const auto file = is_left_out ? Tree(repository, std::nullopt).find_file(repository, path) : std::nullopt;
-  return file ? std::optional(file->read(repository)) : std::nullopt;
+  return file ? std::optional(file->read_text(repository)) : std::nullopt;
 }
 
 Strings tracked_paths(const Repository& repository, const Strings& paths) {

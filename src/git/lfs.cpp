@@ -10,8 +10,7 @@ std::optional<std::string> LfsReader::content_of(std::string_view stored, bool* 
   if (stored.size() > max_pointer_bytes || !stored.starts_with("version https://git-lfs.github.com/spec/")) {
     return std::nullopt;
   }
-  static const Pattern fields(R"(\noid sha256:([0-9a-f]{64})\r?\nsize (\d{1,9})\s*$)",
-                              Pattern::Encoding::bytes);
+  static const BytePattern fields(R"(\noid sha256:([0-9a-f]{64})\r?\nsize (\d{1,9})\s*$)");
   const auto pointer = fields.groups(stored);
   if (!pointer || parse_number(pointer->back()) > max_object_bytes) {
     return std::nullopt;

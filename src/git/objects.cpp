@@ -104,9 +104,7 @@ class BatchReader {
 };
 
 Strings names_of(const Oids& objects) {
-  Strings names;
-  std::ranges::transform(objects, std::back_inserter(names), &Oid::hex);
-  return names;
+  return transformed<Strings>(objects, &Oid::hex);
 }
 
 }  // namespace

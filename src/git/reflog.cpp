@@ -42,8 +42,8 @@ BranchHistory::Claim BranchHistory::claim_on(const Oid& commit) const {
 
 Oids BranchHistory::known_commits() const {
   Oids commits = start ? Oids{*start} : Oids{};
-  commits.insert(commits.end(), made_here.begin(), made_here.end());
-  commits.insert(commits.end(), fetched.begin(), fetched.end());
+  append(commits, made_here);
+  append(commits, fetched);
   return commits;
 }
 

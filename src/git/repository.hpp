@@ -43,7 +43,7 @@ Oids oids_in_lines(std::string_view reply);
 
 /// Joins two lists of arguments.
 inline Strings operator+(Strings left, const Strings& right) {
-  left.insert(left.end(), right.begin(), right.end());
+  append(left, right);
   return left;
 }
 

@@ -28,8 +28,9 @@ struct FoundFile : Entry {
   /// Set if the file is in a submodule or outside the repository.
   std::optional<std::string> external_content{};
 
-  std::string read(const Repository& repository) const {
-    return external_content ? *external_content : repository.read({oid}).front();
+  /// Its content, without a byte order mark.
+  std::string read_text(const Repository& repository) const {
+    return external_content ? std::string(without_bom(*external_content)) : repository.read_text(oid);
   }
 };
 

@@ -19,8 +19,8 @@ std::string segment_to_regex(std::string_view name) {
   return expression;
 }
 
-/// Patterns are those of .gitignore, except that `!` and `[ ]` are not special, and that "docs/*" does not match
-/// files in the subfolders of docs.
+/// Patterns are those of .gitignore, except that `!` and `[ ]` are not special, and that "docs/*" does not
+/// match files in the subfolders of docs.
 std::string pattern_to_regex(std::string_view pattern) {
   const bool is_folder = pattern.ends_with('/');
   pattern.remove_suffix(is_folder ? 1 : 0);
@@ -38,7 +38,7 @@ std::string pattern_to_regex(std::string_view pattern) {
 }  // namespace
 
 CodeOwners::CodeOwners(std::string_view text) {
-  static const Pattern parts(R"(^((?:\\.|[^\s\\])+)([^#]*))", Pattern::Encoding::bytes);
+  static const BytePattern parts(R"(^((?:\\.|[^\s\\])+)([^#]*))");
   for (const std::string_view raw : split(without_bom(text), '\n')) {
     const std::string_view line = trim(raw);
     const auto groups = line.starts_with('#') || line.starts_with('!') ? std::nullopt : parts.groups(line);
@@ -48,8 +48,7 @@ CodeOwners::CodeOwners(std::string_view text) {
     const Views owners = split_words(groups->back());
     // GitHub ignores a line that it cannot parse.
     if (std::ranges::all_of(owners, [](std::string_view owner) { return contains(owner, "@"); })) {
-      lines_.push_back({Pattern(pattern_to_regex(groups->front()), Pattern::Encoding::bytes),
-                        {owners.begin(), owners.end()}});
+      lines_.push_back({BytePattern(pattern_to_regex(groups->front())), {owners.begin(), owners.end()}});
     }
   }
   std::ranges::reverse(lines_);
@@ -58,7 +57,7 @@ CodeOwners::CodeOwners(std::string_view text) {
 CodeOwners CodeOwners::in_tree(const git::Repository& repository, const git::Tree& tree) {
   for (const char* path : codeowners_paths) {
     if (const auto file = tree.find_file(repository, path, git::Links::inside)) {
-      const std::string text = file->read(repository);
+      const std::string text = file->read_text(repository);
       return CodeOwners(text.size() <= max_owners_bytes ? text : "");
     }
   }

@@ -3,9 +3,7 @@
 namespace gatehouse {
 
 Strings PushInfo::branches() const {
-  Strings names;
-  std::ranges::transform(refs, std::back_inserter(names), &Ref::branch);
-  return names;
+  return transformed<Strings>(refs, &Ref::branch);
 }
 
 const PushInfo::Ref* PushInfo::find(const std::string& branch, const git::Branches& all) const {

@@ -6,6 +6,9 @@
 namespace gatehouse {
 
 struct Finding {
+  /// Who has found it. `compiler` is for an error of the compiler inside a linter such as clang-tidy.
+  enum class Origin { gatehouse, linter, compiler };
+
   /// "<rule>/<kind>". Scripts depend on it.
   std::string code;
   std::string message;
@@ -29,14 +32,15 @@ struct Finding {
   bool is_secret = false;
   /// It says that a check was left out, on purpose or not.
   bool is_not_run = false;
+  Origin origin = Origin::gatehouse;
 
   /// Whether it refuses the change for a problem in it.
   bool is_error() const { return level == Level::error && !blocks; }
 
   static auto members(auto& self) {
     return std::tie(self.code, self.message, self.hint, self.path, self.line, self.commit, self.detail,
-                    self.level, self.blocks, self.part, self.fingerprint_key, self.is_secret,
-                    self.is_not_run);
+                    self.level, self.blocks, self.part, self.fingerprint_key, self.is_secret, self.is_not_run,
+                    self.origin);
   }
 };
 

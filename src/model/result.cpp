@@ -4,8 +4,6 @@ namespace gatehouse {
 
 Record Result::record() const {
   Record all = data.to_record();
-  all.insert(untyped.begin(), untyped.end());
-  all.insert(untyped_lists.begin(), untyped_lists.end());
   if (duration) {
     all["milliseconds"] = int64_t{duration->count()};
   }

@@ -16,8 +16,6 @@ constexpr auto names_of(Status /*type*/) {
   return std::to_array<std::string_view>({"skipped", "pass", "warn", "blocked", "fail"});
 }
 
-using Lists = std::map<std::string, Records>;
-
 /// Figures for a person to read. The first row is the heading; the rows that matter most come next.
 struct Table {
   /// This many columns hold names, and the rest figures.
@@ -52,8 +50,6 @@ struct Result {
   Status status = Status::pass;
   bool cached = false;
   std::vector<Finding> findings{};
-  Record untyped{};
-  Lists untyped_lists{};
   RuleData data{};
   /// How long it took, if it ran a program.
   std::optional<std::chrono::milliseconds> duration{};
@@ -92,10 +88,7 @@ struct Report {
   Status status() const;
   bool refuses() const { return status() >= Status::blocked; }
   /// Null if the report has no result for this rule or gate.
-  const Result* find(std::string_view id) const {
-    const auto result = std::ranges::find(results, id, &Result::rule);
-    return result != results.end() ? &*result : nullptr;
-  }
+  const Result* find(std::string_view id) const { return find_by(results, id, &Result::rule); }
   /// The figures of the rule that has this type of them; null if it gave none.
   template <Reportable Data>
   const Data* figures() const {

@@ -26,7 +26,7 @@ CheckPolicy with_paths_of(CheckPolicy floor, const CheckPolicy& wanted) {
   const Strings kept = floor.parse<ProtectedSettings>().paths;
   Strings paths = wanted.parse<ProtectedSettings>().paths;
   std::erase_if(paths, [&kept](const std::string& path) { return includes(kept, path); });
-  paths.insert(paths.end(), kept.begin(), kept.end());
+  append(paths, kept);
   Node& list = entry_in(floor.yaml, "paths", Node::Kind::list);
   list.children.clear();
   for (const std::string& path : paths) {

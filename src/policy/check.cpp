@@ -2,16 +2,11 @@
 
 namespace gatehouse {
 
-PathFilter filter_of(const Node& settings) {
-  return {Globs(settings["paths"].texts()), Globs(settings["exclude"].texts())};
-}
-
-Level level_of(const Node& setting) {
-  return setting ? enum_named<Level>(setting.text) : Level::error;
-}
-
 CheckPolicy CheckPolicy::of(const Node& yaml) {
-  return {yaml.key, level_of(yaml["level"]), filter_of(yaml), yaml};
+  return {yaml.key,
+          enum_named<Level>(yaml["level"].text),
+          {Globs(yaml["paths"].texts()), Globs(yaml["exclude"].texts())},
+          yaml};
 }
 
 }  // namespace gatehouse

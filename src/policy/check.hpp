@@ -6,13 +6,7 @@
 
 namespace gatehouse {
 
-/// From a setting that is `error`, `warn` or `off`.
-Level level_of(const Node& setting);
-
 /// From the keys `paths` and `exclude`.
-PathFilter filter_of(const Node& settings);
-
-/// The same from a settings struct.
 template <std::derived_from<Settings> RuleSettings>
 PathFilter filter_of(const RuleSettings& settings) {
   return {Globs(settings.paths), Globs(settings.exclude)};

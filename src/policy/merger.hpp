@@ -4,7 +4,8 @@
 
 namespace gatehouse {
 
-/// Lists are replaced, but for the files that are never committed: no pack or file means to let in another's.
+/// A later list replaces an earlier one, except that the `paths` of `never-commit` are added up: no pack or
+/// file means to allow what another one forbids.
 void merge_into(Node& merged, Node later);
 
 /// Merges a policy file over all that it extends.

@@ -1,7 +1,6 @@
 #include "policy/node.hpp"
 
 #include "base/hash.hpp"
-#include "base/shell.hpp"
 #include "policy/settings.hpp"
 
 namespace gatehouse {
@@ -13,8 +12,7 @@ const Node& Node::operator[](std::string_view name) const {
 }
 
 Node* Node::find(std::string_view name) {
-  const auto found = std::ranges::find(children, name, &Node::key);
-  return found != children.end() ? &*found : nullptr;
+  return find_by(children, name, &Node::key);
 }
 
 Strings Node::texts() const {
@@ -23,14 +21,8 @@ Strings Node::texts() const {
   return items;
 }
 
-Strings Node::words() const {
-  return program_arguments(texts());
-}
-
 Strings Node::keys() const {
-  Strings names;
-  std::ranges::transform(children, std::back_inserter(names), &Node::key);
-  return names;
+  return transformed<Strings>(children, &Node::key);
 }
 
 void Node::overlay(Node other) {

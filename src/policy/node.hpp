@@ -33,8 +33,6 @@ struct Node {
   int64_t integer() const { return std::stoll(text); }
   /// A list's items; a scalar counts as a list of one.
   Strings texts() const;
-  /// The same as arguments for a program: an item with spaces is divided as a shell would.
-  Strings words() const;
   Strings keys() const;
 
   /// Maps are merged key by key; any other value in `other` replaces this one.

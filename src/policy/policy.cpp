@@ -73,7 +73,7 @@ std::optional<Policy> own_policy(const git::Repository& repository, const git::O
     if (!file && links == git::Links::inside && tree->find(path) != nullptr) {
       throw UsageError(concat(path, " leads to no file of the repository; commit the file itself"));
     }
-    return file ? std::optional(file->read(repository)) : std::nullopt;
+    return file ? std::optional(file->read_text(repository)) : std::nullopt;
   };
   const std::string name(policy_file_name);
   try {
@@ -96,8 +96,7 @@ std::optional<Policy> own_policy(const git::Repository& repository, const git::O
 }  // namespace
 
 const CheckPolicy* Policy::rule(std::string_view id) const {
-  const auto found = std::ranges::find(rules, id, &CheckPolicy::name);
-  return found != rules.end() ? &*found : nullptr;
+  return find_by(rules, id, &CheckPolicy::name);
 }
 
 bool Policy::has_switched_off(std::string_view id) const {

@@ -47,7 +47,7 @@ void pair_up(Node& map) {
     map.children.push_back(std::move(value));
   }
   std::erase_if(merged, [&map](const Node& entry) { return map.find(entry.key) != nullptr; });
-  map.children.insert(map.children.end(), merged.begin(), merged.end());
+  append(map.children, merged);
 }
 
 class Builder : public YAML::EventHandler {

@@ -64,8 +64,7 @@ JsonObject finding_json(const Finding& finding) {
 JsonObject report_json(const Report& report) {
   JsonArray results;
   for (const Result& result : report.results) {
-    JsonArray findings;
-    std::ranges::transform(result.findings, std::back_inserter(findings), finding_json);
+    auto findings = transformed<JsonArray>(result.findings, finding_json);
     results.emplace_back(JsonObject{{"rule", result.rule},
                                     {"status", name_of(result.status)},
                                     {"cached", result.cached},

@@ -91,8 +91,7 @@ Record thread_record(const OpenThread& open) {
 }
 
 std::string code_spans(const Strings& texts) {
-  Strings shown;
-  std::ranges::transform(texts, std::back_inserter(shown), code_span);
+  auto shown = transformed<Strings>(texts, code_span);
   return texts.empty() ? "none" : join_first(shown, max_listed_paths);
 }
 
@@ -181,8 +180,7 @@ std::string threads_section(const std::vector<OpenThread>& threads) {
 std::string render_json(const Bundle& bundle) {
   Record record = summary_record(bundle);
   const auto add_list = [&record](const char* key, const auto& items, const auto& to_record) {
-    Records records;
-    std::ranges::transform(items, std::back_inserter(records), to_record);
+    auto records = transformed<Records>(items, to_record);
     record[key] = std::move(records);
   };
   add_list("evidence", bundle.evidence, [](const Evidence& evidence) {

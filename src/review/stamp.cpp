@@ -28,10 +28,8 @@ std::string Stamp::text() const {
 std::optional<Stamp> Stamp::find(std::string_view text) {
   const std::string stamp = "<!-- gatehouse:review 1 head=([0-9a-f]{40,64}) guidance=([0-9a-f]+) -->";
   // In a JSON bundle, text from the change comes before the real stamp and could contain a forged one.
-  const bool is_json =
-      Pattern(R"(^\s*\{\s*"version")", Pattern::Encoding::bytes).occurs_in(without_bom(text));
-  const auto groups =
-      Pattern(is_json ? R"([{,]\s*"stamp":\s*")" + stamp : stamp, Pattern::Encoding::bytes).groups(text);
+  const bool is_json = BytePattern(R"(^\s*\{\s*"version")").occurs_in(text);
+  const auto groups = BytePattern(is_json ? R"([{,]\s*"stamp":\s*")" + stamp : stamp).groups(text);
   return groups ? std::optional(Stamp{git::Oid(groups->front()), std::string(groups->back())}) : std::nullopt;
 }
 

@@ -43,11 +43,10 @@ void find_text_keys(std::string_view content, Secrets& found) {
       !contains(content, "OpenVPN Static")) {
     return;
   }
-  static const Pattern heading(
-      R"(-{4,5} ?BEGIN (?:[A-Z0-9]+ ){0,3}(?:PRIVATE KEY(?: BLOCK)?|OpenVPN Static key V1) ?-{4,5}|Private-Lines: \d+)",
-      Pattern::Encoding::bytes);
+  static const BytePattern heading(
+      R"(-{4,5} ?BEGIN (?:[A-Z0-9]+ ){0,3}(?:PRIVATE KEY(?: BLOCK)?|OpenVPN Static key V1) ?-{4,5}|Private-Lines: \d+)");
   // OpenVPN writes short lines of hexadecimal.
-  static const Pattern hexadecimal(R"(^(?:\s+[0-9a-f]{32}){16})", Pattern::Encoding::bytes);
+  static const BytePattern hexadecimal(R"(^(?:\s+[0-9a-f]{32}){16})");
   for (const std::string_view start : heading.matches(content)) {
     std::string_view body = content.substr(offset_in(content, start) + start.size(), max_key_bytes);
     body = body.substr(0, std::min({body.find("--END"), body.find("-- END"), body.find('\0')}));

@@ -90,8 +90,7 @@ bool starts_a_word(std::string_view before) {
   if (before.empty() || !is_alphanumeric(before.back())) {
     return true;
   }
-  static const Pattern escape(R"((?:\\[nrt]|\\u[0-9a-fA-F]{4}|%[0-9a-fA-F]{2}|\[[0-9;]*m)$)",
-                              Pattern::Encoding::bytes);
+  static const BytePattern escape(R"((?:\\[nrt]|\\u[0-9a-fA-F]{4}|%[0-9a-fA-F]{2}|\[[0-9;]*m)$)");
   const std::string_view end = before.substr(before.size() - std::min(before.size(), max_escape_bytes));
   return end.find_first_of("\\%[") != std::string_view::npos && escape.occurs_in(end);
 }
@@ -117,8 +116,7 @@ bool is_repetitive(std::string_view text) {
 }
 
 bool is_made_of_words(std::string_view value) {
-  static const Pattern words(R"((?:[A-Z]?[a-z]{2,}|[_-]\d*)+|[A-Z_-]+(?:[_-][A-Z0-9]*)+)",
-                             Pattern::Encoding::bytes);
+  static const BytePattern words(R"((?:[A-Z]?[a-z]{2,}|[_-]\d*)+|[A-Z_-]+(?:[_-][A-Z0-9]*)+)");
   // Random lower-case letters look like one word, except that real words seldom contain j, q or z.
   return words.matches_all_of(value) &&
          std::ranges::count_if(value, [](char c) { return c == 'j' || c == 'q' || c == 'z'; }) < 2;
@@ -166,12 +164,10 @@ void match_url(std::string_view rest, Secrets& found) {
     return;
   }
   // A password that contains a bracket, or starts with *, $ or a format code, is a variable or a placeholder.
-  static const Pattern url(
-      R"(^://([\w.%+$@{}-]*):((?:[\w.~!+=-]|%[0-9A-F]{2})[\w.~!+=%$#&^*()@-]*)@([\w.-]+|[$\[{]))",
-      Pattern::Encoding::bytes);
-  static const Pattern unreachable_host(
-      R"((?i)[\w-]*|127\..*|0\.0\.0\.0|(?:.*\.)?(?:example(?:\.\w+)?|test|invalid|local|localhost))",
-      Pattern::Encoding::bytes);
+  static const BytePattern url(
+      R"(^://([\w.%+$@{}-]*):((?:[\w.~!+=-]|%[0-9A-F]{2})[\w.~!+=%$#&^*()@-]*)@([\w.-]+|[$\[{]))");
+  static const BytePattern unreachable_host(
+      R"((?i)[\w-]*|127\..*|0\.0\.0\.0|(?:.*\.)?(?:example(?:\.\w+)?|test|invalid|local|localhost))");
   const auto parts = url.groups(rest);
   // An image is pinned as in docker://python:3.11-slim@sha256:...
   if (!parts || parts->at(2) == "sha256") {

@@ -271,8 +271,7 @@ std::string gates_section(const git::Tree& tree, const PrecommitImport& imported
 
 InitialPolicy initial_policy(const git::Repository& repository, const Context& context) {
   const Change change = change_of_whole_tree(repository, std::nullopt);
-  Strings paths;
-  std::ranges::transform(change.tree->entries(), std::back_inserter(paths), &git::Entry::path);
+  auto paths = transformed<Strings>(change.tree->entries(), &git::Entry::path);
   const PrecommitImport imported = import_precommit_config(
       read_text_file(repository.root() / precommit_config_name, max_yaml_bytes).value_or(""), paths);
   Strings messages = imported.messages;

@@ -67,9 +67,8 @@ Strings install(const git::Repository& repository, const fs::path& programs,
 
 Strings repair(const git::Repository& repository, const fs::path& programs) {
   const fs::path folder = repository.git_path("hooks");
-  Views replaced;
-  std::ranges::copy_if(checking_hooks, std::back_inserter(replaced),
-                       [&folder](std::string_view hook) { return !is_gatehouse_script(folder / hook); });
+  auto replaced = filtered<Views>(
+      checking_hooks, [&folder](std::string_view hook) { return !is_gatehouse_script(folder / hook); });
   const auto is_managed = [&](std::string_view hook) {
     return is_called_by_manager(repository, folder / hook);
   };

@@ -126,7 +126,7 @@ Strings formatter_command(const Node& hook, const Strings& builtin) {
   }
   given.erase(given.begin(),
               std::find_if(program, given.end(), [](const auto& word) { return word.starts_with('-'); }));
-  std::ranges::copy(hook["args"].texts(), std::back_inserter(given));
+  append(given, hook["args"].texts());
 
   Strings command = builtin;
   for (const std::string& word : given) {

@@ -49,8 +49,7 @@ fs::path write_forwarders(const fs::path& folder) {
 /// over.
 void write_settings(const git::Repository& repository, const fs::path& folder) {
   const git::Repository main = git::worktrees(repository).front();
-  const std::string here =
-      Pattern(R"([*?\[\\])", Pattern::Encoding::bytes).replace_all(repository.common_dir(), R"(\\\0)");
+  const std::string here = BytePattern(R"([*?\[\\])").replace_all(repository.common_dir(), R"(\\\0)");
   fs::remove(folder / main_config);
   const auto settings = git::ConfigFile::at(repository, folder / main_config);
   settings.set("core.hooksPath", "." / folder.lexically_relative(main.root()));

@@ -23,12 +23,14 @@ size_t passes_among(const std::vector<Digest>& keys, const Cache& cache) {
 
 TEST(Cache, FieldsComeBackWhateverTheyHold) {
   const Strings awkward{"", "3:a", std::string("a\0b", 3), ":", "\n"};
-  const std::string text = FieldWriter().add(awkward).add(7U).add("").text();
-  FieldReader fields(text);
-  EXPECT_EQ(fields.list(), awkward);
-  EXPECT_EQ(fields.number(), 7);
-  EXPECT_EQ(fields.text(), "");
-  EXPECT_TRUE(fields.at_end());
+  using Value = std::tuple<Strings, uint32_t, std::string, std::optional<int>, std::map<std::string, bool>>;
+  const Value value{awkward, 7, "", -1, {{"a", true}}};
+  const std::string text = serialize(value);
+  EXPECT_EQ(deserialize<Value>(text), value);
+  EXPECT_EQ(deserialize<Value>(text + "0:"), std::nullopt);
+  for (size_t size = 0; size < text.size(); ++size) {
+    EXPECT_EQ(deserialize<Value>(text.substr(0, size)), std::nullopt) << size;
+  }
 }
 
 TEST(Cache, APassListKeepsTheNewestAndKnowsNoOthers) {

@@ -16,19 +16,17 @@ struct OldSource {
 };
 
 Pattern definition_pattern(const KernelName& name) {
-  return Pattern(
-      concat(R"(__(?:global|device)__[^;{}]*?\b()", Pattern::literal(name.identifier()), R"()\s*\([^;{]*\{)"),
-      Pattern::Encoding::bytes);
+  return BytePattern(concat(R"(__(?:global|device)__[^;{}]*?\b()", Pattern::literal(name.identifier()),
+                            R"()\s*\([^;{]*\{)"));
 }
 
 /// The files from which the change has removed a kernel.
 Paths files_that_lost(const KernelName& name, const SourceTree& head, const BaseRevision& base) {
-  Strings paths;
-  std::ranges::copy_if(base.changed(), std::back_inserter(paths), is_code);
+  auto paths = filtered<Strings>(base.changed(), is_code);
   const Views before = base.tree().read(paths);
   const Views after = head.read(paths);
   // The bare word finds a kernel whose __global__ is hidden in a macro.
-  const Pattern word(concat(R"(\b)", Pattern::literal(name.identifier()), R"(\b)"), Pattern::Encoding::bytes);
+  const Pattern word = BytePattern(concat(R"(\b)", Pattern::literal(name.identifier()), R"(\b)"));
   Paths found;
   for (const Pattern& pattern : {definition_pattern(name), word}) {
     for (size_t i = 0; i < paths.size(); ++i) {

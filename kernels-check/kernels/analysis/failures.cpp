@@ -104,7 +104,7 @@ KernelFindings explain_errors(const CompilePair& pair, const BaseRevisions& base
   // Each error as often as the base that has it most often.
   std::vector<CompileError> old;
   for (const CompileTask* base : pair.bases) {
-    std::ranges::move(subtract_old(base->result->errors, old, error_key), std::back_inserter(old));
+    append(old, subtract_old(base->result->errors, old, error_key));
   }
   for (const CompileError& error : errors) {
     if (!error.missing_header.empty()) {

@@ -48,9 +48,8 @@ struct ReportedFunction {
 };
 
 std::map<std::string, ReportedFunction> read_functions(std::string_view output) {
-  static const Pattern heading(
-      R"(^ptxas info *: (?:Compiling entry function '([^']+)'|Function properties for (\S+)))",
-      Pattern::Encoding::bytes);
+  static const BytePattern heading(
+      R"(^ptxas info *: (?:Compiling entry function '([^']+)'|Function properties for (\S+)))");
   std::map<std::string, ReportedFunction> functions;
   ReportedFunction* entry = nullptr;
   const Views lines = split(output, '\n');
@@ -94,9 +93,8 @@ std::string_view fatbin_in(std::string_view object) {
 
 /// The size of each shared variable that is declared outside the kernels and left to the linker.
 std::map<std::string_view, uint32_t> linked_variables(std::string_view ptx) {
-  static const Pattern variable(
-      R"((?m)^\.(?:weak|visible) \.shared (?:\.align \d+ )?\.[a-z](\d+) ([\w$]+)(?:\[(\d+)\])?;)",
-      Pattern::Encoding::bytes);
+  static const BytePattern variable(
+      R"((?m)^\.(?:weak|visible) \.shared (?:\.align \d+ )?\.[a-z](\d+) ([\w$]+)(?:\[(\d+)\])?;)");
   std::map<std::string_view, uint32_t> sizes;
   for (const Views& found : variable.all_groups(ptx)) {
     sizes[found[1]] = parse_number(found[0]).value_or(0) / 8 * parse_number(found[2]).value_or(1);
@@ -106,8 +104,7 @@ std::map<std::string_view, uint32_t> linked_variables(std::string_view ptx) {
 
 /// The total size of the variables that a kernel uses. `code` starts at the kernel's body.
 uint32_t size_of_used_variables(std::string_view code, std::map<std::string_view, uint32_t> sizes) {
-  static const Pattern next_function(R"((?m)^(?:\.\w+ )?\.(?:entry|func|section)\b)",
-                                     Pattern::Encoding::bytes);
+  static const BytePattern next_function(R"((?m)^(?:\.\w+ )?\.(?:entry|func|section)\b)");
   const auto next = next_function.find(code);
   const std::string_view body =
       next ? std::string_view(code.data(), next->data()) : code.substr(0, code.find('\0'));
@@ -125,9 +122,8 @@ uint32_t size_of_used_variables(std::string_view code, std::map<std::string_view
 
 PtxEntries read_ptx_entries(std::string_view object) {
   object = fatbin_in(object);
-  static const Pattern heading(R"((?m)^(?:\.\w+ )?\.entry ([\w$%]+)\s*(?:\([^)]*\))?([^{;]*)(\{))",
-                               Pattern::Encoding::bytes);
-  static const Pattern bounds(R"(\.(?:maxntid|reqntid) ([\d, ]+))", Pattern::Encoding::bytes);
+  static const BytePattern heading(R"((?m)^(?:\.\w+ )?\.entry ([\w$%]+)\s*(?:\([^)]*\))?([^{;]*)(\{))");
+  static const BytePattern bounds(R"(\.(?:maxntid|reqntid) ([\d, ]+))");
   const auto variables = linked_variables(object);
   PtxEntries entries;
   for (const Views& found : heading.all_groups(object)) {

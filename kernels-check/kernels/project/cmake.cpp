@@ -21,9 +21,8 @@ constexpr std::string_view stamp_name = "gatehouse-stamp";
 /// Never empty. The paths in `output` are relative to `source`, the folder of the project.
 std::vector<Finding> cmake_errors(std::string_view output, const std::string& source,
                                   const SourceTree& tree) {
-  static const Pattern error(
-      R"((?m)CMake Error(?: (?:at|in) (.+?)(?::(\d+))?(?: \(\w+\))?)?:(.*\n?(?:^(?:  .*)?\n)*))",
-      Pattern::Encoding::bytes);
+  static const BytePattern error(
+      R"((?m)CMake Error(?: (?:at|in) (.+?)(?::(\d+))?(?: \(\w+\))?)?:(.*\n?(?:^(?:  .*)?\n)*))");
   constexpr size_t max_length = 300;
   const Finding general{.code = "kernels/cmake",
                         .message = "CMake failed",

@@ -27,11 +27,10 @@ struct NamedFiles {
   std::map<std::string, Strings> values;
 
   void add(std::string_view code) {
-    static const Pattern assignment(R"((?i)\bset\s*\(\s*(\w+)([^)]*)\))", Pattern::Encoding::bytes);
-    static const Pattern comment(R"((?m)^\s*#.*)", Pattern::Encoding::bytes);
-    static const Pattern reading(
-        R"((?i)\b(?:configure_file|execute_process|set_property|file\s*\(\s*(?:READ|STRINGS))\s*\(?([^)]*)\))",
-        Pattern::Encoding::bytes);
+    static const BytePattern assignment(R"((?i)\bset\s*\(\s*(\w+)([^)]*)\))");
+    static const BytePattern comment(R"((?m)^\s*#.*)");
+    static const BytePattern reading(
+        R"((?i)\b(?:configure_file|execute_process|set_property|file\s*\(\s*(?:READ|STRINGS))\s*\(?([^)]*)\))");
     const auto add_names = [](std::string_view arguments, Strings& names) {
       std::ranges::for_each(command_words(arguments),
                             [&](auto word) { names.emplace_back(file_name_of(word)); });

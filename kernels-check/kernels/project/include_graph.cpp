@@ -151,7 +151,7 @@ std::set<const Unit*> IncludeGraph::units_reaching(
     const Strings& folders = group.first;
     Strings roots;
     for (const Unit* unit : group.second) {
-      std::ranges::move(start_paths(*unit, folders), std::back_inserter(roots));
+      append(roots, start_paths(*unit, folders));
     }
     // Walk forwards to learn who includes what, and then backwards from the targets.
     std::map<std::string, Strings> includers;
@@ -160,8 +160,7 @@ std::set<const Unit*> IncludeGraph::units_reaching(
       std::ranges::for_each(next, [&](const std::string& header) { includers[header].push_back(path); });
       return next;
     });
-    Strings targets;
-    std::ranges::copy_if(visited, std::back_inserter(targets), is_target);
+    auto targets = filtered<Strings>(visited, is_target);
     const Paths leading = reachable_from(targets, [&](const std::string& path) { return includers[path]; });
     std::ranges::copy_if(group.second, std::inserter(found, found.end()), [&](const Unit* unit) {
       return std::ranges::any_of(start_paths(*unit, folders),

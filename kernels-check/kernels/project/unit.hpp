@@ -63,7 +63,7 @@ void add_arguments(Unit& unit, const Strings& arguments, const PathReader& paths
 
 /// Joins two lists of arguments.
 inline Strings operator+(Strings left, const Strings& right) {
-  left.insert(left.end(), right.begin(), right.end());
+  append(left, right);
   return left;
 }
 

@@ -85,7 +85,7 @@ Credits credits_in_text(std::string_view text, const AttributionSettings& settin
     // The trailer is allowed or refused, so it must not be checked again as prose.
     std::fill_n(lines.begin() + static_cast<ptrdiff_t>(trailer.begin), trailer.end - trailer.begin, "");
   }
-  std::ranges::copy(credits_in_prose(lines, tools), std::back_inserter(credits));
+  append(credits, credits_in_prose(lines, tools));
   return credits;
 }
 
@@ -128,7 +128,7 @@ Credits find_credits(std::string_view message, const AttributionSettings& settin
   const Views lines = message_lines(message);
   Credits credits = credits_in_text(message, settings);
   if (settings.policy == AttributionSettings::Policy::strict) {
-    std::ranges::copy(closing_trailers(lines, settings), std::back_inserter(credits));
+    append(credits, closing_trailers(lines, settings));
   }
   // A tool that passes "\n" to `git commit -m` gets no line break, so its trailer ends up inside a line.
   for (size_t i = 0; i < lines.size(); ++i) {

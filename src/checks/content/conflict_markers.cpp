@@ -14,9 +14,8 @@ bool is_marker(std::string_view line, std::string_view marker) {
 
 /// Whether git could have written the text that follows a marker.
 bool has_git_label(std::string_view line) {
-  static const Pattern label(
-      R"(\S+|[0-9a-f]{7,64}(?:\.\.\.)? .*|(?:Updated upstream|Stashed changes|parent of |Temporary merge).*)",
-      Pattern::Encoding::bytes);
+  static const BytePattern label(
+      R"(\S+|[0-9a-f]{7,64}(?:\.\.\.)? .*|(?:Updated upstream|Stashed changes|parent of |Temporary merge).*)");
   const std::string_view text = trim(line.substr(our_marker.size()));
   return label.matches_all_of(text) && std::ranges::any_of(text, is_alphanumeric) &&
          !includes(Views{"SEARCH", "REPLACE"}, text);

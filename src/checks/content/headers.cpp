@@ -19,8 +19,7 @@ std::string expression_for_header(const std::string& header) {
 
 TextCheck headers_check(const HeadersSettings& settings) {
   const Strings& texts = settings.text;
-  Strings alternatives;
-  std::ranges::transform(texts, std::back_inserter(alternatives), expression_for_header);
+  auto alternatives = transformed<Strings>(texts, expression_for_header);
   const Pattern header(texts.empty() ? "(?m)" + settings.pattern : join(alternatives, "|"));
   const auto within = static_cast<size_t>(settings.within);
   const TextFinding missing{

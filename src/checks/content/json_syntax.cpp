@@ -54,7 +54,7 @@ class JsonValidator : public nlohmann::json_sax<nlohmann::json> {
 
 /// Blanks out comments and trailing commas, so that every other byte keeps its offset.
 std::string without_extensions(std::string_view bytes) {
-  static const Pattern trailing_comma(R"re(("(?:\\.|[^"\\])*")|,(\s*[\]}]))re", Pattern::Encoding::bytes);
+  static const BytePattern trailing_comma(R"re(("(?:\\.|[^"\\])*")|,(\s*[\]}]))re");
   std::string plain = without_comments(bytes, *code::language_named("c"));
   for (const std::string_view found : trailing_comma.matches(plain)) {
     plain[offset_in(plain, found)] = found.starts_with(',') ? ' ' : '"';
@@ -74,10 +74,9 @@ TextFindings find_json_errors(const TextFile& file, bool allows_comments) {
   JsonValidator validator = validate_json(bytes);
   // The grammar allows half a surrogate pair and a huge exponent, but this parser rejects them.
   if (contains(validator.problem, "surrogate") || contains(validator.problem, "number overflow")) {
-    const std::string whole = Pattern(R"(\\u[dD]([89a-fA-F]))", Pattern::Encoding::bytes)
-                                  .replace_all(std::string(bytes), R"(\\ue\1)");
-    validator = validate_json(
-        Pattern(R"((\d[eE]\+?)\d{3,})", Pattern::Encoding::bytes).replace_all(whole, R"(\1001)"));
+    const std::string whole =
+        BytePattern(R"(\\u[dD]([89a-fA-F]))").replace_all(std::string(bytes), R"(\\ue\1)");
+    validator = validate_json(BytePattern(R"((\d[eE]\+?)\d{3,})").replace_all(whole, R"(\1001)"));
   }
   if (!validator.problem.empty()) {
     return {{.kind = "invalid",

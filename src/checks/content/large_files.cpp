@@ -37,7 +37,7 @@ Result check_large_files(const RuleInput& input, const LargeFilesSettings& setti
   add_sizes(sizes, std::exchange(objects, {}), *input.change.repository);
   std::erase_if(files, [&](const auto& entry) { return sizes.at(entry.first->oid) <= limit; });
   for (const auto& [file, commit] : files) {
-    objects.insert(objects.end(), file->previous.begin(), file->previous.end());
+    append(objects, file->previous);
   }
   add_sizes(sizes, std::move(objects), *input.change.repository);
 

@@ -6,9 +6,8 @@ namespace gatehouse {
 namespace {
 
 std::map<std::string, std::string> link_targets(const git::Repository& repository, const git::Tree& tree) {
-  std::vector<git::Entry> links;
-  std::ranges::copy_if(tree.entries(), std::back_inserter(links),
-                       [](const git::Entry& entry) { return entry.mode == git::Mode::symlink; });
+  auto links = filtered<std::vector<git::Entry>>(
+      tree.entries(), [](const git::Entry& entry) { return entry.mode == git::Mode::symlink; });
   const Strings contents = repository.read(oids_of(links));
   std::map<std::string, std::string> targets;
   for (size_t i = 0; i < links.size(); ++i) {

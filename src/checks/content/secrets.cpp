@@ -35,7 +35,7 @@ Rule make_secrets_rule() {
   Rule rule = make_text_rule(secrets_check<RuleSettings, kind>);
   rule.check = [](const RuleInput& input) {
     Result result = text_rule_result(input);
-    std::ranges::move(check_secrets_in_messages(input, kind).findings, std::back_inserter(result.findings));
+    append(result.findings, std::move(check_secrets_in_messages(input, kind).findings));
     result.cached = result.cached && result.findings.empty();
     return result;
   };

@@ -18,8 +18,7 @@ Result check_symlinks(const RuleInput& input, const SymlinksSettings& settings) 
     return result;
   }
   const LinkedTree tree(*change.repository, *change.tree);
-  std::vector<git::Entry> broken;
-  std::ranges::copy_if(change.tree->entries(), std::back_inserter(broken), [&](const git::Entry& entry) {
+  auto broken = filtered<std::vector<git::Entry>>(change.tree->entries(), [&](const git::Entry& entry) {
     return entry.mode == git::Mode::symlink && input.rule.filter.selects(entry.path) &&
            is_broken_link(tree, entry.path);
   });

@@ -20,7 +20,7 @@ bool is_in_block_scalar(const TextFile& file, size_t number) {
   if (!includes(Views{"yaml", "yml"}, lower(extension_of(file.path())))) {
     return false;
   }
-  static const Pattern opening(R"((?:^|[:-])\s+[|>][\d+-]{0,2}\s*(?:#.*\s*)?$)", Pattern::Encoding::bytes);
+  static const BytePattern opening(R"((?:^|[:-])\s+[|>][\d+-]{0,2}\s*(?:#.*\s*)?$)");
   constexpr size_t max_lines_above = 500;
   const auto indent_of = [](std::string_view line) {
     return trim(line).empty() ? std::string_view::npos : line.find_first_not_of(' ');

@@ -128,9 +128,8 @@ class YamlValidator {
 
 /// A template of Helm, Jinja or conda becomes valid YAML only once it is rendered.
 bool is_yaml_template(const TextFile& file) {
-  static const Pattern directive(
-      R"((?m)^[ \t-]*\{(?:\{|%)|\{\{-? *(?:\.|include |template )|# \[(?:not |linux|win|osx|unix|py))",
-      Pattern::Encoding::bytes);
+  static const BytePattern directive(
+      R"((?m)^[ \t-]*\{(?:\{|%)|\{\{-? *(?:\.|include |template )|# \[(?:not |linux|win|osx|unix|py))");
   return directive.occurs_in(file.bytes());
 }
 

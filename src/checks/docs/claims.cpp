@@ -186,8 +186,7 @@ class ClaimChecker {
   bool read(const Strings& patterns, const std::function<void(const TextFile&)>& visit,
             const std::function<bool(const std::string&)>& accepts = nullptr) {
     const Globs wanted(patterns);
-    std::vector<git::Entry> files;
-    std::ranges::copy_if(tree_.entries(), std::back_inserter(files), [&](const git::Entry& entry) {
+    auto files = filtered<std::vector<git::Entry>>(tree_.entries(), [&](const git::Entry& entry) {
       return entry.is_file() && wanted.matches(entry.path) && (!accepts || accepts(entry.path));
     });
     repository_.read_texts(oids_of(files), [&](size_t index, std::string_view text) {

@@ -58,7 +58,7 @@ Gate gate_for(const GeneratedSettings::Generator& generator) {
   settings.env = generator.env;
   settings.timeout = generator.timeout;
   settings.paths = generator.inputs;
-  settings.paths.insert(settings.paths.end(), generator.outputs.begin(), generator.outputs.end());
+  append(settings.paths, generator.outputs);
   return Gate::of(std::move(settings));
 }
 

@@ -69,9 +69,8 @@ bool is_described_as_new(const markdown::Document& document, const std::string& 
 
 /// Whether the sentence on `line`, which may continue on the next, says that something was removed.
 bool is_described_as_removed(std::string_view text, size_t line) {
-  static const Pattern cue(
-      R"((?i)\b(?:(?:was|were|been|is|are)\s+(?:removed|deleted|renamed|replaced)\b|no longer|formerly|the (?:old|former) `))",
-      Pattern::Encoding::bytes);
+  static const BytePattern cue(
+      R"((?i)\b(?:(?:was|were|been|is|are)\s+(?:removed|deleted|renamed|replaced)\b|no longer|formerly|the (?:old|former) `))");
   const Views lines = lines_with_endings(text);
   const bool continues =
       line < lines.size() && !trim(lines[line - 1]).ends_with('.') && is_lower(lines[line].front());

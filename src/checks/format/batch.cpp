@@ -131,7 +131,7 @@ BatchResult check_batch(Runner runner, std::span<const FileToCheck> files) try {
   for (const FileToCheck& one : files) {
     objects.push_back({{one.file->path, git::Mode::file, one.file->oid}});
   }
-  std::ranges::copy(runner.config.files, std::back_inserter(objects));
+  append(objects, runner.config.files);
   std::vector<WorkspaceFile> loaded = load_files(runner.repository, objects);
   runner.config_files.assign(loaded.begin() + std::ssize(files), loaded.end());
 

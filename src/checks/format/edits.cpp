@@ -138,9 +138,7 @@ std::vector<Edit> new_edits(std::span<const Edit> edits, std::span<const OldVers
     return std::ranges::none_of(
         old_versions, [&edit](const OldVersion& old) { return old.was_misformatted_at(edit.lines); });
   };
-  std::vector<Edit> chosen;
-  std::ranges::copy_if(edits, std::back_inserter(chosen), is_new);
-  return chosen;
+  return filtered<std::vector<Edit>>(edits, is_new);
 }
 
 std::vector<Edit> edits_near(std::span<const Edit> edits, std::span<const Edit> chosen, size_t distance) {

@@ -12,8 +12,7 @@ const FormatSettings::Define* find_builtin_formatter(std::string_view name) {
     }
     return definitions;
   }();
-  const auto found = std::ranges::find(builtin, name, &Settings::name);
-  return found != builtin.end() ? &*found : nullptr;
+  return find_by(builtin, name, &Settings::name);
 }
 
 std::string FormatterConfig::fingerprint() const {
@@ -149,7 +148,7 @@ std::optional<git::FoundFile> FormatterSelector::add_file(const Formatter& forma
 const std::string& FormatterSelector::text_of(const git::FoundFile& file) {
   auto found = texts_.find(file.oid);
   if (found == texts_.end()) {
-    found = texts_.emplace(file.oid, without_bom(file.read(repository_))).first;
+    found = texts_.emplace(file.oid, file.read_text(repository_)).first;
   }
   return found->second;
 }

@@ -145,8 +145,8 @@ class FormatCheck {
       if (batch.blocked) {
         add_once(*batch.blocked);
       }
-      std::ranges::move(batch.passed, std::back_inserter(passed));
-      std::ranges::move(batch.fixes, std::back_inserter(result_.fixes));
+      append(passed, std::move(batch.passed));
+      append(result_.fixes, std::move(batch.fixes));
       std::ranges::transform(batch.unformatted, std::back_inserter(fixed_paths), &Finding::path);
     }
     if (!passed.empty()) {
@@ -156,8 +156,8 @@ class FormatCheck {
     std::vector<Finding>& findings = result_.findings;
     for (BatchResult& batch : batches) {
       std::ranges::for_each(batch.unformatted, [&hint](Finding& finding) { finding.hint = hint; });
-      std::ranges::move(batch.unformatted, std::back_inserter(findings));
-      std::ranges::move(batch.unreadable, std::back_inserter(findings));
+      append(findings, std::move(batch.unformatted));
+      append(findings, std::move(batch.unreadable));
     }
     const bool only_warns = change_.kind == Change::Kind::whole_tree && settings_.whole_tree == Level::warn;
     for (Finding& finding : findings) {

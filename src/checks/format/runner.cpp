@@ -9,7 +9,7 @@ using Sources = std::span<const WorkspaceFile>;
 
 Command command_for(const Runner& runner, const Workspace& workspace, Sources sources) {
   Strings arguments(runner.formatter.command.begin() + 1, runner.formatter.command.end());
-  std::ranges::copy(runner.config.options, std::back_inserter(arguments));
+  append(arguments, runner.config.options);
   if (runner.formatter.input == Formatter::Input::folder) {
     return workspace.command(arguments, runner.config.folder.value_or(""));
   }
@@ -82,7 +82,7 @@ std::vector<Formatted> Runner::format(Sources sources) const {
   // Bisect, to find the files that made the run fail.
   if (sources.size() > 1 && (results.empty() || !results.front().content)) {
     results = format(sources.first(sources.size() / 2));
-    std::ranges::move(format(sources.subspan(sources.size() / 2)), std::back_inserter(results));
+    append(results, format(sources.subspan(sources.size() / 2)));
   } else if (!results.front().content) {
     // If it cannot even format an empty file, the cause is the formatter or its config.
     const std::string& path = sources.front().path;

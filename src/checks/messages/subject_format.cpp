@@ -5,7 +5,7 @@ namespace {
 
 /// A pull request's title without the tags before it, such as "[2/3] ".
 std::string_view without_tags(std::string_view title) {
-  static const Pattern tags(R"(^(?:\s*\[[^\]]*\])*\s*)", Pattern::Encoding::bytes);
+  static const BytePattern tags(R"(^(?:\s*\[[^\]]*\])*\s*)");
   return title.substr(tags.find(title).value_or("").size());
 }
 
@@ -37,7 +37,7 @@ std::vector<Finding> SubjectFormat::check(std::string_view line) const {
 }
 
 ConventionalPrefix parse_conventional_prefix(std::string_view title) {
-  static const Pattern conventional(R"(^(\w+)(?:\([^()]*\))?(!?):)", Pattern::Encoding::bytes);
+  static const BytePattern conventional(R"(^(\w+)(?:\([^()]*\))?(!?):)");
   const auto parts = conventional.groups(without_tags(title));
   return parts ? ConventionalPrefix{lower(parts->front()), !parts->back().empty()} : ConventionalPrefix{};
 }

@@ -127,8 +127,7 @@ struct Prover {
         all.log = replace_all(without_colours(read_file(run.result.log).value_or("")),
                               snapshot.folder().native() + '/', "");
         if (run.output.tests && step.runs_tests) {
-          std::ranges::move(*run.output.tests,
-                            std::back_inserter(all.tests ? *all.tests : all.tests.emplace()));
+          append(all.tests ? *all.tests : all.tests.emplace(), std::move(*run.output.tests));
         }
         if (!run.passed()) {
           all.failure = run.result.findings.front();

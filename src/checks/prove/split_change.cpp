@@ -8,9 +8,8 @@ namespace gatehouse::prove {
 namespace {
 
 bool is_build_file(std::string_view path) {
-  static const Pattern name(
-      R"((?i)cmakelists\.txt|.*\.(?:cmake|mk|bzl|bazel)|(?:gnu)?makefile(?:\.am)?|build|meson\.build|setup\.(?:py|cfg)|pyproject\.toml|pytest\.ini|tox\.ini|cargo\.toml|package\.json)",
-      Pattern::Encoding::bytes);
+  static const BytePattern name(
+      R"((?i)cmakelists\.txt|.*\.(?:cmake|mk|bzl|bazel)|(?:gnu)?makefile(?:\.am)?|build|meson\.build|setup\.(?:py|cfg)|pyproject\.toml|pytest\.ini|tox\.ini|cargo\.toml|package\.json)");
   return name.matches_all_of(file_name_of(path));
 }
 

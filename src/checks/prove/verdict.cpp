@@ -11,11 +11,9 @@ constexpr size_t max_named_tests = 5;
 
 /// The tests that GoogleTest or CTest has started, but has not given a result for.
 std::set<std::string_view> unfinished_tests(std::string_view log) {
-  static const Pattern started(R"((?m)(?:\[ RUN      \] |^ +Start +\d+: )([^\r\n]+))",
-                               Pattern::Encoding::bytes);
-  static const Pattern ended(
-      R"((?m)\[ +(?:OK|FAILED|SKIPPED) +\] ([^\s,]+)|Test +#\d+: (.+?) \.*(?:   |\*\*\*)[A-Z])",
-      Pattern::Encoding::bytes);
+  static const BytePattern started(R"((?m)(?:\[ RUN      \] |^ +Start +\d+: )([^\r\n]+))");
+  static const BytePattern ended(
+      R"((?m)\[ +(?:OK|FAILED|SKIPPED) +\] ([^\s,]+)|Test +#\d+: (.+?) \.*(?:   |\*\*\*)[A-Z])");
   std::set<std::string_view> names;
   for (const Views& found : started.all_groups(log)) {
     names.insert(found[0]);
@@ -28,8 +26,7 @@ std::set<std::string_view> unfinished_tests(std::string_view log) {
 
 /// The tests on the stack that Python's fault handler has printed last.
 TestNames on_python_stack(std::string_view log) {
-  static const Pattern frame(R"re((?m)^  File "([^"\n]+)", line \d+ in (test\w*))re",
-                             Pattern::Encoding::bytes);
+  static const BytePattern frame(R"re((?m)^  File "([^"\n]+)", line \d+ in (test\w*))re");
   const size_t dump = log.rfind("(most recent call first):");
   std::vector<TestDefinition> tests;
   for (const Views& found : frame.all_groups(log.substr(std::min(dump, log.size())))) {
@@ -41,22 +38,19 @@ TestNames on_python_stack(std::string_view log) {
 /// Whether Python did not find a name or a parameter. If a built-in value lacks an attribute, that is a wrong
 /// result instead.
 bool mentions_missing_name(std::string_view text) {
-  static const Pattern missing(
+  static const BytePattern missing(
       R"(\b(?:ImportError|ModuleNotFoundError|NameError)\b|AttributeError: .*(?:has no|does not have the) attribute|)"
-      R"(TypeError: .*(?:unexpected keyword argument|takes .*positional argument))",
-      Pattern::Encoding::bytes);
-  static const Pattern built_in(
-      R"('(?:NoneType|bool|int|float|str|bytes|tuple|list|dict|set|generator)' object has no)",
-      Pattern::Encoding::bytes);
+      R"(TypeError: .*(?:unexpected keyword argument|takes .*positional argument))");
+  static const BytePattern built_in(
+      R"('(?:NoneType|bool|int|float|str|bytes|tuple|list|dict|set|generator)' object has no)");
   return missing.occurs_in(text) && !built_in.occurs_in(text);
 }
 
 /// Whether a compiler, a linker or a Python import has stopped the run.
 bool shows_build_failure(const TestRun& run) {
-  static const Pattern sign(
+  static const BytePattern sign(
       R"((?m)^\S[^\n]*?(?::\d+|\(\d+\)): (?:fatal )?error\b|undefined (?:reference to|symbol)|ld returned \d|^CMake Error|No rule to make target|)"
-      R"(^(?:\S+: )(?:fatal )?error: [^\n]*(?:[Nn]o such file|missing and no known rule)|^(?:E +)?(?:ImportError|ModuleNotFoundError|SyntaxError)\b|ERROR collecting|^error\[E\d+\]|\[build failed\])",
-      Pattern::Encoding::bytes);
+      R"(^(?:\S+: )(?:fatal )?error: [^\n]*(?:[Nn]o such file|missing and no known rule)|^(?:E +)?(?:ImportError|ModuleNotFoundError|SyntaxError)\b|ERROR collecting|^error\[E\d+\]|\[build failed\])");
   return run.failure &&
          (run.failed_to_build || sign.occurs_in(run.log) || (!run.tests && mentions_missing_name(run.log)));
 }

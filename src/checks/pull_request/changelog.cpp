@@ -13,9 +13,8 @@ struct ChangelogFigures {
 
 /// `named` is the rule's `file`.
 bool is_changelog(std::string_view path, const Globs& named) {
-  static const Pattern usual(
-      R"((?i)(?:docs?/)?(?:change[-_]?log|changes|history|news|release[-_]?notes)(?:\.(?:md|rst|txt))?)",
-      Pattern::Encoding::bytes);
+  static const BytePattern usual(
+      R"((?i)(?:docs?/)?(?:change[-_]?log|changes|history|news|release[-_]?notes)(?:\.(?:md|rst|txt))?)");
   return named.empty() ? usual.matches_all_of(path) : named.matches(path);
 }
 

@@ -22,10 +22,9 @@ struct Entry {
 };
 
 bool names_a_release(std::string_view heading) {
-  static const Pattern release(
+  static const BytePattern release(
       R"((?i)^\W*(?:[\w-]+ ){0,2}\W?v?\d+\.(?:\d+|x)|\b\d{4}-\d\d\b|\bunreleased\b|^\W*(?:next|upcoming|in development|latest)\b)"
-      R"(|^\W*(?:main|master|dev|head)\W*$|\bchange ?log\b|^release notes$)",
-      Pattern::Encoding::bytes);
+      R"(|^\W*(?:main|master|dev|head)\W*$|\bchange ?log\b|^release notes$)");
   return release.occurs_in(heading);
 }
 

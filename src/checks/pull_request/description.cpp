@@ -18,7 +18,7 @@ Finding template_finding(std::string_view kind, std::string message, std::string
 }
 
 std::string in_quotes(std::string_view text) {
-  static const Pattern decoration(R"(\]\([^)\s]*\)|[\[*`]|[\s:]+$)", Pattern::Encoding::bytes);
+  static const BytePattern decoration(R"(\]\([^)\s]*\)|[\[*`]|[\s:]+$)");
   return concat('"', decoration.replace_all(std::string(text), ""), '"');
 }
 
@@ -28,19 +28,19 @@ std::string without_spaces(std::string_view text) {
 
 /// The words that stay when someone fills a line in, which excludes remarks in brackets, numbers and "xxxx".
 Strings stable_words(std::string_view text) {
-  static const Pattern variable_part(R"((?i)\([^()]*\)|\b(?:\d+|x{3,}|n{3,})\b)", Pattern::Encoding::bytes);
+  static const BytePattern variable_part(R"((?i)\([^()]*\)|\b(?:\d+|x{3,}|n{3,})\b)");
   return markdown::words_in(variable_part.replace_all(std::string(text), " "));
 }
 
 Strings prompt_of(const Block& block) {
-  static const Pattern label(R"(^(.*?[:?])[*_:]*(?:\s|$))", Pattern::Encoding::bytes);
+  static const BytePattern label(R"(^(.*?[:?])[*_:]*(?:\s|$))");
   const auto checkbox = as_checkbox(block);
   return stable_words(checkbox ? checkbox->text : label.find(block.text).value_or(block.text));
 }
 
 /// Splits "**Label** text" or "Label: text" into its two parts.
 std::optional<Views> label_and_text(const Block& block) {
-  static const Pattern parts(R"(^(\*\*.+?\*\*|.+?[:?])[\s:*]*(\S.*)?$)", Pattern::Encoding::bytes);
+  static const BytePattern parts(R"(^(\*\*.+?\*\*|.+?[:?])[\s:*]*(\S.*)?$)");
   return block.kind == Block::Kind::text || block.kind == Block::Kind::heading ? parts.groups(block.text)
                                                                                : std::nullopt;
 }
@@ -56,7 +56,7 @@ class Description {
       : template_(pr_template), blocks_(markdown::outline_of(description)) {
     std::erase_if(blocks_, [](const Block& block) { return block.kind == Block::Kind::comment; });
     std::ranges::transform(blocks_, std::back_inserter(prompts_), prompt_of);
-    static const Pattern remark(R"(\([^()]*\))", Pattern::Encoding::bytes);
+    static const BytePattern remark(R"(\([^()]*\))");
     const auto title_of = [](const std::string& text) {
       return markdown::words_in(remark.replace_all(text, ""));
     };

@@ -8,53 +8,46 @@ namespace {
 using markdown::Block;
 
 bool says_optional(std::string_view text) {
-  static const Pattern words(
+  static const BytePattern words(
       R"((?i)\boptional|\b(?:if|where|when|as) (?:any|applicable|needed|necessary|relevant|appropriate|required)\b)"
-      R"(|\b(?:delete|remove) this section)",
-      Pattern::Encoding::bytes);
+      R"(|\b(?:delete|remove) this section)");
   return words.occurs_in(text);
 }
 
 bool is_optional_heading(std::string_view heading) {
-  static const Pattern words(
-      R"((?i)\b(?:additional|other|further|related|linked|notes?|screenshots?|references?|reviewers?|else|misc)\b)",
-      Pattern::Encoding::bytes);
+  static const BytePattern words(
+      R"((?i)\b(?:additional|other|further|related|linked|notes?|screenshots?|references?|reviewers?|else|misc)\b)");
   return words.occurs_in(heading) || says_optional(heading);
 }
 
 bool is_summary_heading(std::string_view heading) {
-  static const Pattern words(
-      R"((?i)\b(?:description|summary|overview|purpose|motivation|what (?:does|this|changes))\b)",
-      Pattern::Encoding::bytes);
+  static const BytePattern words(
+      R"((?i)\b(?:description|summary|overview|purpose|motivation|what (?:does|this|changes))\b)");
   return words.occurs_in(heading);
 }
 
 bool offers_choice(std::string_view text) {
-  static const Pattern words(
-      R"((?i)\b(?:types?|kinds?|categor\w+|areas?|components?|select|choose|pick|one of|that appl\w+|which|not relevant)\b|\?$)",
-      Pattern::Encoding::bytes);
+  static const BytePattern words(
+      R"((?i)\b(?:types?|kinds?|categor\w+|areas?|components?|select|choose|pick|one of|that appl\w+|which|not relevant)\b|\?$)");
   return words.occurs_in(text);
 }
 
 bool is_prompt(const Block& block) {
-  static const Pattern prompt(
+  static const BytePattern prompt(
       R"((?i)^[\s>*_]*(?:please )?(?:describe|explain|provide|include|summari[sz]e|list|briefly|write|enter|insert|replace|todo|tbd)\b)"
-      R"(|^[\[<({_*].*[\]>)}_*]$|[?:][*_]*$|^\W*$)",
-      Pattern::Encoding::bytes);
+      R"(|^[\[<({_*].*[\]>)}_*]$|[?:][*_]*$|^\W*$)");
   return block.kind == Block::Kind::code || block.kind == Block::Kind::heading ||
          prompt.occurs_in(block.text);
 }
 
 std::optional<Question> question_in(const Block& block) {
-  static const Pattern choice(
-      R"(^(.*[:?])[*_]*\s*([(\[]?(?:N/A|[^\s/:]{1,12})(?:\s*/\s*(?:N/A|[^\s/:]{1,12}))+[)\]]?)$)",
-      Pattern::Encoding::bytes);
-  static const Pattern blank(R"(^(.*:)[*_]*\s*(\?+|_{3,}|\.{3}|TODO|TBD|<[^<>/]+>|\[[^\[\]]+\])$)",
-                             Pattern::Encoding::bytes);
+  static const BytePattern choice(
+      R"(^(.*[:?])[*_]*\s*([(\[]?(?:N/A|[^\s/:]{1,12})(?:\s*/\s*(?:N/A|[^\s/:]{1,12}))+[)\]]?)$)");
+  static const BytePattern blank(R"(^(.*:)[*_]*\s*(\?+|_{3,}|\.{3}|TODO|TBD|<[^<>/]+>|\[[^\[\]]+\])$)");
   // A path or a project's name has slashes too.
-  static const Pattern answers(R"((?i)\s/\s|\b(?:yes|no|y|n)\b)", Pattern::Encoding::bytes);
+  static const BytePattern answers(R"((?i)\s/\s|\b(?:yes|no|y|n)\b)");
   if (const auto checkbox = as_checkbox(block)) {
-    static const Pattern condition(R"((?i)\b(?:if|unless)\b)", Pattern::Encoding::bytes);
+    static const BytePattern condition(R"((?i)\b(?:if|unless)\b)");
     return Question{.text = std::string(checkbox->text),
                     .is_optional = says_optional(checkbox->text) || condition.occurs_in(checkbox->text)};
   }
@@ -145,8 +138,8 @@ Template parse_template(std::string path, std::string_view text) {
 }
 
 Strings template_paths(const git::Tree& tree) {
-  static const Pattern name(R"((?i)^(\.github/|docs/|)pull_request_template(?:\.md|\.txt|(/)[^/]+\.md)?$)",
-                            Pattern::Encoding::bytes);
+  static const BytePattern name(
+      R"((?i)^(\.github/|docs/|)pull_request_template(?:\.md|\.txt|(/)[^/]+\.md)?$)");
   const Views folders{".github/", "", "docs/"};
   std::set<std::tuple<bool, ptrdiff_t, std::string>> found;
   for (const git::Entry& entry : tree.entries()) {
@@ -166,7 +159,7 @@ Strings template_paths(const git::Tree& tree) {
 
 std::optional<Checkbox> as_checkbox(const Block& block) {
   // People also write "[x ]", "[]", "[N/A]" and "[✅]", and strike the box out together with its text.
-  static const Pattern checkbox(R"(^~*\[([^\[\]]{0,7})\](?:\s+(.*))?$)", Pattern::Encoding::bytes);
+  static const BytePattern checkbox(R"(^~*\[([^\[\]]{0,7})\](?:\s+(.*))?$)");
   const auto parts = block.kind == Block::Kind::item ? checkbox.groups(block.text) : std::nullopt;
   return parts ? std::optional(Checkbox{!trim(parts->front()).empty(), parts->back()}) : std::nullopt;
 }

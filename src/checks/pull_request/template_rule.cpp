@@ -17,7 +17,7 @@ std::vector<Template> templates_of_base(const Change& change, const std::string&
   std::vector<Template> templates;
   for (const std::string& path : named.empty() ? template_paths(tree) : Strings{named}) {
     if (const auto file = tree.find_file(repository, path, git::Links::inside)) {
-      templates.push_back(parse_template(path, file->read(repository)));
+      templates.push_back(parse_template(path, file->read_text(repository)));
     }
   }
   return templates;

@@ -222,8 +222,7 @@ struct Topic {
   std::set<std::string> words;
 
   explicit Topic(std::string_view path) {
-    static const Pattern affixes(R"(^tests?[-_]|(?:[-_](?:unit)?tests?|[-_]spec|Tests?)$)",
-                                 Pattern::Encoding::bytes);
+    static const BytePattern affixes(R"(^tests?[-_]|(?:[-_](?:unit)?tests?|[-_]spec|Tests?)$)");
     const std::string_view file = file_name_of(path);
     name =
         replace_all(lower(affixes.replace_all(std::string(file.substr(0, file.find('.', 1))), "")), "-", "_");

@@ -9,8 +9,7 @@ std::string stated_reason(std::string_view text) {
   if (!contains(lower(text), "size-exempt")) {
     return "";
   }
-  static const Pattern line(R"((?im)^[ \t]*(?:[-*] )?(?:\*\*)?Size-Exempt(?:\*\*)?:(?:\*\*)?[ \t]*(.*))",
-                            Pattern::Encoding::bytes);
+  static const BytePattern line(R"((?im)^[ \t]*(?:[-*] )?(?:\*\*)?Size-Exempt(?:\*\*)?:(?:\*\*)?[ \t]*(.*))");
   const std::string visible = markdown::without_code_and_comments(text);
   for (const Views& groups : line.all_groups(visible)) {
     const std::string_view reason = trim(groups.front());

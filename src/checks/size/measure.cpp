@@ -92,9 +92,8 @@ class Measurer {
   /// Reads the source files that are still lacking. Returns the content of those `extra_paths` that the head
   /// has.
   std::map<std::string, std::string> read_blobs(const Strings& extra_paths, bool includes_new_files) {
-    Strings names;
-    std::ranges::transform(extra_paths, std::back_inserter(names),
-                           [this](const std::string& path) { return concat(head_.hex, ':', path); });
+    auto names = transformed<Strings>(
+        extra_paths, [this](const std::string& path) { return concat(head_.hex, ':', path); });
     std::vector<size_t> lacking;
     for (size_t i = 0; i < files_.size(); ++i) {
       if (lacks_source(i) && (includes_new_files || !files_[i].pair.is_added())) {

@@ -128,7 +128,7 @@ class Partitioner {
       pending.pop_back();
       if (!reached[cluster]) {
         reached[cluster] = true;
-        std::ranges::copy(clusters_[cluster].*edges, std::back_inserter(pending));
+        append(pending, clusters_[cluster].*edges);
       }
     }
     return reached;

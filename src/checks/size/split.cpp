@@ -58,7 +58,7 @@ std::string slice_title(const std::vector<FileSize>& files, const Slice& slice, 
 
 /// The Signed-off-by and Co-authored-by lines of the original commits, which hold for each slice too.
 std::string trailers_of(const std::vector<git::Commit>& commits) {
-  const Pattern trailer(R"((?im)^(?:signed-off|co-authored)-by:.*\S)", Pattern::Encoding::bytes);
+  const BytePattern trailer(R"((?im)^(?:signed-off|co-authored)-by:.*\S)");
   Views lines;
   for (const git::Commit& commit : commits) {
     add_missing(lines, trailer.matches(commit.message));

@@ -141,11 +141,7 @@ struct AncestryCheck : SliceInStack {
                moved_record != nullptr ? ", then " + moved_record->reparent_hint(moved, onto.branch) : ""));
   }
 
-  Strings branch_names() const {
-    Strings names;
-    std::ranges::transform(stack.slices, std::back_inserter(names), &Slice::branch);
-    return names;
-  }
+  Strings branch_names() const { return transformed<Strings>(stack.slices, &Slice::branch); }
 
   void report_reversed_order() const {
     Strings names = branch_names();

@@ -105,9 +105,8 @@ class LaterImportCheck {
   std::string missing_file(const std::string& importer, const code::Import& import,
                            const code::Language& language) {
     if (!resolver_) {
-      std::vector<git::Entry> later;
-      std::ranges::transform(later_files_, std::back_inserter(later),
-                             [](const auto& file) { return file.second.first; });
+      auto later = transformed<std::vector<git::Entry>>(later_files_,
+                                                        [](const auto& file) { return file.second.first; });
       resolver_.emplace(tree_ = git::Tree(repository_, slice_.tip));
       final_resolver_.emplace(final_tree_ = tree_.with(later));
     }

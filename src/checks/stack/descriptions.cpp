@@ -27,9 +27,8 @@ Numbers only_those_in(Numbers numbers, const Numbers& wanted) {
 /// Whether a line such as "Depends on #12" or "Merge before #12" has the wrong direction. Only a line whose
 /// subject must be this pull request is checked.
 bool has_wrong_direction(std::string_view line, bool is_other_below) {
-  static const Pattern claim(
-      R"((?i)^\W*(?:this (?:pr |pull request )?)?(?:is )?(?:(depends on|stacked on|based on|builds on|(?:merge|land) (?:this )?(?:only )?after)|(?:merge|land) (?:this )?before)\W+(?:pr )?#?(?:\S*/pull/)?\d)",
-      Pattern::Encoding::bytes);
+  static const BytePattern claim(
+      R"((?i)^\W*(?:this (?:pr |pull request )?)?(?:is )?(?:(depends on|stacked on|based on|builds on|(?:merge|land) (?:this )?(?:only )?after)|(?:merge|land) (?:this )?before)\W+(?:pr )?#?(?:\S*/pull/)?\d)");
   const auto groups = claim.groups(line);
   return groups && groups->front().empty() == is_other_below;
 }
@@ -82,7 +81,7 @@ StatedOrder stated_order(std::string_view text, const Numbers& slices, uint32_t 
 }
 
 std::string visible_text(const github::PullRequest& pull) {
-  static const Pattern qualified(R"((([\w.-]+/[\w.-]+)(#|/pull/)\d+))", Pattern::Encoding::bytes);
+  static const BytePattern qualified(R"((([\w.-]+/[\w.-]+)(#|/pull/)\d+))");
   const std::string text =
       markdown::without_code_and_comments(pull.body.value_or(""), markdown::CodeSpans::remove);
   std::string own;
@@ -98,7 +97,7 @@ std::string visible_text(const github::PullRequest& pull) {
 }
 
 Numbers links_in(std::string_view text) {
-  static const Pattern link(R"((&?#|/pull/)(\d{1,9})\b)", Pattern::Encoding::bytes);
+  static const BytePattern link(R"((&?#|/pull/)(\d{1,9})\b)");
   Numbers numbers;
   for (const Views& groups : link.all_groups(text)) {
     // "&#12;" is an HTML entity.
@@ -161,8 +160,7 @@ void report_description(const StackContext& context, Slice& slice, std::string_v
 
 void check_descriptions(const StackContext& context, Stack& stack) {
   const Level level = context.settings.descriptions;
-  Numbers all;
-  std::ranges::transform(stack.pulls(), std::back_inserter(all), &github::PullRequest::number);
+  auto all = transformed<Numbers>(stack.pulls(), &github::PullRequest::number);
   for (Slice& slice : stack.slices) {
     if (all.size() < 2 || !slice.has_open_pull() || !slice.pull->body) {
       continue;

@@ -32,8 +32,7 @@ ParentInference::ParentInference(StackContext& context, const std::string& start
   if (const auto tip = context.slice_named(start).tip) {
     tips_[start] = *tip;
   }
-  git::Oids all;
-  std::ranges::transform(tips_, std::back_inserter(all), [](const auto& entry) { return entry.second; });
+  auto all = transformed<git::Oids>(tips_, [](const auto& entry) { return entry.second; });
   graph_.add(all);
   std::erase_if(tips_, [this](const auto& entry) { return graph_.find(entry.second) == nullptr; });
   if (!tips_.contains(start)) {
@@ -129,17 +128,14 @@ void ParentInference::drop_copies(const std::string& start) {
     return branch != start && is_backup_of(branch, other);
   };
   const Strings all = branches();
-  Strings copies;
-  std::ranges::copy_if(all, std::back_inserter(copies), [&](const std::string& branch) {
+  auto copies = filtered<Strings>(all, [&](const std::string& branch) {
     return std::ranges::any_of(all, [&](const std::string& other) { return is_copy_of(branch, other); });
   });
   std::erase_if(tips_, [&copies](const auto& entry) { return includes(copies, entry.first); });
 }
 
 Strings ParentInference::branches() const {
-  Strings names;
-  std::ranges::transform(tips_, std::back_inserter(names), [](const auto& entry) { return entry.first; });
-  return names;
+  return transformed<Strings>(tips_, [](const auto& entry) { return entry.first; });
 }
 
 /// `branch` contains a present or past tip of `other`. That makes `other` its parent only if `branch` did not

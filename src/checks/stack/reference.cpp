@@ -17,17 +17,15 @@ bool has_marker(const PullRequest& pull) {
 }
 
 bool is_titled_reference(const PullRequest& pull) {
-  static const Pattern tag(
-      R"((?i)[\[(] *ref(?:erence)?\b[^\])]*[\])]|^\W*reference *[:-]|\breference (?:pr|pull request|only)\b)",
-      Pattern::Encoding::bytes);
+  static const BytePattern tag(
+      R"((?i)[\[(] *ref(?:erence)?\b[^\])]*[\])]|^\W*reference *[:-]|\breference (?:pr|pull request|only)\b)");
   return tag.occurs_in(pull.title.value_or(""));
 }
 
 /// A line that links to a pull request outside the stack does not count, because it may be about that one.
 bool says_not_for_merge(const PullRequest& pull, const Pulls& slices) {
-  static const Pattern notice(
-      R"((?i)\bnot[ -](?:\w+ )?(?:for|to be|be)[ -]merg|(?:\bnot|n't|never)[ -]merge|\bDNM\b|\breference only\b)",
-      Pattern::Encoding::bytes);
+  static const BytePattern notice(
+      R"((?i)\bnot[ -](?:\w+ )?(?:for|to be|be)[ -]merg|(?:\bnot|n't|never)[ -]merge|\bDNM\b|\breference only\b)");
   const std::string text = concat(pull.title.value_or(""), '\n', visible_text(pull));
   return std::ranges::any_of(split(text, '\n'), [&](std::string_view line) {
     return notice.occurs_in(line) && std::ranges::all_of(links_in(line), [&](uint32_t number) {
@@ -39,9 +37,8 @@ bool says_not_for_merge(const PullRequest& pull, const Pulls& slices) {
 
 /// 2 if a slice clearly calls `pull` the reference, and 1 if it only uses that word next to the link.
 int mention_score(const PullRequest& pull, const Pulls& slices) {
-  static const Pattern explicit_mention(
-      R"((?i)reference (?:pr|pull|branch)|the reference,|(?:whole|full|complete|entire) (?:change|diff))",
-      Pattern::Encoding::bytes);
+  static const BytePattern explicit_mention(
+      R"((?i)reference (?:pr|pull|branch)|the reference,|(?:whole|full|complete|entire) (?:change|diff))");
   int score = 0;
   for (const PullRequest* slice : slices) {
     const std::string text = visible_text(*slice);

@@ -31,7 +31,7 @@ void add_slice(Result& result, const Slice& slice, const std::string& state, con
                                    problems.empty() ? "" : '\n' + problems),
                             own.status == Status::pass && !slice.is_open() ? Status::skipped : own.status,
                             parent_box});
-  std::ranges::move(own.findings, std::back_inserter(result.findings));
+  append(result.findings, std::move(own.findings));
 }
 
 }  // namespace

@@ -32,9 +32,8 @@ class LandedPatchSearch {
 
   /// `slices` are those that left trunk at `fork`.
   void run(const git::Oid& fork, const std::vector<Slice*>& slices) {
-    std::vector<git::PatchId> all;
-    std::ranges::transform(context_.patch_ids, std::back_inserter(all),
-                           [](const auto& entry) { return entry.second; });
+    auto all = transformed<std::vector<git::PatchId>>(context_.patch_ids,
+                                                      [](const auto& entry) { return entry.second; });
     trunk_steps_ = first_parent_steps(context_.repository, stack_.trunk.tip, fork);
     trunk_patches_ = patch_ids_of(context_.repository, trunk_steps_, paths_of(all));
     if (std::ranges::all_of(trunk_patches_, &git::PatchId::empty)) {

@@ -75,8 +75,7 @@ std::optional<Marker> marker_in(std::string_view title) {
   if (!contains(title, "/")) {
     return std::nullopt;
   }
-  static const Pattern marker(R"((\[ *([1-9]\d{0,2}) */ *([1-9]\d{0,2}|[nN]) *\]))",
-                              Pattern::Encoding::bytes);
+  static const BytePattern marker(R"((\[ *([1-9]\d{0,2}) */ *([1-9]\d{0,2}|[nN]) *\]))");
   const auto groups = marker.groups(title);
   if (!groups) {
     return std::nullopt;
@@ -117,9 +116,8 @@ void check_titles(StackContext& context, Stack& stack) {
   if (context.settings.titles == Level::off) {
     return;
   }
-  std::vector<std::optional<Marker>> markers;
-  std::ranges::transform(stack.slices, std::back_inserter(markers),
-                         [&context](const Slice& slice) { return marker_in(title_of(context, slice)); });
+  auto markers = transformed<std::vector<std::optional<Marker>>>(
+      stack.slices, [&context](const Slice& slice) { return marker_in(title_of(context, slice)); });
   const std::vector<uint32_t> positions = expected_positions(markers);
   // The right total is the one that most open slices give, of those that are large enough.
   std::map<uint32_t, size_t> votes;

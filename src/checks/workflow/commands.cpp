@@ -143,7 +143,7 @@ Result final_result(const Checkout& checkout, const TaskStatus& status, std::vec
   const git::Repository& repository = *checkout.change.repository;
   const Task& task = status.task();
   const auto committed = checkout.change.tree->find_file(repository, task.ledger_path());
-  if (!committed || !contains(committed->read(repository), task.ledger().events().back().hash)) {
+  if (!committed || !contains(committed->read_text(repository), task.ledger().events().back().hash)) {
     result.findings.push_back(
         note("workflows/ledger", concat("commit ", task.ledger_path(), " with the task's other files")));
   }
@@ -187,8 +187,7 @@ Event complete_event(const Checkout& checkout, const TaskStatus& status, Event e
   event.time = current_time();
   event.stage = event.stage.empty() ? machine.stage().name : event.stage;
   if (machine.plan().index_of(event.stage) == machine.plan().stages.size()) {
-    Strings names;
-    std::ranges::transform(machine.plan().stages, std::back_inserter(names), &Stage::name);
+    auto names = transformed<Strings>(machine.plan().stages, &Stage::name);
     throw UsageError(concat("unknown stage '", event.stage, "'; ", suggest(event.stage, names)));
   }
   if (event.kind != Event::Kind::variant) {

@@ -255,14 +255,13 @@ Record GateEvidence::record() const {
 std::vector<GateEvidence> WorkflowsData::evidence() const {
   std::vector<GateEvidence> all;
   for (const TaskStatus& task : tasks) {
-    std::ranges::move(task.evidence(), std::back_inserter(all));
+    append(all, task.evidence());
   }
   return all;
 }
 
 Record WorkflowsData::record() const {
-  Records summaries;
-  std::ranges::transform(tasks, std::back_inserter(summaries), &TaskStatus::summary_record);
+  auto summaries = transformed<Records>(tasks, &TaskStatus::summary_record);
   return {{"works", summaries}, {"evidence", records_of(evidence())}};
 }
 

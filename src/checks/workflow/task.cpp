@@ -18,7 +18,7 @@ std::string artifact_digest(const git::Repository& repository, const git::Tree& 
                             const std::string& path) {
   if (const auto file = tree.find_file(repository, path, git::Links::inside)) {
     // A byte order mark or other line endings do not count as an edit.
-    const std::string text = replace_all(without_bom(file->read(repository)), "\r\n", "\n");
+    const std::string text = replace_all(file->read_text(repository), "\r\n", "\n");
     return trim(text).empty() ? "" : Hasher().add(text).digest().hex;
   }
   Hasher hasher;

@@ -28,7 +28,7 @@ struct Verifier {
   std::optional<TaskStatus> open(const std::string& folder) const {
     const std::string path = ledger_path(folder);
     if (const auto file = change.tree->find_file(*change.repository, path, git::Links::inside)) {
-      const Task task(change.repository, workflows, folder, file->read(*change.repository));
+      const Task task(change.repository, workflows, folder, file->read_text(*change.repository));
       return TaskStatus(task, task.event_for(*change.tree), *context.program);
     }
     for (const Workflow& workflow : workflows) {
@@ -216,7 +216,7 @@ Result check_workflows(const RuleInput& input, const WorkflowsSettings& settings
     try {
       const auto status = verifier.open(folder);
       if (status) {
-        std::ranges::move(verifier.check_integrity(*status), std::back_inserter(result.findings));
+        append(result.findings, verifier.check_integrity(*status));
       }
       if (!status || !is_range || status->task().is_unchanged_since(verifier.starts)) {
         continue;
@@ -276,8 +276,8 @@ Report verify_tasks(const Change& change, const Policy& policy, const Context& c
           options.task.empty() ? !folder.empty() : lower(file_name_of(folder)) == lower(options.task);
       if (const auto status = is_wanted ? verifier.open(folder) : std::nullopt) {
         if (options.rerun_on && status->task().machine().has_passed_all()) {
-          std::ranges::move(run_final_gates(status->task(), *options.rerun_on, policy, context).results,
-                            std::back_inserter(report.results));
+          append(report.results,
+                 std::move(run_final_gates(status->task(), *options.rerun_on, policy, context).results));
         }
         report.results.push_back(verify_task(verifier, *status, options));
       }

@@ -10,6 +10,7 @@
 #include "cli/resolve.hpp"
 #include "engine/changes.hpp"
 #include "gates/runner.hpp"
+#include "settings/prove.hpp"
 
 namespace gatehouse::cli {
 namespace {
@@ -18,11 +19,25 @@ struct BaselineOptions : CheckOptions {
   bool prune = false;
 };
 
-/// The ids of the checks that find faults in files.
+struct BaselineFigures {
+  size_t accepted = 0;
+  size_t added = 0;
+  size_t pruned = 0;
+  Strings checks;
+
+  Record record() const {
+    return {{"accepted", static_cast<int64_t>(accepted)},
+            {"added", static_cast<int64_t>(added)},
+            {"pruned", static_cast<int64_t>(pruned)},
+            {"checks", checks}};
+  }
+};
+
+/// The ids of the checks that find problems in files.
 Strings recordable_checks(const Policy& policy) {
   Strings ids;
   for (const Rule& rule : all_rules()) {
-    if (policy.rule(rule.id) != nullptr && rule.id != "prove" &&
+    if (policy.rule(rule.id) != nullptr && rule.id != ProveSettings::id &&
         (rule.reads == Reads::files || rule.reads == Reads::builds)) {
       ids.emplace_back(rule.id);
     }
@@ -48,18 +63,19 @@ Report find_all(const Change& change, const Policy& policy, const BaselineOption
   std::vector<Result> imported = imported_results(options, *change.repository, policy, context);
   context.only = context.only.empty() && imported.empty() ? recordable : context.only;
   Report report = context.only.empty() ? Report{} : run_checks(change, policy, all_rules(), context);
-  // What a linter needs, such as a build, counts only if it stands in the way.
+  // What a linter needs, such as a build, counts only if it has failed or is blocked.
   std::erase_if(report.results, [&recordable](const Result& result) {
     return !includes(recordable, result.rule) && result.status < Status::blocked;
   });
-  std::ranges::move(imported, std::back_inserter(report.results));
+  append(report.results, std::move(imported));
   return report;
 }
 
-/// Whether it may have missed faults, so that their entries would seem to be gone.
+/// Whether it may have missed problems, so that their entries would seem to be gone.
 bool is_incomplete(const Result& result) {
-  return std::ranges::any_of(result.findings, [](const Finding& finding) {
-    return finding.blocks || (finding.code.starts_with("gate/") && finding.level != Level::note);
+  return std::ranges::any_of(result.findings, [&result](const Finding& finding) {
+    const bool is_about_gate = is_gate_id(result.rule) && finding.origin == Finding::Origin::gatehouse;
+    return finding.blocks || (is_about_gate && finding.level != Level::note);
   });
 }
 
@@ -69,8 +85,7 @@ std::string code_prefix_of(const Result& result) {
 }
 
 std::vector<Finding> compile_errors_among(std::vector<Finding> findings) {
-  std::erase_if(findings,
-                [](const Finding& finding) { return !finding.code.ends_with("/clang-diagnostic-error"); });
+  std::erase_if(findings, [](const Finding& finding) { return finding.origin != Finding::Origin::compiler; });
   for (Finding& finding : findings) {
     finding.code = "baseline/compile-error";
     finding.hint =
@@ -114,10 +129,7 @@ Result update(const Report& found, const Change& change, bool only_prunes) {
   if (later.entries() != earlier.entries()) {
     AtomicFile(root / baseline_file_name, later.text()).commit();
   }
-  result.untyped = {{"accepted", static_cast<int64_t>(later.entries().size())},
-                    {"added", static_cast<int64_t>(added)},
-                    {"pruned", static_cast<int64_t>(pruned)},
-                    {"checks", checks}};
+  result.data = RuleData(BaselineFigures{later.entries().size(), added, pruned, checks});
   result.summary =
       concat(baseline_file_name, " accepts ", pluralize(later.entries().size(), "finding"), ": ", added,
              " added, ", pruned, " pruned; checked ", checks.empty() ? "nothing" : join(checks, ", "));
@@ -125,7 +137,7 @@ Result update(const Report& found, const Change& change, bool only_prunes) {
     result.findings.push_back(
         note("baseline/not-accepted", concat(pluralize(unknown, "new finding"), " stayed out of it")));
   }
-  std::ranges::move(compile_errors_among(findings), std::back_inserter(result.findings));
+  append(result.findings, compile_errors_among(findings));
   result.update_status(Level::warn);
   return result;
 }

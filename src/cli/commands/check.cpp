@@ -16,7 +16,7 @@ ExitCode check_command(const CheckOptions& options) {
   change.head_name = options.head.value_or("HEAD");
   std::vector<Result> imported = imported_results(options, repository, policy, context);
   Report report = run_checks(change, policy, all_rules(), context);
-  std::ranges::move(imported, std::back_inserter(report.results));
+  append(report.results, std::move(imported));
   return print_report(report, options.format);
 }
 

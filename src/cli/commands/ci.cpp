@@ -42,7 +42,7 @@ Report check_event(const git::Repository& repository, github::Event event, const
   }
   std::vector<Result> imported = imported_results(options, repository, run.policy, context);
   Report report = run.execute(context);
-  std::ranges::move(imported, std::back_inserter(report.results));
+  append(report.results, std::move(imported));
   return report;
 }
 

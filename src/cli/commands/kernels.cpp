@@ -70,7 +70,7 @@ ExitCode kernels_command(const KernelsOptions& options) {
   Policy policy = resolve_policy(repository, options);
   const Change change = resolve_change(repository, policy, options);
   std::vector<Finding> notes = add_rule_if_unnamed(policy, change);
-  std::ranges::move(note_uncommitted_edits(repository, options), std::back_inserter(notes));
+  append(notes, note_uncommitted_edits(repository, options));
 
   Context context = resolve_context(options, policy);
   context.architectures = options.architectures;
@@ -95,8 +95,8 @@ ExitCode kernels_command(const KernelsOptions& options) {
         skipped("tests", not_run("gate", "no kernel was run, as the policy names no `tests`")));
   }
   Report report = run_checks(change, policy, all_rules(), context);
-  std::ranges::move(notes, std::back_inserter(report.results.front().findings));
-  std::ranges::move(left_out, std::back_inserter(report.results));
+  append(report.results.front().findings, std::move(notes));
+  append(report.results, std::move(left_out));
   return print_report(report, options.format);
 }
 

@@ -40,7 +40,7 @@ review::Stamp recorded_stamp(const git::Repository& repository, const std::strin
     }
     return {commit.value_or(git::Oid(argument))};
   }
-  const auto stamp = review::Stamp::find(read_argument_file(argument, max_input_bytes));
+  const auto stamp = review::Stamp::find(read_argument_text(argument, max_input_bytes));
   if (!stamp) {
     throw UsageError(concat(
         argument, " contains no review stamp; name an earlier bundle, or the commit that was reviewed"));
@@ -74,11 +74,10 @@ ExitCode review_command(const ReviewOptions& options) {
   const Context context = context_for_run(run, options);
   std::vector<Result> imported = imported_results(options, repository, run.policy, context);
   review::Bundle bundle = review::make_bundle(run, context);
-  std::ranges::move(imported, std::back_inserter(bundle.report.results));
+  append(bundle.report.results, std::move(imported));
   for (const std::string& file : options.evidence) {
-    std::ranges::move(
-        review::evidence_from_json(read_argument_file(file, max_input_bytes), file, bundle.stamp.head),
-        std::back_inserter(bundle.evidence));
+    append(bundle.evidence,
+           review::evidence_from_json(read_argument_file(file, max_input_bytes), file, bundle.stamp.head));
   }
   if (recorded) {
     bundle.freshness = compare_stamps(*recorded, bundle.stamp, run.target);

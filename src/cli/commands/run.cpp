@@ -15,8 +15,7 @@ ExitCode run_command(const RunOptions& options) {
   const auto repository = resolve_repository(options);
   const Policy policy = resolve_policy(repository, options);
   const std::string name = gate_name(options.gate);
-  Strings names;
-  std::ranges::transform(policy.gates, std::back_inserter(names), &Gate::name);
+  auto names = transformed<Strings>(policy.gates, &Gate::name);
   if (!includes(names, name)) {
     throw UsageError(concat("unknown gate '", name, "'; ", suggest(name, names)));
   }

@@ -8,9 +8,7 @@ std::vector<CommitFile> files_of_commits(const std::vector<git::Commit>& commits
   if (change.kind != Change::Kind::range || commits.size() < (with_heads ? 1U : 2U)) {
     return {};
   }
-  git::Oids oids;
-  std::ranges::transform(commits, std::back_inserter(oids),
-                         [](const git::Commit& commit) { return *commit.oid; });
+  auto oids = transformed<git::Oids>(commits, [](const git::Commit& commit) { return *commit.oid; });
   std::vector<CommitFile> files;
   for (auto& [commit, file] : files_by_commit(*change.repository, oids)) {
     const git::Entry* last = change.tree->find(file.path);

@@ -28,9 +28,7 @@ void warn_in_fixtures(Result& result, const Strings& fixtures);
 
 template <typename File>
 git::Oids oids_of(const std::vector<File>& files) {
-  git::Oids oids;
-  std::ranges::transform(files, std::back_inserter(oids), &git::Entry::oid);
-  return oids;
+  return transformed<git::Oids>(files, &git::Entry::oid);
 }
 
 }  // namespace gatehouse

@@ -66,7 +66,7 @@ bool is_markdown_path(std::string_view path) {
 const Views& TextFile::comments() const {
   if (!comments_) {
     // This avoids code/markdown.hpp because the commit-msg hook links this file, and must not link cmark-gfm.
-    static const Pattern html_comment("(?s)<!--.*?-->", Pattern::Encoding::bytes);
+    static const BytePattern html_comment("(?s)<!--.*?-->");
     comments_ = language() != nullptr ? comments_in(text_, *language())
                 : is_markdown()       ? html_comment.matches(text_)
                                       : Views{};
@@ -132,9 +132,8 @@ TextFindings TextCheck::run(std::string_view rule, const TextFile& file) const {
 }
 
 std::optional<Waiver> waiver_on(const TextFile& file, size_t number, size_t last) {
-  static const Pattern syntax(
-      R"((?i)(gatehouse)(?::[ \t]*|-)allow[ \t:(\[]+([\w./-]*\w(?:[ \t]*,[ \t]*[\w./-]*\w)*)(.*))",
-      Pattern::Encoding::bytes);
+  static const BytePattern syntax(
+      R"((?i)(gatehouse)(?::[ \t]*|-)allow[ \t:(\[]+([\w./-]*\w(?:[ \t]*,[ \t]*[\w./-]*\w)*)(.*))");
   const auto groups = syntax.groups(file.lines().at(number - 1));
   if (!groups || (file.language() != nullptr && !file.is_in_comment(groups->front()))) {
     return std::nullopt;
@@ -146,7 +145,7 @@ std::optional<Waiver> waiver_on(const TextFile& file, size_t number, size_t last
   const std::string rest =
       concat(groups->back(), trim(groups->back()) == ":" && number + 1 < last ? file.lines()[number] : "");
   // Another tool's directive is not a reason, and neither is the placeholder from the hint.
-  static const Pattern no_reason(R"((?s)(?:\*/|-->|\bnoqa\b|\bNOLINT|<reason>).*)", Pattern::Encoding::bytes);
+  static const BytePattern no_reason(R"((?s)(?:\*/|-->|\bnoqa\b|\bNOLINT|<reason>).*)");
   const std::string reason = no_reason.replace_all(rest, "");
   waiver.reason = trim(std::string(std::ranges::find_if(reason, is_word_byte), reason.end()));
   return waiver;

@@ -7,10 +7,8 @@ namespace {
 
 /// Splits off the check's name: "text [name]" as compilers have it, "text (name)", or "E501 text".
 void set_message_and_code(Finding& finding, std::string_view text) {
-  static const Pattern trailing(R"(^(.*\S)\s+(?:\[([\w+=./,-]+)\]|\((\w+(?:[-/]\w+)+)\))(?: \[\d\])?$)",
-                                Pattern::Encoding::bytes);
-  static const Pattern leading(R"(^\[?([A-Z]{1,5}\d{3,4}|#\d+(?:-D)?)[:\]]? (?:\[\*\] )?(.*))",
-                               Pattern::Encoding::bytes);
+  static const BytePattern trailing(R"(^(.*\S)\s+(?:\[([\w+=./,-]+)\]|\((\w+(?:[-/]\w+)+)\))(?: \[\d\])?$)");
+  static const BytePattern leading(R"(^\[?([A-Z]{1,5}\d{3,4}|#\d+(?:-D)?)[:\]]? (?:\[\*\] )?(.*))");
   finding.message = text;
   if (const auto first = leading.groups(text)) {
     finding.code = first->at(0);
@@ -27,8 +25,8 @@ void set_message_and_code(Finding& finding, std::string_view text) {
 /// ruff and rustc give the location on a line of its own: "F401 text" or "warning: text", then " -->
 /// a.py:3:1".
 std::optional<Finding> parse_arrow_line(std::string_view above, std::string_view line) {
-  static const Pattern arrow(R"(^\s*--> (.+?):(\d{1,9}):\d+$)", Pattern::Encoding::bytes);
-  static const Pattern labelled(R"(^([\w-]+)(?:\[([\w:-]+)\])?: (.*))", Pattern::Encoding::bytes);
+  static const BytePattern arrow(R"(^\s*--> (.+?):(\d{1,9}):\d+$)");
+  static const BytePattern labelled(R"(^([\w-]+)(?:\[([\w:-]+)\])?: (.*))");
   const auto place = contains(line, "--> ") ? arrow.groups(line) : std::nullopt;
   const auto label = place ? labelled.groups(above) : std::nullopt;
   if (!place || (label && includes(Views{"note", "help", "info"}, label->front()))) {
@@ -46,14 +44,12 @@ std::optional<Finding> parse_arrow_line(std::string_view above, std::string_view
 /// Parses "a.py:2 E200 text", grep's "a.py:2:text", "a.py: error: text", and the forms of pyright, cppcheck,
 /// isort, black and ESLint's `compact`.
 std::optional<Finding> parse_loose_line(std::string_view line) {
-  static const Pattern with_line(
-      R"(^\s*\[?([^\s:][^:]*):(?: line )?(\d{1,9})(?:[:-]\d+|, col \d+)*[\s:,\]][\s:-]*(\S.*))",
-      Pattern::Encoding::bytes);
-  static const Pattern of_file(R"(^([^\s:][^:]*)():\s+((?:(?i:error|warning)\b|[A-Z]{1,5}\d{3,4}\b).*))",
-                               Pattern::Encoding::bytes);
-  static const Pattern after_level(R"(^(?i:error|warning): ([^\s:]+)():? (\S.*))", Pattern::Encoding::bytes);
-  static const Pattern unformatted(R"(^(?i:would reformat):? (\S.*)()())", Pattern::Encoding::bytes);
-  static const Pattern remark(R"(^(?i:note|info(?:rmation)?|remark)\b)", Pattern::Encoding::bytes);
+  static const BytePattern with_line(
+      R"(^\s*\[?([^\s:][^:]*):(?: line )?(\d{1,9})(?:[:-]\d+|, col \d+)*[\s:,\]][\s:-]*(\S.*))");
+  static const BytePattern of_file(R"(^([^\s:][^:]*)():\s+((?:(?i:error|warning)\b|[A-Z]{1,5}\d{3,4}\b).*))");
+  static const BytePattern after_level(R"(^(?i:error|warning): ([^\s:]+)():? (\S.*))");
+  static const BytePattern unformatted(R"(^(?i:would reformat):? (\S.*)()())");
+  static const BytePattern remark(R"(^(?i:note|info(?:rmation)?|remark)\b)");
   for (const Pattern* form : {&with_line, &of_file, &after_level, &unformatted}) {
     if (const auto parts = form->groups(line)) {
       Finding finding{.code = "",
@@ -69,17 +65,14 @@ std::optional<Finding> parse_loose_line(std::string_view line) {
 }
 
 LinterReport parse_compiler_lines(std::string_view output) {
-  static const Pattern diagnostic(
+  static const BytePattern diagnostic(
       R"(^([^\s:|](?:[^:|]|:[^\s\d:|])*?)(?::(\d{1,9})(?::\d+)?:|\((\d{1,9})(?:,\d+)?\) ?:|:(\d{1,9}):\d+)\s+)"
-      R"((?:((?i:fatal error|error|warning|note|remark|info))(?::\s*|\s+([A-Z]+\d+|#\d+(?:-D)?):\s*))?(\S.*))",
-      Pattern::Encoding::bytes);
+      R"((?:((?i:fatal error|error|warning|note|remark|info))(?::\s*|\s+([A-Z]+\d+|#\d+(?:-D)?):\s*))?(\S.*))");
   // These only look like findings: an include chain, a timestamp, and a file name within a sentence.
-  static const Pattern context(
-      R"(^(?:In file included from |\[?[\d/T -]+$|\S*\s\S*\s\S*\s\S*\s|make(?:\[\d+\])?$))",
-      Pattern::Encoding::bytes);
-  static const Pattern template_trace(
-      R"(^(?:required (?:from|by|for) |in .constexpr. |recursively |\[ skipping ))",
-      Pattern::Encoding::bytes);
+  static const BytePattern context(
+      R"(^(?:In file included from |\[?[\d/T -]+$|\S*\s\S*\s\S*\s\S*\s|make(?:\[\d+\])?$))");
+  static const BytePattern template_trace(
+      R"(^(?:required (?:from|by|for) |in .constexpr. |recursively |\[ skipping ))");
   LinterReport report;
   std::vector<Finding>& findings = report.findings;
   const std::string plain = without_colours(output);
@@ -133,13 +126,11 @@ std::string path_in_tree(const std::string& given, const fs::path& folder, const
 
 /// Detects the formats of ESLint, ShellCheck, CI annotations and XML, and a total that is too high.
 bool has_unparsed_findings(std::string_view text, size_t understood) {
-  static const Pattern other_form(
-      R"((?m)^::(?:error|warning)\b|^##(?:vso|teamcity)\[|^[ \t]+\d+:\d+[ \t]+(?:error|warning)\b|^In .* line \d+:|^<\?xml)",
-      Pattern::Encoding::bytes);
-  static const Pattern bare_place(R"((?m)^\s+\d+:\d+\s+\S)", Pattern::Encoding::bytes);
-  static const Pattern count(
-      R"((?m)^(?:Found|Summary:) (\d+) (?:error|issue|violation|problem|warning)|\b(\d+) problems?\b)",
-      Pattern::Encoding::bytes);
+  static const BytePattern other_form(
+      R"((?m)^::(?:error|warning)\b|^##(?:vso|teamcity)\[|^[ \t]+\d+:\d+[ \t]+(?:error|warning)\b|^In .* line \d+:|^<\?xml)");
+  static const BytePattern bare_place(R"((?m)^\s+\d+:\d+\s+\S)");
+  static const BytePattern count(
+      R"((?m)^(?:Found|Summary:) (\d+) (?:error|issue|violation|problem|warning)|\b(\d+) problems?\b)");
   const auto is_more = [understood](const Views& numbers) {
     return parse_number(concat(numbers[0], numbers[1])).value_or(0) > understood;
   };
@@ -163,7 +154,7 @@ LinterReport parse_linter_report(std::string_view text, const std::string& sourc
     throw Blocked(concat(source, " is not in UTF-8; save it in that encoding"));
   }
   // If a linter's own JSON format were read as lines, it would seem to have no findings.
-  static const Pattern json(R"(^(?:\{|\[\s*[\]{]))", Pattern::Encoding::bytes);
+  static const BytePattern json(R"(^(?:\{|\[\s*[\]{]))");
   if (json.occurs_in(content)) {
     return parse_sarif(content, source);
   }
@@ -216,6 +207,8 @@ std::vector<Finding> resolve_findings(LinterReport report, const std::string& na
     // finding.
     finding.fingerprint_key =
         concat(line, line.empty() || finding.code.empty() ? without_digits(finding.message) : "");
+    finding.origin =
+        finding.code == "clang-diagnostic-error" ? Finding::Origin::compiler : Finding::Origin::linter;
     finding.code = concat(name, '/', finding.code.empty() ? "finding" : finding.code);
   }
   return findings;

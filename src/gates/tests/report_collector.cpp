@@ -113,7 +113,7 @@ std::optional<TestCases> ReportCollector::collect(std::string_view log) const {
   if (!junit_.empty()) {
     return written.cases;
   }
-  std::ranges::move(requested.cases, std::back_inserter(written.cases));
+  append(written.cases, std::move(requested.cases));
   if (by_ctest) {
     return merged(*by_ctest, written.cases);
   }

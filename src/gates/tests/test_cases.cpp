@@ -143,9 +143,8 @@ std::optional<TestCases> parse_junit(std::string_view xml, const std::string& so
 }
 
 std::optional<TestCases> parse_ctest_log(std::string_view log) {
-  static const Pattern line(
-      R"((?m)^ *\d+/\d+ Test +#\d+: (.+?) \.*(?:   |\*\*\*)([A-Z][^\n]*?) +([\d.]+) sec\r?$)",
-      Pattern::Encoding::bytes);
+  static const BytePattern line(
+      R"((?m)^ *\d+/\d+ Test +#\d+: (.+?) \.*(?:   |\*\*\*)([A-Z][^\n]*?) +([\d.]+) sec\r?$)");
   const std::string text = without_colours(log);
   // Within one run of CTest the last result counts, because --repeat runs a test again.
   std::map<std::pair<size_t, std::string_view>, Views> lines;
@@ -181,8 +180,7 @@ std::optional<TestCases> tests_if_none_ran(std::string_view log) {
     return std::nullopt;
   }
   for (const RunnerSummary& summary : summaries) {
-    for (const Views& counts :
-         Pattern(concat("(?m)", summary.pattern), Pattern::Encoding::bytes).all_groups(text)) {
+    for (const Views& counts : BytePattern(concat("(?m)", summary.pattern)).all_groups(text)) {
       const uint32_t left_out = parse_number(counts[1]).value_or(0);
       if (parse_number(counts[0]).value_or(0) > (summary.counts_skipped ? left_out : 0)) {
         return std::nullopt;

@@ -11,8 +11,7 @@ bool is_in_identifier(char c) {
 }
 
 std::vector<TestDefinition> python_tests(const std::string& module, std::string_view text) {
-  static const Pattern definition(R"((?m)^([ \t]*)(?:async +)?(class|def) +([^\s(:\[]+))",
-                                  Pattern::Encoding::bytes);
+  static const BytePattern definition(R"((?m)^([ \t]*)(?:async +)?(class|def) +([^\s(:\[]+))");
   std::vector<TestDefinition> tests;
   std::string group;
   for (const Views& found : definition.all_groups(text)) {
@@ -29,9 +28,7 @@ std::vector<TestDefinition> python_tests(const std::string& module, std::string_
 
 /// The first group of the pattern is a test's suite, and the others are its name. Null for other languages.
 const Pattern* definition_pattern(const fs::path& file) {
-  const auto compiled = [](const std::string& expression) {
-    return Pattern(expression, Pattern::Encoding::bytes);
-  };
+  const auto compiled = [](const std::string& expression) { return BytePattern(expression); };
   static const std::pair<Views, Pattern> languages[] = {
       {{".c", ".cc", ".cpp", ".cxx", ".cu", ".cuh", ".h", ".hpp", ".hip", ".inl", ".mm"},
        compiled(R"re((?m)^[ \t]*(?:(?:\w+_)?TEST(?:_[FP])?\s*\(\s*(\w+)\s*,\s*(\w+)\s*\)|)re"
@@ -119,8 +116,8 @@ TestNames tests_added_by(const git::Repository& repository, const std::vector<gi
   std::vector<TestDefinition> added;
   std::vector<TestDefinition> removed;
   for (const auto& [before, after] : files) {
-    std::ranges::move(subtract_old(defined[&after], defined[&before], key_of), std::back_inserter(added));
-    std::ranges::move(subtract_old(defined[&before], defined[&after], key_of), std::back_inserter(removed));
+    append(added, subtract_old(defined[&after], defined[&before], key_of));
+    append(removed, subtract_old(defined[&before], defined[&after], key_of));
   }
   return TestNames(subtract_old(added, removed, key_of));
 }
