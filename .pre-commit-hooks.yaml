@@ -1,7 +1,7 @@
 # For pre-commit and prek. Gatehouse's programs must be on PATH; see docs/managers.md.
 - id: gatehouse-pre-commit
   name: gatehouse
-  description: Judges what is staged.
+  description: Checks the staged changes.
   entry: gatehouse-pre-commit
   language: system
   stages: [pre-commit]
@@ -11,7 +11,7 @@
   minimum_pre_commit_version: 3.2.0
 - id: gatehouse-commit-msg
   name: gatehouse
-  description: Judges the commit message.
+  description: Checks the commit message.
   entry: gatehouse-commit-msg
   language: system
   stages: [commit-msg]
@@ -20,7 +20,7 @@
   minimum_pre_commit_version: 3.2.0
 - id: gatehouse-pre-push
   name: gatehouse
-  description: Judges the pushed commits, and runs the gates.
+  description: Checks the pushed commits, and runs the gates.
   entry: gatehouse-pre-push
   language: system
   stages: [pre-push]

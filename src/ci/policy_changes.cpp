@@ -108,7 +108,7 @@ std::optional<Finding> check_baseline_file(const Target& target) try {
         "policy/baseline-grows",
         concat("the baseline accepts ", pluralize(added.size(), "more finding"), "; ", after_merge)};
     for (const auto& entry : std::span(added).first(std::min(added.size(), max_listed_entries))) {
-      finding.detail += concat(entry.path, ' ', entry.code, ' ', entry.remark, '\n');
+      finding.detail += concat(entry.path, ' ', entry.code, ' ', entry.comment, '\n');
     }
     return in_file(baseline_file_name, Level::warn, finding);
   }

@@ -106,7 +106,12 @@ std::optional<Report> check_agent_limits(AgentAction action) {
   } else if (commits) {
     result.findings = policy_edits(repository, agent);
   }
-  return result.findings.empty() ? std::nullopt : std::optional(Report{.results = {std::move(result)}});
+  if (result.findings.empty()) {
+    return std::nullopt;
+  }
+  Report report;
+  report.results.push_back(std::move(result));
+  return report;
 }
 
 ExitCode report_from_hook(const Report& report, std::string_view action) {

@@ -35,10 +35,10 @@ Baseline::Entry parse_entry(std::string_view line, size_t number) {
 
 /// Printable ASCII, so that git never takes the file for binary.
 std::string comment_for(std::string_view message) {
-  std::string remark(message.substr(0, max_comment_length));
+  std::string comment(message.substr(0, max_comment_length));
   std::ranges::replace_if(
-      remark, [](char c) { return c < ' ' || c > '~'; }, ' ');
-  return std::string(trim(remark));
+      comment, [](char c) { return c < ' ' || c > '~'; }, ' ');
+  return std::string(trim(comment));
 }
 
 std::string kind_of(const Baseline::Entry& entry) {
@@ -130,7 +130,7 @@ std::string Baseline::text() const {
                             "\n# Accepted findings, one to a line. `gatehouse baseline` writes this file.\n");
   for (const Entry& entry : entries_) {
     text += concat(percent_encoded(entry.path), ' ', percent_encoded(entry.code), ' ', entry.fingerprint,
-                   entry.remark.empty() ? "" : " ", entry.remark, '\n');
+                   entry.comment.empty() ? "" : " ", entry.comment, '\n');
   }
   return text;
 }
@@ -170,7 +170,7 @@ std::vector<const Baseline::Entry*> Baseline::match(const std::vector<Finding>& 
   // A linter reports a problem of the whole file at line 1, whatever that line holds now.
   const std::set<const Entry*> used(found.begin(), found.end());
   const auto key_of = [](const Entry& entry) {
-    return concat(entry.path, '\0', lower(entry.code), '\0', entry.remark);
+    return concat(entry.path, '\0', lower(entry.code), '\0', entry.comment);
   };
   std::multimap<std::string, const Entry*> unused;
   for (const Entry& entry : entries_) {

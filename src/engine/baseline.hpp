@@ -16,7 +16,7 @@ class Baseline {
     std::string code;
     std::string fingerprint;
     /// For whoever reviews the file. In matching it counts only for a finding at line 1.
-    std::string remark;
+    std::string comment;
 
     auto operator<=>(const Entry&) const = default;
   };

@@ -15,7 +15,7 @@ struct Counterpart {
   std::string_view rule;
   std::string_view hook;
   /// A script that gives both something to find.
-  std::string_view fault;
+  std::string_view bad_change;
 };
 
 constexpr Counterpart counterparts[] = {
@@ -67,7 +67,7 @@ class ContentBenchmark {
     shell_.ok("git init -q; git add -A; git commit -qm Start");
     // A check that finds nothing would win.
     for (const Counterpart& pair : counterparts) {
-      shell_.ok(concat(pair.fault, "; git add -A; if gatehouse check --staged --only ", pair.rule,
+      shell_.ok(concat(pair.bad_change, "; git add -A; if gatehouse check --staged --only ", pair.rule,
                        " || prek run ", pair.hook.substr(0, pair.hook.find(',')),
                        "; then exit 1; fi; git reset -q --hard"));
     }

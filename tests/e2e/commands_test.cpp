@@ -86,7 +86,7 @@ TEST_F(Commands, JsonHasTheDocumentedShape) {
   EXPECT_EQ(Json::parse(ok("gatehouse check --only build --format json"))["results"][0]["cached"], true);
 }
 
-TEST_F(Commands, CheckJudgesThisBranchSinceItLeftTrunk) {
+TEST_F(Commands, CheckChecksThisBranchSinceItLeftTrunk) {
   start();
   ok("git branch topic");
   commit_unchecked("trunk.cpp", untidy, credited);

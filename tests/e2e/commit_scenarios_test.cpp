@@ -100,7 +100,7 @@ TEST_F(CommitScenario, S06_PassingHooksChangeNoMtime) {
   EXPECT_EQ(ok(times), before);
 }
 
-TEST_F(CommitScenario, S13_CommitAllJudgesTheWorkingFiles) {
+TEST_F(CommitScenario, S13_CommitAllChecksTheWorkingFiles) {
   write("a.cpp", "int a;\n");
   start();
   write("a.cpp", untidy);
@@ -108,7 +108,7 @@ TEST_F(CommitScenario, S13_CommitAllJudgesTheWorkingFiles) {
   EXPECT_THAT(sh("git add -- a.cpp && gatehouse fix && git commit -qam Change"), accepted());
 }
 
-TEST_F(CommitScenario, S13_CommitPathJudgesOnlyThatPath) {
+TEST_F(CommitScenario, S13_CommitPathChecksOnlyThatPath) {
   write("a.cpp", "int a;\n");
   write("sub/b.cpp", "int b;\n");
   start();

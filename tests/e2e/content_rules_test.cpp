@@ -32,7 +32,7 @@ TEST_F(ContentRules, OnlyWhatAChangeBringsInCounts) {
   EXPECT_EQ(found_after("gatehouse baseline", "--all"), "");
   found_after("echo 'f(layout=3)  # gatehouse: allow layout' > d.py");
   EXPECT_THAT(sh("echo clean > d.py; git commit -m Add"), refused("its waiver gives no reason"))
-      << "the index is judged";
+      << "the index is checked";
 }
 
 TEST_F(ContentRules, APassIsCachedByContentAndSettings) {
@@ -88,7 +88,7 @@ TEST_F(ContentRules, AForkIsComparedWithTheProjectsTrunkWhereItsOwnIsBehind) {
      "git commit -qn --allow-empty -m Ours");
   EXPECT_THAT(sh("gatehouse check"), exits(0));
   EXPECT_THAT(sh("gatehouse check --base origin/main"), exits(1, {"frozen/changed"}));
-  // Putting the project's version back undoes a fault. Putting the fork's back is one.
+  // Putting the project's version back undoes a problem. Putting the fork's back is one.
   ok("echo three > vendor/a.c; git commit -qnam Slip; git checkout upstream/main -- vendor");
   EXPECT_THAT(sh("gatehouse check --staged"), exits(0));
   EXPECT_THAT(sh("git checkout origin/main -- vendor; gatehouse check --staged"),

@@ -1,4 +1,4 @@
-// Seeded random inputs, with git or the shell as the judge wherever one of them knows the answer.
+// Seeded random inputs, with git or the shell as the reference wherever one of them knows the answer.
 
 #include <random>
 #include <set>
@@ -131,7 +131,7 @@ TEST_F(Property, EditsRebuildTheFormattedTextAndNeverBlameAnUnchangedFile) {
 }
 
 /// The hook must refuse exactly when the marked word is in the message that git stores.
-TEST_F(Property, HookJudgesWhatGitStores) {
+TEST_F(Property, HookChecksWhatGitStores) {
   start("rules: {banned-terms: {terms: [marked]}}");
   const std::string cut = " ------------------------ >8 ------------------------";
   size_t refusals = 0;

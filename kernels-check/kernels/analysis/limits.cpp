@@ -47,7 +47,7 @@ std::optional<Finding> check_occupancy(const KernelFigures& kernel, const Budget
                    budget_hint};
   }
   return Finding{.code = "kernels/occupancy",
-                 .message = concat(display_name(kernel.name), " falls from ", *before, "% to ",
+                 .message = concat(display_name(kernel.name), " falls from ", before.value_or(0), "% to ",
                                    *now.occupancy, "% occupancy", cause),
                  .hint = "if that is intended, give the kernel a minimum `occupancy` in `budgets`",
                  .level = level};

@@ -94,7 +94,9 @@ class SettingsWriter {
   std::string item_type(const Node& key, const std::string& owner, std::string& definitions) {
     std::string name = type_name(key.key);
     if (const Node& map = key["each"] ? key["each"] : key; map["keys"]) {
-      name.resize(name.size() - (name.ends_with('s') ? 1 : 0));
+      if (name.ends_with('s')) {
+        name.pop_back();
+      }
       definitions = struct_definition(name, concat(owner, "::", name), map);
       return name;
     }
