@@ -42,7 +42,8 @@ class JsonValue {
   const std::string& name() const { return name_; }
 
  private:
-  JsonValue(std::shared_ptr<const void> value, std::string_view name) : value_(std::move(value)), name_(name) {}
+  JsonValue(std::shared_ptr<const void> value, std::string_view name)
+      : value_(std::move(value)), name_(name) {}
 
   /// Points at the library's value, and keeps the whole document alive.
   std::shared_ptr<const void> value_;

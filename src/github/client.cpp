@@ -159,7 +159,8 @@ Response Client::send(Request request, Access access) {
 
 std::string Client::describe_failure(const Response& response, Access access, milliseconds delay) const {
   if (response.status == 0) {
-    return concat("cannot reach ", origin_.host, ": ", response.body, "; check the network and GITHUB_API_URL");
+    return concat("cannot reach ", origin_.host, ": ", response.body,
+                  "; check the network and GITHUB_API_URL");
   }
   // The response's body is left out, because it might repeat the token.
   const std::string cause = concat(origin_.host, " answered ", response.status);
@@ -206,7 +207,8 @@ void Client::graphql(const JsonObject& body, const Reader& read) {
   // GitHub Enterprise Server has the endpoint at /api/graphql, beside /api/v3.
   const std::string usual = root_.substr(0, root_.size() - (root_.ends_with("/v3") ? 3 : 0)) + "/graphql";
   const std::string given(trim(env_value("GITHUB_GRAPHQL_URL")));
-  if (!read_response(send({"POST", require_api_origin(given.empty() ? usual : given), JsonText(body).str()}), read)) {
+  if (!read_response(send({"POST", require_api_origin(given.empty() ? usual : given), JsonText(body).str()}),
+                     read)) {
     throw Blocked(concat(origin_.host, " has no GraphQL endpoint at that address; check GITHUB_API_URL"));
   }
 }

@@ -44,7 +44,8 @@ class Client {
   /// Retries and follows redirects until it gets a success or a 404, or for a write a 422.
   Response send(Request request, Access access = Access::read);
   std::string require_api_origin(const std::string& url) const;
-  std::string describe_failure(const Response& response, Access access, std::chrono::milliseconds delay) const;
+  std::string describe_failure(const Response& response, Access access,
+                               std::chrono::milliseconds delay) const;
 
   Http http_;
   std::string root_;

@@ -93,10 +93,10 @@ Response Http::send(const Request& request, const Strings& headers, std::chrono:
   const CURLcode code = CURL_FUNCTION(easy_perform)(handle_.get());
   throw_if_interrupted();
   if (code != CURLE_OK) {
-    return {
-        0,
-        {},
-        code == CURLE_WRITE_ERROR ? "the response is larger than 64 MiB" : CURL_FUNCTION(easy_strerror)(code)};
+    return {0,
+            {},
+            code == CURLE_WRITE_ERROR ? "the response is larger than 64 MiB"
+                                      : CURL_FUNCTION(easy_strerror)(code)};
   }
   long status = 0;
   CURL_FUNCTION(easy_getinfo)(handle_.get(), CURLINFO_RESPONSE_CODE, &status);

@@ -34,9 +34,11 @@ void PullRequests::add(const JsonValue& json) {
 void PullRequests::fetch_list(std::string_view filter, const std::string& value) {
   const std::string query = concat("&state=all&", filter, '=', url_escaped(value));
   if (client_ && requested_.insert(query).second &&
-      !client_->get_pages(concat("/repos/", project_, "/pulls"), query, [this](const JsonValue& page) { add(page); })) {
-    throw Blocked(concat("GitHub has no repository ", project_, "; correct the name, or ",
-                         client_->has_token() ? "use a token that may read it" : "set GH_TOKEN if it is private"));
+      !client_->get_pages(concat("/repos/", project_, "/pulls"), query,
+                          [this](const JsonValue& page) { add(page); })) {
+    throw Blocked(
+        concat("GitHub has no repository ", project_, "; correct the name, or ",
+               client_->has_token() ? "use a token that may read it" : "set GH_TOKEN if it is private"));
   }
 }
 
@@ -74,12 +76,14 @@ std::vector<uint32_t> PullRequests::stack_of(const PullRequest& pull) {
   std::vector<uint32_t> numbers;
   const auto read_first_stack = [&numbers](const JsonValue& stacks) {
     if (numbers.empty() && stacks.is_array() && !stacks.items().empty()) {
-      std::ranges::transform(stacks.items().front()["pull_requests"].items(), std::back_inserter(numbers), read_pull_number);
+      std::ranges::transform(stacks.items().front()["pull_requests"].items(), std::back_inserter(numbers),
+                             read_pull_number);
     }
   };
   // A 404 means that the repository has no stacks.
   if (client_) {
-    client_->get_pages(concat("/repos/", project_, "/stacks"), concat("&pull_request=", pull.number), read_first_stack);
+    client_->get_pages(concat("/repos/", project_, "/stacks"), concat("&pull_request=", pull.number),
+                       read_first_stack);
   }
   return numbers;
 }
@@ -92,7 +96,8 @@ PullRequests::List PullRequests::known() const {
   return all;
 }
 
-PullRequests::List PullRequests::known_with(std::string PullRequest::*member, const std::string& branch) const {
+PullRequests::List PullRequests::known_with(std::string PullRequest::*member,
+                                            const std::string& branch) const {
   List found = known();
   std::erase_if(found, [&](const PullRequest* pull) { return pull->*member != branch; });
   return found;
@@ -134,8 +139,8 @@ std::string remote_of(const git::Repository& repository, const std::string& proj
   const auto found = std::ranges::find_if(
       remotes, [&project](const auto& remote) { return lower(remote.second) == lower(project); });
   if (found == remotes.end() && remotes.contains("origin")) {
-    throw Blocked(
-        concat("no remote points at ", project, ", which has the base branch; add one with `git remote add`"));
+    throw Blocked(concat("no remote points at ", project,
+                         ", which has the base branch; add one with `git remote add`"));
   }
   return found != remotes.end() ? found->first : "origin";
 }

@@ -57,8 +57,8 @@ std::unique_ptr<PullRequests> pull_requests_on_github(const git::Repository& rep
 /// The repository on GitHub, as "OWNER/NAME". If `given` is empty, the environment or the remotes name it.
 std::string project_of(const git::Repository& repository, const std::string& given);
 
-/// The remote that points at `project`. If origin is not recognisably on GitHub, it is taken to be that remote;
-/// otherwise this throws Blocked when there is none.
+/// The remote that points at `project`. If origin is not recognisably on GitHub, it is taken to be that
+/// remote; otherwise this throws Blocked when there is none.
 std::string remote_of(const git::Repository& repository, const std::string& project);
 
 }  // namespace gatehouse::github
