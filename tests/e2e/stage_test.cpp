@@ -208,6 +208,22 @@ TEST_F(Stages, ASlowShapeCannotBeDropped) {
   EXPECT_THAT(stage("submit"), exits(1, {"n=1 was too slow before", "invalid"}));
 }
 
+TEST_F(Stages, ASecretInTheNameOfASlowShapeStaysOutOfTheLedger) {
+  const std::string secret = "wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx";
+  begin_port();
+  reach_performance();
+  write("../token", "ghp_" + secret);
+  save(".porting/scan/bench.sh", R"sh(row="name,ms\n$(cat "$SANDBOX/token"),%s\n"
+    printf "$row" 10 > "$1"; printf "$row" "$(cat kernel)" > "$2")sh");
+  save("kernel", "40");
+  EXPECT_THAT(stage("submit"), exits(1, {"the results are recorded"}));
+  EXPECT_THAT(read(".porting/scan/ledger.jsonl"),
+              testing::AllOf(testing::HasSubstr("[redacted]"), testing::Not(testing::HasSubstr(secret))));
+  ok("gatehouse stage variant scan faster --strategy 'Do less'");
+  save("kernel", "9");
+  EXPECT_THAT(stage("submit"), exits(0, {"has passed every stage"}));
+}
+
 TEST_F(Stages, AMergedTaskStaysFrozenAndCoversNoLaterChange) {
   begin_port("  workflows: {required-for: ['kernel*']}\n");
   complete();

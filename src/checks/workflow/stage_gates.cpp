@@ -3,9 +3,15 @@
 #include "gates/benchmark/speed_report.hpp"
 #include "gates/runner.hpp"
 #include "gates/tests/test_results.hpp"
+#include "secrets/secret.hpp"
 
 namespace gatehouse::workflow {
 namespace {
+
+/// The ledger is committed, so a secret that the benchmark has printed must stay out of it.
+std::string name_in_ledger(const bench::ShapeResult& shape) {
+  return secrets::redacted(shape.name);
+}
 
 /// The task's own script decides what is measured, and leaving a shape out is the easiest way to pass.
 void check_dropped_shapes(const Task& task, const Gate& gate, const SpeedData& speed, Result& result) {
@@ -17,7 +23,7 @@ void check_dropped_shapes(const Task& task, const Gate& gate, const SpeedData& s
     }
   }
   for (const bench::ShapeResult& shape : speed.shapes) {
-    dropped.erase(shape.name);
+    dropped.erase(name_in_ledger(shape));
   }
   for (const std::string& ignored : gate.settings.benchmark->ignore) {
     std::erase_if(dropped,
@@ -69,7 +75,7 @@ GateOutcome outcome_of(const std::string& gate, const Result& result, const Task
     outcome.hardware = speed->hardware;
     for (const bench::ShapeResult& shape : speed->shapes) {
       if (shape.status == bench::ShapeStatus::slow) {
-        outcome.slow_shapes.push_back(shape.name);
+        outcome.slow_shapes.push_back(name_in_ledger(shape));
       }
     }
     // Each slow shape has one finding. Any further problem means that the measurement is not complete.
