@@ -99,7 +99,6 @@ void Snapshot::link(const std::string& path) {
 
 Environment Snapshot::redirect(Environment environment, const Strings& links) const {
   return redirect_search_paths(std::move(environment), repository().root(), folder_, tree(), links)
-      .set("GATEHOUSE_ROOT", repository().root().native())
       .set("PWD", folder_.native());
 }
 

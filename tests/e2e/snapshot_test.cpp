@@ -60,6 +60,7 @@ TEST_F(Snapshots, AreWorkingCheckoutsThatGitDoesNotList) {
                         "env: {MODE: fast}"),
             concat(ok("git describe"), "\nNext\nStart\n", repo().native(), " fast"));
   EXPECT_EQ(ok("git worktree list | wc -l"), "1");
+  EXPECT_EQ(in_snapshot("echo $GATEHOUSE_ROOT", "env: {GATEHOUSE_ROOT: mine}"), "mine");
 }
 
 TEST_F(Snapshots, HoldSubmodulesAtTheCommitsThatAreRecorded) {

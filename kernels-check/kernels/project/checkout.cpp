@@ -31,7 +31,9 @@ const Snapshot& Checkout::snapshot() {
   snapshot_->link_all(settings_.link);
   remove_tree(scratch_folder());
   fs::create_directory(scratch_folder());
-  environment_ = snapshot_->redirect(Environment::for_tools(), settings_.link).set("LC_ALL", "C");
+  environment_ = snapshot_->redirect(Environment::for_tools(), settings_.link)
+                     .set("GATEHOUSE_ROOT", session_.repository.root().native())
+                     .set("LC_ALL", "C");
   return *snapshot_;
 }
 
