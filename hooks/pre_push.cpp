@@ -100,15 +100,17 @@ ExitCode pre_push(const Strings& arguments) {
   Push push(repository, given.remote, given.url, given.refs);
   repository = discovery.get();
   const Context defaults;
+  // One list serves all refs, because the stack rule keeps the pull requests that it has fetched.
+  const std::vector<Rule> rules = all_rules();
   Status worst = Status::pass;
   for (const PushedRef& ref : push.refs()) {
     auto [change, policy] = push.change_and_policy(ref, defaults.cache_if_any());
     const Context context = hook_context(arguments[0], policy, Trigger::push);
-    Report report = run_checks(change, policy, all_rules(), context);
+    Report report = run_checks(change, policy, rules, context);
     // The remote may have the secret already, on another branch or under a tag.
     if (!rules_that_found_secrets(report).empty() && push.ask_remote()) {
       change = push.change_and_policy(ref, defaults.cache_if_any()).first;
-      report = run_checks(change, policy, all_rules(), context);
+      report = run_checks(change, policy, rules, context);
     }
     explain_old_secrets(report, change);
     report_from_hook(report, "push to " + ref.name);

@@ -166,5 +166,14 @@ TEST_F(GitHub, AHookUsesTheApiOnlyIfThePolicySaysSo) {
   EXPECT_THAT(sh("github git push -q origin c"), refused("blocked"));
 }
 
+TEST_F(GitHub, APushOfSeveralBranchesFetchesThePullRequestsOnce) {
+  ok("git checkout -q main");
+  commit_unchecked(".gatehouse.yaml", "rules: {format: off, stack: {network: true}}");
+  ok("git push -q --no-verify origin main; git rebase -q --update-refs main c");
+  EXPECT_THAT(sh("github git push -qf origin a b c"), accepted());
+  EXPECT_GT(requests(), 0);
+  EXPECT_EQ(ok("grep /pulls ../requests | sort | uniq -d"), "");
+}
+
 }  // namespace
 }  // namespace gatehouse::test
