@@ -147,7 +147,7 @@ std::string back_up_hook(const fs::path& older) {
 void remove_folder_if_empty(const fs::path& folder, std::string_view contents, Strings& messages) {
   if (!list_folder(folder).empty()) {
     messages.push_back(concat(contents, " remain in ", folder.native(), '.'));
-  } else if (fs::exists(folder)) {
+  } else if (fs::is_directory(folder)) {
     fs::remove(folder);
   }
 }

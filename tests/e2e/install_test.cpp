@@ -206,6 +206,13 @@ TEST_F(Install, HooksPathRefusesAFolderThatIsNotItsToWrite) {
   EXPECT_EQ(ok("ls .husky; git config core.hooksPath || true"), "pre-commit");
 }
 
+TEST_F(Install, UninstallKeepsAFileThatHasReplacedTheHooksFolder) {
+  ok("gatehouse install --hooks-path .githooks; rm -r .githooks");
+  write(".githooks", "mine\n");
+  ok("gatehouse uninstall");
+  EXPECT_EQ(read(".githooks"), "mine\n");
+}
+
 TEST_F(Install, NoVerifyAndSkipWork) {
   ok("gatehouse install");
   commit_unchecked("a.cpp", untidy, credited);
