@@ -45,6 +45,7 @@ void add_missing(List& list, const List& more) {
 template <typename List, typename Range, typename Function>
 List transformed(Range&& range, const Function& function) {
   List list;
+  list.reserve(std::size(range));
   for (auto&& item : range) {
     list.push_back(std::invoke(function, item));
   }

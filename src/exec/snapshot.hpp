@@ -23,7 +23,7 @@ struct SnapshotOptions {
   std::string purpose{};
   git::StaleSubmodule stale = git::StaleSubmodule::blocks;
   /// Called once the lock is held, while the folder is still as its last user left it.
-  std::function<void(const fs::path& folder, bool was_killed)> before_update = [](auto, auto) {};
+  std::function<void(const fs::path& folder, bool was_killed)> before_update = [](const fs::path&, bool) {};
 };
 
 /// A private checkout of a whole revision in the cache, locked for as long as this object lives. It holds the

@@ -62,13 +62,11 @@ void validate_scalar(Node& value, const Node& description) {
                (type == "folder" || path != "."),
            "a path inside the repository, from its root");
     value.text = path;
-  } else if (type == "pattern" || value.text.starts_with(regex_prefix) ||
-             value.text.starts_with(concat('!', regex_prefix)) ||
-             value.text.starts_with(concat('&', regex_prefix))) {
+  } else if (type == "pattern" || description.key == "paths" || description.key == "exclude") {
     try {
       if (type == "pattern") {
         const Pattern compiled(value.text);
-      } else if (description["list"]) {
+      } else if (contains(value.text, regex_prefix)) {
         const Globs compiled({value.text});
       }
     } catch (const UsageError& error) {

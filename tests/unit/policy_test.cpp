@@ -197,6 +197,12 @@ TEST(Policy, ARuleThatCouldNotRunIsRefusedWhenItIsRead) {
   EXPECT_EQ(error_of("rules: {headers: off}"), "(accepted)");
 }
 
+TEST(Policy, OnlyPathPatternsAreReadAsRegularExpressions) {
+  EXPECT_THAT(error_of("rules: {format: {exclude: ['!re:(']}}"),
+              HasSubstr("p.yaml:1: 'exclude' is not a valid"));
+  EXPECT_EQ(error_of("rules: {banned-terms: {terms: ['re:(']}}"), "(accepted)");
+}
+
 TEST(Policy, ALevelAloneSwitchesABanOfAPackOff) {
   const Policy policy =
       load("extends: [honest-docs]\nrules: {claims: {phrases: {overclaims: off, mine: simply}}}");

@@ -60,8 +60,8 @@ CompileError located_error(const Views& lines, size_t at, const Views& parts, co
       try_location(found->at(1), found->at(0));
     }
   }
-  for (size_t i = at; error.path.empty() && i-- > 0 && !contains(lines[i], "error");) {
-    if (const auto found = above.groups(lines[i])) {
+  for (size_t i = at; error.path.empty() && i > 0 && !contains(lines[i - 1], "error"); --i) {
+    if (const auto found = above.groups(lines[i - 1])) {
       try_location(found->at(0), found->at(1));
     }
   }

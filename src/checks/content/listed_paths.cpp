@@ -18,10 +18,10 @@ bool is_listed(const RuleInput& input, const std::string& path) {
 
 template <typename RuleSettings>
 Finding path_finding(const RuleSettings& settings, const git::Entry& file, std::string_view kind,
-                     std::string_view problem, std::string hint) {
+                     std::string_view problem, const std::string& hint) {
   return {.code = concat(RuleSettings::id, '/', kind),
           .message = concat(problem, settings.message.empty() ? "" : ": ", trim(settings.message)),
-          .hint = std::move(hint),
+          .hint = hint,
           .path = file.path,
           .fingerprint_key = std::string(kind)};
 }

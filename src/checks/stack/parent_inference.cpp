@@ -51,6 +51,7 @@ void ParentInference::keep_related(const std::string& start) {
     int64_t committed;
   };
   std::vector<Candidate> newest_first;
+  newest_first.reserve(tips_.size());
   for (const auto& [branch, tip] : tips_) {
     newest_first.push_back({&branch, graph_.component_of(tip), graph_.find(tip)->committed});
   }

@@ -32,7 +32,7 @@ using Kind = workflow::Event::Kind;
 constexpr size_t max_identity_bytes = 200;
 constexpr size_t max_event_text_bytes = 10'000;
 
-const std::string& validated_name(const std::string& name) {
+std::string validated_name(const std::string& name) {
   if (!Pattern("[A-Za-z0-9][A-Za-z0-9._-]{0,99}").matches_all_of(name)) {
     throw UsageError(concat(
         "'", name, "' is not a valid name; use up to 100 letters, digits, dots, dashes and underscores"));
