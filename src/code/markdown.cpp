@@ -195,6 +195,10 @@ std::vector<Line::Kind> line_kinds(std::string_view text, const Views& lines) {
     // cmark's end line is wrong for a block that is never closed, so the lines are counted.
     const auto first = static_cast<size_t>(cmark_node_get_start_line(node) - 1);
     const size_t last = first + static_cast<size_t>(std::ranges::count(code, '\n')) - (is_fenced ? 0 : 1);
+    // A fence that stays open to the end is a mistake. It must not exempt the rest, such as a trailer.
+    if (is_fenced && last + 1 >= lines.size()) {
+      return;
+    }
     for (size_t i = first; i <= last && i < kinds.size(); ++i) {
       kinds[i] = i == first ? Line::Kind::fence : Line::Kind::code;
     }

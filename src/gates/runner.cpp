@@ -88,7 +88,7 @@ class GateRunner {
     if (!reason_to_stop.empty()) {
       return skipped(gate.id(), not_run("gate", reason_to_stop));
     }
-    const Result unaffected{.rule = gate.id(), .status = Status::skipped};
+    Result unaffected{.rule = gate.id(), .status = Status::skipped};
     // These skip the cache: asking a launcher for its GPU can mean waiting in its queue, and a linter would
     // report its cached findings again.
     if ((!gate.gpu_launcher.empty() || gate.takes_sources()) && !inputs_.have_changed(gate)) {

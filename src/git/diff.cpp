@@ -66,6 +66,7 @@ std::vector<FilePair> file_pairs(const Repository& repository, const Oid& base,
 std::vector<FilePair> parse_file_pairs(std::string_view reply) {
   const Views records = split(reply, '\0');
   std::vector<FilePair> pairs;
+  pairs.reserve(records.size() / 2);
   for (size_t i = 0; i < records.size(); ++i) {
     pairs.push_back(parse_pair(records, i));
   }

@@ -40,7 +40,8 @@ const PrecommitData& precommit_data() {
   return data;
 }
 
-/// RE2 lacks Python's verbose mode, (?x), in which white space and comments are ignored.
+/// RE2 lacks Python's verbose mode, (?x), in which white space and comments are ignored. It also takes {,n}
+/// literally, and spells \Z as \z.
 std::string python_to_re2(std::string_view expression) try {
   std::string text(expression);
   if (const auto parts = Pattern(R"((?s)^\s*\(\?([a-z]*)x([a-z]*)\)(.*))").groups(expression)) {
@@ -49,8 +50,15 @@ std::string python_to_re2(std::string_view expression) try {
         concat(flags.empty() ? "" : concat("(?", flags, ')'),
                Pattern(R"((\\.|\[(?:\\.|[^\]])*\])|\s|#.*)").replace_all(std::string(parts->at(2)), R"(\1)"));
   }
-  const Pattern compiled(text);
-  return text;
+  std::string converted;
+  for (const std::string_view token :
+       Pattern(R"((?s)\\.|\[\^?\]?(?:\\.|[^\]])*\]|\{,\d*\}|.)").matches(text)) {
+    converted += token == "\\Z"            ? "\\z"
+                 : token.starts_with("{,") ? concat("{0", token.substr(1))
+                                           : std::string(token);
+  }
+  const Pattern compiled(converted);
+  return converted;
 } catch (const UsageError&) {
   throw UsageError("RE2 cannot read one of its patterns");
 }

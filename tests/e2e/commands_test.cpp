@@ -57,7 +57,7 @@ TEST_F(Commands, BadUsageIsOneLine) {
   expect_one_line("gatehouse check --only fromat", 2, "did you mean 'format'?");
   expect_one_line("gatehouse message .clang-format --only format", 2, "does not run format");
   expect_one_line("gatehouse fix --only build", 2, "does not run gate:build");
-  expect_one_line("gatehouse check --head nowhere", 2, "is no commit");
+  expect_one_line("gatehouse check --head nowhere", 2, "is not a commit");
   expect_one_line("gatehouse run biuld", 2, "did you mean 'build'?");
   expect_one_line("gatehouse rules signof", 2, "did you mean 'signoff'?");
   EXPECT_THAT(sh("gatehouse --help; gatehouse --version"), exits(0, {"doctor", "gatehouse 0."}));

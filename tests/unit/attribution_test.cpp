@@ -108,6 +108,7 @@ TEST(Attribution, StrippingAPullRequestRemovesOnlyCredit) {
        {std::pair("Text.\n\nGenerated with Claude Code\n", "Text."),
         {"Text.\n<!-- CURSOR_SUMMARY -->\nIt adds.\n<!-- /CURSOR_SUMMARY -->\nMore.", "Text.\nMore."},
         {"```\nGenerated with Claude Code\n```\n", "```\nGenerated with Claude Code\n```\n"},
+        {"```\nlog\n\nGenerated with Claude Code\n", "```\nlog"},
         {"It works. Generated with Claude Code.", "It works. Generated with Claude Code."}}) {
     EXPECT_EQ(without_credit({.base = {}, .description = before}, {}).description, after);
   }

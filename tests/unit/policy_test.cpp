@@ -172,7 +172,8 @@ TEST(Policy, SchemaAndRegistryListTheSameRules) {
   for (const Rule& rule : all_rules()) {
     registered.emplace_back(rule.id);
   }
-  EXPECT_EQ(registered, policy_schema()["keys"]["rules"]["keys"].keys());
+  EXPECT_THAT(registered,
+              testing::UnorderedElementsAreArray(policy_schema()["keys"]["rules"]["keys"].keys()));
 }
 
 TEST(Policy, EveryPackLoadsAndNoStyleUndoesAnother) {

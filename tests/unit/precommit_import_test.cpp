@@ -26,6 +26,7 @@ TEST(ImportedHook, GetsTheSameFiles) {
       {"", "id: check-json, files: ^src/", "src/a.json"},
       {"files: |\n  (?x)^( a\\.c  # C\n   | src/[ g]en/ )", "id: end-of-file-fixer", "a.c src/gen/b.py"},
       {"files: '(?xi) A \\. C'", "id: end-of-file-fixer", "a.c"},
+      {R"(files: '^src/\w{,2}\.py\Z')", "id: end-of-file-fixer", "src/a.py"},
       {"files: ^src/", "id: black, files: a, exclude: gen", "src/a.py"},
       {"", "id: black, types: [python], exclude: ^src/", "a.py"},
       {"", "id: mine, entry: clang-format, files: json$", "src/a.json"},
