@@ -263,6 +263,23 @@ TEST_F(Agents, AnAgentsCommitLeavesProtectedFilesAndThePolicyAlone) {
               exits(0, {"protected/needs-review"}));
 }
 
+TEST_F(Agents, OtherToolsThatRunCommandsOrPushAreCheckedToo) {
+  start("agents: {push: deny}");
+  for (const json& request :
+       {call("Monitor", {{"command", "git push"}}), call("write_bash", {{"input", "git push"}}),
+        call("mcp__github__push_files", json::object()),
+        call("mcp__github__create_or_update_file", {{"path", "a.c"}})}) {
+    EXPECT_THAT(decision(request), HasSubstr("`agents.push` is deny")) << request;
+  }
+  EXPECT_EQ(decision(call("Monitor", {{"command", "git status"}})), "allow");
+}
+
+TEST_F(Agents, ProtectedFilesAreNotCheckedWithoutABase) {
+  write("AGENTS.md", "Rules\n");
+  start("rules: {protected: {}}");
+  EXPECT_THAT(sh("gatehouse check --all --only protected --format json"), exits(0, {"protected/not-run"}));
+}
+
 TEST_F(Agents, WorktreesAndSubmodulesBelongToTheProjectButACloneDoesNot) {
   start("agents: {commit: deny}");
   write(".gatehouse.local.yaml", "agents: {push: deny}\n");

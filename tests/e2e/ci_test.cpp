@@ -251,6 +251,16 @@ TEST_F(Ci, ATopicBranchUsesTrunksPolicyHoweverOftenItIsPushed) {
   EXPECT_THAT(codes(), ElementsAre("policy/weakened (warn)", trailer_));
 }
 
+TEST_F(Ci, ATopicBranchUsesThePolicyOfTheTrunkThatThePolicyNames) {
+  begin("trunk: develop\nrules: {attribution: off}");
+  commit_unchecked(".gatehouse.yaml", "version: 1\ntrunk: develop\n");
+  commit_unchecked("old.cpp", untidy);
+  push("refs/heads/develop");
+  commit_unchecked("a.txt", "a\n", credited);
+  push("refs/heads/topic");
+  EXPECT_THAT(codes(), ElementsAre(trailer_));
+}
+
 TEST_F(Ci, AForcePushIsCheckedWhetherOrNotTheOldTipIsLeft) {
   begin();
   advance_main("old.cpp", untidy, credited);

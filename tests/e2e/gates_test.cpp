@@ -216,5 +216,13 @@ TEST_F(Gates, TerminalGetsProgressAndColourUnlessDisabled) {
   EXPECT_THAT(sh("TERM=xterm git push -q").output, Not(HasSubstr("\x1b")));
 }
 
+TEST_F(Gates, NothingIsBuiltOnceAHookHasARefusal) {
+  start("rules: {kernels: {}}");
+  commit_unchecked("a.cu", "int a;\n", credited);
+  EXPECT_THAT(sh("git push -q origin main"),
+              testing::AllOf(refused("attribution/ai-trailer"),
+                             refused("kernels: skipped\n  not run, as a rule has already refused")));
+}
+
 }  // namespace
 }  // namespace gatehouse::test

@@ -196,5 +196,48 @@ TEST_F(PullRequestRules, OnlyNewEntriesAreChecked) {
   EXPECT_THAT(with(""), ElementsAre("changelog/too-long"));
 }
 
+TEST_F(PullRequestRules, TheTemplateIsNotCheckedWithoutADescriptionOrATemplateOrForABot) {
+  begin("rules: {pr-template: {}}");
+  write("../body", "Nothing.\n");
+  write("../named.yaml", "version: 1\nrules: {pr-template: {template: form.md}}\n");
+  const std::string check = "gatehouse ci --base main --only pr-template --format json ";
+  const auto not_run = [](const std::string& reason) { return exits(0, {"pr-template/not-run", reason}); };
+  EXPECT_THAT(sh(check + "--body-file ../body"), not_run("no pull request template"));
+  advance_main(".github/pull_request_template.md", blank_template);
+  EXPECT_THAT(sh(check + "--body-file ../body"), exits(1, {"pr-template/missing-section"}));
+  EXPECT_THAT(sh(check + "--title-file ../body"), not_run("no description"));
+  EXPECT_THAT(sh(check + "--body-file ../body --author 'renovate[bot]'"), not_run("exempts renovate[bot]"));
+  EXPECT_THAT(sh(check + "--body-file ../body --policy ../named.yaml"), not_run("no form.md"));
+}
+
+TEST_F(PullRequestRules, ARuleWithPathsAppliesOnlyToAChangeThatTouchesThem) {
+  begin("rules: {pr-title: {conventional: true, paths: [src/]}}");
+  commit_unchecked("a.txt", "a\n");
+  EXPECT_THAT(findings_for("Add it", ""), IsEmpty());
+  commit_unchecked("src/a.txt", "a\n");
+  EXPECT_THAT(findings_for("Add it", ""), ElementsAre("pr-title/not-conventional"));
+}
+
+TEST_F(PullRequestRules, AMissingEntryComesWithThePlaceForIt) {
+  begin();
+  commit_unchecked("a.txt", "a\n");
+  for (const auto& [settings, place] : {std::pair("{}", "CHANGELOG.md"),
+                                        {"{file: LOG.rst}", "LOG.rst"},
+                                        {"{fragments: [news/*]}", "news/*"}}) {
+    write("../log.yaml", concat("version: 1\nrules: {changelog: ", settings, "}\n"));
+    EXPECT_THAT(sh("gatehouse ci --base main --label bug --policy ../log.yaml"),
+                exits(1, {"changelog/missing", concat("add one to ", place)}));
+  }
+}
+
+TEST_F(PullRequestRules, TheChangelogIsSkippedInAFirstPush) {
+  write("CHANGELOG.md", "- One. Two. Three.\n");
+  begin("rules: {changelog: {}}");
+  ok("git checkout -q main; git -C ../remote.git update-ref -d refs/heads/main; git update-ref -d "
+     "refs/remotes/origin/main");
+  push("refs/heads/main");
+  EXPECT_THAT(sh("actions gatehouse ci --only changelog"), exits(0, {"changelog: skipped"}));
+}
+
 }  // namespace
 }  // namespace gatehouse::test

@@ -149,6 +149,12 @@ TEST_F(Review, SaysWhetherAnEarlierReviewStillApplies) {
   EXPECT_THAT(sh(review_ + " --recorded nothing"), exits(2, {"neither a file nor a commit"}));
 }
 
+TEST_F(Review, AReviewOfAnUnrelatedHistoryIsStale) {
+  begin();
+  commit_unchecked("a.txt", "a\n");
+  EXPECT_EQ(bundle("--recorded " + ok("git commit-tree -m Other 'HEAD^{tree}'"))["recorded_state"], "stale");
+}
+
 TEST_F(Review, TakesTheBaseFromTheProjectAndNotFromAFork) {
   write("AGENTS.md", "Be strict.\n");
   begin();

@@ -84,6 +84,21 @@ TEST_F(SelfExempt, NotByMovingAFolderOrByEditsBesideTheLintersSection) {
             Strings{});
 }
 
+TEST_F(SelfExempt, ByEditingAConfigWhileMovingItsFolder) {
+  write("p/.clang-format", "BasedOnStyle: LLVM\nColumnLimit: 100\nIndentWidth: 2\nUseTab: Never\n");
+  begin();
+  EXPECT_EQ(
+      codes_after("git mv p q; echo 'int  a;' > q/a.cpp; echo 'DisableFormat: true' >> q/.clang-format"),
+      exempt_);
+}
+
+TEST_F(SelfExempt, AnEditedModuleThatAGateRunsIsListed) {
+  write("tools/verify.py", "a = 1\n");
+  begin("rules: {format: off}\ngates: {unit: python3 -m tools.verify}");
+  commit_unchecked("tools/verify.py", "a = 2\n");
+  EXPECT_THAT(sh("gatehouse ci --base main"), exits(0, {"tools/verify.py: gate:unit uses this file"}));
+}
+
 TEST_F(SelfExempt, TheLabelAcceptsItAndItsMergeIsNotRefused) {
   begin();
   commit_unchecked("a.cpp", untidy);

@@ -238,5 +238,16 @@ TEST_F(SizeAtPush, ACachedPassAppliesOnlyToItsContentAndLimit) {
       refused("size/"));
 }
 
+TEST_F(SizeAtPush, AShallowCloneIsRefusedOnlyIfTheSizeCouldRefuseIt) {
+  start("rules: {format: off, size: {}}");
+  ok(R"(git switch -qc topic; seq 3 > a.py; git add a.py; git commit -qnm Add; git push -q --no-verify origin topic
+    git clone -q --depth 1 --no-single-branch -b topic "file://$SANDBOX/remote.git" ../shallow)");
+  move_to("shallow");
+  ok("gatehouse install; seq 4 > a.py; git commit -qanm More");
+  EXPECT_THAT(sh("git push -q --dry-run origin topic"), exits(0, {"size: skipped", "too shallow"}));
+  write(".gatehouse.local.yaml", "rules: {size: {level: error}}\n");
+  EXPECT_THAT(sh("git push -q origin topic"), refused("size/blocked"));
+}
+
 }  // namespace
 }  // namespace gatehouse::test

@@ -215,6 +215,34 @@ TEST_F(StackText, AParentWithoutCommonHistoryBlocksTheCheck) {
   EXPECT_THAT(sh("gatehouse check --only stack"), exits(3, {"no common commit"}));
 }
 
+TEST_F(StackText, ASliceWithoutAPullRequestBelowOneThatHasItGetsAWarning) {
+  write("../pulls.json", "[]");
+  set_pull(2, {{"headRefName", "b"}, {"baseRefName", "a"}});
+  const Strings found = problems(from_file);
+  EXPECT_THAT(found, testing::Contains("a no-pull-request (warn)"));
+  EXPECT_THAT(found, Not(testing::Contains(HasSubstr("c no-pull-request"))));
+}
+
+TEST_F(StackText, ABranchThatDiffersFromItsPullRequestGetsANote) {
+  EXPECT_THAT(result_of(from_file).dump(), Not(HasSubstr("stack/differs")));
+  ok("git commit -qn --amend -m Reworded");
+  EXPECT_THAT(result_of(from_file).dump(), HasSubstr("stack/differs"));
+  EXPECT_THAT(problems(from_file), IsEmpty());
+}
+
+TEST_F(StackText, ATopSliceWithoutABranchGetsAWarning) {
+  write(".git/gh-stack", R"({"stacks": [{"trunk": {"branch": "main"},
+    "branches": [{"branch": "a"}, {"branch": "b"}, {"branch": "c"}, {"branch": "gone"}]}]})");
+  EXPECT_THAT(problems(), ElementsAre("gone gap (warn)"));
+}
+
+TEST_F(StackText, AReferenceThatIsNotFetchedGetsAWarning) {
+  set_pull(9, {{"headRefName", "whole"}, {"headRefOid", std::string(40, '9')}, {"isDraft", true}});
+  const std::string command = from_file + " --reference 9";
+  EXPECT_THAT(problems(command), testing::Contains(testing::EndsWith(" reference-drift (warn)")));
+  EXPECT_THAT(sh(command).output, HasSubstr("git fetch origin refs/pull/9/head"));
+}
+
 TEST_F(StackText, AFileIsReadAsPeopleSaveIt) {
   write("../pulls.json",
         "\xEF\xBB\xBF[\r\n{\"number\": 1, \"headRefName\": \"a\", \"baseRefName\": \"main\", \"state\": "
