@@ -54,5 +54,28 @@ TEST_F(Benchmarks, ACommittedResultFileIsNotUsed) {
   EXPECT_THAT(sh("gatehouse bench"), exits(3, {"the command did not write ours.csv"}));
 }
 
+TEST_F(Benchmarks, ABaseThatCannotRunBlocksUnlessTheGateIsNew) {
+  begin();
+  write("bench.sh", R"(printf 'n,ms\n1,1\n' > out.csv)");
+  ok("git add bench.sh");
+  const std::string policy = "gates: {speed: {run: sh bench.sh, benchmark: out.csv}}\n";
+  commit_unchecked(".gatehouse.yaml", policy);
+  EXPECT_THAT(sh("gatehouse check"), exits(0, {"gate:speed: skipped", "the gate is new"}));
+  EXPECT_THAT(sh("gatehouse bench speed"), exits(3, {"[bench/no-base]"}));
+
+  commit_unchecked("bench.sh", "exit 1\n");
+  commit_unchecked("bench.sh", R"(printf 'n,ms\n1,2\n' > out.csv)");
+  EXPECT_THAT(sh("gatehouse check --base HEAD^"), exits(3, {"gave no results", "[bench/no-base]"}));
+  commit_unchecked("bench.sh", "exit 1\n");
+  EXPECT_THAT(sh("gatehouse check --base HEAD^"), exits(1, {"[gate/failed]"}));
+}
+
+TEST_F(Benchmarks, OtherHardwareIsAWarning) {
+  write("old.csv", "gpu_name,n,ms\nA100,1,2\n");
+  write("new.csv", "gpu_name,n,ms\nH100,1,1\n");
+  EXPECT_THAT(sh("gatehouse bench --reference old.csv --candidate new.csv"),
+              exits(0, {"bench: warning", "A100", "H100", "[bench/hardware]"}));
+}
+
 }  // namespace
 }  // namespace gatehouse::test

@@ -159,6 +159,12 @@ TEST_F(Generated, AGeneratorMaySkipFilesOrEditThemInPlace) {
   EXPECT_EQ(found_after("echo 'grep -q a out/once' > gen.sh"), "") << "it needs the file";
 }
 
+TEST_F(Generated, AGeneratorWithoutOutputHasNotPassed) {
+  begin_with("cp names elsewhere");
+  EXPECT_EQ(found_after("echo c >> names"), " generated/no-output");
+  EXPECT_EQ(found_after("echo /out/ > .gitignore; echo 'cp names out/a' >> gen.sh"), " generated/no-output");
+}
+
 TEST_F(Generated, AGeneratorThatCannotRunHasNotPassed) {
   begin_with("cp names out/a", ", requires: [helper]");
   commit_unchecked("names", "c\n");

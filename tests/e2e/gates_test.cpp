@@ -156,6 +156,18 @@ TEST_F(Gates, SkipIsReportedAndNotCached) {
   EXPECT_THAT(sh("git push -q origin main:other"), refused("gate/failed"));
 }
 
+TEST_F(Gates, SkippingANeedSkipsTheGateButSwitchingItOffDoesNot) {
+  start("gates: {build: 'false', unit: {run: 'echo unit >> $SANDBOX/order', needs: build}}");
+  commit_unchecked("a", "a\n");
+  EXPECT_THAT(sh("GATEHOUSE_SKIP=build git push -q"), exits(0, {"gate:unit: skipped", "it needs build"}));
+  EXPECT_EQ(order(), "");
+  commit_unchecked(
+      ".gatehouse.yaml",
+      "gates: {build: {run: 'false', level: off}, unit: {run: 'echo unit >> $SANDBOX/order', needs: build}}");
+  EXPECT_THAT(sh("gatehouse run unit"), exits(0, {"gate:build: skipped", "gate:unit: passed"}));
+  EXPECT_EQ(order(), "unit");
+}
+
 TEST_F(Gates, CanRunOnTheIndexAtCommit) {
   start(concat(counting_gate, "    when: commit"));
   EXPECT_THAT(sh("echo BROKEN > a.txt; git add a.txt; echo fine > a.txt; git commit -qm Add"),

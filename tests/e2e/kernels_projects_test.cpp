@@ -160,6 +160,18 @@ TEST_F(KernelProjects, TrackedResponseFileIsTheCommits) {
   EXPECT_THAT(sh("kernels-check"), exits(1, {"static assertion failed"}));
 }
 
+TEST_F(KernelProjects, PathInAMacroOfTheDatabaseIsTheCommits) {
+  write(".gitignore", "/compile_commands.json\n");
+  write("compile_commands.json",
+        concat(R"([{"directory": ".", "file": "a.cu", "arguments": ["nvcc", "-DCONFIG=\")", repo().native(),
+               R"(/config.h\"", "-c", "a.cu"]}])"));
+  write("config.h", "#error committed\n");
+  write("a.cu", "#include CONFIG\n");
+  start_with("compile-commands: compile_commands.json");
+  write("config.h", "");
+  EXPECT_THAT(sh("kernels-check --all --head HEAD"), exits(1, {"config.h:1: #error committed"}));
+}
+
 TEST_F(KernelProjects, DatabaseIsMappedOntoTheCommit) {
   write_cmake_project();
   start_with("compile-commands: build/compile_commands.json");
@@ -237,6 +249,7 @@ TEST_F(KernelProjects, BuildTomlGivesSourcesCapabilitiesAndFlags) {
         {"s|inc/relu.h|inc/gone.h|", 1, "relu/build.toml:11: kernel relu lists inc/gone.h"},
         {"s|= 5|=|", 1, "relu/build.toml:3: this is not valid TOML"},
         {"s|\"cuda\"|\"cdua\"|", 1, "unknown backend 'cdua'"},
+        {"s|^include.*|include = [1]|", 1, "relu/build.toml:10: a list of strings is expected"},
         {"s|9.0a|hopper|", 1, "'hopper' is no CUDA capability"},
         {R"(s|^include|cuda-minver = "99.0"\ninclude|; s|=4|=5|)", 3, "it needs CUDA 99.0"}}) {
     ok(concat("git reset -q --hard main; sed -i '", edit, "' relu/build.toml"));
@@ -256,6 +269,23 @@ TEST_F(KernelProjects, BuildTomlFindsTorchThroughPython) {
   start_with("build-toml: build.toml, arch: sm_80");
   EXPECT_THAT(sh("kernels-check --all"), exits(3, {"torch/stand_in.h is not found"}));
   EXPECT_THAT(sh("PYTHONPATH=$SANDBOX/site kernels-check --all"), exits(0, {"kernels: passed"}));
+}
+
+TEST_F(KernelProjects, BuildTomlGivesCutlassTheStableAbiAndTheStandardOfTorch) {
+  write("build.toml",
+        "[torch]\nstable-abi = '2.10'\n[kernel.a]\ndepends = ['torch', 'cutlass_3_8']\nsrc = ['a.cu']\n");
+  write("a.cu", R"(#include <cutlass/stand_in.h>
+#include <cutlass/util/stand_in.h>
+static_assert(TORCH_TARGET_VERSION == 0x020A000000000000ULL);
+static_assert(__cplusplus >= 202002L);
+)");
+  write("../site/torch/__init__.py", "");
+  write("../site/torch/version.py", "__version__ = '2.12.0+cu128'\n");
+  write("../cutlass/include/cutlass/stand_in.h", "");
+  write("../cutlass/tools/util/include/cutlass/util/stand_in.h", "");
+  start_with("build-toml: build.toml, arch: sm_80");
+  EXPECT_THAT(sh("PYTHONPATH=$SANDBOX/site CUTLASS_SRC_DIR=$SANDBOX/cutlass kernels-check --all"),
+              exits(0, {"kernels: passed"}));
 }
 
 TEST_F(KernelProjects, InitProposesTheBuildSystemThatTheRepositoryHas) {

@@ -136,6 +136,43 @@ TEST_F(Proofs, FilesThatANewTestNeedsAreNotReverted) {
   EXPECT_THAT(prove(), exits(3, {"pass --run COMMAND"}));
 }
 
+TEST_F(Proofs, NamedGatesRunAfterWhatTheyNeed) {
+  write("limit.cfg", "1");
+  begin(R"(rules: {prove: {gate: [unit]}}
+gates:
+  other: 'false'
+  retired: {run: 'false', level: off}
+  build: cp limit.cfg built
+  unit: {run: sh tests/new.sh, needs: [build, retired]}
+)");
+  write("tests/new.sh", "test $(cat built) != 1");
+  commit_all("limit.cfg", "2");
+  EXPECT_THAT(prove(), exits(0, {"prove: passed"}));
+
+  const std::string lacking =
+      "rules: {prove: {gate: [unit]}}\ngates:\n  unit:\n    run: sh tests/new.sh\n    requires: "
+      "[absent-tool]\n";
+  commit_all(".gatehouse.yaml", lacking);
+  EXPECT_THAT(prove(), exits(3, {"absent-tool", "[prove/not-run]"}));
+  write("grid.py", fixed_python);  // Only a fix to source code needs a proof at push.
+  commit_all(".gatehouse.yaml", lacking + "    if-missing: skip\n");
+  EXPECT_THAT(prove(), exits(3, {"prove: blocked", "absent-tool"})) << "it was asked for";
+  EXPECT_THAT(sh("git push -q origin topic"), exits(0, {"prove: skipped", "absent-tool"}));
+}
+
+TEST_F(Proofs, BuildFilesAreRevertedTooIfTheTestsDoNotBuildWithThem) {
+  write("Makefile", "all:\n\ttrue\n");
+  write("limit.cfg", "1");
+  begin();
+  write("Makefile", "all:\n\tgrep -q 2 limit.cfg\n");
+  write("tests/new.sh", "grep -q 2 limit.cfg");
+  commit_all("limit.cfg", "2");
+  const std::string options = "--build make --run 'sh tests/new.sh'";
+  EXPECT_THAT(prove(options), exits(0, {"prove: passed"}));
+  commit_all("tests/new.sh", "true");
+  EXPECT_THAT(prove(options), exits(3, {"[prove/not-built]"}));
+}
+
 TEST_F(Proofs, CanBeRequiredOfAFix) {
   REQUIRE_PROGRAM("pytest-3");
   begin_python("rules: {prove: error}\n");

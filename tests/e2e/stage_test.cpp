@@ -365,6 +365,25 @@ TEST_F(Stages, ALedgerIsAppendOnly) {
   EXPECT_THAT(sh("git push --force origin topic"), refused("[workflows/rewritten]"));
 }
 
+TEST_F(Stages, AFolderCanBeAFrozenArtifact) {
+  begin(
+      "rules: {workflows: {define: {w: {stages: {plan: {artifacts: [cases], freeze: [cases]}, go: "
+      "{artifacts: [done.md]}}}}}}");
+  ok("gatehouse stage start one");
+  save(".stages/one/cases.md", "Not in the folder.\n");
+  EXPECT_THAT(stage("submit"), exits(1, {"needs cases"}));
+  save(".stages/one/cases/a.md", "One.\n");
+  EXPECT_THAT(stage("submit"), exits(0, {"is at go"}));
+  save(".stages/one/cases.md", "Still not in the folder.\n");
+  EXPECT_THAT(stage("verify"), exits(0));
+  for (const char* edit : {"echo Two > a.md", "echo Two > b.md", "mv a.md b.md"}) {
+    ok(concat("cd .stages/one/cases; ", edit));
+    save();
+    EXPECT_THAT(stage("verify"), exits(1, {"[workflows/frozen]"})) << edit;
+    ok("git reset -q --hard HEAD^");
+  }
+}
+
 TEST_F(Stages, ATaskCannotBeStartedUnderALooserPolicy) {
   begin("extends: [kernel-port]\n");
   write("../loose.yaml",

@@ -7,10 +7,12 @@ namespace gatehouse::bench {
 namespace {
 
 /// "name:ratio" or "name:status" for each shape, the worst first; or the error.
-std::string compared(std::string_view reference, std::string_view candidate) try {
+std::string compared(std::string_view reference, std::string_view candidate,
+                     const BenchSettings& settings = {}) try {
   Strings shapes;
   for (const ShapeResult& shape :
-       compare(read_results(reference, "old", {}), read_results(candidate, "new", {}), {})) {
+       compare(read_results(reference, "old", settings, settings.reference_name),
+               read_results(candidate, "new", settings, settings.candidate_name), settings)) {
     if (shape.status != ShapeStatus::ignored) {
       shapes.push_back(
           concat(lower(shape.name), ':',
@@ -102,6 +104,58 @@ TEST(BenchTables, AShapeAtTheLimitIsNotAboveIt) {
   EXPECT_EQ(verdict("n,MB/s\n1,99001"), ShapeStatus::ok);
 }
 
+TEST(BenchTables, ShapeNamesTheColumnsThatTellShapesApart) {
+  const std::string_view reference = "samples,seed,ms\n1024,7,1\n65536,7,10\n";
+  const std::string_view candidate = "samples,seed,ms\n1024,8,2\n65536,8,5\n";
+  BenchSettings settings;
+  settings.shape = {"samples"};
+  EXPECT_EQ(compared(reference, candidate, settings), "samples=1024:0.50 samples=65536:2.00");
+  settings.shape = {"size"};
+  EXPECT_THAT(compared(reference, candidate, settings), testing::HasSubstr("no column 'size'"));
+}
+
+TEST(BenchTables, DecimalSettlesAnAmbiguousNumber) {
+  const std::string_view reference = "name,ms\na,3\n";
+  const std::string_view candidate = "name,ms\na,\"1,500\"\n";
+  BenchSettings settings;
+  settings.decimal = BenchSettings::Decimal::comma;
+  EXPECT_EQ(compared(reference, candidate, settings), "a:2.00");
+  settings.decimal = BenchSettings::Decimal::point;
+  EXPECT_EQ(compared("name,ms\na,750\n", candidate, settings), "a:0.50");
+  EXPECT_THAT(compared(plain_table, "name;ms\na;1,5\nb;0.5\n"),
+              testing::HasSubstr("both decimal points and decimal commas; set `decimal`"));
+}
+
+TEST(BenchTables, GoogleBenchmarkStatisticsAreNotShapes) {
+  const std::pair<std::string_view, const char*> cases[] = {
+      {"a/repeats:3,9,1,7,ms\na/repeats:3,8,4,7,ms\na/repeats:3,7,90,7,ms\n", "a:0.50"},
+      {"a,9,4,7,ms\na_mean,1,1,7,ms\na_median,1,1,7,ms\na_stddev,1,0,0,ms\na_cv,1,0,0,ms\n", "a:0.50"},
+      {"a_mean,3,8,7,ms\na_median,3,1000,7,us\na_stddev,3,5,7,ms\n", "a:2.00"},
+      {"a_mean,3,1,7,ms\n", "a:missing"}};
+  for (const auto& [rows, expected] : cases) {
+    EXPECT_EQ(compared("name,ms\na,2\n", concat("name,iterations,real_time,cpu_time,time_unit\n", rows)),
+              expected)
+        << rows;
+  }
+}
+
+TEST(BenchNames, AnImplementationIsAWordInTheNamesOfTheBenchmarks) {
+  const std::string_view both = R"({"context": {}, "benchmarks": [
+    {"name": "BM_gemm/64", "real_time": 4}, {"name": "BM_gemm_tiled/64", "real_time": 8},
+    {"name": "BM_gemm/128", "real_time": 8}, {"name": "BM_gemm_tiled/128", "real_time": 4}]})";
+  BenchSettings settings;
+  settings.reference_name = "gemm";
+  settings.candidate_name = "GEMM_tiled";
+  EXPECT_EQ(compared(both, both, settings), "bm_*/64:0.50 bm_*/128:2.00");
+  settings.candidate_name = "gem";
+  EXPECT_THAT(compared(both, both, settings), testing::HasSubstr("no benchmark or column named 'gem'"));
+
+  const std::string_view table = "name,ms\ncublas_f16,1\nours_f16,2\n";
+  settings.reference_name = "cublas";
+  settings.candidate_name = "ours";
+  EXPECT_EQ(compared(table, table, settings), "*_f16:0.50");
+}
+
 TEST(BenchJson, GoogleBenchmark) {
   const auto against = [](std::string_view runs) {
     return compared("name,time_ms\na,2\n", concat(R"({"context": {}, "benchmarks": [)", runs, "]}"));
@@ -115,6 +169,10 @@ TEST(BenchJson, GoogleBenchmark) {
       against(
           R"({"name": "a_median", "run_name": "a", "run_type": "aggregate", "aggregate_name": "median", "real_time": 1e6})"),
       "a:2.00");
+  EXPECT_EQ(
+      against(
+          R"({"name": "a_mean", "run_name": "a", "run_type": "aggregate", "aggregate_name": "mean", "real_time": 1})"),
+      "a:incomplete");
   EXPECT_EQ(against(R"({"name": "a", "real_time": 1, "repetitions": 3})"), "a:incomplete");
   EXPECT_EQ(against(R"({"name": "a", "real_time": 1, "error_occurred": true})"), "a:errored");
   EXPECT_EQ(against(R"({"name": "a", "real_time": 1, "skipped": true})"), "a:errored");
@@ -137,6 +195,9 @@ TEST(BenchJson, Nvbench) {
   EXPECT_EQ(compared(taking("0.001"), with(R"("is_skipped": true, "skip_reason": "out of memory")")),
             "copy n=8:errored");
   EXPECT_EQ(compared(taking("0.001"), with(R"("summaries": null)")), "copy n=8:incomplete");
+  const std::string_view not_run =
+      R"({"devices": [{"name": "H100"}], "benchmarks": [{"name": "copy", "devices": [0], "states": []}]})";
+  EXPECT_EQ(compared(not_run, not_run), "copy:incomplete");
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "gates/lint/linter_report.hpp"
 #include "gates/tests/test_cases.hpp"
 #include "gates/tests/test_names.hpp"
+#include "git/tree.hpp"
 
 namespace gatehouse {
 namespace {
@@ -157,6 +158,33 @@ TEST(LinterReport, ReadsSarifWithoutWhatItSuppresses) {
                 {"ruleId": "n", "level": "note"}]}]})"),
       "a b.c|3|r|odd");
   EXPECT_THROW(findings_of(R"({"runs": [{"results": null}]})"), Blocked);
+}
+
+TEST(LinterReport, SarifPathsFollowRelativeBasesOnly) {
+  EXPECT_EQ(findings_of(R"({"runs": [{"originalUriBaseIds": {"ROOT": {"uri": "file:///elsewhere/"},
+      "SRC": {"uri": "src/", "uriBaseId": "ROOT"}, "LIB": {"uri": "lib/", "uriBaseId": "SRC"}},
+    "results": [{"ruleId": "r", "locations": [{"physicalLocation": {"artifactLocation": {"uri": "a.c", "uriBaseId": "LIB"}}}]}]}]})"),
+            "src/lib/a.c|0|r|r");
+}
+
+TEST(LinterReport, APathFromASubfolderNamesTheOnlyFileThatFits) {
+  const git::Tree tree = git::Tree().with({{"app/src/a.c", git::Mode::file, {}},
+                                           {"app/twin.c", git::Mode::file, {}},
+                                           {"lib/twin.c", git::Mode::file, {}}});
+  const fs::path folder = "/absent/snapshot";
+  for (const auto& [given, path] : InputsAndResults{
+           {"", ""},
+           {"./app/src/a.c", "app/src/a.c"},
+           {folder / "app/src/a.c", "app/src/a.c"},
+           {"src/a.c", "app/src/a.c"},
+           {"../../src/a.c", "app/src/a.c"},
+           {"rc/a.c", "rc/a.c"},
+           {"twin.c", "twin.c"},
+           {"/src/a.c", "/src/a.c"},
+       }) {
+    const LinterReport report{"", {{.code = "r", .message = "odd", .path = given}}};
+    EXPECT_EQ(resolve_findings(report, "lint", folder, tree).at(0).path, path) << given;
+  }
 }
 
 TEST(LinterReport, KeepsLinesOfALooserFormAsPossibleFindings) {
