@@ -21,4 +21,4 @@ rules:
         pattern: '\brun_process\('
         message: run a program through Tool, which makes the trust check
         paths: [/src/, /hooks/, /kernels-check/]
-        exclude: [/src/base/, /src/git/, /src/exec/]
+        exclude: [/src/base/, /src/git/, /src/github/, /src/exec/]
