@@ -24,8 +24,13 @@ if(GATEHOUSE_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()
 
-# A library is compiled as one file, so without this a hook would hold all of each library that it uses.
-if(APPLE)
+# A release compiles each library as one file, so a hook would otherwise hold all of each library that it uses.
+# The other builds link with mold if it is installed, which saves a few seconds for each program.
+if(NOT CMAKE_BUILD_TYPE STREQUAL "Release")
+  include(CheckLinkerFlag)
+  check_linker_flag(CXX -fuse-ld=mold GATEHOUSE_HAS_MOLD)
+  add_link_options($<$<BOOL:${GATEHOUSE_HAS_MOLD}>:-fuse-ld=mold>)
+elseif(APPLE)
   add_link_options(LINKER:-dead_strip)
 else()
   add_compile_options(-ffunction-sections -fdata-sections)
