@@ -9,7 +9,7 @@ llvm=$tools/llvm/bin
 program_packages=(git:git c++:g++ cmake:cmake ninja:ninja-build pkg-config:pkg-config
   libgit2-dev libre2-dev libcli11-dev libyaml-cpp-dev nlohmann-json3-dev libxxhash-dev libexpat1-dev
   libcurl4-openssl-dev libtomlplusplus-dev libcmark-gfm-dev libcmark-gfm-extensions-dev libyaml-dev)
-build_packages=("${program_packages[@]}" libgtest-dev libgmock-dev mold:mold)
+build_packages=("${program_packages[@]}" libgtest-dev libgmock-dev)
 
 install_missing() {
   local entry missing=() as_root=()
