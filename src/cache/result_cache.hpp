@@ -11,8 +11,8 @@ using Passed = std::tuple<>;
 /// Whether a result was reached from a clean start, or on the output of an earlier build.
 enum class Build { clean, incremental };
 
-/// The results that one run may reuse. Every rule and gate caches through it, so that --no-cache and the
-/// want of a cache folder mean the same to all. A value is anything that serialize.hpp can write.
+/// The results that one run may reuse. Every rule and gate caches through it, so that --no-cache and a
+/// missing cache folder mean the same to all. A value is anything that serialize.hpp can write.
 class ResultCache {
  public:
   /// `cache` may be null. `reuse` is the least reliable kind of result that is reused, or nothing for none.

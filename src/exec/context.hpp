@@ -9,7 +9,7 @@
 namespace gatehouse {
 
 /// A check would run code that the change could have a say in, and the change is not trusted. The engine
-/// reports the check as not run. It is no runtime_error, so that no handler takes it for a failure.
+/// reports the check as not run. It is not a runtime_error, so no handler takes it for a failure.
 struct Untrusted : std::exception {};
 
 /// One of several machines that share the work.
@@ -34,7 +34,7 @@ struct Context {
   std::string skipped_by = "GATEHOUSE_SKIP";
   /// If not empty, nothing may be run that the change could have a say in, and this is why.
   std::string untrusted_reason;
-  /// The coding agent at whose word this runs; empty for a person.
+  /// The coding agent that started this run; empty for a person.
   std::string agent;
   bool applies_baseline = true;
   /// Gates with this in their `when` run.
