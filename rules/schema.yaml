@@ -10,6 +10,8 @@
 #   enum       the name of a C++ enum that several keys share for their choices
 #   one-of     at most one of these keys may be given
 #   any-of     at least one must be, unless the level is off
+#
+# An entry under `adds-to` that has the key `from` is laid over the built-in entry of that name.
 
 keys:
   version: {type: integer, help: The format of this file.}
@@ -20,6 +22,33 @@ keys:
     default: [develop, release/*, releases/*, 'release-[0-9]*']
     help: Other branches that pull requests go into.
   guidance: {list: true, help: More files that `gatehouse review` gives a reviewer.}
+  fix:
+    choices: [manual, on-commit]
+    enum: FixMode
+    default: manual
+    help: Whether the pre-commit hook applies fixes, or only `gatehouse fix` does.
+
+  tools:
+    help: Programs that uv installs from the Python package index, each with its version.
+    each:
+      short-for: version
+      keys:
+        version:
+          required: true
+          form: {pattern: 'v?[0-9]+(\.[0-9]+)*([.+!-]?[a-z0-9]+)*', like: a version such as 0.14.2}
+          help: The exact version.
+        package:
+          form: {pattern: '[a-z0-9][a-z0-9._-]*(\[[a-z0-9._,-]+\])?', like: 'the name of a package, such as bandit[toml]'}
+          help: The package that has the program, if its name differs.
+        with: &with
+          list: true
+          form:
+            pattern: '[a-z0-9][a-z0-9._-]*(\[[a-z0-9._, -]+\])?( *[<>=!~]=?=? *[a-z0-9.*+!-]+ *,?)*( *;[a-z0-9_.<>=!~()"'' -]+)?'
+            like: a package of the index, such as regex==2025.9.18
+          help: More packages to install beside it.
+        python: &python
+          form: {pattern: '3\.[0-9]+', like: a version of Python such as 3.12}
+          help: The version of Python to run it with.
 
   rules:
     keys:
@@ -142,30 +171,79 @@ keys:
             help: Your own formatters, or changes to the built-in ones.
             each:
               keys:
-                command: {list: true, required: true, help: The program and its arguments.}
-                files: {list: true, required: true, help: The paths that it formats.}
+                <<: &program
+                  command: {list: true, required: true, help: The program and its arguments.}
+                  files: {list: true, required: true, help: The paths that it is given.}
+                  from: {help: The built-in definition to start from.}
+                  args: {list: true, help: More arguments for the command.}
+                  with: {<<: *with, help: The packages of an environment of its own.}
+                  python: *python
+                  config:
+                    list: true
+                    short-for: file
+                    help: Its config files, which switch it on for their folder.
+                    keys:
+                      file: {required: true}
+                      contains: {type: pattern}
+                  reads: {list: true, help: Other files that change its result.}
+                  follows: {type: pattern, help: A pattern that captures the path of a file that a config file includes.}
+                  imports: {choices: [none, python, shell], enum: Imports, default: none, help: The kind of imports that it looks up in the project.}
+                  search: {list: true, type: path, help: Folders of the checkout to search before PATH.}
+                  link: {list: true, type: path, help: Ignored paths of the checkout that it needs.}
+                  version-arguments: {list: true, help: The arguments that make it print its version.}
+                  proxy: {type: boolean, default: 'false', help: Whether the same binary can run different versions.}
+                  install: {help: How to install it.}
                 input: {choices: [files, stdin, folder], default: files, help: How it receives the code.}
-                config:
-                  list: true
-                  short-for: file
-                  help: Its config files, which switch it on for their folder.
-                  keys:
-                    file: {required: true}
-                    contains: {type: pattern}
-                reads: {list: true, help: Other files that change its result.}
-                follows: {type: pattern, help: A pattern that captures the path of a file that a config file includes.}
                 option-from:
                   help: An option whose value is captured from the nearest file that has it.
                   keys:
                     option: {required: true}
                     file: {required: true}
                     pattern: {type: pattern, required: true}
-                search: {list: true, type: path, help: Folders of the checkout to search before PATH.}
-                link: {list: true, type: path, help: Ignored paths of the checkout that it needs.}
-                version-arguments: {list: true, help: The arguments that make it print its version.}
-                proxy: {type: boolean, default: 'false', help: Whether the same binary can run different versions.}
                 empty-file: {help: 'The smallest input that it accepts. The default is a blank line.'}
-                install: {help: How to install it.}
+                exclusive: {type: boolean, default: 'true', help: 'Whether it keeps its files from later formatters, if `formatters` is not set.'}
+
+      lint:
+        help: Runs linters on the changed files, and refuses the findings that a change introduces.
+        short-for: level
+        keys:
+          <<: *common
+          linters:
+            list: true
+            refers-to: &linter {path: rules.lint.define, noun: linter}
+            help: The built-in linters to run. By default, each linter runs where its own config file applies.
+          without: {list: true, refers-to: *linter, help: The linters that must never run.}
+          whole-tree: &whole-tree {choices: [error, warn], default: error, help: The level of findings under `check --all`.}
+          timeout: {type: duration, default: '600', help: How long one run of a linter may take.}
+          define:
+            adds-to: linters
+            help: Your own linters, or changes to the built-in ones.
+            each:
+              keys:
+                <<: *program
+                level: {choices: [error, warn, 'off'], default: error, help: Whether its findings refuse or only warn.}
+                when: {list: true, choices: [commit, push, ci, manual], enum: Trigger, default: [commit, push, ci], help: When it runs.}
+                fix: {list: true, help: The command that corrects the files.}
+                scope: {choices: [project, file], default: project, help: 'Whether it sees the whole project, or only its files and their config.'}
+                input: {choices: [files, none], default: files, help: Whether the names of the files are appended to the command.}
+                start-in: {choices: [root, config], default: root, help: Whether it starts at the root or in the folder of its config file.}
+                batch: {type: integer, help: The largest number of files for one run.}
+                path-prefix: {help: Text to put before each file name.}
+                pattern: {type: pattern, help: 'A pattern for one finding, with the named groups path, line, code, message and warning.'}
+                exit-codes: {list: true, type: integer, default: ['0', '1'], help: The exit codes which mean that it ran to completion.}
+                unreadable-codes: {list: true, help: The codes with which it says that it could not read a file.}
+                env: {each: {type: any}, help: Environment variables to set.}
+
+      pre-commit:
+        help: Has prek run hooks of .pre-commit-config.yaml in a private checkout.
+        short-for: level
+        any-of: [hooks]
+        keys:
+          <<: *common
+          hooks: {list: true, help: The ids or aliases of the hooks.}
+          config: {type: path, default: .pre-commit-config.yaml, help: The file that defines them.}
+          whole-tree: *whole-tree
+          timeout: {type: duration, default: '1800', help: 'How long one hook may take, including its installation.'}
 
       size:
         help: Counts the lines of source code that a pull request adds, and warns if they are too many to review.

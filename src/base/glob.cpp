@@ -32,6 +32,11 @@ Globs::Globs(const Strings& patterns) {
       globs_.push_back(std::move(glob));
       continue;
     }
+    if (pattern.starts_with(shebang_prefix) && pattern != shebang_prefix) {
+      glob.interpreter = pattern.substr(shebang_prefix.size());
+      globs_.push_back(std::move(glob));
+      continue;
+    }
     glob.folders_only = pattern.ends_with('/');
     pattern.remove_suffix(glob.folders_only ? 1 : 0);
     if (!contains(pattern, "/")) {
@@ -74,13 +79,16 @@ bool Globs::Glob::matches(const Strings& path) const {
   return includes(reached, true);
 }
 
-bool Globs::matches(std::string_view path) const {
+bool Globs::matches(std::string_view path, std::string_view interpreter) const {
   if (globs_.empty()) {
     return false;
   }
   const Views pieces = split(path, '/');
   const Strings names(pieces.begin(), pieces.end());
   const auto last = std::find_if(globs_.rbegin(), globs_.rend(), [&](const Glob& glob) {
+    if (!glob.interpreter.empty()) {
+      return !interpreter.empty() && matches_name(glob.interpreter, std::string(interpreter));
+    }
     return glob.expression ? glob.expression->occurs_in(path) != glob.narrows : glob.matches(names);
   });
   return last != globs_.rend() && !last->negated;

@@ -9,10 +9,12 @@
 namespace gatehouse {
 
 constexpr std::string_view regex_prefix = "re:";
+constexpr std::string_view shebang_prefix = "shebang:";
 
 /// Patterns as in .gitignore, except that `!` can also take back a file inside a folder that matched. One
 /// that starts with "re:" is a regular expression, which may occur anywhere in the path. One that starts with
-/// "&re:" takes back the files that the expression does not match.
+/// "&re:" takes back the files that the expression does not match. One that starts with "shebang:" is matched
+/// against the interpreter of a script.
 class Globs {
  public:
   Globs() = default;
@@ -21,12 +23,13 @@ class Globs {
 
   bool empty() const { return globs_.empty(); }
   /// `path` names a file, from the repository's root. The last pattern that matches decides.
-  bool matches(std::string_view path) const;
+  bool matches(std::string_view path, std::string_view interpreter = {}) const;
 
  private:
   struct Glob {
     Strings segments;
     std::optional<Pattern> expression;
+    std::string interpreter;
     bool negated = false;
     /// It applies to the paths that `expression` does not match.
     bool narrows = false;
@@ -43,8 +46,8 @@ struct PathFilter {
   Globs exclude;
 
   bool selects_all() const { return paths.empty() && exclude.empty(); }
-  bool selects(std::string_view path) const {
-    return (paths.empty() || paths.matches(path)) && !exclude.matches(path);
+  bool selects(std::string_view path, std::string_view interpreter = {}) const {
+    return (paths.empty() || paths.matches(path, interpreter)) && !exclude.matches(path, interpreter);
   }
 };
 

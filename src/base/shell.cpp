@@ -52,6 +52,17 @@ Strings program_arguments(const Strings& items) {
   return arguments;
 }
 
+std::string interpreter_of(std::string_view script) {
+  const std::string_view line = first_line(without_bom(script));
+  for (const std::string_view word : line.starts_with("#!") ? split_words(line.substr(2)) : Views{}) {
+    const std::string_view name = word.substr(word.rfind('/') + 1);
+    if (name != "env" && !word.starts_with('-') && !contains(word, "=")) {
+      return std::string(name);
+    }
+  }
+  return "";
+}
+
 Views command_words(std::string_view command) {
   return runs_of(command,
                  [](char c) { return !is_space(c) && !includes(std::string_view(R"(;&|()<>{}$='"`)"), c); });

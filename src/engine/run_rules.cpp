@@ -67,7 +67,7 @@ Result run_rule(const Rule& rule, const Policy& whole_policy, const Change& chan
       parallel_for(change.files.is_computed() ? 0 : 2,
                    [&change](size_t task) { task == 0 ? change.files.compute() : change.tree.compute(); });
       for (const git::ChangedFile& file : *change.files) {
-        if (policy.filter.selects(file.path)) {
+        if (policy.filter.selects(file.path, file.interpreter)) {
           input.files.push_back(&file);
         }
       }

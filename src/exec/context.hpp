@@ -4,6 +4,7 @@
 
 #include "base/lazy.hpp"
 #include "cache/result_cache.hpp"
+#include "policy/tool_pins.hpp"
 #include "settings/enums.hpp"
 
 namespace gatehouse {
@@ -48,6 +49,10 @@ struct Context {
   Strings architectures;
   std::optional<size_t> jobs;
   Shard shard;
+  /// The policy's pinned tools.
+  ToolPins pins;
+  /// The caller will apply fixes, so a rule should also work out those that take another run of a program.
+  bool wants_fixes = false;
   /// The caller will store a Result's `rewritten_message`.
   bool may_rewrite_message = false;
   /// Told what is going on, many times a second; an empty activity means that it has ended.

@@ -20,6 +20,8 @@ struct ToolRequest {
   Strings version_arguments{"--version"};
   /// The file may stay the same while the version behind it changes. Scripts and shims are known as such.
   bool is_proxy = false;
+  /// The packages of an environment of its own, in which it then runs.
+  std::optional<PackageSet> packages{};
   /// False only for a program that loads no code from what it is given. It may then run on an untrusted
   /// change, and is never taken from the checkout.
   bool runs_project_code = true;

@@ -15,7 +15,9 @@ namespace {
 class GateRunner {
  public:
   GateRunner(const Change& change, const Policy& policy, Context context)
-      : change_(change), policy_(policy), context_(std::move(context)) {}
+      : change_(change), policy_(policy), context_(std::move(context)) {
+    context_.pins = policy.pins;
+  }
 
   /// If there is a `reason_to_stop`, no gate runs.
   std::vector<Result> run(const std::string& reason_to_stop) {

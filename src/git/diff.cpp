@@ -1,6 +1,7 @@
 #include "git/diff.hpp"
 
 #include <map>
+#include "base/shell.hpp"
 
 namespace gatehouse::git {
 namespace {
@@ -45,6 +46,23 @@ std::vector<ChangedFile> differences(const Repository& repository, const Oid& ba
       files.push_back({{pair.before.path, Mode::absent, {}}, {}, {pair.before}});
     }
     files.push_back(ChangedFile::of(std::move(pair)));
+  }
+  return files;
+}
+
+std::vector<ChangedFile> with_interpreters(const Repository& repository, std::vector<ChangedFile> files) {
+  std::vector<ChangedFile*> scripts;
+  Oids objects;
+  for (ChangedFile& file : files) {
+    if (file.mode == Mode::executable && extension_of(file.path).empty()) {
+      scripts.push_back(&file);
+      objects.push_back(file.oid);
+    }
+  }
+  if (!scripts.empty()) {
+    repository.read_files(
+        objects, [&](size_t i, std::string_view text) { scripts[i]->interpreter = interpreter_of(text); },
+        [](size_t /*oversized*/) {});
   }
   return files;
 }
@@ -104,7 +122,7 @@ std::vector<ChangedFile> changed_files(const Repository& repository, const Oids&
     for (const Entry& entry : tree.entries()) {
       files.push_back({entry, {}});
     }
-    return files;
+    return with_interpreters(repository, std::move(files));
   }
   files = differences(repository, bases.front(), head);
   for (size_t i = 1; i < bases.size(); ++i) {
@@ -118,7 +136,7 @@ std::vector<ChangedFile> changed_files(const Repository& repository, const Oids&
       append(file.origins, others[file.path].origins);
     }
   }
-  return files;
+  return with_interpreters(repository, std::move(files));
 }
 
 }  // namespace gatehouse::git

@@ -31,6 +31,8 @@ struct ChangedFile : Entry {
   Oids previous;
   /// Its entry in each base that has it, with the mode and the path that it had there.
   std::vector<Entry> origins{};
+  /// For an executable file without an extension, the program that its "#!" line names.
+  std::string interpreter{};
 
   static ChangedFile of(FilePair pair);
 

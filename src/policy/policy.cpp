@@ -36,7 +36,29 @@ Policy policy_of(Node merged, const std::string& source, const Strings& files) {
                       includes(merged["rules"]["kernels"]["tests"].texts(), gate.name);
   }
   policy.agents.read(merged["agents"]);
+  policy.fix = enum_named<FixMode>(merged["fix"].text);
+  for (const Node& tool : merged["tools"].children) {
+    policy.pins.tools.emplace_back().read(tool);
+  }
   policy.yaml = std::move(merged);
+  return policy;
+}
+
+bool pins_packages(const Policy& policy) {
+  const auto has_own_packages = [](const CheckPolicy& rule) {
+    return std::ranges::any_of(rule.yaml["define"].children,
+                               [](const Node& definition) { return static_cast<bool>(definition["with"]); });
+  };
+  return !policy.pins.tools.empty() || std::ranges::any_of(policy.rules, has_own_packages);
+}
+
+Policy with_lock(Policy policy, const FileReader& read) {
+  if (read && pins_packages(policy)) {
+    policy.files.emplace_back(lock_file_name);
+    if (const auto text = read(policy.files.back()); text && !trim(*text).empty()) {
+      policy.pins.lock = parse_lock(*text);
+    }
+  }
   return policy;
 }
 
@@ -45,14 +67,14 @@ Policy parse_with_local(std::string_view text, const std::string& source, const 
   Merger merger(read_extended);
   Node merged = merger.merge(parse_yaml(text, source), fs::path(source).filename());
   if (!local) {
-    return policy_of(std::move(merged), source, merger.extended_files());
+    return with_lock(policy_of(std::move(merged), source, merger.extended_files()), read_extended);
   }
   const Policy shared = policy_of(merged, source, merger.extended_files());
   const std::string name(local_policy_file_name);
   merge_into(merged, merger.merge(parse_yaml(*local, name), name, true));
   Policy policy = policy_of(std::move(merged), source, merger.extended_files());
   policy.overruled = policy.keep_limits_of(shared);
-  return policy;
+  return with_lock(std::move(policy), read_extended);
 }
 
 FileReader folder_reader(const fs::path& folder) {
@@ -64,7 +86,7 @@ std::optional<Policy> own_policy(const git::Repository& repository, const git::O
   const Lazy<git::Tree> tree([&] { return git::Tree(repository, commit); });
   const FileReader read = [&](const std::string& path) -> std::optional<std::string> {
     // Listing a large tree takes long, and only a link out of it or into a submodule calls for that.
-    if (path == policy_file_name) {
+    if (path == policy_file_name || path == lock_file_name) {
       if (git::RootFile file = read_root_file(repository, commit, path); file.content || !file.is_listed) {
         return std::move(file.content);
       }

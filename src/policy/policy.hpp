@@ -5,6 +5,7 @@
 
 #include "git/tree.hpp"
 #include "policy/gate.hpp"
+#include "policy/tool_pins.hpp"
 #include "settings/agents.hpp"
 
 namespace gatehouse {
@@ -25,7 +26,9 @@ struct Policy {
   /// All its keys, merged and with defaults.
   Node yaml;
   AgentSettings agents;
-  /// The policy file and those that it extends.
+  ToolPins pins;
+  FixMode fix = FixMode::manual;
+  /// The policy file, those that it extends, and the lock file if the policy pins anything.
   Strings files;
   /// Empty unless the policy names it.
   std::string trunk;

@@ -62,7 +62,7 @@ void validate_scalar(Node& value, const Node& description) {
                (type == "folder" || path != "."),
            "a path inside the repository, from its root");
     value.text = path;
-  } else if (type == "pattern" || description.key == "paths" || description.key == "exclude") {
+  } else if (type == "pattern" || is_one_of(description.key, "paths exclude files")) {
     try {
       if (type == "pattern") {
         const Pattern compiled(value.text);
@@ -145,6 +145,20 @@ void check_alternatives(const Node& value, const Node& description) {
   }
 }
 
+void start_from_builtin(Node& entries, const Node& builtin) {
+  for (Node& entry : entries.children) {
+    if (const Node from = entry["from"]) {
+      Node whole = builtin[lower(from.text)];
+      if (!whole) {
+        from.reject(concat("'", from.text, "' is not built in; ", suggest(from.text, builtin.keys())));
+      }
+      whole.key = entry.key;
+      whole.overlay(std::move(entry));
+      entry = std::move(whole);
+    }
+  }
+}
+
 void add_defaults(Node& value, const Node& description) {
   for (const Node& known : description["keys"].children) {
     Node* given = value.find(known.key);
@@ -155,6 +169,7 @@ void add_defaults(Node& value, const Node& description) {
     } else if (given == nullptr && fallback) {
       value.children.push_back(std::move(fallback));
     } else if (given != nullptr && known["adds-to"]) {
+      start_from_builtin(*given, fallback);
       fallback.overlay(std::move(*given));
       *given = std::move(fallback);
     }

@@ -16,11 +16,7 @@ const FormatSettings::Define* find_builtin_formatter(std::string_view name) {
 }
 
 std::string FormatterConfig::fingerprint() const {
-  Hasher hasher;
-  for (const git::Entry& file : files) {
-    hasher.add(file.path).add(file.oid.hex);
-  }
-  return hasher.add(folder.value_or("/")).add(join(options, " ")).digest().hex;
+  return concat(FoundConfig::fingerprint(), join(options, " "));
 }
 
 bool Formatter::may_load_code() const {
@@ -38,6 +34,7 @@ std::variant<Tool, Finding> Formatter::find_tool(const Context& context, const f
                                         .version = pinned_version,
                                         .version_arguments = version_arguments,
                                         .is_proxy = proxy,
+                                        .packages = packages_of(*this),
                                         .runs_project_code = may_load_code()});
     tool.identity();  // A shim with no program behind it fails here.
     return tool;
@@ -99,22 +96,12 @@ std::pair<const Formatter*, const FormatterConfig*> FormatterSelector::select(co
 }
 
 FormatterConfig FormatterSelector::find_config(const Formatter& formatter, const fs::path& folder) {
-  FormatterConfig config;
+  FormatterConfig config{finder_.find(ConfigSearch::of(formatter), folder)};
   const auto& option = formatter.option_from;
   for (fs::path current = folder;; current = current.parent_path()) {
-    for (const FormatSettings::Define::Config& wanted : formatter.config) {
-      const auto file = add_file(formatter, current / wanted.file, config);
-      if (file && !config.folder &&
-          (wanted.contains.empty() || Pattern(wanted.contains).occurs_in(text_of(*file)))) {
-        config.folder = current;
-      }
-    }
-    for (const std::string& name : formatter.reads) {
-      add_file(formatter, (current / name).lexically_normal(), config);
-    }
     const auto source = option ? tree_->find_file(repository_, current / option->file) : std::nullopt;
     if (source && config.options.empty()) {
-      if (const auto value = Pattern(option->pattern).find(text_of(*source))) {
+      if (const auto value = Pattern(option->pattern).find(finder_.text_of(*source))) {
         config.options = {option->option, std::string(*value)};
       }
     }
@@ -122,35 +109,6 @@ FormatterConfig FormatterSelector::find_config(const Formatter& formatter, const
       return config;
     }
   }
-}
-
-std::optional<git::FoundFile> FormatterSelector::add_file(const Formatter& formatter, const std::string& path,
-                                                          FormatterConfig& config) {
-  auto file = tree_->find_file(repository_, path);
-  if (!file || std::ranges::find(config.files, path, &git::Entry::path) != config.files.end()) {
-    return file;
-  }
-  config.files.push_back(*file);
-  if (!formatter.follows.empty()) {
-    const Pattern include(formatter.follows);
-    std::string_view rest = text_of(*file);
-    for (auto target = include.find(rest); target && !target->empty(); target = include.find(rest)) {
-      // JavaScript's require() leaves the extension out.
-      for (const char* extension : {"", ".js", ".json", "/index.js"}) {
-        add_file(formatter, path_beside(path, *target) + extension, config);
-      }
-      rest.remove_prefix(offset_in(rest, *target) + target->size());
-    }
-  }
-  return file;
-}
-
-const std::string& FormatterSelector::text_of(const git::FoundFile& file) {
-  auto found = texts_.find(file.oid);
-  if (found == texts_.end()) {
-    found = texts_.emplace(file.oid, file.read_text(repository_)).first;
-  }
-  return found->second;
 }
 
 }  // namespace gatehouse::format

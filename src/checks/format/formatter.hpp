@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "base/glob.hpp"
+#include "exec/config_finder.hpp"
 #include "exec/tool.hpp"
 #include "git/tree.hpp"
 #include "model/finding.hpp"
@@ -15,12 +16,9 @@ namespace gatehouse::format {
 const FormatSettings::Define* find_builtin_formatter(std::string_view name);
 
 /// Everything that a formatter reads besides the code, for the files of one folder.
-struct FormatterConfig {
-  std::vector<git::FoundFile> files;
-  /// The folder of the nearest file that switches the formatter on.
-  std::optional<std::string> folder;
+struct FormatterConfig : FoundConfig {
   /// The arguments that `option-from` gives.
-  Strings options;
+  Strings options{};
 
   std::string fingerprint() const;
 };
@@ -53,17 +51,13 @@ class FormatterSelector {
 
  private:
   FormatterConfig find_config(const Formatter& formatter, const fs::path& folder);
-  /// Adds a file if it exists, and the files that it includes.
-  std::optional<git::FoundFile> add_file(const Formatter& formatter, const std::string& path,
-                                         FormatterConfig& config);
-  const std::string& text_of(const git::FoundFile& file);
 
   const git::Repository& repository_;
   Lazy<git::Tree> tree_;
+  ConfigFinder finder_{repository_, tree_};
   std::vector<Formatter> formatters_;
   /// By formatter and folder.
   std::map<std::pair<std::string, std::string>, FormatterConfig> configs_;
-  std::map<git::Oid, std::string> texts_;
 };
 
 }  // namespace gatehouse::format

@@ -22,8 +22,8 @@ struct ScanRule {
   /// A generator's output must stay as the generator writes it, so a rule that fixes files skips it.
   Globs generated{};
 
-  bool covers(const std::string& path) const {
-    return policy->filter.selects(path) && check.applies_to(path) && !generated.matches(path);
+  bool covers(const std::string& path, std::string_view interpreter) const {
+    return policy->filter.selects(path, interpreter) && check.applies_to(path) && !generated.matches(path);
   }
 
   TextFindings run(const TextFile& file) const { return check.run(policy->name, file); }
@@ -31,7 +31,7 @@ struct ScanRule {
   TextFindings only_new(TextFindings findings, const git::ChangedFile& file, std::string_view bytes,
                         const OldTexts& old_texts) const {
     for (size_t i = 0; i < old_texts.size() && !findings.empty(); ++i) {
-      if (const std::string& path = file.origins[i].path; old_texts[i] && covers(path)) {
+      if (const std::string& path = file.origins[i].path; old_texts[i] && covers(path, file.interpreter)) {
         findings = new_findings(std::move(findings), bytes, run({path, *old_texts[i]}), *old_texts[i]);
       }
     }
@@ -150,7 +150,8 @@ class TextScan {
   void add_job(const git::ChangedFile& file, const std::optional<git::Oid>& commit) {
     Job job{&file, commit};
     for (const ScanRule& rule : rules_) {
-      if (file.is_file() && (!commit || rule.check.finds_secrets) && rule.covers(file.path)) {
+      if (file.is_file() && (!commit || rule.check.finds_secrets) &&
+          rule.covers(file.path, file.interpreter)) {
         job.findings.try_emplace(&rule);
       }
     }

@@ -55,6 +55,10 @@ class SettingsWriter {
                "namespace gatehouse {\n", struct_definition(name, name, description, id), "}\n");
   }
 
+  void add_shared_enum(const Node& key) {
+    add_missing(shared_enums_[key["enum"].text], key["choices"].texts());
+  }
+
   std::map<std::string, std::string> finish() {
     std::string enums;
     for (const auto& [name, choices] : shared_enums_) {
@@ -101,7 +105,7 @@ class SettingsWriter {
       return name;
     }
     if (const Node& shared = key["enum"]) {
-      add_missing(shared_enums_[shared.text], key["choices"].texts());
+      add_shared_enum(key);
       return shared.text;
     }
     if (const Strings choices = key["choices"].texts(); includes(choices, "warn")) {
@@ -142,6 +146,8 @@ class SettingsWriter {
 std::map<std::string, std::string> settings_files(const Node& schema) {
   SettingsWriter writer;
   writer.add_header("gate", "GateSettings", schema["keys"]["gates"]["each"], "");
+  writer.add_header("tool", "ToolSettings", schema["keys"]["tools"]["each"], "");
+  writer.add_shared_enum(schema["keys"]["fix"]);
   writer.add_header("agents", "AgentSettings", schema["keys"]["agents"], "");
   for (const Node& rule : schema["keys"]["rules"]["keys"].children) {
     writer.add_header(rule.key, type_name(rule.key) + "Settings", rule, rule.key);

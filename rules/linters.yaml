@@ -1,0 +1,1 @@
+ruff: {command: [ruff], files: ['*.py']}
