@@ -2,7 +2,8 @@
 #
 #   keys       a map with these keys          each       a map of user-named entries, each like this
 #   list       a list (or one bare item)      choices    one of these words
-#   type       boolean, integer, duration, path, folder (a path, or "."), pattern or any; else text that is not empty
+#   type       boolean, integer, duration, path, folder (a path, or "."), link (a path, or one that starts with "../"),
+#              pattern or any; else text that is not empty
 #   form       the `pattern` that the text must match, and what that is `like` in words
 #   default    the value when none is given   required   there is no default
 #   short-for  the key that a bare value sets adds-to    the file of rules/ that the value is laid over
@@ -91,6 +92,16 @@ keys:
             default: [build, chore, ci, docs, feat, fix, perf, refactor, revert, style, test]
             help: The types that `conventional` accepts.
           pattern: {type: pattern, help: An RE2 pattern that must occur in the subject.}
+          max-body-line-length: {type: integer, default: '0', help: The maximum length of a line of the body. 0 means no limit.}
+
+      branch:
+        help: Refuses commits on and pushes to protected branches, and checks the names of other branches.
+        short-for: level
+        any-of: [protect, pattern]
+        keys:
+          <<: *common
+          protect: {list: true, help: 'The branches that change only through pull requests, as globs or `re:` patterns.'}
+          pattern: {type: pattern, help: An RE2 pattern that must occur in the name of a branch.}
 
       banned-terms:
         help: Refuses listed words in commit messages.
@@ -351,7 +362,7 @@ keys:
         short-for: level
         keys: &exact
           <<: *common
-          exclude:
+          exclude: &verbatim
             list: true
             default: [testdata/, test_data/, test-data/, fixtures/, __fixtures__/, __snapshots__/, '**/test*/data/',
                       '*.snap', '*.golden', '*.expected', '*.patch', '*.diff', '*.tsv', '*.csv', '*.svg', '*.map',
@@ -362,7 +373,43 @@ keys:
       final-newline:
         help: Requires a text file to end with a line break.
         short-for: level
+        keys:
+          <<: *exact
+          blank-lines: {choices: [allow, refuse], default: allow, help: Whether a file may end with blank lines.}
+
+      line-endings:
+        help: Refuses a file that mixes line endings, or that has the wrong kind.
+        short-for: level
+        keys:
+          <<: *exact
+          require: {choices: [consistent, lf, crlf], default: consistent, help: The line endings that a file must have.}
+
+      byte-order-mark:
+        help: Refuses the byte order mark of UTF-8 at the start of a file.
+        short-for: level
         keys: *exact
+
+      tabs:
+        help: Refuses tab characters, except in the files whose format needs them.
+        short-for: level
+        keys:
+          <<: *exact
+          width: {form: {pattern: '[1-9][0-9]?', like: a number from 1 to 99}, default: '4', help: The distance between tab stops for the fix.}
+
+      shebangs:
+        help: Requires a text file to be executable if, and only if, it starts with a shebang.
+        short-for: level
+        keys:
+          <<: *samples
+          executable-needs-shebang: {type: boolean, default: 'true', help: Refuse an executable text file that has no shebang.}
+          shebang-needs-executable: {type: boolean, default: 'true', help: Refuse a file that has a shebang and is not executable.}
+
+      sorted-requirements:
+        help: Requires the packages in pip's requirements files to be sorted and listed once.
+        short-for: level
+        keys:
+          <<: *samples
+          paths: {list: true, default: ['re:(requirements|constraints).*\.txt$'], help: The requirements files.}
 
       yaml-syntax:
         help: Refuses YAML files that do not parse.
@@ -384,6 +431,21 @@ keys:
                       pyrightconfig.json, deno.json, language-configuration.json]
             help: The files that may contain comments and trailing commas.
 
+      toml-syntax:
+        help: Refuses TOML files that do not parse.
+        short-for: level
+        keys:
+          <<: *samples
+          paths: {list: true, default: ['*.toml', '*.TOML', Pipfile, Cargo.lock, poetry.lock, uv.lock], help: The TOML files.}
+
+      python-syntax:
+        help: Refuses Python files that do not parse.
+        short-for: level
+        keys:
+          <<: *samples
+          paths: {list: true, default: ['*.py', '*.pyw', '*.PY', 'shebang:python*'], help: The Python files.}
+          python: {<<: *python, help: The version of Python that parses them. The default is the `python3` on PATH.}
+
       patterns:
         help: Refuses named patterns in code or comments.
         short-for: level
@@ -399,17 +461,27 @@ keys:
                   pattern: {type: pattern, required: true}
                   message: *message
                 in: {list: true, choices: [code, comments, both], default: [both]}
+                waivable: {type: boolean, default: 'true', help: Whether a waiver or the baseline can accept a finding.}
 
       headers:
         help: Requires a text, such as a licence, at the top of source files.
         short-for: level
-        one-of: [text, pattern]
-        any-of: [text, pattern]
+        one-of: [text, pattern, file]
+        any-of: [text, pattern, file, define]
         keys:
-          <<: *common
-          text: {list: true, help: 'The header, or a list of headers of which any one is accepted. `{year}` stands for a year or a range.'}
-          pattern: {type: pattern, help: An RE2 pattern to use instead of `text`.}
-          within: {type: integer, default: '20', help: The header must start within this many lines of the top.}
+          <<: &header
+            <<: *common
+            text: {list: true, help: 'The header, or a list of headers of which any one is accepted. `{year}` stands for a year or a range.'}
+            file: {type: path, help: 'A tracked file that holds the header, to use instead of `text`. Any year is accepted.'}
+            pattern: {type: pattern, help: An RE2 pattern to use instead of `text`.}
+            within: {type: integer, default: '20', help: The header must start within this many lines of the top.}
+            comment-style: {help: "How the fix writes the comment, as in '#' or '/*| *| */'. The default is the style of the file's language."}
+          define:
+            help: More headers, by name, each for its own paths.
+            each:
+              one-of: [text, pattern, file]
+              any-of: [text, pattern, file]
+              keys: *header
 
       budgets:
         help: Limits the lines or words of a file.
@@ -607,7 +679,7 @@ keys:
         if-missing: {choices: [block, skip], enum: IfMissing, default: block, help: What happens if a requirement is missing.}
         when: {list: true, choices: [commit, push, ci, release], enum: Trigger, default: [push, ci], help: When the gate runs.}
         timeout: {type: duration, default: '1800', help: How long the command may run before the gate fails.}
-        link: {list: true, type: path, help: Ignored paths of the checkout to link into the snapshot.}
+        link: {list: true, type: link, help: 'Ignored paths of the checkout, or folders beside it, to link into the snapshot.'}
         env: {each: {type: any}, help: Environment variables to set.}
         junit: {list: true, help: Globs for the JUnit XML reports that the command writes. The gate then passes only if a test ran.}
         test-budget:

@@ -55,14 +55,17 @@ void validate_scalar(Node& value, const Node& description) {
     const auto seconds = parse_seconds(value.text);
     expect(seconds.has_value(), "a time such as 90s, 10m or 1h");
     value.text = std::to_string(*seconds);
-  } else if (type == "path" || type == "folder") {
+  } else if (is_one_of(type, "path folder link")) {
     fs::path path = fs::path(value.text).lexically_normal();
     path = path.has_filename() ? path : path.parent_path();
-    expect(path.is_relative() && !includes(Views{"..", ".git"}, path.begin()->native()) &&
-               (type == "folder" || path != "."),
-           "a path inside the repository, from its root");
+    const bool is_sibling = type == "link" && path.native().starts_with("../");
+    const fs::path rest = is_sibling ? fs::path(path.native().substr(3)) : path;
+    expect(rest.is_relative() && !includes(Views{"..", ".git"}, rest.begin()->native()) &&
+               (type == "folder" || rest != "."),
+           concat("a path inside the repository, from its root",
+                  type == "link" ? ", or one beside it such as ../cutlass" : ""));
     value.text = path;
-  } else if (type == "pattern" || is_one_of(description.key, "paths exclude files")) {
+  } else if (type == "pattern" || is_one_of(description.key, "paths exclude files protect")) {
     try {
       if (type == "pattern") {
         const Pattern compiled(value.text);
@@ -139,8 +142,9 @@ void check_alternatives(const Node& value, const Node& description) {
   }
   const Strings wanted = description["any-of"].texts();
   if (!wanted.empty() && value["level"].text != "off" &&
-      std::ranges::none_of(wanted,
-                           [&value](const std::string& key) { return !value[key].texts().empty(); })) {
+      std::ranges::none_of(wanted, [&value](const std::string& key) {
+        return !value[key].text.empty() || !value[key].children.empty();
+      })) {
     value.reject(concat("'", value.key, "' lacks '", join(wanted, "' or '"), "'; add one"));
   }
 }
