@@ -2,7 +2,7 @@
 #
 #   keys       a map with these keys          each       a map of user-named entries, each like this
 #   list       a list (or one bare item)      choices    one of these words
-#   type       boolean, integer, duration, path, folder (a path, or "."), link (a path, or one that starts with "../"),
+#   type       boolean, integer, duration, path, folder (a path, or "."), link (a path, or "../NAME"),
 #              pattern or any; else text that is not empty
 #   form       the `pattern` that the text must match, and what that is `like` in words
 #   default    the value when none is given   required   there is no default

@@ -17,6 +17,22 @@ fs::path trusted_folder(const Context& context, const git::Repository& repositor
   return fs::weakly_canonical(context.cache->snapshot_folder(repository, purpose)) / "tree";
 }
 
+/// A link beside the snapshot shares its folder with the lock, the logs and the gates' stored outputs. The
+/// garbage collection takes every name there that ends in "lock" for a lock.
+void check_sibling(const std::string& path, const fs::path& root) {
+  const std::string_view name = file_name_of(path);
+  if (const std::string folded = lower(name);
+      is_one_of(folded, "tree in-use logs") || folded.ends_with("lock") || folded.starts_with("outputs-v")) {
+    throw Blocked(
+        concat("cannot link ", path,
+               ", because the snapshot keeps a file of its own under that name; link it under another name"));
+  }
+  if (is_within(root, root / path)) {
+    throw Blocked(concat("cannot link ", path,
+                         ", which holds the working files of this checkout; remove it from `link`"));
+  }
+}
+
 }  // namespace
 
 Revision Revision::at(const git::Repository& repository, const git::Oid& commit) {
@@ -86,15 +102,20 @@ void Snapshot::link(const std::string& path) {
   if (includes(links_, link)) {
     return;
   }
-  // Through another link, what is removed below would be the user's own file.
-  if (!is_within(link.parent_path(), folder_)) {
+  const bool is_sibling = folder_of(path) == "../";
+  if (is_sibling) {
+    check_sibling(path, repository().root());
+  } else if (!is_within(link.parent_path(), folder_)) {
+    // Through another link, what is removed below would be the user's own file.
     throw Blocked(concat("cannot link ", path, ", which lies below another link; name only the outer path"));
   }
   remove_tree(link);
   fs::create_directories(link.parent_path());
   fs::create_symlink(repository().root() / path, link);
   links_.push_back(link);
-  git::exclude_in_checkout(folder_, path);
+  if (!is_sibling) {
+    git::exclude_in_checkout(folder_, path);
+  }
 }
 
 Environment Snapshot::redirect(Environment environment, const Strings& links) const {

@@ -45,7 +45,8 @@ class Snapshot {
   const Strings& empty_submodules() const { return empty_submodules_; }
   const std::vector<fs::path>& links() const { return links_; }
 
-  /// Makes untracked paths of the user's checkout appear in the snapshot. Throws Blocked for a tracked one.
+  /// Makes untracked paths of the user's checkout appear in the snapshot, and "../NAME" beside it. Throws
+  /// Blocked for a tracked path.
   void link_all(const Strings& paths);
   /// Takes back the links, and what commands have done to tracked files. Their outputs stay.
   void restore();

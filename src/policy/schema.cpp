@@ -61,9 +61,9 @@ void validate_scalar(Node& value, const Node& description) {
     const bool is_sibling = type == "link" && path.native().starts_with("../");
     const fs::path rest = is_sibling ? fs::path(path.native().substr(3)) : path;
     expect(rest.is_relative() && !includes(Views{"..", ".git"}, rest.begin()->native()) &&
-               (type == "folder" || rest != "."),
+               (type == "folder" || rest != ".") && !(is_sibling && rest.has_parent_path()),
            concat("a path inside the repository, from its root",
-                  type == "link" ? ", or one beside it such as ../cutlass" : ""));
+                  type == "link" ? ", or the name of a folder beside it, such as ../cutlass" : ""));
     value.text = path;
   } else if (type == "pattern" || is_one_of(description.key, "paths exclude files protect")) {
     try {

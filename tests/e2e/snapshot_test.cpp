@@ -111,6 +111,26 @@ TEST_F(Snapshots, LinkIgnoredPathsOnlyWhereAsked) {
   EXPECT_EQ(read(".venv/lib/package"), "2.0.0\n");
 }
 
+TEST_F(Snapshots, LinkASiblingCheckoutAndNeverHarmIt) {
+  start(R"(gates:
+  own: {run: 'true', link: [../logs]}
+  self: {run: 'true', link: [../repo]}
+  inner: {run: 'true', link: [../cutlass/include]})");
+  EXPECT_THAT(sh("gatehouse run own"), exits(2, {"the name of a folder beside it"}));
+  ok("sed -i /inner/d .gatehouse.yaml");
+  write("../cutlass/a.h", "precious\n");
+  write("../logs/a.log", "precious\n");
+  EXPECT_EQ(in_snapshot("cat ../cutlass/a.h; git status --porcelain", "link: [../cutlass/]"), "precious");
+  EXPECT_THAT(sh("gatehouse run own"), exits(3, {"a file of its own"}));
+  EXPECT_THAT(sh("gatehouse run self"), exits(3, {"the working files"}));
+  const std::string leave_as_after_a_kill =
+      "(cd ~/.cache/gatehouse/snapshots-v1/*; touch in-use; rm -rf cutlass; ln -s $SANDBOX/cutlass .); ";
+  ok(leave_as_after_a_kill);
+  EXPECT_EQ(in_snapshot("mkdir ../cutlass; echo other > ../cutlass/a.h; ls ../cutlass"), "a.h");
+  ok(leave_as_after_a_kill + "gatehouse cache clear");
+  EXPECT_EQ(ok("cat ../cutlass/* ../logs/*"), "precious\nprecious");
+}
+
 TEST_F(Snapshots, NeverLinkOverTrackedFilesOrThroughAnotherLink) {
   write("src/a", "a\n");
   start("gates: {tracked: {run: 'true', link: [src]}, nested: {run: 'true', link: [data, data/inner]}}");

@@ -110,7 +110,7 @@ TEST(Policy, ErrorsNameThePlaceTheCauseAndTheRemedy) {
       {"gates: {a: {run: x, needs: b}, b: {run: y, needs: a}}", "gates need each other (a -> b -> a)"},
       {"gates: {a: {run: x, timeout: soon}}", "such as 90s"},
       {"gates: {a: {run: x, when: [puhs]}}", "did you mean 'push'?"},
-      {"gates: {a: {run: x, link: [a/../../up]}}", "a path inside the repository"},
+      {"gates: {a: {run: x, link: [a/../../../up]}}", "a path inside the repository"},
       {"gates: {../a: x}", "not a usable name"},
       {"gates:\n  a:\n    run: ! grep x y", "p.yaml:3: put quotes around a value that starts with '!'"},
       {"rules: {format: {paths: [*.cu]}}", "put quotes around a value that starts with '*'"},
