@@ -5,6 +5,8 @@
 #include "engine/text/text_rule.hpp"
 #include "git/binary.hpp"
 #include "settings/format.hpp"
+#include "settings/lint.hpp"
+#include "settings/pre_commit.hpp"
 #include "settings/size.hpp"
 
 namespace gatehouse::ci {
@@ -13,15 +15,18 @@ namespace {
 /// The comments that switch off a rule, or a formatter or linter that the policy may run.
 Pattern directives_for(const Policy& policy) {
   Strings forms{"(?i:gatehouse(?::[ \t]*|-)allow)"};
-  if (policy.is_on<FormatSettings>() || !policy.gates.empty()) {
+  const bool runs_linters =
+      !policy.gates.empty() || policy.is_on<LintSettings>() || policy.is_on<PreCommitSettings>();
+  if (policy.is_on<FormatSettings>() || runs_linters) {
     forms.emplace_back(
         R"(\bclang-format off\b|\bfmt:[ \t]*(?:off|skip)\b|\byapf: ?disable|\bprettier-ignore(?:-start|\s|$)|)"
         R"(\brustfmt::skip\b|\bswift-format-ignore)");
   }
-  if (!policy.gates.empty()) {
+  if (runs_linters) {
     forms.emplace_back(
         R"(\bNOLINT(?:NEXTLINE|BEGIN)?\b|\b(?i:noqa)\b|\b(?:type|pyright): ?ignore\b|\bmypy: ?ignore-errors|)"
-        R"(\b(?:pylint:|ruff:|shellcheck) ?disable|\b(?:eslint|markdownlint)-disable)");
+        R"(\b(?:pylint:|ruff:|shellcheck) ?disable|\b(?:eslint|markdownlint)-disable|)"
+        R"(\bnosec\b|\b(?:codespell|zizmor): ?ignore\b|\byamllint disable|\bisort: ?(?:skip|off))");
   }
   return BytePattern(join(forms, "|"));
 }
