@@ -65,8 +65,10 @@ gatehouse_library(message_checks LAYER checks FILES message_rules.cpp messages/*
 gatehouse_library(size LAYER checks FILES size/*.cpp USES engine markdown)
 gatehouse_library(stack LAYER checks FILES stack/*.cpp USES gates github size)
 gatehouse_library(workflow COLD LAYER checks FILES workflow/*.cpp USES gates EXTERNAL ${json})
+gatehouse_library(toml_syntax COLD LAYER checks FILES content/toml_syntax.cpp USES engine)
+target_include_directories(gatehouse_toml_syntax SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
 gatehouse_library(content LAYER checks FILES content/*.cpp docs/*.cpp
-  USES gates github markdown message_checks
+  USES gates github markdown message_checks toml_syntax
   EXTERNAL ${GATEHOUSE_LIBYAML} ${json})
 gatehouse_library(checks LAYER checks USES content pull_request kernels stack workflow)
 

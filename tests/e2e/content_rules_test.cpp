@@ -35,6 +35,97 @@ TEST_F(ContentRules, OnlyWhatAChangeBringsInCounts) {
       << "the index is checked";
 }
 
+TEST_F(ContentRules, PythonSyntaxIsAskedOfAnIsolatedPython) {
+  REQUIRE_PROGRAM("python3");
+  write("old.py", "print 'old'\n");
+  write("old.txt", "not (python\n");
+  write("a.py", "a = 1\n");
+  for (const char* module : {"ast.py", "_ast.py", "sitecustomize.py", "encodings.py"}) {
+    write(module, "raise SystemExit(7)\n");
+  }
+  begin("rules: {python-syntax: {}}");
+  environment().set("PYTHONPATH", repo().native());
+  EXPECT_EQ(
+      found_after("echo 'b = 2' >> old.py; printf '# coding: latin-1\\r\\n\"\\351\\\\d\"\\r\\n' > b.py"), "");
+  EXPECT_EQ(found_after("echo 'def f(:' >> a.py; git mv old.txt c.py; printf '#!/usr/bin/env python3\\n(' > "
+                        "run; chmod +x run"),
+            "a.py:2 python-syntax/invalid, c.py:1 python-syntax/invalid, run:2 python-syntax/invalid");
+  EXPECT_EQ(found_after("echo 'c = 3' > c.py"), "");
+  EXPECT_THAT(sh("gatehouse check --staged"), exits(0, {"python-syntax: passed (cached)"}));
+  EXPECT_THAT(sh(only_on_path("git") + " gatehouse check --staged"), exits(3, {"python3 is not installed"}));
+}
+
+TEST_F(ContentRules, ModesAndInterpretersCount) {
+  write("run", "#!/usr/bin/env python3\nbreakpoint()\n");
+  write("a.txt", "a\n");
+  begin("rules: {shebangs: {}, patterns: {ban: {debug: {pattern: breakpoint, paths: ['shebang:python*']}}}}");
+  EXPECT_EQ(found_after("echo b >> a.txt; echo b >> run"), "");
+  EXPECT_EQ(found_after("echo b >> a.txt; echo b >> run; chmod +x a.txt"), "a.txt:1 shebangs/missing");
+  EXPECT_EQ(found_after("cp run new; sed s/python3/sh/ run > other; chmod +x new other"),
+            "new:2 patterns/debug");
+}
+
+TEST_F(ContentRules, OneFixSettlesEveryTextRule) {
+  write("HEADER", "Acme 2020\n");
+  begin(
+      "rules: {headers: {file: HEADER}, tabs: {}, line-endings: {require: lf}, byte-order-mark: {}, "
+      "sorted-requirements: {}, trailing-whitespace: {}, final-newline: {blank-lines: refuse}}");
+  write("a.sh", "\xEF\xBB\xBF#!/bin/sh\r\n\tls\t\r\n \r\n");
+  write("requirements.txt", "b\r\na\n\n");
+  EXPECT_THAT(sh("git add -A; gatehouse fix && git commit -qm Add"), accepted());
+  EXPECT_EQ(read("a.sh"), "#!/bin/sh\n# Acme 2020\n\n    ls\n");
+  EXPECT_EQ(read("requirements.txt"), "a\nb\n");
+}
+
+TEST_F(ContentRules, APullRequestCannotChooseItsOwnHeader) {
+  write("HEADER", "Acme\n");
+  begin("rules: {headers: {file: HEADER}}");
+  EXPECT_EQ(found_after("echo '# Acme' > a.py"), "");
+  EXPECT_EQ(found_after("echo '# Acme' > a.py; echo Other > HEADER"), "a.py:1 headers/missing")
+      << "not cached";
+  EXPECT_EQ(found_after("echo '# Acme' > a.py; echo > HEADER"), " headers/blocked");
+  EXPECT_EQ(found_after("echo 'import os' | tee a.py > HEADER"), "");
+  ok("git commit -qm Add");
+  EXPECT_THAT(sh("gatehouse ci --base main"), exits(1, {"headers/missing", "the base's version of HEADER"}));
+  propose({{"labels", {{{"name", "policy-change"}}}}});
+  EXPECT_EQ(codes(), Strings{});
+}
+
+TEST_F(ContentRules, AProtectedBranchTakesNoCommitsOrPushes) {
+  begin("rules: {branch: {protect: [main, 're:^stable-\\d', 'live/*']}}");
+  const std::string commit = "git commit -q --allow-empty -m Add";
+  EXPECT_THAT(sh("git switch -q main; " + commit), refused("branch/protected"));
+  EXPECT_THAT(sh("gatehouse check && gatehouse check --all && git push -q origin main:stable-1"), accepted());
+  EXPECT_THAT(sh("git switch -q topic; " + commit + " && git push -q origin topic"), accepted());
+  EXPECT_THAT(sh("git push -q origin topic:stable-1"), refused("branch/protected"));
+  EXPECT_THAT(sh(commit + "; git push -q origin topic:live/a"), refused("branch/protected"));
+  EXPECT_THAT(sh("git push -q origin topic:main"), refused("branch/protected"));
+  EXPECT_THAT(sh("git update-ref refs/remotes/upstream/main HEAD; git push -q origin topic:main"), accepted())
+      << "a fork follows its upstream";
+  EXPECT_THAT(sh("git switch -q main; git merge -q topic; git rebase -qf HEAD^ --exec '" + commit + "'"),
+              accepted());
+  push("refs/heads/main");
+  EXPECT_EQ(codes(), Strings{});
+}
+
+TEST_F(ContentRules, ABranchNameMustMatchThePattern) {
+  begin("rules: {branch: {pattern: '^fix/'}}");
+  const std::string commit = "git commit -q --allow-empty -m Add";
+  EXPECT_THAT(sh(commit), refused("branch/name"));
+  for (const char* place : {"main", "-c release/1", "--detach", "-c fix/a"}) {
+    EXPECT_THAT(sh(concat("git switch -q ", place, "; ", commit)), accepted()) << place;
+  }
+  EXPECT_THAT(sh("git tag v1; git push -q origin v1 fix/a main"), accepted());
+  EXPECT_THAT(sh("git push -q origin fix/a:other"), refused("branch/name"));
+  propose();
+  EXPECT_EQ(codes(), Strings{});
+  ok("git switch -qc wrong");
+  propose();
+  EXPECT_EQ(codes(), Strings{"branch/name"});
+  EXPECT_THAT(sh(commit + " && git push -q origin wrong"), exits(0, {"branch/name"}))
+      << "a published name only warns";
+}
+
 TEST_F(ContentRules, APassIsCachedByContentAndSettings) {
   begin();
   EXPECT_EQ(found_after("echo 'a ' > a.txt"), "");

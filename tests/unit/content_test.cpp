@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "checks/content/headers.hpp"
 #include "checks/registry.hpp"
 #include "engine/text/text_rule.hpp"
 
@@ -17,8 +18,21 @@ struct Sample {
 
 TextCheck text_check_of(const std::string& rule, const std::string& settings) {
   const Policy policy = parse_policy(concat("rules: {", rule, ": ", settings, '}'), "test", {});
+  if (rule == "headers") {
+    return headers_check(policy.settings_for<HeadersSettings>(), [](const std::string& path) {
+      return concat("Copyright (c) 2020 ", path, "\r\n\r\nLicence 2.0\r\n");
+    });
+  }
   const std::vector<Rule> rules = all_rules();
   return std::ranges::find(rules, rule, &Rule::id)->text_check(*policy.rule(rule));
+}
+
+std::string findings_in(const TextCheck& check, const std::string& rule, const TextFile& file) {
+  Strings found;
+  for (const TextFinding& finding : check.run(rule, file)) {
+    found.push_back(concat(finding.kind, ':', finding.line, finding.level == Level::warn ? "?" : ""));
+  }
+  return join(found, " ");
 }
 
 void expect_findings(const std::string& rule, const std::string& settings,
@@ -26,11 +40,40 @@ void expect_findings(const std::string& rule, const std::string& settings,
   const TextCheck check = text_check_of(rule, settings);
   for (const Sample& sample : samples) {
     for (const std::string& bytes : {sample.text, "\xEF\xBB\xBF" + replace_all(sample.text, "\n", "\r\n")}) {
-      Strings found;
-      for (const TextFinding& finding : check.run(rule, TextFile(sample.path, bytes))) {
-        found.push_back(concat(finding.kind, ':', finding.line, finding.level == Level::warn ? "?" : ""));
-      }
-      EXPECT_EQ(join(found, " "), sample.findings) << sample.path << ":\n" << bytes;
+      EXPECT_EQ(findings_in(check, rule, {sample.path, bytes}), sample.findings) << sample.path << ":\n"
+                                                                                 << bytes;
+    }
+  }
+}
+
+struct FixSample : Sample {
+  /// Nothing if the file is left to its author.
+  std::optional<std::string> fixed{};
+};
+
+/// Each text is also tried with a byte order mark and CRLF, unless the rule is about those.
+void expect_fixes(const std::string& rule, const std::string& settings,
+                  const std::vector<FixSample>& samples) {
+  const TextCheck check = text_check_of(rule, settings);
+  const auto expect = [&](const FixSample& sample, std::string (*encode)(const std::string&)) {
+    const std::string bytes = encode(sample.text);
+    SCOPED_TRACE(concat(sample.path, ":\n", bytes));
+    const TextFile file(sample.path, bytes);
+    const TextFindings findings = check.run(rule, file);
+    EXPECT_EQ(findings_in(check, rule, file), sample.findings);
+    ASSERT_EQ(!findings.empty() && std::ranges::all_of(findings, &TextFinding::is_fixable),
+              sample.fixed.has_value());
+    if (sample.fixed) {
+      const std::string fixed = check.fix(file, findings);
+      EXPECT_EQ(fixed, encode(*sample.fixed));
+      EXPECT_EQ(findings_in(check, rule, {sample.path, fixed}), "");
+    }
+  };
+  for (const FixSample& sample : samples) {
+    expect(sample, [](const std::string& text) { return text; });
+    if (!is_one_of(rule, "line-endings byte-order-mark") && contains(sample.text, "\n")) {
+      expect(sample,
+             [](const std::string& text) { return "\xEF\xBB\xBF" + replace_all(text, "\n", "\r\n"); });
     }
   }
 }
@@ -203,6 +246,134 @@ TEST(Content, FixesKeepTheByteOrderMarkAndLineEndings) {
   }
 }
 
+TEST(Content, BlankLinesAtTheEnd) {
+  expect_findings("final-newline", "{}", {{"a", "a\n\n\n"}});
+  expect_fixes("final-newline", "{blank-lines: refuse}",
+               {{{"a", "a\n\nb \n"}},
+                {{"a", ""}},
+                {{"a", "a\n\n\n", "blank-lines:2"}, "a\n"},
+                {{"a", "a \n \n\t", "blank-lines:2"}, "a \n"},
+                {{"a", "\n", "blank-lines:1"}, ""},
+                {{"a", "a\nb ", "missing:2"}, "a\nb \n"}});
+}
+
+TEST(Content, LineEndingsAndByteOrderMark) {
+  expect_fixes("line-endings", "{}",
+               {{{"a", "a\r\nb\r\nc"}},
+                {{"a", "a\nb\n"}},
+                {{"a", "a\rb\r"}},
+                {{"a", "a\r\nb\nc\r\nd", "mixed:2"}, "a\r\nb\r\nc\r\nd"},
+                {{"a", "a\r\nb\nc\r", "mixed:1"}, "a\nb\nc\n"}});
+  expect_fixes("line-endings", "{require: lf}", {{{"a", "a\n"}}, {{"a", "a\r\nb\r\n", "wrong:1"}, "a\nb\n"}});
+  expect_fixes("line-endings", "{require: crlf}",
+               {{{"a", "a"}}, {{"a", "a\r\nb\n", "wrong:2"}, "a\r\nb\r\n"}});
+  expect_fixes("byte-order-mark", "{}",
+               {{{"a", "x\xEF\xBB\xBF"}}, {{"a", "\xEF\xBB\xBFx\r\n", "found:1"}, "x\r\n"}});
+}
+
+TEST(Content, Tabs) {
+  expect_fixes("tabs", "{width: 3}",
+               {{{"a.c", "\té\tb\n// it's\tso\n", "found:1 found:2"}, "   é  b\n// it's  so\n"},
+                {{"a.sh", "cat <<-EOF\n\ta\n\tEOF\n"}},
+                {{"a.sh", "\tls\ncut -d'\t'\n", "found:1 found:2"}}});
+  const TextCheck check = text_check_of("tabs", "{}");
+  for (const char* path :
+       {"Makefile", "a/Makefile.in", "a.mk", "a.go", "go.mod", ".gitmodules", "debian/rules"}) {
+    EXPECT_FALSE(check.applies_to(path, "")) << path;
+  }
+  EXPECT_TRUE(check.applies_to("a.c", ""));
+  const std::string path = "a.py";
+  const TextFile file(path, "if a:\n\told()\t# x\n\tnew()\n");
+  EXPECT_EQ(check.fix(file, {check.run("tabs", file).back()}), "if a:\n    old()\t# x\n    new()\n");
+}
+
+TEST(Content, Shebangs) {
+  using git::Mode;
+  for (const auto& [settings, mode, text, expected] :
+       {std::tuple("{}", Mode::executable, "#!/bin/sh\n", ""),
+        {"{}", Mode::executable, "ls\n", "missing:1"},
+        {"{}", Mode::executable, "\xEF\xBB\xBF#!/bin/sh\n", "missing:1"},
+        {"{}", Mode::file, "#!/bin/sh\n", "not-executable:1"},
+        {"{}", Mode::file, "#![no_std]\n", ""},
+        {"{executable-needs-shebang: false}", Mode::executable, "ls\n", ""},
+        {"{shebang-needs-executable: false}", Mode::file, "#!/bin/sh\n", ""}}) {
+    const git::Entry entry{"a", mode, {}};
+    EXPECT_EQ(findings_in(text_check_of("shebangs", settings), "shebangs", {entry, "", text}), expected)
+        << text;
+  }
+}
+
+TEST(Content, SortedRequirements) {
+  expect_fixes(
+      "sorted-requirements", "{}",
+      {{{"r", "-r base.txt\nJinja2\nnumpy>=2\nnumpy<3\nnumpy-stl\nnumpy[x]"}},
+       {{"r", "# Top\n\nzarr\n# why\nattrs\n# End\n", "unsorted:5"}, "# Top\n\n# why\nattrs\nzarr\n# End\n"},
+       {{"r", "zarr \\\n  --hash=1\nattrs; os_name", "unsorted:3"}, "attrs; os_name\nzarr \\\n  --hash=1\n"},
+       {{"r", "git+https://a/b#egg=zarr\ntorch\n", "unsorted:2"}, "torch\ngit+https://a/b#egg=zarr\n"},
+       {{"r", "six\n# why\nsix\n", "unsorted:3 duplicate:1"}, "# why\nsix\n"},
+       {{"r", "pkg_resources==0.0.0\nsix\n", "not-installable:1"}, "six\n"}});
+  const TextCheck check = text_check_of("sorted-requirements", "{}");
+  const std::string path = "r";
+  const auto is_worse = [&](std::string_view text) {
+    const std::string_view old = "z\nb\nd\n";
+    return !new_findings(check.find({path, text}), text, check.find({path, old}), old).empty();
+  };
+  EXPECT_FALSE(is_worse("a\nz\nb==2\nc\nd\n"));
+  EXPECT_TRUE(is_worse("z\nb\nd\na\n"));
+}
+
+TEST(Content, TomlSyntax) {
+  expect_findings("toml-syntax", "{}",
+                  {{"a.toml", ""},
+                   {"a.toml", "'é' = 1 # ü\n'è' = \"\"\"\\\n  ¿\"\"\"\n[[a.b]]\n"},
+                   {"a.toml", "a = 1\na = 2\n", "invalid:2"},
+                   {"a.toml", "[a]\n[a]\n", "invalid:2"},
+                   {"a.toml", "\né = 1\n", "invalid:2"},
+                   {"a.toml", "\na = '\xE9'\n", "invalid:2"},
+                   {"a.toml", "[=\n", "invalid:1"},
+                   {"a.toml", "a = [}\n", "invalid:1"},
+                   {"a.toml", "a = 1979-05-27T\n", "invalid:1"}});
+}
+
+TEST(Content, AMissingHeaderIsInserted) {
+  expect_fixes(
+      "headers", "{paths: ['*'], text: [\"// Acme\\n//\\n// MIT\", Other]}",
+      {{{"a.cu", "int a;\n", "missing:1"}, "// Acme\n//\n// MIT\n\nint a;\n"},
+       {{"a.py", "#!/bin/python\n# coding: utf-8\n\na\n", "missing:1"},
+        "#!/bin/python\n# coding: utf-8\n\n# Acme\n#\n# MIT\n\na\n"},
+       {{"run", "#!/bin/sh", "missing:1"}, "#!/bin/sh\n# Acme\n#\n# MIT\n"},
+       {{"a.rs", "#![no_std]\n", "missing:1"}, "// Acme\n//\n// MIT\n\n#![no_std]\n"},
+       {{"a.cmake", "\nset(a)\n", "missing:1"}, "# Acme\n#\n# MIT\n\nset(a)\n"},
+       {{"a.css", "a {}\n", "missing:1"}, "/*\n * Acme\n *\n * MIT\n */\n\na {}\n"},
+       {{"a.md", "---\na: b\n---\n# A\n", "missing:1"}, "---\na: b\n---\n<!--\nAcme\n\nMIT\n-->\n\n# A\n"},
+       {{"a.unknown", "a\n", "missing:1"}}});
+  expect_fixes("headers", "{pattern: Acme}", {{{"a.c", "a\n", "missing:1"}}});
+  expect_fixes("headers", "{text: Acme, within: 1}", {{{"a.sh", "#!/bin/sh\n", "missing:1"}}});
+  const std::string path = "a.py";
+  const TextFile file(path, "a\n");
+  const TextCheck check = text_check_of("headers", "{text: 'Acme {year}'}");
+  EXPECT_THAT(check.fix(file, check.find(file)), testing::MatchesRegex("# Acme 2[01][0-9][0-9]\n\na\n"));
+}
+
+TEST(Content, SeveralHeadersFromFiles) {
+  expect_fixes(
+      "headers",
+      "{text: General, define: {c: {file: C, paths: ['*.c'], exclude: [b.c], comment-style: '/*| *| */'}, "
+      "bat: {file: B, paths: ['*.bat'], comment-style: REM}, py: {text: P, paths: ['*.py'], level: warn}}}",
+      {{{"a.c", "// Copyright 1999-2003, 2005 C. Licence 2.0\n"}},
+       {{"a.c", "// General\n", "missing:1"},
+        "/*\n * Copyright (c) 2020 C\n *\n * Licence 2.0\n */\n\n// General\n"},
+       {{"b.c", "// General\n"}},
+       {{"a.py", "a\n", "missing:1?"}, "# P\n\na\n"},
+       {{"a.bat", "a\n", "missing:1"}, "REM Copyright (c) 2020 B\nREM\nREM Licence 2.0\n\na\n"}});
+}
+
+TEST(Content, ABanThatCannotBeWaived) {
+  expect_findings("patterns", "{ban: {old: {pattern: old_api, waivable: false}}}",
+                  {{"a.c", "old_api(); // gatehouse: allow old: it is needed\n", "old:1"},
+                   {"a.c", "// gatehouse: allow patterns: it is needed\nold_api();\n", "old:2"}});
+}
+
 TEST(Content, OnlyEditedAndCopiedLinesAreNew) {
   const std::string path = "a.c";
   const TextCheck check = text_check_of("trailing-whitespace", "{}");
@@ -222,9 +393,9 @@ TEST(Content, OnlyEditedAndCopiedLinesAreNew) {
 
 TEST(Content, ABanDoesNotMatchItsOwnDefinition) {
   const TextCheck check = text_check_of("patterns", "{ban: {old: old_api}}");
-  EXPECT_TRUE(check.applies_to("a.c"));
+  EXPECT_TRUE(check.applies_to("a.c", ""));
   for (const char* path : {"test", ".gatehouse.yaml"}) {
-    EXPECT_FALSE(check.applies_to(path)) << path;
+    EXPECT_FALSE(check.applies_to(path, "")) << path;
   }
 }
 

@@ -36,6 +36,20 @@ TEST(MessageRules, Signoff) {
                            {"fixup! Add it\n", ""}});
 }
 
+TEST(MessageRules, BodyLineLength) {
+  expect_message_findings("subject", "{}", {{"Add it\n\n" + std::string(200, 'a') + " b\n", ""}});
+  expect_message_findings(
+      "subject", "{max-body-line-length: 10}",
+      {{"A long subject\nin two long lines\n\nété à deux\r\n", ""},
+       {"Add it\n\nIt is short\n", "body-line-too-long:3"},
+       {"Add it\n\nNote: this is prose\n\nEnd\n", "body-line-too-long:3"},
+       {"Add it\n\nSee https://example.com\nsrc/one/long/word.c\n> a long quotation\n    indented code\n",
+        ""},
+       {"Add it\n\n```\nsome fenced code\n```\nand then prose\n", "body-line-too-long:6"},
+       {"Add it\n\nReviewed-by: Ann Other\n\nFixes: 1234 (a title)\nCc: Bob Other\n\n", ""},
+       {"Revert \"Add it\"\n\nThis reverts commit 1234.\n", ""}});
+}
+
 TEST(MessageRules, BannedTerms) {
   expect_message_findings("banned-terms", "{terms: [simply]}",
                           {{"Add it\n\nIt Simply works.\n", "found:3"}, {"Add simplyfied code\n", ""}});

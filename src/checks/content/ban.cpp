@@ -8,13 +8,15 @@
 namespace gatehouse {
 namespace {
 
-std::vector<const Ban*> bans_for(const std::string& path, const std::vector<Ban>& bans) {
+std::vector<const Ban*> bans_for(const std::string& path, std::string_view interpreter,
+                                 const std::vector<Ban>& bans) {
   const bool is_doc = is_markdown_path(path) || includes(Views{"rst", "adoc"}, lower(extension_of(path)));
   std::vector<const Ban*> selected;
   for (const Ban& ban : bans) {
     // The policy and the baseline have to quote what is banned.
     const bool must_quote = path == ban.defined_in || path == policy_file_name || path == baseline_file_name;
-    if (ban.level != Level::off && !must_quote && (is_doc || !ban.only_in_docs) && ban.filter.selects(path)) {
+    if (ban.level != Level::off && !must_quote && (is_doc || !ban.only_in_docs) &&
+        ban.filter.selects(path, interpreter)) {
       selected.push_back(&ban);
     }
   }
@@ -74,6 +76,7 @@ TextCheck patterns_check(const PatternsSettings& settings) {
     const bool is_everywhere = entry.in.empty() || includes(entry.in, In::both);
     ban.in_code = is_everywhere || includes(entry.in, In::code);
     ban.in_comments = is_everywhere || includes(entry.in, In::comments);
+    ban.is_waivable = entry.waivable;
   }
   return ban_check(bans, find_patterns);
 }
@@ -93,17 +96,22 @@ TextFinding Ban::finding(const TextFile& file, std::string_view found, size_t li
   return {.kind = name,
           .message = concat('\'', shown.substr(0, max_quote_bytes),
                             message.empty() ? "' is banned here" : "': ", message),
-          .hint = concat("if it has to stay, add the comment `gatehouse: allow ", name,
-                         ": <reason>` on that line or above it"),
+          .hint = is_waivable ? concat("if it has to stay, add the comment `gatehouse: allow ", name,
+                                       ": <reason>` on that line or above it")
+                              : "remove it, as the policy allows no waiver for this ban",
           .line = line,
           .fingerprint_key = file.is_markdown() ? lower(found) : "",
-          .level = level};
+          .level = level,
+          .is_waivable = is_waivable};
 }
 
 TextCheck ban_check(const std::vector<Ban>& bans,
                     TextFindings (*search)(const TextFile&, const std::vector<const Ban*>&)) {
-  return {.find = [=](const TextFile& file) { return search(file, bans_for(file.path(), bans)); },
-          .applies_to = [=](const std::string& path) { return !bans_for(path, bans).empty(); }};
+  return {
+      .find =
+          [=](const TextFile& file) { return search(file, bans_for(file.path(), file.interpreter(), bans)); },
+      .applies_to = [=](const std::string& path,
+                        std::string_view interpreter) { return !bans_for(path, interpreter, bans).empty(); }};
 }
 
 Rule patterns_rule() {

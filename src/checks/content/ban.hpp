@@ -30,6 +30,7 @@ struct Ban {
   bool in_code = true;
   bool in_comments = true;
   bool only_in_docs = false;
+  bool is_waivable = true;
 };
 
 /// A check that calls `search` with the bans that apply to a file.

@@ -37,18 +37,25 @@ TextCheck budgets_check(const BudgetsSettings& settings) {
   for (const BudgetsSettings::Limit& limit : settings.limits) {
     limits.emplace_back(Globs(limit.paths), Budget{limit.lines, limit.words});
   }
-  const auto budget_of = [limits, general = Budget{settings.lines, settings.words}](const std::string& path) {
+  const auto budget_of = [limits, general = Budget{settings.lines, settings.words}](
+                             const std::string& path, std::string_view interpreter) {
     Budget budget = general;
     for (const auto& [paths, limit] : limits) {
-      if (paths.matches(path)) {
+      if (paths.matches(path, interpreter)) {
         budget = {limit.lines ? limit.lines : budget.lines, limit.words ? limit.words : budget.words};
       }
     }
     return budget;
   };
-  return {
-      .find = [=](const TextFile& file) { return find_over_budget(file, budget_of(file.path())); },
-      .applies_to = [=](const std::string& path) { return budget_of(path).lines || budget_of(path).words; }};
+  return {.find =
+              [=](const TextFile& file) {
+                return find_over_budget(file, budget_of(file.path(), file.interpreter()));
+              },
+          .applies_to =
+              [=](const std::string& path, std::string_view interpreter) {
+                const Budget budget = budget_of(path, interpreter);
+                return budget.lines || budget.words;
+              }};
 }
 
 }  // namespace

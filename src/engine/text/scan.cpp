@@ -23,7 +23,8 @@ struct ScanRule {
   Globs generated{};
 
   bool covers(const std::string& path, std::string_view interpreter) const {
-    return policy->filter.selects(path, interpreter) && check.applies_to(path) && !generated.matches(path);
+    return policy->filter.selects(path, interpreter) && check.applies_to(path, interpreter) &&
+           !generated.matches(path);
   }
 
   TextFindings run(const TextFile& file) const { return check.run(policy->name, file); }
@@ -31,8 +32,9 @@ struct ScanRule {
   TextFindings only_new(TextFindings findings, const git::ChangedFile& file, std::string_view bytes,
                         const OldTexts& old_texts) const {
     for (size_t i = 0; i < old_texts.size() && !findings.empty(); ++i) {
-      if (const std::string& path = file.origins[i].path; old_texts[i] && covers(path, file.interpreter)) {
-        findings = new_findings(std::move(findings), bytes, run({path, *old_texts[i]}), *old_texts[i]);
+      if (const git::Entry& old = file.origins[i]; old_texts[i] && covers(old.path, file.interpreter)) {
+        findings = new_findings(std::move(findings), bytes, run({old, file.interpreter, *old_texts[i]}),
+                                *old_texts[i]);
       }
     }
     return findings;
@@ -165,12 +167,13 @@ class TextScan {
   Digest scan_key() const {
     Hasher hasher = cache_key("text scan");
     for (const ScanRule& rule : rules_) {
-      hasher.add(rule.policy->name).add(rule.policy->yaml.fingerprint());
+      hasher.add(rule.policy->name).add(rule.policy->yaml.fingerprint()).add(rule.check.other_inputs);
     }
     for (const Job& job : jobs_) {
       hasher.add(job.file->path).add(concat(job.file->oid.hex, job.findings.size(), job.commit ? "+" : ""));
+      hasher.add(octal(job.file->mode));
       for (const git::Entry& origin : job.file->origins) {
-        hasher.add(origin.path).add(origin.oid.hex);
+        hasher.add(origin.path).add(origin.oid.hex).add(octal(origin.mode));
       }
     }
     return hasher.digest();
@@ -178,7 +181,7 @@ class TextScan {
 
   void check_file(Job& job, std::string_view stored) {
     const auto fetched = lfs_.content_of(stored, &job.is_absent);
-    const TextFile file(job.file->path, fetched ? *fetched : stored);
+    const TextFile file(*job.file, job.file->interpreter, fetched ? *fetched : stored);
     for (auto& [rule, findings] : job.findings) {
       if (!fetched || rule->check.finds_secrets) {
         findings = rule->run(file);
@@ -251,7 +254,7 @@ class TextScan {
   static TextFix text_fix_for(const ScanRule& rule, const Job& job) {
     // The fix may be applied to a formatter's output, so it looks for the findings again.
     return {*job.file, [rule, changed = *job.file, old_texts = job.old_texts](const std::string& bytes) {
-              const TextFile file(changed.path, bytes);
+              const TextFile file(changed, changed.interpreter, bytes);
               return rule.check.fix(file, rule.only_new(rule.run(file), changed, bytes, old_texts));
             }};
   }
@@ -287,18 +290,18 @@ class TextScan {
       if (check.is_exempt != nullptr && check.is_exempt(attributes[i])) {
         continue;
       }
+      const bool can_fix =
+          check.fix != nullptr && std::ranges::all_of(job.findings.at(&rule), &TextFinding::is_fixable);
       for (const TextFinding& found : job.findings.at(&rule)) {
         if (check.finds_secrets && is_known_secret(found.fingerprint_key, job, id)) {
           continue;
         }
         Finding& finding = result.findings.emplace_back(found.to_finding(id, job.file->path));
-        finding.hint = job.commit            ? rewrite_hint(change_, *job.commit)
-                       : fix_command.empty() ? found.hint
-                                             : fix_command;
+        finding.hint = job.commit ? rewrite_hint(change_, *job.commit) : can_fix ? fix_command : found.hint;
         finding.commit = job.commit;
         finding.is_secret = check.finds_secrets;
       }
-      if (check.fix != nullptr) {
+      if (can_fix) {
         result.text_fixes.push_back(text_fix_for(rule, job));
       }
     }

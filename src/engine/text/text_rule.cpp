@@ -119,7 +119,8 @@ TextFindings TextCheck::run(std::string_view rule, const TextFile& file) const {
       // Joining files leaves byte order marks on later lines too, and baselines were written without them.
       finding.fingerprint_key = trim(without_bom(file.lines()[finding.line - 1])).substr(0, max_key_bytes);
     }
-    if (const auto waiver = find_waiver(file, finding.line, rule, finding.kind)) {
+    if (const auto waiver =
+            finding.is_waivable ? find_waiver(file, finding.line, rule, finding.kind) : std::nullopt) {
       if (!waiver->reason.empty()) {
         continue;
       }

@@ -17,8 +17,17 @@ class TextFile {
  public:
   TextFile(const std::string& path, std::string_view bytes)
       : path_(path), bytes_(bytes), text_(without_bom(bytes)) {}
+  TextFile(const git::Entry& entry, std::string_view interpreter, std::string_view bytes)
+      : path_(entry.path),
+        bytes_(bytes),
+        text_(without_bom(bytes)),
+        interpreter_(interpreter),
+        is_executable_(entry.mode == git::Mode::executable) {}
 
   const std::string& path() const { return path_; }
+  /// What a path pattern that starts with "shebang:" is matched against.
+  std::string_view interpreter() const { return interpreter_; }
+  bool is_executable() const { return is_executable_; }
   /// The content without its byte order mark. Every view that this class returns is a part of it.
   std::string_view text() const { return text_; }
   /// The content as it is stored, for a fix or for a parser that has its own rules for the mark.
@@ -38,11 +47,17 @@ class TextFile {
   const Views& lines() const;
   /// The number, from 1, of the line on which `part` starts.
   size_t line_of(std::string_view part) const;
+  /// The line ending for a line that a fix adds.
+  std::string_view line_ending() const {
+    return !lines().empty() && lines().front().ends_with("\r\n") ? "\r\n" : "\n";
+  }
 
  private:
   const std::string& path_;
   std::string_view bytes_;
   std::string_view text_;
+  std::string_view interpreter_;
+  bool is_executable_ = false;
   mutable std::optional<Views> comments_;
   mutable std::optional<Views> long_strings_;
   mutable std::optional<Views> lines_;
@@ -61,6 +76,9 @@ struct TextFinding {
   /// An old finding counts as new when this grows.
   size_t amount = 0;
   Level level = Level::error;
+  bool is_waivable = true;
+  /// If false, the check's fix leaves the whole file to its author.
+  bool is_fixable = true;
 
   Finding to_finding(std::string_view rule, const std::string& path) const;
 };
@@ -70,15 +88,18 @@ struct TextCheck {
   /// Called from several threads.
   std::function<TextFindings(const TextFile&)> find;
   /// A file is not read unless some check applies to it.
-  std::function<bool(const std::string& path)> applies_to = [](const std::string&) { return true; };
+  std::function<bool(const std::string& path, std::string_view interpreter)> applies_to =
+      [](const std::string&, std::string_view) { return true; };
   /// Returns the file's bytes with these findings corrected.
-  std::string (*fix)(const TextFile&, const TextFindings&) = nullptr;
+  std::function<std::string(const TextFile&, const TextFindings&)> fix{};
   /// Whether .gitattributes takes a file out of the rule.
   bool (*is_exempt)(git::Attributes) = nullptr;
   /// Such a check also gets binary files, small LFS objects, and each version that a later commit replaces.
   bool finds_secrets = false;
   /// The paths where its findings are only warnings. make_text_rule() fills this in.
   Strings fixtures{};
+  /// For the cache key: whatever the findings depend on besides the file and the rule's settings.
+  std::string other_inputs{};
 
   /// The findings in `file` that are not waived.
   TextFindings run(std::string_view rule, const TextFile& file) const;
