@@ -6,6 +6,7 @@
 #include "gates/changed_files.hpp"
 #include "gates/gate_snapshot.hpp"
 #include "gates/inputs.hpp"
+#include "gates/lint/base_findings.hpp"
 #include "gates/lint/linter_gate.hpp"
 #include "gates/tests/test_results.hpp"
 
@@ -140,7 +141,12 @@ class GateRunner {
       result.findings = *output.lint;
       std::erase_if(result.findings,
                     [&gate](const Finding& finding) { return gate.filter.exclude.matches(finding.path); });
+      const std::vector<Finding> all = result.findings;
       accept_old_findings(result, change_, policy_, context_);
+      if (!result.findings.empty() && !inputs_.has_new_settings(gate)) {
+        BaseFindings(change_, policy_, context_, machine_)
+            .remove_from(result, gate, all, inputs_.sources(gate));
+      }
     } else if (output.measurements) {
       try {
         report_speed(

@@ -89,9 +89,72 @@ TEST_F(Baseline, APullRequestWithoutCodeCanAcceptOldFindingsOrRepairTheFile) {
   propose();
   EXPECT_THAT(codes(), ElementsAre("policy/baseline-grows (warn)"));
   advance_main(".gatehouse.baseline", "");
-  commit_unchecked("b.txt", "Fine.\n");
+  commit_unchecked("b.txt", "TODO new\n");
+  accept_all();
   propose();
   EXPECT_THAT(codes(), testing::Contains("todo/left"));
+}
+
+TEST_F(Baseline, AFindingThatComesWithTrunkIsOld) {
+  write("both.txt", "1\n2\n3\n4\n");
+  begin(grep_gate_ + "      || true\n");
+  commit_unchecked("both.txt", "Ours.\n2\n3\n4\n");
+  ok("git push -q origin topic");
+  advance_main("both.txt", "1\n2\n3\nTODO theirs\n");
+  ok("git fetch -q; git merge -q --no-verify --no-edit origin/main");
+  EXPECT_THAT(sh("git push origin topic"), exits(0, {"1 finding that the base has too"}));
+  advance_main("theirs.txt", "TODO more\n");
+  ok("git fetch -q; git rebase -q origin/main");
+  EXPECT_THAT(sh("git push -f origin topic"), accepted());
+  propose();
+  EXPECT_THAT(codes(), IsEmpty());
+  // The baseline and the base do not each accept a copy of the same line.
+  accept_all();
+  ok("git mv theirs.txt moved.txt");
+  commit_unchecked("both.txt", "Ours.\n2\n3\nTODO theirs\nTODO theirs\n");
+  EXPECT_THAT(codes("gatehouse check"), ElementsAre("todo/left"));
+  propose();
+  EXPECT_THAT(codes(), ElementsAre("policy/baseline-grows (warn)", "todo/left"));
+}
+
+TEST_F(Baseline, OnlyAnEditOfTheGateMakesAllSourcesCount) {
+  const std::string gate = R"(version: 1
+gates:
+  todo:
+    findings: output
+    sources: ['*.txt']
+    paths: ['*.txt']
+    run: >-
+      tr '\0' ' ' <"$GATEHOUSE_SOURCES" >>"$SANDBOX/linted";
+      xargs -0 -r grep -Hn TODO <"$GATEHOUSE_SOURCES" || true
+)";
+  write("old.txt", "TODO old\n");
+  begin(gate.substr(gate.find("gates")));
+  commit_unchecked("ours.txt", "Fine.\n");
+  commit_unchecked(".gatehouse.yaml", gate + "# A comment.\n");
+  ok(": >../linted; git push -q origin topic");
+  EXPECT_EQ(read("../linted"), "./ours.txt ");
+  advance_main("theirs.txt", "TODO theirs\n");
+  ok(": >../linted; git fetch -q; git rebase -q origin/main; git push -qf origin topic");
+  EXPECT_EQ(read("../linted"), "./ours.txt ");
+  propose();
+  EXPECT_THAT(codes(), IsEmpty());
+  EXPECT_THAT(read("../linted"), Not(HasSubstr("old.txt")));
+  commit_unchecked(".gatehouse.yaml", gate + "    env: {STRICT: '1'}\n");
+  EXPECT_THAT(sh("git push origin topic"), refused("old.txt:1"));
+  propose();
+  EXPECT_THAT(codes(), ElementsAre("todo/finding", "todo/finding"));
+}
+
+TEST_F(Baseline, AnEditCanCauseAFindingOnAnOldLine) {
+  write("a.txt", "use\ndefine\n");
+  write("lint", "grep -q use a.txt || echo a.txt:$(grep -n define a.txt | cut -d: -f1):1: E501 unused\n");
+  begin("gates: {lint: {findings: output, run: sh lint}}");
+  commit_unchecked("a.txt", "define\n");
+  EXPECT_THAT(codes("gatehouse check"), ElementsAre("lint/E501"));
+  // The edited command does not work on the base.
+  ok("git mv lint moved; git commit -qnm Move; sed -i 's/sh lint/sh moved/' .gatehouse.yaml");
+  EXPECT_THAT(sh("gatehouse check"), exits(1, {"lint/E501", "the gate cannot run on the base"}));
 }
 
 TEST_F(Baseline, AReportIsOfTheCheckoutWhichInCiIsAMerge) {
