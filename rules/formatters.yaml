@@ -1,5 +1,6 @@
 # The built-in formatters. docs/formatters.md explains the keys.
-# Where two could format a file, the earlier one does.
+# Where two could format a file, the earlier one does, unless it is not `exclusive`.
+# src/checks/format/command.cpp adds the arguments that depend on the files of a run.
 
 clang-format:
   command: [clang-format, --style=file, -i]
@@ -10,12 +11,29 @@ clang-format:
   version-arguments: [--version]
   install: apt install clang-format
 
+# It runs only if the policy lists or defines it.
+isort:
+  # isort honours `skip` for files that it is given only with --filter-files.
+  command: [isort, --filter-files]
+  files: ['*.py', '*.pyi']
+  config:
+    - {file: .isort.cfg}
+    - {file: pyproject.toml, contains: '(?m)^\s*\[tool\.isort[.\]]'}
+    - {file: setup.cfg, contains: &isort-section '(?m)^\s*\[(tool:)?isort\]'}
+    - {file: tox.ini, contains: *isort-section}
+  reads: [.editorconfig]
+  imports: python
+  exclusive: 'false'
+  search: *python-environments
+  version-arguments: [--version]
+  install: pip install isort
+
 # Before ruff, as a project that configures both uses ruff only to lint.
 black:
   # black honours `exclude` only for files that it finds itself.
   command: [black, --quiet, --workers=1, .]
   input: folder
-  files: ['*.py', '*.pyi']
+  files: ['*.py', '*.pyi', '*.ipynb']
   config: [{file: pyproject.toml, contains: '(?m)^\s*\[tool\.black\]'}]
   reads: [.gitignore]
   search: *python-environments
@@ -24,7 +42,7 @@ black:
 
 ruff:
   command: [ruff, format, --no-cache, --force-exclude]
-  files: ['*.py', '*.pyi']
+  files: ['*.py', '*.pyi', '*.ipynb']
   config: [{file: ruff.toml}, {file: .ruff.toml}, {file: pyproject.toml, contains: '(?m)^\s*\[tool\.ruff[.\]]'}]
   follows: '(?m)^\s*extend\s*=\s*["'']([^"'']+)'
   search: *python-environments
@@ -93,9 +111,14 @@ prettier:
     - {file: prettier.config.mts}
     - {file: prettier.config.cts}
     - {file: package.yaml, contains: '(?m)^prettier\s*:'}
-    - {file: package.json, contains: '"prettier"\s*:\s*(\{|"[@.])'}
+    # The key also occurs among the dependencies and the scripts, which are indented further.
+    - file: package.json
+      contains: '(?m)"prettier"\s*:\s*(\{|"[@.]|"[\w./-]*config[\w./-]*")|^( {1,3}|\t)"prettier"\s*:\s*"[a-z]'
   reads: [.prettierignore, .gitignore, .editorconfig]
-  follows: '(?:require\(|from |"prettier"\s*:\s*)["''](\.\.?/[^"'']+)'
+  # An import, a shared config that a key or the whole file names, or a plugin in a list.
+  follows: "(?m)(?:\\b(?:require|resolve|import|from)[\\s(]*[\"']|(?:\"prettier\"|^prettier)\\s*:\\s*[\"']?|\
+            \\A(?:\\s|#.*|//.*|---)*[\"']?)(\\.\\.?/[^\"'\\s]+)|\
+            (?:[\\[,]|^\\s*-)\\s*[\"']?(\\.\\.?/[^\"'\\s,\\]]+\\.[cm]?[jt]s)\\b"
   search: [node_modules/.bin]
   link: [node_modules]
   version-arguments: [--version]

@@ -1,6 +1,7 @@
 #include "checks/format/batch.hpp"
 
 #include "checks/format/edits.hpp"
+#include "checks/format/notebook.hpp"
 #include "engine/redaction.hpp"
 #include "git/binary.hpp"
 
@@ -49,12 +50,27 @@ void format_old_versions(const Runner& runner, std::vector<DirtyFile>& files) {
     }
     std::vector<WorkspaceFile> sources = load_files(runner.repository, objects);
     for (WorkspaceFile& source : sources) {
-      source.content = is_source_text(source.content) ? std::move(source.content) : runner.empty_file();
+      source.content =
+          is_source_text(source.content) ? std::move(source.content) : runner.empty_file(source.path);
     }
     const std::vector<Formatted> results = runner.format(sources);
     for (size_t i = 0; i < owners.size(); ++i) {
       owners[i]->old_versions.emplace_back(std::move(sources[i].content), results[i].content);
     }
+  }
+}
+
+void find_new_edits(const Formatter& formatter, DirtyFile& dirty) {
+  if (kind_of(formatter, dirty.file->path) == FileKind::notebook) {
+    const auto old_texts =
+        transformed<Views>(dirty.old_versions, [](const auto& old) { return std::string_view(old.first); });
+    dirty.partial_fix = with_touched_cells_formatted(dirty.content, *dirty.formatted.content, old_texts);
+  }
+  if (dirty.partial_fix) {
+    dirty.new_edits = edits_between(dirty.content, *dirty.partial_fix);
+  } else {
+    dirty.all_edits = edits_between(dirty.content, *dirty.formatted.content);
+    dirty.new_edits = dirty.without_old(dirty.content, dirty.all_edits);
   }
 }
 
@@ -152,7 +168,9 @@ BatchResult check_batch(Runner runner, std::span<const FileToCheck> files) try {
   std::vector<Formatted> outputs = runner.format(sources);
   std::vector<DirtyFile> dirty_files;
   for (size_t i = 0; i < sources.size(); ++i) {
-    if (outputs[i].content == sources[i].content) {
+    if (!outputs[i].reason_to_skip.empty()) {
+      result.unreadable.push_back(not_read(sources[i].path, outputs[i].reason_to_skip));
+    } else if (outputs[i].content == sources[i].content) {
       result.passed.push_back(owners[i]->cache_key);
     } else {
       dirty_files.push_back({*owners[i], std::move(sources[i].content), std::move(outputs[i])});
@@ -161,8 +179,7 @@ BatchResult check_batch(Runner runner, std::span<const FileToCheck> files) try {
   format_old_versions(runner, dirty_files);
   for (DirtyFile& dirty : dirty_files) {
     if (dirty.formatted.content) {
-      dirty.all_edits = edits_between(dirty.content, *dirty.formatted.content);
-      dirty.new_edits = dirty.without_old(dirty.content, dirty.all_edits);
+      find_new_edits(runner.formatter, dirty);
     }
   }
   find_partial_fixes(runner, dirty_files);

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <set>
 #include <variant>
 
 #include "base/glob.hpp"
 #include "exec/config_finder.hpp"
 #include "exec/tool.hpp"
-#include "git/tree.hpp"
+#include "git/diff.hpp"
 #include "model/finding.hpp"
 #include "settings/format.hpp"
 
@@ -19,6 +18,10 @@ const FormatSettings::Define* find_builtin_formatter(std::string_view name);
 struct FormatterConfig : FoundConfig {
   /// The arguments that `option-from` gives.
   Strings options{};
+  /// The formatter's `search` and `link` paths that the checkout has in any folder above the code or a config
+  /// file, nearest first. They are not part of the fingerprint.
+  Strings program_folders{};
+  Strings links{};
 
   std::string fingerprint() const;
 };
@@ -30,24 +33,42 @@ struct Formatter : FormatSettings::Define {
   std::string pinned_version;
   /// It also runs where it has no config file.
   bool always_runs = false;
+  /// The policy has defined it, and not just changed the built-in formatter of that name.
+  bool is_user_defined = false;
 
+  /// The name of the program that it starts, without a folder.
+  std::string_view program() const { return file_name_of(command.front()); }
+  /// Whether its command is that of the built-in formatter that it is, or that it starts `from`.
+  bool has_builtin_command() const;
   /// False only if it is known never to execute the files next to those that it formats.
   bool may_load_code() const;
-  /// The program, or a blocker that says that it is missing or has the wrong version. Throws Untrusted.
-  std::variant<Tool, Finding> find_tool(const Context& context, const fs::path& checkout) const;
-  /// Those of its `link` paths that the checkout has, at its root or beside the config file.
-  std::set<fs::path> linked_paths(const FormatterConfig& found, const fs::path& checkout) const;
+  /// The program, or a blocker that says that it is missing or has the wrong version. With `found`, a
+  /// subproject's own copy comes first. Throws Untrusted.
+  std::variant<Tool, Finding> find_tool(const Context& context, const fs::path& checkout,
+                                        const FormatterConfig* found = nullptr) const;
 };
 
-/// Chooses the formatter for each file. Config files come from the given tree, never from the working tree.
+/// Chooses the formatters for each file. Config files come from the given tree, never from the working tree.
 class FormatterSelector {
  public:
+  /// Both live as long as the selector.
+  using Selected = std::pair<const Formatter*, const FormatterConfig*>;
+
   FormatterSelector(const FormatSettings& settings, const git::Repository& repository, Lazy<git::Tree> tree);
 
-  /// The formatters that the settings allow. The first one that handles a file gets it.
+  /// The formatters that the settings allow, in the order in which they apply to a file.
   const std::vector<Formatter>& formatters() const { return formatters_; }
-  /// Both are null if no formatter handles the file. They live as long as this object.
-  std::pair<const Formatter*, const FormatterConfig*> select(const git::Entry& file);
+  /// The formatters that check the file, in that order. `interpreter` is ChangedFile's.
+  std::vector<Selected> select_all(const git::Entry& file, std::string_view interpreter = {});
+  std::vector<Selected> select_all(const git::ChangedFile& file) {
+    return select_all(file, file.interpreter);
+  }
+  /// The first of them. Both are null if there is none.
+  template <std::derived_from<git::Entry> Entry>
+  Selected select(const Entry& file) {
+    const std::vector<Selected> all = select_all(file);
+    return all.empty() ? Selected() : all.front();
+  }
 
  private:
   FormatterConfig find_config(const Formatter& formatter, const fs::path& folder);
@@ -56,6 +77,8 @@ class FormatterSelector {
   Lazy<git::Tree> tree_;
   ConfigFinder finder_{repository_, tree_};
   std::vector<Formatter> formatters_;
+  /// The policy has `formatters`, so none of them excludes another.
+  bool is_listed_;
   /// By formatter and folder.
   std::map<std::pair<std::string, std::string>, FormatterConfig> configs_;
 };

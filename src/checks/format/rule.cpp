@@ -3,6 +3,7 @@
 #include "base/parallel.hpp"
 #include "cache/key_set.hpp"
 #include "checks/format/batch.hpp"
+#include "checks/format/rust_modules.hpp"
 
 namespace gatehouse {
 namespace format {
@@ -33,8 +34,12 @@ class FormatCheck {
 
   Result run(std::span<const git::ChangedFile* const> files) {
     for (const git::ChangedFile* file : files) {
-      schedule(*file);
+      for (const auto& [formatter, config] : selector_.select_all(*file)) {
+        add_job(*file, *formatter, *config);
+      }
     }
+    add_imports_to_keys();
+    std::ranges::for_each(jobs_, [this](Job& job) { schedule(job); });
     std::vector<std::pair<const Runner*, std::span<const FileToCheck>>> batches;
     for (const auto& [key, group] : groups_) {
       const size_t count = group.files.size();
@@ -44,15 +49,29 @@ class FormatCheck {
         batches.emplace_back(&group.runner, std::span(group.files).subspan(i, std::min(size, count - i)));
       }
     }
+    // The fixes for one file must be in the order of its formatters.
+    std::ranges::stable_sort(batches, {}, [](const auto& batch) { return &batch.first->formatter; });
     std::vector<BatchResult> results(batches.size());
     parallel_for(batches.size(),
                  [&](size_t i) { results[i] = check_batch(*batches[i].first, batches[i].second); });
+    for (size_t i = 0; i < batches.size(); ++i) {
+      if (batches[i].first->formatter.program() == "rustfmt") {
+        drop_skipped_modules(results[i]);
+      }
+    }
     collect(results);
     return std::move(result_);
   }
 
  private:
-  /// Files that share a formatter and a config.
+  /// One formatter's check of one file.
+  struct Job {
+    Runner runner;
+    std::string group;
+    FileToCheck file;
+  };
+
+  /// Files that share a formatter, a config and a FileKind.
   struct Group {
     Runner runner;
     std::vector<FileToCheck> files{};
@@ -62,22 +81,20 @@ class FormatCheck {
   KeySet& passes() { return passes_ ? *passes_ : passes_.emplace(*context_.cache); }
 
   void add_once(Finding finding) {
-    if (std::ranges::find(result_.findings, finding.message, &Finding::message) == result_.findings.end()) {
+    if (std::ranges::none_of(result_.findings, [&finding](const Finding& other) {
+          return other.path == finding.path && other.message == finding.message;
+        })) {
       result_.findings.push_back(std::move(finding));
     }
   }
 
-  /// Adds a file to its group, unless it has passed before.
-  void schedule(const git::ChangedFile& file) {
-    const auto [formatter, config] = selector_.select(file);
-    if (formatter == nullptr || !may_run(*formatter, *config, file)) {
-      return;
-    }
-    const Tool* tool = tool_for(*formatter);
+  void add_job(const git::ChangedFile& file, const Formatter& formatter, const FormatterConfig& config) {
+    const Tool* tool = may_run(formatter, config, file) ? tool_for(formatter, config) : nullptr;
     if (tool == nullptr) {
       return;
     }
-    const std::string& group = group_key(*formatter, *tool, *config);
+    std::string group =
+        concat(group_key(formatter, *tool, config), static_cast<int>(kind_of(formatter, file.path)));
     git::Oids previous = settings_.lines == FormatSettings::Lines::all ? git::Oids{} : file.previous;
     const Digest key = cache_key("format")
                            .add(group)
@@ -85,17 +102,60 @@ class FormatCheck {
                            .add(file.oid.hex)
                            .add(git::oid_lines(previous))
                            .digest();
-    ++file_count_;
-    if (context_.reuse_results && passes().has(key)) {
-      ++reused_count_;
-    } else {
-      groups_.try_emplace(group, Group{{repository_, *formatter, *tool, *config, settings_.timeout}})
-          .first->second.files.push_back({&file, std::move(previous), key});
+    const ImportedFiles* imported = formatter.imports != Imports::none ? &*imported_ : nullptr;
+    jobs_.push_back({{repository_, formatter, *tool, config, settings_.timeout, imported},
+                     std::move(group),
+                     {&file, std::move(previous), key}});
+  }
+
+  /// A pass also depends on the files that each version of the source imports.
+  void add_imports_to_keys() {
+    std::vector<Job*> owners;
+    git::Oids objects;
+    for (Job& job : jobs_) {
+      if (job.runner.imported != nullptr) {
+        objects.push_back(job.file.file->oid);
+        append(objects, job.file.previous);
+        owners.resize(objects.size(), &job);
+      }
+    }
+    if (objects.empty()) {
+      return;
+    }
+    Strings texts = repository_.read(objects);
+    for (size_t i = 0; i < owners.size(); ++i) {
+      FileToCheck& file = owners[i]->file;
+      Hasher hasher;
+      for (const WorkspaceFile& one :
+           imported_->of(owners[i]->runner.formatter.imports, {file.file->path, std::move(texts[i])})) {
+        hasher.add(one.path).add(one.content);
+      }
+      file.cache_key = hasher.add(file.cache_key.hex).digest();
     }
   }
 
+  /// Adds a file to its group, unless it has passed before.
+  void schedule(Job& job) {
+    files_.insert(job.file.file);
+    if (!context_.reuse_results || !passes().has(job.file.cache_key)) {
+      formatted_files_.insert(job.file.file);
+      groups_.try_emplace(job.group, Group{job.runner}).first->second.files.push_back(std::move(job.file));
+    }
+  }
+
+  /// This comes after the run, so that the other Rust files are read only if there is a finding.
+  void drop_skipped_modules(BatchResult& batch) const {
+    const auto is_skipped = [this](const Finding& finding) {
+      return rust_modules_->is_skipped(finding.path);
+    };
+    std::erase_if(batch.unformatted, is_skipped);
+    std::erase_if(batch.unreadable, is_skipped);
+    std::erase_if(batch.fixes,
+                  [this](const git::NewContent& fix) { return rust_modules_->is_skipped(fix.entry.path); });
+  }
+
   /// An untrusted change may supply nothing but the text to format.
-  bool may_run(const Formatter& formatter, const FormatterConfig& config, const git::Entry& file) {
+  bool may_run(const Formatter& formatter, const FormatterConfig& config, const git::ChangedFile& file) {
     if (context_.is_trusted()) {
       return true;
     }
@@ -104,10 +164,11 @@ class FormatCheck {
       base_selector_.emplace(settings_, repository_,
                              Lazy<git::Tree>::of(base ? git::Tree(repository_, base) : git::Tree()));
     }
-    const auto [old_formatter, old_config] = base_selector_->select(file);
-    if (!formatter.may_load_code() && old_formatter != nullptr && old_formatter->name == formatter.name &&
-        old_config->fingerprint() == config.fingerprint()) {
-      return true;
+    for (const auto& [old_formatter, old_config] : base_selector_->select_all(file)) {
+      if (!formatter.may_load_code() && old_formatter->name == formatter.name &&
+          old_config->fingerprint() == config.fingerprint()) {
+        return true;
+      }
     }
     add_once(not_run(FormatSettings::id,
                      concat(formatter.name, " was not run, because ",
@@ -120,19 +181,20 @@ class FormatCheck {
     std::string& key = group_keys_[&config];
     if (key.empty()) {
       key = concat(formatter.name, formatter.fingerprint(), tool.identity(), config.fingerprint());
-      for (const fs::path& link : formatter.linked_paths(config, repository_.root())) {
-        key += linked_path_identity(repository_.root() / link);
+      for (const std::string& link : config.links) {
+        key += concat('\0', link, '\0', linked_path_identity(repository_.root() / link));
       }
     }
     return key;
   }
 
-  const Tool* tool_for(const Formatter& formatter) {
-    auto found = tools_.find(&formatter);
+  const Tool* tool_for(const Formatter& formatter, const FormatterConfig& config) {
+    const std::pair key(&formatter, config.program_folders);
+    auto found = tools_.find(key);
     if (found == tools_.end()) {
-      found = tools_.emplace(&formatter, formatter.find_tool(context_, repository_.root())).first;
+      found = tools_.emplace(key, formatter.find_tool(context_, repository_.root(), &config)).first;
       if (const auto* problem = std::get_if<Finding>(&found->second)) {
-        result_.findings.push_back(*problem);
+        add_once(*problem);
       }
     }
     return std::get_if<Tool>(&found->second);
@@ -152,21 +214,24 @@ class FormatCheck {
     if (!passed.empty()) {
       passes().add(passed);
     }
+    std::ranges::sort(fixed_paths);
+    fixed_paths.erase(std::unique(fixed_paths.begin(), fixed_paths.end()), fixed_paths.end());
     const std::string hint = fixed_paths.empty() ? "" : fix_hint(change_, fixed_paths, *context_.program);
     std::vector<Finding>& findings = result_.findings;
     for (BatchResult& batch : batches) {
       std::ranges::for_each(batch.unformatted, [&hint](Finding& finding) { finding.hint = hint; });
       append(findings, std::move(batch.unformatted));
-      append(findings, std::move(batch.unreadable));
+      std::ranges::for_each(batch.unreadable, [this](const Finding& finding) { add_once(finding); });
     }
     const bool only_warns = change_.kind == Change::Kind::whole_tree && settings_.whole_tree == Level::warn;
     for (Finding& finding : findings) {
       finding.level = only_warns && !finding.blocks ? Level::warn : finding.level;
     }
     std::ranges::stable_sort(findings, {}, &Finding::path);
-    result_.cached = file_count_ > 0 && reused_count_ == file_count_ && findings.empty();
-    result_.data = RuleData(FormatData{file_count_, reused_count_});
-    if (file_count_ == 0 && !findings.empty() && std::ranges::all_of(findings, &Finding::is_not_run)) {
+    result_.cached = !files_.empty() && formatted_files_.empty() && findings.empty();
+    result_.data =
+        RuleData(FormatData{std::ssize(files_), std::ssize(files_) - std::ssize(formatted_files_)});
+    if (files_.empty() && !findings.empty() && std::ranges::all_of(findings, &Finding::is_not_run)) {
       result_.status = Status::skipped;
     }
   }
@@ -177,12 +242,17 @@ class FormatCheck {
   const git::Repository& repository_ = *change_.repository;
   FormatterSelector selector_{settings_, repository_, change_.tree};
   std::optional<FormatterSelector> base_selector_;
-  std::map<const Formatter*, std::variant<Tool, Finding>> tools_;
+  /// By formatter and the folders that are searched for it.
+  std::map<std::pair<const Formatter*, Strings>, std::variant<Tool, Finding>> tools_;
+  Lazy<ImportedFiles> imported_{[this] { return ImportedFiles(repository_, *change_.tree); }};
+  Lazy<RustModules> rust_modules_{[this] { return RustModules::of(repository_, *change_.tree); }};
+  std::vector<Job> jobs_;
   std::map<const FormatterConfig*, std::string> group_keys_;
   std::map<std::string, Group> groups_;
   std::optional<KeySet> passes_;
-  int64_t file_count_ = 0;
-  int64_t reused_count_ = 0;
+  /// The files that are checked, and those of them that lack a cached pass of some formatter.
+  std::set<const git::ChangedFile*> files_;
+  std::set<const git::ChangedFile*> formatted_files_;
   Result result_;
 };
 

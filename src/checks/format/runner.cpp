@@ -7,48 +7,67 @@ namespace {
 
 using Sources = std::span<const WorkspaceFile>;
 
-Command command_for(const Runner& runner, const Workspace& workspace, Sources sources) {
-  Strings arguments(runner.formatter.command.begin() + 1, runner.formatter.command.end());
-  append(arguments, runner.config.options);
-  if (runner.formatter.input == Formatter::Input::folder) {
-    return workspace.command(arguments, runner.config.folder.value_or(""));
+void fill_workspace(Workspace& workspace, const Runner& runner, Sources sources) {
+  // The imported files come first, so that a config or a source of the same path replaces them.
+  for (const WorkspaceFile& source : runner.imported != nullptr ? sources : Sources()) {
+    workspace.write(runner.imported->of(runner.formatter.imports, source));
   }
-  if (runner.formatter.input == Formatter::Input::files) {
-    for (const WorkspaceFile& source : sources) {
-      // "./" keeps a name that starts with "-" or "@" from being read as an option.
-      arguments.push_back("./" + source.path);
-    }
-    return workspace.command(arguments);
+  workspace.write(runner.config_files);
+  workspace.write(sources);
+  // black, isort and prettier take the folder that has a .git as the root of the project.
+  workspace.write(std::array{WorkspaceFile{".git/HEAD", "ref: refs/heads/main\n"}});
+  for (const std::string& path : runner.config.links) {
+    workspace.link(runner.repository.root(), path);
   }
-  const fs::path path = sources.front().path;
-  for (std::string& argument : arguments) {
-    argument = replace_all(argument, "{path}", (workspace.folder() / path).native());
+}
+
+/// Why a run failed.
+std::string error_of(const ProcessResult& run, const Workspace& workspace, bool is_verbose) {
+  std::string output = workspace.with_relative_paths(run.err + run.out);
+  if (const size_t start = output.find("\nerror: "); is_verbose && start != std::string::npos) {
+    output.erase(0, start);
   }
-  Command command = workspace.command(arguments, path.parent_path());
-  command.input = sources.front().content;
-  return command;
+  return trim(output).empty() ? concat("exit code ", run.exit_code) : std::string(trim(output));
+}
+
+/// rustfmt accepts a file that has a BOM or, unless `newline_style` is set, CRLF. But it drops both from what
+/// it reads on standard input.
+std::string as_rustfmt_leaves_a_file(const Runner& runner, std::string_view source, std::string output) {
+  static const BytePattern sets_style(R"((?im)^[^#\n]*\bnewline_style\s*=\s*["']?(unix|windows|native))");
+  const bool has_style = sets_style.occurs_in(join(runner.formatter.command, "\n")) ||
+                         sets_style.occurs_in(join(runner.formatter.args, "\n")) ||
+                         std::ranges::any_of(runner.config_files, [](const WorkspaceFile& file) {
+                           return sets_style.occurs_in(file.content);
+                         });
+  if (!has_style && source.substr(0, source.find('\n')).ends_with('\r')) {
+    output = replace_all(replace_all(output, "\r\n", "\n"), "\n", "\r\n");
+  }
+  return concat(source.substr(0, source.size() - without_bom(source).size()), without_bom(output));
 }
 
 /// If the run fails, every result has the same error.
 std::vector<Formatted> run_formatter(const Runner& runner, Sources sources) {
   const Formatter& formatter = runner.formatter;
   Workspace workspace;
-  workspace.write(runner.config_files);
-  workspace.write(sources);
-  for (const fs::path& path : formatter.linked_paths(runner.config, runner.repository.root())) {
-    workspace.link(runner.repository.root(), path);
-  }
-  Command command = command_for(runner, workspace, sources);
+  fill_workspace(workspace, runner, sources);
+  Command command = command_for(formatter, runner.config, workspace, sources);
   command.timeout = runner.timeout;
   const ProcessResult run = runner.tool.run(std::move(command));
   if (run.timed_out) {
     throw Blocked(concat(formatter.name, " did not finish in ", runner.timeout.count(),
                          " s; raise the rule's `timeout`"));
   }
+  const bool is_black_on_notebooks =
+      formatter.program() == "black" && kind_of(formatter, sources.front().path) == FileKind::notebook;
   if (!run.ok()) {
-    const std::string error(trim(workspace.with_relative_paths(run.err + run.out)));
     return std::vector(sources.size(),
-                       Formatted{std::nullopt, error.empty() ? concat("exit code ", run.exit_code) : error});
+                       Formatted{std::nullopt, error_of(run, workspace, is_black_on_notebooks)});
+  }
+  if (is_black_on_notebooks && contains(run.err, "Jupyter dependencies are not installed")) {
+    return transformed<std::vector<Formatted>>(sources, [](const WorkspaceFile& source) {
+      return Formatted{source.content, "",
+                       "black needs its jupyter extra for notebooks; install `black[jupyter]`"};
+    });
   }
   std::vector<Formatted> results;
   for (const WorkspaceFile& source : sources) {
@@ -64,12 +83,22 @@ std::vector<Formatted> run_formatter(const Runner& runner, Sources sources) {
       throw Blocked(concat(formatter.name, " produced no output for ", source.path,
                            "; check its `command` and `input`, and that the disk is not full"));
     }
+    if (formatter.program() == "rustfmt" && formatter.input == Formatter::Input::stdin_) {
+      content = as_rustfmt_leaves_a_file(runner, source.content, std::move(content));
+    }
     results.push_back({std::move(content)});
   }
   return results;
 }
 
 }  // namespace
+
+std::string Runner::empty_file(std::string_view path) const {
+  if (kind_of(formatter, path) == FileKind::notebook) {
+    return R"({"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 4})";
+  }
+  return formatter.empty_file.empty() ? "\n" : formatter.empty_file;
+}
 
 std::vector<Formatted> Runner::format(Sources sources) const {
   if (sources.empty()) {
@@ -86,7 +115,8 @@ std::vector<Formatted> Runner::format(Sources sources) const {
   } else if (!results.front().content) {
     // If it cannot even format an empty file, the cause is the formatter or its config.
     const std::string& path = sources.front().path;
-    const WorkspaceFile empty{path_beside(path, "empty" + fs::path(path).extension().native()), empty_file()};
+    const WorkspaceFile empty{path_beside(path, "empty" + fs::path(path).extension().native()),
+                              empty_file(path)};
     if (const Formatted probe = run_formatter(*this, {&empty, 1}).front(); !probe.content) {
       throw BrokenFormatter(probe.error);
     }

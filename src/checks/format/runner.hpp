@@ -1,7 +1,7 @@
 #pragma once
 
-#include "checks/format/formatter.hpp"
-#include "exec/workspace.hpp"
+#include "checks/format/command.hpp"
+#include "exec/imported_files.hpp"
 
 namespace gatehouse::format {
 
@@ -14,6 +14,8 @@ struct Formatted {
   /// Nothing if the formatter rejected the file.
   std::optional<std::string> content;
   std::string error{};
+  /// Why the formatter left the file alone without reading it; empty if it did read it.
+  std::string reason_to_skip{};
 };
 
 /// Runs one formatter with one config, in a new Workspace each time.
@@ -23,13 +25,16 @@ struct Runner {
   const Tool& tool;
   const FormatterConfig& config;
   std::chrono::seconds timeout;
+  /// Null unless the formatter has `imports`.
+  const ImportedFiles* imported = nullptr;
   /// `config.files`, loaded by the caller in the same git call as the sources.
   std::vector<WorkspaceFile> config_files{};
 
-  /// One result for each source, from as few runs as possible. Throws Blocked if the sources are not the
-  /// cause of a failure.
+  /// One result for each source, all of one FileKind, from as few runs as possible. Throws Blocked if the
+  /// sources are not the cause of a failure.
   std::vector<Formatted> format(std::span<const WorkspaceFile> sources) const;
-  std::string empty_file() const { return formatter.empty_file.empty() ? "\n" : formatter.empty_file; }
+  /// The smallest input that the formatter accepts under this name.
+  std::string empty_file(std::string_view path) const;
 };
 
 }  // namespace gatehouse::format
