@@ -47,11 +47,11 @@ std::string with_full_path(const std::string& argument, const FormatterConfig& c
 Strings prettier_ignore_options(const FormatterConfig& config, const fs::path& root, const fs::path& start) {
   Strings options;
   bool are_all_in_start = true;
-  for (const std::string_view name : {".gitignore", ".prettierignore"}) {
-    for (auto file = config.files.rbegin(); file != config.files.rend(); ++file) {
-      if (file_name_of(file->path) == name) {
-        options.push_back("--ignore-path=" + (root / file->path).native());
-        are_all_in_start &= fs::path(file->path).parent_path() == start;
+  for (const std::string_view name : {".prettierignore", ".gitignore"}) {
+    for (const git::FoundFile& file : config.files) {
+      if (file_name_of(file.path) == name) {
+        options.insert(options.begin(), "--ignore-path=" + (root / file.path).native());
+        are_all_in_start &= fs::path(file.path).parent_path() == start;
       }
     }
   }

@@ -90,8 +90,8 @@ const FormatSettings::Define* find_builtin_formatter(std::string_view name) {
   return find_by(builtin, name, &Settings::name);
 }
 
-std::string FormatterConfig::fingerprint() const {
-  return concat(FoundConfig::fingerprint(), join(options, " "));
+std::string FormatterConfig::fingerprint_with_options() const {
+  return concat(fingerprint(), join(options, " "));
 }
 
 bool Formatter::has_builtin_command() const {

@@ -23,7 +23,7 @@ struct FormatterConfig : FoundConfig {
   Strings program_folders{};
   Strings links{};
 
-  std::string fingerprint() const;
+  std::string fingerprint_with_options() const;
 };
 
 /// A formatter's definition, and what the policy's other settings say about it.

@@ -166,7 +166,7 @@ class FormatCheck {
     }
     for (const auto& [old_formatter, old_config] : base_selector_->select_all(file)) {
       if (!formatter.may_load_code() && old_formatter->name == formatter.name &&
-          old_config->fingerprint() == config.fingerprint()) {
+          old_config->fingerprint_with_options() == config.fingerprint_with_options()) {
         return true;
       }
     }
@@ -180,7 +180,8 @@ class FormatCheck {
   const std::string& group_key(const Formatter& formatter, const Tool& tool, const FormatterConfig& config) {
     std::string& key = group_keys_[&config];
     if (key.empty()) {
-      key = concat(formatter.name, formatter.fingerprint(), tool.identity(), config.fingerprint());
+      key =
+          concat(formatter.name, formatter.fingerprint(), tool.identity(), config.fingerprint_with_options());
       for (const std::string& link : config.links) {
         key += concat('\0', link, '\0', linked_path_identity(repository_.root() / link));
       }

@@ -9,8 +9,10 @@ using Sources = std::span<const WorkspaceFile>;
 
 void fill_workspace(Workspace& workspace, const Runner& runner, Sources sources) {
   // The imported files come first, so that a config or a source of the same path replaces them.
-  for (const WorkspaceFile& source : runner.imported != nullptr ? sources : Sources()) {
-    workspace.write(runner.imported->of(runner.formatter.imports, source));
+  if (const ImportedFiles* imported = runner.imported) {
+    for (const WorkspaceFile& source : sources) {
+      workspace.write(imported->of(runner.formatter.imports, source));
+    }
   }
   workspace.write(runner.config_files);
   workspace.write(sources);

@@ -65,9 +65,9 @@ void keep_added(std::vector<Finding>& left, const std::vector<Finding>& all, con
   }
   // Of equal lines, the later ones count as new, as they do for the baseline.
   std::vector<Finding> kept;
-  for (auto finding = left.rbegin(); finding != left.rend(); ++finding) {
-    if (added[key_of(*finding)]-- > 0) {
-      kept.push_back(std::move(*finding));
+  for (; !left.empty(); left.pop_back()) {
+    if (added[key_of(left.back())]-- > 0) {
+      kept.push_back(std::move(left.back()));
     }
   }
   left.assign(kept.rbegin(), kept.rend());
