@@ -33,7 +33,7 @@ inputs:
     description: Whether to label the pull request with its size.
     default: 'true'
   cache:
-    description: Whether to keep passes and compile results in the Actions cache. A runner that keeps its disk does not need this.
+    description: Whether to keep passes, compile results and pinned tools in the Actions cache. A runner that keeps its disk does not need this.
     default: 'true'
   judge:
     description: With `false`, only put the programs on PATH, for example to run `gatehouse review` in a later step.
@@ -98,6 +98,17 @@ runs:
         key: ${{ steps.plan.outputs.cache-key }}
         restore-keys: ${{ steps.plan.outputs.cache-prefix }}
 
+    - if: steps.plan.outputs.cache != ''
+      uses: actions/cache/restore@v6
+      with:
+        path: ${{ steps.plan.outputs.tools }}
+        key: ${{ steps.plan.outputs.tools-key }}
+        restore-keys: ${{ steps.plan.outputs.tools-prefix }}
+
+    - if: steps.plan.outputs.cache != ''
+      shell: bash
+      run: touch "$RUNNER_TEMP/gatehouse/restored"
+
     - id: check
       if: steps.plan.outputs.checks == 'true'
       shell: bash
@@ -122,3 +133,19 @@ runs:
       with:
         path: ${{ steps.plan.outputs.entries }}
         key: ${{ steps.plan.outputs.cache-key }}
+
+    # Tools are large and seldom change, so they are saved only by a run that has installed one.
+    - id: installed
+      if: always() && steps.plan.outputs.cache != '' && steps.check.outputs.status != ''
+      shell: bash
+      env:
+        TOOLS: ${{ steps.plan.outputs.tools }}
+      run: |
+        newer=$(find "$TOOLS" -maxdepth 2 -name ready -newer "$RUNNER_TEMP/gatehouse/restored" -print -quit 2>/dev/null || true)
+        echo "tool=$newer" >>"$GITHUB_OUTPUT"
+
+    - if: always() && steps.installed.outputs.tool != ''
+      uses: actions/cache/save@v6
+      with:
+        path: ${{ steps.plan.outputs.tools }}
+        key: ${{ steps.plan.outputs.tools-key }}

@@ -33,16 +33,16 @@ install_missing() {
 
 # Debian's main archive has neither current versions of these programs nor a git that knows reftable.
 install_conda_tools() {
-  [[ ! -e $tools/bin/pre-commit ]] || return 0
+  [[ ! -e $tools/bin/yamlfmt ]] || return 0
   if ! command -v micromamba >/dev/null; then
-    echo "Without micromamba, what needs ruff, prettier, pre-commit, compute-sanitizer, actionlint or a newer git is skipped." >&2
+    echo "Without micromamba, what needs a program from conda-forge, such as prettier or a newer git, is skipped." >&2
     return
   fi
   rm -rf "$tools/conda"
   micromamba create --quiet --yes --prefix "$tools/conda" --override-channels --channel conda-forge \
-    'git>=2.48' ruff prettier pre-commit cuda-sanitizer-api actionlint
+    'git>=2.48' ruff prettier pre-commit cuda-sanitizer-api actionlint markdownlint-cli2 taplo yamlfmt
   mkdir -p "$tools/bin"
-  ln -sf ../conda/bin/{ruff,node,prettier,pre-commit,compute-sanitizer,actionlint} "$tools/bin/"
+  ln -sf ../conda/bin/{ruff,node,prettier,pre-commit,compute-sanitizer,actionlint,markdownlint-cli2,taplo,yamlfmt} "$tools/bin/"
 }
 
 # clang-tidy 22 skips the system's headers, on which Debian's version spends ten seconds for each file.
@@ -76,6 +76,22 @@ install_wheel() {
     ln -sfr "$found" "$tools/bin/"
   fi
   touch "$folder.done"
+}
+
+install_uv() {
+  install_wheel uv==0.13.15 uv
+}
+
+# The tests run each built-in linter that is on PyPI from here.
+install_python_linters() {
+  local folder=$tools/linters
+  [[ ! -e $tools/bin/zizmor ]] || return 0
+  rm -rf "$folder"
+  "$tools/bin/uv" venv --quiet --no-project "$folder"
+  "$tools/bin/uv" pip install --quiet --python "$folder" --only-binary :all: --compile-bytecode autopep8==2.3.2 \
+    'bandit[toml]==1.9.4' 'cmakelang[yaml]==0.6.13' codespell==2.4.3 cpplint==2.0.2 flake8==7.5.0 isort==9.0.2 mypy==2.5.0 \
+    nbstripout==0.9.2 typos==1.53.0 yamllint==1.38.0 zizmor==1.33.1
+  ln -sf ../linters/bin/{autopep8,bandit,cmake-format,codespell,cpplint,flake8,isort,mypy,nbstripout,typos,yamllint,zizmor} "$tools/bin/"
 }
 
 install_peers() {

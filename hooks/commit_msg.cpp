@@ -3,6 +3,7 @@
 #include "checks/registry.hpp"
 #include "cli/hook.hpp"
 #include "engine/changes.hpp"
+#include "engine/redaction.hpp"
 #include "engine/run_rules.hpp"
 #include "git/message.hpp"
 #include "report/terminal.hpp"
@@ -35,11 +36,20 @@ Report check_message(const std::string& called_as, const fs::path& file, const s
       working_policy(fs::exists(".git") ? fs::path(".") : git::Repository::discover().root());
   Context context = hook_context(called_as, policy, Trigger::commit);
   context.may_rewrite_message = true;
-  Report report = run_rules(change_of_message(message, true), policy, message_rules(), context);
-  for (const Result& result : report.results) {
-    if (result.rewritten_message && !report.refuses()) {
-      AtomicFile(file, *result.rewritten_message, fs::status(file).permissions()).commit();
+  Report report;
+  std::string latest = message;
+  // Each rule gets the message as the rules before it have left it.
+  for (const Rule& rule : message_rules()) {
+    if (policy.rule(rule.id) != nullptr) {
+      for (Result& result : run_rules(change_of_message(latest, true), policy, {&rule, 1}, context).results) {
+        latest = result.rewritten_message.value_or(latest);
+        report.results.push_back(std::move(result));
+      }
     }
+  }
+  hide_details_near_secrets(report);
+  if (latest != message && !report.refuses()) {
+    AtomicFile(file, latest, fs::status(file).permissions()).commit();
   }
   return report;
 }

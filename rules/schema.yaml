@@ -234,6 +234,14 @@ keys:
                 <<: *program
                 level: {choices: [error, warn, 'off'], default: error, help: Whether its findings refuse or only warn.}
                 when: {list: true, choices: [commit, push, ci, manual], enum: Trigger, default: [commit, push, ci], help: When it runs.}
+                config:
+                  list: true
+                  short-for: file
+                  help: Its config files, which switch it on for their folder.
+                  keys:
+                    file: {required: true}
+                    contains: {type: pattern}
+                    args: {list: true}
                 fix: {list: true, help: The command that corrects the files.}
                 scope: {choices: [project, file], default: project, help: 'Whether it sees the whole project, or only its files and their config.'}
                 input: {choices: [files, none], default: files, help: Whether the names of the files are appended to the command.}

@@ -70,7 +70,9 @@ target_include_directories(gatehouse_toml_syntax SYSTEM PRIVATE ${TOML_INCLUDE_D
 gatehouse_library(content LAYER checks FILES content/*.cpp docs/*.cpp
   USES gates github markdown message_checks toml_syntax
   EXTERNAL ${GATEHOUSE_LIBYAML} ${json})
-gatehouse_library(checks LAYER checks USES content pull_request kernels stack workflow)
+gatehouse_library(format LAYER checks FILES format/*.cpp USES engine EXTERNAL ${json})
+gatehouse_library(lint COLD LAYER checks FILES lint/*.cpp USES format gates message_checks)
+gatehouse_library(checks LAYER checks USES lint content pull_request kernels stack workflow)
 
 gatehouse_library(setup COLD LAYER setup USES agents checks EXTERNAL ${json})
 gatehouse_library(ci COLD LAYER ci USES checks report)

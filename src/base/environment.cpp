@@ -105,4 +105,15 @@ std::string file_identity(const fs::path& path) {
                 fs::last_write_time(file).time_since_epoch().count());
 }
 
+std::string shallow_identity(const fs::path& path) {
+  Strings records;
+  for (const fs::path& file : fs::is_directory(path) ? list_folder(path) : std::vector{path}) {
+    if (fs::is_regular_file(file)) {
+      records.push_back(file_identity(file));
+    }
+  }
+  std::ranges::sort(records);
+  return join(records, "\n");
+}
+
 }  // namespace gatehouse

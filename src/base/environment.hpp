@@ -48,5 +48,8 @@ bool is_executable(const fs::path& path);
 
 /// Text that changes whenever the file behind `path` is replaced or edited. It does not read the file.
 std::string file_identity(const fs::path& path);
+/// The same for a file, or for the files directly in a folder. Walking all of node_modules would take too
+/// long, but a package manager keeps its records at the top.
+std::string shallow_identity(const fs::path& path);
 
 }  // namespace gatehouse

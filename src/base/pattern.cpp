@@ -61,6 +61,19 @@ std::optional<Views> Pattern::groups(std::string_view text) const {
   return next_groups(text, position);
 }
 
+std::vector<std::map<std::string, std::string_view>> Pattern::all_named_groups(std::string_view text) const {
+  std::vector<std::map<std::string, std::string_view>> matches;
+  for (const Views& found : all_groups(text)) {
+    auto& named = matches.emplace_back();
+    for (const auto& [name, number] : compiled_->NamedCapturingGroups()) {
+      if (const std::string_view group = found.at(static_cast<size_t>(number) - 1); !group.empty()) {
+        named[name.substr(0, name.find_last_not_of("0123456789") + 1)] = group;
+      }
+    }
+  }
+  return matches;
+}
+
 std::vector<Views> Pattern::all_groups(std::string_view text) const {
   std::vector<Views> matches;
   size_t position = 0;

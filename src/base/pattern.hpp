@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -33,6 +34,8 @@ class Pattern {
   std::optional<Views> groups(std::string_view text) const;
   /// The groups of every match.
   std::vector<Views> all_groups(std::string_view text) const;
+  /// The same by name. Digits at the end of a name are dropped, so that alternatives can share a name.
+  std::vector<std::map<std::string, std::string_view>> all_named_groups(std::string_view text) const;
   /// Every match that is not empty, as parts of `text`.
   Views matches(std::string_view text) const;
   /// `replacement` may name groups as \1.

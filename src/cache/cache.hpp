@@ -8,8 +8,8 @@
 
 namespace gatehouse {
 
-/// A plain folder of cached results, snapshots and logs. It lies outside every checkout, so that a tool
-/// which searches upwards for its config or modules cannot find the user's working files.
+/// A plain folder of cached results, snapshots, logs and pinned tools. It lies outside every checkout, so
+/// that a tool which searches upwards for its config or modules cannot find the user's working files.
 class Cache {
  public:
   explicit Cache(fs::path folder) : folder_(std::move(folder)) {}
@@ -19,6 +19,7 @@ class Cache {
   const fs::path& folder() const { return folder_; }
   fs::path entries_folder() const { return folder_ / "entries-v1"; }
   fs::path snapshots_folder() const { return folder_ / "snapshots-v1"; }
+  fs::path tools_folder() const { return folder_ / "tools-v1"; }
   /// Where this repository's snapshot, its lock and its logs are. All worktrees share it. A check that needs
   /// a checkout of its own names a `purpose`.
   fs::path snapshot_folder(const git::Repository& repository, std::string_view purpose = {}) const;

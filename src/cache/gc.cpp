@@ -17,12 +17,14 @@ constexpr std::chrono::hours trim_interval{1};
 constexpr std::chrono::days longest_unused{30};
 constexpr std::chrono::days longest_scratch_life{1};
 
-/// An entry, or a snapshot with all that it holds.
+/// An entry, or a snapshot or a tool with all that it holds.
 struct Stored {
+  enum class Kind { entry, snapshot, tool };
+
   fs::path path;
   fs::file_time_type last_use;
   int64_t bytes = 0;
-  bool is_snapshot = false;
+  Kind kind = Kind::entry;
 };
 
 // Other runs add and remove files meanwhile, so what cannot be read counts as gone.
@@ -52,13 +54,16 @@ std::vector<Stored> inventory_of(const Cache& cache) {
   std::vector<Stored> stored;
   for (const fs::path& folder : list_folder(cache.entries_folder())) {
     for (const fs::path& entry : list_folder(folder)) {
-      stored.push_back({entry, last_change_of(entry), bytes_on_disk(entry), false});
+      stored.push_back({entry, last_change_of(entry), bytes_on_disk(entry), Stored::Kind::entry});
     }
   }
-  for (const fs::path& snapshot : list_folder(cache.snapshots_folder())) {
-    // Each use adds a mark to the folder and takes it away, which sets the folder's time.
-    if (!std::ranges::all_of(list_folder(snapshot), is_lock)) {
-      stored.push_back({snapshot, last_change_of(snapshot), bytes_on_disk(snapshot), true});
+  for (const auto& [parent, kind] : {std::pair(cache.snapshots_folder(), Stored::Kind::snapshot),
+                                     std::pair(cache.tools_folder(), Stored::Kind::tool)}) {
+    for (const fs::path& folder : list_folder(parent)) {
+      // Each use sets the folder's time.
+      if (!std::ranges::all_of(list_folder(folder), is_lock)) {
+        stored.push_back({folder, last_change_of(folder), bytes_on_disk(folder), kind});
+      }
     }
   }
   return stored;
@@ -72,7 +77,7 @@ std::vector<fs::path> locks_of(const fs::path& snapshot) {
   return locks;
 }
 
-/// Removes a snapshot with its logs and builds. The caller holds its locks.
+/// Removes a tool, or a snapshot with its logs and builds. The caller holds its locks.
 void discard_snapshot(const fs::path& snapshot) {
   // The lock files stay, or two processes could each hold a lock of their own.
   write_file(snapshot / "in-use", "");
@@ -86,7 +91,7 @@ void discard_snapshot(const fs::path& snapshot) {
 
 /// False if it is in use.
 bool try_to_remove(const Stored& stored) {
-  if (!stored.is_snapshot) {
+  if (stored.kind == Stored::Kind::entry) {
     fs::remove(stored.path);
     return true;
   }
@@ -117,8 +122,9 @@ void trim_to(int64_t limit, const Cache& cache, fs::file_time_type spared_since)
   }
   const auto expiry = FileClock::now() - longest_unused;
   for (const Stored& stored : inventory) {
-    if ((total > limit || stored.last_use < expiry) && stored.last_use < spared_since &&
-        try_to_remove(stored)) {
+    // A tool cannot be had again without a network, so only disuse removes it.
+    if (((total > limit && stored.kind != Stored::Kind::tool) || stored.last_use < expiry) &&
+        stored.last_use < spared_since && try_to_remove(stored)) {
       total -= stored.bytes;
     }
   }
@@ -130,8 +136,10 @@ void trim_to(int64_t limit, const Cache& cache, fs::file_time_type spared_since)
 CacheUsage usage_of(const Cache& cache) {
   CacheUsage usage;
   for (const Stored& stored : inventory_of(cache)) {
-    ++(stored.is_snapshot ? usage.snapshots : usage.entries);
-    (stored.is_snapshot ? usage.snapshot_bytes : usage.entry_bytes) += stored.bytes;
+    const bool is_tool = stored.kind == Stored::Kind::tool;
+    const bool is_entry = stored.kind == Stored::Kind::entry;
+    ++(is_tool ? usage.tools : is_entry ? usage.entries : usage.snapshots);
+    (is_tool ? usage.tool_bytes : is_entry ? usage.entry_bytes : usage.snapshot_bytes) += stored.bytes;
   }
   return usage;
 }
@@ -152,7 +160,9 @@ int64_t cache_limit() {
 
 void clear_cache(const Cache& cache, const std::function<void()>& waiting) {
   remove_tree(cache.entries_folder());
-  for (const fs::path& snapshot : list_folder(cache.snapshots_folder())) {
+  std::vector<fs::path> folders = list_folder(cache.snapshots_folder());
+  append(folders, list_folder(cache.tools_folder()));
+  for (const fs::path& snapshot : folders) {
     if (fs::is_directory(snapshot)) {
       std::vector<File> locks;
       for (const fs::path& path : locks_of(snapshot)) {

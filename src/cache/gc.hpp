@@ -12,6 +12,8 @@ struct CacheUsage {
   /// On disk.
   int64_t entry_bytes = 0;
   int64_t snapshot_bytes = 0;
+  int64_t tools = 0;
+  int64_t tool_bytes = 0;
 };
 
 CacheUsage usage_of(const Cache& cache);

@@ -3,12 +3,14 @@
 #include "base/pattern.hpp"
 #include "base/shell.hpp"
 #include "checks/format/formatter.hpp"
+#include "checks/lint/linter.hpp"
 #include "gates/gate_data.hpp"
 #include "gates/inputs.hpp"
 #include "git/ignored.hpp"
 #include "settings/conflict_markers.hpp"
 #include "settings/final_newline.hpp"
 #include "settings/format.hpp"
+#include "settings/pre_commit.hpp"
 #include "settings/size.hpp"
 #include "settings/trailing_whitespace.hpp"
 
@@ -26,6 +28,18 @@ bool is_shell_or_make_script(const git::Entry& file) {
 
 bool may_be_config(std::string_view path) {
   return is_one_of(extension_of(path), "toml cfg ini yaml yml json jsonc") || path.ends_with("rc");
+}
+
+/// Whether a script's command names this file as something to check or to write, and not as the script or its
+/// config. A command that gets no file names is often a generator, whose output has to change along with it.
+bool is_subject(const git::Entry& file, const lint::Linter& linter, const git::Tree& old_tree) {
+  const std::string command = concat(' ', join(linter.command, " "), ' ', join(linter.args, " "), ' ');
+  const std::string name = concat(R"((?:\./)?)", Pattern::literal(file.path), ' ');
+  const bool is_script = is_shell_or_make_script(file) || file.path.ends_with(".py");
+  const bool is_config = may_be_config(file.path) &&
+                         Pattern(R"( (?:-c|--(?:config|rc|settings)[\w-]*)[ =])" + name).occurs_in(command);
+  return linter.is_script() && Pattern("[ =]" + name).occurs_in(command) && !is_config &&
+         !(is_script && linter.takes_files() && old_tree.find(file.path) != nullptr);
 }
 
 /// Adds the file name in each word, without the prefixes of a make recipe. `python -m a.b` also names b.py.
@@ -118,7 +132,32 @@ class InputFinder {
       for (const git::ChangedFile& file : *change_.files) {
         const auto [formatter, setup] = selector.select(file);
         if (formatter != nullptr && rule.filter.selects(file.path) && seen.insert(setup).second) {
-          add_config_files(*formatter, *setup, **tree, paths);
+          add_config_files(*setup, **tree, paths);
+          paths.merge(
+              edited_matching(formatter->option_from ? Strings{formatter->option_from->file} : Strings{}));
+        }
+      }
+    }
+    return paths;
+  }
+
+  /// A script's own files count as its config, because an edit to them can switch it off just as well.
+  Paths linter_configs(const CheckPolicy& rule) const {
+    Paths paths;
+    const std::vector<lint::Linter> linters = lint::linters_of(rule.parse<LintSettings>());
+    for (const Lazy<git::Tree>* tree : {&old_tree_, &change_.tree}) {
+      lint::LinterSelector selector(repository_, *tree);
+      for (const lint::Linter& linter : linters) {
+        std::set<const FoundConfig*> seen;
+        for (const git::ChangedFile& file : *change_.files) {
+          const FoundConfig* config =
+              rule.filter.selects(file.path, file.interpreter) ? selector.select(linter, file) : nullptr;
+          if (config != nullptr && seen.insert(config).second) {
+            FoundConfig settings = *config;
+            std::erase_if(settings.files,
+                          [&](const git::Entry& one) { return is_subject(one, linter, *old_tree_); });
+            add_config_files(settings, **tree, paths);
+          }
         }
       }
     }
@@ -155,14 +194,12 @@ class InputFinder {
   }
 
  private:
-  void add_config_files(const format::Formatter& formatter, const format::FormatterConfig& setup,
-                        const git::Tree& tree, Paths& paths) const {
+  void add_config_files(const FoundConfig& setup, const git::Tree& tree, Paths& paths) const {
     for (const git::FoundFile& config : setup.files) {
       const std::string target = tree.resolve(repository_, config.path);
       const git::Entry* submodule = tree.enclosing_submodule(target);
       paths.insert({config.path, submodule != nullptr ? submodule->path : target});
     }
-    paths.merge(edited_matching(formatter.option_from ? Strings{formatter.option_from->file} : Strings{}));
   }
 
   std::string text_of(const git::Entry* file) const {
@@ -269,12 +306,26 @@ std::vector<EditedInputs> find_edited_inputs(const Change& change, const git::Oi
                                              const Policy& policy) {
   const InputFinder finder(change, merge_base);
   std::vector<EditedInputs> all;
-  if (const CheckPolicy* rule = policy.rule(FormatSettings::id)) {
+  for (const auto& [id, configs_of] : {std::pair(FormatSettings::id, &InputFinder::formatter_configs),
+                                       std::pair(LintSettings::id, &InputFinder::linter_configs)}) {
     try {
-      all.push_back(finder.for_configs(rule->name, finder.formatter_configs(*rule)));
+      if (const CheckPolicy* rule = policy.rule(id)) {
+        all.push_back(finder.for_configs(rule->name, (finder.*configs_of)(*rule)));
+      }
     } catch (const Blocked&) {
       // A config file is in a submodule that is not fetched. The rule has already reported that.
     }
+  }
+  if (policy.is_on<PreCommitSettings>()) {
+    // prek's hooks may be any linter.
+    Strings names{'/' + policy.settings_for<PreCommitSettings>().config};
+    for (const auto& [linter, files] : gate_data().linter_configs) {
+      add_missing(names, files);
+    }
+    for (const LintSettings::Define& linter : policy.settings_for<LintSettings>().define) {
+      add_missing(names, transformed<Strings>(linter.config, &LintSettings::Define::Config::file));
+    }
+    all.push_back(finder.for_configs(std::string(PreCommitSettings::id), finder.edited_matching(names)));
   }
   for (const std::string_view id : {SizeSettings::id, ConflictMarkersSettings::id,
                                     TrailingWhitespaceSettings::id, FinalNewlineSettings::id}) {

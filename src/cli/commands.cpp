@@ -7,7 +7,7 @@ void declare_gatehouse(const Parser& parser) {
   for (const auto declare :
        {declare_init, declare_install, declare_uninstall, declare_doctor, declare_check, declare_message,
         declare_fix, declare_run, declare_bench, declare_prove, declare_stage, declare_ci, declare_review,
-        declare_baseline, declare_rules, declare_cache}) {
+        declare_baseline, declare_rules, declare_tools, declare_cache}) {
     declare(parser);
   }
 }

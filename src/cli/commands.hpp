@@ -26,6 +26,7 @@ void declare_ci(const Parser& program);
 void declare_review(const Parser& program);
 void declare_baseline(const Parser& program);
 void declare_rules(const Parser& program);
+void declare_tools(const Parser& program);
 void declare_cache(const Parser& program);
 
 }  // namespace gatehouse::cli

@@ -49,6 +49,10 @@ Context user_context(const std::string& called_as) {
                ? "gatehouse"
                : shell_quote((programs_folder(called_as) / "gatehouse").native());
   });
+  context.programs_folder = Lazy<fs::path>([called_as] { return programs_folder(called_as); });
+  context.announce = [](std::string_view text) {
+    print(stderr, concat("gatehouse: ", printable(text), '\n'));
+  };
   context.progress = [line = std::make_shared<ProgressLine>()](std::string_view activity,
                                                                std::string_view output) {
     line->show(activity, output);

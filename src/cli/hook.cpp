@@ -6,6 +6,7 @@
 #include "report/actions_log.hpp"
 #include "report/terminal.hpp"
 #include "report/text.hpp"
+#include "settings/lint.hpp"
 #include "settings/protected.hpp"
 
 namespace gatehouse::cli {
@@ -45,10 +46,16 @@ Strings resolve_ids(const Strings& typed, const Policy& policy,
                     const std::function<void(std::string)>& unknown) {
   Strings known = policy_schema()["keys"]["rules"]["keys"].keys();
   std::ranges::transform(policy.gates, std::back_inserter(known), &Gate::id);
+  for (const CheckPolicy& rule : policy.rules) {
+    const Strings parts =
+        rule.name == LintSettings::id ? rule.yaml["define"].keys() : rule.yaml["hooks"].texts();
+    std::ranges::transform(parts, std::back_inserter(known),
+                           [&rule](const std::string& part) { return concat(rule.name, ':', part); });
+  }
   Strings ids;
   for (const std::string& word : typed) {
     const std::string id(trim(word));
-    const Strings spellings{id, gate_id(id), lower(id)};
+    const Strings spellings{id, gate_id(id), lower(id), "lint:" + id, "pre-commit:" + id};
     if (const auto found = std::ranges::find_first_of(spellings, known); found != spellings.end()) {
       ids.push_back(*found);
     } else if (!id.empty()) {

@@ -161,7 +161,7 @@ Context resolve_context(const CheckOptions& options, const Policy& policy) {
 Context resolve_context(const CheckOptions& options, const Policy& policy, std::span<const Rule> rules) {
   Context context = resolve_context(options, policy);
   for (const std::string& id : context.only) {
-    if (std::ranges::find(rules, std::string_view(id), &Rule::id) == rules.end()) {
+    if (std::ranges::find(rules, std::string_view(id).substr(0, id.find(':')), &Rule::id) == rules.end()) {
       throw UsageError(concat("this command does not run ", id, "; use `gatehouse check --only ", id, '`'));
     }
   }

@@ -57,6 +57,8 @@ struct Rule {
   std::function<Result(const RuleInput&)> check;
   /// Set for a rule that takes part in the text scan.
   std::function<TextCheck(const CheckPolicy&)> text_check{};
+  /// It puts the change's files into the cache, as a build does, so it does not run after a secret is found.
+  bool copies_files = false;
 };
 
 /// The rule that `RuleSettings` belongs to.

@@ -96,12 +96,7 @@ Result run_rule(const Rule& rule, const Policy& whole_policy, const Change& chan
   return result;
 }
 
-}  // namespace
-
-std::string reason_not_to_build(const Report& report, const Change& change, const Context& context) {
-  if (context.fail_fast && report.refuses()) {
-    return "not run, as a rule has already refused";
-  }
+std::string reason_not_to_copy(const Report& report, const Change& change) {
   const auto has_secret = [](const Result& result) {
     return result.status == Status::fail && std::ranges::any_of(result.findings, &Finding::is_secret);
   };
@@ -110,8 +105,17 @@ std::string reason_not_to_build(const Report& report, const Change& change, cons
              : "";
 }
 
-Report run_rules(const Change& change, const Policy& policy, std::span<const Rule> rules,
-                 const Context& context) {
+}  // namespace
+
+std::string reason_not_to_build(const Report& report, const Change& change, const Context& context) {
+  if (context.fail_fast && report.refuses()) {
+    return "not run, as a rule has already refused";
+  }
+  return reason_not_to_copy(report, change);
+}
+
+Report run_rules(const Change& change, const Policy& policy, std::span<const Rule> rules, Context context) {
+  context.pins = policy.pins;
   Report report{.base = change.bases.empty() ? std::nullopt : std::optional(change.bases.front()),
                 .head = change.head,
                 .policy_source = policy.source,
@@ -120,7 +124,7 @@ Report run_rules(const Change& change, const Policy& policy, std::span<const Rul
   for (const Rule& rule : rules) {
     const std::string id(rule.id);
     const CheckPolicy* settings = policy.rule(id);
-    const bool asked_for = includes(context.only, id);
+    const bool asked_for = !context.only.empty();
     if (!context.wants(id)) {
       continue;
     }
@@ -134,8 +138,10 @@ Report run_rules(const Change& change, const Policy& policy, std::span<const Rul
       report.results.push_back(skipped(id, note(id + "/skipped", "skipped by " + context.skipped_by)));
     } else if (rule.reads == Reads::builds && !context.is_trusted()) {
       report.results.push_back(skipped_as_untrusted(id, context));
-    } else if (const std::string reason =
-                   rule.reads == Reads::builds ? reason_not_to_build(report, change, context) : "";
+    } else if (const std::string reason = rule.reads == Reads::builds
+                                              ? reason_not_to_build(report, change, context)
+                                          : rule.copies_files ? reason_not_to_copy(report, change)
+                                                              : "";
                !reason.empty()) {
       report.results.push_back(skipped(id, not_run(id, reason)));
     } else {

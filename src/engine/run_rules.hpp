@@ -10,7 +10,6 @@ namespace gatehouse {
 std::string reason_not_to_build(const Report& report, const Change& change, const Context& context);
 
 /// Runs those of `rules` that the policy has on and that apply to the change.
-Report run_rules(const Change& change, const Policy& policy, std::span<const Rule> rules,
-                 const Context& context);
+Report run_rules(const Change& change, const Policy& policy, std::span<const Rule> rules, Context context);
 
 }  // namespace gatehouse

@@ -4,6 +4,12 @@
 
 namespace gatehouse {
 
+bool Context::wants(std::string_view id) const {
+  return only.empty() || std::ranges::any_of(only, [id](std::string_view wanted) {
+           return wanted == id || wanted.starts_with(concat(id, ':')) || id.starts_with(concat(wanted, ':'));
+         });
+}
+
 void Context::require_trust() const {
   if (!is_trusted()) {
     throw Untrusted();

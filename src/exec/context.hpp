@@ -25,6 +25,8 @@ struct Context {
   Lazy<Cache> cache{Cache::for_user};
   /// How the user can call gatehouse, for hints.
   Lazy<std::string> program = Lazy<std::string>::of("gatehouse");
+  /// Where Gatehouse's own programs are.
+  Lazy<fs::path> programs_folder;
   /// Where a hint sends the user for a gate's log, if not to its file.
   std::string log_location;
   /// Rule and gate ids: if any are given, only these run.
@@ -53,15 +55,23 @@ struct Context {
   ToolPins pins;
   /// The caller will apply fixes, so a rule should also work out those that take another run of a program.
   bool wants_fixes = false;
+  /// It wants nothing else, so a linter that cannot fix anything is left out.
+  bool only_fixes = false;
   /// The caller will store a Result's `rewritten_message`.
   bool may_rewrite_message = false;
   /// Told what is going on, many times a second; an empty activity means that it has ended.
   std::function<void(std::string_view activity, std::string_view latest_output)> progress = [](auto, auto) {};
+  /// Told a sentence that the user should see at once, also where there is no terminal.
+  std::function<void(std::string_view)> announce = [](auto) {};
 
-  /// Whether `only` leaves it in.
-  bool wants(std::string_view id) const { return only.empty() || includes(only, id); }
+  /// Whether `only` leaves it in. An id such as "lint:mypy" names a part of a rule.
+  bool wants(std::string_view id) const;
   /// And `skip` too.
   bool runs(std::string_view id) const { return wants(id) && !includes(skip, id); }
+  /// For a part of a rule: whether this run is one of those in `when`, or names it in `only`.
+  bool is_due(std::string_view id, const std::vector<Trigger>& when) const {
+    return wants(id) && (includes(when, trigger) || includes(only, id));
+  }
   /// As under --no-cache.
   void reuse_nothing() {
     reuse_results = false;

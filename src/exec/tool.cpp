@@ -33,10 +33,34 @@ std::vector<fs::path> candidates(const ToolRequest& request, std::string_view ve
   return found;
 }
 
+std::optional<ToolEnvironment> installed_environment(const Context& context, const ToolRequest& request) {
+  const auto packages =
+      request.may_be_pinned ? context.pins.packages_for(request.name, request.packages) : std::nullopt;
+  if (!packages) {
+    return std::nullopt;
+  }
+  // Only the makers' own package is known to load no code, whoever has chosen its version.
+  if (packages->requirements.size() != 1 || context.pins.lock.contains(packages->name()) ||
+      package_name(packages->requirements.front()) !=
+          package_name(known_package(request.name).value_or(""))) {
+    context.require_trust();
+  }
+  ToolEnvironment environment(context, *packages);
+  environment.install(context);
+  if (context.pins.find(request.name) != nullptr && !environment.find(request.name)) {
+    throw Blocked(concat(packages->description(), " has no program named ", request.name,
+                         "; give the right `package` under `tools`"));
+  }
+  return environment;
+}
+
 }  // namespace
 
-Tool::Tool(const Context& context, ToolRequest request, fs::path path)
-    : cache_(context.results()), request_(std::move(request)), path_(std::move(path)) {
+Tool::Tool(const Context& context, ToolRequest request, fs::path path, std::optional<ToolEnvironment> pinned)
+    : cache_(context.results()),
+      request_(std::move(request)),
+      path_(std::move(path)),
+      pinned_(std::move(pinned)) {
   // A version manager's shim obeys files of the folder that it starts in, and those may be the change's.
   if (!context.is_trusted()) {
     request_.root = "/";
@@ -50,10 +74,13 @@ Tool Tool::require(const Context& context, const ToolRequest& request) {
   const std::string wanted = request.version.substr(request.version.starts_with('v') ? 1 : 0);
   std::string problem = request.name + " is not installed";
   bool has_wrong_version = false;
-  const std::vector<fs::path> paths = candidates(request, wanted, context.is_trusted());
+  const std::optional<ToolEnvironment> pinned = installed_environment(context, request);
+  const auto pinned_path = pinned ? pinned->find(request.name) : std::nullopt;
+  const std::vector<fs::path> paths =
+      pinned_path ? std::vector{*pinned_path} : candidates(request, wanted, context.is_trusted());
   for (const fs::path& path : paths) {
     try {
-      Tool tool(context, request, path);
+      Tool tool(context, request, path, pinned);
       // A broken script, as in a virtual environment whose Python is gone, gives way to the next candidate.
       if (path != paths.back()) {
         tool.proxy_reply();
@@ -79,6 +106,9 @@ std::optional<Tool> Tool::find(const Context& context, const ToolRequest& reques
 }
 
 const std::optional<std::string>& Tool::proxy_reply() const {
+  if (pinned_ && pinned_->find(request_.name)) {
+    return proxy_reply_.emplace();
+  }
   if (!proxy_reply_) {
     const bool is_proxy = request_.is_proxy || read_file(path_, 2).value_or("").starts_with("#!") ||
                           !fs::canonical(path_).filename().native().starts_with(path_.filename().native());
@@ -90,8 +120,12 @@ const std::optional<std::string>& Tool::proxy_reply() const {
 }
 
 std::string Tool::identity() const {
+  // The files' times would differ between machines that share a cache.
+  if (pinned_ && pinned_->find(request_.name)) {
+    return pinned_->identity() + request_.name;
+  }
   // Asking can take as long as the work itself, so a plain binary is known by its file alone.
-  return file_identity(path_) + proxy_reply().value_or("");
+  return concat(file_identity(path_), proxy_reply().value_or(""), pinned_ ? pinned_->identity() : "");
 }
 
 std::string Tool::version() const {
@@ -123,6 +157,9 @@ std::string Tool::ask(const Strings& arguments) const {
 ProcessResult Tool::run(Command command, const Strings& launcher) const {
   command.arguments.insert(command.arguments.begin(), path_);
   command.arguments.insert(command.arguments.begin(), launcher.begin(), launcher.end());
+  if (pinned_) {
+    command.environment = pinned_->activate(std::move(command.environment));
+  }
   std::optional<ProcessGroup> group;
   if (command.group == nullptr) {
     command.group = &group.emplace();

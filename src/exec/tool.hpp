@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/process.hpp"
 #include "exec/context.hpp"
+#include "exec/tool_environment.hpp"
 
 namespace gatehouse {
 
@@ -22,6 +23,7 @@ struct ToolRequest {
   bool is_proxy = false;
   /// The packages of an environment of its own, in which it then runs.
   std::optional<PackageSet> packages{};
+  bool may_be_pinned = true;
   /// False only for a program that loads no code from what it is given. It may then run on an untrusted
   /// change, and is never taken from the checkout.
   bool runs_project_code = true;
@@ -39,12 +41,15 @@ struct MissingTool : Blocked {
 /// A program that has been found and has passed the trust check. It is the only way for a check to run one.
 class Tool {
  public:
-  /// Throws Untrusted or MissingTool.
+  /// A pinned program is installed if it has to be. Throws Untrusted, MissingTool, or Blocked if the
+  /// installation fails.
   static Tool require(const Context& context, const ToolRequest& request);
   /// The same, with nothing in place of MissingTool.
   static std::optional<Tool> find(const Context& context, const ToolRequest& request);
 
   const fs::path& path() const { return path_; }
+  /// Whether it runs in an environment that Gatehouse has installed.
+  bool is_pinned() const { return pinned_.has_value(); }
   /// For a cache key: it changes whenever the program does.
   std::string identity() const;
   /// Such as "14.0.6"; empty if it cannot tell. Throws Blocked if it fails when asked.
@@ -58,7 +63,7 @@ class Tool {
   ProcessResult run(Command command, const Strings& launcher = {}) const;
 
  private:
-  Tool(const Context& context, ToolRequest request, fs::path path);
+  Tool(const Context& context, ToolRequest request, fs::path path, std::optional<ToolEnvironment> pinned);
   std::string ask(const Strings& arguments) const;
   /// What a proxy says of its version, which is asked once in a run and never cached. Nothing for a plain
   /// file.
@@ -67,6 +72,7 @@ class Tool {
   ResultCache cache_;
   ToolRequest request_;
   fs::path path_;
+  std::optional<ToolEnvironment> pinned_;
   mutable std::optional<std::optional<std::string>> proxy_reply_;
 };
 

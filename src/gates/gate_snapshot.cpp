@@ -16,7 +16,7 @@ GateRun GateSnapshot::run(const Gate& gate, const std::string& label,
               *this,
               context_,
               label,
-              redirect(gate_environment(gate, repository().root()), gate.links),
+              redirect(gate_environment(context_, gate, repository().root()), gate.links),
               new_log(label)};
   GateRun run;
   outputs_.track(gate, job.log, [&] { return (run = execute(job)).passed(); });

@@ -112,7 +112,7 @@ const std::string& Machine::gpus(const Gate& gate) const {
   return gpus_.at(gate.gpu_launcher);
 }
 
-Environment gate_environment(const Gate& gate, const fs::path& root) {
+Environment gate_environment(const Context& context, const Gate& gate, const fs::path& root) {
   Environment environment = Environment::for_tools();
   for (const std::string_view name : own_variables) {
     environment.unset(name);
@@ -122,11 +122,16 @@ Environment gate_environment(const Gate& gate, const fs::path& root) {
   for (const auto& [name, value] : gate.settings.env) {
     environment.set(name, value);
   }
-  return environment;
+  return with_pinned_tools(context, std::move(environment));
 }
 
 std::optional<Finding> Machine::missing(const Gate& gate, const fs::path& root) const {
-  const Environment variables = gate_environment(gate, root);
+  Environment variables;
+  try {
+    variables = gate_environment(context_, gate, root);
+  } catch (const Blocked& error) {
+    return blocker("gate/missing-tool", error.what());
+  }
   for (const std::string& required : gate.requirements) {
     if (required == "gpu" && gpus(gate).empty()) {
       return blocker("gate/no-gpu",
@@ -150,7 +155,7 @@ std::optional<Finding> Machine::missing(const Gate& gate, const fs::path& root) 
 }
 
 Digest Machine::environment_key(const Gate& gate, const fs::path& root) const {
-  const Environment variables = gate_environment(gate, root);
+  const Environment variables = gate_environment(context_, gate, root);
   Hasher hasher;
   hasher.add(gate.settings.run).add(join(gate.needs, "\n")).add(installed_packages(variables).hex);
   add_variables(variables, gate.settings.run, hasher);

@@ -33,8 +33,8 @@ class Machine {
   mutable std::map<fs::path, std::string> linked_;
 };
 
-/// The variables that a gate gets.
-Environment gate_environment(const Gate& gate, const fs::path& root);
+/// The variables that a gate gets. Throws Blocked if a pinned tool cannot be installed.
+Environment gate_environment(const Context& context, const Gate& gate, const fs::path& root);
 
 /// Changes when a system, conda or Python package is installed, removed or upgraded.
 Digest installed_packages(const Environment& environment);

@@ -155,6 +155,19 @@ Strings update_checkout(const Repository& source, const Oid& commit, const fs::p
   return update(source, source.root(), commit, folder, keep, stale);
 }
 
+Repository open_checkout(const fs::path& folder) {
+  return open_or_block(folder / ".git", folder);
+}
+
+void move_head_of_checkout(const fs::path& folder, const Oid& commit) {
+  write_file(folder / ".git/HEAD", commit.hex + '\n');
+}
+
+bool is_checkout_touched(const Repository& checkout, const Oid& commit) {
+  return !checkout.run({"diff-index", "--name-only", "--ignore-submodules", commit.hex, "--"}).empty() ||
+         !checkout.run({"ls-files", "--others", "--exclude-standard"}).empty();
+}
+
 Strings ignored_in_checkout(const fs::path& folder) {
   constexpr std::string_view mark = "!! ";
   Strings paths;

@@ -16,6 +16,13 @@ enum class StaleSubmodule { blocks, left_empty };
 Strings update_checkout(const Repository& source, const Oid& commit, const fs::path& folder, Keep keep,
                         StaleSubmodule stale);
 
+/// Opens such a checkout. Throws Blocked.
+Repository open_checkout(const fs::path& folder);
+/// Changes nothing else, so that the difference to `commit` looks staged, until the next update.
+void move_head_of_checkout(const fs::path& folder, const Oid& commit);
+/// Whether a file of `commit` has been written to, or a file that git does not ignore has been added.
+bool is_checkout_touched(const Repository& checkout, const Oid& commit);
+
 /// The files and whole folders that git ignores in such a checkout and its submodules.
 Strings ignored_in_checkout(const fs::path& folder);
 

@@ -141,6 +141,29 @@ bool stores_crlf_as_lf(const Repository& repository, const std::string& path) {
   return repository.run(arguments, "a\r\n") == repository.run(arguments, "a\n");
 }
 
+std::vector<NewContent> contents_to_reach(const Repository& repository, const Tree& before,
+                                          const Tree& after) {
+  std::vector<NewContent> changes;
+  Oids objects;
+  for (const Entry& entry : after.entries()) {
+    if (const Entry* old = before.find(entry.path);
+        entry.mode != Mode::submodule && (old == nullptr || *old != entry)) {
+      changes.push_back({{entry.path, entry.mode, old != nullptr ? old->oid : Oid()}, ""});
+      objects.push_back(entry.oid);
+    }
+  }
+  Strings contents = repository.read(objects);
+  for (size_t i = 0; i < changes.size(); ++i) {
+    changes[i].content = std::move(contents[i]);
+  }
+  for (const Entry& entry : before.entries()) {
+    if (entry.mode != Mode::submodule && after.find(entry.path) == nullptr) {
+      changes.push_back({{entry.path, Mode::absent, entry.oid}, ""});
+    }
+  }
+  return changes;
+}
+
 Strings stage(const Repository& repository, const std::vector<NewContent>& files, const Tree& expected) {
   const TemporaryFolder scratch;
   std::string blob_files;

@@ -15,6 +15,9 @@ class ScratchIndex {
  public:
   explicit ScratchIndex(const Repository& repository);
 
+  /// A view of the repository in which this is the index.
+  const Repository& repository() const { return repository_; }
+
   void copy_from(const fs::path& index) const;
   void read_tree(const Oid& commit) const;
   /// Applies the entries in order. Mode::absent removes a path.
@@ -78,6 +81,10 @@ struct NewContent {
   Entry entry;
   std::string content;
 };
+
+/// What has to be staged to turn one tree into the other. Submodules are left out.
+std::vector<NewContent> contents_to_reach(const Repository& repository, const Tree& before,
+                                          const Tree& after);
 
 /// Replaces the staged content of these files in one step. A file whose index entry no longer matches
 /// `expected` is left alone, and its path is returned.

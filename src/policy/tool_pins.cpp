@@ -50,6 +50,11 @@ std::string package_name(std::string_view requirement) {
   return name;
 }
 
+bool is_exact(const std::string& requirement) {
+  const std::string_view versions = std::string_view(requirement).substr(0, requirement.find(';'));
+  return contains(versions, "==") && !contains(versions, "*");
+}
+
 std::optional<std::string> known_package(std::string_view program) {
   static const Node packages = builtin_data("packages");
   return packages[program] ? std::optional(packages[program].text) : std::nullopt;

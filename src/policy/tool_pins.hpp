@@ -19,6 +19,8 @@ struct PackageSet {
 
   /// Its key in the lock file.
   std::string name() const;
+  /// For messages.
+  std::string description() const { return name().empty() ? "an environment with only Python" : name(); }
   auto operator<=>(const PackageSet&) const = default;
 };
 
@@ -31,6 +33,8 @@ std::string lock_text(const ToolLock& lock);
 
 /// The package that a requirement names, in the index's normal spelling.
 std::string package_name(std::string_view requirement);
+/// Whether a requirement allows only one version.
+bool is_exact(const std::string& requirement);
 /// The package of the index that has this program, with its extras. Nothing if none is known.
 std::optional<std::string> known_package(std::string_view program);
 

@@ -2,6 +2,8 @@
 
 #include "base/shell.hpp"
 #include "checks/format/formatter.hpp"
+#include "checks/lint/linter.hpp"
+#include "engine/changes.hpp"
 #include "gates/machine.hpp"
 #include "git/config.hpp"
 #include "git/text_diff.hpp"
@@ -10,6 +12,7 @@
 #include "settings/kernels.hpp"
 #include "setup/agent_hooks.hpp"
 #include "setup/hook_scripts.hpp"
+#include "setup/tools.hpp"
 
 namespace gatehouse::setup {
 namespace {
@@ -110,6 +113,49 @@ Findings check_formatters(const git::Repository& repository, const Lazy<git::Tre
                           : findings;
 }
 
+Findings check_tools(const Policy& policy, const Context& context) {
+  Findings findings;
+  for (const auto& [name, packages, is_optional] : environments_of(policy)) {
+    try {
+      if (!is_optional) {
+        ToolEnvironment(context, packages).install(context);
+        findings.push_back(note("tools/installed", concat(name, ": ", packages.description())));
+      }
+    } catch (const Blocked& error) {
+      findings.push_back(blocker("tools/not-installed", error.what()));
+    }
+  }
+  return findings;
+}
+
+Findings check_linters(const git::Repository& repository, const Policy& policy, const Context& context) {
+  const Change change = change_of_whole_tree(repository, std::nullopt);
+  const std::vector<lint::Linter> linters = lint::linters_of(policy.settings_for<LintSettings>());
+  lint::LinterSelector selector(repository, change.tree);
+  Findings findings;
+  for (const lint::Linter& linter : linters) {
+    const auto count = std::ranges::count_if(*change.files, [&](const git::ChangedFile& file) {
+      return policy.rule(LintSettings::id)->filter.selects(file.path, file.interpreter) &&
+             selector.select(linter, file) != nullptr;
+    });
+    if ((count == 0 && !linter.always_runs) ||
+        !(includes(linter.when, Trigger::commit) || includes(linter.when, Trigger::push))) {
+      continue;
+    }
+    try {
+      const Tool tool = linter.find_tool(context, repository.root(), *change.tree);
+      const std::string program = linter.is_in(*change.tree) ? linter.command.front() : tool.path().native();
+      findings.push_back(note("lint/linter", concat(linter.name, " at ", program, ", for ",
+                                                    pluralize(static_cast<size_t>(count), "file"))));
+    } catch (const Blocked& error) {
+      findings.push_back(linter.missing_finding(error));
+    }
+  }
+  return findings.empty()
+             ? Findings{nothing_to_check("lint/none", "no linter's config file applies to a tracked file")}
+             : findings;
+}
+
 Findings check_toolchain(const Context& context) {
   Findings findings;
   for (const std::string name : {"c++", "nvcc"}) {
@@ -200,7 +246,8 @@ Findings check_gpu(const Machine& machine) {
 
 }  // namespace
 
-Report run_doctor(const git::Repository& repository, const Policy& policy, const Context& context) {
+Report run_doctor(const git::Repository& repository, const Policy& policy, Context context) {
+  context.pins = policy.pins;
   const Machine machine(context);
   const Lazy<git::Tree> tree([&repository] { return git::Tree(repository, std::nullopt); });
   Report report;
@@ -223,7 +270,13 @@ Report run_doctor(const git::Repository& repository, const Policy& policy, const
   if (const Findings findings = check_agents(repository.root(), policy); !findings.empty()) {
     add("agents", [&findings] { return Findings(findings); });
   }
+  if (const Findings findings = check_tools(policy, context); !findings.empty()) {
+    add("tools", [&findings] { return Findings(findings); });
+  }
   add("formatters", [&] { return check_formatters(repository, tree, policy, context); });
+  if (policy.is_on<LintSettings>()) {
+    add("linters", [&] { return check_linters(repository, policy, context); });
+  }
   add("toolchain", [&] { return check_toolchain(context); });
   if (policy.is_on<KernelsSettings>()) {
     add("kernels", [&] { return check_kernels(policy.settings_for<KernelsSettings>(), context); });

@@ -28,6 +28,8 @@ ExitCode cache_command(const CacheOptions& options) {
                                               {"entry_bytes", usage.entry_bytes},
                                               {"snapshots", usage.snapshots},
                                               {"snapshot_bytes", usage.snapshot_bytes},
+                                              {"tools", usage.tools},
+                                              {"tool_bytes", usage.tool_bytes},
                                               {"limit_bytes", limit}}));
     return ExitCode::passed;
   }
@@ -36,7 +38,8 @@ ExitCode cache_command(const CacheOptions& options) {
   };
   print(stdout, concat("folder:    ", printable(cache.folder().native()), "\nentries:   ", usage.entries,
                        " (", amount(usage.entry_bytes), ")\nsnapshots: ", usage.snapshots, " (",
-                       amount(usage.snapshot_bytes), ")\nlimit:     ", amount(limit), '\n'));
+                       amount(usage.snapshot_bytes), ")\ntools:     ", usage.tools, " (",
+                       amount(usage.tool_bytes), ")\nlimit:     ", amount(limit), '\n'));
   return ExitCode::passed;
 }
 

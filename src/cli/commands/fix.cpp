@@ -4,9 +4,7 @@
 #include "cli/output.hpp"
 #include "cli/resolve.hpp"
 #include "engine/changes.hpp"
-#include "engine/run_rules.hpp"
 #include "settings/format.hpp"
-#include "settings/generated.hpp"
 
 namespace gatehouse::cli {
 namespace {
@@ -14,23 +12,6 @@ namespace {
 struct FixOptions : CheckOptions {
   Strings bases;
 };
-
-/// The other fixes may have changed a generator's inputs.
-void regenerate_after_fixes(Report& report, const Change& change, const Policy& policy, Context context) {
-  const auto generated = std::ranges::find(report.results, GeneratedSettings::id, &Result::rule);
-  const auto has_fixed = [](const Result& result) {
-    return result.rule != GeneratedSettings::id && !(result.fixes.empty() && result.text_fixes.empty());
-  };
-  if (generated == report.results.end() || std::ranges::none_of(report.results, has_fixed)) {
-    return;
-  }
-  context.only = {generated->rule};
-  Report again = run_rules(change, policy, all_rules(), context);
-  apply_fixes(change, again);
-  if (!again.results.front().findings.empty()) {
-    *generated = std::move(again.results.front());
-  }
-}
 
 ExitCode fix_command(const FixOptions& options) {
   const git::Repository repository = working_repository();
@@ -47,17 +28,15 @@ ExitCode fix_command(const FixOptions& options) {
   const Change change = change_of_index(repository, bases);
   Context context = resolve_context(options, policy, all_rules());
   context.applies_baseline = false;
-  Report report = run_rules(change, policy, all_rules(), context);
-  apply_fixes(change, report);
-  regenerate_after_fixes(report, change_of_index(repository, change.bases), policy, context);
+  const bool is_empty = change.files->empty();
+  Report report = fix_index(repository, change.bases, policy, all_rules(), context).report;
   std::erase_if(report.results, [&context](const Result& result) {
-    return result.findings.empty() && result.rule != FormatSettings::id &&
-           !includes(context.only, result.rule);
+    return result.findings.empty() && result.rule != FormatSettings::id && context.only.empty();
   });
   if (report.results.empty()) {
     report.results = {{.rule = "fix", .summary = "there is nothing to fix"}};
   }
-  if (change.files->empty()) {
+  if (is_empty) {
     report.results = {skipped("fix", note("fix/nothing-staged", "nothing is staged",
                                           "stage files with `git add`, or pass --base REV or --all"))};
   }
@@ -67,8 +46,8 @@ ExitCode fix_command(const FixOptions& options) {
 }  // namespace
 
 void declare_fix(const Parser& program) {
-  const Parser parser =
-      program.command("fix", "Format the staged changes, both in the index and in the working files");
+  const Parser parser = program.command(
+      "fix", "Apply the fixes of linters and formatters to the staged changes and their working files");
   FixOptions& options = parser.runs(fix_command);
   add_report_options(parser, options);
   const Option all =

@@ -3,6 +3,7 @@
 #include "cli/output.hpp"
 #include "cli/resolve.hpp"
 #include "setup/agent_hooks.hpp"
+#include "setup/tools.hpp"
 
 namespace gatehouse::cli {
 namespace {
@@ -12,6 +13,13 @@ struct InstallOptions : CommonOptions {
   bool repair = false;
   Strings agents;
 };
+
+/// The hooks must be installed even while the policy is broken. They then report that themselves.
+std::optional<Policy> valid_working_policy(const fs::path& root) try {
+  return working_policy(root);
+} catch (const UsageError&) {
+  return std::nullopt;
+}
 
 ExitCode install_command(const InstallOptions& options) {
   const auto repository = git::Repository::discover();
@@ -26,13 +34,18 @@ ExitCode install_command(const InstallOptions& options) {
     in_tree = folder.parent_path().lexically_relative(repository.root());
   }
   print_lines(setup::update_agent_hooks(repository, options.agents, programs_folder(options.called_as)));
-  return print_lines(setup::install(repository, programs_folder(options.called_as), in_tree));
+  print_lines(setup::install(repository, programs_folder(options.called_as), in_tree));
+  if (const auto policy = valid_working_policy(repository.root())) {
+    setup::install_tools(*policy, user_context(options.called_as));
+  }
+  return ExitCode::passed;
 }
 
 }  // namespace
 
 void declare_install(const Parser& program) {
-  const Parser parser = program.command("install", "Install the git hooks in this repository");
+  const Parser parser =
+      program.command("install", "Install the git hooks in this repository, and the pinned tools");
   InstallOptions& options = parser.runs(install_command);
   parser.option("--hooks-path", options.hooks_path, "DIR",
                 "Write hooks that can be committed into DIR, and set core.hooksPath");

@@ -1,0 +1,149 @@
+#include "checks/lint/executor.hpp"
+
+#include "base/parallel.hpp"
+#include "checks/lint/project_copy.hpp"
+#include "git/binary.hpp"
+
+namespace gatehouse::lint {
+namespace {
+
+template <typename Run>
+LintRun blocked_on_error(const Invocation& invocation, const Run& run) try {
+  return run();
+} catch (const git::ObjectTooLarge&) {
+  throw;
+} catch (const std::runtime_error& error) {
+  return {.blocked = blocker_for_error(invocation.linter->rule_code("blocked"), error)};
+}
+
+}  // namespace
+
+LintRun Executor::run_in_workspace(const Invocation& invocation) const {
+  const Linter& linter = *invocation.linter;
+  const git::Repository& repository = *change_.repository;
+  auto objects = transformed<std::vector<git::FoundFile>>(
+      invocation.files, [](const git::Entry& file) { return git::FoundFile{file}; });
+  append(objects, invocation.config->files);
+  const std::vector<WorkspaceFile> loaded = load_files(repository, objects);
+
+  Invocation on_texts = invocation;
+  on_texts.files.clear();
+  std::vector<WorkspaceFile> sources;
+  Workspace workspace;
+  for (size_t i = 0; i < invocation.files.size(); ++i) {
+    if (git::binary_reason_of(loaded[i].content).empty()) {
+      on_texts.files.push_back(invocation.files[i]);
+      sources.push_back(loaded[i]);
+      workspace.write(linter.imports == Imports::none ? std::vector<WorkspaceFile>()
+                                                      : imported_files_->of(linter.imports, loaded[i]));
+    }
+  }
+  if (sources.empty()) {
+    return {};
+  }
+  workspace.write(std::span(loaded).subspan(invocation.files.size()));
+  workspace.write(sources);
+  // Many linters take the folder that has .git for the project's root.
+  fs::create_directory(workspace.folder() / ".git");
+  for (const std::string& path : linked_paths(linter, *invocation.config, repository.root())) {
+    workspace.link(repository.root(), path);
+  }
+  const fs::path folder = fs::canonical(workspace.folder());
+  Site site{folder, *change_.tree, Environment::for_tools(), {{"{cache}", folder / ".git/cache"}}, timeout_};
+  if (invocation.tool->is_pinned()) {
+    // A personal config file would give this machine a verdict of its own.
+    site.environment.set("HOME", (folder / ".git").native()).unset("XDG_CONFIG_HOME");
+  }
+  LintRun run = invoke(on_texts, site);
+  for (size_t i = 0; i < sources.size(); ++i) {
+    const auto content = workspace.read(sources[i].path);
+    if (content != sources[i].content) {
+      git::Entry entry = on_texts.files[i];
+      entry.mode = content ? entry.mode : git::Mode::absent;
+      run.rewrites.push_back({{std::move(entry), content.value_or("")}, sources[i].content});
+    }
+  }
+  finish(run, on_texts);
+  return run;
+}
+
+git::Oid Executor::commit_for(std::span<const Invocation> invocations,
+                              const std::optional<git::Oid>& base) const {
+  if (!base) {
+    return *head_;
+  }
+  const git::Tree old_tree(*change_.repository, base);
+  std::vector<git::Entry> configs;
+  for (const Invocation& invocation : invocations) {
+    const Linter& linter = *invocation.linter;
+    for (const git::FoundFile& file :
+         linter.needs_project() ? invocation.config->files : std::vector<git::FoundFile>()) {
+      const git::Entry* old = old_tree.find(file.path);
+      // The files that a script's command names may be what it checks. Only a script that is new is added.
+      const bool is_needed = linter.is_script()
+                                 ? old == nullptr && file.path == invocation.config->files.front().path
+                                 : old == nullptr || old->oid != file.oid;
+      if (is_needed && !file.external_content) {
+        configs.push_back(file);
+      }
+    }
+  }
+  if (configs.empty()) {
+    return *base;
+  }
+  const git::ScratchIndex index(*change_.repository);
+  index.read_tree(*base);
+  index.put(configs);
+  return index.commit({*base});
+}
+
+std::vector<LintRun> Executor::run(std::span<const Invocation> invocations,
+                                   const std::optional<git::Oid>& base) {
+  std::vector<size_t> in_project;
+  std::vector<size_t> order;
+  for (size_t i = 0; i < invocations.size(); ++i) {
+    (invocations[i].linter->needs_project() ? in_project : order).push_back(i);
+    if (invocations[i].linter->imports != Imports::none) {
+      imported_files_.compute();
+    }
+  }
+  // Those that read the whole project take longest, so they start first.
+  order.insert(order.begin(), in_project.begin(), in_project.end());
+
+  std::optional<ProjectCopy> project;
+  const git::Oid commit = in_project.empty() ? git::Oid() : commit_for(invocations, base);
+  const auto open_project = [&](std::span<const size_t> users) {
+    project.reset();
+    project.emplace(change_, context_, commit, base.has_value(), timeout_);
+    for (const size_t user : users) {
+      project->prepare(invocations[user]);
+    }
+  };
+  std::vector<LintRun> runs(invocations.size());
+  const auto run_one = [&](size_t i) {
+    runs[i] = blocked_on_error(invocations[i], [&] {
+      return invocations[i].linter->needs_project() ? project->run(invocations[i])
+                                                    : run_in_workspace(invocations[i]);
+    });
+  };
+  if (!in_project.empty()) {
+    open_project(in_project);
+  }
+  parallel_for(order.size(), [&](size_t position) { run_one(order[position]); });
+
+  // Few runs write anything. If one has, the others may have read that, so each is repeated alone.
+  const bool is_touched = project && project->is_touched();
+  for (const size_t i : in_project) {
+    if (is_touched && in_project.size() > 1) {
+      open_project({&i, 1});
+      run_one(i);
+    }
+    if (is_touched) {
+      runs[i].rewrites = project->rewrites();
+    }
+    finish(runs[i], invocations[i]);
+  }
+  return runs;
+}
+
+}  // namespace gatehouse::lint

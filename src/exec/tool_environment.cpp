@@ -1,0 +1,143 @@
+#include "exec/tool_environment.hpp"
+
+#include "base/paths.hpp"
+#include "exec/search_paths.hpp"
+#include "exec/uv.hpp"
+
+namespace gatehouse {
+namespace {
+
+/// Written last, so a folder without it is never used. It holds the identity.
+constexpr std::string_view ready_file = "ready";
+
+/// Many wheels start their native program through a Python script, which takes longer than the work.
+fs::path native_program(const fs::path& script, const fs::path& site_packages, const Views& package_files) {
+  for (const std::string_view file : package_files) {
+    if (const fs::path path = site_packages / file; file_name_of(file) == script.filename() &&
+                                                    is_executable(path) &&
+                                                    read_file(path, 4).value_or("").starts_with("\177ELF")) {
+      return path.lexically_normal();
+    }
+  }
+  return script;
+}
+
+}  // namespace
+
+ToolEnvironment::ToolEnvironment(const Context& context, PackageSet packages)
+    : packages_(std::move(packages)) {
+  if (const auto entry = context.pins.lock.find(packages_.name()); entry != context.pins.lock.end()) {
+    locked_ = entry->second;
+  }
+  // Unlike a cache key, this leaves the release out, so that an upgrade of Gatehouse needs no network.
+  const Digest digest = Hasher().add(packages_.name()).add(join(locked_, "\n")).digest();
+  folder_ = fs::absolute(context.cache->tools_folder()) / digest.hex.substr(0, 16);
+}
+
+std::string ToolEnvironment::location() const {
+  std::error_code gone;
+  const fs::path python = fs::canonical(virtual_environment() / "bin/python", gone);
+  return gone ? "" : concat(folder_.native(), '\n', python.native(), '\n');
+}
+
+bool ToolEnvironment::is_installed() const {
+  const std::string expected = location();
+  return !expected.empty() && identity().starts_with(expected) && !fs::exists(folder_ / "in-use");
+}
+
+std::string ToolEnvironment::identity() const {
+  return read_file(folder_ / ready_file).value_or("");
+}
+
+void ToolEnvironment::install(const Context& context) const try {
+  if (is_installed()) {
+    // The cache's garbage collection goes by this time.
+    std::error_code read_only;
+    fs::last_write_time(folder_, fs::file_time_type::clock::now(), read_only);
+    return;
+  }
+  const File lock = lock_file(folder_ / "lock", context.on_waiting());
+  context.progress("", "");
+  if (is_installed()) {
+    return;
+  }
+  const Uv uv(context, &lock);
+  context.announce("installing " + packages_.description());
+  for (const fs::path& path :
+       {folder_ / ready_file, folder_ / "in-use", programs_folder(), virtual_environment()}) {
+    remove_tree(path);
+  }
+  const bool is_reproducible = uv.install(packages_, locked_, virtual_environment());
+  const Strings installed = link_programs();
+  AtomicFile(folder_ / ready_file, concat(location(), join(installed, "\n"), '\n')).commit();
+  if (!is_reproducible && (installed.size() > packages_.requirements.size() ||
+                           !std::ranges::all_of(packages_.requirements, is_exact))) {
+    context.announce(concat("other machines may get other versions of these packages; run `",
+                            *context.program, " tools install` and commit ", lock_file_name));
+  }
+} catch (const Blocked& error) {
+  throw Blocked(concat("cannot install ", packages_.description(), ": ", error.what()));
+}
+
+Strings ToolEnvironment::link_programs() const {
+  const auto wanted = transformed<Strings>(packages_.requirements, package_name);
+  fs::create_directory(programs_folder());
+  Strings installed;
+  for (const fs::path& site_packages : site_packages_of(virtual_environment())) {
+    for (const fs::path& metadata : list_folder(site_packages)) {
+      if (metadata.extension() != ".dist-info") {
+        continue;
+      }
+      const std::string release = metadata.stem();
+      installed.push_back(release);
+      if (!includes(wanted, package_name(release.substr(0, release.find('-'))))) {
+        continue;
+      }
+      const std::string record = read_file(metadata / "RECORD").value_or("");
+      const auto files = transformed<Views>(
+          split(record, '\n'), [](std::string_view line) { return line.substr(0, line.find(',')); });
+      for (const std::string_view file : files) {
+        const fs::path path = (site_packages / file).lexically_normal();
+        const fs::path link = programs_folder() / path.filename();
+        if (path.parent_path() == (virtual_environment() / "bin").lexically_normal() && !is_present(link)) {
+          fs::create_symlink(native_program(path, site_packages, files), link);
+        }
+      }
+    }
+  }
+  std::ranges::sort(installed);
+  return installed;
+}
+
+std::optional<fs::path> ToolEnvironment::find(const std::string& program) const {
+  for (const fs::path& folder : {programs_folder(), virtual_environment() / "bin"}) {
+    if (!contains(program, "/") && is_executable(folder / program)) {
+      return folder / program;
+    }
+  }
+  return std::nullopt;
+}
+
+Environment ToolEnvironment::activate(Environment variables) const {
+  // The user's own modules must not replace those of the pinned versions.
+  if (variables.get("PYTHONPATH") == env_value("PYTHONPATH")) {
+    variables.unset("PYTHONPATH");
+  }
+  const std::string path =
+      concat((virtual_environment() / "bin").native(), ':', variables.get("PATH").value_or(""));
+  return variables.unset("PYTHONHOME").set("VIRTUAL_ENV", virtual_environment().native()).set("PATH", path);
+}
+
+Environment with_pinned_tools(const Context& context, Environment variables) {
+  std::string folders;
+  for (const ToolSettings& tool : context.pins.tools) {
+    context.require_trust();
+    const ToolEnvironment environment(context, ToolPins::packages_for(tool));
+    environment.install(context);
+    folders += environment.programs_folder().native() + ':';
+  }
+  return folders.empty() ? variables
+                         : variables.set("PATH", concat(folders, variables.get("PATH").value_or("")));
+}
+
+}  // namespace gatehouse
