@@ -7,11 +7,14 @@
 #include "gates/gate_data.hpp"
 #include "gates/inputs.hpp"
 #include "git/ignored.hpp"
+#include "settings/byte_order_mark.hpp"
 #include "settings/conflict_markers.hpp"
 #include "settings/final_newline.hpp"
 #include "settings/format.hpp"
 #include "settings/pre_commit.hpp"
+#include "settings/line_endings.hpp"
 #include "settings/size.hpp"
+#include "settings/tabs.hpp"
 #include "settings/trailing_whitespace.hpp"
 
 namespace gatehouse::ci {
@@ -329,6 +332,9 @@ std::vector<EditedInputs> find_edited_inputs(const Change& change, const git::Oi
   }
   for (const std::string_view id : {SizeSettings::id, ConflictMarkersSettings::id,
                                     TrailingWhitespaceSettings::id, FinalNewlineSettings::id}) {
+  for (const std::string_view id :
+       {SizeSettings::id, ConflictMarkersSettings::id, TrailingWhitespaceSettings::id,
+        FinalNewlineSettings::id, LineEndingsSettings::id, ByteOrderMarkSettings::id, TabsSettings::id}) {
     if (policy.rule(id) != nullptr) {
       all.push_back(finder.for_configs(std::string(id), finder.edited_matching({".gitattributes"})));
     }

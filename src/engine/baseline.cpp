@@ -113,7 +113,7 @@ Baseline Baseline::under(const Policy& policy, const git::Repository& repository
 }
 
 bool Baseline::may_accept(const Finding& finding) {
-  return !finding.path.empty() && !finding.blocks && finding.level != Level::note;
+  return !finding.path.empty() && !finding.blocks && finding.level != Level::note && finding.is_waivable;
 }
 
 Baseline::Entry Baseline::entry_for(const Finding& finding) {

@@ -33,6 +33,8 @@ struct Finding {
   /// It says that a check was left out, on purpose or not.
   bool is_not_run = false;
   Origin origin = Origin::gatehouse;
+  /// If false, the baseline cannot accept it.
+  bool is_waivable = true;
 
   /// Whether it refuses the change for a problem in it.
   bool is_error() const { return level == Level::error && !blocks; }
@@ -40,7 +42,7 @@ struct Finding {
   static auto members(auto& self) {
     return std::tie(self.code, self.message, self.hint, self.path, self.line, self.commit, self.detail,
                     self.level, self.blocks, self.part, self.fingerprint_key, self.is_secret, self.is_not_run,
-                    self.origin);
+                    self.origin, self.is_waivable);
   }
 };
 

@@ -126,6 +126,20 @@ TEST_F(ContentRules, ABranchNameMustMatchThePattern) {
       << "a published name only warns";
 }
 
+TEST_F(ContentRules, TheBaselineDoesNotAcceptABanThatCannotBeWaived) {
+  write("a.py", "eval(a)\n");
+  begin("rules: {patterns: {ban: {eval: {pattern: eval, waivable: true}}}}");
+  EXPECT_EQ(found_after("gatehouse baseline", "--all"), "");
+  EXPECT_EQ(found_after("gatehouse baseline; sed -i s/true/false/ .gatehouse.yaml", "--all"),
+            "a.py:1 patterns/eval");
+}
+
+TEST_F(ContentRules, AnEditOfAttributesDoesNotExemptFromTabs) {
+  begin("rules: {tabs: {}}");
+  EXPECT_EQ(found_after("printf '\\ta\\n' > a.txt; echo '*.txt -text' > .gitattributes"), "");
+  EXPECT_EQ(codes("git commit -qm Add; gatehouse ci --base main"), Strings{"policy/self-exempt"});
+}
+
 TEST_F(ContentRules, APassIsCachedByContentAndSettings) {
   begin();
   EXPECT_EQ(found_after("echo 'a ' > a.txt"), "");

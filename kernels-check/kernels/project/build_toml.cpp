@@ -1,8 +1,7 @@
 // Reads the CUDA kernels in the build.toml files of Hugging Face's kernel builder.
 
-#include <toml++/toml.h>
-
 #include "base/glob.hpp"
+#include "code/toml.hpp"
 #include "kernels/project/revision.hpp"
 
 namespace gatehouse::kernels {

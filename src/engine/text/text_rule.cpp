@@ -104,7 +104,8 @@ Finding TextFinding::to_finding(std::string_view rule, const std::string& path) 
           .path = path,
           .line = line,
           .level = level,
-          .fingerprint_key = concat(fingerprint_key, ' ', amount)};
+          .fingerprint_key = concat(fingerprint_key, ' ', amount),
+          .is_waivable = is_waivable};
 }
 
 TextFindings TextCheck::run(std::string_view rule, const TextFile& file) const {
