@@ -11,8 +11,8 @@
 #include "settings/conflict_markers.hpp"
 #include "settings/final_newline.hpp"
 #include "settings/format.hpp"
-#include "settings/pre_commit.hpp"
 #include "settings/line_endings.hpp"
+#include "settings/pre_commit.hpp"
 #include "settings/size.hpp"
 #include "settings/tabs.hpp"
 #include "settings/trailing_whitespace.hpp"
@@ -133,11 +133,12 @@ class InputFinder {
       }
       std::set<const format::FormatterConfig*> seen;
       for (const git::ChangedFile& file : *change_.files) {
-        const auto [formatter, setup] = selector.select(file);
-        if (formatter != nullptr && rule.filter.selects(file.path) && seen.insert(setup).second) {
-          add_config_files(*setup, **tree, paths);
-          paths.merge(
-              edited_matching(formatter->option_from ? Strings{formatter->option_from->file} : Strings{}));
+        for (const auto& [formatter, setup] : selector.select_all(file)) {
+          if (rule.filter.selects(file.path, file.interpreter) && seen.insert(setup).second) {
+            add_config_files(*setup, **tree, paths);
+            paths.merge(
+                edited_matching(formatter->option_from ? Strings{formatter->option_from->file} : Strings{}));
+          }
         }
       }
     }
@@ -332,19 +333,19 @@ std::vector<EditedInputs> find_edited_inputs(const Change& change, const git::Oi
   }
   for (const std::string_view id : {SizeSettings::id, ConflictMarkersSettings::id,
                                     TrailingWhitespaceSettings::id, FinalNewlineSettings::id}) {
-  for (const std::string_view id :
-       {SizeSettings::id, ConflictMarkersSettings::id, TrailingWhitespaceSettings::id,
-        FinalNewlineSettings::id, LineEndingsSettings::id, ByteOrderMarkSettings::id, TabsSettings::id}) {
-    if (policy.rule(id) != nullptr) {
-      all.push_back(finder.for_configs(std::string(id), finder.edited_matching({".gitattributes"})));
+    for (const std::string_view id :
+         {SizeSettings::id, ConflictMarkersSettings::id, TrailingWhitespaceSettings::id,
+          FinalNewlineSettings::id, LineEndingsSettings::id, ByteOrderMarkSettings::id, TabsSettings::id}) {
+      if (policy.rule(id) != nullptr) {
+        all.push_back(finder.for_configs(std::string(id), finder.edited_matching({".gitattributes"})));
+      }
     }
-  }
-  for (const Gate& gate : policy.gates) {
-    if (gate.level != Level::off) {
-      all.push_back(finder.for_gate(gate));
+    for (const Gate& gate : policy.gates) {
+      if (gate.level != Level::off) {
+        all.push_back(finder.for_gate(gate));
+      }
     }
+    return all;
   }
-  return all;
-}
 
 }  // namespace gatehouse::ci

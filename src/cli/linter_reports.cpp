@@ -5,13 +5,12 @@
 #include "engine/redaction.hpp"
 #include "gates/lint/linter_gate.hpp"
 #include "gates/lint/linter_report.hpp"
-#include "policy/schema.hpp"
 
 namespace gatehouse::cli {
 namespace {
 
 /// Returns the name of the report, and its content.
-std::pair<std::string, LinterReport> read_linter_report(const std::string& argument) {
+std::pair<std::string, LinterReport> read_linter_report(const std::string& argument, const Policy& policy) {
   static const Pattern named(R"(^([A-Za-z0-9][\w.-]*)=(.+))");
   const auto parts = fs::exists(argument) ? std::nullopt : named.groups(argument);
   const std::string file(parts ? parts->back() : argument);
@@ -19,7 +18,7 @@ std::pair<std::string, LinterReport> read_linter_report(const std::string& argum
   const std::string tool = lower(join(runs_of(report.tool, is_alphanumeric), "-"));
   std::string name = parts ? std::string(parts->front()) : tool.empty() ? "lint" : tool;
   // Its codes, and so its entries in the baseline, would be mistaken for the rule's.
-  if (policy_schema()["keys"]["rules"]["keys"][name]) {
+  if (policy.rule(name) != nullptr) {
     throw UsageError(
         concat("'", name, "' is a rule; give the report another name, as in --from NAME=", file));
   }
@@ -32,7 +31,7 @@ std::vector<Result> imported_results(const CheckOptions& options, const git::Rep
                                      const Policy& policy, const Context& context) {
   std::map<std::string, LinterReport> by_name;
   for (const std::string& argument : options.linter_reports) {
-    auto [name, report] = read_linter_report(argument);
+    auto [name, report] = read_linter_report(argument, policy);
     append(by_name[name].findings, std::move(report.findings));
     append(by_name[name].possible_findings, std::move(report.possible_findings));
   }

@@ -77,24 +77,30 @@ Findings check_hooks(const git::Repository& repository, const Context& context) 
   return findings;
 }
 
-Findings check_formatters(const git::Repository& repository, const Lazy<git::Tree>& tree,
-                          const Policy& policy, const Context& context) {
+Findings check_formatters(const Change& change, const Policy& policy, const Context& context) {
+  const git::Repository& repository = *change.repository;
   const CheckPolicy* rule = policy.rule(FormatSettings::id);
   if (rule == nullptr) {
     return {nothing_to_check("format/none", "the policy switches the `format` rule off")};
   }
   const auto settings = rule->parse<FormatSettings>();
-  format::FormatterSelector selector(settings, repository, tree);
+  format::FormatterSelector selector(settings, repository, change.tree);
   std::map<const format::Formatter*, size_t> file_counts;
-  for (const git::Entry& file : tree->entries()) {
-    file_counts[rule->filter.selects(file.path) ? selector.select(file).first : nullptr] += 1;
+  std::map<const format::Formatter*, const format::FormatterConfig*> first_configs;
+  for (const git::ChangedFile& file : *change.files) {
+    if (rule->filter.selects(file.path, file.interpreter)) {
+      for (const auto& [formatter, config] : selector.select_all(file)) {
+        ++file_counts[formatter];
+        first_configs.emplace(formatter, config);
+      }
+    }
   }
   Findings findings;
   for (const format::Formatter& formatter : selector.formatters()) {
     if (!formatter.always_runs && file_counts[&formatter] == 0) {
       continue;
     }
-    const auto found = formatter.find_tool(context, repository.root());
+    const auto found = formatter.find_tool(context, repository.root(), first_configs[&formatter]);
     if (const auto* tool = std::get_if<Tool>(&found)) {
       const std::string version = tool->version();
       findings.push_back(note("format/formatter", concat(formatter.name, version.empty() ? "" : " ", version,
@@ -128,8 +134,8 @@ Findings check_tools(const Policy& policy, const Context& context) {
   return findings;
 }
 
-Findings check_linters(const git::Repository& repository, const Policy& policy, const Context& context) {
-  const Change change = change_of_whole_tree(repository, std::nullopt);
+Findings check_linters(const Change& change, const Policy& policy, const Context& context) {
+  const git::Repository& repository = *change.repository;
   const std::vector<lint::Linter> linters = lint::linters_of(policy.settings_for<LintSettings>());
   lint::LinterSelector selector(repository, change.tree);
   Findings findings;
@@ -249,7 +255,8 @@ Findings check_gpu(const Machine& machine) {
 Report run_doctor(const git::Repository& repository, const Policy& policy, Context context) {
   context.pins = policy.pins;
   const Machine machine(context);
-  const Lazy<git::Tree> tree([&repository] { return git::Tree(repository, std::nullopt); });
+  const Change change = change_of_whole_tree(repository, std::nullopt);
+  const Lazy<git::Tree>& tree = change.tree;
   Report report;
   report.policy_source = policy.source;
   const auto add = [&report](const std::string& name, const std::function<Findings()>& check) {
@@ -273,9 +280,9 @@ Report run_doctor(const git::Repository& repository, const Policy& policy, Conte
   if (const Findings findings = check_tools(policy, context); !findings.empty()) {
     add("tools", [&findings] { return Findings(findings); });
   }
-  add("formatters", [&] { return check_formatters(repository, tree, policy, context); });
+  add("formatters", [&] { return check_formatters(change, policy, context); });
   if (policy.is_on<LintSettings>()) {
-    add("linters", [&] { return check_linters(repository, policy, context); });
+    add("linters", [&] { return check_linters(change, policy, context); });
   }
   add("toolchain", [&] { return check_toolchain(context); });
   if (policy.is_on<KernelsSettings>()) {

@@ -234,31 +234,16 @@ TEST_F(CiOutput, WritesSarifThatTheSchemaAccepts) {
   EXPECT_EQ(json::parse(read("../report.json"))["status"], "fail");
 }
 
-class Action : public CiOutput {
- protected:
-  void SetUp() override {
-    // A real build would take minutes, so this one copies the programs under test.
-    write_script(
-        "../bin/cmake",
-        concat("[ $1 = --build ] || exit 0; echo build >> \"$SANDBOX/builds\"; mkdir -p \"$2\"; cp -a ",
-               shell_quote(GATEHOUSE_PROGRAMS_DIR), " \"$2/bin\""));
-    write_script("../bin/apt-get", "exit 1");
-    write_script("../bin/sudo", "exit 1");
-  }
-
-  const std::string action_ =
-      concat("actions /usr/bin/python3 ", shell_quote(GATEHOUSE_SOURCE_DIR "/tests/support/runner.py"), ' ',
-             shell_quote(GATEHOUSE_SOURCE_DIR "/ci"));
-};
+class Action : public CiOutput {};
 
 TEST_F(Action, KeepsItsProgramsAndPassesBetweenRuns) {
   begin(counting_gate);
   commit_unchecked("a.cpp", untidy);
   propose();
-  EXPECT_THAT(sh(action_), exits(1, {"::error file=a.cpp"}));
+  EXPECT_THAT(sh(action()), exits(1, {"::error file=a.cpp"}));
   EXPECT_THAT(read("../action-outputs"),
               AllOf(HasSubstr("status=fail\n"), HasSubstr("errors=1\n"), HasSubstr("size-label=XS\n")));
-  EXPECT_THAT(sh("RUN=2 " + action_), exits(1, {"gate:build: passed (cached)"}));
+  EXPECT_THAT(sh("RUN=2 " + action()), exits(1, {"gate:build: passed (cached)"}));
   EXPECT_EQ(read("../builds"), "build\n");
   EXPECT_EQ(gate_runs(), 1);
   EXPECT_EQ(comments().size(), 1);
@@ -270,15 +255,15 @@ TEST_F(Action, PassesItsInputsOnAsText) {
   commit_unchecked("a.cpp", untidy);
   write("../my report.txt", "a.cpp:1:1: warning: odd [x]\n");
   propose();
-  EXPECT_THAT(sh(action_ + " skip='format, build' sarif='../out $(touch ran).sarif' from=$'\\r\\nmine=../my "
-                           "report.txt\\r\\n' comment=False size-label=false"),
+  EXPECT_THAT(sh(action() + " skip='format, build' sarif='../out $(touch ran).sarif' from=$'\\r\\nmine=../my "
+                            "report.txt\\r\\n' comment=False size-label=false"),
               exits(1, {"format: skipped", "lint:mine: failed"}));
   EXPECT_THAT(read("../out $(touch ran).sarif"), HasSubstr("mine/x"));
   EXPECT_FALSE(fs::exists(top() / "writes.log"));
-  EXPECT_THAT(sh(action_ + " only=attribution shard=2/2 name=Mine cache=false"), exits(0));
+  EXPECT_THAT(sh(action() + " only=attribution shard=2/2 name=Mine cache=false"), exits(0));
   EXPECT_THAT(comments(), ElementsAre(HasSubstr("Gatehouse (Mine)")));
-  EXPECT_THAT(sh(action_ + " judge=false"), exits(0));
-  EXPECT_THAT(sh(action_ + " comment=no cache=false"), exits(2, {"`comment` is neither true nor false"}));
+  EXPECT_THAT(sh(action() + " judge=false"), exits(0));
+  EXPECT_THAT(sh(action() + " comment=no cache=false"), exits(2, {"`comment` is neither true nor false"}));
 }
 
 TEST_F(Action, ItsWorkflowsPassActionlint) {

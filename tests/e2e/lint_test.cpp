@@ -240,6 +240,15 @@ TEST_F(FixOnCommit, RefusesWhatItCannotFix) {
   EXPECT_EQ(ok("git show :b.py; cat b.py"), "x=1\nx=2");
 }
 
+TEST_F(Lint, OneFixSettlesIsortAndThenBlack) {
+  REQUIRE_PROGRAM("isort");
+  write("pyproject.toml", "[tool.isort]\nprofile = 'black'\n");
+  start("rules: {format: {formatters: [isort, black]}}");
+  write("a.py", "import sys\nimport os\nx=1\n");
+  EXPECT_THAT(sh("git add a.py; gatehouse fix"), accepted());
+  EXPECT_EQ(read("a.py"), "import os\nimport sys\n\nx = 1\n");
+}
+
 TEST_F(Lint, FixesThatUndoEachOtherEnd) {
   start(R"(rules: {lint: {define: {up: {command: [sed, -i, s/a/A/], files: [x], scope: file},
     down: {command: [sed, -i, s/A/a/], files: [x], scope: file}}}})");

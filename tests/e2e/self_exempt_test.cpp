@@ -41,6 +41,21 @@ TEST_F(SelfExempt, ByAFileThatAConfigIncludes) {
   EXPECT_EQ(codes_after("echo 'int  a;' > src/a.cpp; echo 'DisableFormat: true' > tools/style"), exempt_);
 }
 
+TEST_F(SelfExempt, ByALintersConfigOrScript) {
+  REQUIRE_PROGRAM("ruff");
+  write("ruff.toml", "");
+  write_script("check.sh", "! grep -Hn BAD \"$@\"");
+  write_script("copy.sh", "cp in.md \"$1\"");
+  write("in.md", "");
+  write("out.md", "");
+  begin(R"(rules: {format: off, lint: {define: {mine: {command: [./check.sh], files: ['*.txt']},
+    copy: {command: [./copy.sh, out.md], files: [in.md], input: none}}}})");
+  EXPECT_EQ(codes_after("echo 'import os' > a.py; echo 'lint.ignore = [\"F\"]' > ruff.toml"), exempt_);
+  EXPECT_EQ(codes_after("echo 'import os' > a.py; rm ruff.toml"), exempt_);
+  EXPECT_EQ(codes_after("echo BAD > a.txt; sed -i s/BAD/WORSE/ check.sh"), exempt_);
+  EXPECT_EQ(codes_after("echo new | tee in.md > out.md"), Strings{});
+}
+
 TEST_F(SelfExempt, ByAttributes) {
   begin("rules: {size: {limit: 5, level: error}, trailing-whitespace: {}}");
   EXPECT_EQ(

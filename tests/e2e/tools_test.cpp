@@ -29,6 +29,31 @@ class WithIndex : public Base {
   }
 };
 
+class ToolsInCi : public WithIndex<CiSandbox> {};
+
+TEST_F(ToolsInCi, APullRequestsOwnPinsAreNotInstalled) {
+  publish("checker 1.0 2025-01-10");
+  publish("checker 2.0 2025-02-10");
+  begin(pinned_checker);
+  ok("gatehouse cache clear; sed -i s/1.0/2.0/ .gatehouse.yaml; echo BAD > a.txt; git add -A; git commit "
+     "-qnm Raise");
+  propose(nlohmann::json::object(), "pull_request_target");
+  EXPECT_THAT(sh("actions gatehouse ci"), AllOf(exits(0, {"lint: skipped"}), Not(exits(0, {"installing"}))));
+  propose();
+  EXPECT_THAT(sh("actions gatehouse ci"), exits(1, {"installing checker==1.0", "checker 1.0"}));
+}
+
+TEST_F(ToolsInCi, TheActionKeepsThem) {
+  publish("checker 1.0 2025-01-10");
+  begin(pinned_checker);
+  commit_unchecked("a.txt", "BAD\n");
+  propose();
+  EXPECT_THAT(sh(action()), exits(1, {"installing checker==1.0", "checker 1.0"}));
+  EXPECT_THAT(sh("rm -r ../index; RUN=2 " + action()),
+              AllOf(exits(1, {"checker 1.0"}), Not(refused("installing"))));
+  EXPECT_EQ(ok("ls ../actions-cache | grep -c tools"), "1");
+}
+
 class Tools : public WithIndex<Sandbox> {
  protected:
   Outcome commit_bad(const std::string& prefix = "") const {

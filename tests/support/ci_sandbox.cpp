@@ -127,4 +127,16 @@ Strings CiSandbox::comments() const {
   return bodies;
 }
 
+std::string CiSandbox::action() const {
+  // A real build would take minutes, so this one copies the programs under test.
+  write_script(
+      "../bin/cmake",
+      concat("[ $1 = --build ] || exit 0; echo build >> \"$SANDBOX/builds\"; mkdir -p \"$2\"; cp -a ",
+             shell_quote(GATEHOUSE_PROGRAMS_DIR), " \"$2/bin\""));
+  write_script("../bin/apt-get", "exit 1");
+  write_script("../bin/sudo", "exit 1");
+  return concat("actions /usr/bin/python3 ", shell_quote(GATEHOUSE_SOURCE_DIR "/tests/support/runner.py"),
+                ' ', shell_quote(GATEHOUSE_SOURCE_DIR "/ci"));
+}
+
 }  // namespace gatehouse::test

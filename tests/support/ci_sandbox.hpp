@@ -25,6 +25,9 @@ class CiSandbox : public StackSandbox {
   /// Merges `changes` into the payload.
   void amend_event(const nlohmann::json& changes) const;
 
+  /// The command that runs the action's steps.
+  std::string action() const;
+
   nlohmann::json json_of(const std::string& command) const;
   /// The code of each error, and of each warning with " (warn)" after it.
   Strings codes(const std::string& command = "actions gatehouse ci") const;

@@ -71,6 +71,7 @@ std::map<std::string, KeysByPath> keys_by_section() {
   const Node& top = policy_schema()["keys"];
   std::map<std::string, KeysByPath> sections{
       {"agents", keys_below(top["agents"])},
+      {"tools", keys_below(top["tools"]["each"])},
       {"gates", keys_below(top["gates"]["each"])},
       {"Keys of every rule and gate", keys_below(top["rules"]["keys"]["signoff"])}};
   for (const Node& key : top.children) {

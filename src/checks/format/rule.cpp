@@ -13,20 +13,6 @@ namespace {
 constexpr size_t smallest_batch = 2;
 constexpr size_t largest_batch = 256;
 
-/// Walking all of node_modules would take too long, but a package manager keeps its records at the top.
-std::string linked_path_identity(const fs::path& path) {
-  if (!fs::is_directory(path)) {
-    return file_identity(path);
-  }
-  std::set<std::string> records;
-  for (const auto& entry : fs::directory_iterator(path)) {
-    if (entry.is_regular_file()) {
-      records.insert(file_identity(entry));
-    }
-  }
-  return join(records, "\n");
-}
-
 class FormatCheck {
  public:
   FormatCheck(const Change& change, const FormatSettings& settings, const Context& context)
@@ -183,7 +169,7 @@ class FormatCheck {
       key =
           concat(formatter.name, formatter.fingerprint(), tool.identity(), config.fingerprint_with_options());
       for (const std::string& link : config.links) {
-        key += concat('\0', link, '\0', linked_path_identity(repository_.root() / link));
+        key += concat('\0', link, '\0', shallow_identity(repository_.root() / link));
       }
     }
     return key;
