@@ -331,21 +331,19 @@ std::vector<EditedInputs> find_edited_inputs(const Change& change, const git::Oi
     }
     all.push_back(finder.for_configs(std::string(PreCommitSettings::id), finder.edited_matching(names)));
   }
-  for (const std::string_view id : {SizeSettings::id, ConflictMarkersSettings::id,
-                                    TrailingWhitespaceSettings::id, FinalNewlineSettings::id}) {
-    for (const std::string_view id :
-         {SizeSettings::id, ConflictMarkersSettings::id, TrailingWhitespaceSettings::id,
-          FinalNewlineSettings::id, LineEndingsSettings::id, ByteOrderMarkSettings::id, TabsSettings::id}) {
-      if (policy.rule(id) != nullptr) {
-        all.push_back(finder.for_configs(std::string(id), finder.edited_matching({".gitattributes"})));
-      }
+  for (const std::string_view id :
+       {SizeSettings::id, ConflictMarkersSettings::id, TrailingWhitespaceSettings::id,
+        FinalNewlineSettings::id, LineEndingsSettings::id, ByteOrderMarkSettings::id, TabsSettings::id}) {
+    if (policy.rule(id) != nullptr) {
+      all.push_back(finder.for_configs(std::string(id), finder.edited_matching({".gitattributes"})));
     }
-    for (const Gate& gate : policy.gates) {
-      if (gate.level != Level::off) {
-        all.push_back(finder.for_gate(gate));
-      }
-    }
-    return all;
   }
+  for (const Gate& gate : policy.gates) {
+    if (gate.level != Level::off) {
+      all.push_back(finder.for_gate(gate));
+    }
+  }
+  return all;
+}
 
 }  // namespace gatehouse::ci
