@@ -128,11 +128,14 @@ Strings CiSandbox::comments() const {
 }
 
 std::string CiSandbox::action() const {
-  // A real build would take minutes, so this one copies the programs under test.
-  write_script(
-      "../bin/cmake",
-      concat("[ $1 = --build ] || exit 0; echo build >> \"$SANDBOX/builds\"; mkdir -p \"$2\"; cp -a ",
-             shell_quote(GATEHOUSE_PROGRAMS_DIR), " \"$2/bin\""));
+  // A real build would take minutes, so this one copies the programs under test. A gate's cache key has
+  // cmake's time.
+  if (!fs::exists(top() / "bin/cmake")) {
+    write_script(
+        "../bin/cmake",
+        concat("[ $1 = --build ] || exit 0; echo build >> \"$SANDBOX/builds\"; mkdir -p \"$2\"; cp -a ",
+               shell_quote(GATEHOUSE_PROGRAMS_DIR), " \"$2/bin\""));
+  }
   write_script("../bin/apt-get", "exit 1");
   write_script("../bin/sudo", "exit 1");
   return concat("actions /usr/bin/python3 ", shell_quote(GATEHOUSE_SOURCE_DIR "/tests/support/runner.py"),

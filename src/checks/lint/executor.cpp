@@ -21,27 +21,29 @@ LintRun blocked_on_error(const Invocation& invocation, const Run& run) try {
 LintRun Executor::run_in_workspace(const Invocation& invocation) const {
   const Linter& linter = *invocation.linter;
   const git::Repository& repository = *change_.repository;
-  auto objects = transformed<std::vector<git::FoundFile>>(
-      invocation.files, [](const git::Entry& file) { return git::FoundFile{file}; });
-  append(objects, invocation.config->files);
-  const std::vector<WorkspaceFile> loaded = load_files(repository, objects);
-
   Invocation on_texts = invocation;
   on_texts.files.clear();
   std::vector<WorkspaceFile> sources;
-  Workspace workspace;
-  for (size_t i = 0; i < invocation.files.size(); ++i) {
-    if (git::binary_reason_of(loaded[i].content).empty()) {
-      on_texts.files.push_back(invocation.files[i]);
-      sources.push_back(loaded[i]);
-      workspace.write(linter.imports == Imports::none ? std::vector<WorkspaceFile>()
-                                                      : imported_files_->of(linter.imports, loaded[i]));
-    }
-  }
+  const git::Oids objects = transformed<git::Oids>(invocation.files, &git::Entry::oid);
+  repository.read_files(
+      objects,
+      [&](size_t i, std::string_view content) {
+        if (git::binary_reason_of(content).empty()) {
+          const git::Entry& file = on_texts.files.emplace_back(invocation.files[i]);
+          sources.push_back({file.path, std::string(content), file.mode == git::Mode::executable});
+        }
+      },
+      [&objects](size_t i) { throw git::ObjectTooLarge(objects[i].hex); });
   if (sources.empty()) {
     return {};
   }
-  workspace.write(std::span(loaded).subspan(invocation.files.size()));
+  Workspace workspace;
+  for (const WorkspaceFile& source : sources) {
+    if (linter.imports != Imports::none) {
+      workspace.write(imported_files_->of(linter.imports, source));
+    }
+  }
+  workspace.write(load_files(repository, invocation.config->files));
   workspace.write(sources);
   // Many linters take the folder that has .git for the project's root.
   fs::create_directory(workspace.folder() / ".git");

@@ -28,13 +28,15 @@ ExitCode tools_command(const ToolsOptions& options) {
   }
   const fs::path root = working_repository().root();
   Context context = user_context(options.called_as);
-  Strings messages = options.action == "update"    ? setup::update_tools(root, options.names, context)
-                     : options.action == "install" ? lock_if_possible(root, context)
-                                                   : Strings{};
+  const Strings messages = options.action == "update"    ? setup::update_tools(root, options.names, context)
+                           : options.action == "install" ? lock_if_possible(root, context)
+                                                         : Strings{};
   const Policy policy = working_policy(root);
   context.pins = policy.pins;
-  if (options.format != "json") {
-    print_lines(std::exchange(messages, {}));
+  if (options.format == "json") {
+    std::ranges::for_each(messages, context.announce);
+  } else {
+    print_lines(messages);
   }
   if (options.action == "update" || options.action == "install") {
     setup::install_tools(policy, context);
@@ -54,7 +56,7 @@ ExitCode tools_command(const ToolsOptions& options) {
                            environment.is_installed() ? state : "not installed yet", ')'));
   }
   if (options.format == "json") {
-    print(stdout, render_json("tools", Record{{"tools", records}, {"messages", messages}}));
+    print(stdout, render_json("tools", records));
     return ExitCode::passed;
   }
   return print_lines(lines.empty() ? Strings{"The policy pins no tools."} : lines);
