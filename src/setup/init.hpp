@@ -1,13 +1,16 @@
 #pragma once
 
 #include "engine/rule.hpp"
+#include "setup/precommit_import.hpp"
 
 namespace gatehouse::setup {
 
 struct InitialPolicy {
   /// The text of a policy file.
   std::string text;
-  /// What the user should know about it, a sentence each.
+  /// Its hooks are empty unless the repository has a pre-commit config.
+  PrecommitImport imported;
+  /// What else the user should know about it, a sentence each.
   Strings messages;
 };
 

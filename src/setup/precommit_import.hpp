@@ -1,34 +1,44 @@
 #pragma once
 
-#include <map>
-
-#include "base/text.hpp"
+#include "setup/outline.hpp"
+#include "setup/project_files.hpp"
 
 namespace gatehouse::setup {
 
 constexpr std::string_view precommit_config_name = ".pre-commit-config.yaml";
 
-/// A config of pre-commit or prek, translated for a policy. Each setting is YAML, such as "max-kib: 500".
+/// What has become of one use of a hook.
+struct ImportedHook {
+  std::string id;
+  /// One of "format", "lint", "rule", "gate" and "pre-commit".
+  std::string becomes;
+  /// The formatter, linter, rule or gate, or its entry in the `pre-commit` rule.
+  std::string name;
+  /// Sentences about what differs from before, or why it needs prek.
+  Strings notes{};
+};
+
+/// A config of pre-commit or prek, translated for a policy.
 struct PrecommitImport {
-  /// The settings of each rule.
-  std::map<std::string, Strings> rules{};
-  /// The changes to each formatter's definition.
-  std::map<std::string, Strings> formatters{};
-  /// Empty unless the config pins one.
-  std::string clang_format_version{};
-  /// The settings of each banned pattern.
-  std::map<std::string, Strings> bans{};
-  /// Quoted commands that could be gates, by name.
-  std::map<std::string, std::string> commands{};
-  /// Sentences that say which hooks were imported, and why the others were not.
+  /// It has the keys `tools`, `rules` and `gates`, any of which may be empty.
+  Outline policy{};
+  /// In the config's order.
+  std::vector<ImportedHook> hooks{};
+  /// The ids and commands of all hooks, in lower case.
+  std::string commands{};
+  /// A hook has corrected files, and not just reported on them.
+  bool has_fixers = false;
+  /// Sentences about the config as a whole.
   Strings messages{};
 };
 
-/// `tracked_paths` tell which arguments of a formatter name a config file.
-PrecommitImport import_precommit_config(std::string_view config, const Strings& tracked_paths);
+/// The newest version of a package on the index. Empty if that cannot be found out.
+using NewestVersion = std::function<std::string(const std::string& package)>;
 
-inline std::string flow_map(const Strings& settings) {
-  return concat('{', join(settings, ", "), '}');
-}
+PrecommitImport import_precommit_config(std::string_view config, const ProjectFiles& project,
+                                        const NewestVersion& newest_version);
+
+/// A line for each hook, and then `messages`.
+Strings report_of_import(const PrecommitImport& imported);
 
 }  // namespace gatehouse::setup

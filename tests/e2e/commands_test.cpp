@@ -120,15 +120,15 @@ TEST_F(Commands, InitWritesAPolicyThatPassesAndStillRefuses) {
               exits(0, {"gate:build", "gate:unit"}));
 }
 
-TEST_F(Commands, InitLeavesOutFormattersThatAreMissingOrNotFollowed) {
+TEST_F(Commands, InitLeavesOutAFormatterThatIsNotFollowedButNotOneThatIsMissing) {
   write(".clang-format", "BasedOnStyle: LLVM\n");
   write("ruff.toml", "");
   write("a.py", "x=1\n");
   ok("for i in $(seq 25); do echo 'int  a;' > f$i.cpp; done; git init -q; git add -A");
   const std::string path = only_on_path("git clang-format");
   EXPECT_THAT(sh(path + "gatehouse init"), exits(0, {"ruff is not installed", "would change 25 of 25"}));
-  EXPECT_THAT(read(".gatehouse.yaml"), HasSubstr("without: [clang-format, ruff]"));
-  EXPECT_THAT(sh(path + "gatehouse check --all"), accepted());
+  EXPECT_THAT(read(".gatehouse.yaml"), HasSubstr("without: [clang-format]\n"));
+  EXPECT_THAT(sh(path + "gatehouse check --all"), exits(3, {"format/missing-formatter"}));
 }
 
 TEST_F(Commands, DoctorNamesWhatIsMissingWithItsRemedy) {

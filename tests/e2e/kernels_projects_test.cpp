@@ -306,8 +306,9 @@ TEST_F(KernelProjects, InitProposesTheBuildSystemThatTheRepositoryHas) {
   write("flake.nix", "");
   EXPECT_THAT(proposal(), HasSubstr("build-toml: [build.toml]"));
   EXPECT_THAT(read(".gatehouse.yaml"), HasSubstr("add nix-kernels"));
-  EXPECT_THAT(sh(only_on_path("git") + "gatehouse init --force"),
-              exits(0, {"is commented out, because nvcc is missing"}));
+  const std::string with_nvcc = read(".gatehouse.yaml");
+  ok(only_on_path("git") + "gatehouse init --force");
+  EXPECT_EQ(read(".gatehouse.yaml"), with_nvcc);
 }
 
 using NixPresets = Sandbox;

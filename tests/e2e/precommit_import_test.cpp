@@ -12,7 +12,7 @@ class PrecommitImport : public Sandbox {
     for (const char* path : {"src/a.py", "src/gen/b.py", "docs/a.md", "docs/it's [old].md", "tools/t.py"}) {
       write(path, "a = 1\n");
     }
-    return sh("git init -q; git add -A; git commit -qm Start; gatehouse init --force");
+    return sh("git init -q; git add -A; git commit -qm Start; UV_OFFLINE=1 gatehouse init --force");
   }
 
   Outcome check_staged(const std::string& path, std::string_view content) const {
@@ -39,8 +39,8 @@ repos:
       - {id: check-added-large-files, args: [--maxkb, '2']}
       - {id: end-of-file-fixer, files: ^src/, types: [python]}
 )"),
-              exits(0, {"Imported from .pre-commit-config.yaml: trailing-whitespace, "
-                        "check-added-large-files, end-of-file-fixer."}));
+              exits(0, {"Imported 3 hooks", "end-of-file-fixer is now the rule `final-newline`.",
+                        "you can delete .pre-commit-config.yaml"}));
   EXPECT_THAT(check_staged("docs/new.txt", "a \n"), exits(1, {"trailing-whitespace/"}));
   EXPECT_THAT(check_staged("tools/new.sh", "a \n"), exits(1, {"trailing-whitespace/"}));
   EXPECT_THAT(check_staged("src/new/c.py", "a = 1"), exits(1, {"final-newline/"}));
@@ -55,10 +55,10 @@ TEST_F(PrecommitImport, FormattersKeepTheirArgumentsAndNeedNoConfigFile) {
   REQUIRE_PROGRAM("black");
   write("a.cpp", "int a;\n");
   EXPECT_THAT(init_from(R"(repos:
-  - {repo: local, hooks: [{id: black, args: [--check, --line-length=20], exclude: ^tools/}]}
-  - {repo: local, hooks: [{id: clang-format, entry: env clang-format -style=Google, args: [-i]}]}
+  - {repo: local, hooks: [{id: black, entry: black, types: [python], args: [--check, --line-length=20], exclude: ^tools/}]}
+  - {repo: local, hooks: [{id: clang-format, entry: env clang-format -style=Google, types: [c++], args: [-i]}]}
 )"),
-              exits(0, {": black, clang-format."}));
+              exits(0, {"black is now the formatter `black`. It is not pinned"}));
   const std::string long_call = "print(1000, 2000, 3000)\n";
   EXPECT_THAT(check_staged("src/a.py", long_call), exits(1, {"not formatted as black would"}));
   EXPECT_THAT(check_staged("tools/t.py", long_call), accepted());
@@ -74,7 +74,7 @@ repos:
       - {id: tidy, entry: clang-format -i, files: '\.(h|inl)$'}
       - {id: conventional-pre-commit, args: [wip]}
 )"),
-              exits(0, {": tidy, conventional-pre-commit."}));
+              exits(0, {"tidy is now the formatter `clang-format`"}));
   for (const char* taken : {"src/a.h", "src/deep/a.inl"}) {
     EXPECT_THAT(check_staged(taken, untidy), exits(1, {"format/unformatted"})) << taken;
   }
@@ -85,58 +85,63 @@ repos:
   EXPECT_THAT(sh("echo 'docs: a' | gatehouse message -"), exits(1));
 }
 
-TEST_F(PrecommitImport, APinnedClangFormatThatIsNotHereIsLeftOut) {
-  write("a.cpp", "int a;\n");
-  EXPECT_THAT(init_from("repos: [{repo: github.com/pre-commit/mirrors-clang-format, rev: v99.1.0, hooks: "
-                        "[{id: clang-format}]}]"),
-              exits(0, {"clang-format is left out: the policy pins clang-format 99"}));
-  EXPECT_THAT(sh("gatehouse check --all"), accepted());
+TEST_F(PrecommitImport, ThePolicyDoesNotDependOnWhatThisMachineHas) {
+  write("a.cu", "int a;\n");
+  write("ruff.toml", "");
+  EXPECT_THAT(init_from(R"(repos:
+  - {repo: github.com/pre-commit/mirrors-clang-format, rev: v99.1.0, hooks: [{id: clang-format}]}
+  - {repo: github.com/astral-sh/ruff-pre-commit, rev: v0.12.0, hooks: [{id: ruff-check}]}
+)"),
+              exits(0, {".gatehouse.lock was not written", "gatehouse tools install"}));
+  const std::string policy = read(".gatehouse.yaml");
+  EXPECT_THAT(policy,
+              testing::AllOf(HasSubstr("clang-format: 99.1.0"), HasSubstr("formatters: [clang-format]"),
+                             HasSubstr("# kernels:"), testing::Not(HasSubstr("without"))));
+  ok(only_on_path("git") + "gatehouse init --force");
+  EXPECT_EQ(read(".gatehouse.yaml"), policy);
 }
 
-TEST_F(PrecommitImport, PatternsBecomeBansAndTheRestIsNamed) {
+TEST_F(PrecommitImport, EveryHookStillRefusesItsFault) {
+  write_script("check.sh", "! grep -H FIXME \"$@\"");
   EXPECT_THAT(init_from("\xEF\xBB\xBF" + replace_all(R"(repos:
   - repo: local
     hooks:
       - {id: no eval, name: "don't eval", language: pygrep, entry: '\beval\(', args: [-i], types: [python]}
-      - {id: lookahead, language: pygrep, entry: 'a(?!b)'}
-      - {id: unit, language: system, entry: make, args: ['a b'], pass_filenames: false}
-      - {id: prettier, entry: ./tidy.sh}
-      - {id: mypy}
-      - {id: codespell}
-      - {id: check-yaml, stages: [manual]}
-      - {id: check-json, args: [--new]}
-
+      - {id: gap, language: pygrep, entry: 'one\s+two', files: txt$}
+      - {id: prettier, language: script, entry: check.sh, types: [markdown]}
+      - {id: rejects, language: fail, entry: Remove it, files: \.rej$}
+      - {id: backups, language: fail, entry: No backups, files: \.orig$}
+      - {id: unit, language: system, entry: 'false', pass_filenames: false, stages: [push]}
 )",
                                                      "\n", "\r\n")),
-              exits(0, {": no eval.", "lookahead (RE2 cannot", "prettier (its entry is not prettier itself)",
-                        "unit (a comment in the policy suggests it as a gate",
-                        "mypy, codespell (Gatehouse has no", "check-yaml (it runs only at the stage manual)",
-                        "check-json (Gatehouse has no setting for --new)"}));
-  EXPECT_THAT(read(".gatehouse.yaml"), HasSubstr("#   unit-hook: {run: 'make ''a b'''}\n"));
+              exits(0, {"prettier is now the linter `prettier-2`", "unit is now the gate `unit`"}));
   EXPECT_THAT(check_staged("new.py", "EVAL(a)\n"), exits(1, {"don't eval"}));
-  EXPECT_THAT(check_staged("new.js", "eval(a)\n"), accepted());
+  EXPECT_THAT(check_staged("new.txt", "eval(a) FIXME one\ntwo\n"), accepted());
+  EXPECT_THAT(check_staged("a.txt", "one\ttwo\n"), exits(1, {"patterns/gap"}));
+  EXPECT_THAT(check_staged("a.md", "FIXME\n"), exits(1, {"lint/prettier-2"}));
+  EXPECT_THAT(check_staged("a.rej", "a\n"), exits(1, {"Remove it"}));
+  EXPECT_THAT(check_staged("a.orig", "a\n"), exits(1, {"No backups"}));
+  EXPECT_THAT(sh("gatehouse run unit"), exits(1, {"gate/failed"}));
 }
 
-TEST_F(PrecommitImport, NoHookIsImportedToMeanSomethingElse) {
-  REQUIRE_PROGRAM("black");
-  write(".clang-format", "BasedOnStyle: LLVM\n");
-  write("a.cpp", tidy);
-  write("cfg/black.toml", "[tool.black]\nline-length = 20\n");
-  EXPECT_THAT(init_from(R"(repos:
-  - repo: local
-    hooks:
-      - {id: black, args: [--config, cfg/black.toml]}
-      - {id: gap, language: pygrep, entry: 'one\s+two|<[^>]*>'}
-      - {id: wip, language: pygrep, entry: WIP, stages: [commit-msg]}
-      - {id: '', language: pygrep, entry: a}
-      - {id: gofmt, args: ['']}
-)"),
-              exits(0, {": black, gap.", "wip (it runs only at the stage commit-msg)",
-                        "gofmt (its settings are not valid", "clang-format has a config file but no hook"}));
-  EXPECT_THAT(check_staged("src/a.py", "print(1000, 2000, 3000)\n"),
-              exits(1, {"not formatted as black would"}));
-  EXPECT_THAT(check_staged("a.txt", "WIP <one\ntwo>\n"), accepted());
-  EXPECT_THAT(check_staged("a.txt", "one\ttwo\n"), exits(1, {"patterns/gap"}));
+TEST_F(PrecommitImport, JsonHasEachUseInOrder) {
+  init_from(R"(repos:
+  - {repo: example.com/a/b, rev: v1, hooks: [{id: mypy}]}
+  - {repo: builtin, hooks: [{id: check-json}, {id: check-json}]}
+)");
+  EXPECT_EQ(
+      ok("UV_OFFLINE=1 gatehouse init --force --format json | python3 -c 'import json, sys\n"
+         "for hook in json.load(sys.stdin)[\"data\"][\"hooks\"]: print(hook[\"id\"], hook[\"becomes\"])'"),
+      "mypy pre-commit\ncheck-json rule\ncheck-json rule");
+}
+
+TEST_F(PrecommitImport, RuffFormatsOnlyWhereItDidBefore) {
+  write("ruff.toml", "");
+  init_from("repos: [{repo: github.com/astral-sh/ruff-pre-commit, rev: v0.12.0, hooks: [{id: ruff}]}]");
+  EXPECT_THAT(read(".gatehouse.yaml"), HasSubstr("format: {formatters: []}"));
+  write("requirements-dev.txt", "black>=24\nruff==0.12.1\n");
+  EXPECT_THAT(init_from(""), exits(0, {"ruff is left out: the project formats with black."}));
+  EXPECT_THAT(read(".gatehouse.yaml"), testing::AllOf(HasSubstr("ruff: 0.12.1"), HasSubstr("  lint:")));
 }
 
 TEST_F(PrecommitImport, ABrokenConfigIsNamedAndInitGoesOn) {
@@ -147,7 +152,7 @@ TEST_F(PrecommitImport, ABrokenConfigIsNamedAndInitGoesOn) {
 }
 
 TEST_F(PrecommitImport, AnExpressionIsCopiedAsItIs) {
-  init_from(R"(repos: [{repo: x, hooks: [{id: trailing-whitespace, exclude: '^docs/.*\.md'}]}])");
+  init_from(R"(repos: [{repo: builtin, hooks: [{id: trailing-whitespace, exclude: '^docs/.*\.md'}]}])");
   EXPECT_THAT(sh("grep trailing-whitespace .gatehouse.yaml"),
               exits(0, {R"({exclude: ['re:^docs/.*\.md']})"}));
 }

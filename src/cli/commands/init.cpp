@@ -1,8 +1,12 @@
 #include "setup/init.hpp"
 #include "base/error.hpp"
 #include "cli/commands.hpp"
+#include "cli/options.hpp"
 #include "cli/output.hpp"
 #include "cli/resolve.hpp"
+#include "report/json.hpp"
+#include "report/terminal.hpp"
+#include "setup/tools.hpp"
 
 namespace gatehouse::cli {
 namespace {
@@ -10,6 +14,18 @@ namespace {
 struct InitOptions : CommonOptions {
   bool force = false;
 };
+
+/// The policy is the same whether or not the index can be reached.
+Strings write_lock_file(const fs::path& root, const Context& context) try {
+  return setup::update_lock(root, context);
+} catch (const Blocked& error) {
+  return {concat(lock_file_name, " was not written: ", error.what(), ". To write it later, run `",
+                 *context.program, " tools install`.")};
+}
+
+Record hook_record(const setup::ImportedHook& hook) {
+  return {{"id", hook.id}, {"becomes", hook.becomes}, {"name", hook.name}, {"note", join(hook.notes, " ")}};
+}
 
 ExitCode init_command(const InitOptions& options) {
   const git::Repository repository = working_repository();
@@ -20,9 +36,19 @@ ExitCode init_command(const InitOptions& options) {
   const Context context = user_context(options.called_as);
   setup::InitialPolicy policy = setup::initial_policy(repository, context);
   AtomicFile(file, policy.text).commit();
+  append(policy.messages, write_lock_file(repository.root(), context));
   policy.messages.push_back(
       concat("Wrote ", policy_file_name, ". Read and commit it, then run `", *context.program, " install`."));
-  return print_lines(policy.messages);
+  if (options.format != "json") {
+    print_lines(setup::report_of_import(policy.imported));
+    return print_lines(policy.messages);
+  }
+  Strings messages = policy.imported.messages;
+  append(messages, policy.messages);
+  print(stdout,
+        render_json("data", Record{{"hooks", transformed<Records>(policy.imported.hooks, hook_record)},
+                                   {"messages", messages}}));
+  return ExitCode::passed;
 }
 
 }  // namespace
@@ -30,6 +56,7 @@ ExitCode init_command(const InitOptions& options) {
 void declare_init(const Parser& program) {
   const Parser parser = program.command("init", "Inspect the repository and write a first policy for it");
   InitOptions& options = parser.runs(init_command);
+  add_format_option(parser, options, {"text", "json"});
   parser.flag("--force", options.force, "Replace an existing policy");
 }
 
