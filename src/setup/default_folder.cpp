@@ -73,6 +73,7 @@ void install_in_default_folder(const fs::path& hooks, const fs::path& programs, 
           concat("The earlier ", name, " hook still runs, from ", (kept / name).native(), '.'));
     }
   }
+  append(messages, advice_on_pre_commit(kept));
   remove_extra_scripts(hooks);
   if (fs::exists(kept)) {
     link_neighbours(hooks, kept);

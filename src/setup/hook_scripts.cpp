@@ -7,7 +7,7 @@ namespace gatehouse::setup {
 namespace {
 
 constexpr std::string_view header = "#!/bin/sh\n# Written by Gatehouse (hook format ";
-constexpr std::string_view format_version = "2";
+constexpr std::string_view format_version = "3";
 
 // Users commit these scripts, so their text changes only with `format_version`. No script may contain the
 // word lefthook, because `lefthook uninstall` deletes every hook that does.
@@ -32,14 +32,21 @@ fi
 [ -z "$GATEHOUSE_PROBE" ] || exec "$program" "$@"
 )sh";
 
-// pre-commit and prek rename a script that they replace, and call it. It must not call them back.
+// pre-commit and prek rename a script that they replace, and call it. It must not call them back, not even
+// through the script of another installation, which pre-commit would refuse to run.
 constexpr std::string_view avoid_calling_back =
-    R"sh([ "${0##*/}" = "${earlier##*/}" ] || ! cmp -s "$earlier" "${0%/*}/${earlier##*/}" || earlier=
+    R"sh([ "${0##*/}" = "${earlier##*/}" ] ||
+  ! { cmp -s "$earlier" "${0%/*}/${earlier##*/}" || grep -qs hook-impl "$earlier"; } || earlier=
+)sh";
+
+// Once Gatehouse has replaced pre-commit or prek, their config is deleted, and their hook would fail.
+constexpr std::string_view call_earlier =
+    R"sh(call_earlier() { PRE_COMMIT_ALLOW_NO_CONFIG=1 PREK_ALLOW_NO_CONFIG=1 "$earlier" "$@"; }
 )sh";
 
 // The earlier hook goes first, as it may still change the index or the message. It may also reinstall itself.
 constexpr std::string_view commit_body = R"sh(if [ -x "$earlier" ]; then
-  "$earlier" "$@"
+  call_earlier "$@"
   status=$?
   watch
   [ $status = 0 ] || exit $status
@@ -60,7 +67,7 @@ refs=$(cat)
 replay() { [ -z "$refs" ] || printf '%s\n' "$refs"; }
 replay | "$program" "$@" || exit
 if [ -x "$earlier" ]; then
-  replay | "$earlier" "$@"
+  replay | call_earlier "$@"
 else
   replay | git lfs pre-push "$@"
 fi
@@ -112,7 +119,7 @@ std::string hook_script(std::string_view hook, const ScriptOptions& options) {
   }
   return concat(chained, "program=${programs:+$programs/gatehouse-", hook,
                 "}\nremoval=", shell_quote(options.removal), '\n', missing_program_check, avoid_calling_back,
-                hook == "pre-push" ? push_body : commit_body);
+                call_earlier, hook == "pre-push" ? push_body : commit_body);
 }
 
 AtomicFile prepare_script(const fs::path& file, const ScriptOptions& options) {
@@ -128,6 +135,23 @@ void write_repair_hooks(const fs::path& folder, const fs::path& programs, const 
       prepare_script(folder / name, {shell_quote(programs.native()), "", "", is_outdated}).commit();
     }
   }
+}
+
+Strings advice_on_pre_commit(const fs::path& earlier) {
+  Strings scripts;
+  for (const std::string_view name : checking_hooks) {
+    if (is_executable(earlier / name) && !is_gatehouse_script(earlier / name) &&
+        contains(read_file(earlier / name).value_or(""), "hook-impl")) {
+      scripts.push_back(earlier / name);
+    }
+  }
+  if (scripts.empty()) {
+    return {};
+  }
+  return {
+      concat("pre-commit or prek still runs too, so any hook that `gatehouse init` has imported runs twice. "
+             "Gatehouse does not need it, even for the `pre-commit` rule. To stop it, run: rm ",
+             shell_line(scripts))};
 }
 
 bool is_gatehouse_script(const fs::path& file) {
@@ -166,7 +190,7 @@ bool reaches_program(const fs::path& script, const fs::path& work_tree, const Co
 }
 
 bool is_old_script(const fs::path& script) {
-  return !read_file(script).value_or("").starts_with(concat(header, format_version, ')'));
+  return read_file(script).value_or("").starts_with(concat(header, "1)"));
 }
 
 }  // namespace gatehouse::setup

@@ -38,8 +38,11 @@ std::string back_up_hook(const fs::path& older);
 /// If the folder is not empty, adds a sentence which says that `contents` remain in it.
 void remove_folder_if_empty(const fs::path& folder, std::string_view contents, Strings& messages);
 
+/// A sentence if the folder of the earlier hooks has scripts of pre-commit or prek.
+Strings advice_on_pre_commit(const fs::path& earlier);
+
 bool is_gatehouse_script(const fs::path& file);
-/// Whether an earlier release wrote it.
+/// Whether it is of the first format, which can neither be tested nor repair itself.
 bool is_old_script(const fs::path& script);
 /// Whether one of Gatehouse's scripts, started as git would start it, reaches its program. No hook runs.
 bool reaches_program(const fs::path& script, const fs::path& work_tree, const Context& context);

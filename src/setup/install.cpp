@@ -76,11 +76,17 @@ Strings repair(const git::Repository& repository, const fs::path& programs) {
     remove_extra_scripts(repository.common_dir() / "hooks");
     return {};
   }
+  // pre-commit and prek keep calling the script that they have renamed.
+  const bool was_still_called = std::ranges::all_of(replaced, [&folder](std::string_view hook) {
+    return is_gatehouse_script(folder / concat(hook, ".legacy"));
+  });
   Strings messages = install(repository, programs, std::nullopt);
-  messages.insert(messages.begin(),
-                  concat("gatehouse: another tool had replaced or removed the hook ", join(replaced, " and "),
-                         ". What you have committed or pushed since then was not checked; run `gatehouse "
-                         "check` to check it."));
+  messages.insert(
+      messages.begin(),
+      concat("gatehouse: another tool had replaced or removed the hook ", join(replaced, " and "), '.',
+             was_still_called ? ""
+                              : " What you have committed or pushed since then was not checked; run "
+                                "`gatehouse check` to check it."));
   return replaced.empty() ? Strings{} : messages;
 }
 

@@ -77,6 +77,7 @@ void install_in_private_folder(const git::Repository& worktree, const git::Confi
   messages.push_back(concat("Installed the ", join(checking_hooks, ", "), " hooks in ", folder.native(),
                             ", and pointed git at them."));
   messages.push_back(concat("The hooks in ", earlier, " are unchanged and still run."));
+  append(messages, advice_on_pre_commit(worktree.root() / earlier));
   for (const std::string_view name : hooks_to_forward(worktree.root() / earlier, true)) {
     // Another tool may have installed a hook here, as this is where git now looks.
     const bool is_foreign = is_present(folder / name) && !is_gatehouse_script(folder / name);

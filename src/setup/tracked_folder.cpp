@@ -58,6 +58,8 @@ void install_in_tracked_folder(const git::Repository& repository, const fs::path
       prepare_script(script, options).commit();
     }
   }
+  append(messages,
+         advice_on_pre_commit(repository.root() / earlier.value_or(repository.common_dir() / "hooks")));
   config.set(earlier_path_key, earlier);
   config.set(programs_key, programs);
   config.set(replaced_path_key, config.get(hooks_path_key));

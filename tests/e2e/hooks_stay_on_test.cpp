@@ -102,6 +102,25 @@ TEST_F(HooksStayOn, AfterPreCommitInstallsItselfAgain) {
   }
 }
 
+TEST_F(HooksStayOn, AndCommitsWorkWhilePreCommitOrPrekIsBeingReplaced) {
+  REQUIRE_PROGRAM("pre-commit");
+  REQUIRE_PROGRAM("prek");
+  write(".pre-commit-config.yaml",
+        "repos: [{repo: local, hooks: [{id: a, name: a, entry: sh -c 'echo >> ../runs', language: system, "
+        "always_run: true, stages: [pre-push]}]}]\n");
+  start();
+  ok("gatehouse uninstall; pre-commit install -t pre-push; echo '# another copy' >> .git/hooks/pre-push");
+  EXPECT_THAT(sh("gatehouse install"), exits(0, {"runs twice", "hooks.kept/pre-push"}));
+  ok("git commit -q --allow-empty -m One; pre-commit install -t pre-push");
+  EXPECT_THAT(sh("git push -q"), accepted());
+  EXPECT_EQ(read("../runs"), "\n");
+  for (const std::string manager : {"pre-commit", "prek"}) {
+    ok(manager + " install; git rm -q --ignore-unmatch .pre-commit-config.yaml");
+    EXPECT_THAT(sh("echo a >> a.txt; git add a.txt; git commit -qm Edit"), exits(0)) << manager;
+  }
+  EXPECT_THAT(untidy_commit(), exits(1, {"format/unformatted"}));
+}
+
 TEST_F(HooksStayOn, DoctorStartsEachHookAndRunsNoOtherOne) {
   start();
   write_script(".git/hooks/pre-push", "touch $SANDBOX/ran");
