@@ -151,8 +151,8 @@ std::string verdict_on_config(const std::vector<ConfigHook>& hooks, const Precom
   const auto with_prek =
       static_cast<size_t>(std::ranges::count(imported.hooks, "pre-commit", &ImportedHook::becomes));
   if (with_prek > 0) {
-    return concat("Keep ", precommit_config_name, ", because it defines the ", pluralize(with_prek, "hook"),
-                  " in the `pre-commit` rule. The other hooks can be removed from it.");
+    return concat("Keep ", precommit_config_name, ", because it defines ", pluralize(with_prek, "hook"),
+                  " of the `pre-commit` rule. The other hooks can be removed from it.");
   }
   if (std::ranges::any_of(hooks, [](const ConfigHook& hook) { return !stages_without_hook(hook).empty(); })) {
     return concat("Keep ", precommit_config_name, " for the stages that Gatehouse has no git hook for.");
@@ -173,7 +173,8 @@ PrecommitImport import_precommit_config(std::string_view config, const ProjectFi
   for (size_t i = 0; i < hooks.size(); ++i) {
     add_general_notes(hooks[i], result.hooks[i]);
     result.has_fixers |= fixes_files(hooks[i], result.hooks[i]);
-    result.commands += lower(concat(hooks[i].id(), ' ', hooks[i]["entry"].text, '\n'));
+    result.commands += lower(concat(hooks[i].id(), ' ', hooks[i]["entry"].text, ' ',
+                                    join(hooks[i]["additional_dependencies"].texts(), " "), '\n'));
   }
   if (!hooks.empty()) {
     result.messages.push_back(verdict_on_config(hooks, result));

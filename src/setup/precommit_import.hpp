@@ -24,7 +24,7 @@ struct PrecommitImport {
   Outline policy{};
   /// In the config's order.
   std::vector<ImportedHook> hooks{};
-  /// The ids and commands of all hooks, in lower case.
+  /// The ids, entries and dependencies of all hooks, in lower case.
   std::string commands{};
   /// A hook has corrected files, and not just reported on them.
   bool has_fixers = false;

@@ -131,6 +131,26 @@ bool names_a_folder(const Strings& arguments, const ProjectFiles& project) {
   });
 }
 
+/// A program that sees only some files finds those that an argument names by itself or after "=". This adds
+/// those in other forms, such as -xFILE, @FILE and A,B.
+void add_files_to_read(Outline& definition, Strings reads, const Strings& arguments,
+                       const ProjectFiles& project) {
+  const size_t known = reads.size();
+  for (const std::string& word : arguments) {
+    const std::string plain = word.substr(word.find('=') + 1);
+    const auto value = Pattern("^(?:-[A-Za-z]|@)([^=]+)$").find(word).value_or(plain);
+    for (const std::string_view part : split(value, ',')) {
+      if (const std::string path = fs::path(part).lexically_normal();
+          part != plain && project.has_file(path)) {
+        add_missing(reads, {path});
+      }
+    }
+  }
+  if (reads.size() > known) {
+    definition.set_list("reads", reads);
+  }
+}
+
 /// pre-commit starts every hook at the root, and passes no config file by itself.
 bool would_start_differently(const LintSettings::Define& linter, const ProjectFiles& project) {
   return linter.start_in == LintSettings::Define::StartIn::config &&
@@ -146,6 +166,7 @@ void import_linter(HookDraft& draft, const KnownCommand& command) {
   Outline definition = start_definition(draft, rule, "linters", builtin.name);
   const Strings arguments = remaining_arguments(command, builtin.command);
   definition.set_if_any("args", arguments);
+  add_files_to_read(definition, builtin.reads, arguments, draft.project);
   // Only scripts are given binary files.
   if (const Strings files = linter_files(draft, true); !has_same_items(files, builtin.files)) {
     definition.set_list("files", files);
@@ -176,12 +197,18 @@ void import_formatter(HookDraft& draft, const KnownCommand& command) {
   Outline& rule = draft.rule("format");
   Outline definition = start_definition(draft, rule, "formatters", builtin.name);
   definition.set_if_any("args", arguments);
+  add_files_to_read(definition, builtin.reads, arguments, draft.project);
   const FileSelection selection = files_of(draft.hook, draft.project);
   if (!has_same_items(selection.as_one_list(), builtin.files)) {
     definition.set_list("files", selection.as_one_list());
   }
   rule.set_if_any("exclude", selection.excluded_everywhere);
-  add_tool_packages(draft, command.program, *command.tool, definition);
+  if (const Node& starter = draft.hook.known["started-by"]; starter && draft.hook.repo != "local") {
+    definition.set_list("command", starter.texts());
+    draft.outcome.notes.push_back(draft.hook.known["note"].text);
+  } else {
+    add_tool_packages(draft, command.program, *command.tool, definition);
+  }
   finish_definition(draft, rule, std::move(definition));
 }
 
@@ -270,7 +297,7 @@ void import_as_known_tool(HookDraft& draft) {
 void import_as_script(HookDraft& draft) {
   const ConfigHook& hook = draft.hook;
   Strings command = script_command(hook);
-  if (hook.known["rule-only"]) {
+  if (hook.known["rule-only"] || hook.known["started-by"]) {
     throw NotImportable("it does not work as a script");
   }
   if (has_any_option(command, precommit_data()["options-that-need-pip"])) {
@@ -293,6 +320,7 @@ void import_as_script(HookDraft& draft) {
   if (reads_only_its_files) {
     definition.set("scope", "file");
     definition.set_if_any("reads", hook.known["reads"].texts());
+    add_files_to_read(definition, hook.known["reads"].texts(), command, draft.project);
   }
   definition.set_if_any("when", triggers_of(hook));
   if (only_prints(command)) {
