@@ -56,6 +56,7 @@ mypy:
     - {file: setup.cfg, contains: '(?m)^\[mypy[]-]'}
   start-in: config
   pattern: '^(?P<path>[^:\n]+)(?::(?P<line>\d+))?(?::\d+)*: error: (?P<message>.*?)(?:  \[(?P<code>[\w-]+)\])?$'
+  unreadable-codes: [syntax]
   scope: project
   <<: *python-tool
 
@@ -79,7 +80,7 @@ codespell:
     - {file: .codespellrc}
     - {file: pyproject.toml, contains: '(?m)^\s*\[tool\.codespell\]'}
     - {file: setup.cfg, contains: '(?m)^\[codespell\]'}
-  follows: '(?m)^\s*(?:ignore-words|exclude-file|dictionary)\s*=\s*\[?\s*["'']?([^"'',\s]+)'
+  follows: '(?m)^\s*(?:ignore-words|exclude-file|dictionary)\s*=\s*\[?\s*["'']?([^"''\s]+)'
   start-in: config
   pattern: '^(?P<path>.+?)(?::(?P<line>\d+))?: (?P<message>\S+ ==> .*)'
   exit-codes: ['0', '65']
@@ -87,7 +88,8 @@ codespell:
 
 typos:
   command: [typos, --force-exclude, --format=brief]
-  fix: [typos, --force-exclude, --format=brief, --write-changes]
+  # It would rename a file whose name has a typo, which breaks what refers to that file.
+  fix: [typos, --force-exclude, --format=brief, --write-changes, --no-check-filenames]
   files: ['*']
   config:
     - {file: typos.toml}
@@ -95,7 +97,7 @@ typos:
     - {file: .typos.toml}
     - {file: pyproject.toml, contains: '(?m)^\s*\[tool\.typos[.\]]'}
     - {file: Cargo.toml, contains: '(?m)^\s*\[(?:workspace|package)\.metadata\.typos[.\]]'}
-  pattern: '^(?P<path>.+?):(?:(?P<line>\d+):)?\d+: (?:error: )?(?P<message>`.*)'
+  pattern: '^(?:(?P<path>.+?):(?:(?P<line>\d+):)?\d+: )?(?:error: )?(?P<message>`.*)'
   exit-codes: ['0', '2']
   <<: *python-tool
 
@@ -123,6 +125,9 @@ cpplint:
   files: ['*.c', '*.h', '*.cc', '*.hh', '*.cpp', '*.hpp', '*.cxx', '*.hxx', '*.cu', '*.cuh']
   config: [{file: CPPLINT.cfg}]
   pattern: '^(?P<path>.+?):(?:(?P<line>\d+)|None):  (?P<message>.*)  \[(?P<code>[\w+/]+)\] \[\d\]$'
+  # It reads the header that belongs to a source.
+  scope: project
+  batch: '16'
   <<: *python-tool
 
 cmake-format:

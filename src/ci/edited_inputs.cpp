@@ -37,11 +37,11 @@ bool may_be_config(std::string_view path) {
 /// config. A command that gets no file names is often a generator, whose output has to change along with it.
 bool is_subject(const git::Entry& file, const lint::Linter& linter, const git::Tree& old_tree) {
   const std::string command = concat(' ', join(linter.command, " "), ' ', join(linter.args, " "), ' ');
-  const std::string name = concat(R"((?:\./)?)", Pattern::literal(file.path), ' ');
+  const std::string name = concat(R"((?:\./)?)", Pattern::literal(file.path), "[ ;'\"]");
   const bool is_script = is_shell_or_make_script(file) || file.path.ends_with(".py");
   const bool is_config = may_be_config(file.path) &&
                          Pattern(R"( (?:-c|--(?:config|rc|settings)[\w-]*)[ =])" + name).occurs_in(command);
-  return linter.is_script() && Pattern("[ =]" + name).occurs_in(command) && !is_config &&
+  return linter.is_script() && Pattern("[ ='\"]" + name).occurs_in(command) && !is_config &&
          !(is_script && linter.takes_files() && old_tree.find(file.path) != nullptr);
 }
 

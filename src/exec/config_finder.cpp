@@ -1,8 +1,29 @@
 #include "exec/config_finder.hpp"
 
 #include "base/hash.hpp"
+#include "base/shell.hpp"
 
 namespace gatehouse {
+namespace {
+
+/// As in --config=FILE, --style=file:FILE, a list with commas, `sh -c 'FILE "$@"'` and `python -m MODULE`.
+Strings possible_paths(const Strings& arguments) {
+  Strings paths;
+  std::string_view last;
+  for (const std::string_view argument : arguments) {
+    Views words = split(argument.substr(argument.find_last_of("=:") + 1), ',');
+    add_missing(words, command_words(argument));
+    for (const std::string_view word : words) {
+      paths.push_back(fs::path(word).lexically_normal());
+      if (const std::string module = replace_all(word, ".", "/"); std::exchange(last, word) == "-m") {
+        append(paths, {module + ".py", module + "/__main__.py"});
+      }
+    }
+  }
+  return paths;
+}
+
+}  // namespace
 
 std::string FoundConfig::fingerprint() const {
   Hasher hasher;
@@ -29,13 +50,9 @@ FoundConfig ConfigFinder::find(const ConfigSearch& search, const fs::path& folde
       break;
     }
   }
-  for (const std::string& argument : search.arguments) {
-    // As in --config=FILE, --style=file:FILE and -IFILE,FILE.
-    const std::string_view value = std::string_view(argument).substr(argument.find_last_of("=:") + 1);
-    for (const std::string_view word : split(value, ',')) {
-      if (const std::string path = fs::path(word).lexically_normal(); tree_->find(path) != nullptr) {
-        add_file(search, path, config);
-      }
+  for (const std::string& path : possible_paths(search.arguments)) {
+    if (tree_->find(path) != nullptr) {
+      add_file(search, path, config);
     }
   }
   return config;
@@ -50,10 +67,10 @@ std::optional<git::FoundFile> ConfigFinder::add_file(const ConfigSearch& search,
   config.files.push_back(*file);
   for (const Views& groups :
        search.follows.empty() ? std::vector<Views>() : compiled(search.follows).all_groups(text_of(*file))) {
-    const std::string target = join(groups, "");
-    // JavaScript's require() leaves the extension out.
-    for (const char* extension : {"", ".js", ".json", "/index.js"}) {
-      if (!target.empty()) {
+    const std::string targets = join(groups, "");
+    for (const std::string_view target : split(targets, ',')) {
+      // JavaScript's require() leaves the extension out.
+      for (const char* extension : {"", ".js", ".json", "/index.js"}) {
         add_file(search, path_beside(path, target) + extension, config);
       }
     }

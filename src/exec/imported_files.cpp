@@ -7,21 +7,15 @@ namespace gatehouse {
 ImportedFiles::ImportedFiles(const git::Repository& repository, const git::Tree& tree)
     : repository_(repository), tree_(tree) {
   for (const git::Entry& entry : tree.entries()) {
-    if (!entry.path.ends_with(".py") && !entry.path.ends_with(".pyi")) {
-      continue;
-    }
     std::string_view folder = folder_of(entry.path);
-    module_folders_[stem_of(entry.path)].insert(folder);
+    if (entry.path.ends_with(".py") || entry.path.ends_with(".pyi") || !entry.is_file()) {
+      module_folders_[stem_of(entry.path)].insert(folder);
+    }
+    // A folder counts as a module even if it has no Python file, such as that of a compiled extension.
     while (!folder.empty() && module_folders_[file_name_of(folder.substr(0, folder.size() - 1))]
                                   .insert(folder_above(folder))
                                   .second) {
       folder = folder_above(folder);
-    }
-  }
-  // A folder counts as a module even if it has no Python file.
-  for (const git::Entry& entry : tree.entries()) {
-    if (const size_t slash = entry.path.find('/'); slash != std::string::npos || !entry.is_file()) {
-      module_folders_[std::string_view(entry.path).substr(0, slash)].insert("");
     }
   }
 }

@@ -24,7 +24,7 @@ class ImportedFiles {
 
   const git::Repository& repository_;
   const git::Tree& tree_;
-  /// For the name of each Python file and each folder that leads to one, the folders that hold it.
+  /// For the name of each Python file and each folder, the folders that hold it.
   std::map<std::string_view, std::set<std::string_view>> module_folders_;
 };
 

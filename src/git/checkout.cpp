@@ -155,12 +155,18 @@ Strings update_checkout(const Repository& source, const Oid& commit, const fs::p
   return update(source, source.root(), commit, folder, keep, stale);
 }
 
+std::string current_branch(const Repository& repository) {
+  return std::string(trim(repository.run({"branch", "--show-current"})));
+}
+
 Repository open_checkout(const fs::path& folder) {
   return open_or_block(folder / ".git", folder);
 }
 
-void move_head_of_checkout(const fs::path& folder, const Oid& commit) {
-  write_file(folder / ".git/HEAD", commit.hex + '\n');
+void move_head_of_checkout(const fs::path& folder, const Oid& commit, const std::string& branch) {
+  const std::string ref = branch.empty() ? "HEAD" : concat(branch_prefix, branch);
+  write_file(folder / ".git/HEAD", concat("ref: ", ref, '\n'));
+  write_file(folder / ".git" / ref, commit.hex + '\n');
 }
 
 bool is_checkout_touched(const Repository& checkout, const Oid& commit) {

@@ -16,10 +16,14 @@ enum class StaleSubmodule { blocks, left_empty };
 Strings update_checkout(const Repository& source, const Oid& commit, const fs::path& folder, Keep keep,
                         StaleSubmodule stale);
 
+/// The branch that the user has checked out; empty if HEAD is detached.
+std::string current_branch(const Repository& repository);
+
 /// Opens such a checkout. Throws Blocked.
 Repository open_checkout(const fs::path& folder);
-/// Changes nothing else, so that the difference to `commit` looks staged, until the next update.
-void move_head_of_checkout(const fs::path& folder, const Oid& commit);
+/// Changes nothing else, so that the difference to `commit` looks staged, until the next update. Without
+/// a `branch`, HEAD is detached.
+void move_head_of_checkout(const fs::path& folder, const Oid& commit, const std::string& branch);
 /// Whether a file of `commit` has been written to, or a file that git does not ignore has been added.
 bool is_checkout_touched(const Repository& checkout, const Oid& commit);
 

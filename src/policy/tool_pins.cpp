@@ -14,12 +14,10 @@ std::string PackageSet::name() const {
   return join(words, " ");
 }
 
-ToolLock parse_lock(std::string_view text) {
+ToolLock parse_lock(std::string_view text) try {
   const Node file = parse_yaml(text, std::string(lock_file_name));
   if (file["version"].text != "1") {
-    file.reject(
-        "this lock file is not of version 1; upgrade Gatehouse, or delete the file and run `gatehouse "
-        "tools install`");
+    file.reject("this is not version 1 of the lock file, so it may need a newer Gatehouse");
   }
   ToolLock lock;
   for (Node entry : file["environments"].children) {
@@ -28,6 +26,10 @@ ToolLock parse_lock(std::string_view text) {
     lock[entry.key] = entry.texts();
   }
   return lock;
+} catch (const UsageError& error) {
+  const std::string_view problem = error.what();
+  throw UsageError(concat(problem.substr(0, problem.rfind("; ")),
+                          "; run `gatehouse tools install` to write the file again"));
 }
 
 std::string lock_text(const ToolLock& lock) {

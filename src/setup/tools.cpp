@@ -75,9 +75,19 @@ void replace_version(std::string& text, const Pin& pin, const std::string& versi
   }
 }
 
-/// The policy that the team shares, with `edited` in place of those files.
+/// Empty if the file is damaged, as after a merge conflict, so that it is written again.
+ToolLock current_lock(const fs::path& root) try {
+  return parse_lock(read_file(root / lock_file_name, max_yaml_bytes).value_or(""));
+} catch (const UsageError&) {
+  return {};
+}
+
+/// The policy that the team shares, without its lock file and with `edited` in place of those files.
 Policy shared_policy(const fs::path& root, const FileTexts& edited = {}) {
-  const FileReader read = [&](const std::string& path) {
+  const FileReader read = [&](const std::string& path) -> std::optional<std::string> {
+    if (path == lock_file_name) {
+      return std::nullopt;
+    }
     return edited.contains(path) ? edited.at(path) : read_file(root / path, max_yaml_bytes);
   };
   const std::string name(policy_file_name);
@@ -115,8 +125,8 @@ void replace_file(const fs::path& path, const std::string& text) {
       .commit();
 }
 
-Strings write_lock(const fs::path& root, const ToolLock& before, const ToolLock& after) {
-  if (after == before) {
+Strings write_lock(const fs::path& root, const ToolLock& after) {
+  if (after.empty() ? !is_present(root / lock_file_name) : after == current_lock(root)) {
     return {};
   }
   if (after.empty()) {
@@ -167,7 +177,7 @@ void install_tools(const Policy& policy, Context context) {
 
 Strings update_lock(const fs::path& root, const Context& context) {
   const Policy policy = shared_policy(root);
-  return write_lock(root, policy.pins.lock, lock_for(policy, policy.pins.lock, context));
+  return write_lock(root, lock_for(policy, current_lock(root), context));
 }
 
 Strings update_tools(const fs::path& root, const Strings& names, const Context& context) {
@@ -204,7 +214,7 @@ Strings update_tools(const fs::path& root, const Strings& names, const Context& 
                                   expected[i], " yourself"));
     }
   }
-  ToolLock kept = names.empty() ? ToolLock() : before.pins.lock;
+  ToolLock kept = names.empty() ? ToolLock() : current_lock(root);
   for (const PolicyEnvironment& environment : environments_of(after)) {
     if (includes(names, environment.name)) {
       kept.erase(environment.packages.name());
@@ -214,7 +224,7 @@ Strings update_tools(const fs::path& root, const Strings& names, const Context& 
   for (const auto& [file, text] : edited) {
     replace_file(root / file, text);
   }
-  append(messages, write_lock(root, before.pins.lock, lock));
+  append(messages, write_lock(root, lock));
   return messages.empty() ? Strings{"Every pin is up to date."} : messages;
 }
 

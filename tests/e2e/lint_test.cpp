@@ -85,10 +85,13 @@ TEST_F(Lint, SeesTheStagedContentBelowItsOwnConfig) {
   REQUIRE_PROGRAM("ruff");
   write("one/ruff.toml", ruff_config);
   write("one/mine/core.py", "");
+  write("one/src/extension/kernel.cu", "");
   start("rules: {lint: {}, format: off}");
   EXPECT_THAT(check("two/a.py", "print(1)\n"), accepted());
   // The project's own module goes into a section of its own.
-  EXPECT_THAT(check("one/a.py", "import numpy\n\nimport mine.core\n\nnumpy.f(mine.core)\n"), accepted());
+  EXPECT_THAT(check("one/a.py",
+                    "import numpy\n\nimport extension\nimport mine.core\n\nnumpy.f(mine.core, extension)\n"),
+              accepted());
   write("one/-b.py", "print(1)\n");
   write("one/tool", "#!/usr/bin/env python3\nprint(1)\n");
   write("one/c.ipynb",
@@ -205,6 +208,63 @@ TEST_F(Lint, ClangTidyReadsTheStagedHeaders) {
   EXPECT_THAT(sh("git commit -qam Add"), refused("lint/clang-tidy/modernize-use-nullptr"));
 }
 
+TEST_F(Lint, AnOldVersionIsLintedUnderItsOldName) {
+  REQUIRE_PROGRAM("ruff");
+  write("ruff.toml", concat("exclude = ['theirs']\n", ruff_config));
+  write("sub/ruff.toml", ruff_config);
+  for (const std::string folder : {"vendor", "theirs", "sub"}) {
+    write(folder + "/a.py", concat("print('", folder, "')\n"));
+  }
+  write("a.txt", "BAD\nBAD\n");
+  write_script("run", "echo $1");
+  write_script("check", "! grep -Hn BAD \"$@\"");
+  start(R"(rules: {format: off, lint: {exclude: [vendor/], linters: [ruff, shellcheck],
+    define: {mine: {command: [./check], files: ['*.txt']}}}})");
+  const auto move = [this](const std::string& paths) {
+    return sh(concat("git reset -q --hard; git mv ", paths, "; gatehouse check --staged --only lint"));
+  };
+  EXPECT_THAT(move("vendor/a.py ."), exits(1, {"T201"}));
+  EXPECT_THAT(move("theirs/a.py ."), exits(1, {"T201"}));
+  for (const char* paths : {"sub moved", "a.txt b.txt", "run run.sh"}) {
+    EXPECT_THAT(move(paths), exits(0, {"lint: passed"})) << paths;
+  }
+}
+
+TEST_F(Lint, ALinterThatMissesAFileOfItsConfigGetsTheProject) {
+  write("data/banned", "BAD\n");
+  start_with_script("[ -e data/banned ] || exit 127; ! grep -Hnf data/banned \"$@\"", ", scope: file");
+  EXPECT_THAT(check("a.txt", "fine\n"), accepted());
+  EXPECT_THAT(check("a.txt", "BAD\n"), exits(1, {"a.txt:1"}));
+}
+
+TEST_F(Lint, AScriptsCountMayFallButNotGrow) {
+  write("a.txt", "BAD\nBAD\n");
+  start_with_script("echo \"$1 has $(grep -c BAD $1) problems\"; false");
+  EXPECT_THAT(check("a.txt", "BAD\n"), exits(0, {"lint/already-failing"}));
+  EXPECT_THAT(check("a.txt", "BAD\nBAD\nBAD\n"), exits(1, {"has 3 problems"}));
+}
+
+TEST_F(Lint, ARejectedConfigIsNoOldFailure) {
+  REQUIRE_PROGRAM("yamlfmt");
+  write(".yamlfmt", "formatter: {type: unknown}\n");
+  write("a.yaml", "a: 1\n");
+  start("rules: {lint: {}}");
+  EXPECT_THAT(check("a.yaml", "a: 2\n"), exits(3, {"lint/linter-failed"}));
+}
+
+TEST_F(Lint, AFixTouchesOnlyWhatItCorrects) {
+  REQUIRE_PROGRAM("typos");
+  write("old.md", "a\r\n");
+  start(R"(fix: on-commit
+rules: {lint: {linters: [typos], define: {mine: {command: [sed, -i.bak, s/BAD/fine/], files: ['*.txt']}}}})");
+  commit_unchecked(".gitattributes", "* text\n");
+  commit_unchecked("recieve.txt", "old\n");
+  write("recieve.txt", "teh BAD\n");
+  EXPECT_THAT(sh("git add recieve.txt; git commit -qm Edit"), accepted());
+  EXPECT_EQ(ok("git show --format= --name-status; cat recieve.txt; ls"),
+            "M\trecieve.txt\nthe fine\nold.md\nrecieve.txt");
+}
+
 class FixOnCommit : public Sandbox {
  protected:
   void SetUp() override {
@@ -286,6 +346,17 @@ TEST_F(PreCommitRule, RunsHooksOnAPrivateCopyOfWhatIsStaged) {
   EXPECT_THAT(sh("git commit -qm Add; git log -1; git push -q"), exits(0, {"Signed-off-by: Alice"}));
   EXPECT_THAT(sh("touch slow; git add slow; git commit -qm Slow"), accepted());
   EXPECT_THAT(sh("git push -q"), refused("pre-commit/slow/failed"));
+}
+
+TEST_F(PreCommitRule, AHookSeesDeletionsAndTheBranch) {
+  write(".pre-commit-config.yaml", R"(repos: [{repo: local, hooks: [
+    {id: a, name: a, entry: test -f LICENSE, language: system, always_run: true, pass_filenames: false},
+    {id: b, name: b, entry: "sh -c '! git branch --show-current | grep frozen'", language: system}]}])");
+  write("LICENSE", "");
+  start("rules: {pre-commit: {hooks: [a, b]}}");
+  EXPECT_THAT(sh("git rm -q LICENSE; git commit -qm Remove"), refused("pre-commit/a/failed"));
+  EXPECT_THAT(sh("git reset -q --hard; touch x; git add x; gatehouse check --staged"), accepted());
+  EXPECT_THAT(sh("git switch -qc frozen; git commit -qm Add"), refused("pre-commit/b/failed"));
 }
 
 TEST_F(PreCommitRule, AHookThatCannotRunBlocks) {

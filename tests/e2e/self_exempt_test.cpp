@@ -48,7 +48,8 @@ TEST_F(SelfExempt, ByALintersConfigOrScript) {
   write_script("copy.sh", "cp in.md \"$1\"");
   write("in.md", "");
   write("out.md", "");
-  begin(R"(rules: {format: off, lint: {define: {mine: {command: [./check.sh], files: ['*.txt']},
+  begin(
+      R"(rules: {format: off, lint: {define: {mine: {command: [sh, -c, './check.sh "$@"', sh], files: ['*.txt']},
     copy: {command: [./copy.sh, out.md], files: [in.md], input: none}}}})");
   EXPECT_EQ(codes_after("echo 'import os' > a.py; echo 'lint.ignore = [\"F\"]' > ruff.toml"), exempt_);
   EXPECT_EQ(codes_after("echo 'import os' > a.py; rm ruff.toml"), exempt_);

@@ -102,6 +102,7 @@ TEST_F(Tools, TheLockFileFixesDependenciesOnAnyIndex) {
   EXPECT_THAT(commit_bad(), refused("helper 1.0"));
   write(".gatehouse.lock", "version: 1\nenvironments: {checker==1.0: ['helper @ file:///elsewhere']}\n");
   EXPECT_THAT(sh("gatehouse tools"), exits(2, {".gatehouse.lock:2", "a package of the index"}));
+  EXPECT_THAT(sh("gatehouse tools install"), exits(0, {"Wrote .gatehouse.lock"}));
 }
 
 TEST_F(Tools, AScriptHasItsOwnPackages) {

@@ -44,6 +44,11 @@ TEST(LintOutput, WarningsRefuseOnlyIfTheyMadeTheLinterFail) {
             Level::warn);
 }
 
+TEST(LintOutput, DigitsInANameTellProblemsApart) {
+  EXPECT_NE(without_numbers("undefined `conv1`"), without_numbers("undefined `conv2`"));
+  EXPECT_EQ(without_numbers("too long (90 > 88) in 0.3s"), without_numbers("too long (101 > 88) in 1.25s"));
+}
+
 TEST(LintOutput, OldProblemsAreSubtracted) {
   const LintRun before =
       run_of("flake8", "a\nb\nbad\nc\nd\ne\n", "a.py:1:1: D100 No docstring\na.py:3:1: E501 long (90)");

@@ -24,6 +24,7 @@ LintRun Executor::run_in_workspace(const Invocation& invocation) const {
   Invocation on_texts = invocation;
   on_texts.files.clear();
   std::vector<WorkspaceFile> sources;
+  Strings unread;
   const git::Oids objects = transformed<git::Oids>(invocation.files, &git::Entry::oid);
   repository.read_files(
       objects,
@@ -31,11 +32,13 @@ LintRun Executor::run_in_workspace(const Invocation& invocation) const {
         if (git::binary_reason_of(content).empty()) {
           const git::Entry& file = on_texts.files.emplace_back(invocation.files[i]);
           sources.push_back({file.path, std::string(content), file.mode == git::Mode::executable});
+        } else if (includes(content, '\0') && !includes(linter.files, "*")) {
+          unread.push_back(invocation.files[i].path);
         }
       },
       [&objects](size_t i) { throw git::ObjectTooLarge(objects[i].hex); });
   if (sources.empty()) {
-    return {};
+    return {.unread = unread};
   }
   Workspace workspace;
   for (const WorkspaceFile& source : sources) {
@@ -43,6 +46,7 @@ LintRun Executor::run_in_workspace(const Invocation& invocation) const {
       workspace.write(imported_files_->of(linter.imports, source));
     }
   }
+  workspace.write(load_files(repository, invocation.more_configs));
   workspace.write(load_files(repository, invocation.config->files));
   workspace.write(sources);
   // Many linters take the folder that has .git for the project's root.
@@ -59,12 +63,14 @@ LintRun Executor::run_in_workspace(const Invocation& invocation) const {
   LintRun run = invoke(on_texts, site);
   for (size_t i = 0; i < sources.size(); ++i) {
     const auto content = workspace.read(sources[i].path);
-    if (content != sources[i].content) {
-      git::Entry entry = on_texts.files[i];
-      entry.mode = content ? entry.mode : git::Mode::absent;
-      run.rewrites.push_back({{std::move(entry), content.value_or("")}, sources[i].content});
+    // It may have renamed the file, and only a snapshot would show to what.
+    if (!content) {
+      run.blocked = linter_failed(linter, run);
+    } else if (*content != sources[i].content) {
+      run.rewrites.push_back({{on_texts.files[i], *content}, sources[i].content});
     }
   }
+  run.unread = std::move(unread);
   finish(run, on_texts);
   return run;
 }
@@ -99,6 +105,17 @@ git::Oid Executor::commit_for(std::span<const Invocation> invocations,
   return index.commit({*base});
 }
 
+bool Executor::accepts_empty_file(Invocation invocation) {
+  git::Entry& file = invocation.files.front();
+  invocation.files.resize(1);
+  if (invocation.linter->needs_project()) {
+    file.path = "/dev/null";
+  } else {
+    file.oid = store_blob(*change_.repository, "");
+  }
+  return run({&invocation, 1}).front().exit_code == 0;
+}
+
 std::vector<LintRun> Executor::run(std::span<const Invocation> invocations,
                                    const std::optional<git::Oid>& base) {
   std::vector<size_t> in_project;
@@ -112,17 +129,23 @@ std::vector<LintRun> Executor::run(std::span<const Invocation> invocations,
   // Those that read the whole project take longest, so they start first.
   order.insert(order.begin(), in_project.begin(), in_project.end());
 
+  std::vector<LintRun> runs(invocations.size());
   std::optional<ProjectCopy> project;
   const git::Oid commit = in_project.empty() ? git::Oid() : commit_for(invocations, base);
   const auto open_project = [&](std::span<const size_t> users) {
     project.reset();
     project.emplace(change_, context_, commit, base.has_value(), timeout_);
     for (const size_t user : users) {
-      project->prepare(invocations[user]);
+      runs[user] = blocked_on_error(invocations[user], [&] {
+        project->prepare(invocations[user]);
+        return LintRun();
+      });
     }
   };
-  std::vector<LintRun> runs(invocations.size());
   const auto run_one = [&](size_t i) {
+    if (runs[i].blocked) {
+      return;
+    }
     runs[i] = blocked_on_error(invocations[i], [&] {
       return invocations[i].linter->needs_project() ? project->run(invocations[i])
                                                     : run_in_workspace(invocations[i]);

@@ -16,6 +16,9 @@ class Executor {
   /// One run for each invocation. With a `base`, the project is that commit, with the change's config files.
   std::vector<LintRun> run(std::span<const Invocation> invocations, const std::optional<git::Oid>& base = {});
 
+  /// A script that fails even then fails whatever it is given.
+  bool accepts_empty_file(Invocation invocation);
+
   /// Not thread-safe on first use.
   const ImportedFiles& imported_files() const { return *imported_files_; }
 

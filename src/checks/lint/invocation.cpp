@@ -37,8 +37,9 @@ Strings arguments_of(const Invocation& invocation, const Site& site) {
   const std::string start = start_folder(invocation);
   for (const git::Entry& file : linter.takes_files() ? invocation.files : std::vector<git::Entry>()) {
     // Paths are plain, as scripts and lists of exceptions expect, unless they could be read as options.
-    const std::string path =
-        file.path.substr(!start.empty() && is_in_folder(file.path, start) ? start.size() + 1 : 0);
+    const std::string path = start.empty() || file.path.starts_with('/')
+                                 ? file.path
+                                 : fs::path(file.path).lexically_relative(start).native();
     const bool is_like_option =
         linter.path_prefix.empty() && (path.starts_with('-') || path.starts_with('@'));
     arguments.push_back(concat(linter.path_prefix, is_like_option ? "./" : "", path));
@@ -110,6 +111,10 @@ void finish(LintRun& run, const Invocation& invocation) {
   const Linter& linter = *invocation.linter;
   if (run.blocked) {
     return;
+  }
+  // Logs and backups are no fixes. A new file counts only as half of a rename, or as a generator's output.
+  if (std::ranges::none_of(run.rewrites, &Rewrite::deletes) && (linter.takes_files() || invocation.fixes)) {
+    std::erase_if(run.rewrites, [](const Rewrite& rewrite) { return rewrite.creates(); });
   }
   if (run.exit_code != 0 && run.problems.empty()) {
     if (linter.is_script() ? could_not_start(run) : run.rewrites.empty()) {

@@ -13,6 +13,8 @@ struct Invocation {
   std::vector<git::Entry> files;
   /// It runs the `fix` command instead.
   bool fixes = false;
+  /// For old versions of files that have moved, the config files of their old places.
+  std::vector<git::FoundFile> more_configs{};
 
   Strings paths() const { return transformed<Strings>(files, &git::Entry::path); }
 };

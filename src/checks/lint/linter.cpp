@@ -84,8 +84,7 @@ std::vector<Linter> linters_of(const LintSettings& settings) {
 }
 
 const FoundConfig* LinterSelector::select(const Linter& linter, const git::ChangedFile& file) {
-  // A command that gets no file names can also be broken by a deletion, or by a link.
-  if ((linter.takes_files() && !file.is_file()) || !linter.file_globs.matches(file.path, file.interpreter)) {
+  if (!linter.accepts(file) || !linter.file_globs.matches(file.path, file.interpreter)) {
     return nullptr;
   }
   const std::pair key(&linter, fs::path(file.path).parent_path().native());

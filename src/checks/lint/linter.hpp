@@ -22,6 +22,8 @@ struct Linter : LintSettings::Define {
   /// It also runs where it has no config file.
   bool always_runs;
   std::optional<Pattern> finding_pattern;
+  /// It is also given links and deleted paths, and sorts them out itself.
+  bool takes_any_path = false;
 
   /// As --only and GATEHOUSE_SKIP name it: "lint:mypy".
   std::string id() const { return concat(rule, ':', name); }
@@ -33,6 +35,8 @@ struct Linter : LintSettings::Define {
   bool is_script() const { return !finding_pattern; }
   bool takes_files() const { return input == Input::files; }
   bool needs_project() const { return scope == Scope::project || !takes_files(); }
+  /// A command that gets no file names can also be broken by a deletion, or by a link.
+  bool accepts(const git::Entry& entry) const { return entry.is_file() || takes_any_path || !takes_files(); }
   /// Its program is a file of the project, so it has to be taken from the revision that is checked.
   bool is_in(const git::Tree& tree) const;
 

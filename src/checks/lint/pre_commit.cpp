@@ -38,7 +38,9 @@ std::optional<lint::Linter> linter_for(const pre_commit::Hook& hook, const RuleI
   definition.command.assign(command.begin(), command.end());
   definition.path_prefix = "--files=";
   definition.env = {{"SKIP", ""}, {"PREK_SKIP", ""}};
-  return lint::Linter(definition, PreCommitSettings::id, true);
+  lint::Linter linter(definition, PreCommitSettings::id, true);
+  linter.takes_any_path = true;
+  return linter;
 }
 
 Result check_pre_commit(const RuleInput& input, const PreCommitSettings& settings) {

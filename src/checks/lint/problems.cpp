@@ -10,6 +10,19 @@ namespace {
 
 constexpr size_t shown_output_lines = 40;
 
+/// A count is a number that a word follows, as in "2 errors", and neither a position nor a time.
+uint64_t sum_of_counts(std::string_view line) {
+  static const BytePattern other(
+      R"((?i)(?:line|lines|col|column)\s+\d+|\d+ ?(?:m?s|sec\w*|(?:source )?files?)\b)");
+  static const BytePattern count(R"((?:^|\s)(\d{1,9}) [A-Za-z])");
+  const std::string rest = other.replace_all(std::string(line), "");
+  uint64_t sum = 0;
+  for (const Views& found : count.all_groups(rest)) {
+    sum += parse_number(found.front()).value_or(0);
+  }
+  return sum;
+}
+
 auto message_key(const Problem& problem) {
   const Finding& finding = problem.finding;
   return std::tuple(problem.kind, finding.path, finding.code,
@@ -59,9 +72,8 @@ void drop_problems_of_edited_lines(std::vector<Problem>& added, std::vector<Prob
 }  // namespace
 
 std::string without_numbers(std::string_view text) {
-  std::string kept(trim(text));
-  std::erase_if(kept, is_digit);
-  return kept;
+  static const BytePattern number(R"(\b\d+(?:m?s)?\b)");
+  return number.replace_all(std::string(trim(text)), "");
 }
 
 std::vector<Finding> parse_findings(const Linter& linter, std::string_view output) {
@@ -116,15 +128,16 @@ void add_output_lines(LintRun& run, const Linter& linter, const Strings& paths) 
                             {.code = linter.finding_code("failed"),
                              .message = concat(linter.name, " failed with exit code ", run.exit_code),
                              .path = paths.size() == 1 ? paths.front() : "",
-                             .fingerprint_key = without_numbers(line)}});
+                             .fingerprint_key = without_numbers(line)},
+                            sum_of_counts(line)});
   }
 }
 
 void add_edits(LintRun& run, const Linter& linter) {
   for (const Rewrite& rewrite : run.rewrites) {
-    const bool is_new = rewrite.entry.oid.hex.empty();
-    const bool is_deleted = rewrite.entry.mode == git::Mode::absent;
-    // A script may leave a log or other output behind, so a new file alone refuses nothing.
+    const bool is_new = rewrite.creates();
+    const bool is_deleted = rewrite.deletes();
+    // pre-commit does not refuse a new file either.
     Finding finding{.code = linter.finding_code("changes"),
                     .message = concat(linter.name, " would ",
                                       is_new       ? "create"
@@ -154,14 +167,15 @@ void add_edits(LintRun& run, const Linter& linter) {
 
 std::vector<Problem> new_problems(std::vector<Problem> problems, const LintRun& now, const LintRun& before) {
   std::vector<Problem> gone = subtract_old(before.problems, problems, exact_key);
-  std::vector<Problem> added = subtract_old(std::move(problems), before.problems, exact_key);
+  std::vector<Problem> added =
+      subtract_old(std::move(problems), before.problems, exact_key, &Problem::amount);
   drop_problems_of_edited_lines(added, std::move(gone), now, before);
   return added;
 }
 
 std::vector<Finding> findings_of(const std::vector<Problem>& problems, const LintRun& run) {
   std::vector<Finding> findings;
-  for (const auto& [kind, finding] : problems) {
+  for (const auto& [kind, finding, amount] : problems) {
     if (kind != Problem::Kind::reported && !findings.empty() && findings.back().code == finding.code &&
         findings.back().path == finding.path) {
       findings.back().fingerprint_key += '\n' + finding.fingerprint_key;

@@ -20,11 +20,16 @@ struct Problem {
   Kind kind = Kind::reported;
   /// Its `fingerprint_key` is the source line, the output line or the edit.
   Finding finding;
+  /// For a line of output, the sum of the counts in it. A line whose counts have grown is new.
+  uint64_t amount = 0;
 };
 
 /// A file that a run has changed, created or deleted.
 struct Rewrite : git::NewContent {
   std::string before;
+
+  bool creates() const { return entry.oid.hex.empty(); }
+  bool deletes() const { return entry.mode == git::Mode::absent; }
 };
 
 struct LintRun {
@@ -35,6 +40,8 @@ struct LintRun {
   std::vector<Rewrite> rewrites{};
   /// The content of each file that has a reported problem.
   std::map<std::string, std::string> texts{};
+  /// The files that it should have read, but that are not text.
+  Strings unread{};
   /// Set if the run says nothing about the files.
   std::optional<Finding> blocked{};
 

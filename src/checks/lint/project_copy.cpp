@@ -33,6 +33,10 @@ Revision revision_of(const Change& change, const git::Oid& commit, bool is_base)
 
 }  // namespace
 
+std::string branch_of(const Change& change) {
+  return change.kind == Change::Kind::staged ? current_branch(*change.repository) : "";
+}
+
 std::optional<fs::path> compile_commands_for(const Linter& linter, const fs::path& checkout) {
   for (const char* path : {"compile_commands.json", "build/compile_commands.json"}) {
     if (uses(linter, "{compile-commands}") && fs::is_regular_file(checkout / path)) {
@@ -52,9 +56,9 @@ ProjectCopy::ProjectCopy(const Change& change, const Context& context, const git
                  .before_update = wait_for_next_second}),
       checkout_(git::open_checkout(snapshot_.folder())) {
   write_file(own_folder(last_write_file), "");
-  // A script that asks git what is staged then sees the change, as it would in a hook.
+  // A script that asks git for the branch or for what is staged then sees the change, as it would in a hook.
   if (!is_base && !change.bases.empty()) {
-    git::move_head_of_checkout(snapshot_.folder(), change.bases.front());
+    git::move_head_of_checkout(snapshot_.folder(), change.bases.front(), branch_of(change));
   }
 }
 
@@ -141,7 +145,12 @@ std::vector<Rewrite> ProjectCopy::rewrites() {
   std::vector<Rewrite> rewrites;
   for (git::NewContent& change : git::contents_to_reach(checkout_, snapshot_.tree(), after)) {
     std::string before = change.entry.oid.hex.empty() ? "" : checkout_.read({change.entry.oid}).front();
-    rewrites.push_back({std::move(change), std::move(before)});
+    const git::Entry* old = snapshot_.tree().find(change.entry.path);
+    // git converts line endings when it adds a file, also one that nothing has written to.
+    if (old == nullptr || old->mode != change.entry.mode || !old->is_file() ||
+        read_file(snapshot_.folder() / old->path) != before) {
+      rewrites.push_back({std::move(change), std::move(before)});
+    }
   }
   return rewrites;
 }

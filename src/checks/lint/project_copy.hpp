@@ -5,6 +5,9 @@
 
 namespace gatehouse::lint {
 
+/// The branch that a script sees. Empty except at a commit, where a script may refuse a branch.
+std::string branch_of(const Change& change);
+
 /// The compile_commands.json of the user's checkout, if there is one and the linter asks for it.
 std::optional<fs::path> compile_commands_for(const Linter& linter, const fs::path& checkout);
 

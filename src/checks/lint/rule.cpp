@@ -1,11 +1,7 @@
 #include "checks/lint/rule.hpp"
 
 #include "base/parallel.hpp"
-#include "cache/key_set.hpp"
-#include "checks/lint/project_copy.hpp"
-#include "checks/lint/verdict.hpp"
-#include "exec/search_paths.hpp"
-#include "gates/machine.hpp"
+#include "checks/lint/passes.hpp"
 
 namespace gatehouse {
 namespace lint {
@@ -21,16 +17,26 @@ class LintCheck {
   LintCheck(const RuleInput& input, const LintOptions& options) : input_(input), options_(options) {}
 
   Result run(const std::vector<Linter>& linters) {
-    std::vector<Batch> batches;
+    std::vector<Verdict> verdicts = check(linters);
+    // A config can name files in more ways than a definition knows of, so a linter that fails gets the
+    // project.
+    std::vector<Linter> in_project;
     for (const Linter& linter : linters) {
-      if (context_.is_due(linter.id(), linter.when) && !(context_.only_fixes && cannot_fix(linter))) {
-        append(batches, batches_of(linter));
+      const auto is_its_own = [&linter](const Verdict& verdict) { return verdict.batch.linter == &linter; };
+      if (!linter.needs_project() && std::ranges::any_of(verdicts, [&](const Verdict& verdict) {
+            return is_its_own(verdict) && find_by(verdict.findings, true, &Finding::blocks) != nullptr;
+          })) {
+        std::erase_if(verdicts, is_its_own);
+        in_project.emplace_back(linter).scope = Linter::Scope::project;
+        counts_.erase(linter.name);
       }
     }
-    std::vector<Verdict> verdicts =
-        check_batches(std::move(batches), change_, executor_, input_.rule.filter.exclude);
+    append(verdicts, check(in_project));
     // The first fix for a file wins, so the linters must be in their order.
-    std::ranges::stable_sort(verdicts, {}, [](const Verdict& verdict) { return verdict.batch.linter; });
+    std::ranges::stable_sort(verdicts, {}, [&linters](const Verdict& verdict) {
+      return find_by(linters, verdict.batch.linter->name, &Settings::name);
+    });
+    passes_.remember(verdicts);
     if (context_.wants_fixes) {
       add_fixes(verdicts, executor_);
     }
@@ -39,15 +45,17 @@ class LintCheck {
   }
 
  private:
-  struct Keys {
-    /// For a pass without any problem, which holds against every base.
-    Digest clean;
-    Digest against_base;
-  };
+  std::vector<Verdict> check(const std::vector<Linter>& linters) {
+    std::vector<Batch> batches;
+    for (const Linter& linter : linters) {
+      if (context_.is_due(linter.id(), linter.when) && !(context_.only_fixes && cannot_fix(linter))) {
+        append(batches, batches_of(linter));
+      }
+    }
+    return check_batches(std::move(batches), change_, executor_, input_.rule.filter);
+  }
 
   static bool cannot_fix(const Linter& linter) { return linter.fix.empty() && !linter.is_script(); }
-
-  KeySet& passes() { return passes_ ? *passes_ : passes_.emplace(*context_.cache); }
 
   void add_once(Finding finding) {
     const auto is_same = [&finding](const Finding& other) {
@@ -79,7 +87,8 @@ class LintCheck {
     }
     for (auto& [name, group] : groups) {
       group.tool = tool;
-      drop_passed_files(group);
+      counts_[linter.name].files += std::ssize(group.files);
+      counts_[linter.name].reused += static_cast<int64_t>(passes_.drop_passed_files(group));
       const size_t count = group.files.size();
       const size_t size = !linter.takes_files()          ? count
                           : linter.batch.value_or(0) > 0 ? static_cast<size_t>(linter.batch.value_or(0))
@@ -110,82 +119,6 @@ class LintCheck {
     return nullptr;
   }
 
-  std::string group_key(const Batch& group) {
-    const Linter& linter = *group.linter;
-    Hasher hasher = cache_key("lint");
-    hasher.add(linter.id())
-        .add(linter.fingerprint())
-        .add(group.tool->identity())
-        .add(input_.rule.yaml["exclude"].fingerprint());
-    // Plugins and type stubs change the result, and they can come and go beside a tool that is not pinned.
-    if (!group.tool->is_pinned()) {
-      hasher.add(installed_->hex).add(change_stamp(group.tool->path().parent_path()));
-      for (const fs::path& folder : site_packages_of(group.tool->path().parent_path().parent_path())) {
-        hasher.add(change_stamp(folder));
-      }
-    }
-    for (const std::string& link : linked_paths(linter, *group.config, repository_.root())) {
-      hasher.add(shallow_identity(repository_.root() / link));
-    }
-    if (!linter.needs_project()) {
-      return hasher.add(group.config->fingerprint()).digest().hex;
-    }
-    const auto database = compile_commands_for(linter, repository_.root());
-    hasher.add(database ? file_identity(*database) : "").add(input_.policy.yaml["tools"].fingerprint());
-    // A script may ask git for the difference to the base.
-    return hasher.add(tree_digest_->hex)
-        .add(linter.is_script() ? git::oid_lines(change_.bases) : "")
-        .digest()
-        .hex;
-  }
-
-  void drop_passed_files(Batch& group) {
-    const Linter& linter = *group.linter;
-    const std::string key = group_key(group);
-    const bool has_imports = linter.imports != Imports::none && !linter.needs_project();
-    std::vector<git::FoundFile> objects;
-    for (const git::ChangedFile* file : has_imports ? group.files : std::vector<const git::ChangedFile*>()) {
-      objects.push_back({*file});
-    }
-    const std::vector<WorkspaceFile> sources = load_files(repository_, objects);
-    for (size_t i = 0; i < group.files.size(); ++i) {
-      const git::ChangedFile& file = *group.files[i];
-      Hasher hasher = Hasher().add(key).add(file.path).add(file.oid.hex).add(git::octal(file.mode));
-      for (const WorkspaceFile& imported : has_imports
-                                               ? executor_.imported_files().of(linter.imports, sources[i])
-                                               : std::vector<WorkspaceFile>()) {
-        hasher.add(imported.path).add(imported.content);
-      }
-      const Digest clean = hasher.digest();
-      for (const git::Entry& origin : file.origins) {
-        hasher.add(origin.path).add(origin.oid.hex);
-      }
-      keys_[{&linter, &file}] = {
-          clean, hasher.add(linter.needs_project() ? git::oid_lines(change_.bases) : "base").digest()};
-    }
-    file_count_ += std::ssize(group.files);
-    reused_count_ += static_cast<int64_t>(std::erase_if(group.files, [&](const git::ChangedFile* file) {
-      const Keys& keys = keys_.at({&linter, file});
-      return context_.reuse_results && (passes().has(keys.clean) || passes().has(keys.against_base));
-    }));
-  }
-
-  void remember_passes(const Verdict& verdict, std::vector<Digest>& passed) const {
-    const Linter& linter = *verdict.batch.linter;
-    // Only a linter that looks at one file at a time and names it can pass some files while it refuses
-    // others.
-    const bool is_per_file =
-        !linter.needs_project() && !linter.is_script() &&
-        std::ranges::none_of(verdict.findings, [](const Finding& one) { return one.path.empty(); });
-    for (const git::ChangedFile* file : verdict.batch.files) {
-      if (verdict.findings.empty() ||
-          (is_per_file && find_by(verdict.findings, file->path, &Finding::path) == nullptr)) {
-        const Keys& keys = keys_.at({&linter, file});
-        passed.push_back(verdict.has_old_problems ? keys.against_base : keys.clean);
-      }
-    }
-  }
-
   void collect(std::vector<Verdict>& verdicts) {
     const bool only_warns = change_.kind == Change::Kind::whole_tree && options_.whole_tree == Level::warn;
     const Lazy<std::string> fix([&] {
@@ -193,10 +126,8 @@ class LintCheck {
                       transformed<Strings>(input_.files, [](const auto* file) { return file->path; }),
                       *context_.program);
     });
-    std::vector<Digest> passed;
     for (Verdict& verdict : verdicts) {
       const Linter& linter = *verdict.batch.linter;
-      remember_passes(verdict, passed);
       for (Finding& finding : verdict.findings) {
         if (finding.hint.empty() && !verdict.fixes.empty() &&
             finding.code == linter.finding_code("changes")) {
@@ -213,12 +144,13 @@ class LintCheck {
       }
       append(result_.fixes, std::move(verdict.fixes));
     }
-    if (!passed.empty()) {
-      passes().add(passed);
+    LintData total;
+    for (const auto& [name, counts] : counts_) {
+      total = {total.files + counts.files, total.reused + counts.reused};
     }
     std::ranges::stable_sort(result_.findings, {}, &Finding::path);
-    result_.cached = file_count_ > 0 && reused_count_ == file_count_ && result_.findings.empty();
-    result_.data = RuleData(LintData{file_count_, reused_count_});
+    result_.cached = total.files > 0 && total.reused == total.files && result_.findings.empty();
+    result_.data = RuleData(total);
   }
 
   const RuleInput& input_;
@@ -228,20 +160,11 @@ class LintCheck {
   const git::Repository& repository_ = *change_.repository;
   LinterSelector selector_{repository_, change_.tree};
   Executor executor_{change_, context_, options_.timeout};
-  Lazy<Digest> installed_{[] { return installed_packages(Environment::for_tools()); }};
-  Lazy<Digest> tree_digest_{[this] {
-    Hasher hasher;
-    for (const git::Entry& entry : change_.tree->entries()) {
-      hasher.add(entry.path).add(entry.oid.hex).add(git::octal(entry.mode));
-    }
-    return hasher.digest();
-  }};
+  Passes passes_{input_, executor_};
   std::map<const Linter*, Tool> tools_;
-  std::map<std::pair<const Linter*, const git::ChangedFile*>, Keys> keys_;
-  std::optional<KeySet> passes_;
+  /// By linter.
+  std::map<std::string, LintData> counts_;
   std::set<std::string> seen_;
-  int64_t file_count_ = 0;
-  int64_t reused_count_ = 0;
   Result result_;
 };
 

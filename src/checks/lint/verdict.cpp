@@ -1,5 +1,6 @@
 #include "checks/lint/verdict.hpp"
 
+#include "checks/lint/old_files.hpp"
 #include "engine/base.hpp"
 
 namespace gatehouse::lint {
@@ -23,74 +24,25 @@ Invocation invocation_of(const Batch& batch) {
           transformed<std::vector<git::Entry>>(batch.files, [](const git::Entry* file) { return *file; })};
 }
 
-/// What a base has of the files that a run was given or has reported on.
-class OldFiles {
- public:
-  OldFiles(const Change& change, const git::Oid& base) : tree_(*change.repository, base) {
-    for (const git::ChangedFile& file : *change.files) {
-      for (const git::Entry& origin : file.origins) {
-        if (const git::Entry* old = tree_.find(origin.path); old != nullptr && old->oid == origin.oid) {
-          origins_.emplace(file.path, old);
-          new_paths_.emplace(old->path, file.path);
-        }
-      }
-    }
-  }
-
-  /// Nothing if the base has none of the files.
-  std::optional<Invocation> invocation_for(const Checked& checked) const {
-    const Linter& linter = checked.linter();
-    Invocation invocation{&linter, checked.batch.tool, checked.batch.config, {}};
-    std::map<std::string, std::string> interpreters;
-    for (const git::ChangedFile* file : checked.batch.files) {
-      interpreters[file->path] = file->interpreter;
-    }
-    // A type checker also reports on the modules that its files import.
-    for (const Problem& problem : linter.is_script() ? std::vector<Problem>() : checked.added) {
-      interpreters.try_emplace(problem.finding.path);
-    }
-    for (const auto& [path, interpreter] : interpreters) {
-      const git::Entry* old = origins_.contains(path) ? origins_.at(path) : tree_.find(path);
-      // What is moved here from a place that was not linted has never been accepted.
-      if (old != nullptr && old->is_file() && linter.file_globs.matches(old->path, interpreter)) {
-        invocation.files.push_back({linter.needs_project() ? old->path : path, old->mode, old->oid});
-      }
-    }
-    return invocation.files.empty() && linter.takes_files() ? std::nullopt : std::optional(invocation);
-  }
-
-  void follow_renames(LintRun& run) const {
-    for (Problem& problem : run.problems) {
-      const auto renamed = new_paths_.find(problem.finding.path);
-      if (renamed == new_paths_.end() || renamed->first == renamed->second) {
-        continue;
-      }
-      const auto& [old_path, path] = *renamed;
-      if (run.texts.contains(old_path)) {
-        run.texts[path] = run.texts[old_path];
-      }
-      problem.finding.path = path;
-      problem.finding.message = replace_all(problem.finding.message, old_path, path);
-      problem.finding.fingerprint_key =
-          problem.kind == Problem::Kind::output
-              ? replace_all(problem.finding.fingerprint_key, without_numbers(old_path), without_numbers(path))
-              : problem.finding.fingerprint_key;
-    }
-  }
-
- private:
-  git::Tree tree_;
-  std::map<std::string, const git::Entry*> origins_;
-  std::map<std::string, std::string> new_paths_;
-};
-
 void subtract_base(std::vector<Checked>& all, const Change& change, const git::Oid& base,
-                   Executor& executor) {
-  const Lazy<OldFiles> old_files([&] { return OldFiles(change, base); });
+                   const PathFilter& filter, Executor& executor) {
+  if (std::ranges::all_of(all, [](const Checked& checked) { return checked.added.empty(); })) {
+    return;
+  }
+  OldFiles old_files(change, base, filter);
   std::vector<Checked*> owners;
   std::vector<Invocation> invocations;
   for (Checked& checked : all) {
-    if (auto invocation = checked.added.empty() ? std::nullopt : old_files->invocation_for(checked)) {
+    const Invocation now = invocation_of(checked.batch);
+    Strings paths = now.paths();
+    // A type checker also reports on the modules that its files import.
+    for (const Problem& problem : checked.added) {
+      const std::string& path = problem.finding.path;
+      if (!checked.linter().is_script() && checked.linter().file_globs.matches(path)) {
+        add_missing(paths, {path});
+      }
+    }
+    if (auto invocation = checked.added.empty() ? std::nullopt : old_files.invocation_like(now, paths)) {
       owners.push_back(&checked);
       invocations.push_back(std::move(*invocation));
     }
@@ -98,9 +50,7 @@ void subtract_base(std::vector<Checked>& all, const Change& change, const git::O
   std::vector<LintRun> runs = executor.run(invocations, base);
   for (size_t i = 0; i < owners.size(); ++i) {
     Checked& checked = *owners[i];
-    if (checked.linter().needs_project()) {
-      old_files->follow_renames(runs[i]);
-    }
+    old_files.follow_renames(runs[i]);
     checked.base_fails |= runs[i].exit_code != 0;
     checked.added = new_problems(std::move(checked.added), checked.run, runs[i]);
   }
@@ -122,26 +72,36 @@ bool must_be_split(const Checked& checked) {
          });
 }
 
+bool is_unreadable(const Linter& linter, const Finding& finding) {
+  return std::ranges::any_of(linter.unreadable_codes, [&](const std::string& code) {
+    return finding.code == linter.finding_code(code);
+  });
+}
+
 /// For a run that has failed although it has no new problem. Nothing if its problems are simply old.
 std::optional<Finding> explain_old_failure(const Checked& checked, Executor& executor) {
   const Linter& linter = checked.linter();
   const LintRun& run = checked.run;
-  if (!linter.is_script()) {
-    return checked.has_completed() ? std::nullopt : std::optional(linter_failed(linter, run));
-  }
   const std::string& path = checked.batch.files.front()->path;
+  if (!linter.is_script()) {
+    const bool stopped_at_own_file = std::ranges::all_of(run.problems, [&](const Problem& problem) {
+      return checked.batch.files.size() == 1 && problem.finding.path == path &&
+             is_unreadable(linter, problem.finding);
+    });
+    return checked.has_completed() || stopped_at_own_file ? std::nullopt
+                                                          : std::optional(linter_failed(linter, run));
+  }
   const bool has_crashed = contains(run.output, "Traceback (most recent call last)");
-  if (!has_crashed && (!run.has(Problem::Kind::output) || !run.rewrites.empty() ||
-                       (linter.takes_files() && contains(run.output, path)))) {
+  // A script that lists several problems does not stop at the first.
+  const bool is_complete =
+      std::ranges::count(run.problems, Problem::Kind::reported, &Problem::kind) > 1 || !run.rewrites.empty();
+  if (is_complete && !has_crashed) {
     return std::nullopt;
   }
-  // A script that fails whatever it is given has not looked at the file.
-  const Invocation probe{
-      &linter, checked.batch.tool, checked.batch.config, {{"/dev/null", git::Mode::file, {}}}};
-  const bool works = linter.takes_files() && linter.needs_project()
-                         ? executor.run({&probe, 1}).front().exit_code == 0
-                         : checked.has_completed() && !has_crashed;
-  if (!works) {
+  const bool is_about_files = !has_crashed && (run.has(Problem::Kind::reported) ||
+                                               (linter.takes_files() && contains(run.output, path)));
+  if (!is_about_files && !(linter.takes_files() ? executor.accepts_empty_file(invocation_of(checked.batch))
+                                                : checked.has_completed() && !has_crashed)) {
     return linter_failed(linter, run);
   }
   return Finding{.code = linter.rule_code("already-failing"),
@@ -170,9 +130,7 @@ Verdict verdict_of(const Checked& checked, Executor& executor) {
   }
   for (const Problem& problem : run.problems) {
     const Finding& old = problem.finding;
-    const auto is_its_code = [&](const std::string& code) { return old.code == linter.finding_code(code); };
-    if (std::ranges::any_of(linter.unreadable_codes, is_its_code) &&
-        find_by(findings, old.path, &Finding::path) == nullptr) {
+    if (is_unreadable(linter, old) && find_by(findings, old.path, &Finding::path) == nullptr) {
       findings.push_back(
           {.code = linter.rule_code("not-read"),
            .message = concat(linter.name,
@@ -181,10 +139,21 @@ Verdict verdict_of(const Checked& checked, Executor& executor) {
            .level = Level::warn});
     }
   }
+  for (const std::string& path : run.unread) {
+    findings.push_back(note(linter.rule_code("not-read"),
+                            concat(linter.name, " did not check this file, because it contains a NUL byte")));
+    findings.back().path = path;
+  }
+  const auto is_new_edit = [&checked](const Rewrite& rewrite) {
+    return std::ranges::any_of(checked.added, [&rewrite](const Problem& problem) {
+      return problem.kind == Problem::Kind::edit && problem.finding.path == rewrite.entry.path;
+    });
+  };
+  // The two halves of a rename belong together.
+  const bool renames = std::ranges::any_of(
+      run.rewrites, [&](const Rewrite& one) { return one.deletes() && is_new_edit(one); });
   for (const Rewrite& rewrite : run.rewrites) {
-    if (std::ranges::any_of(checked.added, [&rewrite](const Problem& problem) {
-          return problem.kind == Problem::Kind::edit && problem.finding.path == rewrite.entry.path;
-        })) {
+    if (is_new_edit(rewrite) || (renames && rewrite.creates())) {
       verdict.fixes.push_back(rewrite);
     }
   }
@@ -194,7 +163,7 @@ Verdict verdict_of(const Checked& checked, Executor& executor) {
 }  // namespace
 
 std::vector<Verdict> check_batches(std::vector<Batch> batches, const Change& change, Executor& executor,
-                                   const Globs& excluded) {
+                                   const PathFilter& filter) {
   std::vector<Verdict> verdicts;
   while (!batches.empty()) {
     std::vector<LintRun> runs = executor.run(transformed<std::vector<Invocation>>(batches, invocation_of));
@@ -202,12 +171,12 @@ std::vector<Verdict> check_batches(std::vector<Batch> batches, const Change& cha
     for (size_t i = 0; i < batches.size(); ++i) {
       Checked& checked = all.emplace_back(Checked{std::move(batches[i]), std::move(runs[i])});
       checked.added = filtered<std::vector<Problem>>(checked.run.problems, [&](const Problem& problem) {
-        return !checked.run.blocked && !excluded.matches(problem.finding.path);
+        return !checked.run.blocked && !filter.exclude.matches(problem.finding.path);
       });
     }
     batches.clear();
     for (const git::Oid& base : bases_for(change, BaseFor::content)) {
-      subtract_base(all, change, base, executor);
+      subtract_base(all, change, base, filter, executor);
     }
     for (const Checked& checked : all) {
       if (must_be_split(checked)) {

@@ -21,9 +21,9 @@ struct Verdict {
 };
 
 /// Lints the batches, and then the old versions of those that have problems. A batch may be split, so there
-/// can be more verdicts than batches. Problems in `excluded` files do not count.
+/// can be more verdicts than batches. Problems in files that `filter` excludes do not count.
 std::vector<Verdict> check_batches(std::vector<Batch> batches, const Change& change, Executor& executor,
-                                   const Globs& excluded);
+                                   const PathFilter& filter);
 
 /// Runs the `fix` commands on the files that have new findings.
 void add_fixes(std::vector<Verdict>& verdicts, Executor& executor);
