@@ -10,7 +10,7 @@ prek: 0.5.3
 # A hook has the defaults of its own manifest: entry (else its id), language (else python), args, files, types and so on.
 # It can also have:
 #
-#   before     the keys that were different before a release
+#   before     the keys that were different before a release. Those of `unknown` apply if `rev` names no version
 #   rule       the built-in rule that replaces it, with `settings`
 #   options    for a setting of that rule, the options that give its value
 #   drop       the options that make no difference to that rule. One that ends with "=" takes a value
@@ -133,7 +133,7 @@ repositories:
       ruff-format:
         entry: ruff format --force-exclude
         types_or: [python, pyi, jupyter, markdown]
-        before: {0.16.0: {types_or: [python, pyi, jupyter]}, 0.6.0: {types_or: [python, pyi]}}
+        before: {0.16.0: &no-markdown {types_or: [python, pyi, jupyter]}, unknown: *no-markdown, 0.6.0: {types_or: [python, pyi]}}
   charliermarsh/ruff-pre-commit: *ruff
   psf/black: &black
     package: black[jupyter]

@@ -55,7 +55,7 @@ std::optional<std::string> rival_of_ruff(const PolicyDraft& draft) {
     return BytePattern(concat(R"((?m)^\s*\[(?:tool\.)?)", name, R"(\])")).occurs_in(configs);
   };
   const bool configures_ruff_format = has_section(R"((?:ruff\.)?format)");
-  for (const std::string name : {"black", "yapf", "autopep8"}) {
+  for (std::string name : {"black", "yapf", "autopep8"}) {
     if (contains(draft.imported.commands, name) || has_section(name) ||
         project.has_file(name == "autopep8" ? ".pep8" : ".style." + name) ||
         (!configures_ruff_format && project.requires_package(name))) {

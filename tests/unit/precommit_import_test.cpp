@@ -219,6 +219,7 @@ TEST(ImportedHook, IsPinnedToTheVersionOfItsRevision) {
       {"psf/black", "id: black", "12ab", "{black: 24.1}"},
       {"astral-sh/ruff-pre-commit", "id: ruff", "12ab", "{ruff: 0.9.9}"},
       {"astral-sh/ruff-pre-commit", "id: ruff", "v0.5.0", "files: [*.py, shebang:python*, *.pyi]"},
+      {"astral-sh/ruff-pre-commit", "id: ruff-format", "12ab", "*.pyi, *.ipynb]"},
       {"PyCQA/flake8", "id: flake8", "12ab", "hooks: [flake8]"},
       {"crate-ci/typos", "id: typos", "v1.2.0", "hooks: [typos]"},
   };

@@ -64,7 +64,7 @@ ConfigHook completed_hook(const Node& given, const Node& repo, std::string_view 
         Node::map("", {Node::scalar("language", "python"), Node::scalar("entry", given["id"].text)}));
     hook.keys.overlay(hook.known);
     for (const Node& older : hook.known["before"].children) {
-      if (is_older_release(hook.version, older.key)) {
+      if (older.key == "unknown" ? hook.version.empty() : is_older_release(hook.version, older.key)) {
         hook.keys.overlay(older);
       }
     }
