@@ -69,6 +69,16 @@ std::optional<ProjectFiles::Pin> ProjectFiles::pin_of(std::string_view package) 
       return Pin{std::string(*version), path};
     }
   }
+  const Globs workflows({"/.github/workflows/*.yml", "/.github/workflows/*.yaml"});
+  const BytePattern variable(
+      concat(R"((?im)^\s*)", name, R"([-_]version: *["']?v?(\d+(?:\.\d+)+)["']?(?:$|\s))"));
+  for (const std::string& path : paths_) {
+    for (const BytePattern* pattern : {&variable, &required}) {
+      if (const auto version = workflows.matches(path) ? pattern->find(text_of(path)) : std::nullopt) {
+        return Pin{std::string(*version), path};
+      }
+    }
+  }
   return std::nullopt;
 }
 

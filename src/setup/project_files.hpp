@@ -27,7 +27,8 @@ class ProjectFiles {
     std::string version;
     std::string file;
   };
-  /// The exact version of a Python package that the project's lock or requirements files name.
+  /// The exact version of a Python package that the project's lock or requirements files name, or else its
+  /// CI.
   std::optional<Pin> pin_of(std::string_view package) const;
   /// Whether the project lists a Python package among its own requirements, in any version.
   bool requires_package(std::string_view package) const;

@@ -276,6 +276,8 @@ TEST(ProjectFiles, TellWhichVersionOfAToolTheProjectUses) {
       {"requirements/dev.txt", "# ruff==1.0\r\nruff==2.0\r\n", "2.0"},
       {"pyproject.toml", R"(dev = ["a", "Ruff == 0.3.1"])", "0.3.1"},
       {"pyproject.toml", R"(dev = ["pytest-ruff==1.0", "ruff>=2.0", "ruff==3.1.*"])", ""},
+      {".github/workflows/lint.yml", "env:\n  RUFF_VERSION: \"0.15.10\"\n", "0.15.10"},
+      {".github/workflows/lint.yml", "- run: pip install ruff==0.4.0\n", "0.4.0"},
       {"third_party/a/requirements.txt", "ruff==2.0", ""},
   };
   for (const auto& [path, text, expected] : cases) {
