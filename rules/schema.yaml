@@ -244,7 +244,7 @@ keys:
                     args: {list: true}
                 fix: {list: true, help: The command that corrects the files.}
                 scope: {choices: [project, file], default: project, help: 'Whether it sees the whole project, or only its files and their config.'}
-                input: {choices: [files, none], default: files, help: Whether the names of the files are appended to the command.}
+                input: {choices: [files, text-files, none], default: files, help: Which file names are appended to the command.}
                 start-in: {choices: [root, config], default: root, help: Whether it starts at the root or in the folder of its config file.}
                 batch: {type: integer, help: The largest number of files for one run.}
                 path-prefix: {help: Text to put before each file name.}

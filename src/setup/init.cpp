@@ -1,7 +1,7 @@
 #include "setup/init.hpp"
 
+#include "checks/attribution/credit.hpp"
 #include "engine/changes.hpp"
-#include "exec/uv.hpp"
 #include "kernels/proposal.hpp"
 #include "policy/yaml.hpp"
 #include "setup/init_tools.hpp"
@@ -28,6 +28,20 @@ void suggest_history_rules(const git::Repository& repository, Outline& rules) {
       is_common(Pattern(R"(^(?:feat|fix|build|chore|ci|docs|perf|refactor|style|test)(?:\([^)]*\))?!?: )"))) {
     suggest_rule("subject", "Most recent subjects are Conventional Commits. To require it:")
         .set("conventional", "true");
+  }
+}
+
+/// The rule is on by default, which must not surprise a team that credits such tools today.
+void report_credited_commits(const git::Repository& repository, Strings& report) {
+  const Strings messages = recent_messages(repository, 100);
+  const auto count = std::ranges::count_if(messages, [](const std::string& message) {
+    return !attribution::find_credits(message, AttributionSettings()).empty();
+  });
+  if (count > 0) {
+    report.push_back(
+        concat("The `attribution` rule would have refused ", count, " of the last ",
+               pluralize(messages.size(), "commit"),
+               " for crediting an AI tool. If your team wants that credit, set `attribution: off`."));
   }
 }
 
@@ -140,10 +154,17 @@ void sort_rules(Outline& rules) {
   rules.children.sort([&rank](const Outline& a, const Outline& b) { return rank(a) < rank(b); });
 }
 
-std::string newest_version_if_known(const Context& context, const std::string& package) try {
-  return Uv(context).newest_version(package);
-} catch (const Blocked&) {
-  return "";
+Strings tags_of_commit(const git::Repository& repository, const std::string& address,
+                       const std::string& commit) {
+  constexpr std::string_view prefix = "refs/tags/";
+  Strings tags;
+  for (const auto& [name, oid] :
+       advertised_refs(repository, address).value_or(std::map<std::string, git::Oid>())) {
+    if (name.starts_with(prefix) && oid.hex.starts_with(commit)) {
+      tags.push_back(name.substr(prefix.size(), name.find('^') - prefix.size()));
+    }
+  }
+  return tags;
 }
 
 }  // namespace
@@ -157,7 +178,9 @@ InitialPolicy initial_policy(const git::Repository& repository, const Context& c
                              });
   const PrecommitImport imported = import_precommit_config(
       read_text_file(repository.root() / precommit_config_name, max_yaml_bytes).value_or(""), project,
-      [&context](const std::string& package) { return newest_version_if_known(context, package); });
+      [&repository](const std::string& address, const std::string& commit) {
+        return tags_of_commit(repository, address, commit);
+      });
   PolicyDraft draft{change, project, imported, context, starting_outline(*change.tree, imported)};
   add_format_rule(draft);
   if (imported.hooks.empty()) {
@@ -166,6 +189,7 @@ InitialPolicy initial_policy(const git::Repository& repository, const Context& c
   sort_rules(draft.policy["rules"]);
   add_kernels_rule(draft);
   suggest_history_rules(repository, draft.policy["rules"]);
+  report_credited_commits(repository, draft.messages);
   suggest_gates(*change.tree, draft.policy["gates"]);
   draft.policy.children.remove_if(
       [](const Outline& key) { return key.key == "tools" && key.children.empty(); });

@@ -36,7 +36,6 @@ void tidy_rules(Outline& rules) {
 struct ConfigImporter {
   const std::vector<ConfigHook>& hooks;
   const ProjectFiles& project;
-  const NewestVersion& newest_version;
   /// The names in the `pre-commit` rule. Each selects every hook that has it as its id or its alias.
   Strings for_prek{};
   /// Why a hook needs prek, by its position.
@@ -65,7 +64,7 @@ struct ConfigImporter {
         continue;
       }
       try {
-        HookDraft draft{hook, project, newest_version, policy, !has_unconditional, {hook.id(), "", ""}};
+        HookDraft draft{hook, project, policy, !has_unconditional, {hook.id(), "", ""}};
         way(draft);
         require_valid(draft.policy);
         policy = std::move(draft.policy);
@@ -163,13 +162,9 @@ std::string verdict_on_config(const std::vector<ConfigHook>& hooks, const Precom
 }  // namespace
 
 PrecommitImport import_precommit_config(std::string_view config, const ProjectFiles& project,
-                                        const NewestVersion& newest_version) try {
-  const std::vector<ConfigHook> hooks = read_hooks(config);
-  std::map<std::string, std::string> versions;
-  const NewestVersion asked_once = [&](const std::string& package) {
-    return versions.contains(package) ? versions[package] : versions[package] = newest_version(package);
-  };
-  PrecommitImport result = ConfigImporter{hooks, project, asked_once}.import_all();
+                                        const TagsOfCommit& tags_of) try {
+  const std::vector<ConfigHook> hooks = read_hooks(config, tags_of);
+  PrecommitImport result = ConfigImporter{hooks, project}.import_all();
   for (size_t i = 0; i < hooks.size(); ++i) {
     add_general_notes(hooks[i], result.hooks[i]);
     result.has_fixers |= fixes_files(hooks[i], result.hooks[i]);

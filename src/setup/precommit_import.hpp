@@ -1,5 +1,6 @@
 #pragma once
 
+#include "setup/import/hook.hpp"
 #include "setup/outline.hpp"
 #include "setup/project_files.hpp"
 
@@ -32,11 +33,8 @@ struct PrecommitImport {
   Strings messages{};
 };
 
-/// The newest version of a package on the index. Empty if that cannot be found out.
-using NewestVersion = std::function<std::string(const std::string& package)>;
-
 PrecommitImport import_precommit_config(std::string_view config, const ProjectFiles& project,
-                                        const NewestVersion& newest_version);
+                                        const TagsOfCommit& tags_of);
 
 /// A line for each hook, and then `messages`.
 Strings report_of_import(const PrecommitImport& imported);

@@ -94,7 +94,8 @@ Policy shared_policy(const fs::path& root, const FileTexts& edited = {}) {
   return parse_policy(read(name).value_or(""), name, read);
 }
 
-ToolLock lock_for(const Policy& policy, const ToolLock& kept, const Context& context) {
+/// `problem` is set for the first environment that cannot be resolved. The others still get their entries.
+ToolLock lock_for(const Policy& policy, const ToolLock& kept, const Context& context, std::string& problem) {
   ToolLock lock;
   std::optional<Uv> uv;
   for (const PolicyEnvironment& environment : environments_of(policy)) {
@@ -112,7 +113,7 @@ ToolLock lock_for(const Policy& policy, const ToolLock& kept, const Context& con
         lock[set.name()] = std::move(resolved);
       }
     } catch (const Blocked& error) {
-      throw Blocked(concat("cannot look up ", set.description(), ": ", error.what()));
+      problem = problem.empty() ? concat("cannot look up ", set.description(), ": ", error.what()) : problem;
     }
   }
   return lock;
@@ -177,7 +178,12 @@ void install_tools(const Policy& policy, Context context) {
 
 Strings update_lock(const fs::path& root, const Context& context) {
   const Policy policy = shared_policy(root);
-  return write_lock(root, lock_for(policy, current_lock(root), context));
+  std::string problem;
+  Strings messages = write_lock(root, lock_for(policy, current_lock(root), context, problem));
+  if (!problem.empty()) {
+    messages.push_back(concat(lock_file_name, " is not complete: ", problem, '.'));
+  }
+  return messages;
 }
 
 Strings update_tools(const fs::path& root, const Strings& names, const Context& context) {
@@ -220,7 +226,11 @@ Strings update_tools(const fs::path& root, const Strings& names, const Context& 
       kept.erase(environment.packages.name());
     }
   }
-  const ToolLock lock = lock_for(after, kept, context);
+  std::string problem;
+  const ToolLock lock = lock_for(after, kept, context, problem);
+  if (!problem.empty()) {
+    throw Blocked(problem);
+  }
   for (const auto& [file, text] : edited) {
     replace_file(root / file, text);
   }

@@ -22,7 +22,7 @@ std::vector<PolicyEnvironment> environments_of(const Policy& policy);
 void install_tools(const Policy& policy, Context context);
 
 /// Adds the missing entries to the lock file in `root`, and removes those that are not needed. Returns
-/// sentences that say what has changed. Throws Blocked.
+/// sentences that say what has changed, and what could not be looked up.
 Strings update_lock(const fs::path& root, const Context& context);
 
 /// Raises the pins of these packages or tools, or else all pins, and the versions in the lock file. The

@@ -23,6 +23,29 @@ class PrecommitImport : public Sandbox {
   }
 };
 
+TEST_F(PrecommitImport, ACommitHashIsPinnedToTheVersionOfItsTag) {
+  const std::string commit = ok(R"(git init -q ../astral-sh/ruff-pre-commit; cd ../astral-sh/ruff-pre-commit
+    git commit -qm One --allow-empty; git tag -am Release v0.12.8; git rev-parse HEAD
+    git commit -qm Two --allow-empty; git tag v0.13.0)");
+  EXPECT_THAT(init_from(concat("repos: [{repo: ", top().native(), "/astral-sh/ruff-pre-commit, rev: '",
+                               commit, "', hooks: [{id: ruff-check}]}]")),
+              accepted());
+  EXPECT_THAT(read(".gatehouse.yaml"), HasSubstr("ruff: 0.12.8"));
+}
+
+TEST_F(PrecommitImport, AScriptForTextGetsNoBinaryFile) {
+  init_from(
+      "repos: [{repo: local, hooks: [{id: a, name: a, entry: 'false', language: system, types: [text], "
+      "files: ^a}]}]");
+  EXPECT_THAT(check_staged("a.bin", std::string(3, '\0')), accepted());
+  EXPECT_THAT(check_staged("a.txt", "a\n"), exits(1, {"lint/a/failed"}));
+}
+
+TEST_F(PrecommitImport, SaysThatCreditWillBeRefused) {
+  ok("git init -q; git commit -q --allow-empty -m " + credited);
+  EXPECT_THAT(init_from(""), exits(0, {"would have refused 1 of the last 2 commits"}));
+}
+
 TEST_F(PrecommitImport, RulesKeepTheirPathsAndArguments) {
   EXPECT_THAT(init_from(R"(exclude: ^src/gen/
 repos:
@@ -92,7 +115,7 @@ TEST_F(PrecommitImport, ThePolicyDoesNotDependOnWhatThisMachineHas) {
   - {repo: github.com/pre-commit/mirrors-clang-format, rev: v99.1.0, hooks: [{id: clang-format}]}
   - {repo: github.com/astral-sh/ruff-pre-commit, rev: v0.12.0, hooks: [{id: ruff-check}]}
 )"),
-              exits(0, {".gatehouse.lock was not written", "gatehouse tools install"}));
+              exits(0, {".gatehouse.lock is not complete", "gatehouse tools install"}));
   const std::string policy = read(".gatehouse.yaml");
   EXPECT_THAT(policy,
               testing::AllOf(HasSubstr("clang-format: 99.1.0"), HasSubstr("formatters: [clang-format]"),

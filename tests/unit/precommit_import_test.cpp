@@ -32,8 +32,10 @@ PrecommitImport imported_from(const std::string& config) {
                     {"sub/setup.cfg", ""},
                     {"package.json", R"({"devDependencies": {"prettier": "3"}})"},
                     {"uv.lock", "[[package]]\r\nname = \"black\"\r\nversion = \"24.1\"\r\n"}});
-  return import_precommit_config(config, project,
-                                 [](const std::string& package) { return package == "ruff" ? "0.9.9" : ""; });
+  return import_precommit_config(
+      config, project, [](const std::string& repository, const std::string& /*commit*/) {
+        return contains(repository, "ruff") ? Strings{"v0.9", "v0.9.9", "latest"} : Strings{};
+      });
 }
 
 /// The policy on one line, as it is read back.
@@ -73,7 +75,7 @@ TEST(ImportedHook, GetsTheSameFiles) {
   };
   for (const auto& [top_level, hook, expected] : cases) {
     const auto hooks =
-        read_hooks(concat(top_level, '\n', config_of("local", concat("id: a, entry: a, ", hook))));
+        read_hooks(concat(top_level, '\n', config_of("local", concat("id: a, entry: a, ", hook))), {});
     const FileSelection files = files_of(hooks.at(0), project_with({}));
     const PathFilter filter{Globs(files.paths), Globs(files.all_excluded())};
     Views paths{"a.c", "a.py", "src/a.py", "src/a.json", "src/gen/b.py", "b.swift", "run"};
@@ -197,7 +199,6 @@ TEST(ImportedHook, GoesToPrekIfItWouldChangeItsMeaning) {
       {"local", "id: a, entry: a, stages: [post-merge]", "no git hook for the stage post-merge"},
       {"local", "id: a, entry: a, stages: [commit-msg]", "only at the stage commit-msg"},
       {"local", "id: a, entry: a, language: node", "the language node"},
-      {"local", "id: a, entry: a, types: [text]", "only text files"},
       {"local", "id: a, entry: a, files: b, always_run: true", "none of its files"},
       {"local", "id: a, language: pygrep, entry: 'x*'", "matches an empty line"},
       {"local", "id: a, language: pygrep, entry: x, args: [--negate]", "no setting for --negate"},

@@ -33,7 +33,7 @@ struct Linter : LintSettings::Define {
   std::string finding_code(std::string_view kind) const { return concat(rule, '/', name, '/', kind); }
   /// Only its exit code is known to mean anything.
   bool is_script() const { return !finding_pattern; }
-  bool takes_files() const { return input == Input::files; }
+  bool takes_files() const { return input != Input::none; }
   bool needs_project() const { return scope == Scope::project || !takes_files(); }
   /// A command that gets no file names can also be broken by a deletion, or by a link.
   bool accepts(const git::Entry& entry) const { return entry.is_file() || takes_any_path || !takes_files(); }

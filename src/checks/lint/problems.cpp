@@ -174,8 +174,14 @@ std::vector<Problem> new_problems(std::vector<Problem> problems, const LintRun& 
 }
 
 std::vector<Finding> findings_of(const std::vector<Problem>& problems, const LintRun& run) {
+  // A program that rewrites a file usually fails for that reason.
+  const bool has_edit = std::ranges::any_of(
+      problems, [](const Problem& one) { return one.kind == Problem::Kind::edit && one.finding.is_error(); });
   std::vector<Finding> findings;
   for (const auto& [kind, finding, amount] : problems) {
+    if (kind == Problem::Kind::output && has_edit) {
+      continue;
+    }
     if (kind != Problem::Kind::reported && !findings.empty() && findings.back().code == finding.code &&
         findings.back().path == finding.path) {
       findings.back().fingerprint_key += '\n' + finding.fingerprint_key;

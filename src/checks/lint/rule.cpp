@@ -87,6 +87,9 @@ class LintCheck {
     }
     for (auto& [name, group] : groups) {
       group.tool = tool;
+      if (linter.input == Linter::Input::text_files) {
+        drop_binary_files(group);
+      }
       counts_[linter.name].files += std::ssize(group.files);
       counts_[linter.name].reused += static_cast<int64_t>(passes_.drop_passed_files(group));
       const size_t count = group.files.size();
@@ -101,6 +104,13 @@ class LintCheck {
       }
     }
     return batches;
+  }
+
+  void drop_binary_files(Batch& batch) const {
+    std::vector<const git::ChangedFile*> texts;
+    repository_.read_texts(transformed<git::Oids>(batch.files, [](const auto* file) { return file->oid; }),
+                           [&](size_t i, std::string_view /*text*/) { texts.push_back(batch.files[i]); });
+    batch.files = std::move(texts);
   }
 
   const Tool* tool_for(const Linter& linter) try {

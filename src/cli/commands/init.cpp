@@ -15,14 +15,6 @@ struct InitOptions : CommonOptions {
   bool force = false;
 };
 
-/// The policy is the same whether or not the index can be reached.
-Strings write_lock_file(const fs::path& root, const Context& context) try {
-  return setup::update_lock(root, context);
-} catch (const Blocked& error) {
-  return {concat(lock_file_name, " was not written: ", error.what(), ". To write it later, run `",
-                 *context.program, " tools install`.")};
-}
-
 Record hook_record(const setup::ImportedHook& hook) {
   return {{"id", hook.id}, {"becomes", hook.becomes}, {"name", hook.name}, {"note", join(hook.notes, " ")}};
 }
@@ -36,7 +28,7 @@ ExitCode init_command(const InitOptions& options) {
   const Context context = user_context(options.called_as);
   setup::InitialPolicy policy = setup::initial_policy(repository, context);
   AtomicFile(file, policy.text).commit();
-  append(policy.messages, write_lock_file(repository.root(), context));
+  append(policy.messages, setup::update_lock(repository.root(), context));
   policy.messages.push_back(
       concat("Wrote ", policy_file_name, ". Read and commit it, then run `", *context.program, " install`."));
   if (options.format != "json") {

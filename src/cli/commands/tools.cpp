@@ -15,13 +15,6 @@ struct ToolsOptions : CommonOptions {
   Strings names;
 };
 
-/// Tools that are installed keep working without a network, so a failure here only counts if one is missing.
-Strings lock_if_possible(const fs::path& root, const Context& context) try {
-  return setup::update_lock(root, context);
-} catch (const Blocked& error) {
-  return {concat(lock_file_name, " was left as it is: ", error.what(), '.')};
-}
-
 ExitCode tools_command(const ToolsOptions& options) {
   if (!options.names.empty() && options.action != "update") {
     throw UsageError("only `tools update` takes the names of tools; leave them out");
@@ -29,7 +22,7 @@ ExitCode tools_command(const ToolsOptions& options) {
   const fs::path root = working_repository().root();
   Context context = user_context(options.called_as);
   const Strings messages = options.action == "update"    ? setup::update_tools(root, options.names, context)
-                           : options.action == "install" ? lock_if_possible(root, context)
+                           : options.action == "install" ? setup::update_lock(root, context)
                                                          : Strings{};
   const Policy policy = working_policy(root);
   context.pins = policy.pins;

@@ -103,7 +103,7 @@ Strings triggers_of(const ConfigHook& hook) {
 }
 
 /// The `files` of a linter. The config's top-level `exclude` goes to the rule if it can.
-Strings linter_files(HookDraft& draft, bool skips_binary_files) {
+Strings linter_files(HookDraft& draft) {
   const ConfigHook& hook = draft.hook;
   if (hook.always_runs() && !hook.takes_files()) {
     return {"*"};
@@ -112,9 +112,6 @@ Strings linter_files(HookDraft& draft, bool skips_binary_files) {
   Strings files = selection.as_one_list();
   if (hook.always_runs() && files != Strings{"*"}) {
     throw NotImportable("it also has to run when none of its files has changed");
-  }
-  if (selection.needs_text && !skips_binary_files && hook.takes_files()) {
-    throw NotImportable("it takes only text files, and a script of the `lint` rule gets binary files too");
   }
   if (draft.may_exclude_in_lint_rule) {
     draft.rule("lint").set_if_any("exclude", selection.excluded_everywhere);
@@ -167,8 +164,7 @@ void import_linter(HookDraft& draft, const KnownCommand& command) {
   const Strings arguments = remaining_arguments(command, builtin.command);
   definition.set_if_any("args", arguments);
   add_files_to_read(definition, builtin.reads, arguments, draft.project);
-  // Only scripts are given binary files.
-  if (const Strings files = linter_files(draft, true); !has_same_items(files, builtin.files)) {
+  if (const Strings files = linter_files(draft); !has_same_items(files, builtin.files)) {
     definition.set_list("files", files);
   }
   if (!draft.hook.takes_files()) {
@@ -313,9 +309,11 @@ void import_as_script(HookDraft& draft) {
   definition.set_list("command", {});
   const bool reads_only_its_files =
       hook.known["scope"].text == "file" && hook.takes_files() && !names_a_folder(command, draft.project);
-  definition.set_list("files", linter_files(draft, reads_only_its_files));
+  definition.set_list("files", linter_files(draft));
   if (!hook.takes_files()) {
     definition.set("input", "none");
+  } else if (!reads_only_its_files && files_of(hook, draft.project).needs_text) {
+    definition.set("input", "text-files");
   }
   if (reads_only_its_files) {
     definition.set("scope", "file");

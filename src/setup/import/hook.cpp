@@ -47,11 +47,25 @@ Node known_by_id(const std::string& id) {
   return {};
 }
 
-ConfigHook completed_hook(const Node& given, const Node& repo, std::string_view text) {
+std::string version_of(const Node& repo, std::string_view text, const TagsOfCommit& tags_of) {
+  const std::string& address = repo["repo"].text;
+  const std::string& rev = repo["rev"].text;
+  std::string version = release_of(rev, text);
+  if (version.empty() && !rev.empty() && is_hexadecimal(rev) &&
+      precommit_data()["repositories"][repository_name(address)]["package"]) {
+    for (const std::string& tag : tags_of(address, rev)) {
+      // A tag such as v1.2 moves, and the full version does not.
+      version = std::ranges::max(version, release_of(tag, ""), {}, &std::string::size);
+    }
+  }
+  return version;
+}
+
+ConfigHook completed_hook(const Node& given, const Node& repo, const std::string& version) {
   ConfigHook hook;
   hook.repo = repo["repo"].text;
   hook.rev = repo["rev"].text;
-  hook.version = release_of(hook.rev, text);
+  hook.version = version;
   const Node& repository = precommit_data()["repositories"][repository_name(hook.repo)];
   hook.known = hook.repo == "local" && !given["entry"] ? known_by_id(given["id"].text)
                                                        : repository["hooks"][given["id"].text];
@@ -124,15 +138,16 @@ std::string ConfigHook::python_version() const {
   return std::string(language() == "python" ? Pattern(R"(3\.\d+)").find(wanted.text).value_or("") : "");
 }
 
-std::vector<ConfigHook> read_hooks(std::string_view text) {
+std::vector<ConfigHook> read_hooks(std::string_view text, const TagsOfCommit& tags_of) {
   const Node root = parse_yaml(text, std::string(precommit_config_name));
   Node top_level = root;
   std::erase_if(top_level.children, [](const Node& child) { return child.key == "repos"; });
   std::vector<ConfigHook> hooks;
   for (const Node& repo : root["repos"].children) {
+    const std::string version = version_of(repo, text, tags_of);
     for (const Node& given : repo["hooks"].children) {
       if (!given["id"].text.empty()) {
-        hooks.push_back(completed_hook(given, repo, text));
+        hooks.push_back(completed_hook(given, repo, version));
         hooks.back().config = top_level;
       }
     }

@@ -4,9 +4,13 @@
 
 #include <stdexcept>
 
+#include <functional>
 #include "policy/node.hpp"
 
 namespace gatehouse::setup {
+
+/// The tags that a repository has for a commit, whose hash may be abbreviated. Empty if it cannot be asked.
+using TagsOfCommit = std::function<Strings(const std::string& repository, const std::string& commit)>;
 
 /// The contents of rules/pre-commit.yaml.
 const Node& precommit_data();
@@ -49,7 +53,7 @@ struct ConfigHook {
 };
 
 /// Throws UsageError if `text` is not YAML.
-std::vector<ConfigHook> read_hooks(std::string_view text);
+std::vector<ConfigHook> read_hooks(std::string_view text, const TagsOfCommit& tags_of);
 
 /// `arguments` without these options. One that ends with "=" takes a value, which is removed too.
 Strings without_options(const Strings& arguments, const Strings& options);

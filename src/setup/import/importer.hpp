@@ -12,7 +12,6 @@ namespace gatehouse::setup {
 struct HookDraft {
   const ConfigHook& hook;
   const ProjectFiles& project;
-  const NewestVersion& newest_version;
   Outline policy;
   /// A linter that runs on every change cannot sit below a rule that excludes some paths.
   bool may_exclude_in_lint_rule = true;

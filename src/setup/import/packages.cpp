@@ -18,13 +18,13 @@ std::string version_of_hook(HookDraft& draft) {
   }
   const std::string package = package_name(hook.package);
   const auto pin = draft.project.pin_of(package);
-  const std::string version = pin ? pin->version : draft.newest_version(package);
-  if (version.empty()) {
-    throw NotImportable("its `rev` names no version, and the package index could not be asked for one");
+  // Any other version would refuse code that the team's accepts.
+  if (!pin) {
+    throw NotImportable("its `rev` names no version, and no tag was found for it");
   }
-  draft.outcome.notes.push_back(concat("Its `rev` names no version, so ", package, " is pinned to ", version,
-                                       pin ? ", as in " + pin->file : ", which is the newest", '.'));
-  return version;
+  draft.outcome.notes.push_back(concat("Its `rev` names no version, so ", package, " is pinned to ",
+                                       pin->version, ", as in ", pin->file, '.'));
+  return pin->version;
 }
 
 std::string extras_of(const std::string& requirement) {
