@@ -359,6 +359,15 @@ TEST_F(PreCommitRule, AHookSeesDeletionsAndTheBranch) {
   EXPECT_THAT(sh("git switch -qc frozen; git commit -qm Add"), refused("pre-commit/b/failed"));
 }
 
+TEST_F(PreCommitRule, AMovedFileIsNotCheckedAgainThroughALink) {
+  write(".pre-commit-config.yaml",
+        "repos: [{repo: local, hooks: [{id: a, name: a, entry: BAD, language: pygrep, exclude: ^new}]}]");
+  write("old/a.txt", "BAD\n");
+  start("rules: {pre-commit: {hooks: [a]}}");
+  EXPECT_THAT(sh("git mv old new; ln -s new old; git add old; gatehouse check --staged"),
+              exits(0, {"pre-commit: passed"}));
+}
+
 TEST_F(PreCommitRule, AHookThatCannotRunBlocks) {
   write(".pre-commit-config.yaml",
         "repos: [{repo: local, hooks: [{id: a, name: a, entry: no-such-program, language: system}]}]");

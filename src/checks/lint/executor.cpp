@@ -132,15 +132,15 @@ std::vector<LintRun> Executor::run(std::span<const Invocation> invocations,
   std::vector<LintRun> runs(invocations.size());
   std::optional<ProjectCopy> project;
   const git::Oid commit = in_project.empty() ? git::Oid() : commit_for(invocations, base);
-  const auto open_project = [&](std::span<const size_t> users) {
+  const auto open_project = [&] {
     project.reset();
     project.emplace(change_, context_, commit, base.has_value(), timeout_);
-    for (const size_t user : users) {
-      runs[user] = blocked_on_error(invocations[user], [&] {
-        project->prepare(invocations[user]);
-        return LintRun();
-      });
-    }
+  };
+  const auto prepare = [&](size_t i) {
+    runs[i] = blocked_on_error(invocations[i], [&] {
+      project->prepare(invocations[i]);
+      return LintRun();
+    });
   };
   const auto run_one = [&](size_t i) {
     if (runs[i].blocked) {
@@ -152,16 +152,22 @@ std::vector<LintRun> Executor::run(std::span<const Invocation> invocations,
     });
   };
   if (!in_project.empty()) {
-    open_project(in_project);
+    open_project();
+    std::ranges::for_each(in_project, prepare);
   }
   parallel_for(order.size(), [&](size_t position) { run_one(order[position]); });
 
   // Few runs write anything. If one has, the others may have read that, so each is repeated alone.
-  const bool is_touched = project && project->is_touched();
+  bool is_touched = project && project->is_touched();
+  const bool must_repeat = is_touched && in_project.size() > 1;
   for (const size_t i : in_project) {
-    if (is_touched && in_project.size() > 1) {
-      open_project({&i, 1});
+    if (must_repeat) {
+      if (is_touched) {
+        open_project();
+      }
+      prepare(i);
       run_one(i);
+      is_touched = project->is_touched();
     }
     if (is_touched) {
       runs[i].rewrites = project->rewrites();

@@ -36,6 +36,10 @@ Strings arguments_of(const Invocation& invocation, const Site& site) {
   }
   const std::string start = start_folder(invocation);
   for (const git::Entry& file : linter.takes_files() ? invocation.files : std::vector<git::Entry>()) {
+    // A deleted path must not be followed through a link that has replaced its folder.
+    if (file.mode == git::Mode::absent && is_present(site.folder / file.path)) {
+      continue;
+    }
     // Paths are plain, as scripts and lists of exceptions expect, unless they could be read as options.
     const std::string path = start.empty() || file.path.starts_with('/')
                                  ? file.path

@@ -19,7 +19,8 @@ void wait_for_next_second(const fs::path& folder, bool /*was_killed*/) {
   using namespace std::chrono_literals;
   std::error_code never;
   const auto written = fs::last_write_time(folder.parent_path() / last_write_file, never);
-  if (!never && fs::exists(folder.parent_path() / "caches")) {
+  const auto is_used = [](const fs::path& cache) { return fs::exists(cache / "data"); };
+  if (!never && std::ranges::any_of(list_folder(folder.parent_path() / "caches"), is_used)) {
     const auto left =
         std::chrono::floor<std::chrono::seconds>(written) + 1020ms - fs::file_time_type::clock::now();
     std::this_thread::sleep_for(std::min<std::chrono::nanoseconds>(left, 1020ms));
@@ -115,7 +116,7 @@ void ProjectCopy::prepare(const Invocation& invocation) {
             {{"{compile-commands}", copy_compile_commands(linter)}},
             timeout_,
             &snapshot_.lock()};
-  if (uses(linter, "{cache}")) {
+  if (uses(linter, "{cache}") || linter.is_script()) {
     const Digest name = Hasher().add(linter.name).add(invocation.config->folder.value_or("")).digest();
     const fs::path cache = own_folder("caches") / name.hex.substr(0, 16);
     if (context_.starts_clean || read_file(cache / "tool") != invocation.tool->identity()) {
@@ -123,6 +124,8 @@ void ProjectCopy::prepare(const Invocation& invocation) {
       write_file(cache / "tool", invocation.tool->identity());
     }
     site.placeholders["{cache}"] = cache / "data";
+    // Many scripts call mypy, which is several times slower without its cache.
+    site.environment.set("MYPY_CACHE_DIR", (cache / "data").native());
   }
   sites_.emplace(std::pair(&linter, invocation.config), std::move(site));
 }
@@ -132,12 +135,11 @@ LintRun ProjectCopy::run(const Invocation& invocation) const {
 }
 
 bool ProjectCopy::is_touched() {
-  has_written_ = git::is_checkout_touched(checkout_, snapshot_.commit());
+  has_written_ = has_written_ || git::is_checkout_touched(checkout_, snapshot_.commit());
   return has_written_;
 }
 
 std::vector<Rewrite> ProjectCopy::rewrites() {
-  has_written_ = true;
   const git::ScratchIndex index(checkout_);
   index.copy_from(checkout_.git_dir() / "index");
   index.add_working_files();
