@@ -113,42 +113,12 @@ class OutlineWriter {
     if (node.kind == Outline::Kind::map) {
       return concat(head, '\n', block(node, indent + "  "));
     }
-    const bool has_long_item = std::ranges::any_of(
-        node.values, [](const std::string& item) { return item.size() >= shortest_anchored_text; });
-    return holds_paths(node) && has_long_item ? block_list(node, head, indent) : wrapped_list(node, head);
-  }
-
-  std::string block_list(const Outline& list, const std::string& head, const std::string& indent) {
-    std::string text = concat(trim_end(concat(head, ' ', list_mark(list))), '\n');
-    for (const std::string& item : items(list)) {
+    // YAML formatters disagree on how to wrap a list in brackets, and the project's own will check this file.
+    std::string text = concat(trim_end(concat(head, ' ', list_mark(node))), '\n');
+    for (const std::string& item : items(node)) {
       text += concat(indent, "  - ", item, '\n');
     }
     return text;
-  }
-
-  /// An option stays on the same line as its value.
-  std::string wrapped_list(const Outline& list, const std::string& key) {
-    const std::string head(trim_end(concat(key, ' ', list_mark(list))));
-    Strings groups;
-    bool takes_value = false;
-    for (const std::string& item : items(list)) {
-      if (takes_value && !item.starts_with('-')) {
-        groups.back() += ", " + item;
-      } else {
-        groups.push_back(item);
-      }
-      takes_value = item.starts_with('-') && !contains(item, "=");
-    }
-    Strings lines;
-    for (const std::string& group : groups) {
-      if (lines.empty() || head.size() + lines.back().size() + group.size() + 5 > policy_width) {
-        lines.push_back(group);
-      } else {
-        lines.back() += ", " + group;
-      }
-    }
-    const std::string margin = Pattern("[^#]").replace_all(head, " ");
-    return concat(head, " [", join(lines, concat(",\n", margin, "  ")), "]\n");
   }
 
   std::map<Strings, int> uses_;
