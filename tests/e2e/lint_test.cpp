@@ -368,6 +368,14 @@ TEST_F(PreCommitRule, AMovedFileIsNotCheckedAgainThroughALink) {
               exits(0, {"pre-commit: passed"}));
 }
 
+TEST_F(PreCommitRule, AHookThatCannotBeFetchedHidesNoOther) {
+  write(".pre-commit-config.yaml", R"(repos: [{repo: /not/there, rev: v1, hooks: [{id: a}]},
+    {repo: local, hooks: [{id: b, name: b, entry: 'false', language: system}]}])");
+  start("rules: {pre-commit: {hooks: [a, b]}}");
+  EXPECT_THAT(sh("touch x; git add x; gatehouse check --staged"),
+              exits(1, {"could not fetch the hook a", "pre-commit/b/failed"}));
+}
+
 TEST_F(PreCommitRule, AHookThatCannotRunBlocks) {
   write(".pre-commit-config.yaml",
         "repos: [{repo: local, hooks: [{id: a, name: a, entry: no-such-program, language: system}]}]");

@@ -115,6 +115,17 @@ TEST_F(Tools, AScriptHasItsOwnPackages) {
   EXPECT_THAT(commit_bad(), refused("helper is 1.0"));
 }
 
+TEST_F(Tools, UvRunUsesTheUsersEnvironmentWithTheStagedCode) {
+  publish("helper 1.0 2025-01-01");
+  write(".gitignore", ".venv\n");
+  write("pyproject.toml", "[project]\nname = 'mine'\nversion = '1'\ndependencies = ['unpublished']\n");
+  write("src/mine.py", "STATE = 'staged'\n");
+  write("check.py", "import helper, mine\nraise SystemExit(mine.STATE + ' with ' + helper.VERSION)\n");
+  start("rules: {lint: {define: {mine: {command: [uv, run, python, check.py], files: ['*.txt']}}}}");
+  ok(R"(uv venv -q; uv pip install -qp .venv helper; echo "$PWD/src" > "$(echo .venv/lib/*/site-packages)/mine.pth")");
+  EXPECT_THAT(commit_bad("sed -i s/staged/working/ src/mine.py; "), refused("staged with 1.0"));
+}
+
 TEST_F(Tools, WhatCannotBeInstalledBlocksWithARemedy) {
   publish("checker 2.0 2025-01-10");
   publish("checker 3.0 sdist");

@@ -41,6 +41,11 @@ std::string Passes::batch_key(const Batch& batch) const {
   if (!linter.needs_project()) {
     return hasher.add(batch.config->fingerprint()).digest().hex;
   }
+  if (const auto environment = linter.is_script() ? project_environment(root) : std::nullopt) {
+    for (const fs::path& folder : site_packages_of(*environment)) {
+      hasher.add(change_stamp(folder));
+    }
+  }
   const auto database = compile_commands_for(linter, root);
   hasher.add(database ? file_identity(*database) : "").add(input_.policy.yaml["tools"].fingerprint());
   // A script may ask git for the difference to the base.

@@ -13,7 +13,8 @@ Strings globs_of(const pre_commit::Hook& hook) try {
 }
 
 /// Each hook is a linter whose command is prek. Nothing if it has no stage that gets files.
-std::optional<lint::Linter> linter_for(const pre_commit::Hook& hook, const RuleInput& input) {
+std::optional<lint::Linter> linter_for(const pre_commit::Hook& hook, const RuleInput& input,
+                                       Result& problems) {
   LintSettings::Define definition;
   definition.name = hook.name;
   const Strings globs = globs_of(hook);
@@ -24,7 +25,8 @@ std::optional<lint::Linter> linter_for(const pre_commit::Hook& hook, const RuleI
           input.files, [&selected](const git::ChangedFile* file) { return selected.matches(file->path); })) {
     return std::nullopt;
   }
-  const Strings stages = input.context.runs(hook.full_id()) ? stages_of(hook, input) : Strings{"pre-commit"};
+  const Strings stages =
+      input.context.runs(hook.full_id()) ? stages_of(hook, input, problems) : Strings{"pre-commit"};
   const Strings wanted{"pre-commit", "pre-push", "pre-merge-commit", "manual"};
   const auto stage = std::ranges::find_first_of(wanted, stages);
   if (stage == wanted.end()) {
@@ -44,15 +46,16 @@ std::optional<lint::Linter> linter_for(const pre_commit::Hook& hook, const RuleI
 }
 
 Result check_pre_commit(const RuleInput& input, const PreCommitSettings& settings) {
+  Result others = pre_commit::check_messages(input, settings);
   std::vector<lint::Linter> linters;
   for (const pre_commit::Hook& hook :
        pre_commit::find_hooks(settings, *input.change.repository, *input.change.tree)) {
-    if (auto linter = linter_for(hook, input)) {
+    if (auto linter = linter_for(hook, input, others)) {
       linters.push_back(std::move(*linter));
     }
   }
   Result result = run_linters(input, linters, {settings.whole_tree, settings.timeout});
-  append(result.findings, pre_commit::check_messages(input, settings).findings);
+  append(result.findings, others.findings);
   return result;
 }
 

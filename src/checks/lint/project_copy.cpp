@@ -34,6 +34,12 @@ Revision revision_of(const Change& change, const git::Oid& commit, bool is_base)
 
 }  // namespace
 
+std::optional<fs::path> project_environment(const fs::path& checkout) {
+  const std::string_view chosen = env_value("UV_PROJECT_ENVIRONMENT");
+  const fs::path folder = checkout / (chosen.empty() ? ".venv" : chosen);
+  return fs::exists(folder / "pyvenv.cfg") ? std::optional(folder) : std::nullopt;
+}
+
 std::string branch_of(const Change& change) {
   return change.kind == Change::Kind::staged ? current_branch(*change.repository) : "";
 }
@@ -107,9 +113,14 @@ void ProjectCopy::prepare(const Invocation& invocation) {
   Environment environment = linter.is_script() && linter.rule == LintSettings::id
                                 ? with_pinned_tools(context_, Environment::for_tools())
                                 : Environment::for_tools();
-  // `uv run` needs an environment that lasts, and must not point the user's own at the snapshot.
-  environment.set("UV_PROJECT_ENVIRONMENT", own_folder("uv-environment").native())
-      .set("GATEHOUSE_ROOT", root.native());
+  // `uv run` must not point the user's environment at the snapshot. Without one, it gets one that lasts.
+  if (const auto users = project_environment(root); users && linter.is_script()) {
+    environment.set("UV_PROJECT_ENVIRONMENT", users->native()).set("UV_NO_SYNC", "1");
+    links.push_back(*users);
+  } else {
+    environment.set("UV_PROJECT_ENVIRONMENT", own_folder("uv-environment").native());
+  }
+  environment.set("GATEHOUSE_ROOT", root.native());
   Site site{snapshot_.folder(),
             snapshot_.tree(),
             snapshot_.redirect(environment, links),

@@ -5,6 +5,10 @@
 
 namespace gatehouse::lint {
 
+/// The virtual environment that `uv run` uses in the user's checkout, if it exists. It may have packages that
+/// no lock file names, as PyTorch often is.
+std::optional<fs::path> project_environment(const fs::path& checkout);
+
 /// The branch that a script sees. Empty except at a commit, where a script may refuse a branch.
 std::string branch_of(const Change& change);
 

@@ -124,7 +124,7 @@ std::vector<Hook> find_hooks(const PreCommitSettings& settings, const git::Repos
   throw Blocked(error.what());
 }
 
-Strings stages_of(const Hook& hook, const RuleInput& input) {
+Strings stages_of(const Hook& hook, const RuleInput& input, Result& result) try {
   if (!hook.stages.empty()) {
     return hook.stages;
   }
@@ -145,6 +145,11 @@ Strings stages_of(const Hook& hook, const RuleInput& input) {
                  "; try again with a network, or skip it once with GATEHOUSE_SKIP=", hook.full_id()));
     }
   });
+} catch (const Blocked& error) {
+  if (find_by(result.findings, error.what(), &Finding::message) == nullptr) {
+    result.findings.push_back(blocker("pre-commit/blocked", error.what()));
+  }
+  return {};
 }
 
 Strings prek_command(const Hook& hook, std::string_view stage, const Context& context) {
@@ -170,7 +175,7 @@ Result check_messages(const RuleInput& input, const PreCommitSettings& settings)
   std::optional<Snapshot> snapshot;
   for (const Hook& hook : find_hooks(settings, *change.repository, *revision.tree)) {
     // A hook that declares no stages has them all, and is meant for files.
-    const Strings stages = input.context.runs(hook.full_id()) ? stages_of(hook, input) : Strings{};
+    const Strings stages = input.context.runs(hook.full_id()) ? stages_of(hook, input, result) : Strings{};
     if (!includes(stages, "commit-msg") || (hook.stages.empty() && includes(stages, "pre-commit"))) {
       continue;
     }

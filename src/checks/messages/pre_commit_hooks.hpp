@@ -27,8 +27,9 @@ struct Hook {
 std::vector<Hook> find_hooks(const PreCommitSettings& settings, const git::Repository& repository,
                              const git::Tree& tree);
 
-/// The stages at which the hook runs. prek is asked once if the config does not say.
-Strings stages_of(const Hook& hook, const RuleInput& input);
+/// The stages at which the hook runs. prek is asked once if the config does not say. If that fails, there are
+/// none and `result` gets a blocker, so that the other hooks still run.
+Strings stages_of(const Hook& hook, const RuleInput& input, Result& result);
 
 /// Writes the hook's config to the cache, and returns the command that runs the hook at a stage.
 Strings prek_command(const Hook& hook, std::string_view stage, const Context& context);
