@@ -154,6 +154,13 @@ TEST_F(Lint, AnOldFailureOfAScriptHidesNoOtherFile) {
   EXPECT_THAT(check("b.txt", "BAD\n"), exits(1, {"b.txt: mine failed"}));
 }
 
+TEST_F(Lint, AScriptIsGivenOnlyRegularFiles) {
+  write("a.txt", "BAD\n");
+  start_with_script(R"(stat -c %F "$@" >> "$SANDBOX/kinds"; ! grep -q BAD "$@")");
+  EXPECT_THAT(check("a.txt", "BAD\nmore\n"), exits(0, {"lint/already-failing"}));
+  EXPECT_EQ(ok("sort -u ../kinds"), "regular empty file\nregular file");
+}
+
 TEST_F(Lint, AScriptThatCannotWorkIsNoOldFailure) {
   write("a.txt", "a\n");
   start_with_script("[ -z \"$BREAK\" ] || $BREAK");

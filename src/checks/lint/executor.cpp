@@ -108,8 +108,11 @@ git::Oid Executor::commit_for(std::span<const Invocation> invocations,
 bool Executor::accepts_empty_file(Invocation invocation) {
   git::Entry& file = invocation.files.front();
   invocation.files.resize(1);
+  // Not /dev/null, because a script may replace or delete the file that it gets.
+  const TemporaryFolder outside;
   if (invocation.linter->needs_project()) {
-    file.path = "/dev/null";
+    file.path = outside.path() / "empty";
+    write_file(file.path, "");
   } else {
     file.oid = store_blob(*change_.repository, "");
   }

@@ -124,32 +124,37 @@ std::vector<Hook> find_hooks(const PreCommitSettings& settings, const git::Repos
   throw Blocked(error.what());
 }
 
-Strings stages_of(const Hook& hook, const RuleInput& input, Result& result) try {
+Strings stages_of(const Hook& hook, const RuleInput& input, Result& result) {
   if (!hook.stages.empty()) {
     return hook.stages;
   }
-  return input.context.results().get_or_compute(cache_key("prek stages").add(hook.config).digest(), [&] {
-    const ProcessResult reply =
-        find_prek(input.context)
-            .run({.arguments = {"list", "--config", stored_config(hook, input.context),
-                                "--output-format=json", "--color=never"},
-                  .environment = Environment::for_tools().unset("SKIP").unset("PREK_SKIP"),
-                  .folder = input.change.repository->root(),
-                  .timeout = std::chrono::minutes(10)});
+  ProcessResult reply;
+  const auto ask_prek = [&] {
+    reply = find_prek(input.context)
+                .run({.arguments = {"list", "--config", stored_config(hook, input.context),
+                                    "--output-format=json", "--color=never"},
+                      .environment = Environment::for_tools().unset("SKIP").unset("PREK_SKIP"),
+                      .folder = input.change.repository->root(),
+                      .timeout = std::chrono::minutes(10)});
     try {
       return transformed<Strings>(JsonValue::parse(reply.out).items().at(0).at("stages").items(),
                                   &JsonValue::text);
     } catch (const std::exception&) {
       throw Blocked(
-          concat("prek could not fetch the hook ", hook.name, ": ", join(split_words(reply.err), " "),
+          concat("prek could not fetch the hook ", hook.name,
                  "; try again with a network, or skip it once with GATEHOUSE_SKIP=", hook.full_id()));
     }
-  });
-} catch (const Blocked& error) {
-  if (find_by(result.findings, error.what(), &Finding::message) == nullptr) {
-    result.findings.push_back(blocker("pre-commit/blocked", error.what()));
+  };
+  try {
+    return input.context.results().get_or_compute(cache_key("prek stages").add(hook.config).digest(),
+                                                  ask_prek);
+  } catch (const Blocked& error) {
+    if (find_by(result.findings, error.what(), &Finding::message) == nullptr) {
+      result.findings.push_back(blocker("pre-commit/blocked", error.what()));
+      result.findings.back().detail = trim(reply.err);
+    }
+    return {};
   }
-  return {};
 }
 
 Strings prek_command(const Hook& hook, std::string_view stage, const Context& context) {
