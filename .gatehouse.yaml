@@ -4,7 +4,9 @@ rules:
   format: {formatters: [clang-format], versions: {clang-format: '14'}, exclude: &samples [tests/data/, tests/fuzz/seeds/]}
   subject: {}
   pr-title: {}
-  doc-links: {ignore: [src/checks/content/long_lines.cpp, .github/hooks/, .github/copilot-instructions.md]}
+  doc-links:
+    ignore: [src/checks/content/long_lines.cpp, .github/hooks/, .github/copilot-instructions.md, .github/actionlint.yaml,
+             .github/zizmor.yml]
   trailing-whitespace: {exclude: *samples}
   final-newline: {exclude: *samples}
   yaml-syntax: {}

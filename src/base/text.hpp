@@ -16,6 +16,12 @@ namespace gatehouse {
 using Strings = std::vector<std::string>;
 using Views = std::vector<std::string_view>;
 
+/// Joins two lists of arguments.
+inline Strings operator+(Strings left, const Strings& right) {
+  append(left, right);
+  return left;
+}
+
 /// Joins strings and integers into one string.
 template <typename... Parts>
 std::string concat(const Parts&... parts) {

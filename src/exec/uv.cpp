@@ -5,8 +5,6 @@
 namespace gatehouse {
 namespace {
 
-using git::operator+;
-
 constexpr std::chrono::minutes uv_timeout{30};
 /// A lock file should also serve team members whose Python is older than that of its author.
 constexpr const char* oldest_python = "3.10";

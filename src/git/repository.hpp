@@ -41,12 +41,6 @@ std::string oid_lines(const Oids& objects);
 std::string range_lines(const Oids& tips, const Oids& old);
 Oids oids_in_lines(std::string_view reply);
 
-/// Joins two lists of arguments.
-inline Strings operator+(Strings left, const Strings& right) {
-  append(left, right);
-  return left;
-}
-
 /// Runs git in the current folder, which need not be a repository.
 ProcessResult run_here(const Strings& arguments);
 

@@ -142,10 +142,10 @@ Strings write_lock(const fs::path& root, const ToolLock& after) {
 }  // namespace
 
 std::vector<PolicyEnvironment> environments_of(const Policy& policy) {
-  std::vector<PolicyEnvironment> environments;
-  for (const ToolSettings& tool : policy.pins.tools) {
-    environments.push_back({tool.name, ToolPins::packages_for(tool)});
-  }
+  auto environments =
+      transformed<std::vector<PolicyEnvironment>>(policy.pins.tools, [](const ToolSettings& tool) {
+        return PolicyEnvironment{tool.name, ToolPins::packages_for(tool)};
+      });
   for (const Node* definition : definitions_of(policy)) {
     const PackageSet own{(*definition)["with"].texts(), (*definition)["python"].text};
     environments.push_back(

@@ -61,12 +61,6 @@ struct PathReader {
 /// Blocked if a response file is missing.
 void add_arguments(Unit& unit, const Strings& arguments, const PathReader& paths);
 
-/// Joins two lists of arguments.
-inline Strings operator+(Strings left, const Strings& right) {
-  append(left, right);
-  return left;
-}
-
 /// The item after each `option` in `flags`.
 Strings values_of(const Strings& flags, std::string_view option);
 

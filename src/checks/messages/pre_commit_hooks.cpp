@@ -35,7 +35,7 @@ Hook hook_of(Node config, Node repo, const Node& hook) {
   const bool is_known = hook["stages"] || repo["repo"].text == "local";
   Strings stages = given.empty() ? Strings{"pre-commit"} : given;
   for (std::string& stage : stages) {
-    stage = is_one_of(stage, "commit push merge-commit") ? "pre-" + stage : stage;
+    stage.insert(0, is_one_of(stage, "commit push merge-commit") ? "pre-" : "");
   }
   repo.find("hooks")->children = {hook};
   config.find("repos")->children = {std::move(repo)};
