@@ -59,11 +59,12 @@ class LintBenchmark {
     const Environment callers = Environment::current();
     for (const std::string_view entry : callers.entries()) {
       const std::string name(entry.substr(0, entry.find('=')));
-      if (name.starts_with("UV_") || name.starts_with("SSL_") || name.starts_with("GIT_CONFIG_") ||
-          lower(name).ends_with("_proxy")) {
+      if (name.starts_with("UV_") || name.starts_with("SSL_") || lower(name).ends_with("_proxy")) {
         shell_.environment().set(name, entry.substr(name.size() + 1));
       }
     }
+    shell_.ok(concat("HOME=", shell_quote(env_value("HOME")), R"( git config --global --get-regexp '^url\.' |
+      while read -r key value; do git config --global --add "$key" "$value"; done)"));
     repository != nullptr
         ? void(shell_.ok("git clone -q --shared " + shell_quote(fs::absolute(repository).native()) + " ."))
         : generate();
@@ -77,15 +78,17 @@ class LintBenchmark {
   bool run_all() {
     const std::string commits = shell_.ok("git rev-list --no-merges --min-parents=1 -100 HEAD");
     bool is_warm = false;
+    size_t tried = 0;
     for (const std::string_view commit : split(commits, '\n')) {
-      if (rows_.front().ours.size() < timed_commits && stage_if_typical(std::string(commit))) {
+      if (tried < timed_commits && stage_if_typical(std::string(commit))) {
         // The first commit lets each tool install its hooks.
         is_warm ? time_commit() : void(shell_.sh("gatehouse-pre-commit; prek run"));
+        tried += is_warm ? 1 : 0;
         is_warm = true;
       }
     }
     if (rows_.front().ours.empty()) {
-      throw std::runtime_error("none of the last 100 commits is typical and passes both tools");
+      throw std::runtime_error("no typical commit passes both tools");
     }
     std::printf("%s, %zu commits\n\n| Work | Gatehouse | prek | Ratio | Goal |\n|---|---|---|---|---|\n",
                 shell_.ok("prek --version").c_str(), rows_.front().ours.size());
