@@ -1,5 +1,8 @@
 #include "setup/tools.hpp"
 
+#include <mutex>
+
+#include "base/parallel.hpp"
 #include "exec/uv.hpp"
 #include "policy/yaml.hpp"
 
@@ -97,23 +100,39 @@ Policy shared_policy(const fs::path& root, const FileTexts& edited = {}) {
 /// `problem` is set for the first environment that cannot be resolved. The others still get their entries.
 ToolLock lock_for(const Policy& policy, const ToolLock& kept, const Context& context, std::string& problem) {
   ToolLock lock;
-  std::optional<Uv> uv;
+  std::vector<PackageSet> sets;
   for (const PolicyEnvironment& environment : environments_of(policy)) {
     const PackageSet& set = environment.packages;
-    if (set.requirements.empty() || lock.contains(set.name())) {
-      continue;
-    }
     if (kept.contains(set.name())) {
       lock[set.name()] = kept.at(set.name());
-      continue;
+    } else if (!set.requirements.empty()) {
+      add_missing(sets, {set});
     }
+  }
+  std::vector<Strings> resolved(sets.size());
+  Strings problems(sets.size());
+  std::optional<Uv> uv;
+  std::mutex mutex;
+  const auto shared_uv = [&]() -> const Uv& {
+    const std::scoped_lock guard(mutex);
+    return uv ? *uv : uv.emplace(context);
+  };
+  const auto resolve = [&](size_t i) {
     try {
-      Strings resolved = (uv ? *uv : uv.emplace(context)).resolve(set);
-      if (resolved.size() > set.requirements.size() || !std::ranges::all_of(set.requirements, is_exact)) {
-        lock[set.name()] = std::move(resolved);
-      }
+      resolved[i] = shared_uv().resolve(sets[i]);
     } catch (const Blocked& error) {
-      problem = problem.empty() ? concat("cannot look up ", set.description(), ": ", error.what()) : problem;
+      problems[i] = concat("cannot look up ", sets[i].description(), ": ", error.what());
+    }
+  };
+  // A lookup mostly waits for the index.
+  constexpr size_t lookups_at_once = 8;
+  parallel_for(sets.size(), resolve, lookups_at_once);
+  for (size_t i = 0; i < sets.size(); ++i) {
+    const Strings& wanted = sets[i].requirements;
+    if (!problems[i].empty()) {
+      problem = problem.empty() ? problems[i] : problem;
+    } else if (resolved[i].size() > wanted.size() || !std::ranges::all_of(wanted, is_exact)) {
+      lock[sets[i].name()] = std::move(resolved[i]);
     }
   }
   return lock;
