@@ -45,9 +45,20 @@ install_conda_tools() {
   ln -sf ../conda/bin/{ruff,node,prettier,pre-commit,compute-sanitizer,actionlint,markdownlint-cli2,taplo,yamlfmt} "$tools/bin/"
 }
 
+# PyPI's torch brings several gigabytes of CUDA libraries, which the tests do not need.
+install_torch() {
+  [[ ! -e $tools/torch/bin/nvdisasm ]] && command -v micromamba >/dev/null || return 0
+  rm -rf "$tools/torch"
+  micromamba create --quiet --yes --prefix "$tools/torch" --override-channels --channel conda-forge \
+    'pytorch=2.13=cpu_generic*' setuptools ninja cuda-nvdisasm
+}
+
 # clang-tidy 22 skips the system's headers, on which Debian's version spends ten seconds for each file.
 install_linters() {
   install_missing "${build_packages[@]}" clang-format:clang-format shellcheck:shellcheck
+  install_conda_tools
+  install_uv
+  install_python_linters
   [[ ! -e $llvm/clang-tidy ]] || return 0
   if ! command -v micromamba >/dev/null; then
     echo "clang-tidy 22 comes from conda-forge; install micromamba, then run this again." >&2

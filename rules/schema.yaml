@@ -8,6 +8,7 @@
 #   default    the value when none is given   required   there is no default
 #   short-for  the key that a bare value sets adds-to    the file of rules/ that the value is laid over
 #   refers-to  the items name entries of another map
+#   any-name   the names of the entries of `each` can be any text, such as a path
 #   enum       the name of a C++ enum that several keys share for their choices
 #   one-of     at most one of these keys may be given
 #   any-of     at least one must be, unless the level is off
@@ -44,7 +45,7 @@ keys:
         with: &with
           list: true
           form:
-            pattern: '[a-z0-9][a-z0-9._-]*(\[[a-z0-9._, -]+\])?( *[<>=!~]=?=? *[a-z0-9.*+!-]+ *,?)*( *;[a-z0-9_.<>=!~()"'' -]+)?'
+            pattern: '[a-z0-9][a-z0-9._-]*(\[[a-z0-9._, -]+\])?( *[<>=!~]=?=? *[a-z0-9.*+!-]+ *,?)*( *;[a-z0-9_.*,<>=!~()"'' -]+)?'
             like: a package of the index, such as regex==2025.9.18
           help: More packages to install beside it.
         python: &python
@@ -566,7 +567,7 @@ keys:
       kernels:
         help: Compiles the CUDA sources that a change affects, and compares their kernels with the base's.
         short-for: level
-        one-of: [cmake, compile-commands, build-toml]
+        one-of: [cmake, compile-commands, build-toml, setup-py, jit]
         keys:
           <<: *common
           cmake:
@@ -578,6 +579,20 @@ keys:
               generate: {list: true}
           compile-commands: {help: The compile_commands.json in your checkout to take the sources and their flags from.}
           build-toml: {list: true, help: The Hugging Face build.toml files to take the sources and their flags from.}
+          setup-py:
+            short-for: source
+            help: The folders of the PyTorch extensions whose setup.py gives the sources and their flags.
+            keys:
+              source: {list: true, type: folder, default: [.]}
+              env: {each: {type: any}}
+          jit: {list: true, help: The Python files that compile the sources at run time.}
+          instantiate:
+            help: Headers to compile on their own, each with the templates to build.
+            any-name: true
+            each:
+              short-for: templates
+              keys:
+                templates: {list: true}
           include: {list: true, help: More folders to search for headers.}
           flags: {list: true, help: More options for nvcc.}
           link: {list: true, type: path, help: Ignored paths of the checkout that the sources need.}
@@ -588,12 +603,14 @@ keys:
               like: an architecture such as sm_80 or sm_90a
             help: "The architectures to compile for. The default is the project's own list, or else sm_80."
           push-arch: {list: true, form: *architecture, help: A shorter list of architectures for the pre-push hook.}
+          push-time: {type: duration, default: '180', help: How long the pre-push hook goes on starting compiles.}
           jobs: {type: integer, default: '0', help: 'How many compiles run at the same time. 0 means one for each CPU core.'}
           launcher: {list: true, help: 'A command to put in front of nvcc, such as sccache.'}
-          timeout: {type: duration, default: '1800', help: How long one compile or one run of CMake may take.}
+          timeout: {type: duration, default: '1800', help: How long one compile or one run of CMake or setup.py may take.}
           if-missing: {choices: [block, skip], enum: IfMissing, default: block, help: What happens if this machine lacks something that a compile needs.}
           spills: {choices: [error, warn, 'off'], default: error, help: The level for a new or larger spill.}
           occupancy: {choices: [error, warn, 'off'], default: warn, help: The level for lower occupancy.}
+          machine-code: {choices: [error, warn, 'off'], default: warn, help: The level for a change that usually makes machine code slower.}
           whole-tree: {choices: [error, warn], default: warn, help: 'The level for a spill under `--all`, which has no base.'}
           block-size:
             form: &threads {pattern: '[1-9][0-9]{0,2}|10[01][0-9]|102[0-4]', like: a number of threads from 1 to 1024}
@@ -610,6 +627,7 @@ keys:
               registers: {type: integer}
               spills: {type: integer}
               stack: {type: integer}
+              instructions: {type: integer}
               shared: {type: integer}
               occupancy: {form: {pattern: '(100|[1-9]?[0-9])%?', like: a percentage from 0 to 100}}
               block-size: {form: *threads}

@@ -40,16 +40,36 @@ Strings table_row(const KernelFigures& kernel, const std::string& name) {
   return row;
 }
 
+Strings machine_code_row(const KernelFigures& kernel, const std::string& name) {
+  constexpr size_t max_opcodes = 5;
+  const auto moves = transformed<Strings>(kernel.mix, [](const OpcodeCount& one) {
+    return concat(one.count > one.base_count ? "+" : "", one.count - one.base_count, ' ', one.opcode);
+  });
+  const uint32_t before = kernel.base.value_or(kernel.head).instructions;
+  const uint32_t now = kernel.head.instructions;
+  return {name, kernel.file, kernel.architecture, before == now ? concat(now) : concat(before, " -> ", now),
+          join_first(moves, max_opcodes)};
+}
+
 }  // namespace
 
 Record KernelFigures::record() const {
   Record all{
       {"name", name.full}, {"file", file}, {"arch", architecture}, {"change", std::string(name_of(change))}};
+  all["language"] = "cuda";
+  all["machine_code"] = std::string(name_of(machine_code));
+  if (!mix.empty()) {
+    all["mix"] = records_of(mix);
+  }
+  if (diff) {
+    all["diff"] = *diff;
+  }
   const auto add = [&all](std::string_view prefix, const LaunchFigures& figures) {
     for (const Column& column : columns) {
       all[concat(prefix, column.key)] = int64_t{figures.*column.member};
     }
     all[concat(prefix, "block_size")] = int64_t{figures.block_size};
+    all[concat(prefix, "instructions")] = int64_t{figures.instructions};
     if (figures.occupancy) {
       all[concat(prefix, "occupancy")] = int64_t{*figures.occupancy};
     }
@@ -65,32 +85,66 @@ Record Figures::record() const {
   Record all{
       {"compiled", compiled}, {"reused", reused}, {"base_compiled", base_compiled}, {"scanned", scanned}};
   all["kernels"] = records_of(kernels);
+  all["unchecked"] = records_of(unchecked);
   if (!toolkit.empty()) {
     all["toolkit"] = toolkit;
   }
   return all;
 }
 
-Table table_of_changes(std::vector<KernelFigures> kernels) {
+std::vector<Table> tables_of(const Figures& figures) {
+  std::vector<KernelFigures> kernels = figures.kernels;
   // Overloads are shown with their parameters.
   std::map<std::pair<std::string, std::string>, std::set<std::string>> overloads;
   for (const KernelFigures& kernel : kernels) {
     overloads[{kernel.file, kernel.name.abbreviated()}].insert(kernel.name.full);
   }
-  std::erase_if(kernels, [](const KernelFigures& kernel) { return kernel.change == KernelChange::same; });
   std::ranges::stable_sort(kernels, {}, [](const KernelFigures& one) {
     return std::tuple(row_order(one), std::string_view(one.file), std::string_view(one.name.full));
   });
-  Table table{.name_columns = 3, .rows = {{"Kernel", "File", "Arch"}}};
+  Table usage{.name_columns = 3, .rows = {{"Kernel", "File", "Arch"}}};
   std::ranges::for_each(columns,
-                        [&table](const Column& column) { table.rows[0].emplace_back(column.heading); });
-  table.rows[0].emplace_back("Occupancy");
+                        [&usage](const Column& column) { usage.rows[0].emplace_back(column.heading); });
+  usage.rows[0].emplace_back("Occupancy");
+  Table code{.name_columns = 3, .rows = {{"Changed machine code", "File", "Arch", "Instructions", "Mix"}}};
   for (const KernelFigures& kernel : kernels) {
-    const std::string name = kernel.name.abbreviated();
-    table.rows.push_back(
-        table_row(kernel, overloads[{kernel.file, name}].size() > 1 ? kernel.name.full : name));
+    const std::string short_name = kernel.name.abbreviated();
+    const std::string& name = overloads[{kernel.file, short_name}].size() > 1 ? kernel.name.full : short_name;
+    if (kernel.change != KernelChange::same) {
+      usage.rows.push_back(table_row(kernel, name));
+    }
+    if (kernel.machine_code == KernelChange::changed) {
+      code.rows.push_back(machine_code_row(kernel, name));
+    }
   }
-  return kernels.empty() ? Table{} : table;
+  Table unchecked{.name_columns = 2, .rows = {{"Not compiled", "Reason"}}};
+  for (const auto& [file, reason] : figures.unchecked) {
+    unchecked.rows.push_back({file, reason});
+  }
+  return filtered<std::vector<Table>>(std::array{usage, code, unchecked},
+                                      [](const Table& table) { return table.rows.size() > 1; });
+}
+
+Strings lines_of_diffs(const std::vector<KernelFigures>& kernels) {
+  Strings lines;
+  for (const KernelFigures& kernel : kernels) {
+    if (!kernel.diff) {
+      continue;
+    }
+    const std::string subject = concat(kernel.name.full, " in ", kernel.file, " (", kernel.architecture, ')');
+    if (!kernel.diff->empty()) {
+      append(lines, {"--- base: " + subject, "+++ head: " + subject});
+      std::ranges::for_each(split(*kernel.diff, '\n'), [&lines](auto line) { lines.emplace_back(line); });
+    } else {
+      lines.push_back(
+          subject +
+          (kernel.machine_code == KernelChange::same ? " has identical machine code."
+           : kernel.machine_code == KernelChange::changed
+               ? " differs only in its constants, addresses, scheduling or the functions that it calls."
+               : " has no version at the base to compare with."));
+    }
+  }
+  return lines;
 }
 
 }  // namespace gatehouse::kernels

@@ -12,6 +12,8 @@ struct LaunchFigures : ResourceUsage {
   uint32_t block_size = 0;
   /// A percentage. Nothing for an architecture that rules/architectures.yaml lacks.
   std::optional<uint32_t> occupancy{};
+  /// 0 if the machine code could not be read.
+  uint32_t instructions = 0;
 };
 
 /// `unknown` means that there is no base to compare with.
@@ -21,14 +23,35 @@ constexpr auto names_of(KernelChange /*type*/) {
   return std::to_array<std::string_view>({"same", "changed", "new", "gone", "unknown"});
 }
 
+struct OpcodeCount {
+  std::string opcode;
+  int64_t count = 0;
+  int64_t base_count = 0;
+
+  Record record() const { return {{"opcode", opcode}, {"count", count}, {"base_count", base_count}}; }
+};
+
+struct UncheckedFile {
+  std::string file;
+  std::string reason;
+
+  Record record() const { return {{"file", file}, {"reason", reason}}; }
+};
+
 /// One kernel of one source, for one architecture.
 struct KernelFigures {
   KernelName name;
   std::string file;
   std::string architecture;
+  /// In its resource usage.
   KernelChange change = KernelChange::unknown;
   LaunchFigures head;
   std::optional<LaunchFigures> base{};
+  KernelChange machine_code = KernelChange::unknown;
+  /// The opcodes whose count has changed, with the largest change first.
+  std::vector<OpcodeCount> mix{};
+  /// The difference between the two listings, for the kernels that --diff names.
+  std::optional<std::string> diff{};
 
   Record record() const;
 };
@@ -44,11 +67,17 @@ struct Figures {
   std::string toolkit{};
   /// Every kernel of the sources that were built.
   std::vector<KernelFigures> kernels{};
+  /// The GPU code that the change affects and that was not compiled.
+  std::vector<UncheckedFile> unchecked{};
 
   Record record() const;
 };
 
-/// A row for each kernel that has not stayed the same, with new spills first. Empty if there is none.
-Table table_of_changes(std::vector<KernelFigures> kernels);
+/// One table for the kernels whose resource usage has changed, with new spills first, one for those whose
+/// machine code has changed, and one for the unchecked files. Those without rows are left out.
+std::vector<Table> tables_of(const Figures& figures);
+
+/// What --diff prints. Empty if no kernel has a `diff`.
+Strings lines_of_diffs(const std::vector<KernelFigures>& kernels);
 
 }  // namespace gatehouse::kernels

@@ -28,6 +28,9 @@ class FindingCollector {
 
   void add(const KernelFinding& finding, const Architectures& architectures = {});
   bool would_refuse(const KernelFinding& finding) const;
+  bool has_error() const {
+    return std::ranges::any_of(entries_, [](const auto& entry) { return entry.first.is_error(); });
+  }
   /// Adds the findings to `result`, with the most severe first, because a long list is cut. If sources were
   /// left out and nothing was built, the result is `skipped` rather than a pass.
   void write_to(Result& result, bool has_built_any) const;

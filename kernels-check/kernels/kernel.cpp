@@ -5,8 +5,6 @@
 #include <cstdlib>
 #include <memory>
 
-#include "base/pattern.hpp"
-
 namespace gatehouse::kernels {
 namespace {
 
@@ -28,6 +26,11 @@ std::string_view without_static_prefix(std::string_view symbol) {
   const auto parts = prefix.groups(symbol);
   const size_t length = parts ? parse_number(parts->at(0)).value_or(0) : 0;
   return parts && length < parts->at(1).size() ? parts->at(1).substr(length + 1) : symbol;
+}
+
+/// Names are compared without spaces, so that nobody has to copy those of the demangler.
+std::string without_spaces(std::string_view name) {
+  return replace_all(name, " ", "");
 }
 
 }  // namespace
@@ -63,6 +66,15 @@ std::string KernelName::instance() const {
 std::string KernelName::identifier() const {
   const std::string name = qualified();
   return name.substr(name.rfind(':') + 1);
+}
+
+KernelPattern::KernelPattern(std::string_view text)
+    : pattern_(replace_all(Pattern::literal(without_spaces(text)), "\\*", ".*")) {}
+
+bool KernelPattern::matches(const KernelName& name) const {
+  return std::ranges::any_of(
+      Strings{name.full, name.abbreviated(), name.instance(), name.qualified(), name.identifier()},
+      [this](const std::string& form) { return pattern_.matches_all_of(without_spaces(form)); });
 }
 
 }  // namespace gatehouse::kernels

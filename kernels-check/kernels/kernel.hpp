@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/text.hpp"
+#include "base/pattern.hpp"
 
 namespace gatehouse::kernels {
 
@@ -21,6 +21,17 @@ struct KernelName {
   std::string identifier() const;
 };
 
+/// A user's name for some kernels, in which `*` matches any text.
+class KernelPattern {
+ public:
+  explicit KernelPattern(std::string_view text);
+  /// The namespace, the template arguments and the parameters may be left out.
+  bool matches(const KernelName& name) const;
+
+ private:
+  Pattern pattern_;
+};
+
 /// What ptxas reports for one function. Sizes are in bytes.
 struct ResourceUsage {
   uint32_t registers = 0;
@@ -38,6 +49,7 @@ struct ResourceUsage {
 struct Kernel {
   KernelName name;
   ResourceUsage usage;
+  std::string symbol{};
 };
 using Kernels = std::vector<Kernel>;
 

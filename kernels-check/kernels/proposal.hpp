@@ -6,9 +6,17 @@ namespace gatehouse::kernels {
 
 bool has_cuda_source(const git::Tree& tree);
 
-/// Settings of the `kernels` rule that suit a tree, as lines of YAML. Empty if it has no CUDA source. The
-/// folders that `bases` need are added to `include`, because the change may have moved or deleted headers.
-Strings propose_settings(const git::Repository& repository, const git::Tree& tree,
-                         const git::Oids& bases = {});
+/// Settings of the `kernels` rule.
+struct Proposal {
+  /// Of YAML. Empty if the tree has no CUDA code.
+  Strings lines{};
+  /// The sources that need a header which the project generates at run time.
+  Strings exclude{};
+};
+
+/// The folders that `bases` need are added to `include`, because the change may have moved or deleted
+/// headers.
+Proposal propose_settings(const git::Repository& repository, const git::Tree& tree,
+                          const git::Oids& bases = {});
 
 }  // namespace gatehouse::kernels

@@ -4,8 +4,11 @@
 
 #include "base/parallel.hpp"
 #include "kernels/analysis/build_findings.hpp"
+#include "kernels/analysis/code_changes.hpp"
 #include "kernels/analysis/definitions.hpp"
 #include "kernels/analysis/limits.hpp"
+#include "kernels/analysis/symbols.hpp"
+#include "kernels/analysis/unchecked.hpp"
 
 namespace gatehouse {
 namespace kernels {
@@ -31,33 +34,59 @@ class KernelCheck {
         limits_(settings, is_whole_tree_ ? settings.whole_tree : Level::warn),
         session_{*input.change.repository, context_},
         head_(session_, 0, Revision::head_of(input.change), settings),
-        scheduler_(session_, job_limit(context_, settings)) {
+        scheduler_(session_,
+                   {job_limit(context_, settings),
+                    context_.fail_fast ? std::optional(settings.push_time) : std::nullopt, !is_whole_tree_}) {
     for (const git::Oid& base : bases_for(input.change, BaseFor::builds)) {
       bases_.emplace_back(bases_.size() + 1, Revision::at(session_.repository, base), head_);
     }
   }
 
+  /// If the machine keeps it from finishing, that is a finding too.
   void run(Result& result) {
     if (!std::ranges::all_of(bases_, &BaseRevision::may_differ)) {
       return;
     }
-    check_project(head_, bases_, findings_);
-    pairs_ = plan_compiles(head_, bases_, scheduler_, findings_);
-    compile();
-    check_compiles();
-    Figures figures{.kernels = check_resources()};
-    result.tables = {table_of_changes(figures.kernels)};
+    UncheckedCode unchecked(head_, bases_);
+    Figures figures;
+    try {
+      check(unchecked, figures, result);
+    } catch (const MissingPrerequisite& missing) {
+      findings_.add({missing.finding, KernelFinding::Kind::missing_prerequisite});
+      unchecked.explain_rest(missing.finding.message);
+    }
+    figures.unchecked = unchecked.list();
+    result.tables = tables_of(figures);
     std::erase_if(figures.kernels, [](auto& kernel) { return kernel.change == KernelChange::removed; });
-    summarize(figures, result);
     result.data = RuleData(std::move(figures));
   }
 
  private:
+  void check(UncheckedCode& unchecked, Figures& figures, Result& result) {
+    check_project(head_, bases_, findings_);
+    pairs_ = plan_compiles(head_, bases_, scheduler_, findings_);
+    compile();
+    check_compiles(unchecked);
+    if (!findings_.has_error()) {
+      check_lost_symbols(head_, bases_, pairs_, scheduler_, findings_);
+    }
+    const Comparisons comparisons = compare_kernels();
+    figures.kernels = check_resources(comparisons);
+    summarize(figures, result);
+    const bool is_complete = unchecked.list().empty() && std::ranges::all_of(pairs_, [](auto& pair) {
+                               return pair.head->has_succeeded();
+                             });
+    if (const std::string sentence = summarize_machine_code(comparisons, is_complete); !sentence.empty()) {
+      result.summary += ". " + sentence;
+    }
+  }
+
   /// Compiles both sides of every pair. In a hook, it stops once the push is certain to be refused.
   void compile() {
-    auto tasks = transformed<CompileTasks>(pairs_, &CompilePair::head);
+    const auto due = filtered<std::vector<CompilePair>>(pairs_, std::not_fn(&CompilePair::is_left_to_ci));
+    auto tasks = transformed<CompileTasks>(due, &CompilePair::head);
     std::map<const CompileTask*, std::vector<const CompilePair*>> pairs_of;
-    for (const CompilePair& pair : pairs_) {
+    for (const CompilePair& pair : due) {
       pairs_of[pair.head].push_back(&pair);
       for (CompileTask* base : pair.bases) {
         tasks.push_back(base);
@@ -71,17 +100,24 @@ class KernelCheck {
           // Only the base can tell whether the change is the cause.
           scheduler_.prioritize(pair->bases);
           if (pair->is_done() && is_refused(*pair)) {
+            has_stopped_ = true;
             scheduler_.stop();
           }
         }
       }
     });
+    for (const CompilePair& pair : pairs_) {
+      if (!has_stopped_ && !pair.is_done() && fails_or_spills(*pair.head)) {
+        scheduler_.compile_regardless_of_time(pair.bases);
+        has_stopped_ = may_stop && is_refused(pair);
+      }
+    }
   }
 
   bool is_refused(const CompilePair& pair) const {
     const auto refuses = [this](const KernelFinding& finding) { return findings_.would_refuse(finding); };
     if (!pair.head->has_succeeded()) {
-      return std::ranges::any_of(explain_failure(pair, bases_), refuses);
+      return std::ranges::any_of(explain_failure(pair, bases_, false), refuses);
     }
     // A kernel without a base may yet turn out to come from a source that has not been compiled.
     return std::ranges::any_of(match_kernels({&pair}, !is_whole_tree_), [&](const Comparison& comparison) {
@@ -90,22 +126,53 @@ class KernelCheck {
   }
 
   /// Also drops the pairs whose failure has nothing to do with the change.
-  void check_compiles() {
-    std::erase_if(pairs_, [this](const CompilePair& pair) {
-      if (!pair.is_done()) {
-        return false;
-      }
-      if (pair.head->has_succeeded()) {
+  void check_compiles(UncheckedCode& unchecked) {
+    for (const CompilePair& pair : pairs_) {
+      if (pair.is_done() && pair.head->has_succeeded()) {
         check_successful_compile(pair, findings_);
+        unchecked.mark_checked(*pair.head);
+      }
+    }
+    const auto not_run = filtered<std::vector<CompilePair>>(pairs_, std::not_fn(&CompilePair::is_done));
+    std::erase_if(pairs_, [&](const CompilePair& pair) {
+      if (!pair.is_done() || pair.head->has_succeeded()) {
         return false;
       }
-      const KernelFindings found = explain_failure(pair, bases_);
+      // A compile that has not run might have checked an edited header.
+      const Paths needed = unchecked.needed_from(pair.head->unit);
+      const KernelFindings found = explain_failure(
+          pair, bases_, not_run.empty() ? !needed.empty() : needed.contains(pair.head->unit.file));
       std::ranges::for_each(found, [&](auto& finding) { findings_.add(finding, {pair.head->architecture}); });
+      if (std::ranges::any_of(found, &Finding::is_error)) {
+        unchecked.mark_checked(*pair.head);
+      } else if (!found.empty()) {
+        unchecked.explain(pair.head->unit, found.front().message);
+      }
       return found.empty();
     });
+    report_not_run(not_run, unchecked);
+    if (head_.project().units.empty() || !not_run.empty() || findings_.has_error()) {
+      unchecked.explain_rest("no compile has read it");
+    }
+    unchecked.report_rest(findings_);
   }
 
-  std::vector<KernelFigures> check_resources() {
+  void report_not_run(const std::vector<CompilePair>& pairs, UncheckedCode& unchecked) {
+    for (const CompilePair& pair : pairs) {
+      unchecked.explain(pair.head->unit,
+                        has_stopped_ ? "the hook stopped at the first refusal" : "the hook's time was up");
+    }
+    if (!pairs.empty() && !has_stopped_) {
+      findings_.add(Finding{.code = "kernels/out-of-time",
+                            .message = concat("not run: the hook's time was up with ",
+                                              pluralize(pairs.size(), "compile"), " left to check"),
+                            .hint = "leave them to CI, run `kernels-check`, or raise the rule's `push-time`",
+                            .level = Level::warn,
+                            .is_not_run = true});
+    }
+  }
+
+  Comparisons compare_kernels() {
     std::vector<const CompilePair*> compiled;
     for (const CompilePair& pair : pairs_) {
       if (pair.is_done() && pair.head->has_succeeded()) {
@@ -121,19 +188,26 @@ class KernelCheck {
       }
     }
     match_in_other_sources(to_search, bases_, scheduler_);
+    return comparisons;
+  }
 
+  std::vector<KernelFigures> check_resources(const Comparisons& comparisons) {
     std::vector<KernelFigures> kernels;
+    kernels.reserve(comparisons.size());
+    std::vector<ReportedKernel> listed;
     for (const Comparison& comparison : comparisons) {
       for (Finding& finding : limits_.check(comparison)) {
         std::tie(finding.path, finding.line) = find_definition(comparison);
         findings_.add(finding, {comparison.task->architecture});
       }
       if (!comparison.is_function) {
-        kernels.push_back(limits_.figures_of(comparison));
+        listed.push_back({&comparison, &kernels.emplace_back(limits_.figures_of(comparison))});
       }
     }
-    const bool has_all_kernels = is_whole_tree_ && context_.architectures.empty() &&
-                                 context_.shard.count == 1 && compiled.size() == pairs_.size();
+    describe_changes(listed, session_, findings_);
+    const bool has_all_kernels =
+        is_whole_tree_ && context_.architectures.empty() && context_.shard.count == 1 &&
+        std::ranges::all_of(pairs_, [](auto& pair) { return pair.head->has_succeeded(); });
     if (has_all_kernels) {
       std::ranges::for_each(limits_.find_unused(comparisons),
                             [this](auto& unused) { findings_.add(unused); });
@@ -178,6 +252,8 @@ class KernelCheck {
   BaseRevisions bases_;
   Scheduler scheduler_;
   std::vector<CompilePair> pairs_;
+  /// The push is certain to be refused, so the remaining compiles were left out.
+  bool has_stopped_ = false;
 };
 
 Result check_kernels(const RuleInput& input, const KernelsSettings& settings) {
@@ -186,8 +262,6 @@ Result check_kernels(const RuleInput& input, const KernelsSettings& settings) {
   FindingCollector findings(settings.if_missing == IfMissing::skip);
   try {
     KernelCheck(input, settings, findings).run(result);
-  } catch (const MissingPrerequisite& missing) {
-    findings.add({missing.finding, KernelFinding::Kind::missing_prerequisite});
   } catch (const UsageError&) {
     throw;
   } catch (const std::runtime_error& error) {

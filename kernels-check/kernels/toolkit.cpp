@@ -7,7 +7,7 @@ namespace gatehouse::kernels {
 namespace {
 
 Tool find_nvcc(const Context& context) {
-  const Strings chosen = shell_words(env_value("CUDACXX"));
+  const Strings chosen = context.pins.find("nvcc") == nullptr ? shell_words(env_value("CUDACXX")) : Strings{};
   if (auto nvcc = Tool::find(context, {.name = chosen.empty() ? "nvcc" : chosen.front()})) {
     return std::move(*nvcc);
   }
@@ -50,6 +50,12 @@ std::string Toolkit::query(const Tool& compiler, const std::string& option) cons
   return compiler.query({option}, ptxas ? ptxas->identity() : "");
 } catch (const Blocked& error) {
   throw Blocked(concat(error.what(), "; repair or reinstall that compiler"));
+}
+
+fs::path Toolkit::home() const {
+  // The nvcc on PATH may be a script that starts the real one.
+  const std::string steps = nvcc_.query({"--dryrun", "-E", "-x", "cu", "/dev/null"}, banner_);
+  return fs::path(Pattern(R"(#\$ _HERE_=(.*))").find(steps).value_or("")).parent_path();
 }
 
 bool Toolkit::supports(const Architecture& architecture) const {

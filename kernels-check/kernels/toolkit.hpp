@@ -18,10 +18,12 @@ struct MissingPrerequisite : std::runtime_error {
 /// The CUDA compiler. Its version and architectures are cached, so that a repeated run does not start it.
 class Toolkit {
  public:
-  /// Uses $CUDACXX, or else nvcc on PATH. Throws MissingPrerequisite.
+  /// Uses a pinned nvcc, or else $CUDACXX, or else nvcc on PATH. Throws MissingPrerequisite.
   explicit Toolkit(const Context& context);
 
   const Tool& nvcc() const { return nvcc_; }
+  /// The folder above its programs, as in CUDA_HOME.
+  fs::path home() const;
   /// For example "13.0.88".
   const std::string& version() const { return version_; }
   const Architectures& architectures() const { return architectures_; }

@@ -6,7 +6,7 @@
 namespace gatehouse {
 namespace {
 
-constexpr std::string_view value_layout = "5";
+constexpr std::string_view value_layout = "6";
 
 std::string seal(const Digest& key, std::string_view value) {
   return concat(Hasher().add(key.hex).add(value).digest().hex, '\n', value);

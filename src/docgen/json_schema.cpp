@@ -46,7 +46,8 @@ Schema map_schema(const Node& description) {
     map["properties"][key.key] = schema_for(key);
   }
   if (const Node& short_for = description["short-for"]) {
-    return {{"anyOf", {map, scalar_schema(description["keys"][short_for.text])}}};
+    const Node& key = description["keys"][short_for.text];
+    return {{"anyOf", {map, key["list"] ? schema_for(key) : scalar_schema(key)}}};
   }
   return map;
 }

@@ -51,6 +51,8 @@ struct Context {
   Strings architectures;
   std::optional<size_t> jobs;
   Shard shard;
+  /// The kernels for which the report should have the difference in machine code.
+  std::string diff_kernel;
   /// The policy's pinned tools.
   ToolPins pins;
   /// The caller will apply fixes, so a rule should also work out those that take another run of a program.

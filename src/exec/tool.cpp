@@ -171,8 +171,9 @@ std::string install_hint(std::string_view program) {
   if (program != "nvcc") {
     return concat("install ", program, " and put it on PATH");
   }
-  return is_executable("/usr/local/cuda/bin/nvcc") ? "add /usr/local/cuda/bin to PATH"
-                                                   : "install the CUDA Toolkit and put nvcc on PATH";
+  return is_executable("/usr/local/cuda/bin/nvcc")
+             ? "add /usr/local/cuda/bin to PATH"
+             : "install the CUDA Toolkit and put nvcc on PATH, or pin a version of nvcc under `tools`";
 }
 
 }  // namespace gatehouse

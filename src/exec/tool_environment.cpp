@@ -1,6 +1,7 @@
 #include "exec/tool_environment.hpp"
 
 #include "base/paths.hpp"
+#include "base/shell.hpp"
 #include "exec/search_paths.hpp"
 #include "exec/uv.hpp"
 
@@ -101,6 +102,12 @@ Strings ToolEnvironment::link_programs() const {
         const fs::path link = programs_folder() / path.filename();
         if (path.parent_path() == (virtual_environment() / "bin").lexically_normal() && !is_present(link)) {
           fs::create_symlink(native_program(path, site_packages, files), link);
+        } else if (file.starts_with("nvidia/") && path.parent_path().filename() == "bin" &&
+                   is_executable(path)) {
+          // NVIDIA's wheels keep their programs to themselves. Through a link, nvcc would not find its parts.
+          AtomicFile(link, concat("#!/bin/sh\nexec ", shell_quote(path.native()), " \"$@\"\n"),
+                     fs::perms{0755})
+              .commit();
         }
       }
     }

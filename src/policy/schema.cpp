@@ -85,7 +85,9 @@ bool is_name(std::string_view name) {
 }
 
 void validate_map(Node& value, const Node& description) {
-  if (value.kind == Node::Kind::scalar && description["short-for"]) {
+  const Node& short_for = description["short-for"];
+  if (short_for && (value.kind == Node::Kind::scalar ||
+                    (value.kind == Node::Kind::list && description["keys"][short_for.text]["list"]))) {
     Node entry = value;
     // `overclaims: off` switches a ban off, and does not ban the word.
     const bool is_level = description["short-for"].text == "pattern" &&
@@ -100,7 +102,7 @@ void validate_map(Node& value, const Node& description) {
   value.kind = Node::Kind::map;
   for (Node& child : value.children) {
     if (Node each = description["each"]) {
-      if (!is_name(child.key)) {
+      if (!description["any-name"] && !is_name(child.key)) {
         child.reject(concat("'", child.key, "' is not a usable name; use letters, digits, '-', '_' and '.'"));
       }
       each.key = child.key;

@@ -5,6 +5,16 @@
 #include "policy/yaml.hpp"
 
 namespace gatehouse {
+namespace {
+
+/// The program's own package, and then those that must match it. Empty if it is not known.
+Strings known_packages(std::string_view program) {
+  static const Node packages = builtin_data("packages");
+  const Node& entry = packages[program];
+  return entry.text.empty() ? entry.texts() : Strings{entry.text};
+}
+
+}  // namespace
 
 std::string PackageSet::name() const {
   Strings words = requirements;
@@ -28,7 +38,7 @@ ToolLock parse_lock(std::string_view text) try {
   return lock;
 } catch (const UsageError& error) {
   const std::string_view problem = error.what();
-  throw UsageError(concat(problem.substr(0, problem.rfind("; ")),
+  throw UsageError(concat(problem.ends_with('\'') ? problem : problem.substr(0, problem.rfind("; ")),
                           "; run `gatehouse tools install` to write the file again"));
 }
 
@@ -58,8 +68,8 @@ bool is_exact(const std::string& requirement) {
 }
 
 std::optional<std::string> known_package(std::string_view program) {
-  static const Node packages = builtin_data("packages");
-  return packages[program] ? std::optional(packages[program].text) : std::nullopt;
+  const Strings packages = known_packages(program);
+  return packages.empty() ? std::nullopt : std::optional(packages.front());
 }
 
 std::string ToolPins::package_of(const ToolSettings& tool) {
@@ -68,8 +78,13 @@ std::string ToolPins::package_of(const ToolSettings& tool) {
 
 PackageSet ToolPins::packages_for(const ToolSettings& tool) {
   PackageSet set{tool.with, tool.python};
-  set.requirements.push_back(
-      concat(package_of(tool), "==", tool.version.substr(tool.version.starts_with('v') ? 1 : 0)));
+  const std::string version = tool.version.substr(tool.version.starts_with('v') ? 1 : 0);
+  const std::string series = version.substr(0, version.find('.', version.find('.') + 1));
+  set.requirements.push_back(concat(package_of(tool), "==", version));
+  const Strings known = tool.package.empty() ? known_packages(lower(tool.name)) : Strings{};
+  for (size_t i = 1; i < known.size(); ++i) {
+    set.requirements.push_back(replace_all(replace_all(known[i], "{version}", version), "{series}", series));
+  }
   std::ranges::sort(set.requirements);
   return set;
 }

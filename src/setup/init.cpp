@@ -45,33 +45,32 @@ void report_credited_commits(const git::Repository& repository, Strings& report)
   }
 }
 
-/// A team that comes with its own hooks has not asked for its kernels to be compiled, so it gets a
-/// suggestion.
 void add_kernels_rule(PolicyDraft& draft) {
   const git::Tree& tree = *draft.change.tree;
-  const Strings settings = kernels::propose_settings(*draft.change.repository, tree);
-  if (settings.empty()) {
+  const kernels::Proposal proposal = kernels::propose_settings(*draft.change.repository, tree);
+  if (proposal.lines.empty()) {
     return;
   }
-  std::set<std::string> vendored;
+  std::set<std::string> excluded(proposal.exclude.begin(), proposal.exclude.end());
   for (const git::Entry& entry : tree.entries()) {
     if (const auto folder = entry.path.ends_with(".cu") ? vendor_folder_of(entry.path) : std::nullopt) {
-      vendored.insert(*folder);
+      excluded.insert(*folder);
     }
   }
   Outline& rule = draft.policy["rules"]["kernels"];
   rule.comment = "Before a push, the CUDA sources that it affects must compile, with no new register spill.";
-  rule.is_suggestion = !draft.imported.hooks.empty();
-  for (const std::string& line : settings) {
+  for (const std::string& line : proposal.lines) {
     rule.add_line(line);
   }
-  rule.set_if_any("exclude", {vendored.begin(), vendored.end()});
-  rule.set("if-missing", "skip");
+  rule.set_if_any("exclude", {excluded.begin(), excluded.end()});
+  if (!proposal.exclude.empty()) {
+    draft.messages.push_back(concat("The `kernels` rule excludes ",
+                                    pluralize(proposal.exclude.size(), "source"),
+                                    " for which the project generates a header at run time."));
+  }
   draft.messages.emplace_back(
-      rule.is_suggestion
-          ? "The `kernels` rule is only suggested, in a comment. Enable it once `kernels-check --all` passes."
-          : "The `kernels` rule is skipped on machines without nvcc. To test its settings, run "
-            "`kernels-check --all`.");
+      "The `kernels` rule needs nvcc for a push that affects CUDA code. To test its settings, run "
+      "`kernels-check --all`.");
 }
 
 /// Only as comments, because init cannot know whether the build works on everyone's machine.

@@ -12,6 +12,7 @@ namespace {
 
 constexpr int source_count = 20;
 constexpr int cold_rounds = 5;
+constexpr int compared_rounds = 3;
 constexpr int repeat_rounds = 21;
 constexpr int architectures[] = {80, 90};
 
@@ -36,6 +37,8 @@ class KernelsBenchmark {
     }
     shell_.write("build.ninja", manifest);
     shell_.write(".gatehouse.yaml", "rules: {kernels: {arch: [sm_80, sm_90]}}\n");
+    shell_.environment().set("PATH", concat(shell_.environment().get("PATH").value(),
+                                            ":" GATEHOUSE_SOURCE_DIR "/.cache/tools/torch/bin"));
     // Both tools call nvcc through this script, which counts its starts.
     shell_.write_script("../bin/nvcc", concat(R"(echo "$1" >> "$SANDBOX/calls"; exec )",
                                               shell_quote(shell_.ok("command -v nvcc")), R"( "$@")"));
@@ -62,6 +65,8 @@ class KernelsBenchmark {
     const double edit = seconds({"kernels-check"});
     const size_t edit_calls = take_calls();
 
+    const double compared = time_comparison(jobs);
+
     const double overhead = median(cold) / median(ninja);
     const double gain = median(cold) / median(repeats);
     std::printf("| Work | Time | Result | Goal |\n|---|---|---|---|\n");
@@ -74,10 +79,28 @@ class KernelsBenchmark {
         median(repeats) * 1000, gain, repeat_calls);
     std::printf("| One source edited | %.1f s | %zu starts of nvcc | %zu, one for each architecture |\n",
                 edit, edit_calls, std::size(architectures));
-    return overhead <= 1.1 && gain >= 100 && repeat_calls == 0 && edit_calls == std::size(architectures);
+    std::printf("| Every kernel changed and compared | | %.2f times Ninja's time | At most 1.1 |\n",
+                compared);
+    return overhead <= 1.1 && compared <= 1.1 && gain >= 100 && repeat_calls == 0 &&
+           edit_calls == std::size(architectures);
   }
 
  private:
+  /// Changes every kernel, so that each is compiled and disassembled. Both tools have built the base before.
+  double time_comparison(const std::string& jobs) const {
+    std::vector<double> ratios;
+    for (int round = 0; round < compared_rounds; ++round) {
+      shell_.ok(concat("git reset -q --hard main; sed -i 's/__syncthreads();/&__nanosleep(", round + 1,
+                       ");/' k*.cu; git commit -qam Edit"));
+      const double ninja = seconds({"ninja", "-j", jobs});
+      ratios.push_back(seconds({"kernels-check", "-j", jobs}) / ninja);
+    }
+    if (!contains(shell_.ok("kernels-check"), "NANOSLEEP")) {
+      throw std::runtime_error("the report has no instruction mix; put nvdisasm on PATH");
+    }
+    return median(ratios);
+  }
+
   double seconds(const Strings& command) const { return shell_.milliseconds_for(command) / 1000; }
 
   size_t take_calls() const {

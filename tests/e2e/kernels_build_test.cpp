@@ -74,12 +74,12 @@ TEST_F(KernelBuild, PushStopsAtTheFirstFailure) {
   EXPECT_EQ(survivors(), "");
 }
 
-TEST_F(KernelBuild, OldErrorWarnsAndANewOneBesideItFails) {
+TEST_F(KernelBuild, OldErrorBlocksAnEditAndANewOneBesideItFails) {
   write("a.cu", "int f() { return old; }\n");
   start_with("");
   write("a.cu", "// moved down\nint f() { return old; }\n");
-  EXPECT_THAT(check(),
-              exits(0, {"kernels: warning", "a.cu:2: not checked, as the base does not compile either"}));
+  EXPECT_THAT(check(), exits(3, {"a.cu:2: not checked, as the base does not compile either"}));
+  EXPECT_EQ(query_json("data['unchecked'][0]['file']"), "a.cu");
   write("a.cu", "int f() { return old; }\nint g() { return fresh; }\n");
   EXPECT_THAT(check(), exits(1, {"a.cu:2: identifier \"fresh\""}));
 }

@@ -338,5 +338,28 @@ TEST_F(NixPresets, EvaluateFirstAndThenBuildOneOutput) {
   ok("chmod -R u+w ../nix");
 }
 
+TEST_F(KernelProjects, InitSwitchesCudaOnAndAFileThatAScriptReadsCounts) {
+  write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.20)
+project(p NONE)
+option(P_NO_CUDA "Not this" OFF)
+option(P_CUDA "Build the CUDA backend" OFF)
+add_custom_target(version COMMAND touch version.h BYPRODUCTS version.h)
+if(P_CUDA)
+  enable_language(CUDA)
+  execute_process(COMMAND sh -c "cat til?" WORKING_DIRECTORY ${CMAKE_SOURCE_DIR} OUTPUT_VARIABLE size)
+  add_library(k k.cu)
+  target_compile_definitions(k PRIVATE TILE=${size})
+endif()
+)");
+  write("k.cu", "static_assert(TILE == 32);\n");
+  write("tile", "32");
+  ok("git init -q; git add -A; gatehouse init");
+  EXPECT_THAT(read(".gatehouse.yaml"),
+              HasSubstr("cmake: {source: ., options: [-DP_CUDA=ON], generate: [version]}"));
+  start_with("cmake: {options: -DP_CUDA=ON}, arch: sm_80");
+  write("tile", "64");
+  EXPECT_THAT(check(), exits(1, {"k.cu:1: static assertion failed"}));
+}
+
 }  // namespace
 }  // namespace gatehouse::test

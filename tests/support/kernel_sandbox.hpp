@@ -10,6 +10,9 @@ constexpr std::string_view plain_kernel = "__global__ void scale(float* x) { x[t
 /// `head` is what follows "void", as in "mix(float* x)".
 std::string spilling_kernel(std::string_view head, std::string_view values);
 
+/// ci/test installs torch and nvdisasm here. It is not on PATH, because disassembling would slow every test.
+constexpr std::string_view conda_environment = GATEHOUSE_SOURCE_DIR "/.cache/tools/torch";
+
 /// A repository for the real nvcc, whose calls are logged.
 class KernelSandbox : public Sandbox {
  protected:
@@ -17,6 +20,9 @@ class KernelSandbox : public Sandbox {
 
   /// Like start(), with these settings of the `kernels` rule, and then on a branch of its own.
   void start_with(std::string_view settings, std::string_view more = "") const;
+  void use_conda_environment() {
+    environment().set("PATH", concat(environment().get("PATH").value(), ':', conda_environment, "/bin"));
+  }
   /// Commits everything past the hooks.
   void commit_all() const { ok("git add -A; git commit -q --no-verify -m Change"); }
   /// Commits everything and runs kernels-check on the branch.

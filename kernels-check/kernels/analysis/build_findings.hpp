@@ -16,6 +16,7 @@ void check_successful_compile(const CompilePair& pair, FindingCollector& finding
 
 /// For a pair whose head has not compiled: says whether the cause is the change (an error), the machine (a
 /// blocker) or older code (a warning). Empty if the source fails as before and is probably not affected.
-KernelFindings explain_failure(const CompilePair& pair, const BaseRevisions& bases);
+/// `hides_edit` says that no other compile has checked an edited file of this source, so an old error blocks.
+KernelFindings explain_failure(const CompilePair& pair, const BaseRevisions& bases, bool hides_edit);
 
 }  // namespace gatehouse::kernels

@@ -27,7 +27,7 @@ void check_build_files(const Project& project, const BaseRevisions& bases, Findi
       });
     };
     const bool is_old = std::ranges::any_of(bases, has_same_error);
-    const bool is_harmless = project.error_scope == ErrorScope::none;
+    const bool is_harmless = project.error_scope == ErrorScope::none && error.code == "kernels/cmake";
     error.level = is_harmless && bases.empty() ? Level::warn : Level::error;
     error.blocks = is_old || (error.blocks && (bases.empty() || !is_unconfigured));
     if (!is_old || (!is_harmless && std::ranges::all_of(bases, is_touched))) {
@@ -58,7 +58,7 @@ void check_empty_project(const ProjectRevision& head, const BaseRevisions& bases
   if (!is_explained && std::ranges::all_of(bases, is_suspicious)) {
     findings.add(Finding{.code = "kernels/no-sources",
                          .message = "the policy leads to no CUDA source, so nothing was checked",
-                         .hint = "correct the rule's `paths`, `cmake`, `compile-commands` or `build-toml`",
+                         .hint = "correct the rule's `paths`, or the settings of its build system",
                          .level = Level::warn,
                          .blocks = !cuda_sources({}, head.tree()).empty()});
   }
@@ -87,7 +87,8 @@ Strings sources_without_unit(const ProjectRevision& head, const BaseRevisions& b
 void check_project(const ProjectRevision& head, const BaseRevisions& bases, FindingCollector& findings) {
   constexpr auto not_built = KernelFinding::Kind::not_built;
   check_build_files(head.project(), bases, findings);
-  if (head.project().units.empty()) {
+  if (std::ranges::all_of(head.project().units, [](const Unit& unit) { return unit.wrapper.has_value(); }) &&
+      (head.project().units.empty() || !cuda_sources({}, head.tree()).empty())) {
     check_empty_project(head, bases, findings);
     return;
   }

@@ -86,7 +86,7 @@ void match_in_other_sources(const std::vector<Comparison*>& new_kernels, BaseRev
       std::ranges::transform(search->second, std::back_inserter(tasks), &OldSource::task);
     }
   }
-  scheduler.compile(tasks);
+  scheduler.compile_regardless_of_time(tasks);
   for (Comparison* comparison : new_kernels) {
     const KernelName& name = comparison->kernel.name;
     for (const OldSource& source : searches[{comparison->task, name.identifier()}]) {
@@ -96,6 +96,7 @@ void match_in_other_sources(const std::vector<Comparison*>& new_kernels, BaseRev
             old.name.full == name.full || (source.has_lost_kernel && old.name.instance() == name.instance());
         if (is_same && (!comparison->base || old.usage.spill() > comparison->base->spill())) {
           comparison->base = old.usage;
+          comparison->base_code = source.task->result->object.code_of(old);
         }
       }
     }

@@ -10,6 +10,8 @@ namespace gatehouse::kernels {
 namespace {
 
 constexpr size_t max_errors_per_compile = 5;
+constexpr const char* header_hint =
+    "no source includes this header, so it is compiled alone; include what it needs, or add it to `exclude`";
 constexpr auto missing_prerequisite = KernelFinding::Kind::missing_prerequisite;
 
 /// What stays the same when the lines around an error move.
@@ -64,8 +66,11 @@ bool is_old_dependency(const std::string& header, const CompilePair& pair, const
 
 std::string install_header_hint(const std::string& header, const Unit& unit) {
   const std::string library = header.substr(0, header.find('/'));
-  if (unit.visible_files && is_one_of(library, "torch ATen c10")) {
-    return "install torch with CUDA for python3, or add its virtual environment to the rule's `link`";
+  if (is_one_of(library, "torch ATen c10")) {
+    return install_torch_hint;
+  }
+  if (is_one_of(library, "tvm dlpack")) {
+    return replace_all(install_torch_hint, "torch", "apache-tvm-ffi");
   }
   if (unit.visible_files && is_one_of(library, "cutlass cute")) {
     return "set CUTLASS_SRC_DIR to a checkout of CUTLASS";
@@ -98,7 +103,7 @@ KernelFinding explain_missing_header(const CompileError& error, bool is_missing_
   return {finding, is_prerequisite ? missing_prerequisite : KernelFinding::Kind::other};
 }
 
-KernelFindings explain_errors(const CompilePair& pair, const BaseRevisions& bases) {
+KernelFindings explain_errors(const CompilePair& pair, const BaseRevisions& bases, bool hides_edit) {
   const CompileTask& task = *pair.head;
   const std::vector<CompileError>& errors = task.result->errors;
   // Each error as often as the base that has it most often.
@@ -123,16 +128,21 @@ KernelFindings explain_errors(const CompilePair& pair, const BaseRevisions& base
   KernelFindings findings;
   for (const CompileError& error : pair.is_new ? errors : subtract_old(errors, old, error_key)) {
     if (findings.size() < max_errors_per_compile) {
-      findings.emplace_back(finding_for(error, task, "kernels/compile"));
+      findings.emplace_back(
+          finding_for(error, task, "kernels/compile", task.unit.wrapper == "" ? header_hint : ""));
     }
   }
   if (findings.empty()) {
-    Finding& warning = findings.emplace_back(
-        finding_for(errors.front(), task, "kernels/already-broken",
-                    "fix the error, add the `flags` that the source needs, or add the source to `exclude`"));
+    KernelFinding& warning = findings.emplace_back(finding_for(
+        errors.front(), task, "kernels/already-broken",
+        task.unit.wrapper == ""
+            ? header_hint
+            : "fix the error, add the `flags` that the source needs, or add the source to `exclude`"));
     warning.message = concat(warning.path == task.unit.file ? "" : display_path(task.unit.file) + " is ",
                              "not checked, as the base does not compile either: ", warning.message);
-    warning.level = Level::warn;
+    warning.level = hides_edit ? Level::error : Level::warn;
+    warning.blocks = hides_edit;
+    warning.kind = hides_edit ? missing_prerequisite : warning.kind;
   }
   return findings;
 }
@@ -151,11 +161,20 @@ Strings unlisted_inputs(const CompileTask& task) {
 
 }  // namespace
 
-KernelFindings explain_failure(const CompilePair& pair, const BaseRevisions& bases) {
+KernelFindings explain_failure(const CompilePair& pair, const BaseRevisions& bases, bool hides_edit) {
   const auto& blocked_by = pair.head->result->blocked_by;
-  const KernelFindings findings = blocked_by ? KernelFindings{*blocked_by} : explain_errors(pair, bases);
-  const bool is_unrelated =
-      pair.is_unconfirmed && !pair.base_compiles() && std::ranges::none_of(findings, &Finding::is_error);
+  KernelFindings findings =
+      blocked_by ? KernelFindings{*blocked_by} : explain_errors(pair, bases, hides_edit);
+  // Many headers were never meant to be compiled alone.
+  const bool is_lone_header = pair.head->unit.wrapper == "";
+  if (is_lone_header && bases.empty() && !blocked_by) {
+    findings.erase(findings.begin() + 1, findings.end());
+    findings.front().level = Level::warn;
+    findings.front().blocks = false;
+    return findings;
+  }
+  const bool is_unrelated = (pair.is_unconfirmed || (is_lone_header && !bases.empty())) && !hides_edit &&
+                            !pair.base_compiles() && std::ranges::none_of(findings, &Finding::is_error);
   return is_unrelated ? KernelFindings{} : findings;
 }
 

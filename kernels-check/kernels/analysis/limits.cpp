@@ -1,5 +1,7 @@
 #include "kernels/analysis/limits.hpp"
 
+#include "kernels/analysis/code_changes.hpp"
+
 namespace gatehouse::kernels {
 namespace {
 
@@ -8,21 +10,17 @@ using Budget = KernelsSettings::Budget;
 struct BudgetKey {
   std::optional<int64_t> Budget::*limit;
   std::string_view unit;
-  uint32_t (*of)(const ResourceUsage&);
+  uint32_t (*of)(const LaunchFigures&);
 };
 
 constexpr BudgetKey budget_keys[] = {
-    {&Budget::registers, "registers", [](const ResourceUsage& usage) { return usage.registers; }},
-    {&Budget::spills, "bytes of spills", [](const ResourceUsage& usage) { return usage.spill(); }},
-    {&Budget::stack, "bytes of stack", [](const ResourceUsage& usage) { return usage.stack; }},
-    {&Budget::shared, "bytes of shared memory", [](const ResourceUsage& usage) { return usage.shared; }}};
+    {&Budget::registers, "registers", [](const LaunchFigures& usage) { return usage.registers; }},
+    {&Budget::spills, "bytes of spills", [](const LaunchFigures& usage) { return usage.spill(); }},
+    {&Budget::stack, "bytes of stack", [](const LaunchFigures& usage) { return usage.stack; }},
+    {&Budget::shared, "bytes of shared memory", [](const LaunchFigures& usage) { return usage.shared; }},
+    {&Budget::instructions, "instructions", [](const LaunchFigures& usage) { return usage.instructions; }}};
 
 constexpr const char* budget_hint = "bring the kernel within its budget, or change its entry in `budgets`";
-
-/// Names are compared without spaces, so that nobody has to copy those of the demangler.
-std::string without_spaces(std::string_view name) {
-  return replace_all(name, " ", "");
-}
 
 std::string display_name(const KernelName& name) {
   constexpr size_t max_length = 200;
@@ -57,23 +55,16 @@ std::optional<Finding> check_occupancy(const KernelFigures& kernel, const Budget
 
 template <typename Entry>
 Limits::Selector<Entry>::Selector(const Entry& of)
-    : entry(of),
-      name(replace_all(Pattern::literal(without_spaces(of.kernel)), "\\*", ".*")),
-      paths(of.paths),
-      architectures(parse_architectures(of.arch)) {}
+    : entry(of), name(of.kernel), paths(of.paths), architectures(parse_architectures(of.arch)) {}
 
 template <typename Entry>
 bool Limits::Selector<Entry>::matches(const Comparison& comparison) const {
   const CompileTask& task = *comparison.task;
-  const KernelName& kernel = comparison.kernel.name;
   // sm_90 also selects sm_90a.
   return (paths.empty() || paths.matches(task.unit.file)) &&
          (architectures.empty() || includes(architectures, task.architecture) ||
           includes(architectures, Architecture{task.architecture.number})) &&
-         std::ranges::any_of(
-             Strings{kernel.full, kernel.abbreviated(), kernel.instance(), kernel.qualified(),
-                     kernel.identifier()},
-             [this](const std::string& form) { return name.matches_all_of(without_spaces(form)); });
+         name.matches(comparison.kernel.name);
 }
 
 Limits::Limits(const KernelsSettings& settings, Level level_without_base)
@@ -99,13 +90,14 @@ Budget Limits::budget_for(const Comparison& comparison) const {
 KernelFigures Limits::figures_of(const Comparison& comparison) const {
   const CompileTask& task = *comparison.task;
   const auto budgeted_size = parse_number(budget_for(comparison).block_size);
-  const auto launch = [&](const ResourceUsage& usage) {
+  const auto launch = [&](const ResourceUsage& usage, const MachineCode* code) {
     const uint32_t block_size = budgeted_size.value_or(
         usage.max_threads > 0 ? usage.max_threads : parse_number(settings_.block_size).value());
     return LaunchFigures{usage, block_size,
-                         occupancy(task.architecture, {usage.registers, usage.shared, block_size})};
+                         occupancy(task.architecture, {usage.registers, usage.shared, block_size}),
+                         code != nullptr ? code->instructions : 0};
   };
-  const auto& [name, usage] = comparison.kernel;
+  const auto& [name, usage, symbol] = comparison.kernel;
   const KernelChange change = comparison.base == usage ? KernelChange::same
                               : comparison.base        ? KernelChange::changed
                               : comparison.is_removed  ? KernelChange::removed
@@ -115,12 +107,13 @@ KernelFigures Limits::figures_of(const Comparison& comparison) const {
           display_path(task.unit.file),
           task.architecture.name(),
           change,
-          launch(usage),
-          comparison.base ? std::optional(launch(*comparison.base)) : std::nullopt};
+          launch(usage, comparison.code),
+          comparison.base ? std::optional(launch(*comparison.base, comparison.base_code)) : std::nullopt,
+          machine_code_change(comparison)};
 }
 
 std::optional<Finding> Limits::check_spill(const Comparison& comparison) const {
-  const auto& [name, now] = comparison.kernel;
+  const auto& [name, now, symbol] = comparison.kernel;
   const ResourceUsage before = comparison.base.value_or(ResourceUsage{});
   // Functions whose names start with two underscores belong to the toolkit.
   if ((now.spill_stores <= before.spill_stores && now.spill_loads <= before.spill_loads) ||
@@ -142,16 +135,37 @@ std::optional<Finding> Limits::check_spill(const Comparison& comparison) const {
       .level = std::min(settings_.spills, max_level)};
 }
 
+std::vector<Finding> Limits::check_machine_code(const Comparison& comparison, const Budget& budget) const {
+  if (settings_.machine_code == Level::off || !comparison.base ||
+      machine_code_change(comparison) != KernelChange::changed) {
+    return {};
+  }
+  std::vector<Finding> findings = find_regressions(comparison.base_code->kinds, comparison.code->kinds);
+  // A spill is in local memory too, but has a finding of its own.
+  if (const ResourceUsage& now = comparison.kernel.usage;
+      !budget.stack && comparison.base->stack == 0 && now.stack > 0 && now.spill() == 0) {
+    findings.push_back({"kernels/local-memory", concat("now uses ", now.stack, " bytes of local memory"),
+                        "look for an array whose index is not known at compile time, or give the kernel a "
+                        "`stack` in `budgets`"});
+  }
+  for (Finding& finding : findings) {
+    finding.message = concat(display_name(comparison.kernel.name), ' ', finding.message);
+    finding.level = settings_.machine_code;
+  }
+  return findings;
+}
+
 std::vector<Finding> Limits::check(const Comparison& comparison) const {
   if (comparison.is_removed) {
     return {};
   }
   const Budget budget = budget_for(comparison);
-  std::vector<Finding> findings;
+  const KernelFigures figures = figures_of(comparison);
+  std::vector<Finding> findings = check_machine_code(comparison, budget);
   for (const BudgetKey& key : budget_keys) {
-    const uint32_t now = key.of(comparison.kernel.usage);
+    const uint32_t now = key.of(figures.head);
     const auto limit = budget.*key.limit;
-    if (limit && now > *limit && (!comparison.base || now > key.of(*comparison.base))) {
+    if (limit && now > *limit && (!figures.base || now > key.of(*figures.base))) {
       findings.push_back({"kernels/budget",
                           concat(display_name(comparison.kernel.name), " has ", now, ' ', key.unit,
                                  ", over its budget of ", *limit),
@@ -160,8 +174,7 @@ std::vector<Finding> Limits::check(const Comparison& comparison) const {
   }
   for (const auto& finding :
        {budget.spills ? std::nullopt : check_spill(comparison),
-        comparison.is_function ? std::nullopt
-                               : check_occupancy(figures_of(comparison), budget, settings_.occupancy)}) {
+        comparison.is_function ? std::nullopt : check_occupancy(figures, budget, settings_.occupancy)}) {
     if (finding && finding->level != Level::off) {
       findings.push_back(*finding);
     }

@@ -26,7 +26,7 @@ class Limits {
     bool matches(const Comparison& comparison) const;
 
     const Entry& entry;
-    Pattern name;
+    KernelPattern name;
     Globs paths;
     Architectures architectures;
   };
@@ -34,6 +34,8 @@ class Limits {
   /// Merges the budgets that match. For each key, the last one that sets it wins.
   KernelsSettings::Budget budget_for(const Comparison& comparison) const;
   std::optional<Finding> check_spill(const Comparison& comparison) const;
+  std::vector<Finding> check_machine_code(const Comparison& comparison,
+                                          const KernelsSettings::Budget& budget) const;
 
   const KernelsSettings& settings_;
   Level level_without_base_;

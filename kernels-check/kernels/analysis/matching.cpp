@@ -24,7 +24,15 @@ struct Unmatched {
 };
 
 /// Why an added kernel may be a removed one, from the weakest reason to the strongest.
-enum class Similarity { none, only_other_in_source, same_usage, moved, same_identifier, same_name };
+enum class Similarity {
+  none,
+  only_other_in_source,
+  same_usage,
+  same_code,
+  moved,
+  same_identifier,
+  same_name
+};
 
 /// `is_one_for_one` says that the source has gained one identifier and lost one.
 Similarity similarity_of(const Unmatched& added, const Unmatched& removed, bool is_one_for_one) {
@@ -39,6 +47,11 @@ Similarity similarity_of(const Unmatched& added, const Unmatched& removed, bool 
   }
   // The weaker guesses are worth making mainly to keep an old spill from being reported as new.
   const bool spills = old.usage.spill() > 0;
+  const MachineCode* code = added.comparison.code;
+  if (is_same_source && code != nullptr && removed.comparison.code != nullptr &&
+      code->digest == removed.comparison.code->digest) {
+    return Similarity::same_code;
+  }
   if (old.usage == now.usage && (spills || is_same_source)) {
     return Similarity::same_usage;
   }
@@ -98,6 +111,7 @@ struct UnmatchedGroup {
       // One kernel becomes several only by gaining a template argument or a parameter.
       if (!one.added->base && (used.insert(one.removed).second || one.words_lost == 0)) {
         one.added->base = one.removed->kernel.usage;
+        one.added->base_code = one.removed->code;
         one.removed->is_accounted_for = true;
       }
     }
@@ -109,8 +123,12 @@ void match_by_name(const CompilePair& pair, bool is_function, bool has_base, Com
   // After a merge, the base in which a kernel spills most counts.
   std::map<std::string_view, const Kernel*> old;
   std::map<std::string_view, std::set<const CompileTask*>> bases_with;
+  std::map<std::string_view, std::vector<const MachineCode*>> old_codes;
   for (const CompileTask* base : pair.bases) {
     for (const Kernel& kernel : base->result->resources.*kind) {
+      if (const MachineCode* code = base->result->object.code_of(kernel)) {
+        old_codes[kernel.name.full].push_back(code);
+      }
       const Kernel*& worst = old.try_emplace(kernel.name.full, &kernel).first->second;
       worst = kernel.usage.spill() > worst->usage.spill() ? &kernel : worst;
       bases_with[kernel.name.full].insert(base);
@@ -121,6 +139,15 @@ void match_by_name(const CompilePair& pair, bool is_function, bool has_base, Com
     const auto same = old.find(kernel.name.full);
     found.push_back({pair.head, kernel, same != old.end() ? std::optional(same->second->usage) : std::nullopt,
                      has_base, is_function});
+    Comparison& comparison = found.back();
+    comparison.code = pair.head->result->object.code_of(kernel);
+    // The code is unchanged if any base has it.
+    for (const MachineCode* code : old_codes[kernel.name.full]) {
+      if (comparison.base_code == nullptr ||
+          (comparison.code != nullptr && code->digest == comparison.code->digest)) {
+        comparison.base_code = code;
+      }
+    }
   }
   std::ranges::for_each(now, [&old](const Kernel& kernel) { old.erase(kernel.name.full); });
   for (const auto& [name, kernel] : old) {
@@ -128,7 +155,8 @@ void match_by_name(const CompilePair& pair, bool is_function, bool has_base, Com
                      .kernel = *kernel,
                      .is_function = is_function,
                      .is_removed = true,
-                     .is_accounted_for = bases_with[name].size() < pair.bases.size()});
+                     .is_accounted_for = bases_with[name].size() < pair.bases.size(),
+                     .code = old_codes[name].empty() ? nullptr : old_codes[name].front()});
   }
 }
 

@@ -18,6 +18,9 @@ struct Comparison {
   bool is_removed = false;
   /// For a removed kernel: it was matched with a new one, or only one side of a merge had it.
   bool is_accounted_for = false;
+  /// Null where there is none, or where it could not be read.
+  const MachineCode* code = nullptr;
+  const MachineCode* base_code = nullptr;
 };
 using Comparisons = std::vector<Comparison>;
 

@@ -13,12 +13,16 @@ Hasher command_key(const CompileTask& task) {
   const Strings host_compilers = Strings{""} + values_of(task.unit.flags, "-ccbin");
   return cache_key("nvcc")
       .add(task.revision->session().toolkit->identity(host_compilers.back()))
-      .add(serialize(std::tie(task.unit.flags, task.architecture, task.unit.file)))
+      .add(serialize(std::tie(task.unit.flags, task.architecture, task.unit.file, task.unit.wrapper)))
       .add(task.revision->content_id(task.unit.file));
 }
 
 Digest content_key(const CompileTask& task, const Inputs& inputs, std::string_view purpose) {
   return command_key(task).add(task.revision->fingerprint(task.unit, inputs).hex).add(purpose).digest();
+}
+
+Digest history_key(const CompileTask& task) {
+  return cache_key("compile history").add(task.revision->tree().root().native()).add(task.unit.file).digest();
 }
 
 }  // namespace
@@ -59,6 +63,14 @@ void CompileCache::put(const CompileTask& task, const Inputs& inputs) const {
 void CompileCache::put(const CompileTask& task, const CompileResult& result) const {
   results_.put(content_key(task, result.inputs.value(), "result"), result);
   put(task, *result.inputs);
+}
+
+std::optional<CompileHistory> CompileCache::get_history(const CompileTask& task) const {
+  return results_.get<CompileHistory>(history_key(task));
+}
+
+void CompileCache::put(const CompileTask& task, const CompileHistory& history) const {
+  results_.put(history_key(task), history);
 }
 
 }  // namespace gatehouse::kernels

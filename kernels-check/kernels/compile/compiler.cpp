@@ -13,7 +13,8 @@ Strings gencode(const Architecture& architecture, std::string_view codes) {
 }  // namespace
 
 bool is_unsafe_for_nvcc(std::string_view path) {
-  return path.find_first_of("$`\"\\\n") != std::string::npos || contains(file_name_of(path), ",");
+  return path.find_first_of("$`\"\\\n") != std::string::npos ||
+         contains(is_header(path) ? path : file_name_of(path), ",");
 }
 
 std::optional<KernelFinding> check_prerequisites(const CompileTask& task) {
@@ -60,6 +61,14 @@ Compiler::Compiler(const CompileTask& task, const std::string& scratch_name, std
       nvcc_(task.revision->session().toolkit->nvcc()),
       scratch_(checkout_.scratch_folder() / scratch_name) {
   fs::create_directories(scratch_);
+  if (task.unit.wrapper) {
+    write_file(source(), concat("#line 1 \"", wrapper_name, "\"\n", *task.unit.wrapper, '\n'));
+  }
+}
+
+fs::path Compiler::source() const {
+  const std::string& file = task_.unit.file;
+  return task_.unit.wrapper ? scratch_ / "header.cu" : fs::path(file.starts_with('-') ? "./" + file : file);
 }
 
 Compiler::~Compiler() {
@@ -68,9 +77,8 @@ Compiler::~Compiler() {
 }
 
 ProcessResult Compiler::run_nvcc(const Strings& options, Strings launcher) const {
-  const std::string& file = task_.unit.file;
-  Command command{task_.unit.flags + options + Strings{file.starts_with('-') ? "./" + file : file},
-                  checkout_.environment()};
+  const Strings header = task_.unit.wrapper ? Strings{"-include", "./" + task_.unit.file} : Strings{};
+  Command command{task_.unit.flags + options + header + Strings{source()}, checkout_.environment()};
   for (std::string& argument : command.arguments) {
     argument = checkout_.expand(argument);
   }
@@ -87,7 +95,9 @@ ProcessResult Compiler::run_nvcc(const Strings& options, Strings launcher) const
 std::optional<Inputs> Compiler::read_inputs() const {
   Strings paths = read_dependencies(read_file(scratch_ / "unit.d").value_or(""));
   // A #line directive can name a file that was never read.
-  std::erase_if(paths, [this](const std::string& path) { return !fs::exists(checkout_.folder() / path); });
+  std::erase_if(paths, [this](const std::string& path) {
+    return !fs::exists(checkout_.folder() / path) || is_in_folder(path, scratch_.native());
+  });
   for (std::string& path : paths) {
     // A build folder may hold links to the sources.
     const bool is_in_build = is_in_folder(path, checkout_.build_folder().native());
@@ -106,7 +116,7 @@ std::string Compiler::locate_ptx_errors(const std::string& output) const {
   const ProcessResult again = run_nvcc(
       gencode(task_.architecture, task_.architecture.name()) +
       Strings{"-cubin", "-lineinfo", "--keep", "--keep-dir", scratch_, "-o", scratch_ / "unit.cubin"});
-  const auto ptx = read_file(scratch_ / fs::path(task_.unit.file).filename().replace_extension(".ptx"));
+  const auto ptx = read_file(scratch_ / source().filename().replace_extension(".ptx"));
   return ptx && has_ptx_error(again.out) ? with_source_lines(again.out, *ptx, checkout_.folder().native())
                                          : output;
 }
@@ -126,7 +136,7 @@ CompileResult Compiler::compile() const {
   CompileResult result{
       .succeeded = object.has_value(), .output = checkout_.portable(nvcc.out), .inputs = read_inputs()};
   if (object) {
-    result.entries = read_ptx_entries(*object);
+    result.object = ObjectFile::parse(*object, target.number);
   } else if (nvcc.timed_out) {
     result.blocked_by = blocker("kernels/timeout", "nvcc timed out", "raise the rule's `timeout`");
   } else if (nvcc.ok() || nvcc.exit_code == 137 || is_machine_failure(nvcc.out)) {

@@ -20,6 +20,8 @@ class Compiler {
 
  private:
   ProcessResult run_nvcc(const Strings& options, Strings launcher = {}) const;
+  /// The file that nvcc is given.
+  fs::path source() const;
   std::string locate_ptx_errors(const std::string& output) const;
   std::optional<Inputs> read_inputs() const;
 
@@ -29,6 +31,9 @@ class Compiler {
   const Tool& nvcc_;
   fs::path scratch_;
 };
+
+/// The file name that the compiler gives for an error in the templates of `instantiate`.
+constexpr std::string_view wrapper_name = "(instantiate)";
 
 /// nvcc pastes the name of its source into shell commands.
 bool is_unsafe_for_nvcc(std::string_view path);

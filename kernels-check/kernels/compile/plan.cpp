@@ -10,6 +10,11 @@ struct Candidate {
   Impact impact = Impact::certain;
   /// The bases from which it differs only if one of its inputs does.
   CompileTasks undecided;
+  bool has_failed_before = false;
+  bool includes_change_directly = false;
+
+  /// Higher means more likely to fail.
+  auto risk() const { return std::tuple(impact, has_failed_before, includes_change_directly); }
 };
 
 /// All architectures that a revision's policy builds the unit for.
@@ -53,7 +58,7 @@ class Planner {
       const auto is_affected = [&unit](const auto& base) {
         return base.second.at(&unit) >= Impact::included;
       };
-      if (wanted.empty() && std::ranges::all_of(impacts_, is_affected)) {
+      if (wanted.empty() && !unit.wrapper && std::ranges::all_of(impacts_, is_affected)) {
         left_out_[join_names(unit.architectures)].insert(unit.file);
       }
       for (const Architecture& architecture : wanted) {
@@ -61,11 +66,12 @@ class Planner {
         if (candidate.impact != Impact::none && position++ % shard.count == shard.index &&
             !is_dropped_by_its_build(unit, architecture, wanted)) {
           candidate.pair.head = scheduler_.task(head_, unit, architecture);
+          add_risk(candidate);
           candidates.push_back(std::move(candidate));
         }
       }
     }
-    std::ranges::stable_sort(candidates, std::greater<>(), &Candidate::impact);
+    std::ranges::stable_sort(candidates, std::greater<>(), &Candidate::risk);
     return confirm(candidates);
   }
 
@@ -91,6 +97,23 @@ class Planner {
   }
 
  private:
+  void add_risk(Candidate& candidate) const {
+    if (bases_.empty()) {
+      return;
+    }
+    const CompileTask& task = *candidate.pair.head;
+    candidate.has_failed_before = scheduler_.cache().get_history(task).value_or(CompileHistory{}).has_failed;
+    const auto lines = head_.graph().lines().find(task.unit.file);
+    const auto is_changed = [this](std::string_view path) {
+      return bases_.front().changed().contains(std::string(path));
+    };
+    candidate.includes_change_directly =
+        lines != head_.graph().lines().end() &&
+        std::ranges::any_of(lines->second, [&](const IncludeGraph::Line& line) {
+          return std::ranges::any_of(head_.tree().named(file_name_of(line.header)), is_changed);
+        });
+  }
+
   Candidate compare_with_bases(const Unit& unit, const Architecture& architecture) {
     Candidate candidate;
     for (BaseRevision& base : bases_) {
@@ -99,11 +122,13 @@ class Planner {
                                                !includes(all_architectures(base, *old), architecture));
       const Impact impact = is_added ? Impact::certain : impacts_[&base][&unit];
       candidate.impact = std::min(candidate.impact, impact);
-      candidate.pair.is_new &= is_added;
+      // A header that loses its last #include is no new code, but new templates for it are.
+      candidate.pair.is_new &= is_added && (unit.wrapper != "" || base.old_path(unit.file).empty());
       if (const std::string path = base.old_path(unit.file); !path.empty() && impact != Impact::none) {
         // An old source that is new to the build is compiled at the base too, so that its spills are old.
         Unit old_unit = old != nullptr ? *old : unit;
         old_unit.file = path;
+        old_unit.wrapper = old == nullptr && unit.wrapper ? "" : old_unit.wrapper;
         candidate.pair.bases.push_back(scheduler_.task(base, old_unit, architecture));
         if (impact != Impact::certain) {
           candidate.undecided.push_back(candidate.pair.bases.back());
@@ -141,7 +166,7 @@ class Planner {
         add_missing(unknown, inputs ? CompileTasks{} : CompileTasks{head});
       }
     }
-    const std::map<const CompileTask*, Inputs> scanned = scheduler_.scan(unknown);
+    const Scheduler::Scans scanned = scheduler_.scan(unknown);
     std::set<const CompileTask*> seen;
     std::vector<CompilePair> pairs;
     for (Candidate& candidate : candidates) {
@@ -149,6 +174,7 @@ class Planner {
       const auto is_same = [&](const CompileTask* base) {
         const auto& inputs = scanned.contains(head) ? scanned.at(head) : cached[{head, base}];
         candidate.pair.is_unconfirmed |= !inputs && candidate.impact == Impact::indirect;
+        candidate.pair.is_left_to_ci = candidate.pair.is_unconfirmed && !scanned.contains(head);
         return inputs && head_.can_identify(*inputs) &&
                head_.fingerprint(head->unit, *inputs) == base->revision->fingerprint(base->unit, *inputs);
       };
@@ -178,6 +204,11 @@ std::vector<CompilePair> plan_compiles(ProjectRevision& head, BaseRevisions& bas
   std::vector<CompilePair> pairs = planner.plan();
   planner.report_omissions(findings);
   return pairs;
+}
+
+Architecture any_architecture(const ProjectRevision& head, const Unit& unit) {
+  const Architectures wanted = wanted_architectures(head, unit);
+  return !wanted.empty() ? wanted.front() : unit.select_architectures({}).back();
 }
 
 }  // namespace gatehouse::kernels

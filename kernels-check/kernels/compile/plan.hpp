@@ -5,9 +5,12 @@
 
 namespace gatehouse::kernels {
 
-/// This shard's part of the compiles that differ from every base, with the edited sources first. Without
-/// bases, everything differs. What is left out is reported to `findings`.
+/// This shard's part of the compiles that differ from every base, with those most likely to fail first.
+/// Without bases, everything differs. What is left out is reported to `findings`.
 std::vector<CompilePair> plan_compiles(ProjectRevision& head, BaseRevisions& bases, Scheduler& scheduler,
                                        FindingCollector& findings);
+
+/// The first architecture that this run would build the unit for, or else one of the unit's own.
+Architecture any_architecture(const ProjectRevision& head, const Unit& unit);
 
 }  // namespace gatehouse::kernels

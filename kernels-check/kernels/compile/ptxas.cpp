@@ -78,19 +78,6 @@ std::map<std::string, ReportedFunction> read_functions(std::string_view output) 
   return functions;
 }
 
-/// Only the fatbin counts, because host code can also hold PTX, in a string for the driver to compile.
-std::string_view fatbin_in(std::string_view object) {
-  // The magic number, version 1 and the size of the header. The size of the content follows.
-  constexpr std::string_view start("\x50\xED\x55\xBA\x01\x00\x10\x00", 8);
-  const size_t at = object.find(start);
-  uint64_t size = 0;
-  if (at == std::string_view::npos || object.size() < at + start.size() + sizeof size) {
-    return "";
-  }
-  std::memcpy(&size, object.data() + at + start.size(), sizeof size);
-  return object.substr(at + start.size() + sizeof size, size);
-}
-
 /// The size of each shared variable that is declared outside the kernels and left to the linker.
 std::map<std::string_view, uint32_t> linked_variables(std::string_view ptx) {
   static const BytePattern variable(
@@ -119,6 +106,18 @@ uint32_t size_of_used_variables(std::string_view code, std::map<std::string_view
 }
 
 }  // namespace
+
+std::string_view fatbin_in(std::string_view object) {
+  // The magic number, version 1 and the size of the header. The size of the content follows.
+  constexpr std::string_view start("\x50\xED\x55\xBA\x01\x00\x10\x00", 8);
+  const size_t at = object.find(start);
+  uint64_t size = 0;
+  if (at == std::string_view::npos || object.size() < at + start.size() + sizeof size) {
+    return "";
+  }
+  std::memcpy(&size, object.data() + at + start.size(), sizeof size);
+  return object.substr(at + start.size() + sizeof size, size);
+}
 
 PtxEntries read_ptx_entries(std::string_view object) {
   object = fatbin_in(object);
@@ -153,7 +152,7 @@ Resources read_resources(std::string_view output, const PtxEntries& entries) {
   }
   Resources resources;
   for (const auto& [symbol, function] : functions) {
-    Kernel kernel{KernelName::demangle(symbol), function.usage};
+    Kernel kernel{KernelName::demangle(symbol), function.usage, symbol};
     if (function.is_entry && !(function.has_frame && function.has_registers)) {
       throw_unreadable(concat("it lacks figures for ", kernel.name.full));
     }

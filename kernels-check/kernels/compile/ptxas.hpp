@@ -25,6 +25,9 @@ struct PtxEntry {
 /// By symbol.
 using PtxEntries = std::map<std::string, PtxEntry>;
 
+/// The device code in an object file. Host code can also hold PTX, in a string for the driver to compile.
+std::string_view fatbin_in(std::string_view object);
+
 /// `object` is an object file from nvcc whose PTX is not compressed.
 PtxEntries read_ptx_entries(std::string_view object);
 

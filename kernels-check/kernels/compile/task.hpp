@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/compile/diagnostics.hpp"
-#include "kernels/compile/ptxas.hpp"
+#include "kernels/compile/object_file.hpp"
 #include "kernels/findings.hpp"
 #include "kernels/project/revision.hpp"
 
@@ -11,7 +11,7 @@ struct CompileResult {
   bool succeeded = false;
   /// Its paths are relative to the repository's root.
   std::string output{};
-  PtxEntries entries{};
+  ObjectFile object{};
   /// Nothing if the preprocessor failed.
   std::optional<Inputs> inputs{};
   /// Set if the compile failed for a reason that says nothing about the code.
@@ -20,7 +20,7 @@ struct CompileResult {
   Resources resources{};
   std::vector<CompileError> errors{};
 
-  static auto members(auto& self) { return std::tie(self.succeeded, self.output, self.entries); }
+  static auto members(auto& self) { return std::tie(self.succeeded, self.output, self.object); }
 };
 
 /// The compile of one unit of one revision for one architecture.
@@ -45,6 +45,8 @@ struct CompilePair {
   bool is_new = true;
   /// The preprocessor failed, and nothing else suggests that the change affects this source.
   bool is_unconfirmed = false;
+  /// It is unconfirmed because the hook had no time to run the preprocessor, so it is not compiled either.
+  bool is_left_to_ci = false;
 
   bool base_compiles() const { return std::ranges::any_of(bases, &CompileTask::has_succeeded); }
   bool is_done() const {

@@ -1,5 +1,6 @@
 #include "kernels/project/base_revision.hpp"
 
+#include "base/glob.hpp"
 #include "kernels/project/cmake_inputs.hpp"
 #include "policy/policy.hpp"
 
@@ -38,8 +39,11 @@ KernelsSettings settings_at_base(const Revision& base, const ProjectRevision& he
     }
   };
   revert_if_edited(&KernelsSettings::cmake);
-  for (const auto key : {&KernelsSettings::paths, &KernelsSettings::exclude, &KernelsSettings::build_toml,
-                         &KernelsSettings::flags, &KernelsSettings::include, &KernelsSettings::arch}) {
+  revert_if_edited(&KernelsSettings::setup_py);
+  revert_if_edited(&KernelsSettings::instantiate);
+  for (const auto key :
+       {&KernelsSettings::paths, &KernelsSettings::exclude, &KernelsSettings::build_toml,
+        &KernelsSettings::jit, &KernelsSettings::flags, &KernelsSettings::include, &KernelsSettings::arch}) {
     revert_if_edited(key);
   }
   return settings;
@@ -76,27 +80,47 @@ bool BaseRevision::is_link_in_use(const std::string& path, const IncludeGraph& i
   return is_link && is_in_use;
 }
 
+bool BaseRevision::edits_build() const {
+  const KernelsSettings& now = head_.settings();
+  Paths inputs;
+  for (const SourceTree* side : {&head_.tree(), &tree()}) {
+    if (now.cmake) {
+      CmakeInputs named = named_cmake_inputs(*side);
+      if (named.runs_scripts || !now.cmake->generate.empty()) {
+        return true;
+      }
+      inputs.merge(named.files);
+    } else if (now.setup_py) {
+      inputs.merge(named_setup_inputs(*now.setup_py, *side));
+    }
+  }
+  const Globs jit(now.jit);
+  const std::string flags = join(now.flags, " ");
+  return std::ranges::any_of(changed_, [&](const std::string& path) {
+    return inputs.contains(path) || (!jit.empty() && jit.matches(path)) ||
+           contains(flags, file_name_of(path)) || !head_.tree().absent_submodule(path).empty() ||
+           !tree().absent_submodule(path).empty();
+  });
+}
+
 bool BaseRevision::may_differ() const {
   const KernelsSettings& now = head_.settings();
-  const bool lacks_database =
-      !now.compile_commands.empty() && !fs::exists(head_.tree().root() / now.compile_commands);
-  // Without CMake or a missing database, the exact answer needs no tool either.
-  if (changed_.empty() || (!now.cmake && !lacks_database)) {
-    return !changed_.empty();
+  const bool has_database =
+      !now.compile_commands.empty() && fs::exists(head_.tree().root() / now.compile_commands);
+  const bool edits_manifest =
+      now.build_toml.is_set && std::ranges::any_of(changed_, [this](const std::string& path) {
+        return path.ends_with(".toml") || !head_.tree().has(path);
+      });
+  if (changed_.empty()) {
+    return false;
   }
-  if (!session().context.reuse_results || (now.cmake && !now.cmake->generate.empty()) ||
-      has_other_settings() || std::ranges::any_of(changed_, is_code)) {
+  if (has_database || edits_manifest || !session().context.reuse_results || has_other_settings() ||
+      std::ranges::any_of(changed_, is_code) || edits_build()) {
     return true;
-  }
-  Paths inputs;
-  if (now.cmake) {
-    inputs = named_cmake_inputs(head_.tree());
-    inputs.merge(named_cmake_inputs(tree()));
   }
   const IncludeGraph include_graph(head_.tree(), cuda_sources(now, head_.tree()));
   return std::ranges::any_of(changed_, [&](const std::string& path) {
-    return inputs.contains(path) || include_graph.mentions(file_name_of(path)) ||
-           is_link_in_use(path, include_graph);
+    return include_graph.mentions(file_name_of(path)) || is_link_in_use(path, include_graph);
   });
 }
 
@@ -158,7 +182,12 @@ std::map<const Unit*, Impact> BaseRevision::impacts() const {
   const bool has_edited_code = std::ranges::any_of(changed_, [&include_graph](auto& path) {
     return is_code(path) || include_graph.mentions(file_name_of(path));
   });
-  const auto include_by_macro = head_.units_including(has_edited_code ? Paths{any_header} : Paths{});
+  // A macro that names a source at least has its extension.
+  const bool has_edited_include = std::ranges::any_of(changed_, [&include_graph](auto& path) {
+    return include_graph.mentions(file_name_of(path)) ||
+           (is_code(path) && (is_header(path) || include_graph.has_macro_for(extension_of(path))));
+  });
+  const auto include_by_macro = head_.units_including(has_edited_include ? Paths{any_header} : Paths{});
   const bool affects_all =
       now.generated != project().generated ||
       std::ranges::any_of(changed_, [&](auto& path) { return is_link_in_use(path, include_graph); });
@@ -167,7 +196,7 @@ std::map<const Unit*, Impact> BaseRevision::impacts() const {
   const auto is_edited = [this](const Unit& unit) {
     const Unit* old = counterpart(unit);
     return old == nullptr || old->file != unit.file || old->flags != unit.flags ||
-           head_.content_id(unit.file) != content_id(unit.file);
+           old->wrapper != unit.wrapper || head_.content_id(unit.file) != content_id(unit.file);
   };
   const auto is_affected_indirectly = [&](const Unit& unit) {
     // The include graph cannot see into generated files.

@@ -23,7 +23,7 @@ class BaseRevision : public ProjectRevision {
 
   const Paths& changed() const { return changed_; }
   bool has_other_settings() const { return head_.settings().fingerprint() != settings().fingerprint(); }
-  /// False only if no unit can differ. It runs neither CMake nor nvcc, so a change to the docs needs neither.
+  /// False only if no unit can differ. It runs no program, so a change to the docs needs none.
   bool may_differ() const;
 
   /// The base's unit for the source of the head's `unit`, following a rename. Null if it has none.
@@ -34,6 +34,8 @@ class BaseRevision : public ProjectRevision {
   std::map<const Unit*, Impact> impacts() const;
 
  private:
+  /// Whether the change edits a file, other than code, that can affect the compile commands.
+  bool edits_build() const;
   bool is_link_in_use(const std::string& path, const IncludeGraph& include_graph) const;
   /// The files that a build.toml no longer lists.
   Paths newly_hidden() const;

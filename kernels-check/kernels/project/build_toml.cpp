@@ -11,44 +11,9 @@ namespace {
 const Strings builder_architectures{"70", "72",  "75",  "80",  "86",  "87", "89",
                                     "90", "100", "101", "110", "120", "121"};
 
-/// The folders of what the user's Python has installed. A missing package has an empty one.
-struct PythonFolders {
-  std::string headers;
-  std::string torch;
-  std::string tvm_ffi;
-};
-
-/// Asks the Python of a linked virtual environment, or else python3. It does not import torch, which is slow.
-PythonFolders find_python_folders(const ProjectRevision& revision) {
-  // The first line keeps a folder named torch in the current folder from shadowing the package.
-  constexpr const char* script = R"(import sys; sys.path = [p for p in sys.path if p]
-import importlib.util, sysconfig
-print(sysconfig.get_paths()["include"])
-for name in ("torch", "tvm_ffi"):
-    spec = importlib.util.find_spec(name)
-    print(next(iter(spec.submodule_search_locations or []), "") if spec else "")
-)";
-  ToolRequest request{.name = "python3", .root = revision.tree().root()};
-  for (const std::string& link : revision.settings().link) {
-    request.folders.insert(request.folders.begin(), link + "/bin");
-  }
-  const auto python = Tool::find(revision.session().context, request);
-  const std::string reply =
-      python ? python->run({{"-c", script}, request.environment, request.root}).out : "";
-  Views lines = split(reply, '\n');
-  lines.resize(3);
-  return {std::string(lines[0]), std::string(lines[1]), std::string(lines[2])};
-}
-
-bool torch_needs_cxx20(const fs::path& torch) {
-  const std::string text = torch.empty() ? "" : read_file(torch / "version.py").value_or("");
-  return is_version_at_least(Pattern(R"(__version__ = .(\d+\.\d+))").find(text).value_or(""), "2.12");
-}
-
 class BuildTomlReader {
  public:
-  BuildTomlReader(std::string path, const SourceTree& tree, const Lazy<PythonFolders>& python,
-                  Project& project)
+  BuildTomlReader(std::string path, const SourceTree& tree, const Lazy<Python>& python, Project& project)
       : path_(std::move(path)), tree_(tree), python_(python), project_(project) {}
 
   void read(std::string_view text) {
@@ -117,11 +82,9 @@ class BuildTomlReader {
       search(env_value("CUTLASS_SRC_DIR"), {"/include", "/tools/util/include"});
     }
     if (!includes(depends, "torch")) {
-      search(python_->tvm_ffi, {"/include"});
-      return flags;
+      return flags + python_->tvm_ffi_flags();
     }
-    search(python_->torch, {"/include", "/include/torch/csrc/api/include"});
-    search(python_->headers, {""});
+    append(flags, python_->torch_flags() + Strings{"-DENABLE_FP8"});
     const View abi = root_["torch"]["stable-abi"];
     const std::string abi_version = (abi.is_table() ? abi["cuda"] : abi).value_or(std::string());
     if (const Views parts = split(abi_version, '.'); parts.size() >= 2) {
@@ -129,10 +92,7 @@ class BuildTomlReader {
       const uint64_t minor = parse_number(parts[1]).value_or(0);
       flags.push_back(concat("-DTORCH_TARGET_VERSION=", major << 56U | minor << 48U, "ULL"));
     }
-    if (torch_needs_cxx20(python_->torch) && !contains(join(strings(kernel["cuda-flags"]), " "), "-std")) {
-      flags.emplace_back("-std=c++20");
-    }
-    return flags;
+    return flags + python_->standard_for(strings(kernel["cuda-flags"]));
   }
 
   Architectures capabilities(View list) {
@@ -181,7 +141,7 @@ class BuildTomlReader {
 
   std::string path_;
   const SourceTree& tree_;
-  const Lazy<PythonFolders>& python_;
+  const Lazy<Python>& python_;
   Project& project_;
   PathReader paths_ = paths_from(tree_, parent_of(path_));
   toml::table parsed_;
@@ -201,11 +161,10 @@ Project read_build_tomls(const ProjectRevision& revision) {
       paths.push_back(path);
     }
   }
-  const Lazy<PythonFolders> python([&revision] { return find_python_folders(revision); });
   const Views texts = tree.read(paths);
   Project project{.units = {}, .error_scope = Project::ErrorScope::folder};
   for (size_t i = 0; i < paths.size(); ++i) {
-    BuildTomlReader(paths[i], tree, python, project).read(texts[i]);
+    BuildTomlReader(paths[i], tree, revision.python(), project).read(texts[i]);
   }
   return project;
 }

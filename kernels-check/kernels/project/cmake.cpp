@@ -3,10 +3,9 @@
 #include "base/pattern.hpp"
 #include "base/shell.hpp"
 #include "gates/machine.hpp"
-#include "git/index.hpp"
 #include "kernels/project/cmake_inputs.hpp"
 #include "kernels/project/compile_commands.hpp"
-#include "kernels/project/revision.hpp"
+#include "kernels/project/configuration.hpp"
 
 namespace gatehouse::kernels {
 namespace {
@@ -14,9 +13,6 @@ namespace {
 constexpr std::string_view cmake_variables =
     "CC CXX CUDAHOSTCXX CUDAFLAGS CUDAARCHS CXXFLAGS CMAKE_PREFIX_PATH CMAKE_BUILD_TYPE CMAKE_TOOLCHAIN_FILE "
     "VIRTUAL_ENV CONDA_PREFIX TORCH_CUDA_ARCH_LIST";
-
-/// Lists the generated files. A header that another commit left behind could shadow the right one.
-constexpr std::string_view stamp_name = "gatehouse-stamp";
 
 /// Never empty. The paths in `output` are relative to `source`, the folder of the project.
 std::vector<Finding> cmake_errors(std::string_view output, const std::string& source,
@@ -53,16 +49,6 @@ Project failed_project(std::vector<Finding> errors) {
   return {.units = {}, .errors = std::move(errors), .error_scope = Project::ErrorScope::project};
 }
 
-/// The same in every checkout. Empty if there is no such file.
-std::string hash_generated(Checkout& checkout, const std::string& path) {
-  const auto text = read_file(checkout.folder() / checkout.expand(path));
-  return text ? Hasher()
-                    .add(replace_all(checkout.portable(*text), checkout.folder().native(), ""))
-                    .digest()
-                    .hex
-              : "";
-}
-
 Tool find_cmake(const Context& context) try {
   return Tool::require(context, {.name = "cmake"});
 } catch (const MissingTool&) {
@@ -73,15 +59,12 @@ class Cmake {
  public:
   explicit Cmake(ProjectRevision& revision) : revision_(revision) {}
 
-  std::optional<Project> cached_project() const {
-    const auto files_read = context_.results().get<Strings>(inputs_.digest());
-    return files_read ? context_.results().get<Project>(project_key(*files_read)) : std::nullopt;
-  }
+  std::optional<Project> cached_project() const { return configuration_.cached_project(); }
 
   Project configure() {
     const fs::path build = checkout_.build_folder();
     empty_build_folder();
-    request_cmake_inputs(build);
+    configuration_.start();
     const auto has = [this](const char* program) {
       return Tool::find(context_, {.name = program, .environment = checkout_.environment()}).has_value();
     };
@@ -101,14 +84,13 @@ class Cmake {
     }
     Database database =
         fs::exists(commands) ? read_database(commands, {checkout_.folder(), build}, tree_) : Database{};
-    Project project{std::move(database.units), find_generated(), std::move(errors)};
-    write_file(build / stamp_name, serialize(project.generated));
-    // Downloaded sources are not this project's, and those that only the build would write do not exist.
-    std::erase_if(project.units, [&](const Unit& unit) {
-      return is_in_folder(unit.file, concat(build_placeholder, "/_deps")) ||
-             (tree_.resolve_file(unit.file).empty() && !project.generated.contains(unit.file));
+    Project project{.units = std::move(database.units), .errors = std::move(errors)};
+    configuration_.finish(project);
+    // Downloaded sources are not this project's.
+    std::erase_if(project.units, [](const Unit& unit) {
+      return is_in_folder(unit.file, concat(build_placeholder, "/_deps"));
     });
-    store(project, std::move(database.response_files));
+    configuration_.store(project, std::move(database.response_files));
     return project;
   }
 
@@ -130,6 +112,13 @@ class Cmake {
     if (!numbers.empty()) {
       options.push_back("-DCMAKE_CUDA_ARCHITECTURES=" + join(numbers, ";"));
     }
+    if (named_.finds_torch && !revision_.python()->torch.empty()) {
+      const Python& python = *revision_.python();
+      options.push_back(concat("-DTorch_DIR=", python.torch, "/share/cmake/Torch"));
+      for (const std::string_view name : {"Python", "Python3"}) {
+        options.push_back(concat("-D", name, "_EXECUTABLE=", python.program->path().native()));
+      }
+    }
     return options + program_arguments(settings_.options);
   }
 
@@ -142,40 +131,15 @@ class Cmake {
     for (const std::string_view name : split_words(cmake_variables)) {
       hasher.add(env_value(std::string(name).c_str()));
     }
-    // A generator may read any file, and a glob depends on which sources exist.
-    const Paths read = named_cmake_inputs(tree_);
+    // A script can find its input by a pattern, and the answer then depends on which files exist.
     for (const auto& [path, file] : tree_.files()) {
-      if (!settings_.generate.empty() || read.contains(path)) {
+      if (named_.files.contains(path)) {
         hasher.add(path).add(file.oid.hex);
-      } else if (is_code(path) ||
-                 (file.mode == git::Mode::symlink && tree_.has_folder(tree_.resolve(path)))) {
-        hasher.add(path).add(tree_.resolve(path));
+      } else if (named_.runs_scripts || !settings_.generate.empty()) {
+        hasher.add(path);
       }
     }
     return hasher;
-  }
-
-  Digest project_key(const Strings& files_read) const {
-    Hasher hasher = inputs_;
-    for (const std::string& path : files_read) {
-      hasher.add(path).add(tree_.has(path) ? tree_.find(path)->oid.hex : "");
-    }
-    return hasher.add("project").digest();
-  }
-
-  void store(const Project& project, Paths read) {
-    for (const std::string& path : reported_cmake_inputs(checkout_.build_folder())) {
-      read.insert(tree_.resolve(checkout_.portable(path)));
-    }
-    // CMake does not report what file(COPY) reads, so any file with the name of a generated one counts.
-    for (const auto& [path, hash] : project.generated) {
-      std::ranges::for_each(tree_.named(file_name_of(path)),
-                            [&read](auto original) { read.emplace(original); });
-    }
-    std::erase_if(read, [this](const std::string& path) { return !tree_.has(path); });
-    const Strings tracked(read.begin(), read.end());
-    context_.results().put(inputs_.digest(), tracked);
-    context_.results().put(project_key(tracked), project);
   }
 
   /// Returns the errors.
@@ -210,28 +174,6 @@ class Cmake {
     }
   }
 
-  /// The sources and headers that configuring has written, including tracked ones that it has rewritten.
-  std::map<std::string, std::string> find_generated() {
-    Strings paths = git::edited_paths(git::Repository::open(checkout_.folder()).value(), git::Since::index);
-    for (const fs::path& folder : {checkout_.build_folder(), checkout_.folder()}) {
-      for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
-        const std::string path = checkout_.portable(entry->path().native());
-        if (file_name_of(path) == ".git" || (entry.depth() == 0 && file_name_of(path) == "CMakeFiles")) {
-          entry.disable_recursion_pending();
-        } else if (!entry->is_symlink() && entry->is_regular_file() && !tree_.has(path)) {
-          paths.push_back(path);
-        }
-      }
-    }
-    std::map<std::string, std::string> hashes;
-    for (const std::string& path : paths) {
-      if (is_code(path)) {
-        hashes[path] = hash_generated(checkout_, path);
-      }
-    }
-    return hashes;
-  }
-
   ProjectRevision& revision_;
   const Context& context_ = revision_.session().context;
   const KernelsSettings::Cmake& settings_ = *revision_.settings().cmake;
@@ -239,31 +181,17 @@ class Cmake {
   Checkout& checkout_ = revision_.checkout();
   const Toolkit& toolkit_ = *revision_.session().toolkit;
   Tool cmake_ = find_cmake(context_);
+  CmakeInputs named_ = named_cmake_inputs(tree_);
   Strings options_ = choose_options();
-  Hasher inputs_ = hash_inputs();
+  Configuration configuration_{revision_, hash_inputs()};
 };
 
 }  // namespace
 
-Project read_cmake_project(ProjectRevision& revision) {
+Project read_cmake_project(ProjectRevision& revision, bool may_reuse) {
   Cmake cmake(revision);
-  auto cached = cmake.cached_project();
+  auto cached = may_reuse ? cmake.cached_project() : std::nullopt;
   return cached ? std::move(*cached) : cmake.configure();
-}
-
-void restore_generated_files(ProjectRevision& revision) {
-  Checkout& checkout = revision.checkout();
-  const auto& generated = revision.project().generated;
-  const auto is_intact = [&checkout](auto& file) {
-    return hash_generated(checkout, file.first) == file.second;
-  };
-  if (read_file(checkout.build_folder() / stamp_name) == serialize(generated) &&
-      std::ranges::all_of(generated, is_intact)) {
-    return;
-  }
-  if (const Project again = Cmake(revision).configure(); again.units.empty() && !again.errors.empty()) {
-    throw Blocked(concat(again.errors.front().message, "; run this again with --no-cache to see why"));
-  }
 }
 
 }  // namespace gatehouse::kernels

@@ -1,14 +1,10 @@
 #include "kernels/project/cmake_inputs.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "base/pattern.hpp"
 #include "base/shell.hpp"
 
 namespace gatehouse::kernels {
 namespace {
-
-constexpr std::string_view file_api = ".cmake/api/v1";
 
 bool is_cmake_code(std::string_view path) {
   return file_name_of(path) == "CMakeLists.txt" || path.ends_with(".cmake");
@@ -16,6 +12,20 @@ bool is_cmake_code(std::string_view path) {
 
 bool is_documentation(std::string_view path) {
   return path.ends_with(".md") || path.ends_with(".rst") || file_name_of(path).starts_with("LICENSE");
+}
+
+/// Projects mostly run programs to ask about the machine: git, a compiler, or one line of Python.
+bool runs_script(std::string_view code) {
+  static const BytePattern call(R"((?im)^[^#\n]*\bexecute_process\s*\(([^)]*))");
+  static const BytePattern command(R"re(\bCOMMAND\s+"?([^\s"]+)"?\s*"?([^\s"]*))re");
+  static const Pattern query(
+      R"((?i)git(?:_executable\})?$|_compiler\}$|nvcc|nvidia-smi|uname$|sysctl$|nproc$)");
+  return std::ranges::any_of(call.all_groups(code), [](const Views& arguments) {
+    return std::ranges::any_of(command.all_groups(arguments[0]), [](const Views& words) {
+      return !query.occurs_in(words[0]) && !words[1].starts_with("--") &&
+             !(contains(lower(words[0]), "python") && words[1] == "-c");
+    });
+  });
 }
 
 /// The file names that occur in CMake code.
@@ -50,7 +60,7 @@ struct NamedFiles {
 
 }  // namespace
 
-Paths named_cmake_inputs(const SourceTree& tree) {
+CmakeInputs named_cmake_inputs(const SourceTree& tree) {
   Strings code;
   for (const auto& [path, file] : tree.files()) {
     if (is_cmake_code(path)) {
@@ -58,11 +68,17 @@ Paths named_cmake_inputs(const SourceTree& tree) {
     }
   }
   NamedFiles names;
-  std::ranges::for_each(tree.read(code), [&names](std::string_view text) { names.add(text); });
+  CmakeInputs inputs;
+  static const BytePattern finds_torch(R"((?m)^[^#\n]*\b(?i:find_package)\s*\(\s*Torch\b)");
+  const Views texts = tree.read(code);
+  for (size_t i = 0; i < code.size(); ++i) {
+    names.add(texts[i]);
+    inputs.runs_scripts |= runs_script(texts[i]);
+    inputs.finds_torch |= tree.find(code[i])->submodule.empty() && finds_torch.occurs_in(texts[i]);
+  }
   // A command that reads a variable reads the files in its values.
   const Paths read = reachable_from(names.read, [&names](auto& variable) { return names.values[variable]; });
 
-  Paths inputs;
   for (const auto& [path, file] : tree.files()) {
     const std::string name(file_name_of(path));
     // Of "${name}.tmpl" or "*.tmpl", only the extension is known.
@@ -74,28 +90,10 @@ Paths named_cmake_inputs(const SourceTree& tree) {
             : names.anywhere.contains(name) || (!extension.empty() && names.anywhere.contains(extension));
     if (is_named || is_cmake_code(path) || path.ends_with(".in") || name == "CMakePresets.json" ||
         file.mode == git::Mode::submodule) {
-      inputs.insert({path, tree.resolve(path)});
+      inputs.files.insert({path, tree.resolve(path)});
     }
   }
   return inputs;
-}
-
-void request_cmake_inputs(const fs::path& build) {
-  write_file(build / file_api / "query/cmakeFiles-v1", "");
-}
-
-Strings reported_cmake_inputs(const fs::path& build) {
-  Strings paths;
-  for (const fs::path& file : list_folder(build / file_api / "reply")) {
-    if (file.filename().native().starts_with("cmakeFiles-v1")) {
-      const auto reply = nlohmann::json::parse(read_file(file).value_or(""));
-      for (const nlohmann::json& input : reply.at("inputs")) {
-        paths.push_back(fs::path(reply.at("paths").at("source").get<std::string>()) /
-                        input.at("path").get<std::string>());
-      }
-    }
-  }
-  return paths;
 }
 
 }  // namespace gatehouse::kernels

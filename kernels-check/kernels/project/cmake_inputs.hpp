@@ -6,13 +6,15 @@
 
 namespace gatehouse::kernels {
 
-/// CMake's own files and the files that their text names, found without running CMake. This also covers what
-/// file(READ) and execute_process read, which CMake does not report.
-Paths named_cmake_inputs(const SourceTree& tree);
+/// What can be told without running CMake.
+struct CmakeInputs {
+  /// CMake's own files, and the files that their text names.
+  Paths files{};
+  /// It runs a program that could read any file.
+  bool runs_scripts = false;
+  bool finds_torch = false;
+};
 
-/// Asks CMake to report the files that it reads when it next configures `build`.
-void request_cmake_inputs(const fs::path& build);
-/// That report, as absolute paths.
-Strings reported_cmake_inputs(const fs::path& build);
+CmakeInputs named_cmake_inputs(const SourceTree& tree);
 
 }  // namespace gatehouse::kernels

@@ -117,6 +117,14 @@ const Reachable& IncludeGraph::edges(const std::string& file, const Strings& fol
   return next;
 }
 
+bool IncludeGraph::has_macro_for(std::string_view extension) const {
+  return std::ranges::any_of(lines_, [extension](const auto& file) {
+    return std::ranges::any_of(file.second, [extension](const Line& line) {
+      return line.kind == Line::Kind::mention && extension_of(line.header) == extension;
+    });
+  });
+}
+
 Strings IncludeGraph::start_paths(const Unit& unit, const Strings& folders) const {
   Strings paths{unit.file, tree_.resolve(unit.file)};
   for (const std::string& header : headers_in_flags(unit)) {

@@ -1,7 +1,7 @@
 #include "kernels/project/project.hpp"
 
 #include "base/shell.hpp"
-#include "kernels/project/revision.hpp"
+#include "kernels/project/configuration.hpp"
 #include "policy/policy.hpp"
 
 namespace gatehouse::kernels {
@@ -54,12 +54,20 @@ PathReader paths_from(const SourceTree& tree, const std::string& folder) {
 
 Project read_project(ProjectRevision& revision) {
   const KernelsSettings& settings = revision.settings();
-  Project project = settings.cmake                       ? read_cmake_project(revision)
+  Project project = settings.cmake                       ? read_cmake_project(revision, true)
+                    : settings.setup_py                  ? read_setup_py(revision, true)
+                    : settings.jit.is_set                ? read_jit_sources(revision)
                     : !settings.compile_commands.empty() ? read_compile_commands(revision)
                     : settings.build_toml.is_set         ? read_build_tomls(revision)
                                                          : Project{cuda_sources(settings, revision.tree())};
   const PathFilter filter = filter_of(settings);
   std::erase_if(project.units, [&filter](const Unit& unit) { return !filter.selects(unit.file); });
+  // Without the build's flags, a header would fail for the wrong reason.
+  const bool is_plain = !settings.cmake && !settings.setup_py && settings.compile_commands.empty() &&
+                        !settings.build_toml.is_set;
+  if (is_plain || !project.units.empty()) {
+    add_header_units(revision, project);
+  }
 
   Strings arguments;
   for (const std::string& folder : settings.include) {
@@ -76,7 +84,21 @@ Project read_project(ProjectRevision& revision) {
       unit.adapts_to_toolkit = from_policy.adapts_to_toolkit;
     }
   }
+  if (is_plain) {
+    add_package_flags(project.units, revision.tree(), revision.python());
+  }
   return project;
+}
+
+void restore_generated_files(ProjectRevision& revision) {
+  if (Configuration::has_generated_files(revision)) {
+    return;
+  }
+  const Project again =
+      revision.settings().cmake ? read_cmake_project(revision, false) : read_setup_py(revision, false);
+  if (again.units.empty() && !again.errors.empty()) {
+    throw Blocked(concat(again.errors.front().message, "; run this again with --no-cache to see why"));
+  }
 }
 
 }  // namespace gatehouse::kernels

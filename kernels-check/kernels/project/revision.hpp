@@ -3,6 +3,7 @@
 #include "kernels/project/checkout.hpp"
 #include "kernels/project/include_graph.hpp"
 #include "kernels/project/project.hpp"
+#include "kernels/project/python.hpp"
 
 namespace gatehouse::kernels {
 
@@ -33,6 +34,7 @@ class ProjectRevision {
   const SourceTree& tree() const { return tree_; }
   const Project& project() const { return *project_; }
   const IncludeGraph& graph() const { return *graph_; }
+  const Lazy<Python>& python() const { return python_; }
   Checkout& checkout() { return checkout_; }
   /// The same, once the generated files that `unit` needs are on disk.
   Checkout& checkout_for(const Unit& unit);
@@ -58,6 +60,7 @@ class ProjectRevision {
   KernelsSettings settings_;
   SourceTree tree_;
   Checkout checkout_;
+  Lazy<Python> python_{[this] { return Python::find(session_, settings_); }};
   Lazy<Project> project_{[this] { return read_project(*this); }};
   Lazy<IncludeGraph> graph_{[this] { return IncludeGraph(tree_, project_->units); }};
   /// A __has_include whose argument is a macro may test for any header.

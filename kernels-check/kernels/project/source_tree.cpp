@@ -17,9 +17,13 @@ bool is_header(std::string_view path) {
          (!contains(file_name_of(path), ".") && lower(file_name_of(path)) == file_name_of(path));
 }
 
+bool is_host_source(std::string_view path) {
+  return is_one_of(lower(extension_of(path)), "c cc cpp cxx");
+}
+
 bool is_code(std::string_view path) {
   const std::string extension = lower(extension_of(path));
-  return includes(Views{"cu", "c", "cc", "cpp", "cxx"}, extension) || (!extension.empty() && is_header(path));
+  return extension == "cu" || is_host_source(path) || (!extension.empty() && is_header(path));
 }
 
 SourceTree::SourceTree(const git::Repository& repository, const git::Tree& tree) {

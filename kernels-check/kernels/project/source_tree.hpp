@@ -40,6 +40,7 @@ class SourceTree {
   const Views& named(std::string_view name) const;
   /// The folders from which `#include <header>` would find a file.
   Strings folders_providing(const std::string& header) const;
+  const Strings& absent_submodules() const { return absent_submodules_; }
   /// The unavailable submodule that `path` lies in, or an empty string.
   std::string absent_submodule(std::string_view path) const;
 
@@ -64,6 +65,8 @@ class SourceTree {
 /// The folder of `path` without a slash at the end, or "." at the root.
 std::string parent_of(std::string_view path);
 bool is_header(std::string_view path);
+/// A source in C or C++.
+bool is_host_source(std::string_view path);
 /// A header, or a source in C, C++ or CUDA.
 bool is_code(std::string_view path);
 

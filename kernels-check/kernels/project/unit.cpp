@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/pattern.hpp"
 #include "base/shell.hpp"
+#include "kernels/project/source_tree.hpp"
 
 namespace gatehouse::kernels {
 namespace {
@@ -154,6 +155,10 @@ Strings values_of(const Strings& flags, std::string_view option) {
 bool Unit::stops_at_ptx() const {
   return std::ranges::any_of(flags,
                              [](auto& flag) { return is_one_of(flag, "-ptx --ptx -optix-ir --optix-ir"); });
+}
+
+bool Unit::compiles_device_code() const {
+  return !is_host_source(file) || includes(flags, "cu") || includes(flags, "-x=cu");
 }
 
 bool Unit::needs_build_folder() const {

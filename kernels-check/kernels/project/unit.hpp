@@ -33,16 +33,20 @@ struct Unit {
   /// Only for a build.toml: the oldest CUDA version that it accepts, and the only files that its build sees.
   std::string minimum_toolkit{};
   std::shared_ptr<const std::set<std::string>> visible_files{};
+  /// Set if `file` is a header that is compiled on its own: the code that follows its #include.
+  std::optional<std::string> wrapper{};
 
   /// Some units, such as OptiX programs, never go through ptxas.
   bool stops_at_ptx() const;
+  /// False for plain C++.
+  bool compiles_device_code() const;
   bool needs_build_folder() const;
   /// The folders in which its flags make the compiler search for headers.
   Strings search_folders() const;
   /// The architectures to build when `requested` are asked for. If none are, its own.
   Architectures select_architectures(const Architectures& requested) const;
 
-  /// Only CMake's units are cached.
+  /// Only the units of CMake and setup.py are cached.
   static auto members(auto& self) {
     return std::tie(self.file, self.target, self.flags, self.architectures, self.is_restricted,
                     self.adapts_to_toolkit);

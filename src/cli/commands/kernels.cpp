@@ -8,8 +8,10 @@
 #include "cli/resolve.hpp"
 #include "gates/runner.hpp"
 #include "kernels/architecture.hpp"
+#include "kernels/figures.hpp"
 #include "kernels/project/source_tree.hpp"
 #include "kernels/proposal.hpp"
+#include "policy/yaml.hpp"
 
 namespace gatehouse::cli {
 namespace {
@@ -18,6 +20,7 @@ struct KernelsOptions : CheckOptions {
   Strings architectures;
   std::optional<std::string> shard;
   std::optional<std::string> jobs;
+  std::optional<std::string> diff;
   bool no_tests = false;
 };
 
@@ -37,7 +40,10 @@ std::vector<Finding> add_rule_if_unnamed(Policy& policy, const Change& change) {
   if (policy.is_on<KernelsSettings>() || policy.has_switched_off(KernelsSettings::id)) {
     return {};
   }
-  const Strings lines = kernels::propose_settings(*change.repository, *change.tree, change.bases);
+  auto [lines, exclude] = kernels::propose_settings(*change.repository, *change.tree, change.bases);
+  if (!exclude.empty()) {
+    lines.push_back("exclude: " + yaml_list(exclude));
+  }
   const Policy proposed = parse_policy(concat("rules:\n kernels:\n  ", join(lines, "\n  ")), "init", {});
   policy.rules.push_back(*proposed.rule(KernelsSettings::id));
   return {note("kernels/guessed",
@@ -61,6 +67,19 @@ std::vector<Finding> note_uncommitted_edits(const git::Repository& repository,
                "commit them, or stage them and pass --staged")};
 }
 
+ExitCode print_differences(const Report& report, const std::string& name) {
+  const auto* figures = report.figures<kernels::Figures>();
+  const Strings lines = figures != nullptr ? kernels::lines_of_diffs(figures->kernels) : Strings{};
+  if (!lines.empty()) {
+    return print_lines(lines);
+  }
+  if (!report.refuses()) {
+    throw UsageError(concat("no source that the change affects has a kernel named '", name,
+                            "'; run kernels-check --format json to see their kernels"));
+  }
+  return print_report(report, "text");
+}
+
 ExitCode kernels_command(const KernelsOptions& options) {
   const Shard shard = parse_shard(options.shard);
   const auto jobs = options.jobs ? std::optional(parse_jobs(*options.jobs)) : std::nullopt;
@@ -76,9 +95,11 @@ ExitCode kernels_command(const KernelsOptions& options) {
   context.architectures = options.architectures;
   context.shard = shard;
   context.jobs = jobs;
+  context.diff_kernel = options.diff.value_or("");
   context.only = {std::string(KernelsSettings::id)};
-  const Strings tests =
-      policy.is_on<KernelsSettings>() ? policy.settings_for<KernelsSettings>().tests : Strings{};
+  const Strings tests = policy.is_on<KernelsSettings>() && !options.diff
+                            ? policy.settings_for<KernelsSettings>().tests
+                            : Strings{};
   std::vector<Result> left_out;
   for (const std::string& name : tests) {
     const std::string id = policy.gate(name).id();
@@ -97,7 +118,8 @@ ExitCode kernels_command(const KernelsOptions& options) {
   Report report = run_checks(change, policy, all_rules(), context);
   append(report.results.front().findings, std::move(notes));
   append(report.results, std::move(left_out));
-  return print_report(report, options.format);
+  return options.diff && options.format == "text" ? print_differences(report, *options.diff)
+                                                  : print_report(report, options.format);
 }
 
 }  // namespace
@@ -105,7 +127,7 @@ ExitCode kernels_command(const KernelsOptions& options) {
 void declare_kernels_check(const Parser& parser) {
   parser.describe_program(
       "kernels-check",
-      "Compiles the CUDA sources that a change affects, compares their registers and spills "
+      "Compiles the CUDA sources that a change affects, compares their registers, spills and machine code "
       "with the base's, and runs their tests.");
   KernelsOptions& options = parser.runs(kernels_command);
   add_report_options(parser, options);
@@ -116,6 +138,7 @@ void declare_kernels_check(const Parser& parser) {
       .comma_separated();
   parser.option("--shard", options.shard, "I/N", "Compile only part I of N; the tests run in part 1");
   parser.option("-j,--jobs", options.jobs, "N", "Run up to N compilers at a time");
+  parser.option("--diff", options.diff, "KERNEL", "Print the difference in the machine code of this kernel");
   parser.flag("--no-tests", options.no_tests, "Do not run the policy's test gates");
   parser.flag("--no-cache", options.no_cache,
               "Configure, compile and test again, even if the results are cached");

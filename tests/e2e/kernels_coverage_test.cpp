@@ -1,0 +1,91 @@
+// Changed GPU code is never a quiet pass: lone headers, lost symbols, and what a hook has no time for.
+
+#include "support/kernel_sandbox.hpp"
+
+namespace gatehouse::test {
+namespace {
+
+using KernelCoverage = KernelSandbox;
+
+constexpr const char* unchecked = "*(u['file'] for u in data['unchecked'])";
+
+TEST_F(KernelCoverage, AHeaderThatNoSourceIncludesIsCompiledAlone) {
+  write("jit/all.cuh", "#pragma once\nusing real = float;\n#include \"part.h\"\n");
+  write("jit/part.h", "__device__ inline real f(real x) { return x; }\n");
+  write("host.h", "not code\n");
+  start_with("paths: '*.cu'");
+  write("host.h", "still not code\n");
+  write("jit/part.h", "__device__ inline real f(real x) { return -x; }\n");
+  EXPECT_THAT(check(), exits(0, {"kernels: passed"}));
+  EXPECT_EQ(query_json(unchecked), "");
+  write("jit/part.h", "__device__ inline real f(real x) { return y; }\n");
+  EXPECT_THAT(check(), exits(1, {"jit/part.h:1: identifier \"y\" is undefined", "compiled alone"}));
+}
+
+TEST_F(KernelCoverage, InstantiateBuildsTemplates) {
+  write("mix.cuh", "template <int N>\n" + spilling_kernel("mix(float* x)", "N"));
+  start_with("instantiate: {mix.cuh: ['mix<4>']}");
+  write("mix.cuh", "template <int N>\n" + spilling_kernel("mix(float* x)", "15 * N"));
+  EXPECT_THAT(check(), exits(1, {"mix.cuh:3: mix<4> spills registers"}));
+  ok("git mv mix.cuh other.cuh");
+  EXPECT_THAT(check(), exits(1, {"`instantiate` names mix.cuh, which is not there"}));
+}
+
+TEST_F(KernelCoverage, AnEditedHeaderThatNoCompileReadsIsListed) {
+  write("a.cu", "#ifdef ROCM\n#include \"amd.cuh\"\n#endif\n");
+  write("amd.cuh", "");
+  start_with("");
+  write("amd.cuh", "nonsense\n");
+  EXPECT_THAT(check(),
+              exits(0, {"kernels: warning", "amd.cuh: not checked, as no source that is compiled here"}));
+  EXPECT_EQ(query_json(unchecked), "amd.cuh");
+  commit_unchecked("a.cu", "");
+  EXPECT_THAT(sh(only_on_path("git") + "kernels-check"),
+              exits(3, {"Not compiled", "amd.cuh", "nvcc is not on PATH"}));
+}
+
+TEST_F(KernelCoverage, ADeviceFunctionThatIsGoneFailsWhileItIsUsed) {
+  write("f.cu", "__device__ float f(float x) { return x; }\n");
+  write("k.cu", "extern __device__ float f(float);\n__global__ void k(float* x) { *x = f(*x); }\n");
+  write("other.cu", plain_kernel);
+  start_with("flags: -rdc=true");
+  ok("git rm -q f.cu");
+  EXPECT_THAT(check(), exits(1, {"k.cu: f(float) is still used here, but f.cu no longer defines it"}));
+  EXPECT_EQ(compiled(), "f.cu:sm_80 k.cu:sm_80");
+  write("moved.cu", "// Here now.\n__device__ float f(float value) {\n  return value;\n}\n");
+  EXPECT_THAT(check(), exits(0, {"kernels: passed"}));
+}
+
+TEST_F(KernelCoverage, AnInstantiationThatIsGoneFailsIfTheBindingsUseIt) {
+  const std::string definition = "template <class T> void launch(T*) {}\n";
+  write("f.cu", definition + "template void launch(int*);\ntemplate void launch(float*);\n");
+  write("bindings.cpp", "template <class T> void launch(T*);\nvoid run(int* x) { launch(x); }\n");
+  start_with("");
+  write("f.cu", definition + "template void launch(int*);\n");
+  EXPECT_THAT(check(), exits(0, {"kernels: passed"}));
+  write("f.cu", definition);
+  EXPECT_THAT(check(), exits(1, {"bindings.cpp: launch<int>(int*) is still used here"}));
+}
+
+TEST_F(KernelCoverage, WhatAPushHasNoTimeForIsNotRunAndIsNoPass) {
+  write("a.cu", "#include \"deep.h\"\n");
+  write("deep.h", "#include \"all.h\"\n");
+  write("b.cu", "#include \"all.h\"\n");
+  write("c.cu", "");
+  write("all.h", "");
+  start_with("jobs: 1, push-time: 2");
+  before_nvcc(R"(case "$*" in *" -c "*) sleep 2 ;; esac)");
+  write("all.h", "int more;\n");
+  write("c.cu", "int more;\n");
+  commit_all();
+  EXPECT_THAT(sh("git push -q origin work"),
+              exits(0, {"kernels: 6 compiles to run", "kernels: warning",
+                        "not run: the hook's time was up with 3 compiles left"}));
+  EXPECT_THAT(compiled(), testing::AnyOf("c.cu:sm_80", ""));
+  before_nvcc("");
+  EXPECT_THAT(sh("kernels-check"), exits(0, {"kernels: passed"}));
+  EXPECT_EQ(query_json(unchecked), "");
+}
+
+}  // namespace
+}  // namespace gatehouse::test
