@@ -161,6 +161,12 @@ TEST_F(Lint, AScriptIsGivenOnlyRegularFiles) {
   EXPECT_EQ(ok("sort -u ../kinds"), "regular empty file\nregular file");
 }
 
+TEST_F(Lint, AMissingRustToolchainIsNoOldFailure) {
+  write("a.txt", "a\n");
+  start_with_script(R"(echo "error: toolchain '1.95' is not installed"; exit 1)");
+  EXPECT_THAT(check("a.txt", "b\n"), exits(3, {"lint/linter-failed"}));
+}
+
 TEST_F(Lint, AScriptThatCannotWorkIsNoOldFailure) {
   write("a.txt", "a\n");
   start_with_script("[ -z \"$BREAK\" ] || $BREAK");

@@ -65,7 +65,7 @@ std::vector<Finding> findings_of_script(const Linter& linter, const std::string&
 
 bool could_not_start(const LintRun& run) {
   static const BytePattern complaint(
-      R"((?m)^ModuleNotFoundError: |: (?:command )?not found$|can't open file '|^error: Failed to |^ *\xC3\x97 )");
+      R"((?m)^ModuleNotFoundError: |: (?:command )?not found$|can't open file '|^error: (?:Failed to |toolchain '.*' is not installed)|^ *\xC3\x97 )");
   return run.exit_code >= first_shell_error || (run.exit_code != 0 && complaint.occurs_in(run.output));
 }
 
