@@ -117,7 +117,8 @@ std::vector<Table> tables_of(const Figures& figures) {
       code.rows.push_back(machine_code_row(kernel, name));
     }
   }
-  Table unchecked{.name_columns = 2, .rows = {{"Not compiled", "Reason"}}};
+  Table unchecked{
+      .name_columns = 2, .rows = {{"Not compiled", "Reason"}}, .is_whole = figures.unchecked.size() <= 20};
   for (const auto& [file, reason] : figures.unchecked) {
     unchecked.rows.push_back({file, reason});
   }

@@ -52,13 +52,21 @@ std::optional<std::string> cmake_source(const SourceTree& tree) {
 /// The options that switch CUDA on, where it is off by default.
 Strings cmake_options(const SourceTree& tree, const Strings& files) {
   const Pattern is_switch(
-      R"((?i)^(?:[a-z0-9]+_){0,2}(?:(?:use|with|enable|build)_)?cuda(?:_(?:enabled?|support|backend))?$)");
-  const Pattern is_opposite(R"((?i)(?:^|_)(?:no|disable|without|skip|force|static|test|clang|hip)s?_)");
+      R"((?i)^(?:[a-z0-9]+_){0,2}(?:(?:use|with|enable|build)_)?(?:cuda|gpu)(?:_(?:enabled?|support|backend))?$)");
+  const Pattern is_opposite(
+      R"((?i)(?:^|_)(?:no|disable|without|skip|force|static|test|clang|hip|debug|multi|profile)s?_)");
+  Views switches;
   for (const Views& found :
        matches_in(tree, files, R"((?im)^\s*option\s*\(\s*(\w+)\s+"[^"]*"\s*(?:OFF|FALSE|0)?\s*\))")) {
     if (is_switch.occurs_in(found[0]) && !is_opposite.occurs_in(found[0])) {
-      return {concat("-D", found[0], "=ON")};
+      switches.push_back(found[0]);
     }
+  }
+  if (!switches.empty()) {
+    const auto rank = [](std::string_view name) {
+      return std::pair(!contains(lower(name), "cuda"), name.size());
+    };
+    return {concat("-D", std::ranges::min(switches, {}, rank), "=ON")};
   }
   for (const Views& found : matches_in(tree, files, R"re((\w+)\}?"?\s+STREQUAL\s+"((?i:cuda))")re")) {
     if (!matches_in(tree, files, concat(R"((?i:set)\s*\(\s*()", found[0], R"()\s+\S+\s+CACHE\b)")).empty()) {
@@ -176,7 +184,7 @@ Strings common_jit_flags(const SourceTree& tree) {
   const std::string list = R"((?m)^    (?:cuda_cflags|nvcc_flags) \+?= (\[[^\]]*\]))";
   const auto scripts =
       filtered<Strings>(files_with(tree, ".py", R"(\bextra_cuda_cflags:)"),
-                        [&tree](auto& path) { return flags_by_source(tree.read({path}).front()).empty(); });
+                        [&tree](auto& path) { return !contains(tree.read({path}).front(), ".cu\""); });
   Strings flags;
   for (const Views& found : matches_in(tree, scripts, list)) {
     append(flags, literal_flags(found[0]));
@@ -230,12 +238,14 @@ Draft propose(const git::Repository& repository, const git::Tree& top) {
     return {
         Strings{"build-toml: [build.toml]", "push-arch: [sm_90]  # kernels-check builds every capability"}};
   }
-  const Strings setups = files_with(tree, "/setup.py", R"(\bCUDAExtension\b)");
+  Strings setups = files_with(tree, "/setup.py", R"(\bCUDAExtension\b)");
   Strings loaders = files_with(
       tree, ".py", R"((?s)\.cu["'].*\bextra_cuda_cflags\b|(?:extra_cuda_cflags|cpp_extension).*\.cu["'])");
-  std::erase_if(loaders, [is_test = Pattern(R"((?:^|/)(?:tests?/|test_))")](auto& path) {
-    return is_test.occurs_in(path);
-  });
+  const Pattern is_foreign(
+      R"((?i)(?:^|/)(?:(?:tests?|third[_-]?party|3rd[_-]?party|vendor|externals?)/|test_))");
+  for (Strings* scripts : {&setups, &loaders}) {
+    std::erase_if(*scripts, [&is_foreign](const std::string& path) { return is_foreign.occurs_in(path); });
+  }
   const auto source = cmake_source(tree);
   // An example further down does not decide how the project is built.
   const auto depth = [](std::string_view path) { return std::ranges::count(path, '/'); };

@@ -68,7 +68,9 @@ class KernelCheck {
     compile();
     check_compiles(unchecked);
     if (!findings_.has_error()) {
-      check_lost_symbols(head_, bases_, pairs_, scheduler_, findings_);
+      removed_ = plan_removed(head_, bases_, scheduler_);
+      scheduler_.compile(removed_);
+      check_lost_symbols(head_, bases_, pairs_, removed_, scheduler_, findings_);
     }
     const Comparisons comparisons = compare_kernels();
     figures.kernels = check_resources(comparisons);
@@ -151,6 +153,14 @@ class KernelCheck {
       return found.empty();
     });
     report_not_run(not_run, unchecked);
+    // The first shard reports the files that no shard reads.
+    if (context_.shard.index > 0) {
+      return;
+    }
+    if (context_.shard.count > 1) {
+      std::ranges::for_each(inputs_of_includers(head_, unchecked.pending(), scheduler_),
+                            [&unchecked](const Inputs& inputs) { unchecked.mark_checked(inputs); });
+    }
     if (head_.project().units.empty() || !not_run.empty() || findings_.has_error()) {
       unchecked.explain_rest("no compile has read it");
     }
@@ -179,7 +189,7 @@ class KernelCheck {
         compiled.push_back(&pair);
       }
     }
-    Comparisons comparisons = match_kernels(compiled, !is_whole_tree_);
+    Comparisons comparisons = match_kernels(compiled, !is_whole_tree_, removed_);
     // Searching other sources takes compiles, so it is done only for new kernels that have findings.
     std::vector<Comparison*> to_search;
     for (Comparison& comparison : comparisons) {
@@ -252,6 +262,7 @@ class KernelCheck {
   BaseRevisions bases_;
   Scheduler scheduler_;
   std::vector<CompilePair> pairs_;
+  CompileTasks removed_;
   /// The push is certain to be refused, so the remaining compiles were left out.
   bool has_stopped_ = false;
 };

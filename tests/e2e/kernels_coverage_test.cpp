@@ -11,14 +11,14 @@ constexpr const char* unchecked = "*(u['file'] for u in data['unchecked'])";
 
 TEST_F(KernelCoverage, AHeaderThatNoSourceIncludesIsCompiledAlone) {
   write("jit/all.cuh", "#pragma once\nusing real = float;\n#include \"part.h\"\n");
-  write("jit/part.h", "__device__ inline real f(real x) { return x; }\n");
+  write("jit/part.h", "#pragma once\n#include \"all.cuh\"\n__device__ inline real f(real x) { return x; }\n");
   write("host.h", "not code\n");
   start_with("paths: '*.cu'");
   write("host.h", "still not code\n");
   write("jit/part.h", "__device__ inline real f(real x) { return -x; }\n");
   EXPECT_THAT(check(), exits(0, {"kernels: passed"}));
   EXPECT_EQ(query_json(unchecked), "");
-  write("jit/part.h", "__device__ inline real f(real x) { return y; }\n");
+  write("jit/part.h", "/* Broken. */ real* __device__ f() { return y; }\n");
   EXPECT_THAT(check(), exits(1, {"jit/part.h:1: identifier \"y\" is undefined", "compiled alone"}));
 }
 
@@ -39,6 +39,7 @@ TEST_F(KernelCoverage, AnEditedHeaderThatNoCompileReadsIsListed) {
   EXPECT_THAT(check(),
               exits(0, {"kernels: warning", "amd.cuh: not checked, as no source that is compiled here"}));
   EXPECT_EQ(query_json(unchecked), "amd.cuh");
+  EXPECT_EQ(query_json(unchecked, "--shard 1/2"), "amd.cuh");
   commit_unchecked("a.cu", "");
   EXPECT_THAT(sh(only_on_path("git") + "kernels-check"),
               exits(3, {"Not compiled", "amd.cuh", "nvcc is not on PATH"}));
@@ -59,12 +60,23 @@ TEST_F(KernelCoverage, ADeviceFunctionThatIsGoneFailsWhileItIsUsed) {
 TEST_F(KernelCoverage, AnInstantiationThatIsGoneFailsIfTheBindingsUseIt) {
   const std::string definition = "template <class T> void launch(T*) {}\n";
   write("f.cu", definition + "template void launch(int*);\ntemplate void launch(float*);\n");
-  write("bindings.cpp", "template <class T> void launch(T*);\nvoid run(int* x) { launch(x); }\n");
+  write("api.h", "template <class T> void launch(T*);\ninline void run(int* x) { launch(x); }\n");
+  write("bindings.cpp", "#include \"api.h\"\nvoid bind() { run(nullptr); }\n");
+  write("windows.cpp", "#include <windows.h>\nvoid launch();\n");
   start_with("");
   write("f.cu", definition + "template void launch(int*);\n");
   EXPECT_THAT(check(), exits(0, {"kernels: passed"}));
   write("f.cu", definition);
   EXPECT_THAT(check(), exits(1, {"bindings.cpp: launch<int>(int*) is still used here"}));
+}
+
+TEST_F(KernelCoverage, AFunctionMayMoveToASourceThatTheRuleDoesNotCompile) {
+  write("gpu/f.cu", "void init() {}\n");
+  write("gpu/main.cu", "void init();\nint main() { init(); }\n");
+  start_with("paths: gpu/");
+  write("gpu/f.cu", "");
+  write("host/f.cpp", "// Not for the GPU.\nvoid init() { return; }\n");
+  EXPECT_THAT(check(), exits(0, {"kernels: passed"}));
 }
 
 TEST_F(KernelCoverage, WhatAPushHasNoTimeForIsNotRunAndIsNoPass) {

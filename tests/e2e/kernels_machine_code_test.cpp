@@ -43,6 +43,17 @@ __global__ void unrelated(float* x) { *x = 1; }
   }
 }
 
+TEST_F(KernelCode, TheTargetOfACallAndAKernelFromADeletedSourceAreCompared) {
+  const std::string calls = "extern __device__ void f(), g();\n__global__ void calls() { f(); g(); ";
+  const std::string moved = "__global__ void moved(float* x) { *x *= 0.1f; }\n";
+  write("a.cu", calls + "f(); }\n");
+  write("b.cu", moved);
+  start_with("flags: -rdc=true");
+  ok("git rm -q b.cu");
+  write("a.cu", concat(calls, "g(); }\n", replace_all(moved, "0.1f", "0.1")));
+  EXPECT_THAT(check(), exits(0, {"moved now computes in double precision", "has changed in 2 of 2 kernels"}));
+}
+
 TEST_F(KernelCode, WarnsOfWhatUsuallyMakesAKernelSlower) {
   const std::string source = R"cu(
 __global__ void array(float* x, int n) {

@@ -16,16 +16,18 @@ class KernelExtensions : public KernelSandbox {
 };
 
 TEST_F(KernelExtensions, SetupPyGivesTheSourcesAndFlagsOfTheRealBuild) {
-  write("setup.py", R"(import os, subprocess
+  write("setup.py", R"(import os, subprocess, sys
+from build_tools import options
 from setuptools import setup
 from torch.utils.cpp_extension import BuildExtension, CUDAExtension
 subprocess.run(["git", "submodule", "update", "--init", "missing"], check=True)
 wanted = os.getenv("OPS_BUILD_CUDA", "0") == "1"
-flags = {"cxx": [], "nvcc": open("flags.txt").read().split()}
+flags = {"cxx": [], "nvcc": options.NVCC}
 ops = CUDAExtension("ops", ["csrc/a.cu"], extra_compile_args=flags)
 setup(name="ops", ext_modules=[ops] if wanted else [], cmdclass={"build_ext": BuildExtension})
+sys.exit(0)
 )");
-  write("flags.txt", "-O3\n");
+  write("build_tools/options.py", "NVCC = []\n");
   write("csrc/a.cu",
         "#include <c10/macros/Export.h>\n#ifndef __CUDA_NO_HALF_OPERATORS__\n#error not torch's "
         "flags\n#endif\n" +
@@ -37,7 +39,7 @@ setup(name="ops", ext_modules=[ops] if wanted else [], cmdclass={"build_ext": Bu
   write("ops.py", "VALUE = 1\n");
   commit_all();
   EXPECT_THAT(sh(only_on_path("git") + "kernels-check"), exits(0, {"affects no CUDA source"}));
-  write("flags.txt", "-O3 --maxrregcount=32\n");
+  write("build_tools/options.py", "NVCC = ['--maxrregcount=32']\n");
   EXPECT_THAT(check(), exits(1, {"csrc/a.cu:6: mix spills registers"}));
   EXPECT_THAT(sh("CONDA_PREFIX= PYTHONNOUSERSITE=1 PATH=$SANDBOX/bin:" GATEHOUSE_PROGRAMS_DIR
                  ":/usr/bin kernels-check"),

@@ -63,6 +63,12 @@ load("d", ["d.cu"])
                    {"d.cu", {}}}));
 }
 
+TEST(JitFlags, ACallWithComputedSourcesHasAnEmptyName) {
+  EXPECT_EQ(
+      flags_by_source(R"(load("a", glob("*.cu"), extra_cuda_cflags=["-D", "A=1", "-I", str(root)]))").at(""),
+      (Strings{"-D", "A=1"}));
+}
+
 TEST(PinnedTorch, ItsLockFileWithMarkersIsReadBack) {
   const ToolLock lock{
       {"torch==2.9.1",

@@ -162,12 +162,19 @@ void match_by_name(const CompilePair& pair, bool is_function, bool has_base, Com
 
 }  // namespace
 
-Comparisons match_kernels(const std::vector<const CompilePair*>& pairs, bool has_bases) {
+Comparisons match_kernels(const std::vector<const CompilePair*>& pairs, bool has_bases,
+                          const CompileTasks& removed) {
   Comparisons all;
   for (const CompilePair* pair : pairs) {
     const bool has_base = has_bases && (pair->bases.empty() || pair->base_compiles());
     match_by_name(*pair, false, has_base, all);
     match_by_name(*pair, true, has_base, all);
+  }
+  for (const CompileTask* task : removed) {
+    for (const Kernel& kernel : task->has_succeeded() ? task->result->resources.kernels : Kernels{}) {
+      all.push_back(
+          {.task = task, .kernel = kernel, .is_removed = true, .code = task->result->object.code_of(kernel)});
+    }
   }
   std::map<std::pair<Architecture, bool>, UnmatchedGroup> groups;
   for (Comparison& comparison : all) {

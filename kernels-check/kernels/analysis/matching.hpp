@@ -25,7 +25,9 @@ struct Comparison {
 using Comparisons = std::vector<Comparison>;
 
 /// Matches the kernels of each head, which must have compiled, with those of its bases. A kernel whose name
-/// is new to its source may match one that was removed from that source or from another of the `pairs`.
-Comparisons match_kernels(const std::vector<const CompilePair*>& pairs, bool has_bases);
+/// is new to its source may match one that was removed from that source or from another of the `pairs`, or
+/// one of a source in `removed`, which only a base has.
+Comparisons match_kernels(const std::vector<const CompilePair*>& pairs, bool has_bases,
+                          const CompileTasks& removed = {});
 
 }  // namespace gatehouse::kernels

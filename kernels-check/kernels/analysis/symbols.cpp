@@ -20,6 +20,11 @@ struct LostSymbol {
 
   /// The word that a source must have in order to name it, or an empty string.
   std::string word() const {
+    // An operator is used without its name, but not without that of its class.
+    static const Pattern of_operator(R"((\w+)(?:<.*>)?::operator\b)");
+    if (const auto owner = of_operator.find(name.full)) {
+      return std::string(*owner);
+    }
     const std::string qualified = KernelName{replace_all(name.full, "[abi:cxx11]", "")}.qualified();
     const Views words =
         runs_of(std::string_view(qualified).substr(0, qualified.rfind('(')), is_identifier_byte);
@@ -29,18 +34,16 @@ struct LostSymbol {
 
 class SymbolCheck {
  public:
-  SymbolCheck(ProjectRevision& head, BaseRevisions& bases, const std::vector<CompilePair>& pairs,
+  SymbolCheck(ProjectRevision& head, const BaseRevisions& bases, const std::vector<CompilePair>& pairs,
               Scheduler& scheduler)
       : head_(head), bases_(bases), pairs_(pairs), scheduler_(scheduler) {}
 
-  void run(FindingCollector& findings) {
+  void run(const CompileTasks& removed, FindingCollector& findings) {
     for (const CompilePair& pair : pairs_) {
       if (pair.head->has_succeeded() && !pair.head->unit.wrapper) {
         std::ranges::for_each(pair.bases, [this](const CompileTask* base) { add_lost(*base); });
       }
     }
-    const CompileTasks removed = removed_sources();
-    scheduler_.compile(removed);
     std::ranges::for_each(removed, [this](const CompileTask* base) { add_lost(*base); });
 
     CompileTasks tasks;
@@ -77,80 +80,97 @@ class SymbolCheck {
     }
   }
 
-  /// One compile of each source that the change takes out of the build, other than through the policy.
-  CompileTasks removed_sources() {
-    const PathFilter filter = filter_of(head_.settings());
-    const Project& project = head_.project();
-    CompileTasks tasks;
-    if (head_.session().context.shard.index > 0 || project.units.empty() ||
-        (!project.errors.empty() && project.error_scope != Project::ErrorScope::none)) {
-      return tasks;
-    }
-    for (BaseRevision& base : bases_) {
-      Paths kept;
-      std::ranges::for_each(project.units, [&](const Unit& unit) { kept.insert(base.old_path(unit.file)); });
-      for (const Unit& unit : base.project().units) {
-        // After a merge, a source that one side lacks was not removed by the merge itself.
-        const auto had_it = [&unit](const BaseRevision& one) { return one.tree().has(unit.file); };
-        if (!unit.wrapper && filter.selects(unit.file) && std::ranges::all_of(bases_, had_it) &&
-            kept.insert(unit.file).second) {
-          tasks.push_back(scheduler_.task(base, unit, any_architecture(head_, unit)));
-        }
+  bool is_changed(const std::string& path) const {
+    return std::ranges::any_of(bases_, [&path](auto& base) { return base.changed().contains(path); });
+  }
+
+  /// The files that mention the symbol. A single mention in a header is its declaration, which uses nothing.
+  Paths files_mentioning(const LostSymbol& lost) const {
+    const std::string word = lost.word();
+    const bool is_class = contains(lost.name.full, "::operator");
+    const BytePattern mention(concat(R"(\b)", Pattern::literal(word), R"(\b)"));
+    const Views texts = head_.tree().read(*code_files_);
+    Paths paths;
+    size_t in_headers = 0;
+    for (size_t i = 0; i < texts.size() && !word.empty(); ++i) {
+      const size_t count = contains(texts[i], word) ? mention.matches(without_comments(texts[i])).size() : 0;
+      if (count > 0) {
+        paths.insert((*code_files_)[i]);
+        in_headers += is_header((*code_files_)[i]) ? count : 0;
       }
     }
-    return tasks;
+    std::erase_if(paths,
+                  [&](const std::string& path) { return in_headers == 1 && is_header(path) && !is_class; });
+    return paths;
   }
 
   CompileTasks candidates_for(const LostSymbol& lost) {
-    const std::string word = lost.word();
-    const BytePattern mention(concat(R"(\b)", Pattern::literal(word), R"(\b)"));
-    const Views texts = head_.tree().read(*code_files_);
-    Paths mentioning;
-    for (size_t i = 0; i < texts.size() && !word.empty(); ++i) {
-      if (mention.occurs_in(texts[i])) {
-        mentioning.insert((*code_files_)[i]);
-      }
-    }
+    const Paths mentioning = files_mentioning(lost);
     auto tasks = transformed<CompileTasks>(pairs_, &CompilePair::head);
     const std::set<const Unit*> including = head_.units_including(mentioning);
     for (const Unit& unit : head_.project().units) {
-      const auto is_compiled = [&unit](const CompilePair& pair) { return pair.head->unit.file == unit.file; };
-      if (including.contains(&unit) && !unit.wrapper && std::ranges::none_of(pairs_, is_compiled)) {
+      if (including.contains(&unit) && !unit.wrapper && !is_affected(unit.file)) {
         tasks.push_back(scheduler_.task(head_, unit, any_architecture(head_, unit)));
       }
     }
-    // The bindings that call a launcher are usually plain C++. They get the flags of the source that had it.
+    // The bindings that call a launcher are usually plain C++, and the definition may have moved to any
+    // source. These get the flags of the source that had it.
     const PathFilter filter = filter_of(head_.settings());
-    for (const std::string& path : lost.side == &ObjectFile::host ? mentioning : Paths{}) {
-      if (is_host_source(path) && filter.selects(path_as_source(path))) {
-        tasks.push_back(scheduler_.task(head_, {.file = path, .flags = lost.definer->unit.flags},
-                                        lost.definer->architecture));
+    std::vector<Unit> others;
+    for (const std::string& path : *code_files_) {
+      const bool is_binding =
+          is_host_source(path) && lost.side == &ObjectFile::host && filter.selects(path_as_source(path));
+      const bool may_define = !is_header(path) && mentioning.contains(path) && is_changed(path) &&
+                              find_by(head_.project().units, path, &Unit::file) == nullptr;
+      if (is_binding || may_define) {
+        others.push_back({.file = path, .flags = lost.definer->unit.flags});
       }
+    }
+    const auto reaching = IncludeGraph(head_.tree(), others).units_reaching(others, [&](auto& path) {
+      return mentioning.contains(path);
+    });
+    for (const Unit* unit : reaching) {
+      tasks.push_back(scheduler_.task(head_, *unit, lost.definer->architecture));
     }
     return tasks;
   }
 
-  static void report(const LostSymbol& lost, FindingCollector& findings) {
+  bool is_affected(const std::string& path) const {
+    return is_changed(path) ||
+           std::ranges::any_of(pairs_, [&path](auto& pair) { return pair.head->unit.file == path; });
+  }
+
+  void report(const LostSymbol& lost, FindingCollector& findings) const {
     const CompileTasks& tasks = lost.candidates;
-    const auto user =
-        std::ranges::find_if(tasks, [&lost](auto* task) { return has(*task, lost, &Symbols::undefined); });
-    if (std::ranges::any_of(tasks, [&lost](auto* task) { return has(*task, lost, &Symbols::defined); })) {
-      return;
-    }
-    const std::string definer = display_path(lost.definer->unit.file);
-    const auto unknown = std::ranges::find_if_not(tasks, &CompileTask::has_succeeded);
+    const std::string& old_file = lost.definer->unit.file;
+    const auto definers =
+        filtered<CompileTasks>(tasks, [&lost](auto* task) { return has(*task, lost, &Symbols::defined); });
+    // An older definition that lies further from the use may belong to another program.
+    const auto user = std::ranges::find_if(tasks, [&](const CompileTask* task) {
+      return has(*task, lost, &Symbols::undefined) &&
+             std::ranges::none_of(definers, [&](const CompileTask* other) {
+               return is_affected(other->unit.file) ||
+                      shared_folder_size(task->unit.file, other->unit.file) >=
+                          shared_folder_size(task->unit.file, old_file);
+             });
+    });
+    const auto unknown = filtered<CompileTasks>(tasks, std::not_fn(&CompileTask::has_succeeded));
     if (user != tasks.end()) {
-      // A source that was not compiled could be where the definition is now.
-      findings.add(Finding{
-          .code = "kernels/undefined-symbol",
-          .message = concat(lost.name.full, " is still used here, but ", definer, " no longer defines it"),
-          .hint = "restore its definition or explicit instantiation, or remove this use",
-          .path = (*user)->unit.file,
-          .level = unknown == tasks.end() ? Level::error : Level::warn});
-    } else if (unknown != tasks.end()) {
-      findings.add(not_run(
-          "kernels", concat("it is not known whether ", display_path((*unknown)->unit.file), " uses what ",
-                            definer, " no longer defines, because it was not compiled")));
+      // An edited source that was not compiled could be where the definition is now.
+      const bool is_certain = definers.empty() && std::ranges::none_of(unknown, [this](auto* task) {
+                                return is_affected(task->unit.file);
+                              });
+      findings.add(Finding{.code = "kernels/undefined-symbol",
+                           .message = concat(lost.name.full, " is still used here, but ",
+                                             display_path(old_file), " no longer defines it"),
+                           .hint = "restore its definition or explicit instantiation, or remove this use",
+                           .path = (*user)->unit.file,
+                           .level = is_certain ? Level::error : Level::warn});
+    } else if (definers.empty() && !unknown.empty()) {
+      findings.add(
+          not_run("kernels",
+                  concat("it is not known whether ", display_path(unknown.front()->unit.file), " uses what ",
+                         display_path(old_file), " no longer defines, because it was not compiled")));
     }
   }
 
@@ -165,7 +185,7 @@ class SymbolCheck {
   }
 
   ProjectRevision& head_;
-  BaseRevisions& bases_;
+  const BaseRevisions& bases_;
   const std::vector<CompilePair>& pairs_;
   Scheduler& scheduler_;
   Lazy<Strings> code_files_{[this] { return own_code_files(); }};
@@ -174,9 +194,10 @@ class SymbolCheck {
 
 }  // namespace
 
-void check_lost_symbols(ProjectRevision& head, BaseRevisions& bases, const std::vector<CompilePair>& pairs,
+void check_lost_symbols(ProjectRevision& head, const BaseRevisions& bases,
+                        const std::vector<CompilePair>& pairs, const CompileTasks& removed,
                         Scheduler& scheduler, FindingCollector& findings) {
-  SymbolCheck(head, bases, pairs, scheduler).run(findings);
+  SymbolCheck(head, bases, pairs, scheduler).run(removed, findings);
 }
 
 }  // namespace gatehouse::kernels

@@ -5,8 +5,10 @@
 namespace gatehouse::kernels {
 
 /// Reports each symbol that a source defined at the base, that no source defines now, and that is still used.
-/// It compiles the deleted sources at the base, and the sources that mention a lost symbol at the head.
-void check_lost_symbols(ProjectRevision& head, BaseRevisions& bases, const std::vector<CompilePair>& pairs,
+/// `removed` are the base's compiles of the sources that are gone. It compiles those that mention a lost
+/// symbol.
+void check_lost_symbols(ProjectRevision& head, const BaseRevisions& bases,
+                        const std::vector<CompilePair>& pairs, const CompileTasks& removed,
                         Scheduler& scheduler, FindingCollector& findings);
 
 }  // namespace gatehouse::kernels

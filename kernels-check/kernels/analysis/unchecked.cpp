@@ -14,9 +14,12 @@ UncheckedCode::UncheckedCode(const ProjectRevision& head, const BaseRevisions& b
 }
 
 void UncheckedCode::mark_checked(const CompileTask& task) {
-  const Strings read = task.result->inputs ? head_.tracked(*task.result->inputs) : Strings{};
   edited_.erase(task.unit.file);
-  std::ranges::for_each(read, [this](const std::string& path) { edited_.erase(path); });
+  mark_checked(task.result->inputs.value_or(Inputs{}));
+}
+
+void UncheckedCode::mark_checked(const Inputs& inputs) {
+  std::ranges::for_each(head_.tracked(inputs), [this](const std::string& path) { edited_.erase(path); });
 }
 
 Paths UncheckedCode::needed_from(const Unit& unit) const {
@@ -49,10 +52,8 @@ void UncheckedCode::report_rest(FindingCollector& findings) {
     if (path.ends_with(".cu") && !head_.graph().lines().contains(path)) {
       reasons_[path] = "the project does not build it here";
     } else if (find_by(head_.project().units, path, &Unit::file) != nullptr) {
-      if (head_.session().context.shard.count == 1) {
-        reasons_[path] = "it is not built for these architectures";
-      }
-    } else if (head_.session().context.shard.count == 1) {
+      reasons_[path] = "it is not built for these architectures";
+    } else {
       reasons_[path] = reason;
       findings.add(
           {Finding{.code = "kernels/not-built",

@@ -14,6 +14,9 @@ class UncheckedCode {
 
   /// The compile has given a verdict on the files that it has read.
   void mark_checked(const CompileTask& task);
+  void mark_checked(const Inputs& inputs);
+  /// The edited files that no compile has read so far.
+  const Paths& pending() const { return edited_; }
   /// The edited files that are not checked yet and that `unit` could include, itself among them.
   Paths needed_from(const Unit& unit) const;
   /// Records why the unit was not compiled, for it and for the edited files that it would have read.

@@ -29,6 +29,7 @@ struct SectionHeader {
         type(number_at<uint32_t>(file, offset + 4)),
         size(number_at<uint64_t>(file, offset + 32)),
         link(number_at<uint32_t>(file, offset + 40)),
+        info(number_at<uint32_t>(file, offset + 44)),
         content(type == no_content
                     ? ""
                     : file.substr(std::min(number_at<uint64_t>(file, offset + 24), file.size()), size)) {}
@@ -37,6 +38,7 @@ struct SectionHeader {
   size_t type;
   size_t size;
   size_t link;
+  size_t info;
   std::string_view content;
 };
 
@@ -48,17 +50,21 @@ std::vector<Elf::Symbol> read_symbols(const std::vector<SectionHeader>& headers)
     const size_t binding = number_at<uint8_t>(table->content, at + 4) >> 4U;
     symbols.push_back({string_at(headers.at(table->link).content, number_at<uint32_t>(table->content, at)),
                        static_cast<Elf::Binding>(std::min<size_t>(binding, 2)),
-                       number_at<uint16_t>(table->content, at + 6) != 0});
-  }
-  for (const SectionHeader& header : headers) {
-    if (header.type == SectionHeader::relocations || header.type == SectionHeader::relocations_with_addends) {
-      const size_t step = header.type == SectionHeader::relocations ? 16 : 24;
-      for (size_t at = 0; at < header.content.size(); at += step) {
-        symbols.at(number_at<uint32_t>(header.content, at + 12)).is_referenced = true;
-      }
-    }
+                       number_at<uint16_t>(table->content, at + 6) != 0,
+                       number_at<uint64_t>(table->content, at + 8)});
   }
   return symbols;
+}
+
+void add_relocations(const SectionHeader& header, Elf& elf) {
+  const size_t step = header.type == SectionHeader::relocations ? 16 : 24;
+  for (size_t at = 0; at < header.content.size(); at += step) {
+    const std::string_view entry = header.content.substr(at, step);
+    const size_t symbol = number_at<uint32_t>(entry, 12);
+    elf.symbols.at(symbol).is_referenced = true;
+    elf.sections.at(header.info)
+        .relocations.push_back({concat(entry.substr(0, 12), entry.substr(16)), symbol});
+  }
 }
 
 }  // namespace
@@ -80,6 +86,11 @@ std::optional<Elf> Elf::parse(std::string_view bytes) try {
   for (const SectionHeader& header : headers) {
     elf.sections.push_back(
         {string_at(headers.at(names != 0xFFFF ? names : first.link).content, header.name), header.content});
+  }
+  for (const SectionHeader& header : headers) {
+    if (header.type == SectionHeader::relocations || header.type == SectionHeader::relocations_with_addends) {
+      add_relocations(header, elf);
+    }
   }
   return elf;
 } catch (const std::out_of_range&) {

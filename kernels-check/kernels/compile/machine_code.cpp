@@ -17,6 +17,8 @@ struct Definition {
   Views opcodes{};
   /// Of this definition alone.
   std::string fingerprint{};
+  /// Null for a variable, and for a function that has no section of its own.
+  const Elf::Section* code = nullptr;
 };
 using Definitions = std::unordered_map<std::string_view, Definition>;
 
@@ -38,9 +40,12 @@ Definitions split_module(std::string_view ptx) {
   return definitions;
 }
 
-/// The compiler numbers its string literals, so their names change when another kernel gets one.
+/// The compiler numbers its string literals, so their names change when another kernel gets one. Like
+/// them, a function's static variable cannot be named from outside.
 std::string stable_name(std::string_view symbol) {
-  return symbol.starts_with('$') || symbol.starts_with("__unnamed") ? "" : KernelName::demangle(symbol).full;
+  return symbol.starts_with('$') || symbol.starts_with("__unnamed") || symbol.starts_with("_ZZ")
+             ? ""
+             : KernelName::demangle(symbol).full;
 }
 
 void read_definitions(Definitions& definitions) {
@@ -61,9 +66,23 @@ void read_definitions(Definitions& definitions) {
         content.add(is_symbol ? stable_name(token) : std::string(token));
       }
     }
+    static const BytePattern cluster(R"(\.reqnctapercluster [\d, ]+)");
+    if (const auto size = cluster.find(definition.text.substr(0, definition.text.find('{')))) {
+      content.add(*size);
+    }
     // Of a function that another source defines, only the name is known.
     definition.fingerprint =
         definition.text.starts_with(".extern") ? stable_name(name) : content.digest().hex;
+  }
+}
+
+/// Under -rdc, the instructions do not say which function they call or which variable they use.
+void add_relocations(const Elf::Section& code, const Elf& cubin, const Views& reached, Hasher& hasher) {
+  for (const Elf::Relocation& relocation : code.relocations) {
+    const Elf::Symbol& target = cubin.symbols[relocation.symbol];
+    const auto known = std::ranges::find(reached, target.name);
+    hasher.add(relocation.encoding)
+        .add(known != reached.end() ? concat('#', known - reached.begin()) : concat(target.value));
   }
 }
 
@@ -107,12 +126,14 @@ MachineCodes read_machine_code(const Elf& cubin, std::string_view ptx, uint32_t 
   Definitions definitions = split_module(ptx);
   read_definitions(definitions);
   MachineCodes codes;
-  for (const auto& [section, content] : cubin.sections) {
+  for (const Elf::Section& section : cubin.sections) {
+    const std::string_view content = section.content;
     static const Pattern of_function(R"(^\.(text|nv\.constant\d+)\.(.+))");
-    if (const auto parts = of_function.groups(section)) {
+    if (const auto parts = of_function.groups(section.name)) {
       std::string& fingerprint = definitions[parts->at(1)].fingerprint;
       fingerprint = Hasher().add(fingerprint).add(parts->at(0)).add(content).digest().hex;
       if (parts->at(0) == "text") {
+        definitions[parts->at(1)].code = &section;
         codes[std::string(parts->at(1))] = {.instructions = count_instructions(content, architecture),
                                             .bytes = std::string(content)};
       }
@@ -129,6 +150,9 @@ MachineCodes read_machine_code(const Elf& cubin, std::string_view ptx, uint32_t 
       }
       std::ranges::for_each(definition.opcodes, [&kinds = code.kinds](auto opcode) { kinds.count(opcode); });
       add_missing(reached, definition.uses);
+      if (definition.code != nullptr) {
+        add_relocations(*definition.code, cubin, reached, hasher);
+      }
     }
     code.digest = hasher.digest();
   }

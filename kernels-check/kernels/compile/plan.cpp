@@ -211,4 +211,44 @@ Architecture any_architecture(const ProjectRevision& head, const Unit& unit) {
   return !wanted.empty() ? wanted.front() : unit.select_architectures({}).back();
 }
 
+CompileTasks plan_removed(const ProjectRevision& head, BaseRevisions& bases, Scheduler& scheduler) {
+  const PathFilter filter = filter_of(head.settings());
+  const Project& project = head.project();
+  CompileTasks tasks;
+  if (head.session().context.shard.index > 0 || project.units.empty() ||
+      (!project.errors.empty() && project.error_scope != Project::ErrorScope::none)) {
+    return tasks;
+  }
+  for (BaseRevision& base : bases) {
+    Paths kept;
+    std::ranges::for_each(project.units, [&](const Unit& unit) { kept.insert(base.old_path(unit.file)); });
+    for (const Unit& unit : base.project().units) {
+      // After a merge, a source that one side lacks was not removed by the merge itself.
+      const auto had_it = [&unit](const BaseRevision& one) { return one.tree().has(unit.file); };
+      if (!unit.wrapper && filter.selects(unit.file) && std::ranges::all_of(bases, had_it) &&
+          kept.insert(unit.file).second) {
+        for (const Architecture& architecture : wanted_architectures(head, unit)) {
+          tasks.push_back(scheduler.task(base, unit, architecture));
+        }
+      }
+    }
+  }
+  return tasks;
+}
+
+std::vector<Inputs> inputs_of_includers(ProjectRevision& head, const Paths& headers, Scheduler& scheduler) {
+  CompileTasks tasks;
+  for (const Unit* unit : head.units_including(headers)) {
+    for (const Architecture& architecture : wanted_architectures(head, *unit)) {
+      add_missing(tasks, {scheduler.task(head, *unit, architecture)});
+    }
+  }
+  std::vector<Inputs> all;
+  for (const auto& [task, inputs] : scheduler.scan(tasks)) {
+    // The shard that has a source which cannot be read reports that.
+    all.push_back(inputs.value_or(Inputs{{headers.begin(), headers.end()}}));
+  }
+  return all;
+}
+
 }  // namespace gatehouse::kernels

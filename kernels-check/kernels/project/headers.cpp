@@ -18,6 +18,25 @@ std::string instantiations(const Strings& items) {
   return text;
 }
 
+/// A header that only defines a macro for the qualifiers is usually meant for host compilers too.
+bool has_device_code(std::string_view text) {
+  static const BytePattern macro(R"((?m)^\s*#\s*define\s+(\w+).*\b__(?:global|device)__\b)");
+  static const BytePattern directive(R"((?m)^\s*#.*)");
+  if (!contains(text, "__device__") && !contains(text, "__global__")) {
+    return false;
+  }
+  const std::string code = without_comments(text);
+  Views qualifiers{"__global__", "__device__"};
+  std::ranges::for_each(macro.all_groups(code),
+                        [&qualifiers](const Views& found) { qualifiers.push_back(found[0]); });
+  return BytePattern(concat(R"(\b(?:)", join(qualifiers, "|"), R"()\b)"))
+      .occurs_in(directive.replace_all(code, ""));
+}
+
+IncludeGraph graph_of(const Strings& headers, const SourceTree& tree) {
+  return {tree, transformed<std::vector<Unit>>(headers, [](auto& path) { return Unit{path}; })};
+}
+
 /// The headers with device code that no source includes, and that no other such header includes either.
 Strings outermost_unused_headers(const ProjectRevision& revision, const std::vector<Unit>& units) {
   const SourceTree& tree = revision.tree();
@@ -36,8 +55,7 @@ Strings outermost_unused_headers(const ProjectRevision& revision, const std::vec
   std::erase_if(headers, [&](const std::string& path) { return from_sources.lines().contains(path); });
   headers = gpu_code_among(headers, revision.settings(), tree);
 
-  const IncludeGraph from_headers(
-      tree, transformed<std::vector<Unit>>(headers, [](auto& path) { return Unit{path}; }));
+  const IncludeGraph from_headers = graph_of(headers, tree);
   std::set<std::string_view> included;
   for (const auto& [path, lines] : from_headers.lines()) {
     for (const IncludeGraph::Line& line : lines) {
@@ -46,8 +64,17 @@ Strings outermost_unused_headers(const ProjectRevision& revision, const std::vec
       }
     }
   }
-  return filtered<Strings>(headers,
-                           [&included](auto& path) { return !included.contains(file_name_of(path)); });
+  auto outermost =
+      filtered<Strings>(headers, [&included](auto& path) { return !included.contains(file_name_of(path)); });
+  // Of headers that include each other, none is the outermost.
+  for (bool is_complete = false; !is_complete;) {
+    const IncludeGraph graph = graph_of(outermost, tree);
+    const auto left_out =
+        std::ranges::find_if(headers, [&graph](auto& path) { return !graph.lines().contains(path); });
+    is_complete = left_out == headers.end();
+    append(outermost, is_complete ? Strings{} : Strings{*left_out});
+  }
+  return outermost;
 }
 
 }  // namespace
@@ -57,7 +84,6 @@ std::string path_as_source(std::string_view path) {
 }
 
 Strings gpu_code_among(const Strings& paths, const KernelsSettings& settings, const SourceTree& tree) {
-  static const BytePattern device_code(R"((?m)^[^#/*\n]*\b__(?:global|device)__\b)");
   const PathFilter filter = filter_of(settings);
   const Globs excluded(settings.exclude);
   const auto selected = filtered<Strings>(paths, [&](const std::string& path) {
@@ -67,8 +93,7 @@ Strings gpu_code_among(const Strings& paths, const KernelsSettings& settings, co
   });
   tree.read(selected);  // Loads them all with one git process.
   return filtered<Strings>(selected, [&tree](const std::string& path) {
-    return path.ends_with(".cu") || path.ends_with(".cuh") ||
-           device_code.occurs_in(tree.read({path}).front());
+    return path.ends_with(".cu") || path.ends_with(".cuh") || has_device_code(tree.read({path}).front());
   });
 }
 

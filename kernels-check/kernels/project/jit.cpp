@@ -2,6 +2,7 @@
 
 #include "base/glob.hpp"
 #include "base/paths.hpp"
+#include "base/shell.hpp"
 #include "kernels/project/revision.hpp"
 
 namespace gatehouse::kernels {
@@ -12,6 +13,12 @@ const Strings torch_load_flags{
     "-DTORCH_EXTENSION_NAME=extension", "-DTORCH_API_INCLUDE_EXTENSION_H",    "-D__CUDA_NO_HALF_OPERATORS__",
     "-D__CUDA_NO_HALF_CONVERSIONS__",   "-D__CUDA_NO_BFLOAT16_CONVERSIONS__", "-D__CUDA_NO_HALF2_OPERATORS__",
     "--expt-relaxed-constexpr"};
+
+constexpr std::string_view options_with_values =
+    "-D -U -I -isystem -include -std --std -arch -gencode --generate-code -maxrregcount --maxrregcount -t "
+    "--threads "
+    "-Xcompiler --compiler-options -Xptxas --ptxas-options -Xcudafe -Xfatbin -ccbin -diag-suppress "
+    "--diag-suppress";
 
 /// The statements and functions at the top level.
 Views top_level_blocks(std::string_view code) {
@@ -54,11 +61,10 @@ Strings literal_flags(std::string_view list) {
   for (const Views& found : item.all_groups(list)) {
     // The value of an option such as -gencode is an item of its own.
     const std::string text = concat(found[0], found[1]);
-    if (text.starts_with('-') || (!text.empty() && !flags.empty() &&
-                                  is_one_of(flags.back(), "-gencode -arch -maxrregcount --maxrregcount"))) {
-      append(flags, transformed<Strings>(split_words(text), [](auto word) { return std::string(word); }));
-    } else if (!flags.empty() &&
-               is_one_of(flags.back(), "-gencode -arch -I -isystem -include -t --threads")) {
+    const bool is_value = !flags.empty() && is_one_of(flags.back(), options_with_values);
+    if (text.starts_with('-') || (is_value && !text.empty())) {
+      append(flags, is_value ? Strings{text} : shell_words(text));
+    } else if (is_value) {
       flags.pop_back();
     }
   }
@@ -74,14 +80,19 @@ std::map<std::string, Strings> flags_by_source(std::string_view code) {
           concat(R"((?m)^\s*)", parts[0], R"((?::[^=\n]*)? = (?:\w+ \+ )?(\[[^\]]*\]))"));
       const auto list =
           parts[0].empty() ? std::nullopt : assignment.find(assignment.occurs_in(block) ? block : code);
-      const Views in_call = sources_in(call_around(block, parts[1]));
-      for (const std::string_view source :
-           !in_call.empty() ? in_call : sources_in(sources_in(block).empty() ? code : block)) {
+      Views sources;
+      for (const std::string_view scope : {call_around(block, parts[1]), block, code}) {
+        sources = sources.empty() ? sources_in(scope) : sources;
+      }
+      for (const std::string_view source : sources.empty() ? Views{""} : sources) {
         found.try_emplace(std::string(source), literal_flags(list.value_or("")) + literal_flags(parts[1]));
       }
     }
   }
   std::ranges::for_each(sources_in(code), [&found](auto source) { found.try_emplace(std::string(source)); });
+  if (found.empty() && contains(code, "load(")) {
+    found.try_emplace("");
+  }
   return found;
 }
 
@@ -96,6 +107,13 @@ Project read_jit_sources(const ProjectRevision& revision) {
   }
   Project project{cuda_sources(revision.settings(), tree)};
   const Views texts = tree.read(scripts);
+  const auto give_flags = [&](Unit& unit, size_t script, const Strings& flags) {
+    unit.target = scripts[script];
+    add_arguments(unit, contains(texts[script], "cpp_extension") ? torch_load_flags + flags : flags,
+                  paths_from(tree, "."));
+    unit.is_restricted = !unit.architectures.empty();
+  };
+  std::map<size_t, Strings> for_unnamed;
   for (size_t i = 0; i < scripts.size(); ++i) {
     for (const auto& [written, flags] : flags_by_source(texts[i])) {
       const auto closeness = [&, &name = written](const Unit& unit) {
@@ -103,12 +121,18 @@ Project read_jit_sources(const ProjectRevision& revision) {
                           shared_folder_size(unit.file, scripts[i]));
       };
       const auto unit = std::ranges::max_element(project.units, {}, closeness);
-      if (unit != project.units.end() && std::get<0>(closeness(*unit)) && unit->target.empty()) {
-        unit->target = scripts[i];
-        add_arguments(*unit, contains(texts[i], "cpp_extension") ? torch_load_flags + flags : flags,
-                      paths_from(tree, "."));
-        unit->is_restricted = !unit->architectures.empty();
+      if (written.empty() && contains(texts[i], "cpp_extension")) {
+        for_unnamed[i] = flags;
+      } else if (unit != project.units.end() && std::get<0>(closeness(*unit)) && unit->target.empty()) {
+        give_flags(*unit, i, flags);
       }
+    }
+  }
+  for (Unit& unit : project.units) {
+    const auto nearest = std::ranges::max_element(
+        for_unnamed, {}, [&](auto& entry) { return shared_folder_size(unit.file, scripts[entry.first]); });
+    if (unit.target.empty() && nearest != for_unnamed.end()) {
+      give_flags(unit, nearest->first, nearest->second);
     }
   }
   return project;

@@ -10,7 +10,8 @@ namespace gatehouse::kernels {
 /// The options in a list of Python, other than those that it computes.
 Strings literal_flags(std::string_view list);
 
-/// The `extra_cuda_cflags` for each .cu file that `code` names, by the name as it is written there.
+/// The `extra_cuda_cflags` for each .cu file that `code` names, by the name as it is written there. The name
+/// is empty for a call whose sources are all computed.
 std::map<std::string, Strings> flags_by_source(std::string_view code);
 
 }  // namespace gatehouse::kernels

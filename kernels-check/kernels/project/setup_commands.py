@@ -86,7 +86,11 @@ def main(folder: str, build: str, nvcc_version: str) -> None:
     os.chdir(folder)
     sys.path.insert(0, os.getcwd())
     sys.argv = ["setup.py", "build_ext", "--force", "--build-temp", build, "--build-lib", build]
-    runpy.run_path("setup.py", run_name="__main__")
+    try:
+        runpy.run_path("setup.py", run_name="__main__")
+    except SystemExit as ending:
+        if ending.code:
+            raise
     Path(build).mkdir(parents=True, exist_ok=True)
     Path(build, "compile_commands.json").write_text(json.dumps(commands))
 

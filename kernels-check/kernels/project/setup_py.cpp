@@ -7,6 +7,23 @@
 namespace gatehouse::kernels {
 namespace {
 
+/// Every module that an import in `code` could mean, such as "a" and "a.b" for `from a import b`.
+Strings imported_modules(std::string_view code) {
+  static const BytePattern statement(R"((?m)^\s*(?:from\s+\.*([\w.]*)\s+)?import\s+(\([^)]*\)|.*))");
+  Strings modules;
+  for (const Views& found : statement.all_groups(code)) {
+    for (const std::string_view name :
+         runs_of(found[1], [](char c) { return is_identifier_byte(c) || c == '.'; })) {
+      const std::string module = found[0].empty() ? std::string(name) : concat(found[0], '.', name);
+      for (size_t end = module.size(); end != std::string::npos && end > 0;
+           end = module.rfind('.', end - 1)) {
+        modules.push_back(module.substr(0, end));
+      }
+    }
+  }
+  return modules;
+}
+
 class SetupPy {
  public:
   explicit SetupPy(ProjectRevision& revision) : revision_(revision) {}
@@ -132,7 +149,6 @@ Project read_setup_py(ProjectRevision& revision, bool may_reuse) {
 }
 
 Paths named_setup_inputs(const KernelsSettings::SetupPy& settings, const SourceTree& tree) {
-  static const BytePattern imported(R"((?m)^\s*(?:from|import)\s+\.*([\w.]+))");
   static const BytePattern file_name(R"(([\w.-]+\.[A-Za-z]\w*)["'])");
   // These give the package its description and version, and nearly every setup.py reads them.
   static const Pattern metadata(R"(^(?:__init__\.py|_?version\.\w+|requirements.*\.txt|.*\.(?:md|rst))$)");
@@ -141,9 +157,10 @@ Paths named_setup_inputs(const KernelsSettings::SetupPy& settings, const SourceT
   return reachable_from(scripts, [&](const std::string& path) {
     const std::string_view text = path.ends_with(".py") ? tree.read({path}).front() : "";
     Strings named;
-    for (const Views& found : imported.all_groups(text)) {
+    for (const std::string& module : imported_modules(text)) {
       for (const std::string& script : scripts + Strings{path}) {
-        named.push_back(tree.resolve(concat(parent_of(script), '/', replace_all(found[0], ".", "/"), ".py")));
+        const std::string stem = concat(parent_of(script), '/', replace_all(module, ".", "/"));
+        append(named, {tree.resolve(stem + ".py"), tree.resolve(stem + "/__init__.py")});
       }
     }
     for (const Views& found : file_name.all_groups(text)) {

@@ -1,5 +1,6 @@
 #include "kernels/project/source_tree.hpp"
 
+#include "base/pattern.hpp"
 #include "git/checkout.hpp"
 
 namespace gatehouse::kernels {
@@ -24,6 +25,11 @@ bool is_host_source(std::string_view path) {
 bool is_code(std::string_view path) {
   const std::string extension = lower(extension_of(path));
   return extension == "cu" || is_host_source(path) || (!extension.empty() && is_header(path));
+}
+
+std::string without_comments(std::string_view code) {
+  static const BytePattern comment(R"(//.*|/\*(?s:.*?)\*/)");
+  return comment.replace_all(std::string(code), " ");
 }
 
 SourceTree::SourceTree(const git::Repository& repository, const git::Tree& tree) {

@@ -70,6 +70,9 @@ bool is_host_source(std::string_view path);
 /// A header, or a source in C, C++ or CUDA.
 bool is_code(std::string_view path);
 
+/// For finding words in C++. It takes a comment marker in a string for a comment too.
+std::string without_comments(std::string_view code);
+
 /// The nodes in `pending`, and all those that `neighbours_of` leads to from there.
 template <typename NeighboursOf>
 Paths reachable_from(Strings pending, const NeighboursOf& neighbours_of) {
