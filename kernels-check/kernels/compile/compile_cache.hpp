@@ -6,6 +6,7 @@ namespace gatehouse::kernels {
 
 /// How the latest compile of a source went, whatever its content was.
 struct CompileHistory {
+  /// Of the latest one that succeeded; 0 if none has.
   int64_t milliseconds = 0;
   bool has_failed = false;
 

@@ -79,8 +79,8 @@ std::optional<Elf> Elf::parse(std::string_view bytes) try {
   const size_t count = number_at<uint16_t>(bytes, 60);
   const size_t names = number_at<uint16_t>(bytes, 62);
   std::vector<SectionHeader> headers;
-  for (size_t i = 0; i < (count > 0 ? count : first.size); ++i) {
-    headers.emplace_back(bytes, start + i * SectionHeader::header_size);
+  while (headers.size() < (count > 0 ? count : first.size)) {
+    headers.emplace_back(bytes, start + headers.size() * SectionHeader::header_size);
   }
   Elf elf{{}, read_symbols(headers)};
   for (const SectionHeader& header : headers) {

@@ -49,7 +49,7 @@ bool Scheduler::announce_queue(std::optional<std::chrono::milliseconds> sample) 
   int64_t total = sample ? sample->count() : 0;
   int64_t longest = 0;
   for (const CompileTask* task : queue_) {
-    if (const auto history = cache_.get_history(*task)) {
+    if (const auto history = cache_.get_history(*task); history && history->milliseconds > 0) {
       known += 1;
       total += history->milliseconds;
       longest = std::max(longest, history->milliseconds);
@@ -184,7 +184,8 @@ void Scheduler::compile(const CompileTasks& tasks, const std::function<void(cons
       CompileResult result = compiler.compile();
       const auto taken = std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now() - start);
       lock.lock();
-      cache_.put(task, CompileHistory{taken.count(), !result.succeeded});
+      const int64_t earlier = cache_.get_history(task).value_or(CompileHistory{}).milliseconds;
+      cache_.put(task, CompileHistory{result.succeeded ? taken.count() : earlier, !result.succeeded});
       if (!has_estimate && result.succeeded) {
         has_estimate = announce_queue(taken);
       }
