@@ -32,8 +32,8 @@ std::optional<Finding> check_occupancy(const KernelFigures& kernel, const Budget
   const LaunchFigures& now = kernel.head;
   const auto before = kernel.base ? kernel.base->occupancy : std::nullopt;
   const auto minimum = parse_number(replace_all(budget.occupancy, "%", ""));
-  if (!now.occupancy || (!before && !minimum) || (before && now.occupancy >= before) ||
-      (minimum && now.occupancy >= minimum)) {
+  if (!now.occupancy || (!before && !minimum) || (before && *now.occupancy >= before.value_or(0)) ||
+      (minimum && *now.occupancy >= *minimum)) {
     return std::nullopt;
   }
   const std::string cause = concat(" with ", now.registers, " registers, ", now.shared,
