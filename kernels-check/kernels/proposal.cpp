@@ -156,6 +156,14 @@ Strings include_folders(const SourceTree& tree) {
       }
     }
   }
+  // The three parts of a bundled CCCL must be of one version, and replace those of the toolkit.
+  for (const auto& [path, file] : tree.files()) {
+    const std::string submodule =
+        file.mode == git::Mode::submodule ? path + '/' : std::string(file.submodule);
+    if (submodule.ends_with("/cccl/")) {
+      folders.insert({submodule + "cub", submodule + "libcudacxx/include", submodule + "thrust"});
+    }
+  }
   return {folders.begin(), folders.end()};
 }
 

@@ -79,6 +79,20 @@ TEST_F(KernelCoverage, AFunctionMayMoveToASourceThatTheRuleDoesNotCompile) {
   EXPECT_THAT(check(), exits(0, {"kernels: passed"}));
 }
 
+TEST_F(KernelCoverage, AHeaderEditScansOtherSourcesOnlyIfALibraryNamesTheHeader) {
+  write("../sdk/sdk.h", "#include <config.h>\n");
+  write("include/config.h", "");
+  write("include/own.h", "");
+  write("a.cu", "#include <config.h>\n#include <own.h>\n");
+  write("b.cu", "#include <sdk.h>\n");
+  start_with("include: [include, $SANDBOX/sdk]");
+  commit_unchecked("include/own.h", "int own;\n");
+  EXPECT_EQ(query_json("data['scanned'], data['compiled']"), "1 1");
+  write("include/config.h", "#ifndef A\n#error no\n#endif\n");
+  write("a.cu", "#define A\n#include <config.h>\n#include <own.h>\n");
+  EXPECT_THAT(check(), exits(1, {"include/config.h:2: #error no"}));
+}
+
 TEST_F(KernelCoverage, WhatAPushHasNoTimeForIsNotRunAndIsNoPass) {
   write("a.cu", "#include \"deep.h\"\n");
   write("deep.h", "#include \"all.h\"\n");

@@ -184,7 +184,7 @@ TEST_F(KernelReuse, JobLimitIsKept) {
   before_nvcc(
       R"(case "$*" in *.cu) mkdir -p "$SANDBOX/busy/$$"; sleep 0.5; ls "$SANDBOX/busy" | wc -l >> "$SANDBOX/counts"
     sleep 0.2; rmdir "$SANDBOX/busy/$$" ;; esac)");
-  const std::string most = " > /dev/null || sort ../counts | tail -1; rm ../counts";
+  const std::string most = " > /dev/null 2>&1 || sort ../counts | tail -1; rm ../counts";
   EXPECT_EQ(ok("kernels-check --all" + most), "3");
   EXPECT_EQ(ok("kernels-check --all -j 1" + most), "1");
 }

@@ -140,6 +140,13 @@ KernelFindings explain_errors(const CompilePair& pair, const BaseRevisions& base
             : "fix the error, add the `flags` that the source needs, or add the source to `exclude`"));
     warning.message = concat(warning.path == task.unit.file ? "" : display_path(task.unit.file) + " is ",
                              "not checked, as the base does not compile either: ", warning.message);
+    for (const std::string& folder : task.unit.search_folders()) {
+      if (const std::string submodule = task.revision->tree().absent_submodule(folder); !submodule.empty()) {
+        warning.hint = concat("the submodule ", submodule,
+                              " is not checked out; run `git submodule update --init --recursive`");
+        break;
+      }
+    }
     warning.level = hides_edit ? Level::error : Level::warn;
     warning.blocks = hides_edit;
     warning.kind = hides_edit ? missing_prerequisite : warning.kind;

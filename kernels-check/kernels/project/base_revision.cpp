@@ -2,6 +2,7 @@
 
 #include "base/glob.hpp"
 #include "kernels/project/cmake_inputs.hpp"
+#include "kernels/project/outside_headers.hpp"
 #include "policy/policy.hpp"
 
 namespace gatehouse::kernels {
@@ -47,19 +48,6 @@ KernelsSettings settings_at_base(const Revision& base, const ProjectRevision& he
     revert_if_edited(key);
   }
   return settings;
-}
-
-/// The folders from which one of the changed headers could be included.
-Paths folders_with_changed_headers(const Paths& changed) {
-  Paths folders;
-  for (const std::string& path : changed) {
-    for (std::string folder = path; is_header(path) && folder != ".";) {
-      folders.insert(folder = parent_of(folder));
-      // A file without an extension is usually a script, so it counts only in its own folder, as <vector>.
-      folder = is_code(path) ? folder : ".";
-    }
-  }
-  return folders;
 }
 
 }  // namespace
@@ -182,16 +170,25 @@ std::map<const Unit*, Impact> BaseRevision::impacts() const {
   const bool has_edited_code = std::ranges::any_of(changed_, [&include_graph](auto& path) {
     return is_code(path) || include_graph.mentions(file_name_of(path));
   });
-  // A macro that names a source at least has its extension.
-  const bool has_edited_include = std::ranges::any_of(changed_, [&include_graph](auto& path) {
-    return include_graph.mentions(file_name_of(path)) ||
-           (is_code(path) && (is_header(path) || include_graph.has_macro_for(extension_of(path))));
+  const auto flags_have_macro_for = [&now](const std::string& path) {
+    const auto has_it = [suffix = concat('.', extension_of(path))](const std::string& flag) {
+      return contains(flag, "=") && contains(flag, suffix);
+    };
+    return std::ranges::any_of(
+        now.units, [&has_it](const Unit& unit) { return std::ranges::any_of(unit.flags, has_it); });
+  };
+  // A macro that names a file at least has its extension, but __has_include can test for a new one anywhere.
+  const bool has_edited_include = std::ranges::any_of(changed_, [&](auto& path) {
+    return !is_code(path) ? include_graph.mentions(file_name_of(path))
+                          : (is_header(path) && tree().has(path) != head_.tree().has(path)) ||
+                                flags_have_macro_for(path) || include_graph.has_macro_for(path);
   });
   const auto include_by_macro = head_.units_including(has_edited_include ? Paths{any_header} : Paths{});
   const bool affects_all =
       now.generated != project().generated ||
       std::ranges::any_of(changed_, [&](auto& path) { return is_link_in_use(path, include_graph); });
-  const Paths changed_folders = folders_with_changed_headers(changed_);
+  const bool has_edited_header = std::ranges::any_of(changed_, is_header);
+  OutsideHeaders outside(head_, *this);
 
   const auto is_edited = [this](const Unit& unit) {
     const Unit* old = counterpart(unit);
@@ -200,15 +197,10 @@ std::map<const Unit*, Impact> BaseRevision::impacts() const {
   };
   const auto is_affected_indirectly = [&](const Unit& unit) {
     // The include graph cannot see into generated files.
-    const bool reads_generated =
-        unit.file.starts_with(build_placeholder) ||
-        (!now.generated.empty() && unit.needs_build_folder() && !changed_folders.empty());
-    // A header from outside the repository can include any file below a search folder.
-    const auto has_change = [&](auto& folder) {
-      return changed_folders.contains(head_.tree().resolve(folder));
-    };
+    const bool reads_generated = unit.file.starts_with(build_placeholder) ||
+                                 (!now.generated.empty() && unit.needs_build_folder() && has_edited_header);
     return affects_all || include_by_macro.contains(&unit) || (has_edited_code && reads_generated) ||
-           std::ranges::any_of(repository_search_folders(unit, tree().root()), has_change);
+           outside.may_include_change(unit);
   };
   std::map<const Unit*, Impact> found;
   for (const Unit& unit : now.units) {

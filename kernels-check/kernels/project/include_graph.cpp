@@ -117,12 +117,14 @@ const Reachable& IncludeGraph::edges(const std::string& file, const Strings& fol
   return next;
 }
 
-bool IncludeGraph::has_macro_for(std::string_view extension) const {
-  return std::ranges::any_of(lines_, [extension](const auto& file) {
-    return std::ranges::any_of(file.second, [extension](const Line& line) {
-      return line.kind == Line::Kind::mention && extension_of(line.header) == extension;
-    });
-  });
+bool IncludeGraph::has_macro_for(std::string_view path) const {
+  const auto could_mean_it = [&](const Line& line) {
+    const std::string_view name = file_name_of(line.header);
+    return line.kind == Line::Kind::mention && extension_of(name) == extension_of(path) &&
+           (name == file_name_of(path) || tree_.named(name).empty());
+  };
+  return std::ranges::any_of(
+      lines_, [&](const auto& file) { return std::ranges::any_of(file.second, could_mean_it); });
 }
 
 Strings IncludeGraph::start_paths(const Unit& unit, const Strings& folders) const {

@@ -36,8 +36,8 @@ class IncludeGraph {
   const std::map<std::string, std::vector<Line>>& lines() const { return lines_; }
   /// Whether any line has `name` as a part of its path.
   bool mentions(std::string_view name) const { return names_.contains(name); }
-  /// Whether a macro could put together a file name with this extension.
-  bool has_macro_for(std::string_view extension) const;
+  /// Whether a macro could put together the name of this file.
+  bool has_macro_for(std::string_view path) const;
 
  private:
   Strings start_paths(const Unit& unit, const Strings& folders) const;

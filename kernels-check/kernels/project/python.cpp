@@ -38,8 +38,9 @@ for name in ("torch", "tvm_ffi"):
 
 /// conda puts them beside Python's own folder of headers, and a wheel has them in the package.
 fs::path torch_headers(const Python& python) {
+  const fs::path beside_python = fs::path(python.headers).parent_path();
   const fs::path in_package = fs::path(python.torch) / "include";
-  return fs::exists(in_package / "c10") ? in_package : fs::path(python.headers).parent_path();
+  return fs::exists(beside_python / "c10") && !fs::exists(in_package / "c10") ? beside_python : in_package;
 }
 
 /// The units that could include a header below one of `folders`, and whose flags do not lead to it yet.
