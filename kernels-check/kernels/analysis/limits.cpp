@@ -30,7 +30,8 @@ std::string display_name(const KernelName& name) {
 
 std::optional<Finding> check_occupancy(const KernelFigures& kernel, const Budget& budget, Level level) {
   const LaunchFigures& now = kernel.head;
-  const auto before = kernel.base ? kernel.base->occupancy : std::nullopt;
+  const LaunchFigures old = kernel.base.value_or(LaunchFigures{});
+  const std::optional<uint32_t>& before = old.occupancy;
   const auto minimum = parse_number(replace_all(budget.occupancy, "%", ""));
   if (!now.occupancy || (!before && !minimum) || (before && *now.occupancy >= before.value_or(0)) ||
       (minimum && *now.occupancy >= *minimum)) {
