@@ -119,7 +119,7 @@ TEST_F(PrecommitImport, ThePolicyDoesNotDependOnWhatThisMachineHas) {
   const std::string policy = read(".gatehouse.yaml");
   EXPECT_THAT(policy,
               testing::AllOf(HasSubstr("clang-format: 99.1.0"), HasSubstr("formatters: [clang-format]"),
-                             HasSubstr("# kernels:"), testing::Not(HasSubstr("without"))));
+                             HasSubstr("\n  kernels:"), testing::Not(HasSubstr("without"))));
   ok(only_on_path("git") + "gatehouse init --force");
   EXPECT_EQ(read(".gatehouse.yaml"), policy);
 }
