@@ -22,6 +22,15 @@ TEST_F(KernelCoverage, AHeaderThatNoSourceIncludesIsCompiledAlone) {
   EXPECT_THAT(check(), exits(1, {"jit/part.h:1: identifier \"y\" is undefined", "compiled alone"}));
 }
 
+TEST_F(KernelCoverage, AHeaderMayTakeItsQualifierFromAnother) {
+  write("macros.h", "#define DEVICE __device__ inline\n");
+  write("part.h", "#include \"macros.h\"\nDEVICE int f() { return 1; }\n");
+  write("a.cu", "");
+  start_with("");
+  write("part.h", "#include \"macros.h\"\nDEVICE int f() { return y; }\n");
+  EXPECT_THAT(check(), exits(1, {"part.h:2: identifier \"y\" is undefined"}));
+}
+
 TEST_F(KernelCoverage, InstantiateBuildsTemplates) {
   write("mix.cuh", "template <int N>\n" + spilling_kernel("mix(float* x)", "N"));
   start_with("instantiate: {mix.cuh: ['mix<4>']}");
@@ -65,8 +74,19 @@ TEST_F(KernelCoverage, AnInstantiationThatIsGoneFailsIfTheBindingsUseIt) {
   write("windows.cpp", "#include <windows.h>\nvoid launch();\n");
   start_with("");
   write("f.cu", definition + "template void launch(int*);\n");
-  EXPECT_THAT(check(), exits(0, {"kernels: passed"}));
+  EXPECT_THAT(check(), exits(0, {"kernels: warning", "it is not known whether windows.cpp uses what f.cu"}));
   write("f.cu", definition);
+  EXPECT_THAT(check(), exits(1, {"bindings.cpp: launch<int>(int*) is still used here"}));
+}
+
+TEST_F(KernelCoverage, AnInstantiationThatItsOwnSourceUsedIsTrackedToo) {
+  const std::string definition = "template <class T> void launch(T*) {}\n";
+  write("f.cu",
+        definition +
+            "template void launch(int*);\nstatic auto* own = &launch<int>;\nvoid* get() { return &own; }\n");
+  write("bindings.cpp", "template <class T> void launch(T*);\nvoid bind(int* x) { launch(x); }\n");
+  start_with("");
+  write("f.cu", definition + "void* get() { return nullptr; }\n");
   EXPECT_THAT(check(), exits(1, {"bindings.cpp: launch<int>(int*) is still used here"}));
 }
 

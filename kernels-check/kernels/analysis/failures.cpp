@@ -214,6 +214,16 @@ void check_successful_compile(const CompilePair& pair, FindingCollector& finding
                 .hint = "add it to the kernel's `src`",
                 .path = unit.target.substr(0, unit.target.rfind(':'))});
   }
+  if (const CompileResult& result = *pair.head->result;
+      !result.resources.kernels.empty() && result.object.code.empty()) {
+    findings.add(Finding{
+        .code = "kernels/no-machine-code",
+        .message = "the machine code was not compared, because the object file has none that can be read",
+        .hint = "leave out flags that compress it or put it off until link time",
+        .path = unit.file,
+        .level = Level::warn,
+        .is_not_run = true});
+  }
   if (includes(unit.flags, "-G") || includes(unit.flags, "--device-debug")) {
     findings.add(Finding{
         .code = "kernels/debug-build",

@@ -32,6 +32,28 @@ struct LostSymbol {
   }
 };
 
+/// The names of the templates that a compile instantiates explicitly, perhaps in a macro.
+Paths instantiated_templates(const CompileTask& task) {
+  static const BytePattern instantiation(
+      R"(\btemplate[\s\\]+(?:(?:struct|class)\s+(?:\w+::)*(\w+)|\w[^;{(]*?\b(\w+)\s*(?:<[^;{(]*>)?\s*\())");
+  const ProjectRevision& revision = *task.revision;
+  Paths names;
+  for (const std::string_view text :
+       revision.tree().read(revision.tracked(task.result->inputs.value_or(Inputs{{task.unit.file}})))) {
+    std::ranges::for_each(instantiation.all_groups(text),
+                          [&names](const Views& found) { names.insert(concat(found[0], found[1])); });
+  }
+  return names;
+}
+
+Finding unknown_symbols(std::string message) {
+  return {.code = "kernels/symbols-unknown",
+          .message = std::move(message),
+          .hint = "build and link the project, for example in a gate",
+          .level = Level::warn,
+          .is_not_run = true};
+}
+
 class SymbolCheck {
  public:
   SymbolCheck(ProjectRevision& head, const BaseRevisions& bases, const std::vector<CompilePair>& pairs,
@@ -44,7 +66,14 @@ class SymbolCheck {
         std::ranges::for_each(pair.bases, [this](const CompileTask* base) { add_lost(*base); });
       }
     }
-    std::ranges::for_each(removed, [this](const CompileTask* base) { add_lost(*base); });
+    for (const CompileTask* base : removed) {
+      add_lost(*base);
+      if (!base->has_succeeded()) {
+        findings.add(unknown_symbols(concat("it is not known whether anything uses what ",
+                                            display_path(base->unit.file),
+                                            " defined, because it was not compiled at the base")));
+      }
+    }
 
     CompileTasks tasks;
     std::map<std::pair<std::string, const CompileTask*>, CompileTasks> searches;
@@ -67,13 +96,25 @@ class SymbolCheck {
   }
 
   void add_lost(const CompileTask& base) {
+    if (!base.has_succeeded()) {
+      return;
+    }
+    // The object file does not show that an instantiation is explicit if its own source uses it too.
+    const Lazy<Paths> templates([&base] { return instantiated_templates(base); });
+    const auto is_instantiated = [&templates](const std::string& symbol) {
+      const std::string name = KernelName::demangle(symbol).abbreviated();
+      return std::ranges::any_of(*templates, [&name](const std::string& one) {
+        return KernelName{name.substr(0, name.find('<'))}.identifier() == one;
+      });
+    };
     for (const Side side : {&ObjectFile::host, &ObjectFile::device}) {
-      for (const std::string& symbol :
-           base.has_succeeded() ? (base.result->object.*side).exported : Paths{}) {
+      const Symbols& symbols = base.result->object.*side;
+      for (const std::string& symbol : symbols.defined) {
         const auto defines = [&](const CompilePair& pair) {
           return pair.head->has_succeeded() && (pair.head->result->object.*side).defined.contains(symbol);
         };
-        if (symbol != "main" && std::ranges::none_of(pairs_, defines)) {
+        if (symbol != "main" && std::ranges::none_of(pairs_, defines) &&
+            (symbols.exported.contains(symbol) || is_instantiated(symbol))) {
           lost_.try_emplace({symbol, side == &ObjectFile::host}, LostSymbol{symbol, side, &base});
         }
       }
@@ -167,10 +208,9 @@ class SymbolCheck {
                            .path = (*user)->unit.file,
                            .level = is_certain ? Level::error : Level::warn});
     } else if (definers.empty() && !unknown.empty()) {
-      findings.add(
-          not_run("kernels",
-                  concat("it is not known whether ", display_path(unknown.front()->unit.file), " uses what ",
-                         display_path(old_file), " no longer defines, because it was not compiled")));
+      findings.add(unknown_symbols(
+          concat("it is not known whether ", display_path(unknown.front()->unit.file), " uses what ",
+                 display_path(old_file), " no longer defines, because it was not compiled")));
     }
   }
 

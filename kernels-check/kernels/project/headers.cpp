@@ -18,23 +18,30 @@ std::string instantiations(const Strings& items) {
   return text;
 }
 
-/// A header that only defines a macro for the qualifiers is usually meant for host compilers too.
-bool has_device_code(std::string_view text) {
-  static const BytePattern macro(R"((?m)^\s*#\s*define\s+(\w+).*\b__(?:global|device)__\b)");
-  static const BytePattern directive(R"((?m)^\s*#.*)");
-  if (!contains(text, "__device__") && !contains(text, "__global__")) {
-    return false;
-  }
-  const std::string code = without_comments(text);
-  Views qualifiers{"__global__", "__device__"};
-  std::ranges::for_each(macro.all_groups(code),
-                        [&qualifiers](const Views& found) { qualifiers.push_back(found[0]); });
-  return BytePattern(concat(R"(\b(?:)", join(qualifiers, "|"), R"()\b)"))
-      .occurs_in(directive.replace_all(code, ""));
-}
-
 IncludeGraph graph_of(const Strings& headers, const SourceTree& tree) {
   return {tree, transformed<std::vector<Unit>>(headers, [](auto& path) { return Unit{path}; })};
+}
+
+/// Matches __global__, __device__, and the macros for them that `headers` define or include.
+BytePattern device_qualifiers(const Strings& headers, const SourceTree& tree) {
+  static const BytePattern macro(R"((?m)^\s*#\s*define\s+(\w+)\b.*\b__(?:global|device)__\b)");
+  const IncludeGraph graph = graph_of(headers, tree);
+  std::set<std::string_view> qualifiers{"__global__", "__device__"};
+  for (const std::string_view text :
+       tree.read(transformed<Strings>(graph.lines(), [](const auto& file) { return file.first; }))) {
+    const bool may_define = contains(text, "__device__") || contains(text, "__global__");
+    for (const Views& found : macro.all_groups(may_define ? text : "")) {
+      qualifiers.insert(found[0]);
+    }
+  }
+  return BytePattern(concat(R"(\b(?:)", join(qualifiers, "|"), R"()\b)"));
+}
+
+/// A header that only defines a macro for the qualifiers is usually meant for host compilers too.
+bool has_device_code(std::string_view text, const BytePattern& qualifiers) {
+  static const BytePattern directive(R"((?m)^\s*#.*)");
+  return qualifiers.occurs_in(text) &&
+         qualifiers.occurs_in(directive.replace_all(without_comments(text), ""));
 }
 
 /// The headers with device code that no source includes, and that no other such header includes either.
@@ -91,9 +98,12 @@ Strings gpu_code_among(const Strings& paths, const KernelsSettings& settings, co
            tree.find(path)->submodule.empty() && !excluded.matches(path) &&
            (filter.selects(path) || filter.selects(path_as_source(path)));
   });
-  tree.read(selected);  // Loads them all with one git process.
-  return filtered<Strings>(selected, [&tree](const std::string& path) {
-    return path.ends_with(".cu") || path.ends_with(".cuh") || has_device_code(tree.read({path}).front());
+  const auto is_cuda = [](const std::string& path) {
+    return path.ends_with(".cu") || path.ends_with(".cuh");
+  };
+  const BytePattern qualifiers = device_qualifiers(filtered<Strings>(selected, std::not_fn(is_cuda)), tree);
+  return filtered<Strings>(selected, [&](const std::string& path) {
+    return is_cuda(path) || has_device_code(tree.read({path}).front(), qualifiers);
   });
 }
 

@@ -9,10 +9,15 @@ namespace gatehouse::kernels {
 namespace {
 
 /// What torch.utils.cpp_extension.load() puts before a project's own flags.
-const Strings torch_load_flags{
-    "-DTORCH_EXTENSION_NAME=extension", "-DTORCH_API_INCLUDE_EXTENSION_H",    "-D__CUDA_NO_HALF_OPERATORS__",
-    "-D__CUDA_NO_HALF_CONVERSIONS__",   "-D__CUDA_NO_BFLOAT16_CONVERSIONS__", "-D__CUDA_NO_HALF2_OPERATORS__",
-    "--expt-relaxed-constexpr"};
+Strings torch_load_flags() {
+  return {"-DTORCH_EXTENSION_NAME=extension",
+          "-DTORCH_API_INCLUDE_EXTENSION_H",
+          "-D__CUDA_NO_HALF_OPERATORS__",
+          "-D__CUDA_NO_HALF_CONVERSIONS__",
+          "-D__CUDA_NO_BFLOAT16_CONVERSIONS__",
+          "-D__CUDA_NO_HALF2_OPERATORS__",
+          "--expt-relaxed-constexpr"};
+}
 
 constexpr std::string_view options_with_values =
     "-D -U -I -isystem -include -std --std -arch -gencode --generate-code -maxrregcount --maxrregcount -t "
@@ -109,7 +114,7 @@ Project read_jit_sources(const ProjectRevision& revision) {
   const Views texts = tree.read(scripts);
   const auto give_flags = [&](Unit& unit, size_t script, const Strings& flags) {
     unit.target = scripts[script];
-    add_arguments(unit, contains(texts[script], "cpp_extension") ? torch_load_flags + flags : flags,
+    add_arguments(unit, contains(texts[script], "cpp_extension") ? torch_load_flags() + flags : flags,
                   paths_from(tree, "."));
     unit.is_restricted = !unit.architectures.empty();
   };

@@ -1,5 +1,6 @@
 // Has the setup.py of a PyTorch extension say how its sources are compiled.
 
+#include "code/imports.hpp"
 #include "kernels/project/compile_commands.hpp"
 #include "kernels/project/configuration.hpp"
 #include "scripts/setup_commands.hpp"
@@ -7,18 +8,14 @@
 namespace gatehouse::kernels {
 namespace {
 
-/// Every module that an import in `code` could mean, such as "a" and "a.b" for `from a import b`.
-Strings imported_modules(std::string_view code) {
-  static const BytePattern statement(R"((?m)^\s*(?:from\s+\.*([\w.]*)\s+)?import\s+(\([^)]*\)|.*))");
+/// Every module that an import in `text` could mean, such as "a" and "a.b" for `from a import b`.
+Strings imported_modules(std::string_view text) {
   Strings modules;
-  for (const Views& found : statement.all_groups(code)) {
-    for (const std::string_view name :
-         runs_of(found[1], [](char c) { return is_identifier_byte(c) || c == '.'; })) {
-      const std::string module = found[0].empty() ? std::string(name) : concat(found[0], '.', name);
-      for (size_t end = module.size(); end != std::string::npos && end > 0;
-           end = module.rfind('.', end - 1)) {
-        modules.push_back(module.substr(0, end));
-      }
+  for (const code::Import& import : code::imports_in(text, *code::language_named("python"))) {
+    const std::string module =
+        import.name.substr(std::min(import.name.find_first_not_of('.'), import.name.size()));
+    for (size_t end = module.size(); end != std::string::npos && end > 0; end = module.rfind('.', end - 1)) {
+      modules.push_back(module.substr(0, end));
     }
   }
   return modules;

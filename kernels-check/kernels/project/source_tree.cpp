@@ -1,6 +1,6 @@
 #include "kernels/project/source_tree.hpp"
 
-#include "base/pattern.hpp"
+#include "code/lexer.hpp"
 #include "git/checkout.hpp"
 
 namespace gatehouse::kernels {
@@ -28,8 +28,7 @@ bool is_code(std::string_view path) {
 }
 
 std::string without_comments(std::string_view code) {
-  static const BytePattern comment(R"(//.*|/\*(?s:.*?)\*/)");
-  return comment.replace_all(std::string(code), " ");
+  return code::without_comments(code, *code::language_named("c"));
 }
 
 SourceTree::SourceTree(const git::Repository& repository, const git::Tree& tree) {

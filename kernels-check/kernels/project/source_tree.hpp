@@ -70,7 +70,7 @@ bool is_host_source(std::string_view path);
 /// A header, or a source in C, C++ or CUDA.
 bool is_code(std::string_view path);
 
-/// For finding words in C++. It takes a comment marker in a string for a comment too.
+/// For finding words in C++.
 std::string without_comments(std::string_view code);
 
 /// The nodes in `pending`, and all those that `neighbours_of` leads to from there.
