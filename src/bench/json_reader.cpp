@@ -1,4 +1,4 @@
-// Reads the JSON of Google Benchmark and of NVBench.
+// Reads the JSON of Google Benchmark, NVBench and pytest-benchmark, and rows written as JSON.
 
 #include <cmath>
 #include <nlohmann/json.hpp>
@@ -10,7 +10,7 @@
 namespace gatehouse::bench {
 namespace {
 
-using Json = nlohmann::json;
+using Json = nlohmann::ordered_json;
 
 constexpr int max_json_nesting = 64;
 
@@ -153,6 +153,98 @@ void read_nvbench(const Json& document, const BenchSettings& settings, Results& 
   }
 }
 
+void read_pytest_benchmark(const Json& document, const BenchSettings& settings, Results& results) {
+  results.metric = settings.metric.empty() ? "median" : settings.metric;
+  results.hardware = member(member(document, "machine_info"), "cpu").is_object()
+                         ? document["machine_info"]["cpu"].value("brand_raw", "")
+                         : "";
+  std::map<std::string, size_t> uses;
+  std::ranges::for_each(document["benchmarks"], [&uses](const Json& one) { ++uses[one.at("name")]; });
+  for (const Json& benchmark : document["benchmarks"]) {
+    const Json& stats = benchmark.at("stats");
+    const Json& own = member(benchmark, "extra_info");
+    const bool is_own = own.contains(results.metric);
+    if (!is_own && !is_one_of(results.metric, "median mean min max q1 q3 ops")) {
+      throw UsageError(concat(results.source, " has no metric named '", results.metric, "'; set ",
+                              option_name(settings, "metric"),
+                              " to median, mean, min, max, ops or a key of extra_info"));
+    }
+    const Unit unit =
+        is_own ? unit_of_metric(results.metric, settings) : Unit{results.metric == "ops" ? "/s" : "s"};
+    // The full name has the test's file, which differs if each side has a file of its own.
+    const std::string name = benchmark.at(uses[benchmark.at("name")] > 1 ? "fullname" : "name");
+    Shape& shape = results.shape(name, name);
+    results.set_unit(unit);
+    shape.add(to_double(member(is_own ? own : stats, results.metric)) * unit.factor);
+    shape.noise = to_double(member(stats, "stddev")) / to_double(member(stats, "mean"));
+  }
+}
+
+std::string cell_text(const Json& value) {
+  return value.is_string() ? value.get<std::string>() : value.is_null() ? "" : value.dump();
+}
+
+/// The members of a nested object count as the row's own.
+void add_cells(const Json& object, NamedCells& cells) {
+  for (const auto& item : object.items()) {
+    if (item.value().is_object()) {
+      add_cells(item.value(), cells);
+    } else {
+      const bool is_taken = find_by(cells, item.key(), &NamedCells::value_type::first) != nullptr;
+      cells.emplace_back(item.key() + (is_taken ? concat(' ', cells.size()) : ""),
+                         item.value().is_array() ? join(transformed<Strings>(item.value(), cell_text), "x")
+                                                 : cell_text(item.value()));
+    }
+  }
+}
+
+bool is_list_of_rows(const Json& value) {
+  return value.is_array() && std::ranges::all_of(value, &Json::is_object);
+}
+
+/// The document itself, the only list of objects in it, or else the document as one row.
+CellTable rows_of(const Json& document, const std::string& source) {
+  std::vector<const Json*> lists;
+  for (const Json& value : document) {
+    append(lists,
+           document.is_object() && is_list_of_rows(value) ? std::vector{&value} : std::vector<const Json*>());
+  }
+  const Json rows = lists.size() == 1      ? *lists.front()
+                    : document.is_object() ? Json::array({document})
+                                           : document;
+  if (lists.size() > 1 || rows.empty() || !is_list_of_rows(rows)) {
+    throw UsageError(concat(source,
+                            " is JSON without a list of `benchmarks` or of rows; write one list with an "
+                            "object for each row, as in ",
+                            R"([{"n": 512, "time_ms": 1.5}])"));
+  }
+  CellTable table{.heading = {1, {}}, .rows = {}};
+  for (const Json& row : rows) {
+    NamedCells cells;
+    add_cells(row, cells);
+    table.add_row(table.rows.size() + 1, cells);
+  }
+  return table;
+}
+
+/// JSON Lines become a list.
+Json parse_document(std::string_view text, const std::string& source) {
+  // Google Benchmark and Python write NaN and infinity without quotes, which JSON does not allow.
+  const BytePattern bare(R"((?i)(":\s*)-?(?:nan|inf|infinity)\b)");
+  const BytePattern between_rows(R"(\}[ \t\r]*\n\s*\{)");
+  std::string json = bare.replace_all(std::string(text), "\\1null");
+  if (between_rows.occurs_in(json) && trim(json).starts_with('{')) {
+    json = concat('[', between_rows.replace_all(json, "},{"), ']');
+  }
+  return Json::parse(json, [&source](int depth, auto, auto&) {
+    if (depth > max_json_nesting) {
+      throw UsageError(
+          concat(source, " is nested more than ", max_json_nesting, " deep; give a benchmark's own output"));
+    }
+    return true;
+  });
+}
+
 }  // namespace
 
 std::string without_run_settings(const std::string& name) {
@@ -160,28 +252,25 @@ std::string without_run_settings(const std::string& name) {
   return setting.replace_all(name, "");
 }
 
-void read_json(std::string_view text, const BenchSettings& settings, Results& results) try {
-  // Google Benchmark writes NaN and infinity without quotes, which JSON does not allow.
-  const BytePattern bare(R"((?i)(":\s*)-?(?:nan|inf|infinity)\b)");
-  const Json document =
-      Json::parse(bare.replace_all(std::string(text), "\\1null"), [&results](int depth, auto, auto&) {
-        if (depth > max_json_nesting) {
-          throw UsageError(concat(results.source, " is nested more than ", max_json_nesting,
-                                  " deep; give a benchmark's own output"));
-        }
-        return true;
-      });
+bool read_json(std::string_view text, const BenchSettings& settings, const std::string& implementation,
+               Results& results) try {
+  const Json document = parse_document(text, results.source);
   const Json& benchmarks = member(document, "benchmarks");
-  if (!benchmarks.is_array()) {
-    throw UsageError(concat(results.source,
-                            " is JSON without a list of `benchmarks`; give the output of Google Benchmark or "
-                            "NVBench, or a CSV table"));
-  }
-  if (document.contains("devices") || (!benchmarks.empty() && benchmarks.front().contains("states"))) {
+  const auto has_member = [&benchmarks](const char* key) {
+    return !benchmarks.empty() && benchmarks.front().contains(key);
+  };
+  const bool is_list = benchmarks.is_array();
+  if (is_list && (document.contains("devices") || has_member("states"))) {
     read_nvbench(document, settings, results);
-  } else {
+  } else if (is_list && has_member("stats")) {
+    read_pytest_benchmark(document, settings, results);
+  } else if (is_list && (document.contains("context") || benchmarks.empty() || has_member("real_time") ||
+                         has_member("error_occurred") || has_member("run_type"))) {
     read_google_benchmark(document, settings, results);
+  } else {
+    return read_table(rows_of(document, results.source), settings, implementation, results);
   }
+  return false;
 } catch (const Json::parse_error& error) {
   throw UsageError(
       error.byte >= trim_end(text).size()
@@ -190,9 +279,9 @@ void read_json(std::string_view text, const BenchSettings& settings, Results& re
                    "; have the benchmark write a file of its own, as with --benchmark_out or --json"));
 } catch (const Json::exception& error) {
   const std::string_view what = error.what();
-  throw UsageError(concat(results.source, " is not in the format of Google Benchmark or NVBench (",
-                          what.substr(what.find(' ') + 1),
-                          "); give the output of one of them, or a CSV table"));
+  throw UsageError(
+      concat(results.source, " is not in the format of Google Benchmark, NVBench or pytest-benchmark (",
+             what.substr(what.find(' ') + 1), "); give the output of one of them, or a CSV table"));
 }
 
 }  // namespace gatehouse::bench

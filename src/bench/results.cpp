@@ -96,7 +96,7 @@ Results read_results(std::string_view text, const std::string& source, const Ben
     return results;
   }
   if (trim(text).starts_with('{') || Pattern(R"(^\s*\[\s*[{\]])").occurs_in(text)) {
-    read_json(text, settings, results);
+    is_picked |= read_json(text, settings, implementation, results);
   } else {
     is_picked |= read_table(text, settings, implementation, results);
   }

@@ -2,7 +2,7 @@
 
 // The measurements of one implementation, in a form that does not depend on the file's format.
 
-#include "bench/quantity.hpp"
+#include "bench/table.hpp"
 
 namespace gatehouse {
 
@@ -61,7 +61,7 @@ struct Results {
   void merge(const Results& round);
 };
 
-/// Reads Google Benchmark's JSON, NVBench's JSON or a table. `implementation` picks one from a file that has
+/// Reads one of the formats in docs/benchmarks.md. `implementation` picks one from a file that has
 /// several. Throws UsageError, naming `source`.
 Results read_results(std::string_view text, const std::string& source, const BenchSettings& settings,
                      const std::string& implementation = {});
@@ -71,8 +71,11 @@ std::string option_name(const BenchSettings& settings, std::string_view key);
 
 // The rest is for the readers of the formats.
 
-void read_json(std::string_view text, const BenchSettings& settings, Results& results);
-/// Returns whether `implementation` was found as a column, or as a value in one.
+// Each returns whether `implementation` was found as a column, or as a value in one.
+bool read_json(std::string_view text, const BenchSettings& settings, const std::string& implementation,
+               Results& results);
+bool read_table(CellTable table, const BenchSettings& settings, const std::string& implementation,
+                Results& results);
 bool read_table(std::string_view text, const BenchSettings& settings, const std::string& implementation,
                 Results& results);
 /// The unit that the name of a metric states, or else the one in the settings.

@@ -10,6 +10,28 @@ constexpr size_t max_rows_above_numbers = 100;
 constexpr size_t max_columns = 1000;
 constexpr size_t max_rows = 1'000'000;
 
+bool is_number(const std::string& cell) {
+  const auto number = CellNumber::parse(cell);
+  return number && (number->suffix.empty() || (number->suffix.size() < 8 && unit_in(number->suffix)));
+}
+
+bool starts_with_bullet(const Row& row) {
+  static const BytePattern bullet(R"(^(?:[-*+>]|\xE2\x80\xA2|\d+[.)]) +\S)");
+  return bullet.occurs_in(row[0]);
+}
+
+bool has_number_after_name(const Row& row) {
+  return std::any_of(row.cells.begin() + 1, row.cells.end(), is_number);
+}
+
+/// A sentence below a table may have commas too. In Markdown, it lacks the bar that the heading starts with.
+bool is_prose(const Row& row, const CellTable& table) {
+  const bool lacks_bar =
+      table.separator == '|' && table.heading[0].empty() && !row[0].empty() && !is_number(row.cells[0]);
+  return (lacks_bar && row.cells.size() == 1) ||
+         (starts_with_bullet(row) && (lacks_bar || row.cells.size() != table.heading.cells.size()));
+}
+
 class RowReader {
  public:
   RowReader(std::string_view text, char separator) : rest_(text), separator_(separator) {}
@@ -40,7 +62,8 @@ class RowReader {
   /// "#" does not always start a comment: it can be a heading, or start a name such as "#1".
   static bool is_comment(const Row& row) {
     return row[0].starts_with("# ") || row[0].starts_with("```") ||
-           (row[0].starts_with('#') && row.cells.size() == 1);
+           (row[0].starts_with('#') && row.cells.size() == 1) ||
+           (starts_with_bullet(row) && !has_number_after_name(row));
   }
 
   bool take(char wanted) {
@@ -74,11 +97,6 @@ class RowReader {
   size_t line_ = 1;
   bool in_quotes_ = false;
 };
-
-bool is_number(const std::string& cell) {
-  const auto number = CellNumber::parse(cell);
-  return number && (number->suffix.empty() || (number->suffix.size() < 8 && unit_in(number->suffix)));
-}
 
 struct Heading {
   bool has_metric = false;
@@ -191,8 +209,24 @@ Column Column::from_heading(std::string_view heading) {
   return column;
 }
 
+void CellTable::add_row(size_t line, const NamedCells& cells) {
+  Row& row = rows.emplace_back(Row{line, {}});
+  for (const auto& [name, value] : cells) {
+    add_missing(heading.cells, {name});
+    if (heading.cells.size() > max_columns || rows.size() > max_rows) {
+      throw UsageError(
+          concat("the results have more than ", max_rows, " rows or ", max_columns, " columns; write fewer"));
+    }
+    row.cells.resize(heading.cells.size());
+    row.cells[static_cast<size_t>(std::ranges::find(heading.cells, name) - heading.cells.begin())] = value;
+  }
+}
+
 CellTable parse_table(std::string_view text, const std::string& source,
                       const std::function<bool(const std::string&)>& is_metric) {
+  if (auto frames = parse_data_frames(text)) {
+    return std::move(*frames);
+  }
   CellTable table;
   Heading best;
   for (const char separator : {',', ';', '\t', '|'}) {
@@ -221,7 +255,7 @@ CellTable parse_table(std::string_view text, const std::string& source,
       throw UsageError(concat(source, ':', row->line,
                               ": a quotation mark is never closed; check whether the file is truncated"));
     }
-    if (row->line > table.heading.line && row->cells != table.heading.cells &&
+    if (row->line > table.heading.line && row->cells != table.heading.cells && !is_prose(*row, table) &&
         !std::ranges::all_of(row->cells, is_separator_line)) {
       table.rows.push_back(std::move(*row));
     }

@@ -18,12 +18,21 @@ struct Row {
   }
 };
 
+/// Each is a heading and a value.
+using NamedCells = std::vector<std::pair<std::string, std::string>>;
+
 struct CellTable {
   char separator = ',';
   Row heading;
   /// Without blank rows, comments and repeats of the heading.
   std::vector<Row> rows;
+
+  /// For a format whose rows name their own columns. Throws UsageError if the table grows too large.
+  void add_row(size_t line, const NamedCells& cells);
 };
+
+/// The tables in a program's output that pandas has printed, as one. Nothing if there are none.
+std::optional<CellTable> parse_data_frames(std::string_view text);
 
 /// Of the rows above the numbers, the heading is the widest that has a cell for which `is_metric` holds, or
 /// else the widest of all. Throws UsageError.

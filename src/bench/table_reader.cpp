@@ -24,15 +24,9 @@ bool has_name(const std::string& heading, const std::string& name) {
 
 class TableReader {
  public:
-  TableReader(std::string_view text, const BenchSettings& settings, const std::string& implementation,
+  TableReader(CellTable table, const BenchSettings& settings, const std::string& implementation,
               Results& results)
-      : settings_(settings),
-        implementation_(implementation),
-        results_(results),
-        table_(parse_table(text, results.source, [&](const std::string& cell) {
-          return Column::from_heading(cell).role == Role::metric || has_name(cell, settings.metric) ||
-                 has_name(cell, implementation);
-        })) {
+      : settings_(settings), implementation_(implementation), results_(results), table_(std::move(table)) {
     std::ranges::transform(table_.heading.cells, std::back_inserter(columns_), Column::from_heading);
   }
 
@@ -47,6 +41,9 @@ class TableReader {
       if (const auto column = own_column ? find(other) : std::nullopt) {
         columns_[*column].role = Role::metric;
       }
+    }
+    if (columns_[metric_].role != Role::metric && has_six_decimals(metric_)) {
+      set_aside_other_lines();
     }
     columns_[metric_].role = Role::metric;
     for (size_t column = 0; column < columns_.size(); ++column) {
@@ -128,6 +125,23 @@ class TableReader {
       }
     }
     return false;
+  }
+
+  bool has_six_decimals(size_t column) const {
+    static const Pattern written(R"(\d+\.\d{6})");
+    return std::ranges::any_of(table_.rows, [&](const Row& row) {
+      return written.matches_all_of(row[column]) && !row[column].ends_with(".000000");
+    });
+  }
+
+  /// Older releases of triton.testing.perf_report head each implementation's column with its name alone.
+  void set_aside_other_lines() {
+    for (size_t column = 0; column < columns_.size() && settings_.shape.empty(); ++column) {
+      if (column != metric_ && columns_[column].role == Role::shape && has_six_decimals(column)) {
+        columns_[column].role = Role::ignored;
+        maybe_shape_.push_back(column);
+      }
+    }
   }
 
   bool is_row_index(size_t column) const {
@@ -359,9 +373,18 @@ class TableReader {
 
 }  // namespace
 
+bool read_table(CellTable table, const BenchSettings& settings, const std::string& implementation,
+                Results& results) {
+  return TableReader(std::move(table), settings, implementation, results).read();
+}
+
 bool read_table(std::string_view text, const BenchSettings& settings, const std::string& implementation,
                 Results& results) {
-  return TableReader(text, settings, implementation, results).read();
+  const auto is_metric = [&](const std::string& cell) {
+    return Column::from_heading(cell).role == Role::metric || has_name(cell, settings.metric) ||
+           has_name(cell, implementation);
+  };
+  return read_table(parse_table(text, results.source, is_metric), settings, implementation, results);
 }
 
 }  // namespace gatehouse::bench

@@ -27,24 +27,55 @@ std::string compared(std::string_view reference, std::string_view candidate,
 constexpr std::string_view plain_table = "name,time_ms\na,1500\nb,0.5\n";
 
 TEST(BenchTables, EverySpreadsheetFormatGivesTheSameResult) {
-  for (const std::string_view table : {
-           "name,time_ms\na,3000\nb,0.25",
-           "\xEF\xBB\xBFName,Time (ms)\r\nA,3000\r\n,\r\n\r\nB,0.25\r\n",
-           "name,time_ms\ra,3000\rb,0.25\r",
-           "sep=;\nname;time [ms]\na;3.000,0\nb;0,25\n",
-           "name\ttime_ms\t\na\t3 000\t\nb\t2.5E-01\t\n",
-           "\"name\",\"time_ms\"\n\"a\",\"3,000.00\"\n\"b\",\"0.25\"\n",
-           "Results of Monday,\n\ntime_ms,name\n0.25,b\n3000,a\n3000.25,Total\n",
-           ",name,latency_us,notes\n0,a,3000000,\"slow,\nreally\"\n1,b,250,\n",
-           "name,time\na,3 s\nb,250 µs\n",
-           "name,time\n-,[ms]\na,3000\nb,0.25\n",
-           "```csv\nname,time_ms\na,3000\nb,0.25\n```\n",
-           "name,time,unit\na,3,s\nb,250,us\n",
-           "| name | time (ms) |\n|---|---|\n| a | 3000 |\n| b | 0.25 |\n",
-           "name,run,time_ms\na,1,3000\na,2,1\na,3,9000\nb,1,0.25\n",
-       }) {
+  for (
+      const std::string_view table : {
+          "name,time_ms\na,3000\nb,0.25",
+          "\xEF\xBB\xBFName,Time (ms)\r\nA,3000\r\n,\r\n\r\nB,0.25\r\n",
+          "name,time_ms\ra,3000\rb,0.25\r",
+          "sep=;\nname;time [ms]\na;3.000,0\nb;0,25\n",
+          "name\ttime_ms\t\na\t3 000\t\nb\t2.5E-01\t\n",
+          "\"name\",\"time_ms\"\n\"a\",\"3,000.00\"\n\"b\",\"0.25\"\n",
+          "Results of Monday,\n\ntime_ms,name\n0.25,b\n3000,a\n3000.25,Total\n",
+          ",name,latency_us,notes\n0,a,3000000,\"slow,\nreally\"\n1,b,250,\n",
+          "name,time\na,3 s\nb,250 µs\n",
+          "name,time\n-,[ms]\na,3000\nb,0.25\n",
+          "```csv\nname,time_ms\na,3000\nb,0.25\n```\n",
+          "name,time,unit\na,3,s\nb,250,us\n",
+          "| name | time (ms) |\n|---|---|\n| a | 3000 |\n| b | 0.25 |\n",
+          "- Measured on Monday, with the time, in ms\nname,time_ms\na,3000\nb,0.25\n\n- Slower than before, "
+          "sadly\n* Runs: 3, 4, 5\n",
+          "| name | time (ms) |\n|---|---|\n| a | 3000 |\n| b | 0.25 |\n\n- b is 2x faster\nThat is all.\n",
+          R"([{"name": "a", "time_ms": 3000}, {"time_ms": 0.25, "name": "b", "note": null}])",
+          "{\"name\": \"a\", \"time_ms\": 3000}\r\n\r\n{\"name\": \"b\", \"time_ms\": 0.25}\r\n",
+          R"({"gpu": "H100", "results": [{"case": {"name": "a"}, "time_s": 3}, {"case": {"name": "b"}, "time_s": 25e-5}]})",
+          R"({"benchmarks": [{"name": "a", "stats": {"median": 3}}, {"name": "b", "stats": {"median": 25e-5}}]})",
+          "title:\r\n  name  Time (µs)\r\n0    a  3000000.0\r\n1    b      250.0\r\n",
+          "name,run,time_ms\na,1,3000\na,2,1\na,3,9000\nb,1,0.25\n",
+      }) {
     EXPECT_EQ(compared(plain_table, table), "a:0.50 b:2.00") << table;
   }
+}
+
+TEST(BenchTables, TritonsReportsAreReadAsPrintedAndAsSaved) {
+  BenchSettings settings;
+  settings.reference_name = "Torch";
+  settings.candidate_name = "Triton FP16";
+  const std::string printed = R"(add-fwd:
+       N  Triton FP16 (GB/s)  Torch (GB/s)
+0  128.0                 2.5           5.0
+Some other output.
+add-bwd:
+       N  Triton FP16 (GB/s)  Torch (GB/s)
+0  128.0                10.0           5.0
+)";
+  EXPECT_EQ(compared(printed, printed, settings), "add-fwd n=128:0.50 add-bwd n=128:2.00");
+  // Older releases give no unit.
+  settings = {};
+  settings.metric = "Triton";
+  settings.unit = "ms";
+  EXPECT_EQ(compared("N,Triton,Torch\n128.000000,0.250000,0.512345\n",
+                     "N,Triton,Torch\n128.000000,0.500000,0.498765\n", settings),
+            "n=128:0.50");
 }
 
 TEST(BenchTables, NoGuessHidesARegression) {
