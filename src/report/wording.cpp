@@ -15,7 +15,7 @@ std::string status_text(const Result& result) {
     const int64_t tenths = result.duration->count() / 100;
     text += concat(" (", tenths / 10, '.', tenths % 10, " s)");
   } else if (result.status == Status::skipped && result.findings.empty()) {
-    text += " (its paths did not change)";
+    text += result.summary.empty() ? " (its paths did not change)" : "";
   }
   return text;
 }

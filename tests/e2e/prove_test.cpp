@@ -160,6 +160,16 @@ gates:
   EXPECT_THAT(sh("git push -q origin topic"), exits(0, {"prove: skipped", "absent-tool"}));
 }
 
+TEST_F(Proofs, APlainSubjectCallsForAProofAndASkipSaysWhy) {
+  write("grid.py", "size = 1\n");
+  begin("rules: {prove: {run: 'true'}}\n");
+  commit_unchecked("grid.py", "size = 2\n", "'Double the size'");
+  EXPECT_THAT(sh("gatehouse check --only prove"),
+              exits(0, {"prove: skipped\n", "no commit has the subject of a fix"}));
+  commit_unchecked("grid.py", "size = 3\n", "'Fix the overflow'");
+  EXPECT_THAT(sh("gatehouse check --only prove").output, HasSubstr("[prove/no-test]"));
+}
+
 TEST_F(Proofs, BuildFilesAreRevertedTooIfTheTestsDoNotBuildWithThem) {
   write("Makefile", "all:\n\ttrue\n");
   write("limit.cfg", "1");

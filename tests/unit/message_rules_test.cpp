@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "checks/messages/subject_format.hpp"
 #include "checks/registry.hpp"
 #include "engine/changes.hpp"
 #include "engine/run_rules.hpp"
@@ -53,6 +54,23 @@ TEST(MessageRules, BodyLineLength) {
 TEST(MessageRules, BannedTerms) {
   expect_message_findings("banned-terms", "{terms: [simply]}",
                           {{"Add it\n\nIt Simply works.\n", "found:3"}, {"Add simplyfied code\n", ""}});
+}
+
+TEST(TypeOfChange, APlainSubjectHasTheTypeOfItsVerb) {
+  const std::pair<const char*, const char*> cases[] = {{"Fix the overflow", "fix"},
+                                                       {"attn: fixed the mask", "fix"},
+                                                       {"[Bugfix][Core] Round up", "fix"},
+                                                       {"fix(attn): round up", "fix"},
+                                                       {"docs: fix the example", "docs"},
+                                                       {"Fix a typo", "style"},
+                                                       {"Fixed-point softmax", ""},
+                                                       {"Fixture for the mask", ""},
+                                                       {"Add a test for the overflow", "test"},
+                                                       {"Add a kernel", "feat"},
+                                                       {"Revert \"Fix the overflow\"", ""}};
+  for (const auto& [subject, type] : cases) {
+    EXPECT_EQ(type_of_change(subject, {}), type) << subject;
+  }
 }
 
 }  // namespace

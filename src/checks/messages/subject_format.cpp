@@ -42,4 +42,30 @@ ConventionalPrefix parse_conventional_prefix(std::string_view title) {
   return parts ? ConventionalPrefix{lower(parts->front()), !parts->back().empty()} : ConventionalPrefix{};
 }
 
+std::string type_of_change(std::string_view title, const Strings& own_types) {
+  static const std::pair<std::string_view, BytePattern> verbs[] = {
+      {"test", BytePattern(R"(^(?:add|fix)\w* (?:\S+ ){0,2}tests?\b)")},
+      {"style",
+       BytePattern(
+           R"(^fix\w* (?:\S+ ){0,2}(?:typos?|spelling|comments?|docs?|docstrings?|formatting|lint|style)\b)")},
+      {"fix", BytePattern(R"(^(?:(?:bug|hot)[ -]?)?fix(?:e[sd]|ing)?\b(?:[^-]|$))")},
+      {"feat", BytePattern(R"(^(?:add(?:s|ed)?|implement(?:s|ed)?|introduce[sd]?|support)\b)")},
+      {"refactor", BytePattern(R"(^refactor)")},
+      {"perf", BytePattern(R"(^(?:optimi[sz]e|speed up))")}};
+  static const BytePattern component(R"(^[\w./-]+: +)");
+  std::string type = parse_conventional_prefix(title).type;
+  if (is_one_of(type, "build chore ci docs feat fix perf refactor revert style test") ||
+      is_one_of(type, lower(join(own_types, " ")))) {
+    return type;
+  }
+  const std::string text = lower(without_tags(title));
+  for (const auto& [meaning, verb] : verbs) {
+    if (verb.occurs_in(text) || verb.occurs_in(component.replace_all(text, ""))) {
+      return std::string(meaning);
+    }
+  }
+  static const BytePattern tag(R"((?i)^(?:\s*\[[^\]]*\])*?\s*\[(?:bug ?)?fix\])");
+  return tag.occurs_in(title) ? "fix" : type;
+}
+
 }  // namespace gatehouse

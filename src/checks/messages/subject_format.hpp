@@ -47,4 +47,8 @@ struct ConventionalPrefix {
 };
 ConventionalPrefix parse_conventional_prefix(std::string_view title);
 
+/// The type of Conventional Commits that a title has. Without a usual one, or one of `own_types`, it is the
+/// type that its first verb suggests, such as "fix" for "Fix the overflow" and "attn: fixed the mask".
+std::string type_of_change(std::string_view title, const Strings& own_types);
+
 }  // namespace gatehouse

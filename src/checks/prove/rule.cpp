@@ -5,44 +5,65 @@
 namespace gatehouse {
 namespace {
 
-bool needs_proof(const Change& change, const git::Oid& start, const ProveSettings& settings) {
+/// Empty if the change needs a proof.
+std::string reason_for_no_proof(const Change& change, const git::Oid& start, const ProveSettings& settings) {
   const std::string types = lower(join(settings.types, " "));
   if (const auto& pull = change.pull_request) {
-    if (!pull->label_among(settings.exempt_labels).empty()) {
-      return false;
+    if (const std::string label = pull->label_among(settings.exempt_labels); !label.empty()) {
+      return "the pull request has the label " + label;
     }
     if (const bool is_labelled = !pull->label_among(settings.labels).empty(); is_labelled || pull->title) {
-      return is_labelled || is_one_of(parse_conventional_prefix(*pull->title).type, types);
+      return is_labelled || is_one_of(type_of_change(*pull->title, settings.types), types)
+                 ? ""
+                 : "the title of the pull request is not that of a fix";
     }
   }
   // A feature branch may fix its own commits, and its tests cannot run on the base.
   bool has_fix = false;
+  std::string feature;
   for (const auto& [commit, message] : messages_between(*change.repository, start, *change.head)) {
-    const std::string type = parse_conventional_prefix(first_line(message)).type;
+    const std::string type = type_of_change(first_line(message), settings.types);
     if (is_one_of(type, types)) {
       has_fix = true;
     } else if (is_one_of(type, "feat refactor perf")) {
-      return false;
+      feature = concat("commit ", commit.abbreviated(), " is of the type ", type,
+                       ", so a fix on this branch may be for its own code");
     }
   }
-  return has_fix;
+  return has_fix ? feature : "no commit has the subject of a fix";
+}
+
+/// Empty if the rule applies to this run.
+std::string reason_not_due(const Change& change, const Context& context, const ProveSettings& settings) {
+  // After a merge, the labels that exempted a change are not known.
+  return change.kind != Change::Kind::range ? "it applies only to the commits of a branch"
+         : !includes(settings.when, context.trigger)
+             ? concat("its `when` does not have ", name_of(context.trigger))
+         : context.trigger == Trigger::ci && !change.pull_request ? "in CI, it applies only to a pull request"
+         : context.shard.index > 0                                ? "it runs in shard 1"
+         : !base_for(change, BaseFor::tests) ? "there is no base on which to run the tests"
+                                             : "";
 }
 
 Result check_prove(const RuleInput& input, const ProveSettings& settings) {
   const Change& change = input.change;
   const Context& context = input.context;
-  // After a merge, the labels that exempted a change are not known. Of several shards, only the first runs
-  // tests.
-  const bool is_due = change.kind == Change::Kind::range && includes(settings.when, context.trigger) &&
-                      (context.trigger != Trigger::ci || change.pull_request) && context.shard.index == 0;
-  const auto start = is_due ? base_for(change, BaseFor::tests) : std::nullopt;
+  const auto skip = [](std::string reason) {
+    return Result{.rule = "", .status = Status::skipped, .summary = std::move(reason)};
+  };
+  if (std::string reason = reason_not_due(change, context, settings); !reason.empty()) {
+    return skip(std::move(reason));
+  }
+  const git::Oid start = base_for(change, BaseFor::tests).value();
+  if (std::string reason = reason_for_no_proof(change, start, settings); !reason.empty()) {
+    return skip(std::move(reason));
+  }
   const prove::SplitChange files =
-      start && needs_proof(change, *start, settings)
-          ? prove::split_change(file_pairs(*change.repository, *start, change.head), input.policy, settings)
-          : prove::SplitChange();
+      prove::split_change(file_pairs(*change.repository, start, change.head), input.policy, settings);
   if (std::ranges::none_of(files.sources,
                            [&input](const auto& path) { return input.rule.filter.selects(path); })) {
-    return {.rule = "", .status = Status::skipped};
+    return skip(files.sources.empty() ? "the fix changes no source code"
+                                      : "the fix changes no source code in the rule's `paths`");
   }
   Result result = prove_fix(change, files, input.policy, settings, context);
   // Some fixes cannot be tested. Only a pull request can have the label that says so.
