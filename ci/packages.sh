@@ -53,6 +53,18 @@ install_torch() {
     'pytorch=2.13=cpu_generic*' setuptools ninja cuda-nvdisasm
 }
 
+# The oldest and the newest Triton that are supported. Only the first sees torch, which is slow to import.
+install_tritons() {
+  local folder=$tools/triton
+  [[ ! -e $folder/done && -e $tools/torch/bin/python3 ]] || return 0
+  rm -rf "$folder"
+  "$tools/bin/uv" venv --quiet --no-project --python "$tools/torch/bin/python3" --system-site-packages "$folder/oldest"
+  "$tools/bin/uv" venv --quiet --no-project --python "$tools/torch/bin/python3" "$folder/newest"
+  "$tools/bin/uv" pip install --quiet --python "$folder/oldest" --only-binary :all: --compile-bytecode triton==3.3.1 pytest==8.4.2
+  "$tools/bin/uv" pip install --quiet --python "$folder/newest" --only-binary :all: --compile-bytecode triton==3.9.0
+  touch "$folder/done"
+}
+
 # clang-tidy 22 skips the system's headers, on which Debian's version spends ten seconds for each file.
 install_linters() {
   install_missing "${build_packages[@]}" clang-format:clang-format shellcheck:shellcheck

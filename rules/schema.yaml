@@ -565,7 +565,7 @@ keys:
                 timeout: {type: duration, default: '300'}
 
       kernels:
-        help: Compiles the CUDA sources that a change affects, and compares their kernels with the base's.
+        help: Compiles the CUDA sources and Triton kernels that a change affects, and compares them with the base's.
         short-for: level
         one-of: [cmake, compile-commands, build-toml, setup-py, jit]
         keys:
@@ -593,6 +593,12 @@ keys:
               short-for: templates
               keys:
                 templates: {list: true}
+          triton:
+            short-for: paths
+            help: Where the GPU code in Python is, and the launches with which its Triton kernels are compiled.
+            keys:
+              paths: {list: true}
+              launches: {type: path, default: triton-launches.jsonl}
           include: {list: true, help: More folders to search for headers.}
           flags: {list: true, help: More options for nvcc.}
           link: {list: true, type: path, help: Ignored paths of the checkout that the sources need.}
@@ -672,6 +678,8 @@ keys:
               keys:
                 folder: {type: path, default: .stages}
                 code: {list: true, default: ['*', '!*.md', '!/docs/']}
+                shapes: {type: path}
+                templates: {each: {type: any}}
                 stages:
                   required: true
                   each:
@@ -708,6 +716,7 @@ keys:
         link: {list: true, type: link, help: 'Ignored paths of the checkout, or folders beside it, to link into the snapshot.'}
         env: {each: {type: any}, help: Environment variables to set.}
         junit: {list: true, help: Globs for the JUnit XML reports that the command writes. The gate then passes only if a test ran.}
+        require-tests: {type: boolean, default: 'false', help: 'Pass only if a report or the output shows that a test ran, and not by the exit code alone.'}
         test-budget:
           form: {pattern: 'off|[1-9][0-9]{0,4} ?(ms|s|m|min)?', like: 'a time such as 500ms or 5s, or off'}
           help: How long a test that the change adds may take. The default is 5s.

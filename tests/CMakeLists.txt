@@ -37,7 +37,7 @@ endforeach()
 add_dependencies(property_tests ${programs})
 add_dependencies(e2e_tests ${programs})
 
-foreach(name content hook kernels lint scale size stack)
+foreach(name content hook kernels lint scale size stack triton)
   add_executable(${name}-benchmark bench/${name}_benchmark.cpp)
   target_link_libraries(${name}-benchmark PRIVATE test_support)
   target_precompile_headers(${name}-benchmark REUSE_FROM test_support)

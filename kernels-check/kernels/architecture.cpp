@@ -32,6 +32,11 @@ const std::map<Architecture, Multiprocessor>& multiprocessors() {
   return table;
 }
 
+/// What the driver takes of each block's shared memory.
+int64_t reserved_shared_bytes(const Architecture& architecture) {
+  return architecture.number >= 80 ? 1024 : 0;
+}
+
 int64_t round_up(int64_t value, int64_t unit) {
   return (value + unit - 1) / unit * unit;
 }
@@ -73,6 +78,13 @@ Architectures known_architectures() {
   return transformed<Architectures>(multiprocessors(), [](const auto& row) { return row.first; });
 }
 
+std::optional<uint32_t> max_shared_bytes(const Architecture& architecture) {
+  const auto row = multiprocessors().find({architecture.number});
+  return row != multiprocessors().end()
+             ? std::optional<uint32_t>(row->second.shared_bytes - reserved_shared_bytes(architecture))
+             : std::nullopt;
+}
+
 std::optional<uint32_t> occupancy(const Architecture& architecture, const Launch& launch) {
   const auto row = multiprocessors().find({architecture.number});
   if (row == multiprocessors().end()) {
@@ -90,9 +102,8 @@ std::optional<uint32_t> occupancy(const Architecture& architecture, const Launch
     // The driver refuses a block that would not fit into four partitions, even on a GPU that has two.
     blocks = warps_in(4) < block_warps ? 0 : std::min(blocks, warps_in(limits.partitions) / block_warps);
   }
-  // From sm_80 on, the driver takes 1 KiB of each block's shared memory.
-  const int64_t shared = architecture.number >= 80 ? round_up(launch.shared_bytes + 1024, 128)
-                                                   : round_up(launch.shared_bytes, 256);
+  const int64_t shared = round_up(launch.shared_bytes + reserved_shared_bytes(architecture),
+                                  architecture.number >= 80 ? 128 : 256);
   if (shared > 0) {
     blocks = std::min(blocks, limits.shared_bytes / shared);
   }

@@ -32,6 +32,9 @@ std::string join_names(const Architectures& architectures);
 /// Those in rules/architectures.yaml.
 Architectures known_architectures();
 
+/// The shared memory that one block may ask for. Nothing for an unknown architecture.
+std::optional<uint32_t> max_shared_bytes(const Architecture& architecture);
+
 struct Launch {
   uint32_t registers = 0;
   uint32_t shared_bytes = 0;

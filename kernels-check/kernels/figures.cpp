@@ -56,7 +56,7 @@ Strings machine_code_row(const KernelFigures& kernel, const std::string& name) {
 Record KernelFigures::record() const {
   Record all{
       {"name", name.full}, {"file", file}, {"arch", architecture}, {"change", std::string(name_of(change))}};
-  all["language"] = "cuda";
+  all["language"] = language;
   all["machine_code"] = std::string(name_of(machine_code));
   if (!mix.empty()) {
     all["mix"] = records_of(mix);
@@ -88,6 +88,9 @@ Record Figures::record() const {
   all["unchecked"] = records_of(unchecked);
   if (!toolkit.empty()) {
     all["toolkit"] = toolkit;
+  }
+  if (!triton.empty()) {
+    all["triton"] = triton;
   }
   return all;
 }

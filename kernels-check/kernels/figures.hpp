@@ -41,6 +41,7 @@ struct UncheckedFile {
 /// One kernel of one source, for one architecture.
 struct KernelFigures {
   KernelName name;
+  std::string language;
   std::string file;
   std::string architecture;
   /// In its resource usage.
@@ -57,14 +58,15 @@ struct KernelFigures {
 };
 
 struct Figures {
-  /// How many of the head's pairs of source and architecture nvcc compiled, and how many the cache had.
+  /// How many of the head's compiles were run, and how many the cache had.
   int64_t compiled = 0;
   int64_t reused = 0;
   int64_t base_compiled = 0;
   /// How often only the preprocessor ran.
   int64_t scanned = 0;
-  /// The version of nvcc. Empty if nothing was built.
+  /// The versions of nvcc and Triton. Each is empty if it has built nothing.
   std::string toolkit{};
+  std::string triton{};
   /// Every kernel of the sources that were built.
   std::vector<KernelFigures> kernels{};
   /// The GPU code that the change affects and that was not compiled.

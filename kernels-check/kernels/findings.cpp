@@ -4,6 +4,14 @@
 
 namespace gatehouse::kernels {
 
+Finding out_of_time(std::string_view left) {
+  return {.code = "kernels/out-of-time",
+          .message = concat("not run: the hook's time was up with ", left, " left to check"),
+          .hint = "leave them to CI, run `kernels-check`, or raise the rule's `push-time`",
+          .level = Level::warn,
+          .is_not_run = true};
+}
+
 void FindingCollector::add(const KernelFinding& finding, const Architectures& architectures) {
   const auto [position, is_new] =
       positions_.try_emplace({finding.path, finding.line, finding.message}, entries_.size());

@@ -20,6 +20,9 @@ struct KernelFinding : Finding {
 };
 using KernelFindings = std::vector<KernelFinding>;
 
+/// `left` says what a hook had no time for.
+Finding out_of_time(std::string_view left);
+
 /// Collects the findings of a run. What several compiles find is reported once, with their architectures.
 class FindingCollector {
  public:

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tuple>
+
 #include "base/pattern.hpp"
 
 namespace gatehouse::kernels {
@@ -44,12 +46,20 @@ struct ResourceUsage {
 
   uint32_t spill() const { return std::max(spill_stores, spill_loads); }
   bool operator==(const ResourceUsage&) const = default;
+  static auto members(auto& self) {
+    return std::tie(self.registers, self.spill_stores, self.spill_loads, self.stack, self.shared,
+                    self.max_threads);
+  }
 };
 
 struct Kernel {
   KernelName name;
   ResourceUsage usage;
   std::string symbol{};
+  /// Only for a Triton kernel: the line of its definition.
+  size_t line = 0;
+  /// False for an autotune config that needs more than the GPU has, and so never runs.
+  bool can_launch = true;
 };
 using Kernels = std::vector<Kernel>;
 

@@ -4,6 +4,7 @@
 #include "kernels/project/include_graph.hpp"
 #include "kernels/project/jit.hpp"
 #include "kernels/project/project.hpp"
+#include "kernels/triton/side.hpp"
 #include "policy/yaml.hpp"
 
 namespace gatehouse::kernels {
@@ -278,6 +279,19 @@ Draft propose(const git::Repository& repository, const git::Tree& top) {
           flags_in_build_scripts(tree)};
 }
 
+void add_python_kernels(const SourceTree& tree, Proposal& proposal) {
+  const triton::Side side(tree, {}, tree);
+  for (const std::string& path : triton::files_with_gpu_functions(side, {})) {
+    for (const triton::GpuFunction& function : side.functions_in(path)) {
+      proposal.python_files[std::string(function.language)].insert(path);
+    }
+  }
+  if (!proposal.python_files.empty()) {
+    append(proposal.lines, proposal.has_cuda ? Strings{} : Strings{usual_architectures});
+    proposal.lines.push_back(concat("triton: {launches: ", triton::launch_file({}), '}'));
+  }
+}
+
 }  // namespace
 
 bool has_cuda_source(const git::Tree& tree) {
@@ -296,7 +310,9 @@ Proposal propose_settings(const git::Repository& repository, const git::Tree& tr
       proposal.lines.push_back(key + yaml_list(items));
     }
   }
-  return {proposal.lines, proposal.exclude};
+  Proposal result{proposal.lines, proposal.exclude, !proposal.lines.empty()};
+  add_python_kernels(SourceTree(repository, tree), result);
+  return result;
 }
 
 }  // namespace gatehouse::kernels

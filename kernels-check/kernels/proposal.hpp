@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+#include <set>
+
 #include "git/tree.hpp"
 
 namespace gatehouse::kernels {
@@ -8,10 +11,13 @@ bool has_cuda_source(const git::Tree& tree);
 
 /// Settings of the `kernels` rule.
 struct Proposal {
-  /// Of YAML. Empty if the tree has no CUDA code.
+  /// Of YAML. Empty if the tree has no GPU code.
   Strings lines{};
   /// The sources that need a header which the project generates at run time.
   Strings exclude{};
+  bool has_cuda = false;
+  /// The files that have GPU code in Python, by its language.
+  std::map<std::string, std::set<std::string>> python_files{};
 };
 
 /// The folders that `bases` need are added to `include`, because the change may have moved or deleted

@@ -7,6 +7,35 @@ rules:
     define:
       kernel-port:
         folder: .porting
+        shapes: scaffold.md
+        templates:
+          scaffold.md: |
+            # Scaffold
+
+            ## Reference
+
+            <!-- Name the implementation that the port must match. -->
+
+            ## Shapes
+
+            <!-- List every shape that the benchmark must measure, one to a line, as in "- M=4096 N=4096". -->
+
+            ## Tolerances
+
+            <!-- Say how far the results may differ from those of the reference. -->
+          sketch.md: |
+            # Sketch
+
+            <!-- Describe the tiles, the use of memory and the division of the work. This file is frozen once approved. -->
+          test.sh: |
+            # shellcheck shell=bash
+            # Compare the port with the reference. Use pytest, GoogleTest or CTest, or print "PASS NAME" for each test.
+            echo "SKIP no test has been written yet"
+          bench.sh: |
+            # shellcheck shell=bash
+            # Measure every shape of scaffold.md. Write the reference's times to $1 and the port's to $2.
+            echo "M,N,time_us" >"$1"
+            echo "M,N,time_us" >"$2"
         stages:
           scaffold: {artifacts: [scaffold.md]}
           sketch: {artifacts: [sketch.md]}
@@ -18,6 +47,7 @@ gates:
     run: bash -eo pipefail "${GATEHOUSE_WORK:?set it to .porting/NAME}/test.sh"
     when: []
     exclude: [ledger.jsonl]
+    require-tests: true
     test-budget: 'off'
   port-bench:
     run: bash -eo pipefail "${GATEHOUSE_WORK:?set it to .porting/NAME}/bench.sh" "$PWD/reference.out" "$PWD/candidate.out"

@@ -92,7 +92,14 @@ Views split(std::string_view text, char separator) {
 }
 
 bool is_one_of(std::string_view word, std::string_view list) {
-  return includes(split(list, ' '), word);
+  while (!list.empty()) {
+    const std::string_view item = list.substr(0, list.find(' '));
+    if (item == word) {
+      return true;
+    }
+    list.remove_prefix(std::min(item.size() + 1, list.size()));
+  }
+  return false;
 }
 
 Views lines_with_endings(std::string_view text) {

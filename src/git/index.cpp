@@ -129,6 +129,12 @@ std::optional<std::string> read_working_file(const fs::path& root, const std::st
   return file ? std::optional(file->read_text(repository)) : std::nullopt;
 }
 
+Strings working_paths(const Repository& repository) {
+  const std::string reply = repository.run({"ls-files", "-z", "--cached", "--others", "--exclude-standard"});
+  const Views found = split(reply, '\0');
+  return {found.begin(), found.end()};
+}
+
 Strings tracked_paths(const Repository& repository, const Strings& paths) {
   const std::string reply =
       repository.with("GIT_LITERAL_PATHSPECS", "1").run(Strings{"ls-files", "-z", "--"} + paths);

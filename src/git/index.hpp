@@ -70,6 +70,8 @@ bool has_uncommitted_work(const Repository& repository);
 /// A file of the checkout at `root`. If a sparse checkout leaves it out, the staged one.
 std::optional<std::string> read_working_file(const fs::path& root, const std::string& path, size_t limit);
 
+/// The index's paths, and the untracked ones that are not ignored.
+Strings working_paths(const Repository& repository);
 /// The index's paths at or below these, which are taken literally.
 Strings tracked_paths(const Repository& repository, const Strings& paths);
 

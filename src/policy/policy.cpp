@@ -31,7 +31,7 @@ Policy policy_of(Node merged, const std::string& source, const Strings& files) {
   }
   policy.gates = gates_in_order(merged["gates"]);
   for (Gate& gate : policy.gates) {
-    gate.runs_tests = gate.settings.junit.is_set ||
+    gate.runs_tests = gate.settings.junit.is_set || gate.settings.require_tests ||
                       (!gate.settings.test_budget.empty() && !gate.is_linter() && !gate.is_benchmark()) ||
                       includes(merged["rules"]["kernels"]["tests"].texts(), gate.name);
   }

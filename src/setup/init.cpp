@@ -53,12 +53,15 @@ void add_kernels_rule(PolicyDraft& draft) {
   }
   std::set<std::string> excluded(proposal.exclude.begin(), proposal.exclude.end());
   for (const git::Entry& entry : tree.entries()) {
-    if (const auto folder = entry.path.ends_with(".cu") ? vendor_folder_of(entry.path) : std::nullopt) {
+    const auto has_file = [&entry](const auto& language) { return language.second.contains(entry.path); };
+    const bool is_gpu_code =
+        entry.path.ends_with(".cu") || std::ranges::any_of(proposal.python_files, has_file);
+    if (const auto folder = is_gpu_code ? vendor_folder_of(entry.path) : std::nullopt) {
       excluded.insert(*folder);
     }
   }
   Outline& rule = draft.policy["rules"]["kernels"];
-  rule.comment = "Before a push, the CUDA sources that it affects must compile, with no new register spill.";
+  rule.comment = "Before a push, the kernels that it affects must compile, with no new register spill.";
   for (const std::string& line : proposal.lines) {
     rule.add_line(line);
   }
@@ -68,9 +71,23 @@ void add_kernels_rule(PolicyDraft& draft) {
                                     pluralize(proposal.exclude.size(), "source"),
                                     " for which the project generates a header at run time."));
   }
-  draft.messages.emplace_back(
-      "The `kernels` rule needs nvcc for a push that affects CUDA code. To test its settings, run "
-      "`kernels-check --all`.");
+  if (proposal.has_cuda) {
+    draft.messages.emplace_back(
+        "The `kernels` rule needs nvcc for a push that affects CUDA code. To test its settings, run "
+        "`kernels-check --all`.");
+  }
+  for (const auto& [language, files] : proposal.python_files) {
+    draft.messages.push_back(concat(
+        "There is ", language, " code in ", pluralize(files.size(), "file"), ". ",
+        language == "Triton"
+            ? "The `kernels` rule compiles it as it is launched, which needs Triton but no GPU. Record the "
+              "launches "
+              "with `kernels-check --record -- python3 -m pytest`, or with another command that makes them."
+            : concat("Gatehouse cannot compile it, so a change to it is blocked until a gate that tests it "
+                     "has `paths` "
+                     "that match, such as ",
+                     folder_of(*files.begin()).empty() ? *files.begin() : folder_of(*files.begin()), '.')));
+  }
 }
 
 /// Only as comments, because init cannot know whether the build works on everyone's machine.

@@ -20,7 +20,7 @@ class Stages : public CiSandbox {
   }
   Outcome stage(const std::string& arguments) const { return sh("gatehouse stage " + arguments); }
   void reach_sketch_review() const {
-    write(".porting/scan/scaffold.md", "Scan rows of floats.\n");
+    write(".porting/scan/scaffold.md", "Scan rows of floats.\n## Shapes\n- n=1\n");
     save(".porting/scan/sketch.md", "One pass.\n");
     ok("gatehouse stage submit; gatehouse stage submit");
   }
@@ -29,7 +29,7 @@ class Stages : public CiSandbox {
     reach_sketch_review();
     ok("gatehouse stage review --approve --as rae");
     write("kernel", "9");
-    write(".porting/scan/test.sh", "! grep wrong kernel");
+    write(".porting/scan/test.sh", "! grep wrong kernel && echo PASS scan");
     save(".porting/scan/bench.sh",
          R"sh(printf 'n,ms\n1,10\n' > "$1"; printf 'n,ms\n1,%s\n' "$(head -1 kernel)" > "$2")sh");
   }
@@ -85,7 +85,7 @@ TEST_F(Stages, AKernelPassesAllFiveStagesAndInvalidEventsAreRefused) {
   begin_port();
   EXPECT_THAT(stage("start scan"), exits(1, {"already been started [workflows/started]"}));
   EXPECT_THAT(stage("submit"), exits(1, {"needs scaffold.md", "write and commit .porting/scan/scaffold.md"}));
-  save(".porting/scan/scaffold.md", "Scan rows of floats.\n");
+  save(".porting/scan/scaffold.md", "Scan rows of floats.\n## Shapes\n- 1024\n- 2048\n");
   EXPECT_THAT(stage("submit --stage performance"),
               exits(1, {"performance cannot begin before scaffold has passed"}));
   EXPECT_THAT(stage("review --approve --as rae"), exits(1, {"scaffold does not take reviews"}));
@@ -100,7 +100,7 @@ TEST_F(Stages, AKernelPassesAllFiveStagesAndInvalidEventsAreRefused) {
   EXPECT_THAT(stage("review --approve"), exits(1, {"[workflows/self-review]"}));
   EXPECT_THAT(stage("review --reject --note 'Say how rows are split' --as rae"),
               exits(0, {"is at sketch,", "Say how rows are split"}));
-  save(".porting/scan/scaffold.md", "Scan rows of floats, please.\n");
+  save(".porting/scan/scaffold.md", "Scan rows of floats, please.\n## Shapes\n- 1024\n");
   EXPECT_THAT(stage("submit"), exits(1, {"rae has already rejected exactly this submission"}));
   save(".porting/scan/sketch.md", "A thread for each row.\n");
   EXPECT_THAT(stage("submit"), exits(0));
@@ -117,7 +117,7 @@ TEST_F(Stages, AKernelPassesAllFiveStagesAndInvalidEventsAreRefused) {
   EXPECT_THAT(sh("git push origin topic"), refused("[workflows/frozen]"));
   ok("eval \"$(gatehouse stage status | grep -o 'git restore[^`]*')\"");
 
-  write(".porting/scan/test.sh", "c++ test.cpp -o numerics\n./numerics\n");
+  write(".porting/scan/test.sh", "c++ test.cpp -o numerics\n./numerics\necho PASS scan\n");
   save("scan.cuh", scan_kernel("for (int i = 0; i < n; ++i) out[i] = in[i];"));
   EXPECT_THAT(stage("submit"), exits(1, {"gate:port-tests: failed", "correctness has not passed"}));
   EXPECT_THAT(stage("review --approve --as rae"), exits(1, {"[workflows/nothing-to-review]"}));
@@ -208,12 +208,43 @@ TEST_F(Stages, ASlowShapeCannotBeDropped) {
   EXPECT_THAT(stage("submit"), exits(1, {"n=1 was too slow before", "invalid"}));
 }
 
+TEST_F(Stages, TheBenchmarkMustMeasureEveryShapeThatWasEverDeclared) {
+  begin_port();
+  save(".porting/scan/scaffold.md", "No list.\n");
+  EXPECT_THAT(stage("submit"), exits(1, {"[workflows/no-shapes]"}));
+  save(".porting/scan/scaffold.md", "## Shapes\n- n=4096\n");
+  ok("gatehouse stage submit");
+  EXPECT_THAT(stage("submit"), exits(1, {"needs sketch.md, which is still the template"}));
+  write(".porting/scan/scaffold.md", "## Shapes\n- n=1\n");
+  write(".porting/scan/test.sh", "echo 'SKIP no GPU'");
+  save(".porting/scan/sketch.md", "One pass.\n");
+  ok("gatehouse stage submit; gatehouse stage review --approve --as rae");
+  EXPECT_THAT(stage("submit"), exits(3, {"[gate/all-skipped]"}));
+  save(".porting/scan/test.sh", "true");
+  EXPECT_THAT(stage("submit"), exits(3, {"nothing shows that a test ran"}));
+  write(".porting/scan/test.sh", "echo 'ok 1 - scan'");
+  save(".porting/scan/bench.sh", R"(printf 'n,ms\n1,1\n' | tee "$1" > "$2")");
+  ok("gatehouse stage submit || [ $? = 3 ]; gatehouse stage review --approve --as rae");
+  EXPECT_THAT(stage("submit"), exits(1, {"the shape n=4096, which the benchmark does not measure"}));
+}
+
+TEST_F(Stages, StartKeepsFilesUsesGitsAuthorAndItsHintForAnIgnoredFolderWorks) {
+  begin("extends: [kernel-port]\n");
+  write(".gitignore", ".porting/\n*.sh\n");
+  write(".porting/scan/sketch.md", "Mine.\n");
+  ok(R"(gatehouse stage start scan 2>&1 | grep -o '![^`]*' > ../lines || true; cat ../lines >> .gitignore
+    GIT_AUTHOR_EMAIL=wyn@example.com gatehouse stage start scan)");
+  EXPECT_EQ(ok("git add -A; cd .porting/scan; git ls-files | xargs; cat sketch.md"),
+            "bench.sh ledger.jsonl scaffold.md sketch.md test.sh\nMine.");
+  EXPECT_THAT(read(".porting/scan/ledger.jsonl"), HasSubstr(R"("by":"wyn@example.com")"));
+}
+
 TEST_F(Stages, ASecretInTheNameOfASlowShapeStaysOutOfTheLedger) {
   const std::string secret = "wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx";
   begin_port();
   reach_performance();
   write("../token", "ghp_" + secret);
-  save(".porting/scan/bench.sh", R"sh(row="name,ms\n$(cat "$SANDBOX/token"),%s\n"
+  save(".porting/scan/bench.sh", R"sh(row="name,n,ms\n$(cat "$SANDBOX/token"),1,%s\n"
     printf "$row" 10 > "$1"; printf "$row" "$(cat kernel)" > "$2")sh");
   save("kernel", "40");
   EXPECT_THAT(stage("submit"), exits(1, {"the results are recorded"}));
@@ -313,7 +344,7 @@ TEST_F(Stages, CiRunsTheFinalGatesAgainOrSaysThatItCannot) {
   begin_port("gates: {port-tests: {requires: [rig]}}");
   write_script("../bin/rig", "true");
   reach_correctness();
-  save(".porting/scan/test.sh", "[ -n \"$LAX\" ]");
+  save(".porting/scan/test.sh", "[ -n \"$LAX\" ] && echo PASS");
   ok("export LAX=1; gatehouse stage submit || true; gatehouse stage review --approve --as rae; gatehouse "
      "stage submit");
   save();
@@ -396,7 +427,8 @@ TEST_F(Stages, ATaskCannotBeStartedUnderALooserPolicy) {
 TEST_F(Stages, AKilledSubmissionLeavesTheLedgerIntact) {
   begin_port();
   reach_correctness();
-  save(".porting/scan/test.sh", R"([ -e "$SANDBOX/pids" ] || { echo $$ > "$SANDBOX/pids"; sleep 100; })");
+  save(".porting/scan/test.sh",
+       R"([ -e "$SANDBOX/pids" ] || { echo $$ > "$SANDBOX/pids"; sleep 100; }; echo PASS)");
   const std::string before = read(".porting/scan/ledger.jsonl");
   signal_midway("gatehouse stage submit", "KILL");
   EXPECT_EQ(survivors(), "");

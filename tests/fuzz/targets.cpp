@@ -12,6 +12,7 @@
 #include "git/message.hpp"
 #include "github/owners.hpp"
 #include "kernels/compile/ptxas.hpp"
+#include "kernels/triton/callers.hpp"
 #include "policy/policy.hpp"
 #include "policy/yaml.hpp"
 #include "secrets/secret.hpp"
@@ -76,6 +77,16 @@ void fuzz_ptxas(std::string_view input) try {
   return;
 }
 
+void fuzz_python(std::string_view input) {
+  const kernels::python::Files files({"a.py"}, [input](const std::string&) { return input; });
+  for (const auto& function : kernels::triton::gpu_functions_in(files, "a.py")) {
+    const std::string text = kernels::python::Excerpt(files, {function.definition}).texts().at("a.py");
+    insist(std::ranges::count(text, '\n') <= std::ranges::count(input, '\n') + 1,
+           "an excerpt keeps the line numbers");
+    kernels::triton::digest_of_caller(files, "a.py", function.definition);
+  }
+}
+
 void fuzz_owners(std::string_view input) {
   const std::string path = take_line(input);
   for (const std::string& owner : github::CodeOwners(input).of(path)) {
@@ -127,9 +138,9 @@ void fuzz_policy(std::string_view input) try {
 
 std::span<const FuzzTarget> fuzz_targets() {
   static constexpr FuzzTarget targets[] = {
-      {"message", fuzz_message}, {"lexer", fuzz_lexer},   {"shell", fuzz_shell},
-      {"ptxas", fuzz_ptxas},     {"owners", fuzz_owners}, {"globs", fuzz_globs},
-      {"tables", fuzz_tables},   {"policy", fuzz_policy}, {"secrets", fuzz_secrets}};
+      {"message", fuzz_message}, {"lexer", fuzz_lexer},  {"shell", fuzz_shell},   {"ptxas", fuzz_ptxas},
+      {"owners", fuzz_owners},   {"globs", fuzz_globs},  {"tables", fuzz_tables}, {"policy", fuzz_policy},
+      {"secrets", fuzz_secrets}, {"python", fuzz_python}};
   return targets;
 }
 

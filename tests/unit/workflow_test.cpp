@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "checks/workflow/shapes.hpp"
 #include "checks/workflow/status.hpp"
 
 namespace gatehouse::workflow {
@@ -226,6 +227,25 @@ TEST(Ledger, KeepsItsStoredFormAndDigests) {
     rewritten.append(event);
   }
   EXPECT_EQ(rewritten.text(), stored);
+}
+
+TEST(DeclaredShapes, AreReadFromAListOrATable) {
+  EXPECT_EQ(join(declared_shapes("- not one\r\n## The shapes\r\n<!--\n- 1\n-->\n- M=1 N=2 (the "
+                                 "smallest)\r\n* `3x4`, as in GPT-2\n"
+                                 "1. (5, 6) - slow\n\n| M | dtype | Notes |\n|--|--|--|\n| 7 | fp16 | Big "
+                                 "|\n## Tolerances\n- 0.1\n"),
+                 "; "),
+            "M=1 N=2; 3x4; (5, 6); M=7 dtype=fp16");
+}
+
+TEST(DeclaredShapes, MatchHoweverTheBenchmarkSpellsThem) {
+  for (const char* declared : {"512x64", "n=64, m=512", "(512, 64)", "M=512", "gemm 512 × 64"}) {
+    EXPECT_TRUE(is_same_shape(declared, "BM_gemm/M:512/N:64")) << declared;
+    EXPECT_FALSE(is_same_shape(declared, "BM_gemm/M:64/N:512")) << declared;
+    EXPECT_FALSE(is_same_shape(declared, "BM_gemm/M:5120/N:64")) << declared;
+  }
+  EXPECT_TRUE(is_same_shape("M=512 N=64 dtype=fp16", "test_gemm[fp16-512-64]"));
+  EXPECT_FALSE(is_same_shape("M=512 N=512", "test_gemm[512-64]"));
 }
 
 }  // namespace

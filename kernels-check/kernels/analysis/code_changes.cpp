@@ -42,25 +42,24 @@ std::vector<OpcodeCount> moved_opcodes(InstructionMix before, InstructionMix now
   return moved;
 }
 
-void add_mixes(const std::vector<ReportedKernel>& kernels, const Session& session) {
+void add_mixes(const std::vector<ReportedKernel>& kernels, const Context& context, const fs::path& nvdisasm) {
   for_each_architecture(std::span(kernels).first(std::min(kernels.size(), max_mixes)),
-                        [&session](const Architecture& architecture, const auto& figures, const auto& codes) {
-                          const auto mixes =
-                              Disassembler(session.context, *session.toolkit).mixes(codes, architecture);
+                        [&](const Architecture& architecture, const auto& figures, const auto& codes) {
+                          const auto mixes = Disassembler(context, nvdisasm).mixes(codes, architecture);
                           for (size_t i = 0; i < figures.size(); ++i) {
                             figures[i]->mix = moved_opcodes(mixes[2 * i], mixes[2 * i + 1]);
                           }
                         });
 }
 
-void add_diffs(const std::vector<ReportedKernel>& kernels, const Session& session) {
-  for_each_architecture(kernels, [&session](const Architecture& architecture, const auto& figures,
-                                            const auto& codes) {
-    const Strings listings = Disassembler(session.context, *session.toolkit).listings(codes, architecture);
-    for (size_t i = 0; i < figures.size(); ++i) {
-      figures[i]->diff = git::unified_diff(listings[2 * i], listings[2 * i + 1]);
-    }
-  });
+void add_diffs(const std::vector<ReportedKernel>& kernels, const Context& context, const fs::path& nvdisasm) {
+  for_each_architecture(
+      kernels, [&](const Architecture& architecture, const auto& figures, const auto& codes) {
+        const Strings listings = Disassembler(context, nvdisasm).listings(codes, architecture);
+        for (size_t i = 0; i < figures.size(); ++i) {
+          figures[i]->diff = git::unified_diff(listings[2 * i], listings[2 * i + 1]);
+        }
+      });
 }
 
 }  // namespace
@@ -101,12 +100,12 @@ std::vector<Finding> find_regressions(const InstructionKinds& before, const Inst
   return findings;
 }
 
-void describe_changes(const std::vector<ReportedKernel>& kernels, const Session& session,
-                      FindingCollector& findings) {
+void describe_changes(const std::vector<ReportedKernel>& kernels, const Context& context,
+                      const fs::path& nvdisasm, FindingCollector& findings) {
   const auto has_changed = [](const ReportedKernel& one) {
     return one.figures->machine_code == KernelChange::changed;
   };
-  const std::string& wanted = session.context.diff_kernel;
+  const std::string& wanted = context.diff_kernel;
   const KernelPattern pattern(wanted);
   const auto named = filtered<std::vector<ReportedKernel>>(kernels, [&](const ReportedKernel& one) {
     return !wanted.empty() && !one.comparison->is_removed && pattern.matches(one.figures->name);
@@ -118,9 +117,9 @@ void describe_changes(const std::vector<ReportedKernel>& kernels, const Session&
     findings.add(finding);
   };
   try {
-    add_diffs(filtered<std::vector<ReportedKernel>>(named, has_changed), session);
+    add_diffs(filtered<std::vector<ReportedKernel>>(named, has_changed), context, nvdisasm);
     std::ranges::for_each(named, [](auto& one) { one.figures->diff = one.figures->diff.value_or(""); });
-    add_mixes(filtered<std::vector<ReportedKernel>>(kernels, has_changed), session);
+    add_mixes(filtered<std::vector<ReportedKernel>>(kernels, has_changed), context, nvdisasm);
   } catch (const MissingPrerequisite& missing) {
     report(missing.finding);
   } catch (const Blocked& error) {

@@ -18,9 +18,10 @@ struct ReportedKernel {
   KernelFigures* figures;
 };
 
-/// Sets the `mix` of the first hundred changed kernels, and the `diff` of those that --diff names.
-void describe_changes(const std::vector<ReportedKernel>& kernels, const Session& session,
-                      FindingCollector& findings);
+/// Sets the `mix` of the first hundred changed kernels, and the `diff` of those that --diff names. `nvdisasm`
+/// is the one that comes with the compiler.
+void describe_changes(const std::vector<ReportedKernel>& kernels, const Context& context,
+                      const fs::path& nvdisasm, FindingCollector& findings);
 
 /// A sentence such as "All 212 kernels have identical machine code". Empty if nothing was compared.
 /// `is_complete` says that all the code that the change affects was compiled.

@@ -55,7 +55,8 @@ void check_empty_project(const ProjectRevision& head, const BaseRevisions& bases
            std::ranges::none_of(base.project().units, is_deleted);
   };
   const bool is_explained = !head.project().errors.empty() && head.project().error_scope != ErrorScope::none;
-  if (!is_explained && std::ranges::all_of(bases, is_suspicious)) {
+  const bool is_only_for_python = head.settings().triton && cuda_sources({}, head.tree()).empty();
+  if (!is_explained && !is_only_for_python && std::ranges::all_of(bases, is_suspicious)) {
     findings.add(Finding{.code = "kernels/no-sources",
                          .message = "the policy leads to no CUDA source, so nothing was checked",
                          .hint = "correct the rule's `paths`, or the settings of its build system",

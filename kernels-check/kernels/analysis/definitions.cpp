@@ -62,6 +62,9 @@ std::vector<OldSource> old_sources(const Comparison& comparison, BaseRevisions& 
 
 std::pair<std::string, size_t> find_definition(const Comparison& comparison) {
   const CompileTask& task = *comparison.task;
+  if (task.unit.is_triton()) {
+    return {task.unit.file, comparison.kernel.line};
+  }
   const Strings paths = task.revision->tracked(task.result->inputs.value_or(Inputs{{task.unit.file}}));
   const Views texts = task.revision->tree().read(paths);
   const Pattern definition = definition_pattern(comparison.kernel.name);

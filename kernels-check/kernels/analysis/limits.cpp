@@ -98,13 +98,14 @@ KernelFigures Limits::figures_of(const Comparison& comparison) const {
                          occupancy(task.architecture, {usage.registers, usage.shared, block_size}),
                          code != nullptr ? code->instructions : 0};
   };
-  const auto& [name, usage, symbol] = comparison.kernel;
+  const ResourceUsage& usage = comparison.kernel.usage;
   const KernelChange change = comparison.base == usage ? KernelChange::same
                               : comparison.base        ? KernelChange::changed
                               : comparison.is_removed  ? KernelChange::removed
                               : comparison.has_base    ? KernelChange::added
                                                        : KernelChange::unknown;
-  return {name,
+  return {comparison.kernel.name,
+          task.unit.is_triton() ? "triton" : "cuda",
           display_path(task.unit.file),
           task.architecture.name(),
           change,
@@ -114,7 +115,8 @@ KernelFigures Limits::figures_of(const Comparison& comparison) const {
 }
 
 std::optional<Finding> Limits::check_spill(const Comparison& comparison) const {
-  const auto& [name, now, symbol] = comparison.kernel;
+  const KernelName& name = comparison.kernel.name;
+  const ResourceUsage& now = comparison.kernel.usage;
   const ResourceUsage before = comparison.base.value_or(ResourceUsage{});
   // Functions whose names start with two underscores belong to the toolkit.
   if ((now.spill_stores <= before.spill_stores && now.spill_loads <= before.spill_loads) ||
@@ -132,7 +134,9 @@ std::optional<Finding> Limits::check_spill(const Comparison& comparison) const {
           before.spill() > 0 ? " spills more: " : " spills registers: ", now.spill_stores,
           " bytes stored and ", now.spill_loads, " loaded",
           before.spill() > 0 ? concat(", from ", before.spill_stores, " and ", before.spill_loads) : ""),
-      .hint = "use fewer registers or loosen __launch_bounds__; to accept it, commit a budget or waiver",
+      .hint = concat(comparison.task->unit.is_triton() ? "use smaller blocks or more warps"
+                                                       : "use fewer registers or loosen __launch_bounds__",
+                     "; to accept it, commit a budget or waiver"),
       .level = std::min(settings_.spills, max_level)};
 }
 
@@ -157,7 +161,7 @@ std::vector<Finding> Limits::check_machine_code(const Comparison& comparison, co
 }
 
 std::vector<Finding> Limits::check(const Comparison& comparison) const {
-  if (comparison.is_removed) {
+  if (comparison.is_removed || !comparison.kernel.can_launch) {
     return {};
   }
   const Budget budget = budget_for(comparison);

@@ -3,13 +3,8 @@
 namespace gatehouse::kernels {
 
 UncheckedCode::UncheckedCode(const ProjectRevision& head, const BaseRevisions& bases) : head_(head) {
-  if (bases.empty()) {
-    return;
-  }
-  const auto paths = filtered<Strings>(bases.front().changed(), [&bases](const std::string& path) {
-    return std::ranges::all_of(bases, [&path](auto& base) { return base.changed().contains(path); });
-  });
-  const Strings edited = gpu_code_among(paths, head.settings(), head.tree());
+  const Paths paths = changed_in_all(bases);
+  const Strings edited = gpu_code_among({paths.begin(), paths.end()}, head.settings(), head.tree());
   edited_.insert(edited.begin(), edited.end());
 }
 

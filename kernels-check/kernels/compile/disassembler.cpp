@@ -5,9 +5,8 @@
 namespace gatehouse::kernels {
 namespace {
 
-Tool find_nvdisasm(const Context& context, const Toolkit& toolkit) {
-  for (const fs::path& name :
-       {fs::path("nvdisasm"), fs::canonical(toolkit.nvcc().path()).replace_filename("nvdisasm")}) {
+Tool find_nvdisasm(const Context& context, const fs::path& bundled) {
+  for (const fs::path& name : {fs::path("nvdisasm"), bundled}) {
     if (auto tool = Tool::find(context, {.name = name})) {
       return std::move(*tool);
     }
@@ -28,8 +27,8 @@ InstructionMix mix_of(std::string_view listing) {
 
 }  // namespace
 
-Disassembler::Disassembler(const Context& context, const Toolkit& toolkit)
-    : cache_(context.results()), tool_(find_nvdisasm(context, toolkit)) {}
+Disassembler::Disassembler(const Context& context, const fs::path& bundled)
+    : cache_(context.results()), tool_(find_nvdisasm(context, bundled)) {}
 
 Strings Disassembler::listings(const Codes& codes, const Architecture& architecture) const {
   if (codes.empty()) {

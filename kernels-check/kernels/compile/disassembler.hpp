@@ -13,8 +13,9 @@ class Disassembler {
  public:
   using Codes = std::vector<const MachineCode*>;
 
-  /// Takes a pinned nvdisasm, or the one on PATH, or the one beside nvcc. Throws MissingPrerequisite.
-  Disassembler(const Context& context, const Toolkit& toolkit);
+  /// Takes a pinned nvdisasm, or the one on PATH, or else `bundled`, which comes with a compiler. Throws
+  /// MissingPrerequisite.
+  Disassembler(const Context& context, const fs::path& bundled);
 
   /// A listing for each of `codes`, with one instruction on each line and without addresses. Throws Blocked.
   Strings listings(const Codes& codes, const Architecture& architecture) const;

@@ -212,4 +212,12 @@ std::map<const Unit*, Impact> BaseRevision::impacts() const {
   return found;
 }
 
+Paths changed_in_all(const BaseRevisions& bases) {
+  Paths paths = bases.empty() ? Paths{} : bases.front().changed();
+  std::erase_if(paths, [&bases](const std::string& path) {
+    return std::ranges::any_of(bases, [&path](auto& base) { return !base.changed().contains(path); });
+  });
+  return paths;
+}
+
 }  // namespace gatehouse::kernels

@@ -50,4 +50,7 @@ class BaseRevision : public ProjectRevision {
 /// A merge has several bases, and the whole tree has none.
 using BaseRevisions = std::list<BaseRevision>;
 
+/// The paths that differ from every base. Empty if there is no base.
+Paths changed_in_all(const BaseRevisions& bases);
+
 }  // namespace gatehouse::kernels

@@ -5,35 +5,73 @@
 namespace gatehouse::kernels {
 namespace {
 
-std::vector<ToolRequest> python_requests(const Session& session, const KernelsSettings& settings) {
+ToolRequest request_in(const std::string& prefix, const fs::path& root) {
+  // Only a program on PATH can be the shim of a version manager, which has to be asked for its version.
+  return prefix.empty() ? ToolRequest{.name = "python3", .root = root}
+                        : ToolRequest{.name = prefix + "/bin/python3", .root = root, .version_arguments = {}};
+}
+
+/// A pin of one of `packages` comes before all others.
+std::vector<ToolRequest> python_requests(const Session& session, const KernelsSettings& settings,
+                                         const Views& packages) {
   const fs::path& root = session.repository.root();
-  for (const std::string_view package : {"torch", "apache-tvm-ffi"}) {
-    if (const ToolSettings* pin = session.context.pins.find(package)) {
-      return {{.name = "python3", .root = root, .packages = ToolPins::packages_for(*pin)}};
-    }
-  }
   Strings prefixes = settings.link;
   append(prefixes, {std::string(env_value("VIRTUAL_ENV")), std::string(env_value("CONDA_PREFIX"))});
   std::erase(prefixes, "");
   append(prefixes, {"", ".venv", "venv"});
-  return transformed<std::vector<ToolRequest>>(prefixes, [&root](const std::string& prefix) {
-    return ToolRequest{.name = prefix.empty() ? "python3" : prefix + "/bin/python3", .root = root};
-  });
+  for (const std::string_view package : packages) {
+    if (const ToolSettings* pin = session.context.pins.find(package)) {
+      return {{.name = "python3", .root = root, .packages = ToolPins::packages_for(*pin)}};
+    }
+  }
+  return transformed<std::vector<ToolRequest>>(prefixes,
+                                               [&root](auto& prefix) { return request_in(prefix, root); });
 }
 
-Python describe(Tool program, const ToolRequest& request) {
+/// Its answer is cached until a package is installed or removed, so that a repeated run starts no Python.
+Python describe(const Context& context, const ToolRequest& request) {
   // It does not import torch, which is slow. The first line keeps a folder of that name from shadowing it.
   constexpr const char* script = R"(import sys; sys.path = [p for p in sys.path if p]
-import importlib.util, sysconfig
+import importlib.util, site, sysconfig
 print(sysconfig.get_paths()["include"])
-for name in ("torch", "tvm_ffi"):
+for name in ("torch", "tvm_ffi", "triton"):
     spec = importlib.util.find_spec(name)
-    print(next(iter(spec.submodule_search_locations or []), "") if spec else "")
+    print(next(iter(spec.submodule_search_locations or []), "") if spec and spec.origin else "")
+print(*sys.path, site.getusersitepackages(), sep="\n")
 )";
-  const std::string reply = program.run({{"-c", script}, request.environment, request.root}).out;
+  static constexpr size_t packages_end = 4;
+  auto program = Tool::find(context, request);
+  if (!program) {
+    return {};
+  }
+  const auto stamp_of = [](std::string_view reply) {
+    const Views lines = split(reply, '\n');
+    return join(
+        transformed<Strings>(std::span(lines).subspan(std::min(packages_end, lines.size())), change_stamp),
+        " ");
+  };
+  Hasher key = cache_key("python").add(script).add(program->path().native()).add(program->identity());
+  key.add(request.root.native()).add(change_stamp(request.root / ".python-version"));
+  for (const char* name :
+       {"PYTHONPATH", "PYTHONHOME", "PYTHONNOUSERSITE", "PYTHONUSERBASE", "PYENV_VERSION"}) {
+    key.add(env_value(name));
+  }
+  auto [reply, stamp] =
+      context.results().get<std::pair<std::string, std::string>>(key.digest()).value_or(std::pair("", ""));
+  if (reply.empty() || stamp != stamp_of(reply)) {
+    reply = program->run({{"-c", script}, request.environment, request.root}).out;
+    context.results().put(key.digest(), std::pair(reply, stamp_of(reply)));
+  }
   Views lines = split(reply, '\n');
-  lines.resize(3);
-  return {std::move(program), std::string(lines[0]), std::string(lines[1]), std::string(lines[2])};
+  lines.resize(packages_end);
+  const std::string triton(lines[3]);
+  const std::string about = triton.empty() ? "" : read_file(triton + "/__init__.py").value_or("");
+  return {std::move(program),
+          std::string(lines[0]),
+          std::string(lines[1]),
+          std::string(lines[2]),
+          triton,
+          std::string(BytePattern(R"(__version__ = .([\w.+]+))").find(about).value_or(""))};
 }
 
 /// conda puts them beside Python's own folder of headers, and a wheel has them in the package.
@@ -66,18 +104,29 @@ std::set<const Unit*> units_lacking(std::string_view folders, const std::vector<
 
 Python Python::find(const Session& session, const KernelsSettings& settings) {
   Python best;
-  for (const ToolRequest& request : python_requests(session, settings)) {
-    if (auto program = Tool::find(session.context, request)) {
-      Python python = describe(std::move(*program), request);
-      if (!python.torch.empty()) {
-        return python;
-      }
-      if (!best.program || (best.tvm_ffi.empty() && !python.tvm_ffi.empty())) {
-        best = std::move(python);
-      }
+  for (const ToolRequest& request : python_requests(session, settings, {"torch", "apache-tvm-ffi"})) {
+    Python python = describe(session.context, request);
+    if (!python.torch.empty()) {
+      return python;
+    }
+    if (!best.program || (best.tvm_ffi.empty() && !python.tvm_ffi.empty())) {
+      best = std::move(python);
     }
   }
   return best;
+}
+
+Python Python::with_triton(const Session& session, const KernelsSettings& settings) {
+  for (const ToolRequest& request : python_requests(session, settings, {"triton", "torch"})) {
+    if (Python python = describe(session.context, request); !python.triton.empty()) {
+      return python;
+    }
+  }
+  return {};
+}
+
+Python Python::on_path(const Session& session) {
+  return describe(session.context, request_in("", session.repository.root()));
 }
 
 Strings Python::torch_flags() const {

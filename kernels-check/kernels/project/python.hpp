@@ -1,6 +1,6 @@
 #pragma once
 
-// The Python environment that has the project's torch, and the headers of its packages.
+// The Python environment that has the project's torch or Triton, and the headers of its packages.
 
 #include "kernels/project/checkout.hpp"
 #include "kernels/project/include_graph.hpp"
@@ -11,6 +11,9 @@ struct Python {
   /// Takes the first of these that has torch, or else tvm-ffi: a pin under `tools`, a linked environment, the
   /// active virtual or conda environment, python3 on PATH, and the checkout's .venv or venv.
   static Python find(const Session& session, const KernelsSettings& settings);
+  /// The first of the same that has Triton.
+  static Python with_triton(const Session& session, const KernelsSettings& settings);
+  static Python on_path(const Session& session);
 
   /// Each of these is empty if the package is not installed.
   Strings torch_flags() const;
@@ -26,6 +29,8 @@ struct Python {
   /// The folders of the packages.
   std::string torch{};
   std::string tvm_ffi{};
+  std::string triton{};
+  std::string triton_version{};
 };
 
 constexpr const char* install_torch_hint =

@@ -36,6 +36,8 @@ struct Unit {
   /// Set if `file` is a header that is compiled on its own: the code that follows its #include.
   std::optional<std::string> wrapper{};
 
+  /// It stands for a Triton kernel in `file`.
+  bool is_triton() const { return file.ends_with(".py"); }
   /// Some units, such as OptiX programs, never go through ptxas.
   bool stops_at_ptx() const;
   /// False for plain C++.

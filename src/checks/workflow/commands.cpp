@@ -3,9 +3,9 @@
 #include <ctime>
 
 #include "base/shell.hpp"
+#include "checks/workflow/new_task.hpp"
 #include "checks/workflow/stage_gates.hpp"
 #include "checks/workflow/status.hpp"
-#include "git/ignored.hpp"
 
 namespace gatehouse::workflow {
 namespace {
@@ -194,6 +194,11 @@ Event complete_event(const Checkout& checkout, const TaskStatus& status, Event e
     event.commit = checkout.change.head->hex;
     event.artifacts = status.current().artifacts;
     event.code = status.current().code;
+    const Strings recorded = status.task().recorded_shapes();
+    event.shapes =
+        filtered<Strings>(status.task().shapes_in(*checkout.change.tree), [&](const std::string& shape) {
+          return event.kind == Event::Kind::submit && !includes(recorded, shape);
+        });
   } else if (const Variant* parent = machine.default_parent(status.current().code);
              parent != nullptr && event.parent.empty()) {
     event.parent = parent->name;
@@ -271,12 +276,10 @@ Report start_task(const Checkout& checkout, const std::string& name, const std::
     throw LedgerError({"workflows/started", "the task has already been started, but its ledger was deleted",
                        "choose another name, or " + restore_hint(earlier.back().commit, path), path});
   }
-  if (is_ignored(repository, path)) {
-    throw UsageError(concat("git ignores ", path, ", which must be committed; add `!", ledger_file_name,
-                            "` to .gitignore, or stop ignoring the folder"));
-  }
+  reject_if_ignored(repository, chosen, folder);
   store.save(folder, Ledger(chosen.plan, start));
-  return {.results = {final_result(checkout, status_at_head(checkout, store.open(folder)), {})}};
+  return {.results = {final_result(checkout, status_at_head(checkout, store.open(folder)),
+                                   write_templates(repository, chosen, folder))}};
 } catch (const LedgerError& error) {
   return {.results = {result_of(error)}};
 }
@@ -294,6 +297,10 @@ Report record_event(const Checkout& checkout, const std::string& name, const Eve
     findings = check_files(checkout, status, Level::error);
   }
   if (auto problem = findings.empty() ? task.machine().check(event) : std::nullopt) {
+    findings.push_back(std::move(*problem));
+  }
+  if (auto problem =
+          findings.empty() && is_submission ? task.check_content(*checkout.change.tree) : std::nullopt) {
     findings.push_back(std::move(*problem));
   }
   Report report = findings.empty() && is_submission

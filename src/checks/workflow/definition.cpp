@@ -117,13 +117,25 @@ std::string Plan::missing_requirement(const Plan& required) const {
 std::vector<Workflow> workflows_of(const Policy& policy) {
   std::vector<Workflow> workflows;
   for (const auto& settings : policy.settings_for<WorkflowsSettings>().define) {
-    Workflow workflow{{settings.name, {}}, normalized(settings.folder), Globs(settings.code)};
+    Workflow workflow{{settings.name, {}},
+                      normalized(settings.folder),
+                      Globs(settings.code),
+                      normalized(settings.shapes),
+                      {settings.templates.begin(), settings.templates.end()}};
     if (settings.stages.empty()) {
       settings.location.reject(concat("'", settings.name, "' has no stage; add one under `stages`"));
     }
     for (const auto& stage : settings.stages) {
       append_stage(stage, workflow.plan);
     }
+    const Strings artifacts = workflow.plan.artifacts_through(workflow.plan.stages.size() - 1);
+    if (!workflow.shapes.empty() && !includes(artifacts, workflow.shapes)) {
+      settings.location.of("shapes").reject(
+          concat(workflow.shapes, " is not an artifact of any stage; add it to `artifacts`"));
+    }
+    // A policy may have taken an artifact out of a workflow that it extends.
+    std::erase_if(workflow.templates,
+                  [&artifacts](const auto& entry) { return !includes(artifacts, entry.first); });
     for (const Gate& gate : policy.gates) {
       workflow.settings_digests[gate.name] = settings_digest(gate, settings.code);
     }

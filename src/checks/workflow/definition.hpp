@@ -44,6 +44,10 @@ struct Workflow {
   /// Each task has a subfolder here.
   std::string folder;
   Globs code;
+  /// The artifact that declares the shapes, if there is one.
+  std::string shapes{};
+  /// What a new task starts with, by the path in its folder.
+  std::map<std::string, std::string> templates{};
   /// For each gate of the policy, a digest of `code` and of the settings that decide the gate's result.
   std::map<std::string, std::string> settings_digests{};
 };

@@ -55,6 +55,9 @@ Json event_to_json(const Event& event) {
   if (!event.artifacts.empty()) {
     line["artifacts"] = event.artifacts;
   }
+  if (!event.shapes.empty()) {
+    line["shapes"] = event.shapes;
+  }
   for (const GateOutcome& outcome : event.gates) {
     Json& gate = line["gates"].emplace_back(Json{{"gate", outcome.gate},
                                                  {"passed", outcome.passed},
@@ -84,6 +87,7 @@ Event event_from_json(const Json& line, size_t number) {
     event.*field = line.value(key, "");
   }
   event.artifacts = line.value("artifacts", event.artifacts);
+  event.shapes = line.value("shapes", Strings{});
   for (const Json& gate : line.value("gates", Json::array())) {
     event.gates.push_back({gate.at("gate"), gate.at("passed"), gate.at("summary"), gate.at("hardware"),
                            gate.contains("ratio") ? std::optional(gate["ratio"].get<double>()) : std::nullopt,

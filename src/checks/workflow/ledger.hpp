@@ -40,6 +40,8 @@ struct Event {
   std::string text{};
   std::string variant{};
   std::string parent{};
+  /// For a submission: the shapes that the task declares, and that no earlier event has.
+  Strings shapes{};
   /// The ledger sets these two.
   std::string hash{};
   size_t line = 0;

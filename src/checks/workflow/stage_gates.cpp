@@ -1,5 +1,6 @@
 #include "checks/workflow/stage_gates.hpp"
 
+#include "checks/workflow/shapes.hpp"
 #include "gates/benchmark/speed_report.hpp"
 #include "gates/runner.hpp"
 #include "gates/tests/test_results.hpp"
@@ -37,6 +38,30 @@ void check_dropped_shapes(const Task& task, const Gate& gate, const SpeedData& s
   }
 }
 
+void check_declared_shapes(const Task& task, const git::Tree& tree, const Gate& gate, const SpeedData& speed,
+                           Result& result) {
+  Strings declared = task.recorded_shapes();
+  add_missing(declared, task.shapes_in(tree));
+  if (declared.empty() && !task.workflow().shapes.empty()) {
+    result.findings.push_back(task.no_shapes_finding());
+  }
+  const std::vector<Pattern> ignored(gate.settings.benchmark->ignore.begin(),
+                                     gate.settings.benchmark->ignore.end());
+  for (const std::string& shape : declared) {
+    if (std::ranges::none_of(speed.shapes,
+                             [&shape](auto& measured) { return is_same_shape(shape, measured.name); }) &&
+        std::ranges::none_of(ignored,
+                             [&shape](const Pattern& pattern) { return pattern.occurs_in(shape); })) {
+      result.findings.push_back(
+          {"workflows/unmeasured-shape",
+           concat("the task has declared the shape ", shape, ", which the benchmark does not measure"),
+           concat("measure it under a name like ", speed.shapes.front().name,
+                  ", or add it to the benchmark's `ignore` in the policy")});
+    }
+  }
+  result.update_status(gate.level);
+}
+
 Report run_gates(const Strings& names, const Task& task, const Change& change, Policy policy,
                  Context context) {
   context.only.clear();
@@ -56,7 +81,9 @@ Report run_gates(const Strings& names, const Task& task, const Change& change, P
   Report report = names.empty() ? Report() : run_checks(change, policy, {}, context);
   for (Result& result : report.results) {
     if (const auto* speed = result.data.as<SpeedData>(); speed != nullptr && !speed->shapes.empty()) {
-      check_dropped_shapes(task, policy.gate(gate_name(result.rule)), *speed, result);
+      const Gate& gate = policy.gate(gate_name(result.rule));
+      check_dropped_shapes(task, gate, *speed, result);
+      check_declared_shapes(task, *change.tree, gate, *speed, result);
     }
   }
   return report;

@@ -1,6 +1,7 @@
 #include "checks/workflow/task.hpp"
 
 #include "base/shell.hpp"
+#include "checks/workflow/shapes.hpp"
 #include "git/history.hpp"
 
 namespace gatehouse::workflow {
@@ -134,6 +135,42 @@ Event Task::event_for(const git::Tree& tree) const {
     event.code = hasher.digest().hex;
   }
   return event;
+}
+
+Strings Task::shapes_in(const git::Tree& tree) const {
+  const auto file = workflow_.shapes.empty()
+                        ? std::nullopt
+                        : tree.find_file(*repository_, path_of(workflow_.shapes), git::Links::inside);
+  return file ? declared_shapes(file->read_text(*repository_)) : Strings{};
+}
+
+Strings Task::recorded_shapes() const {
+  Strings shapes;
+  std::ranges::for_each(ledger_.events(),
+                        [&shapes](const Event& event) { add_missing(shapes, event.shapes); });
+  return shapes;
+}
+
+std::optional<Finding> Task::check_content(const git::Tree& tree) const {
+  const Strings artifacts = machine_.artifacts();
+  for (const auto& [path, text] : workflow_.templates) {
+    if (includes(artifacts, path) &&
+        artifact_digest(*repository_, tree, path_of(path)) == Hasher().add(text).digest().hex) {
+      return Finding{"workflows/missing-artifact",
+                     concat(machine_.stage().name, " needs ", path, ", which is still the template"),
+                     "fill it in, and commit it", path_of(path)};
+    }
+  }
+  if (includes(artifacts, workflow_.shapes) && shapes_in(tree).empty()) {
+    return no_shapes_finding();
+  }
+  return std::nullopt;
+}
+
+Finding Task::no_shapes_finding() const {
+  return {"workflows/no-shapes", "the task declares no shapes",
+          "list them under the heading `## Shapes`, as in `- M=512 N=512`, and commit that",
+          path_of(workflow_.shapes)};
 }
 
 std::vector<Finding> Task::check_frozen(const Event& current) const {

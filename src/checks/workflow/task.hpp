@@ -42,6 +42,13 @@ class Task {
   bool is_code(const std::string& path) const;
   /// An event in the current stage, with the digests of the artifacts and the code in `tree`.
   Event event_for(const git::Tree& tree) const;
+  /// The shapes that `tree` declares.
+  Strings shapes_in(const git::Tree& tree) const;
+  /// Those of all submissions. They still count after they have been taken out of the file.
+  Strings recorded_shapes() const;
+  /// Why the artifacts in `tree` cannot be submitted: one is still its template, or no shape is declared.
+  std::optional<Finding> check_content(const git::Tree& tree) const;
+  Finding no_shapes_finding() const;
   /// Returns a finding for each frozen artifact that is different in `current`.
   std::vector<Finding> check_frozen(const Event& current) const;
   Finding frozen_finding(const std::string& artifact) const;

@@ -1,6 +1,9 @@
 // kernels-check: the `kernels` rule and the gates that it names as its tests.
 
 #include "settings/kernels.hpp"
+
+#include <cstdio>
+
 #include "base/error.hpp"
 #include "checks/registry.hpp"
 #include "cli/commands.hpp"
@@ -11,6 +14,8 @@
 #include "kernels/figures.hpp"
 #include "kernels/project/source_tree.hpp"
 #include "kernels/proposal.hpp"
+#include "kernels/triton/functions.hpp"
+#include "kernels/triton/record.hpp"
 #include "policy/yaml.hpp"
 
 namespace gatehouse::cli {
@@ -22,6 +27,8 @@ struct KernelsOptions : CheckOptions {
   std::optional<std::string> jobs;
   std::optional<std::string> diff;
   bool no_tests = false;
+  bool records = false;
+  Strings command;
 };
 
 constexpr uint32_t max_jobs = 1024;
@@ -40,11 +47,12 @@ std::vector<Finding> add_rule_if_unnamed(Policy& policy, const Change& change) {
   if (policy.is_on<KernelsSettings>() || policy.has_switched_off(KernelsSettings::id)) {
     return {};
   }
-  auto [lines, exclude] = kernels::propose_settings(*change.repository, *change.tree, change.bases);
-  if (!exclude.empty()) {
-    lines.push_back("exclude: " + yaml_list(exclude));
+  kernels::Proposal proposal = kernels::propose_settings(*change.repository, *change.tree, change.bases);
+  if (!proposal.exclude.empty()) {
+    proposal.lines.push_back("exclude: " + yaml_list(proposal.exclude));
   }
-  const Policy proposed = parse_policy(concat("rules:\n kernels:\n  ", join(lines, "\n  ")), "init", {});
+  const Policy proposed =
+      parse_policy(concat("rules:\n kernels:\n  ", join(proposal.lines, "\n  ")), "init", {});
   policy.rules.push_back(*proposed.rule(KernelsSettings::id));
   return {note("kernels/guessed",
                "the policy does not name this rule, so its settings are guessed and the hook does not run it",
@@ -59,7 +67,11 @@ std::vector<Finding> note_uncommitted_edits(const git::Repository& repository,
   }
   Strings paths =
       git::edited_paths(repository, options.staged || options.all ? git::Since::index : git::Since::head);
-  std::erase_if(paths, [](const std::string& path) { return !kernels::is_code(path); });
+  std::erase_if(paths, [&repository](const std::string& path) {
+    return !kernels::is_code(path) &&
+           !(path.ends_with(".py") &&
+             kernels::triton::may_have_gpu_functions(read_file(repository.root() / path).value_or("")));
+  });
   if (paths.empty()) {
     return {};
   }
@@ -80,10 +92,31 @@ ExitCode print_differences(const Report& report, const std::string& name) {
   return print_report(report, "text");
 }
 
+ExitCode record_command(const KernelsOptions& options) {
+  if (!options.records || options.command.empty()) {
+    throw UsageError(
+        options.records
+            ? "--record needs a command, as in `kernels-check --record -- pytest tests`"
+            : concat("unexpected argument '", options.command.front(), "'; only --record takes a command"));
+  }
+  const git::Repository repository = working_repository();
+  const Policy policy = load_policy(options, repository.root());
+  Context context = resolve_context(options, policy);
+  context.architectures = options.architectures;
+  const auto pass_on = [](std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); };
+  const auto recording = kernels::triton::record_launches(
+      {repository, context}, policy.settings_for<KernelsSettings>(), options.command, pass_on);
+  print_lines(recording.messages);
+  return recording.has_launches ? ExitCode::passed : ExitCode::blocked;
+}
+
 ExitCode kernels_command(const KernelsOptions& options) {
   const Shard shard = parse_shard(options.shard);
   const auto jobs = options.jobs ? std::optional(parse_jobs(*options.jobs)) : std::nullopt;
   kernels::parse_architectures(options.architectures);  // Rejects a bad name before any work starts.
+  if (options.records || !options.command.empty()) {
+    return record_command(options);
+  }
 
   const auto repository = resolve_repository(options);
   Policy policy = resolve_policy(repository, options);
@@ -125,10 +158,10 @@ ExitCode kernels_command(const KernelsOptions& options) {
 }  // namespace
 
 void declare_kernels_check(const Parser& parser) {
-  parser.describe_program(
-      "kernels-check",
-      "Compiles the CUDA sources that a change affects, compares their registers, spills and machine code "
-      "with the base's, and runs their tests.");
+  parser.describe_program("kernels-check",
+                          "Compiles the CUDA sources and Triton kernels that a change affects, compares "
+                          "their registers, spills and machine code "
+                          "with the base's, and runs their tests.");
   KernelsOptions& options = parser.runs(kernels_command);
   add_report_options(parser, options);
   add_change_options(parser, options);
@@ -139,6 +172,9 @@ void declare_kernels_check(const Parser& parser) {
   parser.option("--shard", options.shard, "I/N", "Compile only part I of N; the tests run in part 1");
   parser.option("-j,--jobs", options.jobs, "N", "Run up to N compilers at a time");
   parser.option("--diff", options.diff, "KERNEL", "Print the difference in the machine code of this kernel");
+  parser.flag("--record", options.records, "Run COMMAND, and record its launches of Triton kernels");
+  parser.option("command", options.command, "COMMAND",
+                "For --record: the command and its arguments, after `--`");
   parser.flag("--no-tests", options.no_tests, "Do not run the policy's test gates");
   parser.flag("--no-cache", options.no_cache,
               "Configure, compile and test again, even if the results are cached");

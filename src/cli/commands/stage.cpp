@@ -49,12 +49,20 @@ workflow::Checkout resolve_checkout(const StageOptions& options) {
   return {resolve_commit(repository, policy, options), policy, resolve_context(options, policy)};
 }
 
+/// In the order in which git looks for an author's address. Unlike git, it does not make one up.
+std::string author_email(const git::Repository& repository) {
+  std::string email(env_value("GIT_AUTHOR_EMAIL"));
+  for (const char* key : {"author.email", "user.email"}) {
+    email = email.empty() ? text_setting(repository, key).value_or("") : email;
+  }
+  return email.empty() ? std::string(env_value("EMAIL")) : email;
+}
+
 std::string resolve_identity(const StageOptions& options, const workflow::Checkout& checkout) {
   const std::string& agent = checkout.context.agent;
   const std::string identity = options.identity ? *options.identity
-                               : !agent.empty()
-                                   ? agent
-                                   : text_setting(*checkout.change.repository, "user.email").value_or("");
+                               : !agent.empty() ? agent
+                                                : author_email(*checkout.change.repository);
   if (workflow::identity_key(identity).empty() || identity.size() > max_identity_bytes) {
     throw UsageError(
         "it is not clear who you are; pass --as with a name or address of up to 200 bytes, or set git's "
@@ -126,8 +134,9 @@ void declare_stage(const Parser& program) {
         .required(name == "start" || name == "variant");
     add_report_options(parser, options);
     if (name != "status" && name != "verify") {
-      parser.option("--as", options.identity, "WHO",
-                    "Who does this; the default is the coding agent, or git's user.email");
+      parser.option(
+          "--as", options.identity, "WHO",
+          "Who does this; the default is the coding agent, or the address that git gives an author");
     }
     if (name == "submit" || name == "review") {
       parser.option("--stage", options.stage, "NAME", "Refuse unless the task is at this stage");

@@ -35,7 +35,9 @@ TestCases merged(const TestCases& by_ctest, const TestCases& reported) {
 }  // namespace
 
 ReportCollector::ReportCollector(const Gate& gate, fs::path snapshot)
-    : junit_(gate.settings.junit), snapshot_(std::move(snapshot)) {
+    : junit_(gate.settings.junit),
+      requires_tests_(gate.settings.require_tests),
+      snapshot_(std::move(snapshot)) {
   remove_tree(snapshot_ / requested_reports);
   fs::create_directories(snapshot_ / requested_reports);
   before_ = candidates();
@@ -117,7 +119,11 @@ std::optional<TestCases> ReportCollector::collect(std::string_view log) const {
   if (by_ctest) {
     return merged(*by_ctest, written.cases);
   }
-  return requested.count + written.count > 0 ? std::optional(written.cases) : tests_if_none_ran(log);
+  if (requested.count + written.count > 0) {
+    return written.cases;
+  }
+  std::optional<TestCases> skipped = tests_if_none_ran(log);
+  return skipped || !requires_tests_ ? skipped : parse_plain_log(log);
 }
 
 }  // namespace gatehouse

@@ -24,6 +24,7 @@ class ReportCollector {
   std::map<std::string, std::string> candidates() const;
 
   Globs junit_;
+  bool requires_tests_;
   size_t saved_ = 0;
   fs::path snapshot_;
   std::map<std::string, std::string> before_;

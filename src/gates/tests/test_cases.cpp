@@ -173,6 +173,32 @@ std::optional<TestCases> parse_ctest_log(std::string_view log) {
   return !cases.empty() || found_none ? std::optional(cases) : std::nullopt;
 }
 
+TestCases parse_plain_log(std::string_view log) {
+  static const BytePattern line(
+      R"((?m)^[ \t\[]*(PASS(?:ED)?|FAIL(?:ED)?|SKIP(?:PED)?|ok \d+|not ok \d+)\b[ \t\]:-]*([^\r\n]*))");
+  static const BytePattern skip_directive(R"((?i)# *skip)");
+  const std::string text = without_colours(log);
+  TestCases cases;
+  for (const Views& found : line.all_groups(text)) {
+    const bool is_skipped = found[0].starts_with("SKIP") || skip_directive.occurs_in(found[1]);
+    const bool has_failed = found[0].starts_with("FAIL") || found[0].starts_with("not");
+    cases.push_back({found[1].empty() ? concat("test ", cases.size() + 1) : std::string(found[1]),
+                     is_skipped   ? TestStatus::skipped
+                     : has_failed ? TestStatus::failed
+                                  : TestStatus::passed});
+  }
+  for (const RunnerSummary& summary :
+       cases.empty() ? std::span(summaries) : std::span<const RunnerSummary>()) {
+    for (const Views& counts : BytePattern(concat("(?m)", summary.pattern)).all_groups(text)) {
+      const uint32_t total = parse_number(counts[0]).value_or(0);
+      const uint32_t left_out =
+          summary.counts_skipped ? std::min(total, parse_number(counts[1]).value_or(0)) : 0;
+      cases.resize(cases.size() + std::min(total - left_out, max_nameless_tests), {summary.runner});
+    }
+  }
+  return cases;
+}
+
 std::optional<TestCases> tests_if_none_ran(std::string_view log) {
   const std::string text = without_colours(log);
   std::optional<TestCases> skipped = parse_ctest_log(text);

@@ -46,6 +46,10 @@ std::optional<TestCases> parse_junit(std::string_view xml, const std::string& so
 /// Returns nothing if CTest did not run.
 std::optional<TestCases> parse_ctest_log(std::string_view log);
 
+/// The tests that a script has named in lines such as "PASS name" and "SKIP name", or in TAP, and the counts
+/// of the usual test runners.
+TestCases parse_plain_log(std::string_view log);
+
 /// Returns the skipped tests if the log shows that test runners were started but ran no test. Most runners
 /// exit with 0 in that case.
 std::optional<TestCases> tests_if_none_ran(std::string_view log);

@@ -83,7 +83,11 @@ Record TestData::record() const {
 void report_tests(const Gate& gate, const std::optional<TestCases>& cases, const Lazy<TestNames>& added,
                   const Machine& machine, Result& result) {
   if (result.findings.empty() && ran_no_test(cases)) {
-    if (cases->empty()) {
+    if (cases->empty() && gate.settings.require_tests) {
+      result.findings = {blocker("gate/no-tests", "nothing shows that a test ran",
+                                 "run the tests with pytest, GoogleTest or CTest, or print a line `PASS "
+                                 "NAME` for each that passes")};
+    } else if (cases->empty()) {
       result.findings = {blocker("gate/no-tests", "the command found no test to run",
                                  "correct the command or its filter, so that it finds the tests")};
     } else if (gate.skips_if_missing()) {
