@@ -104,7 +104,8 @@ std::vector<ShapeResult> compare(const Results& reference, const Results& candid
   for (const auto& [theirs, ours] : pair_shapes(reference, candidate)) {
     ShapeResult result{.name = (theirs != nullptr ? theirs : ours)->name,
                        .reference = statistics_of(theirs),
-                       .candidate = statistics_of(ours)};
+                       .candidate = statistics_of(ours),
+                       .parameters = ours != nullptr ? ours->parameters : ""};
     if (is_ignored({theirs, ours}, result.name, ignored)) {
       result.status = ShapeStatus::ignored;
     } else if (ours == nullptr) {

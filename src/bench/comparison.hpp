@@ -20,6 +20,7 @@ struct ShapeResult {
   std::optional<Statistics> candidate{};
   /// The candidate's speed divided by the reference's. It is 0 unless both have a measurement.
   double ratio = 0;
+  std::string parameters{};
 };
 
 /// The reference is another implementation, or the same benchmark before a change, which may add shapes.

@@ -1,5 +1,6 @@
 // Reads the tables that pandas prints, as triton.testing.perf_report does.
 
+#include "base/error.hpp"
 #include "base/pattern.hpp"
 #include "bench/table.hpp"
 
@@ -43,28 +44,43 @@ struct Frame {
   std::vector<Row> rows{};
 };
 
-std::vector<Frame> find_frames(std::string_view text) {
+/// How many lines below the heading at `at` start with the numbers from 0 on.
+size_t count_rows(const Views& lines, size_t at) {
+  size_t count = 0;
+  while (lines[at].starts_with(' ') && lines[at].size() <= max_width && at + count + 1 < lines.size() &&
+         lines[at + count + 1].starts_with(concat(count, ' '))) {
+    ++count;
+  }
+  return count;
+}
+
+std::vector<Frame> find_frames(std::string_view text, const std::string& source) {
+  const auto reject = [&source](size_t line) {
+    throw UsageError(
+        concat(source, ':', line,
+               ": this table is cut off or interrupted; have perf_report save it with `save_path`"));
+  };
+  // Another kind of table may be aligned too, but its headings stand between separators.
+  const auto has_separator = [](std::string_view cell) {
+    return cell.empty() || contains(",;|", cell.substr(cell.size() - 1));
+  };
   const Views lines = split(text, '\n');
   std::vector<Frame> frames;
   for (size_t at = 0; at < lines.size(); ++at) {
-    size_t count = 0;
-    while (lines[at].starts_with(' ') && lines[at].size() <= max_width && at + count + 1 < lines.size() &&
-           lines[at + count + 1].starts_with(concat(count, ' '))) {
-      ++count;
-    }
+    const size_t count = count_rows(lines, at);
+    const std::string_view above = at > 0 ? trim(lines[at - 1]) : "";
     const std::vector<Strings> cells =
         count > 0 ? split_columns(std::span(lines).subspan(at, count + 1)) : std::vector<Strings>();
-    // Another kind of table may be aligned too, but its headings stand between separators.
-    const auto has_separator = [](std::string_view cell) {
-      return cell.empty() || contains(",;|", cell.substr(cell.size() - 1));
-    };
     if (!cells.empty() && cells.front().size() > 1 && std::ranges::none_of(cells.front(), has_separator)) {
-      const std::string_view above = at > 0 ? trim(lines[at - 1]) : "";
       Frame& frame =
           frames.emplace_back(Frame{std::string(above.substr(0, above.rfind(':'))), {at + 1, cells.front()}});
       for (size_t i = 1; i < cells.size(); ++i) {
         frame.rows.push_back({at + i + 1, cells[i]});
       }
+      at += count;
+    } else if ((count > 0 && cells.empty() && above.ends_with(':')) ||
+               (!frames.empty() && lines[at].starts_with(concat(frames.back().rows.size(), "  ")))) {
+      reject(at + 1);
     }
   }
   return frames;
@@ -72,17 +88,28 @@ std::vector<Frame> find_frames(std::string_view text) {
 
 }  // namespace
 
-std::optional<CellTable> parse_data_frames(std::string_view text) {
-  const std::vector<Frame> frames = find_frames(text);
+std::optional<CellTable> parse_data_frames(std::string_view text, const std::string& source) {
+  const std::vector<Frame> frames = find_frames(text, source);
   if (frames.empty()) {
     return std::nullopt;
   }
   CellTable table{.heading = {frames.front().heading.line, {}}, .rows = {}};
+  std::map<std::string, size_t> uses;
+  // Tables may give one implementation in different units, so its values carry theirs.
+  std::map<std::string, std::string> headings;
   for (const Frame& frame : frames) {
+    // Tables with one title differ in something that is not printed, so they are no repetitions.
+    const size_t use = ++uses[frame.title];
     for (const Row& row : frame.rows) {
-      NamedCells cells = frames.size() > 1 ? NamedCells{{"benchmark", frame.title}} : NamedCells{};
+      NamedCells cells = frames.size() > 1
+                             ? NamedCells{{"benchmark", frame.title + (use > 1 ? concat(" #", use) : "")}}
+                             : NamedCells{};
       for (size_t i = 0; i < row.cells.size(); ++i) {
-        cells.emplace_back(frame.heading[i], row[i]);
+        const std::string& own = frame.heading.cells[i];
+        const size_t label = std::min(own.find(" ("), own.size());
+        const std::string& shared =
+            unit_in(own.substr(label)) ? headings.try_emplace(own.substr(0, label), own).first->second : own;
+        cells.emplace_back(shared, concat(row[i], shared != own ? own.substr(label) : ""));
       }
       table.add_row(row.line, cells);
     }

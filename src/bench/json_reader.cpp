@@ -153,6 +153,32 @@ void read_nvbench(const Json& document, const BenchSettings& settings, Results& 
   }
 }
 
+std::string cell_text(const Json& value) {
+  return value.is_array()    ? join(transformed<Strings>(value, cell_text), "x")
+         : value.is_string() ? value.get<std::string>()
+         : value.is_null()   ? ""
+                             : value.dump();
+}
+
+/// The members of a nested object count as the row's own. If two have one name, each gets its object's too.
+NamedCells cells_of(const Json& row) {
+  std::vector<std::pair<std::string, NamedCells>> groups;
+  std::map<std::string, size_t> uses;
+  for (const auto& item : row.items()) {
+    const Json& value = item.value();
+    groups.emplace_back(value.is_object() ? item.key() : "",
+                        value.is_object() ? cells_of(value) : NamedCells{{item.key(), cell_text(value)}});
+    std::ranges::for_each(groups.back().second, [&uses](const auto& cell) { ++uses[cell.first]; });
+  }
+  NamedCells cells;
+  for (const auto& [owner, members] : groups) {
+    for (const auto& [name, value] : members) {
+      cells.emplace_back(uses[name] > 1 && !owner.empty() ? concat(owner, " (", name, ')') : name, value);
+    }
+  }
+  return cells;
+}
+
 void read_pytest_benchmark(const Json& document, const BenchSettings& settings, Results& results) {
   results.metric = settings.metric.empty() ? "median" : settings.metric;
   results.hardware = member(member(document, "machine_info"), "cpu").is_object()
@@ -174,27 +200,12 @@ void read_pytest_benchmark(const Json& document, const BenchSettings& settings, 
     // The full name has the test's file, which differs if each side has a file of its own.
     const std::string name = benchmark.at(uses[benchmark.at("name")] > 1 ? "fullname" : "name");
     Shape& shape = results.shape(name, name);
+    for (const auto& [key, value] : cells_of(member(benchmark, "params"))) {
+      shape.parameters += concat(key, '=', value, ' ');
+    }
     results.set_unit(unit);
     shape.add(to_double(member(is_own ? own : stats, results.metric)) * unit.factor);
     shape.noise = to_double(member(stats, "stddev")) / to_double(member(stats, "mean"));
-  }
-}
-
-std::string cell_text(const Json& value) {
-  return value.is_string() ? value.get<std::string>() : value.is_null() ? "" : value.dump();
-}
-
-/// The members of a nested object count as the row's own.
-void add_cells(const Json& object, NamedCells& cells) {
-  for (const auto& item : object.items()) {
-    if (item.value().is_object()) {
-      add_cells(item.value(), cells);
-    } else {
-      const bool is_taken = find_by(cells, item.key(), &NamedCells::value_type::first) != nullptr;
-      cells.emplace_back(item.key() + (is_taken ? concat(' ', cells.size()) : ""),
-                         item.value().is_array() ? join(transformed<Strings>(item.value(), cell_text), "x")
-                                                 : cell_text(item.value()));
-    }
   }
 }
 
@@ -220,9 +231,7 @@ CellTable rows_of(const Json& document, const std::string& source) {
   }
   CellTable table{.heading = {1, {}}, .rows = {}};
   for (const Json& row : rows) {
-    NamedCells cells;
-    add_cells(row, cells);
-    table.add_row(table.rows.size() + 1, cells);
+    table.add_row(table.rows.size() + 1, cells_of(row));
   }
   return table;
 }

@@ -38,6 +38,8 @@ struct Shape {
   /// The relative standard deviation, if the file gives that instead of the repetitions.
   std::optional<double> noise{};
   std::optional<ShapeError> error{};
+  /// Its values by name, as in "M=512 N=64", if the file has more of them than `name` shows.
+  std::string parameters{};
 
   /// Sets `error` instead if the sample cannot be a measurement.
   void add(double sample);

@@ -224,7 +224,7 @@ void CellTable::add_row(size_t line, const NamedCells& cells) {
 
 CellTable parse_table(std::string_view text, const std::string& source,
                       const std::function<bool(const std::string&)>& is_metric) {
-  if (auto frames = parse_data_frames(text)) {
+  if (auto frames = parse_data_frames(text, source)) {
     return std::move(*frames);
   }
   CellTable table;

@@ -31,8 +31,9 @@ struct CellTable {
   void add_row(size_t line, const NamedCells& cells);
 };
 
-/// The tables in a program's output that pandas has printed, as one. Nothing if there are none.
-std::optional<CellTable> parse_data_frames(std::string_view text);
+/// The tables in a program's output that pandas has printed, as one. Nothing if there are none. Throws
+/// UsageError for a damaged one.
+std::optional<CellTable> parse_data_frames(std::string_view text, const std::string& source);
 
 /// Of the rows above the numbers, the heading is the widest that has a cell for which `is_metric` holds, or
 /// else the widest of all. Throws UsageError.

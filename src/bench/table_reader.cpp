@@ -13,13 +13,13 @@ namespace {
 
 using Positions = std::vector<size_t>;
 
-/// Whether `name` refers to this heading. It may leave out the unit at the end.
+/// Whether `name` refers to this heading. It may leave out the unit, or a label in parentheses, at the end.
 bool has_name(const std::string& heading, const std::string& name) {
   const std::string key = Column::from_heading(heading).key;
   const std::string wanted = Column::from_heading(name).key;
-  return !wanted.empty() &&
-         (key == wanted || (key.starts_with(wanted + ' ') && unit_in(heading) &&
-                            Pattern(R"(\S+( s)?)").matches_all_of(key.substr(wanted.size() + 1))));
+  return !wanted.empty() && (key == wanted || lower(heading).starts_with(lower(name) + " (") ||
+                             (key.starts_with(wanted + ' ') && unit_in(heading) &&
+                              Pattern(R"(\S+( s)?)").matches_all_of(key.substr(wanted.size() + 1))));
 }
 
 class TableReader {
@@ -42,7 +42,7 @@ class TableReader {
         columns_[*column].role = Role::metric;
       }
     }
-    if (columns_[metric_].role != Role::metric && has_six_decimals(metric_)) {
+    if (Column::from_heading(results_.metric).role != Role::metric && has_six_decimals(metric_)) {
       set_aside_other_lines();
     }
     columns_[metric_].role = Role::metric;

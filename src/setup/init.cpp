@@ -78,15 +78,14 @@ void add_kernels_rule(PolicyDraft& draft) {
   }
   for (const auto& [language, files] : proposal.python_files) {
     draft.messages.push_back(concat(
-        "There is ", language, " code in ", pluralize(files.size(), "file"), ". ",
+        "There is ", language, " code in ", join_first(Strings(files.begin(), files.end()), 2), ". ",
         language == "Triton"
             ? "The `kernels` rule compiles it as it is launched, which needs Triton but no GPU. Record the "
               "launches "
               "with `kernels-check --record -- python3 -m pytest`, or with another command that makes them."
-            : concat("Gatehouse cannot compile it, so a change to it is blocked until a gate that tests it "
-                     "has `paths` "
-                     "that match, such as ",
-                     folder_of(*files.begin()).empty() ? *files.begin() : folder_of(*files.begin()), '.')));
+            : "Gatehouse cannot compile it, so a change to it is blocked until you add a gate that tests it "
+              "and "
+              "whose `paths` match those files."));
   }
 }
 

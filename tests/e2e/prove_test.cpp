@@ -167,6 +167,7 @@ TEST_F(Proofs, APlainSubjectCallsForAProofAndASkipSaysWhy) {
   EXPECT_THAT(sh("gatehouse check --only prove"),
               exits(0, {"prove: skipped\n", "no commit has the subject of a fix"}));
   commit_unchecked("grid.py", "size = 3\n", "'Fix the overflow'");
+  commit_unchecked("grid.py", "size = 4\n", "'Add a bounds check'");
   EXPECT_THAT(sh("gatehouse check --only prove").output, HasSubstr("[prove/no-test]"));
 }
 

@@ -213,10 +213,10 @@ TEST_F(Stages, TheBenchmarkMustMeasureEveryShapeThatWasEverDeclared) {
   save(".porting/scan/scaffold.md", "No list.\n");
   EXPECT_THAT(stage("submit"), exits(1, {"[workflows/no-shapes]"}));
   save(".porting/scan/scaffold.md", "## Shapes\n- n=4096\n");
-  ok("gatehouse stage submit");
-  EXPECT_THAT(stage("submit"), exits(1, {"needs sketch.md, which is still the template"}));
+  EXPECT_THAT(stage("submit"), exits(0, {"will have to measure: n=4096"}));
+  EXPECT_THAT(stage("submit"), exits(1, {"needs sketch.md", "is still the template"}));
   write(".porting/scan/scaffold.md", "## Shapes\n- n=1\n");
-  write(".porting/scan/test.sh", "echo 'SKIP no GPU'");
+  write(".porting/scan/test.sh", "echo 'SKIP no GPU'; echo 'FAIL: 0'; echo PASSED");
   save(".porting/scan/sketch.md", "One pass.\n");
   ok("gatehouse stage submit; gatehouse stage review --approve --as rae");
   EXPECT_THAT(stage("submit"), exits(3, {"[gate/all-skipped]"}));

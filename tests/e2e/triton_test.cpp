@@ -140,6 +140,22 @@ TEST_F(Triton, RemovingALaunchDoesNotHideAnError) {
   EXPECT_THAT(check(), exits(1, {"ops.py:13: ", "lode"}));
 }
 
+TEST_F(Triton, AFirstLaunchIsComparedWithABaseThatLacksAParameter) {
+  write("ops.py", tuned_module);
+  start_with("");
+  edit("ops.py", "center(x,", "center(x, MORE: tl.constexpr,");
+  edit("ops.py", "0, BLOCK", "0, BLOCK * MORE");
+  write_launches({R"("kernel": "center", "args": {"x": "*fp32", "MORE": 16})", R"("kernel": "missing")"});
+  EXPECT_THAT(check(), exits(1, {"[kernels/spill]", "0 -> ",
+                                 "triton-launches.jsonl:3: warning: this launch fits no kernel"}));
+}
+
+TEST_F(Triton, AMistakeInAHandWrittenLaunchIsReportedAtItsLine) {
+  start_scale();
+  edit("triton-launches.jsonl", R"("*fp32"})", R"("*fp17"})");
+  EXPECT_THAT(check(), exits(1, {"triton-launches.jsonl:3: this launch of other does not compile"}));
+}
+
 TEST_F(Triton, ANewParameterCallsForANewRecording) {
   start_scale();
   edit("ops.py", "other(x)", "other(x, n)");
@@ -170,7 +186,7 @@ TEST_F(Triton, OtherLanguagesBlockUnlessAGateCoversThem) {
   write("tile.py",
         "import tilelang.language as T\n\ndef make():\n    @T.prim_func\n    def main(): return 1\n");
   ok("git init -q; git add -A");
-  EXPECT_THAT(sh("gatehouse init"), exits(0, {"There is CuTe DSL code in 1 file", "TileLang"}));
+  EXPECT_THAT(sh("gatehouse init"), exits(0, {"There is CuTe DSL code in cute/a.py", "TileLang"}));
   EXPECT_THAT(read(".gatehouse.yaml"), HasSubstr("triton: {launches: triton-launches.jsonl}"));
   start_with("", "gates: {gpu: {run: 'true', paths: [cute/]}, spelling: 'true'}");
   edit("cute/a.py", "return 1", "return 2");
@@ -208,8 +224,10 @@ def run():
   edit("ops.py", "block", "size");
   EXPECT_THAT(check(), exits(0, {"kernels: passed"}));
   edit("ops.py", "size = 128", "size = 2048");
-  EXPECT_THAT(check(), exits(3, {"ops.py: this file now chooses the constants for center"}));
-  EXPECT_THAT(sh(record), exits(0, {"added 1 line and removed 1"}));
+  EXPECT_THAT(check(), exits(3, {"ops.py:20: no recorded launch shows how center is now called here"}));
+  EXPECT_THAT(sh("git rm -q triton-launches.jsonl; git commit -qnam Drop; kernels-check"),
+              exits(3, {"[kernels/outdated-launch]"}));
+  EXPECT_THAT(sh("git reset -q --hard HEAD^; " + record), exits(0, {"added 1 line and removed 1"}));
   EXPECT_THAT(check(), exits(1, {"center<BLOCK=2048> spills"}));
   EXPECT_THAT(sh("kernels-check --record -- true"), exits(3, {"launched no Triton kernel"}));
   EXPECT_THAT(sh("kernels-check --record"), exits(2, {"needs a command"}));

@@ -78,12 +78,12 @@ void fuzz_ptxas(std::string_view input) try {
 }
 
 void fuzz_python(std::string_view input) {
-  const kernels::python::Files files({"a.py"}, [input](const std::string&) { return input; });
-  for (const auto& function : kernels::triton::gpu_functions_in(files, "a.py")) {
-    const std::string text = kernels::python::Excerpt(files, {function.definition}).texts().at("a.py");
+  const kernels::triton::Sources files({"a.py"}, [input](const std::string&) { return input; });
+  for (const auto& function : files.functions_in("a.py")) {
+    const std::string text = kernels::python::Excerpt(files, {{function.definition}}).texts().at("a.py");
     insist(std::ranges::count(text, '\n') <= std::ranges::count(input, '\n') + 1,
            "an excerpt keeps the line numbers");
-    kernels::triton::digest_of_caller(files, "a.py", function.definition);
+    kernels::triton::call_sites(files, "a.py", function.definition);
   }
 }
 

@@ -69,6 +69,18 @@ add-bwd:
 0  128.0                10.0           5.0
 )";
   EXPECT_EQ(compared(printed, printed, settings), "add-fwd n=128:0.50 add-bwd n=128:2.00");
+  const auto compare_alone = [&settings](const std::string& text) { return compared(text, text, settings); };
+  EXPECT_EQ(compare_alone(replace_all(printed, "bwd", "fwd")), "add-fwd n=128:0.50 add-fwd #2 n=128:2.00");
+  EXPECT_THAT(compare_alone(printed.substr(0, printed.size() - 3)),
+              testing::HasSubstr("old:6: this table is cut off"));
+  EXPECT_THAT(compare_alone(printed + "Warning\n1  256.0   1.0   9.0\n"),
+              testing::HasSubstr("cut off or interrupted"));
+  EXPECT_EQ(compare_alone("a:\n   N  Triton FP16 (Time (ms))  Torch (Time (ms))\n0  1                      "
+                          "2.0                1.0\n"
+                          "b:\n   N  Triton FP16 (us)  Torch (us)\n0  1               1.0         2.0\n"),
+            "a n=1:0.50 b n=1:2.00");
+  EXPECT_EQ(compare_alone(R"([{"N": 1, "Torch": {"time_ms": 1}, "Triton FP16": {"time_ms": 2}}])"),
+            "n=1:0.50");
   // Older releases give no unit.
   settings = {};
   settings.metric = "Triton";

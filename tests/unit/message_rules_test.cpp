@@ -66,6 +66,11 @@ TEST(TypeOfChange, APlainSubjectHasTheTypeOfItsVerb) {
                                                        {"Fixed-point softmax", ""},
                                                        {"Fixture for the mask", ""},
                                                        {"Add a test for the overflow", "test"},
+                                                       {"[Bugfix] Add a missing sync", "fix"},
+                                                       {"Fix NaN when test mode is on", "fix"},
+                                                       {"Fix typo in the mask", "fix"},
+                                                       {"hdim 192 smem fix", "fix"},
+                                                       {"Fixes an error in comment", "style"},
                                                        {"Add a kernel", "feat"},
                                                        {"Revert \"Fix the overflow\"", ""}};
   for (const auto& [subject, type] : cases) {

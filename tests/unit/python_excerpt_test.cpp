@@ -10,7 +10,7 @@ namespace {
 
 using Texts = std::map<std::string, std::string>;
 
-python::Files files_in(const Texts& texts) {
+triton::Sources files_in(const Texts& texts) {
   Paths paths;
   std::ranges::for_each(texts, [&paths](const auto& file) { paths.insert(file.first); });
   return {paths, [&texts](const std::string& path) -> std::string_view { return texts.at(path); }};
@@ -18,9 +18,9 @@ python::Files files_in(const Texts& texts) {
 
 /// The excerpt for `k` in pkg/a.py, without blank lines.
 std::string excerpt_text(const Texts& texts) {
-  const python::Files files = files_in(texts);
+  const triton::Sources files = files_in(texts);
   std::string all;
-  for (const auto& [path, text] : python::Excerpt(files, {{"pkg/a.py", "k"}}).texts()) {
+  for (const auto& [path, text] : python::Excerpt(files, {{{"pkg/a.py", "k"}}}).texts()) {
     all +=
         concat('[', path, "] ",
                join(filtered<Views>(split(text, '\n'), [](auto line) { return !line.empty(); }), "|"), ' ');
@@ -30,8 +30,8 @@ std::string excerpt_text(const Texts& texts) {
 
 Digest excerpt_digest(const std::string& source) {
   const Texts texts{{"a.py", source}};
-  const python::Files files = files_in(texts);
-  return python::Excerpt(files, {{"a.py", "k"}}).digest();
+  const triton::Sources files = files_in(texts);
+  return python::Excerpt(files, {{{"a.py", "k"}}}).digest();
 }
 
 TEST(PythonExcerpt, HasOnlyWhatTheDefinitionNeeds) {
@@ -46,6 +46,8 @@ TEST(PythonExcerpt, HasOnlyWhatTheDefinitionNeeds) {
       {"try:\n  import fast\n  k = 1\nexcept E:\n  k = 0\nz = 1",
        "try:|  import fast|  k = 1|except E:|  k = 0"},
       {"N = 1\ns = 2\nk = [f'{N}' for s in 'def x']", "N = 1|k = [f'{N}' for s in 'def x']"},
+      {"c = 1\nk = f(c, lambda c, d: c, d)\nd = 2", "c = 1|k = f(c, lambda c, d: c, d)|d = 2"},
+      {"def f():\n  global C\n  C = 1\nf()\ng()\nk = C", "def f():|  global C|  C = 1|f()|k = C"},
       {"from __future__ import annotations\nk = '''\nimport x\n'''",
        "from __future__ import annotations|k = '''|import x|'''"}};
   for (const auto& [source, wanted] : cases) {
@@ -64,6 +66,14 @@ TEST(PythonExcerpt, FollowsEveryFormOfImport) {
     EXPECT_THAT(text, testing::EndsWith("[pkg/b.py] N = 1|f = N")) << source;
     EXPECT_THAT(text, testing::Not(testing::HasSubstr("heavy"))) << source;
   }
+}
+
+TEST(PythonExcerpt, AJitThatTheProjectPassesOnIsTritons) {
+  const Texts texts{{"a.py", "from b import jit\nimport jax\n@jit\ndef k(): pass\n@jax.jit\ndef f(): pass"},
+                    {"b.py", "from triton import jit"}};
+  const triton::Sources files = files_in(texts);
+  ASSERT_EQ(files.functions_in("a.py").size(), 1);
+  EXPECT_EQ(files.functions_in("a.py").front().definition.name, "k");
 }
 
 TEST(PythonExcerpt, AFolderDoesNotShadowALibrary) {
@@ -86,6 +96,31 @@ TEST(PythonExcerpt, OnlyCodeChangesTheDigest) {
                 "# c\r\n\r\ndef k(x):\r\n\t'''Doc.'''\r\n\tif \\\r\n x:  # d\r\n\t\ta=1\r\n\tb = (1,\r\n2)"),
             plain);
   EXPECT_NE(excerpt_digest("def k(x):\n  if x:\n    a = 1\n    b = (1, 2)\n"), plain);
+  EXPECT_NE(excerpt_digest("def k(x):\n  if x:\n    a = 1\n b = (1, 2)\n"), plain);
+}
+
+std::string site_digest(const Texts& texts) {
+  return triton::call_sites(files_in(texts), "a.py", {"a.py", "k"}).at(0).digest;
+}
+
+TEST(TritonCallers, ABlockSizeIsFollowedWhereverItComesFrom) {
+  for (const std::string caller :
+       {"class A:\n  B = 64\n  def f(self):\n    self.other = 7\n    k[g](x, B=self.B)",
+        "class A:\n  def b(self): return 64\n  def c(self): return 7\n  def f(self): k[g](x, self.b())",
+        "def f():\n  from b import B\n  k[g](x, B=B)",
+        "def f():\n  more = {}\n  more.update(B=64)\n  k[g](7, **more)",
+        "C = load(__file__, 'c.json')\ndef f(): k[g](7, **C)", "w = wrap(k)\ndef f(): w[g](7, B=64)",
+        "def f():\n  launch = k[g]\n  launch(x, B=64)", "def f(): launch(k, g, x, B=64)"}) {
+    const auto with = [&caller](const char* from, const char* to) {
+      Texts texts{{"a.py", "import triton\n@triton.jit\ndef k(x, B: constexpr): pass\n" + caller},
+                  {"b.py", "B = 64\nD = 7"},
+                  {"c.json", "64"}};
+      std::ranges::for_each(texts, [&](auto& file) { file.second = replace_all(file.second, from, to); });
+      return site_digest(texts);
+    };
+    EXPECT_NE(with("64", "128"), with("64", "64")) << caller;
+    EXPECT_EQ(with("7", "8"), with("64", "64")) << caller;
+  }
 }
 
 TEST(TritonCallers, OnlyWhatDecidesAConstantCounts) {
@@ -103,18 +138,20 @@ def run(x, warps=4):
         block *= 2
     k[(1,)](x, count, block, num_warps=warps)
 )";
-  const auto digest_of = [](const std::string& text) {
-    const Texts texts{{"a.py", text}};
-    return triton::digest_of_caller(files_in(texts), "a.py", {"a.py", "k"});
-  };
+  const auto digest_of = [](const std::string& text) { return site_digest({{"a.py", text}}); };
   // Files of launches store it.
-  EXPECT_EQ(digest_of(source), "8a183a60");
+  EXPECT_EQ(digest_of(source), "22accbdd");
   for (const auto& [from, to] :
        {std::pair("body", "other"), {"prepare", "copy"}, {"7", "8"}, {"block", "size"}, {"(1,)", "(2,)"}}) {
     EXPECT_EQ(digest_of(replace_all(source, from, to)), digest_of(source)) << from;
   }
-  for (const auto& [from, to] :
-       {std::pair("64", "32"), {"=4", "=8"}, {"> 9", "> 10"}, {"*= 2", "*= 4"}, {"[0]", "[1]"}}) {
+  for (const auto& [from, to] : {std::pair("64", "32"),
+                                 {"=4", "=8"},
+                                 {"> 9", "> 10"},
+                                 {"*= 2", "*= 4"},
+                                 {"[0]", "[1]"},
+                                 {"k(x, n,", "k(n, x,"},
+                                 {"count, block", "block"}}) {
     EXPECT_NE(digest_of(replace_all(source, from, to)), digest_of(source)) << from;
   }
 }

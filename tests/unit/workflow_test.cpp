@@ -229,13 +229,27 @@ TEST(Ledger, KeepsItsStoredFormAndDigests) {
   EXPECT_EQ(rewritten.text(), stored);
 }
 
-TEST(DeclaredShapes, AreReadFromAListOrATable) {
-  EXPECT_EQ(join(declared_shapes("- not one\r\n## The shapes\r\n<!--\n- 1\n-->\n- M=1 N=2 (the "
-                                 "smallest)\r\n* `3x4`, as in GPT-2\n"
-                                 "1. (5, 6) - slow\n\n| M | dtype | Notes |\n|--|--|--|\n| 7 | fp16 | Big "
-                                 "|\n## Tolerances\n- 0.1\n"),
-                 "; "),
-            "M=1 N=2; 3x4; (5, 6); M=7 dtype=fp16");
+TEST(DeclaredShapes, AreReadFromListsAndTables) {
+  const DeclaredShapes declared = declared_shapes(
+      "- not one\r\n## The shapes\r\n<!--\n- 1\n-->\n- M=1 N=2 (Llama 3 8B)\r\n- All inputs are "
+      "contiguous.\n### Large\n"
+      "* `3x4`, as in GPT-2\nDecode:\n1. (5, 6) - slow\n- Prefill: `M`=8 `fp16`\nM=9\n\n"
+      "| **M** | dtype | Model |\n|--|--|--|\n| 7 | fp16 | Llama 3 |\n\n**Tolerances**\n- atol 1e-3\n## "
+      "Other\n- 1\n");
+  EXPECT_EQ(join(declared.shapes, "; "), "M=1 N=2; 3x4; (5, 6); M=8 fp16; M=9; M=7 dtype=fp16");
+  EXPECT_EQ(declared.unclear, "");
+}
+
+TEST(DeclaredShapes, AnItemThatIsNotOneShapeIsRefused) {
+  for (const std::string item : {"- N=512, 1024", "- `N=1`, `N=2`", "- M=N=4096", "- M=4,096",
+                                 "- N from 1 to 8", "- N=1 (causal)\n- N=1 (full)"}) {
+    EXPECT_NE(declared_shapes("## Shapes\n" + item).unclear, "") << item;
+  }
+}
+
+TEST(DeclaredShapes, EachNeedsAMeasurementOfItsOwn) {
+  EXPECT_EQ(unmeasured_shapes({"512", "4096"}, {"M=512 N=4096"}), Strings{"4096"});
+  EXPECT_EQ(unmeasured_shapes({"512", "4096"}, {"M=512 N=4096", "M=512 N=1"}), Strings{});
 }
 
 TEST(DeclaredShapes, MatchHoweverTheBenchmarkSpellsThem) {
@@ -245,6 +259,8 @@ TEST(DeclaredShapes, MatchHoweverTheBenchmarkSpellsThem) {
     EXPECT_FALSE(is_same_shape(declared, "BM_gemm/M:5120/N:64")) << declared;
   }
   EXPECT_TRUE(is_same_shape("M=512 N=64 dtype=fp16", "test_gemm[fp16-512-64]"));
+  EXPECT_TRUE(is_same_shape("N=64 M=512", "gemm_m512_n64"));
+  EXPECT_FALSE(is_same_shape("M=64 N=512", "test_gemm[64-512] N=64 M=512"));
   EXPECT_FALSE(is_same_shape("M=512 N=512", "test_gemm[512-64]"));
 }
 

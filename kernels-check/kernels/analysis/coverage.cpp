@@ -55,7 +55,9 @@ void check_empty_project(const ProjectRevision& head, const BaseRevisions& bases
            std::ranges::none_of(base.project().units, is_deleted);
   };
   const bool is_explained = !head.project().errors.empty() && head.project().error_scope != ErrorScope::none;
-  const bool is_only_for_python = head.settings().triton && cuda_sources({}, head.tree()).empty();
+  KernelsSettings without_paths;
+  without_paths.exclude = head.settings().exclude;
+  const bool is_only_for_python = head.settings().triton && cuda_sources(without_paths, head.tree()).empty();
   if (!is_explained && !is_only_for_python && std::ranges::all_of(bases, is_suspicious)) {
     findings.add(Finding{.code = "kernels/no-sources",
                          .message = "the policy leads to no CUDA source, so nothing was checked",

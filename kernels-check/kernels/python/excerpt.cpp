@@ -9,12 +9,13 @@ DottedName without_first(const DottedName& name) {
 
 }  // namespace
 
-Excerpt::Excerpt(const Files& files, const std::vector<Definition>& definitions, Filter keeps)
+Excerpt::Excerpt(const Files& files, const Needs& needs, Filter keeps)
     : files_(files), keeps_(std::move(keeps)) {
-  for (const auto& [file, name] : definitions) {
+  for (const auto& [file, name] : needs.definitions) {
     add_file(file);
     pending_.emplace_back(file, split(name, '.'));
   }
+  std::ranges::for_each(needs.imports, [this](auto& one) { follow(one.first, one.second, DottedName{}); });
   std::set<Use> done;
   while (!pending_.empty()) {
     const auto [use, is_new] = done.insert(std::move(pending_.back()));
@@ -25,7 +26,6 @@ Excerpt::Excerpt(const Files& files, const std::vector<Definition>& definitions,
   }
   list_lines();
   add_data_files();
-  digest_ = compute_digest();
 }
 
 void Excerpt::add_file(const std::string& file) {
@@ -72,7 +72,7 @@ void Excerpt::add_statement(const std::string& file, size_t index) {
     return;
   }
   parts_[file].try_emplace(index);
-  const std::vector<DottedName> used = statement.names_used();
+  const std::vector<DottedName>& used = statement.names_used();
   std::ranges::for_each(used, [&](const DottedName& name) { pending_.emplace_back(file, name); });
   for (const Import& one :
        statement.kind == Statement::Kind::other ? statement.imports() : std::vector<Import>()) {
@@ -114,6 +114,9 @@ void Excerpt::follow(const std::string& file, const Import& import,
   stem.resize(stem.size() - (stem.ends_with('/') ? 1 : 0));
   if (const std::string imported = files_.file_of(stem); !imported.empty()) {
     add_file(imported);
+    if (import.member == "*") {
+      pending_.emplace_back(imported, DottedName{"__all__"});
+    }
   }
   // A plain `import a.b` binds a.
   if (import.member.empty() && import.alias.empty()) {
@@ -141,8 +144,9 @@ void Excerpt::follow(const std::string& file, const Import& import,
 void Excerpt::list_lines() {
   for (const auto& [file, part] : parts_) {
     for (const auto& [index, imports] : part) {
-      for (const Line& line : files_.module(file).statements()[index].lines) {
-        if (imports_of(line).empty() && !line.is_docstring()) {
+      const Statement& statement = files_.module(file).statements()[index];
+      for (const Line& line : statement.lines) {
+        if (!line.is_docstring() && (statement.imports().empty() || imports_of(line).empty())) {
           lines_.push_back({file, &line});
         }
       }
@@ -152,8 +156,12 @@ void Excerpt::list_lines() {
 
 /// Autotune configs are sometimes read from a file beside the module.
 void Excerpt::add_data_files() {
-  if (std::ranges::none_of(lines_,
-                           [](const FileLine& one) { return includes(one.line->tokens, "__file__"); })) {
+  const auto may_name_file = [this](const auto& part) {
+    return contains(files_.read(part.first), "__file__");
+  };
+  if (std::ranges::none_of(parts_, may_name_file) || std::ranges::none_of(lines_, [](const FileLine& one) {
+        return includes(one.line->tokens, "__file__");
+      })) {
     return;
   }
   Names names;
@@ -229,7 +237,11 @@ std::map<std::string, std::string> Excerpt::texts() const {
         write(first, concat(first.indentation(), "pass"));
       }
     }
-    text += '\n';
+    // A name that has been left out must not be exported.
+    const auto is_needed = [&kept = part](size_t index) { return kept.contains(index); };
+    text += std::ranges::any_of(files_.module(file).statements_for("__all__"), is_needed)
+                ? "\n__all__ = list(globals().keys() & __all__)"
+                : "\n";
   }
   std::ranges::for_each(data_files_, [&](const std::string& path) { texts[path] = files_.read(path); });
   return texts;

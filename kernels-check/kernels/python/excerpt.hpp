@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/hash.hpp"
+#include "base/lazy.hpp"
 #include "kernels/python/files.hpp"
 
 namespace gatehouse::kernels::python {
@@ -16,22 +17,27 @@ class Excerpt {
     const Line* line;
   };
 
+  /// What it starts from. An import is given with the file that has it.
+  struct Needs {
+    std::vector<Definition> definitions{};
+    std::vector<std::pair<std::string, Import>> imports{};
+  };
   using Filter = std::function<bool(const std::string& file, const Statement&)>;
 
   /// `files` must outlive it. An excerpt from which `keeps` has left something out cannot be imported.
   Excerpt(
-      const Files& files, const std::vector<Definition>& definitions,
-      Filter keeps = [](auto&, auto&) { return true; });
+      const Files& files, const Needs& needs, Filter keeps = [](auto&, auto&) { return true; });
   Excerpt(const Excerpt&) = delete;
   Excerpt& operator=(const Excerpt&) = delete;
 
   /// Comments, docstrings and layout do not change it.
-  const Digest& digest() const { return digest_; }
+  const Digest& digest() const { return *digest_; }
   /// Without imports and docstrings. Excerpts with the same digest have the same number of them.
   const std::vector<FileLine>& lines() const { return lines_; }
   /// The position in lines() of the one that spans this line of a file.
   std::optional<size_t> position_of(std::string_view file, size_t line) const;
   bool has_file(const std::string& path) const { return parts_.contains(path) || data_files_.contains(path); }
+  const Paths& data_files() const { return data_files_; }
   /// The folder of each of the project's top-level modules that it imports.
   const std::map<std::string, std::string>& roots() const { return roots_; }
   /// Whether it imports this top-level module from outside the project.
@@ -65,7 +71,7 @@ class Excerpt {
   std::map<std::string, std::string> roots_;
   Names outside_modules_;
   std::vector<FileLine> lines_;
-  Digest digest_;
+  Lazy<Digest> digest_{[this] { return compute_digest(); }};
 };
 
 }  // namespace gatehouse::kernels::python

@@ -60,6 +60,13 @@ std::optional<std::string> Files::root_for(const Import& import, const std::stri
       break;
     }
   }
+  // The importer may have put any folder on the search path.
+  for (const std::string_view folder :
+       contains(read(importer), "sys.path") ? folders_ : std::set<std::string_view>()) {
+    if (paths_.contains(concat(folder, name, ".py")) && !paths_.contains(concat(folder, "__init__.py"))) {
+      return std::string(folder);
+    }
+  }
   const auto [first, last] = package_roots_.equal_range(name);
   const auto nearest = std::ranges::max_element(
       first, last, {}, [&importer](const auto& entry) { return shared_folder_size(entry.second, importer); });

@@ -8,7 +8,8 @@ bool is_name_byte(char c) {
 }
 
 int bracket_step(std::string_view token) {
-  return is_one_of(token, "( [ {") ? 1 : is_one_of(token, ") ] }") ? -1 : 0;
+  const char c = token.front();
+  return c == '(' || c == '[' || c == '{' ? 1 : c == ')' || c == ']' || c == '}' ? -1 : 0;
 }
 
 /// `rest` starts with a quotation mark.
@@ -26,13 +27,19 @@ size_t string_size(std::string_view rest) {
 }
 
 size_t token_size(std::string_view rest) {
-  const auto word = static_cast<size_t>(std::ranges::find_if_not(rest, is_name_byte) - rest.begin());
-  const bool is_prefix = word == 0 || is_one_of(lower(rest.substr(0, word)), "r b f u t rb br fr rf tr rt");
-  if (word < rest.size() && (rest[word] == '"' || rest[word] == '\'') && is_prefix) {
+  size_t word = 0;
+  while (word < rest.size() && is_name_byte(rest[word])) {
+    ++word;
+  }
+  if (word < rest.size() && (rest[word] == '"' || rest[word] == '\'') &&
+      (word == 0 || is_one_of(lower(rest.substr(0, word)), "r b f u t rb br fr rf tr rt"))) {
     return word + string_size(rest.substr(word));
   }
   if (word > 0) {
     return word;
+  }
+  if (bracket_step(rest) != 0 || rest.front() == ',' || rest.front() == '.') {
+    return 1;
   }
   const size_t size = is_one_of(rest.substr(0, 2), "** // << >> ->") ? 2 : 1;
   const bool takes_equals =
@@ -64,6 +71,31 @@ void add_targets(Tokens targets, Names& names) {
 /// The tokens after the first, up to `end`.
 Tokens tokens_until(Tokens tokens, std::string_view end) {
   return {tokens.begin() + 1, std::find(tokens.begin() + 1, tokens.end(), end)};
+}
+
+/// The lambda at the start of `tokens`.
+Tokens lambda_at(Tokens tokens) {
+  size_t size = tokens_until(tokens, ":").size() + 1;
+  for (int depth = 0; size < tokens.size(); ++size) {
+    depth += bracket_step(tokens[size]);
+    if (depth < 0 || (depth == 0 && tokens[size] == ",")) {
+      break;
+    }
+  }
+  return tokens.first(size);
+}
+
+/// The words between the braces of an f-string.
+std::vector<DottedName> names_in_fields(std::string_view string) {
+  std::vector<DottedName> names;
+  const Views fields =
+      contains(lower(string.substr(0, string.find_first_of("\"'"))), "f") ? split(string, '{') : Views{};
+  for (size_t i = 1; i < fields.size(); ++i) {
+    for (const std::string_view word : runs_of(fields[i].substr(0, fields[i].find('}')), is_name_byte)) {
+      names.push_back({word});
+    }
+  }
+  return names;
 }
 
 }  // namespace
@@ -104,10 +136,15 @@ std::vector<Line> lines_of(std::string_view source) {
       ++at;
     } else {
       if (!std::exchange(is_open, true)) {
-        std::erase_if(indents, [&](size_t indent) { return indent >= at - line_start; });
+        // Python refuses a line that goes back to no earlier indentation, so it must not look like one that
+        // does.
+        const size_t indent = at - line_start;
+        if (includes(indents, indent)) {
+          std::erase_if(indents, [indent](size_t other) { return other >= indent; });
+        }
         lines.push_back(
             {.tokens = {}, .text = source.substr(line_start), .first = number, .depth = indents.size()});
-        indents.push_back(at - line_start);
+        indents.push_back(indent);
       }
       Line& line = lines.back();
       const std::string_view token = line.tokens.emplace_back(rest.substr(0, token_size(rest)));
@@ -184,7 +221,7 @@ Names assigned_names(const Line& line) {
     for (size_t i = 1; i + 1 < part.size(); ++i) {
       if (part[i] == "as" || part[i] == ":=") {
         names.insert(part[part[i] == "as" ? i + 1 : i - 1]);
-      } else if (is_one_of(part[i], "+= -= *= /= //= %= **= |= &= ^= <<= >>=")) {
+      } else if (part[i].ends_with('=') && is_one_of(part[i], "+= -= *= /= //= %= **= |= &= ^= <<= >>=")) {
         names.insert(part.front());
       }
     }
@@ -193,27 +230,38 @@ Names assigned_names(const Line& line) {
 }
 
 std::vector<DottedName> names_read(Tokens tokens) {
-  Names own;
+  // The variables of each lambda and comprehension, and the tokens in which they are visible.
+  std::vector<std::pair<Names, Tokens>> scopes;
+  std::vector<size_t> open_brackets;
   std::vector<DottedName> names;
   for (size_t i = 0; i < tokens.size(); ++i) {
     const std::string_view token = tokens[i];
     const std::string_view before = i > 0 ? tokens[i - 1] : "";
     const bool is_keyword_argument =
         (before == "(" || before == ",") && i + 1 < tokens.size() && tokens[i + 1] == "=";
-    if (token == "lambda" || (token == "for" && i > 0)) {
+    if (bracket_step(token) > 0) {
+      open_brackets.push_back(i);
+    } else if (bracket_step(token) < 0 && !open_brackets.empty()) {
+      open_brackets.pop_back();
+    } else if (token == "lambda" || (token == "for" && !open_brackets.empty())) {
+      const Tokens around =
+          open_brackets.empty() ? tokens : inside_brackets(tokens.subspan(open_brackets.back()));
+      auto& [own, extent] =
+          scopes.emplace_back(Names{}, token == "for" ? around : lambda_at(tokens.subspan(i)));
       add_targets(tokens_until(tokens.subspan(i), token == "for" ? "in" : ":"), own);
-    } else if (is_string(token) && contains(lower(token.substr(0, token.find_first_of("\"'"))), "f")) {
-      const Views fields = split(token, '{');
-      for (const std::string_view field : std::span(fields).subspan(1)) {
-        for (const std::string_view word : runs_of(field.substr(0, field.find('}')), is_name_byte)) {
-          names.push_back({word});
-        }
-      }
+    } else if (is_string(token)) {
+      append(names, names_in_fields(token));
     } else if (is_name(token) && before != "." && !is_keyword_argument) {
       names.push_back(dotted_name_at(tokens.subspan(i)));
     }
   }
-  std::erase_if(names, [&own](const DottedName& name) { return own.contains(name.front()); });
+  for (const auto& scope : scopes) {
+    std::erase_if(names, [&scope](const DottedName& name) {
+      const auto& [own, extent] = scope;
+      return own.contains(name.front()) && !extent.empty() && name.front().data() >= extent.front().data() &&
+             name.front().data() < extent.back().data() + extent.back().size();
+    });
+  }
   return names;
 }
 

@@ -6,6 +6,16 @@ namespace {
 /// Python allows no more. The limit keeps a damaged file from overflowing the stack.
 constexpr size_t max_depth = 100;
 
+Views declared_globals(std::span<const Line> lines) {
+  Views names;
+  for (const Line& line : lines) {
+    if (line.tokens.front() == "global") {
+      append(names, filtered<Views>(Tokens(line.tokens).subspan(1), is_name));
+    }
+  }
+  return names;
+}
+
 /// `locals` are the variables of the functions around `lines`.
 void add_names_used(std::span<const Line> lines, const Names& locals, std::vector<DottedName>& used) {
   const auto add = [&used](Tokens tokens, const Names& hidden) {
@@ -22,10 +32,7 @@ void add_names_used(std::span<const Line> lines, const Names& locals, std::vecto
     const std::span<const Line> body = block_at(lines).subspan(1);
     Names inner = locals;
     std::ranges::for_each(body, [&inner](const Line& one) { inner.merge(assigned_names(one)); });
-    for (const Line& one : body) {
-      std::erase_if(
-          inner, [&one](auto name) { return one.tokens.front() == "global" && includes(one.tokens, name); });
-    }
+    std::ranges::for_each(declared_globals(body), [&inner](std::string_view name) { inner.erase(name); });
     for (const Tokens parameter : parameters_of(line)) {
       inner.insert(parameter.front());
       add(parameter.subspan(1), locals);
@@ -58,16 +65,23 @@ std::span<const Line> block_at(std::span<const Line> lines) {
   return {lines.begin(), std::find_if(lines.begin() + 1, lines.end(), is_outside)};
 }
 
-std::vector<DottedName> Statement::names_used() const {
-  std::vector<DottedName> used;
-  add_names_used(lines, {}, used);
-  return used;
+const std::vector<DottedName>& Statement::names_used() const {
+  if (!known_names) {
+    std::vector<DottedName> used;
+    add_names_used(lines, {}, used);
+    const std::set<DottedName> distinct(used.begin(), used.end());
+    known_names.emplace(distinct.begin(), distinct.end());
+  }
+  return *known_names;
 }
 
-std::vector<Import> Statement::imports() const {
-  std::vector<Import> all;
-  std::ranges::for_each(lines, [&all](const Line& line) { append(all, imports_of(line)); });
-  return all;
+const std::vector<Import>& Statement::imports() const {
+  if (!known_imports) {
+    std::vector<Import> all;
+    std::ranges::for_each(lines, [&all](const Line& line) { append(all, imports_of(line)); });
+    known_imports = std::move(all);
+  }
+  return *known_imports;
 }
 
 Module::Module(std::string_view source) : lines_(lines_of(source)) {
@@ -115,7 +129,14 @@ void Module::add_names(size_t statement) {
     if (dotted_name_at(line.tokens).size() > 1 && variables_.contains(line.tokens.front())) {
       by_name_[line.tokens.front()].insert(statement);
     }
-    lines = lines.subspan(line.defined_name().empty() ? 1 : block_at(lines).size());
+    // A call of a function that sets them.
+    for (auto [set, end] = globals_.equal_range(line.tokens.front()); set != end; ++set) {
+      by_name_[set->second].insert(statement);
+    }
+    const std::span<const Line> block = line.defined_name().empty() ? lines.first(1) : block_at(lines);
+    std::ranges::for_each(declared_globals(block),
+                          [&](auto name) { globals_.emplace(line.defined_name(), name); });
+    lines = lines.subspan(block.size());
   }
 }
 

@@ -20,9 +20,13 @@ struct Statement {
   size_t first_branch = 0;
 
   /// The names that it takes from its module, also inside its functions.
-  std::vector<DottedName> names_used() const;
+  const std::vector<DottedName>& names_used() const;
   /// Those inside its functions too.
-  std::vector<Import> imports() const;
+  const std::vector<Import>& imports() const;
+
+  /// Each is worked out on first use.
+  mutable std::optional<std::vector<DottedName>> known_names{};
+  mutable std::optional<std::vector<Import>> known_imports{};
 };
 
 /// The lines of the block that the first of `lines` starts, with that line.
@@ -54,6 +58,8 @@ class Module {
   std::map<std::string_view, std::set<size_t>> by_name_;
   /// The names that are bound by something other than an import.
   Names variables_;
+  /// For each function, the names that it declares `global`.
+  std::multimap<std::string_view, std::string_view> globals_;
 };
 
 }  // namespace gatehouse::kernels::python

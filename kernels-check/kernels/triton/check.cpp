@@ -58,6 +58,9 @@ void Check::run(const Policy& policy, size_t processes, std::optional<std::chron
   size_t position = 0;
   std::erase_if(planned_,
                 [&](auto& one) { return one.excerpt != nullptr && position++ % shard.count != shard.index; });
+  if (std::ranges::none_of(planned_, [](const PlannedKernel& one) { return one.base_excerpts.empty(); })) {
+    std::erase_if(planned_, [](const PlannedKernel& one) { return one.excerpt == nullptr; });
+  }
   try {
     compile(processes, time_budget);
   } catch (const MissingPrerequisite& missing) {
@@ -116,7 +119,7 @@ void Check::check_kernel(const PlannedKernel& kernel) {
       continue;
     }
     for (const KernelFinding& finding :
-         explain_failures(kernel, target, sides_->head, head_.settings(), hides_edit)) {
+         explain_failures(kernel, target, *sides_, head_.settings(), hides_edit)) {
       findings_.add(finding, {target.architecture});
       has_compiled_all_ = false;
       if (!finding.is_error()) {
@@ -133,7 +136,12 @@ CompileTask* Check::task_for(const PlannedKernel& kernel, const Architecture& ar
                              const std::vector<Job>& jobs) {
   const python::Definition& definition = kernel.definition;
   const std::vector<const Launch*> own = sides_->head.launches_of(definition);
-  CompileResult result{.succeeded = jobs.empty() || compiled_variants(jobs) > 0};
+  // If no launch fits the base, the kernel counts as new.
+  const auto does_not_fit = [](const Job& job) {
+    const auto& failure = job.variants.value().front().failure;
+    return failure && failure->kind == CompileFailure::Kind::outdated;
+  };
+  CompileResult result{.succeeded = std::ranges::all_of(jobs, does_not_fit) || compiled_variants(jobs) > 0};
   for (const Job& job : jobs) {
     const auto same = std::ranges::find(own, job.launch->arguments, &Launch::arguments);
     const std::string launch = same != own.end() ? concat("line ", (*same)->line)

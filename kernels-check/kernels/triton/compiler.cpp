@@ -69,7 +69,8 @@ JsonArray write_jobs(const std::vector<Job*>& jobs, const fs::path& folder) {
     append(request, {{"sources", sources},
                      {"roots", JsonObject(job->excerpt->roots().begin(), job->excerpt->roots().end())},
                      {"kernel", concat(job->launch->kernel.file, ':', job->launch->kernel.name)},
-                     {"launch", job->launch->arguments}});
+                     {"launch", job->launch->arguments},
+                     {"may_have_more", job->may_have_more}});
     requests.emplace_back(request);
   }
   return requests;
@@ -119,7 +120,7 @@ Digest Compiler::key_of(const Job& job) const {
       .add(job.launch->kernel.file)
       .add(job.launch->kernel.name)
       .add(job.launch->arguments)
-      .add(concat(job.architecture.number));
+      .add(concat(job.architecture.number, job.may_have_more ? "+" : ""));
   // The code may read any variable whose name it has in quotes.
   for (const std::string_view name : job.excerpt->strings()) {
     hasher.add(environment_.get(name).value_or(""));

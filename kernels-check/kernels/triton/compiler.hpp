@@ -58,6 +58,8 @@ struct Job {
   const python::Excerpt* excerpt = nullptr;
   const Launch* launch = nullptr;
   Architecture architecture;
+  /// Arguments for which the kernel has no parameter are left out.
+  bool may_have_more = false;
   /// Nothing until it has been run.
   std::optional<Variants> variants{};
   bool was_cached = false;

@@ -74,6 +74,13 @@ class UncompiledCode {
     for (const PlannedKernel& kernel : planned) {
       if (kernel.excerpt != nullptr) {
         add_used(*kernel.excerpt, nullptr);
+        // Its launches may be recorded under a name that an assignment gives it, as in `tuned =
+        // autotune(...)(k)`.
+        if (find_by(sides.head.functions_in(kernel.definition.file), kernel.definition,
+                    &GpuFunction::definition) == nullptr) {
+          std::ranges::for_each(kernel.excerpt->lines(),
+                                [this](const auto& one) { wrapped_.insert(one.line); });
+        }
       }
     }
     for (const std::string& path : files_with_gpu_functions(sides.head, python_filter(settings))) {
@@ -116,12 +123,14 @@ class UncompiledCode {
 
  private:
   bool has_launch(const GpuFunction& function) const {
-    return function.can_be_compiled() && !sides_.head.launches_of(function.definition).empty();
+    return function.can_be_compiled() && (!sides_.head.launches_of(function.definition).empty() ||
+                                          wrapped_.contains(&function.lines.front()));
   }
 
   bool has_caller(const GpuFunction& function) const {
     return std::ranges::any_of(sides_.head.files().paths(), [&](const std::string& path) {
-      return !digest_of_caller(sides_.head.files(), path, function.definition).empty();
+      return std::ranges::any_of(call_sites(sides_.head.files(), path, function.definition),
+                                 &CallSite::is_launch);
     });
   }
 
@@ -142,7 +151,9 @@ class UncompiledCode {
     };
     if (std::ranges::none_of(sides_.bases, is_same)) {
       changed_.push_back(&function);
-      add_used(code, &function);
+      if (function.can_be_compiled()) {
+        add_used(code, &function);
+      }
     }
   }
 
@@ -176,6 +187,7 @@ class UncompiledCode {
   std::vector<const GpuFunction*> changed_;
   /// The lines that a kernel of this change needs.
   LineSet used_;
+  LineSet wrapped_;
 };
 
 /// Adds the lines that the kernel's compiles have reached. False if some of them have not succeeded.

@@ -22,8 +22,8 @@ std::string_view language_of(const std::string& name) {
   return found != std::end(languages) ? found->second : "";
 }
 
-std::string_view language_of(const python::DottedName& decorator,
-                             const std::vector<python::Import>& imports) {
+std::string_view language_of(const python::DottedName& decorator, const python::Files& files,
+                             const std::string& path, const std::vector<python::Import>& imports) {
   if (decorator.empty()) {
     return "";
   }
@@ -37,11 +37,16 @@ std::string_view language_of(const python::DottedName& decorator,
       }
     }
   }
-  return language_of(join(decorator, "."));
+  const std::string_view language = language_of(join(decorator, "."));
+  // The project may pass Triton's decorator on from a module of its own.
+  const bool is_triton = language.empty() && decorator.back() == "jit" &&
+                         python::Excerpt(files, {{{path, join(decorator, ".")}}}).imports("triton");
+  return is_triton ? language_name : language;
 }
 
 void add_functions(const python::Statement& statement, const std::string& path,
-                   const std::vector<python::Import>& imports, std::vector<GpuFunction>& functions) {
+                   const std::function<std::string_view(const python::DottedName&)>& language_for,
+                   std::vector<GpuFunction>& functions) {
   // The classes and functions that the line lies in.
   std::vector<const Line*> scopes;
   std::string_view language;
@@ -51,7 +56,7 @@ void add_functions(const python::Statement& statement, const std::string& path,
     std::erase_if(scopes, [&line](const Line* scope) { return scope->depth >= line.depth; });
     const bool is_assignment = tokens.size() > 2 && tokens[1] == "=" && includes(tokens, "jit");
     if (language.empty() && (tokens.front() == "@" || is_assignment)) {
-      language = language_of(python::dotted_name_at(tokens.subspan(is_assignment ? 2 : 1)), imports);
+      language = language_for(python::dotted_name_at(tokens.subspan(is_assignment ? 2 : 1)));
     }
     if (!language.empty() && tokens.front() != "@") {
       const bool is_nested = std::ranges::any_of(scopes, &Line::starts_function);
@@ -71,24 +76,31 @@ void add_functions(const python::Statement& statement, const std::string& path,
 }  // namespace
 
 bool may_have_gpu_functions(std::string_view source) {
-  static const BytePattern package(R"(triton|\bcute\b|tilelang|\btvm\b|\btirx\b|\btile\b|helion|numba)");
-  static const BytePattern marker(R"(\b(?:jit|kernel|prim_func|macro|function)\b)");
-  return package.occurs_in(source) && marker.occurs_in(source);
+  static const BytePattern marker(
+      R"((?m)(?:^[ \t]*@|= *)(?:\w+\.)*(?:jit|kernel|prim_func|macro|function)\b[^.])");
+  static const BytePattern renamed(R"(\b(?:jit|kernel|prim_func) +as\b)");
+  return marker.occurs_in(source) || renamed.occurs_in(source);
 }
 
-std::vector<GpuFunction> gpu_functions_in(const python::Files& files, const std::string& path) {
-  std::vector<GpuFunction> functions;
-  if (!path.ends_with(".py") || !may_have_gpu_functions(files.read(path))) {
-    return functions;
+const std::vector<GpuFunction>& Sources::functions_in(const std::string& path) const {
+  const auto [known, is_new] = functions_.try_emplace(path);
+  if (is_new && path.ends_with(".py") && may_have_gpu_functions(read(path))) {
+    const std::vector<python::Statement>& statements = module(path).statements();
+    std::vector<python::Import> imports;
+    std::ranges::for_each(statements,
+                          [&imports](const auto& statement) { append(imports, statement.imports()); });
+    for (const python::Statement& statement : statements) {
+      add_functions(
+          statement, path, [&](auto& decorator) { return language_of(decorator, *this, path, imports); },
+          known->second);
+    }
   }
-  const std::vector<python::Statement>& statements = files.module(path).statements();
-  std::vector<python::Import> imports;
-  std::ranges::for_each(statements,
-                        [&imports](const auto& statement) { append(imports, statement.imports()); });
-  for (const python::Statement& statement : statements) {
-    add_functions(statement, path, imports, functions);
-  }
-  return functions;
+  return known->second;
+}
+
+bool Sources::is_in_gpu_function(const std::string& path, const Line& line) const {
+  return std::ranges::any_of(functions_in(path),
+                             [&line](auto& one) { return python::has_line(one.lines, line); });
 }
 
 }  // namespace gatehouse::kernels::triton

@@ -21,9 +21,20 @@ struct GpuFunction {
   size_t line() const { return lines.front().first; }
 };
 
-/// A quick test, which is true of every file for which gpu_functions_in() has a result.
+/// A quick test, which is true of every file that has a GPU function.
 bool may_have_gpu_functions(std::string_view source);
-/// A name occurs twice if two branches define it.
-std::vector<GpuFunction> gpu_functions_in(const python::Files& files, const std::string& path);
+
+/// Python files, and the GPU functions in them.
+class Sources : public python::Files {
+ public:
+  using Files::Files;
+
+  /// A name occurs twice if two branches define it.
+  const std::vector<GpuFunction>& functions_in(const std::string& path) const;
+  bool is_in_gpu_function(const std::string& path, const python::Line& line) const;
+
+ private:
+  mutable std::map<std::string, std::vector<GpuFunction>> functions_;
+};
 
 }  // namespace gatehouse::kernels::triton

@@ -13,6 +13,10 @@ constexpr int format_version = 1;
 constexpr int max_nesting = 32;
 
 Json parse_object(std::string_view text, size_t line) {
+  if (text.starts_with("<<<<<<<")) {
+    throw LaunchError("the file has a merge conflict; keep the lines of both sides, and delete the markers",
+                      line);
+  }
   Json object = Json::parse(
       text,
       [line](int depth, auto, auto&) {

@@ -15,8 +15,8 @@ std::string launch_file(const KernelsSettings& settings);
 
 struct Launch {
   python::Definition kernel;
-  /// The file that made it, and digest_of_caller() at that time. A launch that was written by hand has
-  /// neither.
+  /// The file that made it, and the digest of its CallSite at that time. A launch that was written by hand
+  /// has neither.
   std::string caller{};
   std::string caller_digest{};
   /// If there are any, it is compiled only for these.

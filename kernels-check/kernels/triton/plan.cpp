@@ -1,6 +1,7 @@
 #include "kernels/triton/plan.hpp"
 
 #include "kernels/triton/callers.hpp"
+#include "policy/policy.hpp"
 
 namespace gatehouse::kernels::triton {
 namespace {
@@ -46,8 +47,11 @@ class Planner {
 
   std::vector<PlannedKernel> plan() const {
     std::set<python::Definition> kernels;
-    std::ranges::for_each(sides_.head.launches(),
-                          [&kernels](const Launch& one) { kernels.insert(one.kernel); });
+    const auto add = [&kernels](const Side& side) {
+      std::ranges::for_each(side.launches(), [&kernels](const Launch& one) { kernels.insert(one.kernel); });
+    };
+    add(sides_.head);
+    std::ranges::for_each(sides_.bases, add);
     const PathFilter filter = python_filter(settings_);
     std::vector<PlannedKernel> planned;
     for (const python::Definition& kernel : kernels) {
@@ -68,7 +72,7 @@ class Planner {
     const auto is_old = [&kernel](const Side& base) {
       return !base.defines(kernel) && !base.launches_of(kernel).empty();
     };
-    if (std::ranges::none_of(sides_.bases, is_old)) {
+    if (!sides_.head.launches_of(kernel).empty() && std::ranges::none_of(sides_.bases, is_old)) {
       findings_.add(Finding{
           .code = "kernels/unused",
           .message = concat("this launch fits no kernel, as ", kernel.file, " does not define ", kernel.name),
@@ -79,52 +83,9 @@ class Planner {
     }
   }
 
-  /// Reports the files that now launch the kernel in another way than was recorded. Returns whether the
-  /// change edits any such code.
-  bool check_callers(const python::Definition& kernel) const {
-    const LaunchList launches = sides_.head.launches_of(kernel);
-    Paths recorded;
-    std::ranges::for_each(launches, [&recorded](const Launch* launch) { recorded.insert(launch->caller); });
-    for (const Side& base : sides_.bases) {
-      std::ranges::for_each(base.launches_of(kernel),
-                            [&recorded](const Launch* launch) { recorded.insert(launch->caller); });
-    }
-    Paths callers = sides_.changed;
-    callers.insert(recorded.begin(), recorded.end());
-    bool has_edit = false;
-    for (const std::string& caller : callers) {
-      const std::string digest = digest_of_caller(sides_.head.files(), caller, kernel);
-      const auto is_same = [&](const Side& base) {
-        return digest_of_caller(base.files(), caller, kernel) == digest;
-      };
-      if (std::ranges::any_of(sides_.bases, is_same)) {
-        continue;
-      }
-      has_edit = true;
-      const auto is_current = [&](const Launch* one) {
-        return one->caller == caller && one->caller_digest == digest;
-      };
-      // Launches that are written by hand have no digest, so it is not known whether they were updated.
-      const bool is_updated_by_hand =
-          sides_.changed.contains(launch_file(settings_)) && recorded == Paths{""};
-      if (!digest.empty() && !is_updated_by_hand && std::ranges::none_of(launches, is_current)) {
-        const bool blocks = recorded.contains(caller);
-        findings_.add({Finding{.code = "kernels/outdated-launch",
-                               .message = concat("this file now chooses the constants for ", kernel.name,
-                                                 " in a way that no launch records"),
-                               .hint = concat("record them again with ", record_command, ", and commit ",
-                                              launch_file(settings_)),
-                               .path = caller,
-                               .level = blocks ? Level::error : Level::warn,
-                               .blocks = blocks},
-                       blocks ? KernelFinding::Kind::missing_prerequisite : KernelFinding::Kind::not_built});
-      }
-    }
-    return has_edit;
-  }
-
   std::optional<PlannedKernel> plan_kernel(const python::Definition& kernel) const {
-    const bool has_edited_caller = edits_python_ && check_callers(kernel);
+    const bool has_edited_caller =
+        !sides_.bases.empty() && check_call_sites(sides_, kernel, settings_, findings_);
     LaunchList launches = sides_.head.launches_of(kernel);
     LaunchList all = launches;
     std::ranges::for_each(sides_.bases, [&](const Side& base) { append(all, base.launches_of(kernel)); });
@@ -156,6 +117,12 @@ class Planner {
       for (size_t i = 0; i < bases.size(); ++i) {
         target.bases.push_back(
             jobs_for(*planned.base_excerpts[i], launches_at(*bases[i], planned, launches), architecture));
+        // The head's launch may give a parameter that the change adds.
+        const bool has_fewer = parameters_of(bases[i]->files(), kernel).size() <
+                               parameters_of(sides_.head.files(), kernel).size();
+        std::ranges::for_each(target.bases.back(), [&](Job& job) {
+          job.may_have_more = has_fewer && includes(launches, job.launch);
+        });
       }
     }
     return planned;
@@ -165,7 +132,7 @@ class Planner {
   LaunchList launches_at(const Side& base, const PlannedKernel& kernel, const LaunchList& launches) const {
     const LaunchList own = base.launches_of(kernel.definition);
     // Recording what the project has always done brings in no spill.
-    if (own.empty() || !edits_python_) {
+    if (own.empty() || !edits_code_) {
       return launches;
     }
     return kernel.is_changed ? own : without(own, sides_.head.launches_of(kernel.definition));
@@ -190,8 +157,10 @@ class Planner {
   const KernelsSettings& settings_;
   FindingCollector& findings_;
   Architectures architectures_;
-  bool edits_python_ =
-      std::ranges::any_of(sides_.changed, [](const std::string& path) { return path.ends_with(".py"); });
+  bool edits_code_ = std::ranges::any_of(sides_.changed, [this](const std::string& path) {
+    return path.ends_with(".py") || (is_one_of(extension_of(path), "json yaml yml toml") &&
+                                     path != launch_file(settings_) && path != policy_file_name);
+  });
 };
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 #include "kernels/findings.hpp"
 #include "kernels/triton/compiler.hpp"
-#include "kernels/triton/side.hpp"
+#include "kernels/triton/outdated.hpp"
 
 namespace gatehouse::kernels::triton {
 
@@ -33,8 +33,5 @@ std::vector<PlannedKernel> plan_kernels(const Sides& sides, const ProjectRevisio
 
 /// Those that this run compiles for.
 Architectures wanted_architectures(const Context& context, const KernelsSettings& settings);
-
-constexpr std::string_view record_command =
-    "`kernels-check --record -- COMMAND`, where COMMAND launches the kernel, as `pytest` may";
 
 }  // namespace gatehouse::kernels::triton

@@ -8,10 +8,18 @@
 namespace gatehouse::kernels::triton {
 namespace {
 
-/// What the processes of the command have written.
+/// A launch that a process of the command has made, or one of the file that still fits its kernel.
+struct Observation {
+  Launch launch;
+  /// Equal for the launches that Triton compiles only once.
+  std::string key;
+  bool is_new = false;
+  /// The project's files and lines that led to it, with the innermost first.
+  std::vector<std::pair<std::string, size_t>> stack{};
+};
+
 struct Observations {
-  /// By kernel, caller and what Triton compiles for.
-  std::map<std::tuple<python::Definition, std::string, std::string>, std::pair<bool, Launch>> launches;
+  std::vector<Observation> launches;
   Paths problems;
   bool has_gpu = false;
 
@@ -21,13 +29,10 @@ struct Observations {
     if (entry["problem"]) {
       problems.insert(entry["problem"].text());
     } else if (entry["launch"]) {
-      const std::pair candidate(!entry["is_old"], Launch::parse(entry["launch"].text()));
-      const Launch& launch = candidate.second;
-      // The file should change as little as possible, and not depend on which process was first.
-      auto& kept =
-          launches.try_emplace({launch.kernel, launch.caller, entry["key"].text()}, candidate).first->second;
-      if (std::tie(candidate.first, launch.arguments) < std::tie(kept.first, kept.second.arguments)) {
-        kept = candidate;
+      Observation& seen = launches.emplace_back(
+          Observation{Launch::parse(entry["launch"].text()), entry["key"].text(), !entry["is_old"]});
+      for (const JsonValue& frame : entry["stack"].items()) {
+        seen.stack.emplace_back(frame["file"].text(), frame["line"].number().value_or(0));
       }
     }
   }
@@ -90,8 +95,11 @@ class Recorder {
     const Architecture architecture = wanted_architectures(session_.context, settings_).back();
     JsonObject request = describe_gpu(architecture);
     JsonArray current;
-    for (const Launch& launch : old_) {
-      if (launch.caller.empty() || launch.caller_digest == digest_of(launch)) {
+    for (Launch launch : old_) {
+      const auto& sites = sites_in(launch.caller, launch.kernel, true);
+      if (const CallSite* site = find_by(sites, launch.caller_digest, &CallSite::digest);
+          site != nullptr || launch.caller.empty()) {
+        launch.caller = site != nullptr ? site->file : "";
         current.emplace_back(launch.text());
       }
     }
@@ -128,7 +136,7 @@ class Recorder {
   }
 
  private:
-  python::Files working_files() {
+  Sources working_files() {
     const Strings paths = git::working_paths(session_.repository);
     return {Paths(paths.begin(), paths.end()), [this](const std::string& path) -> std::string_view {
               const auto known = texts_.find(path);
@@ -137,33 +145,66 @@ class Recorder {
             }};
   }
 
-  const std::string& digest_of(const Launch& launch) {
-    const std::pair key(launch.kernel, launch.caller);
-    const auto known = digests_.find(key);
-    return known != digests_.end() ? known->second
-                                   : digests_[key] = digest_of_caller(files_, launch.caller, launch.kernel);
+  /// `may_have_moved` says that the file is known to have had one.
+  const std::vector<CallSite>& sites_in(const std::string& file, const python::Definition& kernel,
+                                        bool may_have_moved) {
+    const auto [known, is_new] = sites_.try_emplace({kernel, file, may_have_moved});
+    if (is_new) {
+      known->second =
+          may_have_moved ? call_sites(files_, {}, {file}, kernel) : call_sites(files_, file, kernel);
+    }
+    return known->second;
+  }
+
+  void set_caller(Observation& seen) {
+    for (const auto& [file, line] : seen.stack) {
+      for (const CallSite& site : sites_in(file, seen.launch.kernel, false)) {
+        const auto lines = site.is_launch ? std::span(site.line, 1) : site.statement->lines;
+        if (lines.front().first <= line && line <= lines.back().last) {
+          seen.launch.caller = file;
+          seen.launch.caller_digest = site.digest;
+          return;
+        }
+      }
+    }
+  }
+
+  Launches distinct_launches(std::vector<Observation> all) {
+    const PathFilter filter = python_filter(settings_);
+    // The file should change as little as possible, and not depend on which process was first.
+    std::ranges::sort(all, {},
+                      [](const Observation& one) { return std::tie(one.is_new, one.launch.arguments); });
+    std::set<std::tuple<python::Definition, std::string, Architectures, std::string>> known;
+    Launches launches;
+    for (Observation& seen : all) {
+      Launch& launch = seen.launch;
+      if (seen.is_new) {
+        set_caller(seen);
+        launch.architectures = parse_architectures(session_.context.architectures);
+      }
+      const bool is_by_hand = !seen.is_new && launch.caller.empty();
+      if (files_.line_of(launch.kernel) > 0 && filter.selects(launch.kernel.file) &&
+          (known.emplace(launch.kernel, launch.caller_digest, launch.architectures, seen.key).second ||
+           is_by_hand)) {
+        launches.push_back(launch);
+      }
+    }
+    return launches;
   }
 
   /// The kernels that were seen keep only those of their old launches that still fit.
   void save(const Observations& seen, Recording& recording) {
-    const PathFilter filter = python_filter(settings_);
-    Launches launches;
+    Launches launches = distinct_launches(seen.launches);
     std::set<python::Definition> kernels;
-    for (auto [key, entry] : seen.launches) {
-      auto& [is_new, launch] = entry;
-      if (files_.line_of(launch.kernel) > 0 && filter.selects(launch.kernel.file)) {
-        launch.caller_digest = is_new ? digest_of(launch) : launch.caller_digest;
-        launch.caller = launch.caller_digest.empty() ? "" : launch.caller;
-        kernels.insert(launch.kernel);
-        launches.push_back(launch);
-      }
-    }
+    std::ranges::for_each(launches, [&kernels](const Launch& launch) { kernels.insert(launch.kernel); });
     recording.has_launches = !kernels.empty();
     if (!recording.has_launches) {
       recording.messages.emplace_back(
-          "The command launched no Triton kernel of this repository, so nothing was recorded. It has to "
-          "import the "
-          "kernels from this checkout, and to keep the variable PYTHONPATH.");
+          !seen.problems.empty()
+              ? "Nothing was recorded."
+              : "The command launched no Triton kernel of this repository, so nothing was recorded. It has "
+                "to "
+                "import the kernels from this checkout, and to keep the variable PYTHONPATH.");
       return;
     }
     std::ranges::copy_if(old_, std::back_inserter(launches), [&](const Launch& one) {
@@ -181,10 +222,14 @@ class Recorder {
     if (after.size() > max_launch_file_bytes) {
       throw Blocked(name_ + " would be larger than 16 MiB; record a command that makes fewer launches");
     }
+    const std::string launched = concat("The command launched ", pluralize(kernels.size(), "kernel"), ". ");
+    if (after == before) {
+      recording.messages.push_back(concat(launched, name_, " has all of those launches already."));
+      return;
+    }
     fs::create_directories((root_ / name_).parent_path());
     AtomicFile(root_ / name_, after).commit();
-    recording.messages.push_back(concat("The command launched ", pluralize(kernels.size(), "kernel"), ". In ",
-                                        name_, ", that has added ",
+    recording.messages.push_back(concat(launched, "In ", name_, ", that has added ",
                                         pluralize(count_missing(after, before), "line"), " and removed ",
                                         count_missing(before, after), ". Commit that file."));
   }
@@ -195,8 +240,8 @@ class Recorder {
   std::string name_ = launch_file(settings_);
   Launches old_;
   std::map<std::string, std::string> texts_;
-  python::Files files_ = working_files();
-  std::map<std::pair<python::Definition, std::string>, std::string> digests_;
+  Sources files_ = working_files();
+  std::map<std::tuple<python::Definition, std::string, bool>, std::vector<CallSite>> sites_;
 };
 
 }  // namespace

@@ -3,7 +3,7 @@
 namespace gatehouse::kernels::triton {
 namespace {
 
-python::Files files_of(const SourceTree& tree, const SourceTree& head) {
+Sources files_of(const SourceTree& tree, const SourceTree& head) {
   Paths paths;
   Strings to_load;
   const auto is_shared = [&tree, &head](const std::string& path) {
@@ -42,17 +42,12 @@ std::vector<const Launch*> Side::launches_of(const python::Definition& kernel) c
   return found;
 }
 
-const std::vector<GpuFunction>& Side::functions_in(const std::string& path) const {
-  const auto known = functions_.find(path);
-  return known != functions_.end() ? known->second : functions_[path] = gpu_functions_in(files_, path);
-}
-
 bool Side::defines(const python::Definition& definition) const {
   return files_.line_of(definition) > 0;
 }
 
 const python::Excerpt& Side::excerpt_of(const std::vector<python::Definition>& definitions) const {
-  return excerpts_.emplace_back(files_, definitions);
+  return excerpts_.emplace_back(files_, python::Excerpt::Needs{definitions});
 }
 
 const python::Excerpt& Side::gpu_code_of(const python::Definition& function) const {
@@ -65,7 +60,9 @@ const python::Excerpt& Side::gpu_code_of(const python::Definition& function) con
            (file == function.file || std::ranges::all_of(statement.lines, defines_nothing) ||
             std::ranges::any_of(functions_in(file), has_function));
   };
-  return excerpts_.emplace_back(files_, std::vector{function}, keeps);
+  // The methods of a class all need the whole class.
+  const python::Definition outermost{function.file, function.name.substr(0, function.name.find('.'))};
+  return gpu_code_.try_emplace(outermost, files_, python::Excerpt::Needs{{outermost}}, keeps).first->second;
 }
 
 Sides::Sides(const SourceTree& tree, const BaseRevisions& revisions, const KernelsSettings& settings)

@@ -16,12 +16,14 @@ class Side {
   Side(const Side&) = delete;
   Side& operator=(const Side&) = delete;
 
-  const python::Files& files() const { return files_; }
+  const Sources& files() const { return files_; }
   const Launches& launches() const { return launches_; }
   std::vector<const Launch*> launches_of(const python::Definition& kernel) const;
   /// Why the file of launches cannot be read.
   const std::optional<LaunchError>& launch_error() const { return launch_error_; }
-  const std::vector<GpuFunction>& functions_in(const std::string& path) const;
+  const std::vector<GpuFunction>& functions_in(const std::string& path) const {
+    return files_.functions_in(path);
+  }
   bool defines(const python::Definition& definition) const;
 
   /// All that compiling these needs. The result lives as long as this object.
@@ -31,10 +33,10 @@ class Side {
   const python::Excerpt& gpu_code_of(const python::Definition& function) const;
 
  private:
-  python::Files files_;
+  Sources files_;
   Launches launches_;
   std::optional<LaunchError> launch_error_;
-  mutable std::map<std::string, std::vector<GpuFunction>> functions_;
+  mutable std::map<python::Definition, python::Excerpt> gpu_code_;
   mutable std::list<python::Excerpt> excerpts_;
 };
 

@@ -49,6 +49,14 @@ bool is_old(const Job& job, const Variant& problem, const Target& target) {
   });
 }
 
+/// Whether the job's launch compiles for another architecture.
+bool compiles_elsewhere(const PlannedKernel& kernel, const Job& job) {
+  return std::ranges::any_of(kernel.targets, [&job](const Target& target) {
+    const Job* other = find_by(target.head, job.launch, &Job::launch);
+    return other != nullptr && other->variants && problems_of(*other).empty();
+  });
+}
+
 Finding describe(const Job& job, const Variant& problem, const Side& head, const KernelsSettings& settings) {
   const python::Definition& kernel = job.launch->kernel;
   Finding finding{
@@ -100,7 +108,7 @@ std::string exceeded_limit(const Variant& variant, const Architecture& architect
   return "";
 }
 
-KernelFindings explain_failures(const PlannedKernel& kernel, const Target& target, const Side& head,
+KernelFindings explain_failures(const PlannedKernel& kernel, const Target& target, const Sides& sides,
                                 const KernelsSettings& settings, bool hides_edit) {
   const auto kind_of = [](const Finding& finding) {
     const bool is_missing =
@@ -109,6 +117,7 @@ KernelFindings explain_failures(const PlannedKernel& kernel, const Target& targe
                                         : KernelFinding::Kind::other;
   };
   KernelFindings findings;
+  const Side& head = sides.head;
   const std::vector<const Launch*> own = head.launches_of(kernel.definition);
   for (const Job& job : target.head) {
     for (const Variant* problem : problems_of(job)) {
@@ -116,13 +125,24 @@ KernelFindings explain_failures(const PlannedKernel& kernel, const Target& targe
       if (finding.code == "kernels/outdated-launch" && !includes(own, job.launch)) {
         continue;
       }
-      if (finding.is_error() && is_old(job, *problem, target)) {
+      if (finding.is_error() && !kernel.is_changed && job.launch->caller.empty() &&
+          is_old(job, *problem, target)) {
+        finding.message =
+            concat("this launch of ", kernel.definition.name, " does not compile: ", finding.message);
+        finding.hint = "correct the launch, or limit it to some architectures with `arch`";
+        finding.path = launch_file(settings);
+        finding.line = job.launch->line;
+      } else if (finding.is_error() && is_old(job, *problem, target)) {
         finding.code = "kernels/already-broken";
         finding.message = concat("a launch of ", kernel.definition.name,
                                  " is not checked, as it fails at the base too: ", finding.message);
         finding.hint = "fix the kernel, correct the launch or limit its `arch`, or add the file to `exclude`";
         finding.level = hides_edit ? Level::error : Level::warn;
         finding.blocks = hides_edit;
+      }
+      if (finding.is_error() && finding.hint.empty() && compiles_elsewhere(kernel, job)) {
+        finding.hint = concat("if this launch is only for other GPUs, give it an `arch` on line ",
+                              job.launch->line, " of ", launch_file(settings));
       }
       findings.emplace_back(finding, kind_of(finding));
     }

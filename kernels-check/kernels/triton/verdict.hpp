@@ -9,7 +9,7 @@ std::string exceeded_limit(const Variant& variant, const Architecture& architect
 
 /// The findings about the head's compiles for one architecture, all of which must have run. `hides_edit` says
 /// that no launch of the changed kernel compiles for any architecture, so that an old error blocks.
-KernelFindings explain_failures(const PlannedKernel& kernel, const Target& target, const Side& head,
+KernelFindings explain_failures(const PlannedKernel& kernel, const Target& target, const Sides& sides,
                                 const KernelsSettings& settings, bool hides_edit);
 
 }  // namespace gatehouse::kernels::triton

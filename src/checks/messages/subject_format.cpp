@@ -43,29 +43,32 @@ ConventionalPrefix parse_conventional_prefix(std::string_view title) {
 }
 
 std::string type_of_change(std::string_view title, const Strings& own_types) {
-  static const std::pair<std::string_view, BytePattern> verbs[] = {
-      {"test", BytePattern(R"(^(?:add|fix)\w* (?:\S+ ){0,2}tests?\b)")},
+  // The first that matches decides. Each is tried on the title without its tags and its component.
+  static const std::pair<std::string_view, BytePattern> forms[] = {
+      {"", BytePattern(R"(^(?:revert|reapply|merge|fixup!|fixed[ -](?:point|size|length|width))(?:\s|$))")},
+      {"test", BytePattern(R"(^(?:add|fix)\w* (?:an? |the )?(?:\S+ )?tests?\b)")},
+      {"style", BytePattern(R"(^fix\w* (?:an? |the |some )?typos?\W*(?:\(#\d+\))?$)")},
       {"style",
        BytePattern(
-           R"(^fix\w* (?:\S+ ){0,2}(?:typos?|spelling|comments?|docs?|docstrings?|formatting|lint|style)\b)")},
-      {"fix", BytePattern(R"(^(?:(?:bug|hot)[ -]?)?fix(?:e[sd]|ing)?\b(?:[^-]|$))")},
+           R"(^(?:add|fix).*\b(?:spelling|comments?|docs?|docstrings?|readme|formatting|lint)\W*(?:\(#\d+\))?$)")},
       {"feat", BytePattern(R"(^(?:add(?:s|ed)?|implement(?:s|ed)?|introduce[sd]?|support)\b)")},
       {"refactor", BytePattern(R"(^refactor)")},
-      {"perf", BytePattern(R"(^(?:optimi[sz]e|speed up))")}};
+      {"perf", BytePattern(R"(^(?:optimi[sz]e|speed up))")},
+      {"fix", BytePattern(R"(^fix(?:ed|ing)\b|\b(?:bug|hot)?fix(?:es)?\b)")}};
+  static const BytePattern tag(R"((?i)^(?:\s*\[[^\]]*\])*?\s*\[(?:bug ?)?fix\])");
   static const BytePattern component(R"(^[\w./-]+: +)");
   std::string type = parse_conventional_prefix(title).type;
   if (is_one_of(type, "build chore ci docs feat fix perf refactor revert style test") ||
       is_one_of(type, lower(join(own_types, " ")))) {
     return type;
   }
-  const std::string text = lower(without_tags(title));
-  for (const auto& [meaning, verb] : verbs) {
-    if (verb.occurs_in(text) || verb.occurs_in(component.replace_all(text, ""))) {
-      return std::string(meaning);
-    }
+  if (tag.occurs_in(title) || is_one_of(type, "bugfix hotfix")) {
+    return "fix";
   }
-  static const BytePattern tag(R"((?i)^(?:\s*\[[^\]]*\])*?\s*\[(?:bug ?)?fix\])");
-  return tag.occurs_in(title) ? "fix" : type;
+  const std::string text = component.replace_all(lower(without_tags(title)), "");
+  const auto* form =
+      std::ranges::find_if(forms, [&text](const auto& one) { return one.second.occurs_in(text); });
+  return form != std::end(forms) ? std::string(form->first) : type;
 }
 
 }  // namespace gatehouse

@@ -20,12 +20,20 @@ std::string reason_for_no_proof(const Change& change, const git::Oid& start, con
   }
   // A feature branch may fix its own commits, and its tests cannot run on the base.
   bool has_fix = false;
+  bool has_declared_fix = false;
+  bool has_declared_feature = false;
   std::string feature;
+  // The newest commit comes first.
   for (const auto& [commit, message] : messages_between(*change.repository, start, *change.head)) {
     const std::string type = type_of_change(first_line(message), settings.types);
+    const bool is_declared = parse_conventional_prefix(first_line(message)).type == type;
     if (is_one_of(type, types)) {
       has_fix = true;
-    } else if (is_one_of(type, "feat refactor perf")) {
+      has_declared_fix |= is_declared;
+      // A plain "Add a bounds check" after a fix is more likely a part of it than a feature.
+      feature = has_declared_feature ? feature : "";
+    } else if (is_one_of(type, "feat refactor perf") && (is_declared || (has_fix && !has_declared_fix))) {
+      has_declared_feature |= is_declared;
       feature = concat("commit ", commit.abbreviated(), " is of the type ", type,
                        ", so a fix on this branch may be for its own code");
     }

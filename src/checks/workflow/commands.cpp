@@ -194,11 +194,8 @@ Event complete_event(const Checkout& checkout, const TaskStatus& status, Event e
     event.commit = checkout.change.head->hex;
     event.artifacts = status.current().artifacts;
     event.code = status.current().code;
-    const Strings recorded = status.task().recorded_shapes();
     event.shapes =
-        filtered<Strings>(status.task().shapes_in(*checkout.change.tree), [&](const std::string& shape) {
-          return event.kind == Event::Kind::submit && !includes(recorded, shape);
-        });
+        event.kind == Event::Kind::submit ? status.task().new_shapes_in(*checkout.change.tree) : Strings{};
   } else if (const Variant* parent = machine.default_parent(status.current().code);
              parent != nullptr && event.parent.empty()) {
     event.parent = parent->name;
@@ -300,7 +297,7 @@ Report record_event(const Checkout& checkout, const std::string& name, const Eve
     findings.push_back(std::move(*problem));
   }
   if (auto problem =
-          findings.empty() && is_submission ? task.check_content(*checkout.change.tree) : std::nullopt) {
+          findings.empty() && is_submission ? task.check_shapes(*checkout.change.tree) : std::nullopt) {
     findings.push_back(std::move(*problem));
   }
   Report report = findings.empty() && is_submission
@@ -310,11 +307,16 @@ Report record_event(const Checkout& checkout, const std::string& name, const Eve
   const bool is_recorded =
       findings.empty() && !could_not_run && (!is_submission || task.machine().should_record(event));
   if (!event.gates_passed()) {
-    findings.push_back({.code = "workflows/gate",
-                        .message = concat(event.stage, " has not passed, because a gate ",
-                                          could_not_run ? "did not run" : "failed",
-                                          is_recorded ? "; the results are recorded" : ""),
-                        .blocks = could_not_run});
+    findings.push_back(
+        {.code = "workflows/gate",
+         .message =
+             concat(event.stage, " has not passed, because a gate ", could_not_run ? "did not run" : "failed",
+                    is_recorded ? "; the results are recorded" : ""),
+         .hint =
+             could_not_run
+                 ? "a stage passes only on a machine where its gates run, whatever their `if-missing` says"
+                 : "",
+         .blocks = could_not_run});
   }
   if (is_recorded) {
     // The user may have switched branches while the gates were running.
@@ -324,6 +326,10 @@ Report record_event(const Checkout& checkout, const std::string& name, const Eve
     task.record(event);
     store.save(folder, task.ledger());
     status = status_at_head(checkout, task);
+    if (!event.shapes.empty()) {
+      findings.push_back(
+          note("workflows/shapes", "the benchmark will have to measure: " + join(event.shapes, "; ")));
+    }
   }
   const bool awaits_review =
       is_recorded && task.machine().under_review() != nullptr && task.machine().stage().name == event.stage;

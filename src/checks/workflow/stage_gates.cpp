@@ -1,6 +1,5 @@
 #include "checks/workflow/stage_gates.hpp"
 
-#include "checks/workflow/shapes.hpp"
 #include "gates/benchmark/speed_report.hpp"
 #include "gates/runner.hpp"
 #include "gates/tests/test_results.hpp"
@@ -40,24 +39,22 @@ void check_dropped_shapes(const Task& task, const Gate& gate, const SpeedData& s
 
 void check_declared_shapes(const Task& task, const git::Tree& tree, const Gate& gate, const SpeedData& speed,
                            Result& result) {
-  Strings declared = task.recorded_shapes();
-  add_missing(declared, task.shapes_in(tree));
+  Strings declared = task.recorded_shapes() + task.new_shapes_in(tree);
   if (declared.empty() && !task.workflow().shapes.empty()) {
     result.findings.push_back(task.no_shapes_finding());
   }
-  const std::vector<Pattern> ignored(gate.settings.benchmark->ignore.begin(),
-                                     gate.settings.benchmark->ignore.end());
-  for (const std::string& shape : declared) {
-    if (std::ranges::none_of(speed.shapes,
-                             [&shape](auto& measured) { return is_same_shape(shape, measured.name); }) &&
-        std::ranges::none_of(ignored,
-                             [&shape](const Pattern& pattern) { return pattern.occurs_in(shape); })) {
-      result.findings.push_back(
-          {"workflows/unmeasured-shape",
-           concat("the task has declared the shape ", shape, ", which the benchmark does not measure"),
-           concat("measure it under a name like ", speed.shapes.front().name,
-                  ", or add it to the benchmark's `ignore` in the policy")});
-    }
+  for (const std::string& ignored : gate.settings.benchmark->ignore) {
+    std::erase_if(declared,
+                  [pattern = Pattern(ignored)](const auto& shape) { return pattern.occurs_in(shape); });
+  }
+  const auto measured = transformed<Strings>(
+      speed.shapes, [](auto& shape) { return concat(shape.name, ' ', shape.parameters); });
+  for (const std::string& shape : unmeasured_shapes(declared, measured)) {
+    result.findings.push_back(
+        {"workflows/unmeasured-shape",
+         concat("the task has declared the shape ", shape, ", which the benchmark does not measure"),
+         concat("measure it under a name like ", speed.shapes.front().name,
+                ", or add a pattern that matches '", shape, "' to the benchmark's `ignore` in the policy")});
   }
   result.update_status(gate.level);
 }

@@ -114,9 +114,10 @@ std::optional<Finding> StateMachine::check(const Event& event) const {
   }
   for (const std::string& path : artifacts()) {
     if (!event.artifacts.contains(path)) {
-      return Finding{"workflows/missing-artifact",
-                     concat(event.stage, " needs ", path, ", which is empty or not committed"),
-                     "write it in the task's folder, and commit it"};
+      return Finding{
+          "workflows/missing-artifact",
+          concat(event.stage, " needs ", path, ", which is empty or not committed, or is still the template"),
+          "write it in the task's folder, and commit it"};
     }
   }
   return event.kind == Kind::submit ? check_submission(event) : check_review(event);

@@ -1,7 +1,6 @@
 #include "checks/workflow/task.hpp"
 
 #include "base/shell.hpp"
-#include "checks/workflow/shapes.hpp"
 #include "git/history.hpp"
 
 namespace gatehouse::workflow {
@@ -121,7 +120,10 @@ Event Task::event_for(const git::Tree& tree) const {
     add_missing(paths, {frozen.first});
   }
   for (const std::string& path : paths) {
-    if (std::string digest = artifact_digest(*repository_, tree, path_of(path)); !digest.empty()) {
+    std::string digest = artifact_digest(*repository_, tree, path_of(path));
+    const bool is_template = workflow_.templates.contains(path) &&
+                             digest == Hasher().add(workflow_.templates.at(path)).digest().hex;
+    if (!digest.empty() && !is_template) {
       event.artifacts[path] = std::move(digest);
     }
   }
@@ -137,11 +139,15 @@ Event Task::event_for(const git::Tree& tree) const {
   return event;
 }
 
-Strings Task::shapes_in(const git::Tree& tree) const {
+DeclaredShapes Task::shapes_in(const git::Tree& tree) const {
   const auto file = workflow_.shapes.empty()
                         ? std::nullopt
                         : tree.find_file(*repository_, path_of(workflow_.shapes), git::Links::inside);
-  return file ? declared_shapes(file->read_text(*repository_)) : Strings{};
+  return file ? declared_shapes(file->read_text(*repository_)) : DeclaredShapes{};
+}
+
+Strings Task::new_shapes_in(const git::Tree& tree) const {
+  return unmeasured_shapes(shapes_in(tree).shapes, recorded_shapes());
 }
 
 Strings Task::recorded_shapes() const {
@@ -151,20 +157,18 @@ Strings Task::recorded_shapes() const {
   return shapes;
 }
 
-std::optional<Finding> Task::check_content(const git::Tree& tree) const {
-  const Strings artifacts = machine_.artifacts();
-  for (const auto& [path, text] : workflow_.templates) {
-    if (includes(artifacts, path) &&
-        artifact_digest(*repository_, tree, path_of(path)) == Hasher().add(text).digest().hex) {
-      return Finding{"workflows/missing-artifact",
-                     concat(machine_.stage().name, " needs ", path, ", which is still the template"),
-                     "fill it in, and commit it", path_of(path)};
-    }
+std::optional<Finding> Task::check_shapes(const git::Tree& tree) const {
+  if (!includes(machine_.artifacts(), workflow_.shapes)) {
+    return std::nullopt;
   }
-  if (includes(artifacts, workflow_.shapes) && shapes_in(tree).empty()) {
-    return no_shapes_finding();
+  const DeclaredShapes declared = shapes_in(tree);
+  if (!declared.unclear.empty()) {
+    return Finding{
+        "workflows/no-shapes", "this line is not one shape of its own: " + declared.unclear,
+        "give each shape a line, and write all that sets it apart as in `- M=512 N=512 dtype=fp16`",
+        path_of(workflow_.shapes)};
   }
-  return std::nullopt;
+  return declared.shapes.empty() ? std::optional(no_shapes_finding()) : std::nullopt;
 }
 
 Finding Task::no_shapes_finding() const {

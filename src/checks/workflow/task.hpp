@@ -3,6 +3,7 @@
 // A task: its ledger, replayed through the state machine, and its files in git.
 
 #include "base/lazy.hpp"
+#include "checks/workflow/shapes.hpp"
 #include "checks/workflow/state_machine.hpp"
 
 namespace gatehouse::workflow {
@@ -43,11 +44,13 @@ class Task {
   /// An event in the current stage, with the digests of the artifacts and the code in `tree`.
   Event event_for(const git::Tree& tree) const;
   /// The shapes that `tree` declares.
-  Strings shapes_in(const git::Tree& tree) const;
+  DeclaredShapes shapes_in(const git::Tree& tree) const;
+  /// Those of `tree` that no submission has recorded, in any spelling.
+  Strings new_shapes_in(const git::Tree& tree) const;
   /// Those of all submissions. They still count after they have been taken out of the file.
   Strings recorded_shapes() const;
-  /// Why the artifacts in `tree` cannot be submitted: one is still its template, or no shape is declared.
-  std::optional<Finding> check_content(const git::Tree& tree) const;
+  /// Why the shapes in `tree` cannot be submitted.
+  std::optional<Finding> check_shapes(const git::Tree& tree) const;
   Finding no_shapes_finding() const;
   /// Returns a finding for each frozen artifact that is different in `current`.
   std::vector<Finding> check_frozen(const Event& current) const;

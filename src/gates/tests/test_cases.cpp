@@ -179,7 +179,14 @@ TestCases parse_plain_log(std::string_view log) {
   static const BytePattern skip_directive(R"((?i)# *skip)");
   const std::string text = without_colours(log);
   TestCases cases;
-  for (const Views& found : line.all_groups(text)) {
+  const std::vector<Views> lines = line.all_groups(text);
+  const bool has_skip =
+      std::ranges::any_of(lines, [](const Views& found) { return found[0].starts_with("SKIP"); });
+  for (const Views& found : lines) {
+    // These are summaries: "FAIL: 0", and a plain "PASSED" at the end of a script that has skipped its tests.
+    if (trim(found[1]) == "0" || (has_skip && found[0].starts_with("PASS") && trim(found[1]).empty())) {
+      continue;
+    }
     const bool is_skipped = found[0].starts_with("SKIP") || skip_directive.occurs_in(found[1]);
     const bool has_failed = found[0].starts_with("FAIL") || found[0].starts_with("not");
     cases.push_back({found[1].empty() ? concat("test ", cases.size() + 1) : std::string(found[1]),

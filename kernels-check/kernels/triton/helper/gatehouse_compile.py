@@ -38,21 +38,26 @@ class Compile:
         self.sources = FOLDER / job["sources"]
         self.stem = f"{FOLDER}/out/{number}-{config}"
         self.reached: set[tuple[str, int]] = set()
+        self.packages: dict[str, Path] = {}
         self.failed_at: tuple[str, int] | None = None
         self.report: dict[str, Any] = {"configs": 1}
 
     def find_spec(self, name: str, *_rest: object) -> Any:
         """For sys.meta_path. It keeps an installed copy of the project from being imported."""
-        if name == PROJECT:
+        if name in self.packages:
             spec = importlib.machinery.ModuleSpec(name, None, is_package=True)
-            spec.submodule_search_locations = [str(self.sources)]
+            spec.submodule_search_locations = [str(self.packages[name])]
             return spec
         root = None if name in sys.stdlib_module_names else self.job["roots"].get(name)
         return None if root is None else importlib.machinery.PathFinder.find_spec(name, [str(self.sources / root)])
 
     def load(self, full_name: str) -> Any:
         file, _, name = full_name.rpartition(":")
-        found = importlib.import_module(".".join([PROJECT, *Path(file).with_suffix("").parts]))
+        # The name of a package cannot have a dot, so the import starts below the last folder that has one.
+        root = next((folder for folder in Path(file).parents if "." in folder.name), Path())
+        package = PROJECT + "_".join(root.parts).replace(".", "_")
+        self.packages[package] = self.sources / root
+        found = importlib.import_module(".".join([package, *Path(file).relative_to(root).with_suffix("").parts]))
         for part in name.split("."):
             found = getattr(found, part)
         return found
@@ -98,6 +103,8 @@ class Compile:
         layers = layers_of(self.load(self.job["kernel"]))
         if not layers:
             raise OutdatedLaunch("names something that is not a Triton kernel")
+        if self.job["may_have_more"]:
+            launch["args"] = {name: value for name, value in launch["args"].items() if name in layers[-1].arg_names}
         choices = list(variants(layers, arguments_of(launch, layers, self.load)))
         if not choices:
             raise ValueError("every autotune config is pruned")
@@ -145,7 +152,12 @@ class Compile:
             frames.append((printed[1], int(printed[2])))
             message = printed[3]
         file, line = self.failed_at or next(filter(None, (self.place(*at) for at in reversed(frames))), ("", 0))
-        return {"kind": kind, "message": message.replace(f"{self.sources}/", ""), "file": file, "line": line}
+        return {
+            "kind": kind,
+            "message": message.replace(f"{self.sources}/", "").replace(PROJECT + ".", ""),
+            "file": file,
+            "line": line,
+        }
 
     def run(self, request: dict[str, Any]) -> None:
         """This is the whole life of a child process."""

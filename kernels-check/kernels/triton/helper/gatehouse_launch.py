@@ -50,6 +50,12 @@ class Tensor:
         strides = self.strides or [math.prod(self.shape[at + 1 :]) for at in range(self.ndim)]
         return tuple(strides) if axis is None else strides[axis]
 
+    def dim(self) -> int:
+        return self.ndim
+
+    def is_contiguous(self) -> bool:
+        return self.stride() == Tensor(self.name, sizes=self.sizes).stride()
+
     def numel(self) -> int:
         return math.prod(self.shape)
 
@@ -134,6 +140,11 @@ def arguments_of(launch: Arguments, layers: list[Any], load: Callable[[str], obj
     for name in given:
         if name not in layers[-1].arg_names or name in tuned:
             raise OutdatedLaunch(f"gives {name}, which the kernel does not take from its caller")
+    for layer in layers:
+        # Older releases of Triton notice this only while they time the configs.
+        for name in [*getattr(layer, "reset_to_zero", ()), *getattr(layer, "restore_value", ())]:
+            if name not in layers[-1].arg_names and len(layer.configs) > 1:
+                raise ValueError(f"the autotuner is to reset or restore {name}, which is not a parameter")
     for parameter in layers[-1].params:
         if not parameter.has_default and parameter.name not in {*given, *tuned, *computed}:
             raise OutdatedLaunch(f"lacks the parameter {parameter.name}")

@@ -14,7 +14,7 @@ import sys
 import threading
 import traceback
 from pathlib import Path
-from types import SimpleNamespace
+from types import FrameType, SimpleNamespace
 from typing import Any
 
 from gatehouse_gpu import FakeGpu, after_import, keep_tensors_on_cpu, version_problem
@@ -45,6 +45,12 @@ def project_path(file: str) -> str:
     return str(path.relative_to(request["root"])) if is_own else ""
 
 
+def project_frames() -> list[tuple[FrameType, int]]:
+    return [
+        (frame, line) for frame, line in traceback.walk_stack(sys._getframe()) if project_path(frame.f_code.co_filename)
+    ]
+
+
 def is_new(key: str) -> bool:
     count = len(seen)
     seen.add(key)
@@ -67,12 +73,14 @@ class Recorder:
         function = self.launch.layers_of(kernel)[-1].fn
         owner, _, own_name = function.__qualname__.rpartition(".")
         names = {function.__qualname__: getattr(function.__globals__.get(owner), own_name, None)}
-        names |= function.__globals__
-        for name in sorted(names, key=lambda name: name != function.__qualname__):
-            if self.launch.layers_of(names[name])[:1] == [kernel]:
-                full_name = f"{project_path(function.__code__.co_filename)}:{name}"
-                self.functions[full_name] = kernel
-                return full_name
+        # A decorator may also have been applied in the module that launches the kernel.
+        callers = [frame.f_globals for frame, _ in project_frames()]
+        for scope in (names | function.__globals__, *callers):
+            for name in sorted(scope, key=lambda name: name != function.__qualname__):
+                if self.launch.layers_of(scope[name])[:1] == [kernel]:
+                    full_name = f"{project_path(scope.get('__file__', ''))}:{name}"
+                    self.functions[full_name] = kernel
+                    return full_name
         return ""
 
     def specialization(self, value: Any, is_constant: bool) -> object:
@@ -110,12 +118,12 @@ class Recorder:
         """An earlier launch may name a function that this process has not seen. Its name will do."""
         return self.functions.get(full_name, full_name)
 
-    def record(self, layers: list[Any], arguments: dict[str, Any], caller: str) -> None:
+    def record(self, layers: list[Any], arguments: dict[str, Any]) -> None:
         full_name = self.name_of(layers[0])
         if not full_name:
             # A decorator that is applied at run time cannot be found again, but what it passes on can.
             for inner, _ in self.launch.variants(layers[:2], arguments) if len(layers) > 1 else ():
-                self.record(layers[1:], inner, caller)
+                self.record(layers[1:], inner)
             return
         file, _, name = full_name.rpartition(":")
         if is_new(full_name):
@@ -124,16 +132,17 @@ class Recorder:
                 if (launch["file"], launch["kernel"]) == (file, name) and (key := self.replayed_key(layers, launch)):
                     write({"key": key, "launch": old, "is_old": True})
         key = self.key_of(layers, arguments)
-        if not is_new(full_name + caller + key):
+        stack = [{"file": project_path(frame.f_code.co_filename), "line": line} for frame, line in project_frames()]
+        if not is_new(f"{full_name} {stack} {key}"):
             return
         names = layers[-1].arg_names
         for with_shapes in (False, True):
             values = {name: self.launch.encode(value, self.name_of, with_shapes) for name, value in arguments.items()}
-            launch = {"file": file, "kernel": name, "caller": caller}
+            launch: dict[str, Any] = {"file": file, "kernel": name}
             launch["args"] = {name: values.pop(name) for name in names if name in values}
             launch["options"] = values
             if self.replayed_key(layers, launch) == key:
-                write({"key": key, "launch": json.dumps(launch)})
+                write({"key": key, "launch": json.dumps(launch), "stack": stack})
                 return
         raise TypeError("its heuristics read more of a tensor than its type, shape and strides")
 
@@ -146,9 +155,8 @@ class Recorder:
             if not is_inner and layers and project_path(layers[-1].fn.__code__.co_filename):
                 arguments = dict(zip(layers[-1].arg_names, args, strict=False)) | options
                 arguments = {name: value for name, value in arguments.items() if name not in ("grid", "warmup")}
-                files = (project_path(frame.f_code.co_filename) for frame, _ in traceback.walk_stack(None))
                 try:
-                    self.record(layers, arguments, next(filter(None, files), ""))
+                    self.record(layers, arguments)
                 except Exception as error:
                     write({"problem": f"a launch of {layers[-1].__name__} was not recorded: {error}"})
             if not has_gpu():
