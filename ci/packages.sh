@@ -5,6 +5,9 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 tools=$root/.cache/tools
 llvm=$tools/llvm/bin
 
+# With huge pages and a larger heap, the compilers and clang-tidy take about a fifth less time.
+fast_allocator=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=67108864:glibc.malloc.tcache_count=1000
+
 # Each entry is a package, or PROGRAM:PACKAGE where a copy of the program from elsewhere will do.
 program_packages=(git:git c++:g++ cmake:cmake ninja:ninja-build pkg-config:pkg-config
   libgit2-dev libre2-dev libcli11-dev libyaml-cpp-dev nlohmann-json3-dev libxxhash-dev libexpat1-dev
@@ -128,7 +131,7 @@ build() {
   shift
   install_missing "${build_packages[@]}"
   (cd "$root" && cmake --preset "$preset" --log-level=WARNING >/dev/null &&
-    cmake --build --preset "$preset" ${1:+--target "$@"})
+    GLIBC_TUNABLES=$fast_allocator cmake --build --preset "$preset" ${1:+--target "$@"})
 }
 
 # The CUDA Toolkit's installer leaves PATH alone.

@@ -9,7 +9,7 @@
 namespace gatehouse::test {
 namespace {
 
-constexpr int moments = 30;
+constexpr int moments = 50;
 
 /// Like make, it trusts an output that is newer than its input, though a kill may have left it half made.
 constexpr std::string_view trusting_gate = R"(gates:

@@ -120,7 +120,7 @@ TEST_P(RandomStack, GetsTheVerdictThatItsHistoryImplies) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeded, RandomStack,
-                         testing::Range(0U, parse_number(env_value("GATEHOUSE_STACK_SEEDS")).value_or(12)));
+                         testing::Range(0U, parse_number(env_value("GATEHOUSE_STACK_SEEDS")).value_or(24)));
 
 }  // namespace
 }  // namespace gatehouse::test

@@ -19,9 +19,11 @@ void KernelSandbox::SetUp() {
   REQUIRE_PROGRAM("nvcc");
   environment().set("REAL_NVCC", environment().find_program("nvcc")->native());
   before_nvcc("");
-  // Leaving out the special functions of <cmath> saves a quarter of each compile.
+  // Leaving out the special functions of <cmath> saves a quarter of each compile, and huge pages another
+  // fifth.
   write_script("../bin/nvcc",
                R"(echo "$*" >> "$SANDBOX/calls"; . "$SANDBOX/before-nvcc"
+    export GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=67108864
     exec "$REAL_NVCC" -D_GLIBCXX_BITS_SPECFUN_H "$@")");
 }
 
