@@ -42,9 +42,8 @@ TEST(BenchTables, EverySpreadsheetFormatGivesTheSameResult) {
           "```csv\nname,time_ms\na,3000\nb,0.25\n```\n",
           "name,time,unit\na,3,s\nb,250,us\n",
           "| name | time (ms) |\n|---|---|\n| a | 3000 |\n| b | 0.25 |\n",
-          "- Measured on Monday, with the time, in ms\nname,time_ms\na,3000\nb,0.25\n\n- Slower than before, "
-          "sadly\n* Runs: 3, 4, 5\n",
-          "| name | time (ms) |\n|---|---|\n| a | 3000 |\n| b | 0.25 |\n\n- b is 2x faster\nThat is all.\n",
+          "- On Monday, with the time, in ms\nname,time_ms\na,3000\nb,0.25\n\n- Slow, sadly\n* Runs: 3, 4\n",
+          "| name | time (ms) |\n|-|-|\n| a | 3000 |\n| b | 0.25 |\n\n- b is 2x faster\nThat is all.\n",
           R"([{"name": "a", "time_ms": 3000}, {"time_ms": 0.25, "name": "b", "note": null}])",
           "{\"name\": \"a\", \"time_ms\": 3000}\r\n\r\n{\"name\": \"b\", \"time_ms\": 0.25}\r\n",
           R"({"gpu": "H100", "results": [{"case": {"name": "a"}, "time_s": 3}, {"case": {"name": "b"}, "time_s": 25e-5}]})",

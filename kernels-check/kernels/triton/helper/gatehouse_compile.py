@@ -186,7 +186,7 @@ class Compile:
         path = Path(self.stem + ".json")
         if not path.exists():
             code = -os.waitstatus_to_exitcode(status)
-            kinds = {signal.SIGALRM: "timeout", signal.SIGABRT: "code", signal.SIGSEGV: "code"}
+            kinds: dict[int, str] = {signal.SIGALRM: "timeout", signal.SIGABRT: "code", signal.SIGSEGV: "code"}
             last_line = Path(self.stem + ".log").read_text(errors="replace").strip().rpartition("\n")[2]
             error = {"kind": kinds.get(code, "machine"), "message": f"Triton was ended or has crashed: {last_line}"}
             path.write_text(json.dumps({"configs": 1, "error": error}))

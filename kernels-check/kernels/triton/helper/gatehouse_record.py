@@ -128,8 +128,8 @@ class Recorder:
         file, _, name = full_name.rpartition(":")
         if is_new(full_name):
             for old in request["launches"]:
-                launch = json.loads(old)
-                if (launch["file"], launch["kernel"]) == (file, name) and (key := self.replayed_key(layers, launch)):
+                known = json.loads(old)
+                if (known["file"], known["kernel"]) == (file, name) and (key := self.replayed_key(layers, known)):
                     write({"key": key, "launch": old, "is_old": True})
         key = self.key_of(layers, arguments)
         stack = [{"file": project_path(frame.f_code.co_filename), "line": line} for frame, line in project_frames()]
