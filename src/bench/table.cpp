@@ -63,7 +63,7 @@ class RowReader {
   static bool is_comment(const Row& row) {
     return row[0].starts_with("# ") || row[0].starts_with("```") ||
            (row[0].starts_with('#') && row.cells.size() == 1) ||
-           (starts_with_bullet(row) && !has_number_after_name(row));
+           (starts_with_bullet(row) && (!has_number_after_name(row) || contains(row[0], ": ")));
   }
 
   bool take(char wanted) {
