@@ -19,7 +19,8 @@ constexpr std::string_view shell_tools =
 constexpr std::string_view editing_tools =
     "write edit multiedit notebookedit strreplace editnotebook create write_file replace str_replace "
     "str_replace_editor "
-    "apply_patch create_file replace_string_in_file insert_edit_into_file";
+    "apply_patch create_file replace_string_in_file multi_replace_string_in_file insert_edit_into_file "
+    "edit_notebook_file";
 
 /// The first of the space-separated `names` that `object` has, or a null value.
 const Json& member(const Json& object, std::string_view names) {
@@ -87,11 +88,19 @@ Operations operations_of_request(const Json& request, const fs::path& start) {
   if (tool != "delete" && (!is_one_of(tool, editing_tools) || text_in(input, "command") == "view")) {
     return {};
   }
-  if (const std::string path =
-          text_in(input, "file_path path filePath notebook_path target_file target_notebook");
-      !path.empty()) {
-    return {{tool == "delete" ? Operation::Kind::remove : Operation::Kind::write,
-             (folder / path).lexically_normal(), tool}};
+  Operations edits;
+  const auto add_edit = [&](const Json& edit) {
+    if (const std::string path =
+            text_in(edit, "file_path path filePath notebook_path target_file target_notebook");
+        !path.empty()) {
+      edits.push_back({tool == "delete" ? Operation::Kind::remove : Operation::Kind::write,
+                       (folder / path).lexically_normal(), tool});
+    }
+  };
+  add_edit(input);
+  std::ranges::for_each(member(input, "replacements"), add_edit);
+  if (!edits.empty()) {
+    return edits;
   }
   return operations_of_patch(
       input.is_string() ? input.get<std::string>() : text_in(input, "command input patch"), folder);
@@ -104,21 +113,24 @@ Json reply_for(Agent::Kind agent, const Verdict& verdict) {
   if (verdict.permission == Permission::allow) {
     return agent == Agent::Kind::cursor ? Json{{"permission", "allow"}} : Json();
   }
+  const Json decision{{"hookEventName", "PreToolUse"},
+                      {"permissionDecision", word},
+                      {"permissionDecisionReason", verdict.reason}};
   switch (agent) {
     case Agent::Kind::cursor:
       return {{"permission", word}, {"user_message", verdict.reason}, {"agent_message", verdict.reason}};
     case Agent::Kind::gemini:
       return {{"decision", word}, {"reason", verdict.reason}, {"systemMessage", verdict.reason}};
     case Agent::Kind::copilot:
-      return {{"permissionDecision", word}, {"permissionDecisionReason", verdict.reason}};
+      // Copilot's command line reads the first two keys, and VS Code reads only the third.
+      return {{"permissionDecision", word},
+              {"permissionDecisionReason", verdict.reason},
+              {"hookSpecificOutput", decision}};
     case Agent::Kind::claude:
     case Agent::Kind::codex:
       break;
   }
-  return {{"hookSpecificOutput",
-           {{"hookEventName", "PreToolUse"},
-            {"permissionDecision", word},
-            {"permissionDecisionReason", verdict.reason}}}};
+  return {{"hookSpecificOutput", decision}};
 }
 
 /// With no terminal, or under --prompt, Gemini CLI would wait for an answer for ever.

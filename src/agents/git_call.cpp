@@ -1,4 +1,5 @@
 #include "agents/call.hpp"
+#include "base/pattern.hpp"
 #include "base/shell.hpp"
 #include "git/config.hpp"
 #include "policy/agent.hpp"
@@ -25,7 +26,8 @@ constexpr GitCommand subcommands[] = {
     {"add stage rm mv", Operation::Kind::stage, "-n --dry-run"},
     {"update-index", Operation::Kind::stage, "--refresh --really-refresh"},
     {"commit", Operation::Kind::commit, "--dry-run --short --porcelain --long", commit_syntax},
-    {"commit-tree", Operation::Kind::commit},
+    {"commit-tree replay filter-branch filter-repo", Operation::Kind::commit},
+    {"history", Operation::Kind::commit, "--dry-run"},
     {"merge", Operation::Kind::commit, "--abort --quit --ff-only --no-commit --squash", merge_syntax},
     {"cherry-pick revert", Operation::Kind::commit, "--abort --quit -n --no-commit", merge_syntax},
     {"rebase am", Operation::Kind::commit, "--abort --quit --show-current-patch", merge_syntax},
@@ -42,6 +44,12 @@ constexpr std::string_view builtin_subcommands =
     "cat-file describe clone init worktree merge-base reflog shortlog clean help version config apply "
     "checkout restore submodule bisect";
 
+/// Whether `text`, in lower case, names a setting of git that can switch the hooks off.
+bool names_hook_switch(std::string_view text) {
+  static const BytePattern setting(R"(core\.hookspath|\bhook\.\S+\.enabled)");
+  return setting.occurs_in(text);
+}
+
 bool skips_hooks(std::string_view subcommand, const Arguments& arguments) {
   // git accepts any unambiguous prefix of an option.
   return arguments.has("--no-verify --no-verif --no-veri") ||
@@ -57,10 +65,10 @@ void read_config(const Call& call, Words words) {
       arguments.has("--get --get-all --get-regexp -l --list") || is_one_of(arguments.operand(0), "get list");
   const bool drops_section =
       arguments.has("--remove-section --rename-section") || arguments.operand(0).ends_with("-section");
-  if ((key == "core.hookspath" && !reads &&
+  if ((names_hook_switch(key) && !reads &&
        (has_subcommand || arguments.operands().size() > 1 || arguments.has("--unset --unset-all"))) ||
       (key == "core" && drops_section)) {
-    call.add(Operation::Kind::bypass, "git config core.hooksPath");
+    call.add(Operation::Kind::bypass, "git config " + (key.starts_with("hook.") ? key : "core.hooksPath"));
   }
   // The same script may use the alias, and git does not know it yet.
   if (key.starts_with("alias.") && !reads && contains(join(arguments.operands(), " "), "--no-verify")) {
@@ -173,7 +181,7 @@ bool bypasses_hooks(const std::string& name, const ShellState& state) {
   }
   return (is_one_of(name, "GATEHOUSE_SKIP SKIP LEFTHOOK_EXCLUDE") && !value.empty()) ||
          (is_one_of(name, "HUSKY LEFTHOOK") && is_off) ||
-         (name.starts_with("GIT_CONFIG_") && contains(value, "core.hookspath"));
+         (name.starts_with("GIT_CONFIG_") && names_hook_switch(value));
 }
 
 void read_git_call(Call call) {
@@ -194,7 +202,7 @@ void read_git_call(Call call) {
                             : call.state.folder;
   }
   const Strings settings = global.values("-c --config-env");
-  if (contains(lower(join(settings, " ")), "core.hookspath")) {
+  if (names_hook_switch(lower(join(settings, " ")))) {
     call.state.variables["GIT_CONFIG_PARAMETERS"] = "core.hooksPath";
   }
   read_file_changes(call, subcommand, words);

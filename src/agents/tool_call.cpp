@@ -7,11 +7,32 @@ namespace {
 
 /// Whether a request to GitHub's API opens or merges a pull request.
 bool is_pull_request_call(const Arguments& arguments, bool has_body) {
-  static const BytePattern route(R"(repos/(?:[^/]+/[^/]+|\x01)/pulls(?:/[^/]+/merge)?/?$)");
+  static const BytePattern route(R"(repos/(?:[^/]+/[^/]+|\x01)/pulls(?:/[^/]+/merge(?:-async)?)?/?$)");
   const Strings methods = arguments.values("-X --method --request");
   const bool changes = methods.empty() ? has_body : lower(methods.back()) != "get";
   return changes && std::ranges::any_of(arguments.operands(),
                                         [](const std::string& word) { return route.occurs_in(word); });
+}
+
+/// Whether the text of a request to GitHub's GraphQL API opens or merges a pull request, now or later.
+bool has_pull_request_mutation(const std::string& query) {
+  static const BytePattern mutation(
+      R"(\b(?:(?:create|merge|enqueue|reopen|revert)PullRequest|enablePullRequestAutoMerge|markPullRequestReadyForReview)\s*\()");
+  return mutation.occurs_in(query);
+}
+
+/// The subcommands of `gh stack` that change commits.
+void read_stack_commits(const Call& call, const std::string& what) {
+  const Arguments arguments(call.arguments, {"-m --message --remote"});
+  const std::string_view subcommand = arguments.operand(1);
+  const bool stages = subcommand == "add" && arguments.has("-A --all -u --update");
+  if (stages || (subcommand == "add" && arguments.has("-m --message")) ||
+      (is_one_of(subcommand, "rebase modify sync") && !arguments.has("--abort"))) {
+    call.add(Operation::Kind::commit, what);
+  }
+  if (stages) {
+    call.add(Operation::Kind::stage, what);
+  }
 }
 
 void read_forge_call(const Call& call) {
@@ -28,7 +49,7 @@ void read_forge_call(const Call& call) {
                                   is_one_of(group, "pr mr stack repo git") ? concat(' ', subcommand) : "");
   const std::string query = group == "api" ? join(arguments.values(body), " ") + call.input : "";
   const bool submits = (call.program == "gt" && is_one_of(group, "submit ss s")) ||
-                       (group == "stack" && subcommand == "submit");
+                       (group == "stack" && is_one_of(subcommand, "submit link"));
   if (submits || (is_one_of(group, "stack git") && is_one_of(subcommand, "push sync")) ||
       (group == "repo" && arguments.has("--push")) || group == "push") {
     call.add(Operation::Kind::push, what);
@@ -36,10 +57,13 @@ void read_forge_call(const Call& call) {
   if (is_one_of(call.program, "jj gt") && is_one_of(group, "commit create modify")) {
     call.add(Operation::Kind::commit, what);
   }
-  if (submits || group == "pull-request" ||
+  if (group == "stack") {
+    read_stack_commits(call, what);
+  }
+  if (submits || group == "pull-request" || (group == "stack" && subcommand == "merge") ||
       (is_one_of(group, "pr mr") && is_one_of(subcommand, "create new merge ready reopen revert")) ||
       (group == "api" && is_pull_request_call(arguments, arguments.has(body))) ||
-      contains(query, "createPullRequest(") || contains(query, "mergePullRequest(")) {
+      has_pull_request_mutation(query)) {
     call.add(Operation::Kind::pull_request, what);
   }
 }
@@ -87,7 +111,9 @@ void read_tool_call(const Call& call) {
     const Arguments arguments(call.arguments,
                               {"-X -H -d -u -o --request --header --data --json --data-raw --data-binary"});
     if (is_pull_request_call(arguments, arguments.has("-d --data --json --data-raw --data-binary") &&
-                                            !arguments.has("-G --get"))) {
+                                            !arguments.has("-G --get")) ||
+        (contains(join(arguments.operands(), " "), "/graphql") &&
+         has_pull_request_mutation(join(call.arguments, " ") + call.input))) {
       call.add(Operation::Kind::pull_request, "curl");
     }
   }

@@ -104,8 +104,14 @@ TEST_F(Agents, EachAgentIsAnsweredInItsOwnProtocol) {
   EXPECT_EQ(answer("gemini", gemini("git commit")),
             json({{"decision", "deny"}, {"reason", no}, {"systemMessage", no}}));
   EXPECT_EQ(answer("copilot", copilot("git commit")),
-            json({{"permissionDecision", "deny"}, {"permissionDecisionReason", no}}));
-  EXPECT_EQ(answer("copilot", shell("git commit")).at("permissionDecision"), "deny");
+            json({{"permissionDecision", "deny"},
+                  {"permissionDecisionReason", no},
+                  {"hookSpecificOutput", nested["hookSpecificOutput"]}}));
+  const json edits{{"replacements", {{{"filePath", "a.c"}}, {{"filePath", ".gatehouse.yaml"}}}}};
+  EXPECT_EQ(answer("copilot", call("multi_replace_string_in_file", edits))
+                .at("hookSpecificOutput")
+                .at("permissionDecision"),
+            "deny");
 
   EXPECT_EQ(answer("cursor", cursor("git push")).at("permission"), "ask");
   EXPECT_EQ(answer("gemini", gemini("git push")).at("decision"), "ask");
