@@ -164,7 +164,8 @@ std::string render_sarif(const Report& report) {
       if (finding.blocks) {
         notifications.emplace_back(
             sarif_notification(Level::error, concat(result.rule, ": ", message_with_hint(finding))));
-      } else if (finding.level != Level::note && results.size() == max_sarif_results) {
+      }
+      if (finding.level != Level::note && results.size() == max_sarif_results) {
         ++omitted;
       } else if (finding.level != Level::note) {
         results.emplace_back(sarif_result(finding));
@@ -174,14 +175,13 @@ std::string render_sarif(const Report& report) {
       }
     }
   }
-  const bool has_run_all = notifications.empty();
   if (omitted > 0) {
     notifications.emplace_back(
         sarif_notification(Level::warn, concat(pluralize(omitted, "more finding"), " left out for length")));
   }
   const JsonObject driver{{"name", "Gatehouse"}, {"version", GATEHOUSE_VERSION}, {"rules", rules}};
-  const JsonObject invocation{{"executionSuccessful", has_run_all},
-                              {"toolExecutionNotifications", notifications}};
+  // Code scanning rejects an unsuccessful run, so a check that was blocked is a result like any other.
+  const JsonObject invocation{{"executionSuccessful", true}, {"toolExecutionNotifications", notifications}};
   const JsonObject run{
       {"tool", JsonObject{{"driver", driver}}}, {"invocations", JsonArray{invocation}}, {"results", results}};
   return json_document({{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},

@@ -221,12 +221,13 @@ TEST_F(CiOutput, WritesSarifThatTheSchemaAccepts) {
                 exits(0));
   }
   const json run = json::parse(read("../found.sarif"))["runs"][0];
-  ASSERT_EQ(run["results"].size(), 4);
-  EXPECT_EQ(run["tool"]["driver"]["rules"].size(), 4);
+  ASSERT_EQ(run["results"].size(), 5);
+  EXPECT_EQ(run["tool"]["driver"]["rules"].size(), 5);
+  EXPECT_EQ(run["results"][4]["level"], "error") << "the gate that was blocked";
   EXPECT_EQ(run["results"][1]["level"], "warning");
   EXPECT_EQ(run["results"][3]["locations"][0]["physicalLocation"].dump(),
             R"({"artifactLocation":{"uri":"a%20b/%C3%A9.cpp"},"region":{"startLine":1}})");
-  EXPECT_EQ(run["invocations"][0]["executionSuccessful"], false);
+  EXPECT_EQ(run["invocations"][0]["executionSuccessful"], true);
   const json diagnostic = json::parse(read("../rd.json"))["diagnostics"][3];
   EXPECT_EQ(diagnostic["location"].dump(), R"({"path":"a b/é.cpp","range":{"start":{"line":1}}})");
   EXPECT_EQ(diagnostic["severity"], "ERROR");
