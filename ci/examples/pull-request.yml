@@ -14,6 +14,7 @@ on:
 permissions:
   contents: read
   pull-requests: write
+  issues: write  # To create the size labels.
 
 concurrency:
   group: gatehouse-${{ github.event.pull_request.number || github.sha }}
