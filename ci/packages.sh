@@ -11,7 +11,8 @@ fast_allocator=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=67108864:glibc.malloc
 # Each entry is a package, or PROGRAM:PACKAGE where a copy of the program from elsewhere will do.
 program_packages=(git:git c++:g++ cmake:cmake ninja:ninja-build pkg-config:pkg-config
   libgit2-dev libre2-dev libcli11-dev libyaml-cpp-dev nlohmann-json3-dev libxxhash-dev libexpat1-dev
-  libcurl4-openssl-dev libtomlplusplus-dev libcmark-gfm-dev libcmark-gfm-extensions-dev libyaml-dev)
+  libcurl4-openssl-dev libtomlplusplus-dev libcmark-gfm-dev libcmark-gfm-extensions-dev libyaml-dev
+  libutf8proc-dev)
 build_packages=("${program_packages[@]}" libgtest-dev libgmock-dev)
 
 install_missing() {

@@ -7,7 +7,7 @@ install(FILES README.md CHANGELOG.md DESTINATION ${docs})
 install(FILES LICENSE DESTINATION ${docs} RENAME copyright)
 
 # The programs hold code of these libraries, whose licences have to go with it.
-foreach(package libcli11-dev libcmark-gfm-dev libexpat1-dev libre2-dev libtomlplusplus-dev libxxhash-dev
+foreach(package libcli11-dev libcmark-gfm-dev libexpat1-dev libre2-dev libtomlplusplus-dev libutf8proc-dev libxxhash-dev
                 libyaml-cpp-dev libyaml-dev nlohmann-json3-dev)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION ${docs}/licences RENAME ${package} OPTIONAL)
 endforeach()

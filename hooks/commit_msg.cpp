@@ -25,8 +25,8 @@ std::string save_for_reuse(const fs::path& file, std::string_view message, const
                 '\n');
 }
 
-Report check_message(const std::string& called_as, const fs::path& file, const std::string& message) {
-  check_message_size(message);
+Report check_message(const std::string& called_as, const fs::path& file, const std::string& stored) {
+  check_message_size(stored);
   // A merge runs this hook, but not pre-commit.
   if (auto refusal = check_agent_limits(AgentAction::commit)) {
     return std::move(*refusal);
@@ -37,11 +37,14 @@ Report check_message(const std::string& called_as, const fs::path& file, const s
   Context context = hook_context(called_as, policy, Trigger::commit);
   context.may_rewrite_message = true;
   Report report;
+  const git::CommitEncoding encoding(stored);
+  const std::string message = encoding.decode(stored);
   std::string latest = message;
   // Each rule gets the message as the rules before it have left it.
   for (const Rule& rule : message_rules()) {
     if (policy.rule(rule.id) != nullptr) {
-      for (Result& result : run_rules(change_of_message(latest, true), policy, {&rule, 1}, context).results) {
+      for (Result& result :
+           run_rules(change_of_message(latest, true, encoding), policy, {&rule, 1}, context).results) {
         latest = result.rewritten_message.value_or(latest);
         report.results.push_back(std::move(result));
       }
@@ -49,7 +52,7 @@ Report check_message(const std::string& called_as, const fs::path& file, const s
   }
   hide_details_near_secrets(report);
   if (latest != message && !report.refuses()) {
-    AtomicFile(file, latest, fs::status(file).permissions()).commit();
+    AtomicFile(file, encoding.encode(latest), fs::status(file).permissions()).commit();
   }
   return report;
 }

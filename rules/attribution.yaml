@@ -18,6 +18,16 @@ terms:
     - (?:x-)?(?:{name}|{word})(?:-{product})?-(?:session|conversation|chat|(?:thread|task|run|edit)-(?:id|url))(?:-\w+)?
   # A trailer's value that says no tool was used.
   denial: ['(?:none|no|not|false|never|n/?a|0|human)\b.*', '-*']
+  # A name that says what its bearer is, whoever made it.
+  self-description:
+    - .*\b(?:ai|llm|coding)[\s-]+(?:(?:coding|code|pair)[\s-]+)?(?:assistant|agent|model|bot|tool|coder|programmer|reviewer)\b(?:\s*[^\sa-z].*|\s+v\d.*)?
+    - .*\b(?:language\s+model|artificial\s+intelligence)\W*
+    - .*[(\[](?-i:AI|LLM)[)\]].*
+    - .*\b(?:ai|llm)\b.*\[bot\]
+  # "Quillon AI 2". In "Ann Lee (Meta AI)" and "Ann Lee | Meta AI" it is an employer.
+  product-name: ['[\[(]?(?:[\w.]+[ -]){0,3}(?-i:AI|LLM){tail}(?:\s*\(.*\))?\W*']
+  # The family name Ai in capitals, beside a Chinese given name or in a name that is all capitals.
+  person-name: ['(?:(?:[bcdfghj-np-tw-z]h?)?[aeiou]{1,3}(?:ng?)?[\s-]?){1,2}\s(?-i:AI)', '(?-i:[A-Z\s-]+\sAI)']
   # Mailboxes that no person has.
   robot-address: ['(?:no-?reply|bot|agent|assistant|(?:[\w.]+-)(?:bot|agent))@.*']
 
@@ -40,6 +50,11 @@ terms:
   made-by: ['(?:{adverb}[\s-]+)*{made}\s+(?:{adverb}\s+)*(?:with\s+\S{1,8}\s+(?:by|using)|with|by|using|via|in collaboration with)\s+(?:{help}\s+)?(?:the\s+)?']
   change: [pr, mr, pull\s+request, merge\s+request, commit, patch, patchset, series, 'changes?', changeset, diff, fix,
            code, work, implementation, port, 'refactor(?:ing)?', '(?:commit\s+)?message', description, summary]
+  # What a tool was used for, if that is this change and not an experiment that the change describes.
+  this-change: ['(?:\w+\s+of\s+)?(?:(?:this|these|the)\s+(?:\w+\s+)?(?:{change}|tests)\b|this{clause-end})']
+  for-this-change:
+    - (?:to\s+)?(?:help(?:\s+me)?\s+(?:to\s+)?)?(?:write|generate|draft|implement|prepare|create|develop|author|make)\s+(?:and\s+\w+\s+)?{this-change}
+    - (?:to\s+(?:assist|help)\s+)?(?:with|in|for|on|while|during)\s+(?:\w+ing\s+(?:and\s+\w+ing\s+)?)?{this-change}
   # Emoji, bullets and the like, but no quotation mark.
   ornament: ['(?::\w+:|#\d+|[^a-z0-9\n"''`])*']
   line-start: ['(?:^|\n){ornament}']
@@ -48,7 +63,7 @@ terms:
   # Another noun after the name makes it a thing that the change deals with: "built with Copilot support".
   name-end: ['(?:{clause-end}|\s+(?:for|via|and|then|but|under|with|using|from|as|after|based|following|in|to|on behalf|(?:on|at) \S*\d)\b)']
   # Every phrase below holds one of these.
-  phrase-cue: ['{made}', '{help}', wrote, helped, used, -by, -with, '(?:summary|description|review(?:ed)?)\s+by']
+  phrase-cue: ['{made}', '{help}', wrote, helped, used, done, completed, -by, -with, '(?:summary|description|review(?:ed)?)\s+by']
 
 # Tried on each paragraph, without Markdown markup and quotations. The group is the credit.
 phrases:
@@ -64,6 +79,11 @@ phrases:
   - '{line-start}(reviewed\s+by\s+\[?{name}{tail}){name-end}'
   - '\b({tool}\s+(?:wrote|generated|authored|drafted|helped\s+(?:me\s+)?(?:to\s+)?(?:write|with))\s+(?:\w+\s+of\s+)?this(?:\s+{change}\b|{clause-end}))'
   - '\b((?:i|we)\s+used\s+{tool}\s+to\s+(?:help\s+)?(?:write|generate|draft|implement)\s+(?:\w+\s+of\s+)?(?:this|the\s+{change}))\b'
+  - '(?:{sentence-start}|\b(?:i|we)\s+(?:have\s+)?)(used\s+{tool}(?:\s*\([^()]*\))?\s+{for-this-change})'
+  - '{sentence-start}({tool}(?:\s+(?:assistance|help))?(?:\s*\([^()]*\))?\s+(?:(?:was|were|ha(?:s|ve)\s+been)\s+(?:{adverb}\s+)?used|helped(?:\s+me)?|assisted(?:\s+me)?)\s+{for-this-change})'
+  - '{sentence-start}({tool}\s+assistance(?:\s*\([^()]*\))?\s+was\s+used)\b'
+  - '{sentence-start}((?:(?:this|these|the)\s+(?:\w+\s+)?{change}|this)\s+(?:was|were|ha(?:s|ve)\s+been)\s+(?:{adverb}\s+)*(?:done|completed)\s+(?:{adverb}\s+)*(?:with|by|using|via)\s+(?:{help}\s+)?{tool}){name-end}'
+  - '({sign}[^\w\n]*{made-by}\S+)'
   - '\b(this\s+{change}\s+(?:was|is)\s+(?:{adverb}\s+)?{tool}-(?:generated|assisted|written))\b'
   # A trailer that lost its line break.
   - '\S[ \t]*\b({authorship-key}:[^\n<]{1,60}<{address}>)'
@@ -73,6 +93,7 @@ phrases:
 #   alias    counts in trailers, not in prose   bot      its GitHub account, without "[bot]"
 #   address  its exact addresses                link     its conversations, not its documentation
 #   key      trailers that only it writes       marker   what it leaves in generated text
+#   sign     what starts its footer             description  how a name says that it is this tool
 tools:
   Claude:
     cues: [claude, anthropic, opus, sonnet]
@@ -269,9 +290,11 @@ tools:
     alias: ['deepseek(?:-[rv]\d)?', 'glm-?\d[\d.]*', minimax-m\d, 'llama[ -]?\d[\d.]*']
     link: ['chat\.deepseek\.com/(?:share|a/chat)/\w']
   an AI tool:
-    cues: [ai, llm, agent, assisted, entire]
+    cues: [ai, llm, agent, assist, entire, language, artificial, 🤖]
+    sign: [🤖]
     name: ['(?:an\s+)?(?:ai|llm)[\s-]+(?:coding\s+)?(?:assistant|agent|tool)s?', generative\s+ai]
     word: ['(?:an\s+)?(?:AI|LLM)']
+    description: ['{self-description}']
     # The AGENT:MODEL form of Assisted-by.
     alias: ['[a-z][\w-]*:[a-z][\w.-]*-[\w.-]*\d[\w.-]*']
     link: ['github\.com/[\w.-]+/[\w.-]+/sessions/\w{8}-']

@@ -24,6 +24,10 @@ keys:
     default: [develop, release/*, releases/*, 'release-[0-9]*']
     help: Other branches that pull requests go into.
   guidance: {list: true, help: More files that `gatehouse review` gives a reviewer.}
+  exempt-authors:
+    list: true
+    default: ['dependabot[bot]', 'renovate[bot]', renovate-bot, bot@renovateapp.com, 'pre-commit-ci[bot]', 'github-actions[bot]']
+    help: Logins, names or addresses that the rules for messages and pull requests exempt. `bots` stands for every bot.
   fix:
     choices: [manual, on-commit]
     enum: FixMode
@@ -123,8 +127,7 @@ keys:
           pattern: {type: pattern, help: An RE2 pattern that must occur in the title.}
           exempt-authors: &exempt-authors
             list: true
-            default: ['dependabot[bot]', 'renovate[bot]', 'pre-commit-ci[bot]', 'github-actions[bot]']
-            help: Accounts whose pull requests are exempt. `bots` stands for every bot.
+            help: Replaces the policy's `exempt-authors` for this rule.
 
       pr-template:
         help: Requires a pull request's description to fill in the base's template.

@@ -4,7 +4,7 @@
 set(json nlohmann_json::nlohmann_json)
 
 gatehouse_library(json LAYER base FILES json.cpp USES base EXTERNAL ${json})
-gatehouse_library(base LAYER base EXTERNAL ${GATEHOUSE_RE2} Threads::Threads ${CMAKE_DL_LIBS})
+gatehouse_library(base LAYER base EXTERNAL ${GATEHOUSE_RE2} ${GATEHOUSE_UTF8PROC} Iconv::Iconv Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(gatehouse_base SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 
 gatehouse_library(git LAYER git USES json)
@@ -14,7 +14,7 @@ target_compile_definitions(gatehouse_git PRIVATE GATEHOUSE_LIBGIT2="${GATEHOUSE_
 gatehouse_library(github COLD LAYER github USES git)
 target_include_directories(gatehouse_github SYSTEM PRIVATE ${CURL_INCLUDE_DIR})
 
-gatehouse_library(yaml LAYER policy FILES node.cpp settings.cpp yaml.cpp USES base EXTERNAL ${GATEHOUSE_YAML})
+gatehouse_library(yaml LAYER policy FILES node.cpp settings.cpp yaml*.cpp USES base EXTERNAL ${GATEHOUSE_YAML})
 gatehouse_library(codegen COLD LAYER policy FILES codegen/*.cpp USES yaml)
 add_executable(policy-codegen policy/codegen/main.cpp)
 target_precompile_headers(policy-codegen REUSE_FROM gatehouse_precompiled)

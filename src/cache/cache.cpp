@@ -1,5 +1,6 @@
 #include "cache/cache.hpp"
 
+#include "base/cache_folder.hpp"
 #include "base/error.hpp"
 #include "secrets/secret.hpp"
 
@@ -15,16 +16,7 @@ std::string seal(const Digest& key, std::string_view value) {
 }  // namespace
 
 Cache Cache::for_user() {
-  if (const auto chosen = env_value("GATEHOUSE_CACHE_DIR"); !chosen.empty()) {
-    return Cache(fs::absolute(chosen));
-  }
-  if (const auto caches = env_value("XDG_CACHE_HOME"); caches.starts_with('/')) {
-    return Cache(fs::path(caches) / "gatehouse");
-  }
-  if (env_value("HOME").empty()) {
-    throw Blocked("there is no place for the cache, as HOME is not set; set GATEHOUSE_CACHE_DIR");
-  }
-  return Cache(fs::absolute(env_value("HOME")) / ".cache/gatehouse");
+  return Cache(user_cache_folder());
 }
 
 fs::path Cache::snapshot_folder(const git::Repository& repository, std::string_view purpose) const {

@@ -13,7 +13,6 @@ namespace gatehouse {
 class Cache {
  public:
   explicit Cache(fs::path folder) : folder_(std::move(folder)) {}
-  /// GATEHOUSE_CACHE_DIR, else gatehouse in XDG_CACHE_HOME or ~/.cache.
   static Cache for_user();
 
   const fs::path& folder() const { return folder_; }

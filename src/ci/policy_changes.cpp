@@ -1,6 +1,7 @@
 #include "ci/policy_changes.hpp"
 
 #include "engine/baseline.hpp"
+#include "policy/remote_file.hpp"
 
 namespace gatehouse::ci {
 namespace {
@@ -68,6 +69,8 @@ std::optional<Finding> check_policy_file(const Target& target, const Policy& in_
     before = policy_at(repository, *target.merge_base);
   } catch (const UsageError& error) {
     old_error = message_without_commit(error);
+  } catch (const PolicyUnavailable& error) {
+    old_error = error.what();
   }
   try {
     const Policy after = policy_at(repository, *target.change.head);

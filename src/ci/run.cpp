@@ -7,6 +7,7 @@
 #include "engine/baseline.hpp"
 #include "engine/redaction.hpp"
 #include "gates/runner.hpp"
+#include "policy/remote_file.hpp"
 #include "settings/size.hpp"
 #include "settings/stack.hpp"
 
@@ -66,6 +67,12 @@ Run::Run(Target resolved_target, std::optional<Policy> given_policy) : target(st
       throw UsageError(
           concat(error.what(),
                  target.merge_base ? "; a pull request that changes only the policy can repair it" : ""));
+    }
+    policy = parse_policy("", std::string(default_pack), {});
+    repaired_error = error.what();
+  } catch (const PolicyUnavailable& error) {
+    if (!changes_only_policy(target)) {
+      throw;
     }
     policy = parse_policy("", std::string(default_pack), {});
     repaired_error = error.what();

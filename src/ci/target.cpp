@@ -2,10 +2,19 @@
 
 #include "engine/changes.hpp"
 #include "git/branches.hpp"
+#include "github/pull_request_api.hpp"
 #include "policy/policy.hpp"
 
 namespace gatehouse::ci {
 namespace {
+
+SquashInfo squash_of(const github::PullRequest& pull, size_t commits) {
+  return {.use = pull.allows_squash == false ? SquashInfo::Use::never
+                 : pull.allows_other_merges  ? SquashInfo::Use::possibly
+                                             : SquashInfo::Use::always,
+          .takes_title = commits > 1 || pull.squash_subject != "COMMIT_OR_PR_TITLE",
+          .takes_description = pull.squash_body.empty() || pull.squash_body == "PR_BODY"};
+}
 
 class TargetResolver {
  public:
@@ -25,7 +34,9 @@ class TargetResolver {
       return for_pull_request(*event_.pull_request);
     }
     if (event_.name == "merge_group" && event_.before) {
-      return for_range(require_commit(*event_.before, "the merge group's base"), branch);
+      Target target = for_range(require_commit(*event_.before, "the merge group's base"), branch);
+      target.change.is_from_pull_request = Lazy<bool>::of(true);
+      return target;
     }
     if (event_.name == "push" && !event_.ref.starts_with("refs/tags/")) {
       return for_push(branch);
@@ -85,10 +96,15 @@ class TargetResolver {
   Target for_merge_into(const git::Oid& base, const std::string& base_name) {
     Target target = for_range(base, base_name);
     const auto& pull = event_.pull_request;
-    target.change.pull_request =
-        pull ? PullRequestInfo{base,         pull->number, pull->title,           pull->body,
-                               pull->labels, pull->author, pull->is_draft == true}
-             : PullRequestInfo{base};
+    target.change.pull_request = pull ? PullRequestInfo{base,
+                                                        pull->number,
+                                                        pull->title,
+                                                        pull->body,
+                                                        pull->labels,
+                                                        pull->author,
+                                                        pull->is_draft == true,
+                                                        squash_of(*pull, target.change.commits.size())}
+                                      : PullRequestInfo{base};
     target.change.head_name = pull ? head_.hex : overrides_.head.value_or("HEAD");
     return target;
   }
@@ -178,6 +194,9 @@ class TargetResolver {
     }
     Target target{change_of_range(repository_, head_, commits_since(repository_, head_, old)),
                   trunk ? trunk->commit : before.value_or(upstream.value_or(head_))};
+    target.change.is_from_pull_request = Lazy<bool>([head = head_] {
+      return github::is_result_of_merge(std::string(env_value("GITHUB_REPOSITORY")), head);
+    });
     target.merge_base = fetcher_.find_merge_base(target.policy_commit, head_);
     if (target.merge_base && !old.empty()) {
       target.change.fork = Lazy<std::optional<git::ForkPoint>>::of(

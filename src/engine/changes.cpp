@@ -20,10 +20,10 @@ Change between(Change::Kind kind, const git::Repository& repository, const git::
 
 }  // namespace
 
-Change change_of_message(std::string message, bool in_repository) {
+Change change_of_message(std::string message, bool in_repository, const git::CommitEncoding& encoding) {
   Change change;
   change.kind = Change::Kind::message;
-  change.commits = {git::pending_commit(std::move(message))};
+  change.commits = {git::pending_commit(std::move(message), encoding)};
   change.repository = Lazy<git::Repository>(git::Repository::discover);
   if (in_repository) {
     change.files = Lazy<Files>([opened = change.repository] { return *change_of_index(*opened).files; });

@@ -7,7 +7,7 @@
 namespace gatehouse {
 
 /// With no repository, `paths` and `exclude` cannot leave the message out.
-Change change_of_message(std::string message, bool in_repository);
+Change change_of_message(std::string message, bool in_repository, const git::CommitEncoding& encoding = {});
 /// With no `bases`, against the parents that a commit would get.
 Change change_of_index(const git::Repository& repository, std::optional<git::Oids> bases = std::nullopt);
 Change change_of_range(const git::Repository& repository, const git::Oid& head, git::Range range);

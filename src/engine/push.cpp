@@ -209,6 +209,7 @@ std::pair<Change, Policy> Push::change_and_policy(const PushedRef& ref, const Ca
           return fork_search.get() ? fork_search.get() : published_fork_of(repository, *branches, ref, tips);
         });
   }
+  change.is_reviewed_by_commit = ref.name.starts_with("refs/for/");
   return {std::move(change), std::move(policy)};
 }
 

@@ -28,6 +28,18 @@ struct RuleInput {
   /// A finding in a commit's message. The way to reword a commit that exists is added to `hint`.
   Finding message_finding(const git::Commit& commit, std::string code, std::string message, std::string hint,
                           size_t line = 0) const;
+  /// The finding "<rule>/squash", for a `problem` that the commit would have if GitHub squashed the pull
+  /// request. It is an error only where there is no other way to merge.
+  std::vector<Finding> squash_findings(const std::string& part, std::string_view problem,
+                                       std::string hint) const;
+
+  /// Whether `exempt-authors` has the pull request's author. False outside a pull request.
+  bool has_exempt_author() const;
+  /// Whether `exempt-authors` has the commit's author. Anyone can commit under any name, so in a pull request
+  /// the account that opened it must be exempt too.
+  bool is_exempt(const git::Commit& commit) const;
+  /// Whether GitHub made the commit, as it does when it merges. For the same reason, never in a pull request.
+  bool is_by_github(const git::Commit& commit) const;
 };
 
 /// What a rule looks at, which decides when it runs.

@@ -24,6 +24,18 @@ std::optional<std::string> text_setting(const Repository& repository, const std:
   return first_value(repository.try_run({"config", "-z", "--get", key}));
 }
 
+Strings configured_hooks(const Repository& repository, std::string_view event) {
+  // An older git has no such command. A hook that is switched off is listed with a word and a tab before it.
+  const ProcessResult reply = repository.try_run({"hook", "list", "-z", std::string(event)});
+  Strings commands;
+  for (const std::string_view name : reply.ok() ? split(reply.out, '\0') : Views{}) {
+    if (const auto command = text_setting(repository, concat("hook.", name, ".command"))) {
+      commands.push_back(*command);
+    }
+  }
+  return commands;
+}
+
 std::string alias_in(const fs::path& folder, const std::string& name) {
   return first_value(run_here({"-C", folder, "config", "-z", "--get", "alias." + name})).value_or("");
 }

@@ -20,6 +20,9 @@ std::optional<std::string> text_setting(const Repository& repository, const std:
 /// The same for a setting that names a path, with "~" expanded.
 std::optional<std::string> path_setting(const Repository& repository, const std::string& key);
 
+/// The commands that git runs for an event because its config defines them, as it can since version 2.54.
+Strings configured_hooks(const Repository& repository, std::string_view event);
+
 /// The repository's own config file, or that of one worktree. Never the user's or the system's.
 class ConfigFile {
  public:

@@ -1,9 +1,20 @@
 #include "git/history.hpp"
 
+#include "base/unicode.hpp"
 #include "git/invocation.hpp"
 
 namespace gatehouse::git {
 namespace {
+
+/// Like `git log`, this leaves a commit as it is if it is not valid in the encoding that it declares.
+std::string commit_in_utf8(const std::string& raw) {
+  constexpr std::string_view label = "\nencoding ";
+  const size_t header = std::string_view(raw).substr(0, raw.find("\n\n")).find(label);
+  return header == std::string_view::npos
+             ? raw
+             : reencoded(raw, std::string(first_line(raw.substr(header + label.size()))), "UTF-8")
+                   .value_or(raw);
+}
 
 Commit parse_commit(const Oid& oid, std::string_view raw) {
   const size_t blank = std::min(raw.find("\n\n"), raw.size());
@@ -26,13 +37,13 @@ Commit parse_commit(const Oid& oid, std::string_view raw) {
   return commit;
 }
 
-Lazy<Identity> configured_identity(const char* name) {
-  return Lazy<Identity>([name] {
+Lazy<Identity> configured_identity(const char* name, const CommitEncoding& encoding) {
+  return Lazy<Identity>([name, encoding] {
     const ProcessResult reply = run_here({"var", name});
     if (!reply.ok()) {
       throw UnknownIdentity();
     }
-    return Identity::parse(reply.out);
+    return Identity::parse(encoding.decode(reply.out));
   });
 }
 
@@ -44,11 +55,17 @@ Identity Identity::parse(std::string_view text) {
   return {std::string(trim(text.substr(0, open))), std::string(trim(rest.substr(0, rest.find('>'))))};
 }
 
-Commit pending_commit(std::string message) {
+std::string Identity::github_login() const {
+  const size_t at = email.find('@');
+  const size_t start = email.find('+') < at ? email.find('+') + 1 : 0;
+  return contains(lower(email), "@users.noreply.") ? email.substr(start, at - start) : "";
+}
+
+Commit pending_commit(std::string message, const CommitEncoding& encoding) {
   Commit commit;
   commit.message = std::move(message);
-  commit.author = configured_identity("GIT_AUTHOR_IDENT");
-  commit.committer = configured_identity("GIT_COMMITTER_IDENT");
+  commit.author = configured_identity("GIT_AUTHOR_IDENT", encoding);
+  commit.committer = configured_identity("GIT_COMMITTER_IDENT", encoding);
   commit.is_merge = Lazy<bool>([] {
     const bool amends = Invocation::of_ancestor().value_or(Invocation()).amends;
     return run_here({"rev-parse", "--verify", "--quiet", amends ? "HEAD^2" : "MERGE_HEAD"}).ok();
@@ -72,7 +89,7 @@ Range commits_since(const Repository& repository, const Oid& head, const Oids& o
   range.bases = added.empty() ? Oids{head} : independent_commits(repository, range.bases);
   const Strings raw = repository.read(added);
   for (size_t i = 0; i < added.size(); ++i) {
-    range.commits.push_back(parse_commit(added[i], raw[i]));
+    range.commits.push_back(parse_commit(added[i], commit_in_utf8(raw[i])));
   }
   return range;
 }

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "base/lazy.hpp"
+#include "git/message.hpp"
 #include "git/repository.hpp"
 
 namespace gatehouse::git {
@@ -14,6 +15,8 @@ struct Identity {
   /// From "Name <email>", ignoring what follows.
   static Identity parse(std::string_view text);
   std::string text() const { return concat(name, " <", email, ">"); }
+  /// The login in one of GitHub's private addresses, such as "7+ann@users.noreply.github.com"; else empty.
+  std::string github_login() const;
 };
 
 struct UnknownIdentity : Blocked {
@@ -24,6 +27,7 @@ struct UnknownIdentity : Blocked {
 struct Commit {
   /// Nothing for a commit that git has not made yet.
   std::optional<Oid> oid;
+  /// In UTF-8, whatever encoding it is stored in.
   std::string message;
   Lazy<Identity> author;
   Lazy<Identity> committer;
@@ -33,7 +37,7 @@ struct Commit {
 
 /// The commit that git would make now with `message`. Its author and committer are looked up only if a rule
 /// uses them.
-Commit pending_commit(std::string message);
+Commit pending_commit(std::string message, const CommitEncoding& encoding);
 
 struct Range {
   /// Oldest first.

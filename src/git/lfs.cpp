@@ -1,13 +1,15 @@
 #include "git/lfs.hpp"
 
 #include "base/pattern.hpp"
+#include "git/binary.hpp"
 #include "git/config.hpp"
 
 namespace gatehouse::git {
 
 std::optional<std::string> LfsReader::content_of(std::string_view stored, bool* is_absent) const {
   constexpr size_t max_pointer_bytes = 1024;
-  if (stored.size() > max_pointer_bytes || !stored.starts_with("version https://git-lfs.github.com/spec/")) {
+  if (stored.size() > max_pointer_bytes || !stored.starts_with("version ") ||
+      binary_reason_of(stored).empty()) {
     return std::nullopt;
   }
   static const BytePattern fields(R"(\noid sha256:([0-9a-f]{64})\r?\nsize (\d{1,9})\s*$)");

@@ -1,5 +1,6 @@
 #include "git/message.hpp"
 
+#include "base/unicode.hpp"
 #include "git/config.hpp"
 
 namespace gatehouse::git {
@@ -105,6 +106,25 @@ std::string Cleanup::apply(std::string_view file) const {
     }
   }
   return stored;
+}
+
+CommitEncoding::CommitEncoding(std::string_view message) {
+  // Plain ASCII reads the same in every encoding, so the usual message needs no git process.
+  if (std::ranges::all_of(message, is_ascii) && !contains(message, "\x1B")) {
+    return;
+  }
+  if (const auto name = text_setting(Repository::here(), "i18n.commitEncoding");
+      name && reencoded(message, *name, "UTF-8")) {
+    name_ = *name;
+  }
+}
+
+std::string CommitEncoding::decode(std::string_view text) const {
+  return (name_.empty() ? std::nullopt : reencoded(text, name_, "UTF-8")).value_or(std::string(text));
+}
+
+std::string CommitEncoding::encode(std::string_view utf8) const {
+  return (name_.empty() ? std::nullopt : reencoded(utf8, "UTF-8", name_)).value_or(std::string(utf8));
 }
 
 }  // namespace gatehouse::git

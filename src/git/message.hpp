@@ -19,4 +19,19 @@ struct Cleanup {
   std::string apply(std::string_view file) const;
 };
 
+/// The encoding of a new commit's message and names, which git's setting i18n.commitEncoding chooses.
+class CommitEncoding {
+ public:
+  CommitEncoding() = default;
+  /// It is UTF-8 if `message` is not valid in the configured encoding.
+  explicit CommitEncoding(std::string_view message);
+
+  std::string decode(std::string_view text) const;
+  std::string encode(std::string_view utf8) const;
+
+ private:
+  /// Empty for UTF-8.
+  std::string name_;
+};
+
 }  // namespace gatehouse::git

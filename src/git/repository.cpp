@@ -113,7 +113,7 @@ void Repository::pin_work_tree() {
   }
 }
 
-std::optional<Repository> Repository::open(const fs::path& git_dir, const fs::path& work_tree) {
+Repository Repository::outside_hook(const fs::path& git_dir, const fs::path& work_tree) {
   Repository repository;
   repository.environment_ = with_stable_output(Environment::without_git());
   for (const char* kept : {"GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM"}) {
@@ -123,10 +123,25 @@ std::optional<Repository> Repository::open(const fs::path& git_dir, const fs::pa
   }
   repository.environment_.set("GIT_DIR", git_dir.native()).set("GIT_WORK_TREE", work_tree.native());
   repository.root_ = work_tree;
+  return repository;
+}
+
+std::optional<Repository> Repository::open(const fs::path& git_dir, const fs::path& work_tree) {
+  Repository repository = outside_hook(git_dir, work_tree);
   if (fs::exists(git_dir)) {
     repository.locate();
   }
   return repository.git_dir_.empty() ? std::nullopt : std::optional(std::move(repository));
+}
+
+Repository Repository::create_bare(const fs::path& folder, const Oid& object) {
+  constexpr size_t sha1_digits = 40;
+  Repository repository = outside_hook(folder, folder);
+  repository.environment_.unset("GIT_WORK_TREE");
+  repository.run({"init", "--quiet", "--bare", "--template=",
+                  object.hex.size() == sha1_digits ? "--object-format=sha1" : "--object-format=sha256"});
+  repository.locate();
+  return repository;
 }
 
 ProcessResult Repository::locate(const Strings& revisions) {

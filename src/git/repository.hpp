@@ -77,6 +77,9 @@ class Repository {
     return open(checkout / ".git", checkout);
   }
 
+  /// A new, empty repository in `folder`, with the hash function that `object` was named by.
+  static Repository create_bare(const fs::path& folder, const Oid& object);
+
   /// The top of the working tree, or the git folder where there is none.
   const fs::path& root() const { return root_; }
   const fs::path& git_dir() const { return git_dir_; }
@@ -126,6 +129,7 @@ class Repository {
   fs::path git_path(const std::string& name) const;
 
  private:
+  static Repository outside_hook(const fs::path& git_dir, const fs::path& work_tree);
   ProcessResult locate(const Strings& revisions = {"--verify", "--quiet", "HEAD"});
   void pin_work_tree();
 

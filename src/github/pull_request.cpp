@@ -80,6 +80,11 @@ PullRequest PullRequest::from_json(const JsonValue& json) {
   const Views parts = split(url, '/');
   pull.project = parts.size() == 7 && parts[5] == "pull" ? concat(parts[3], '/', parts[4]) : base_project;
   pull.stack_base = json["stack.base.ref"].text();
+  pull.allows_squash = json["base.repo.allow_squash_merge"].flag();
+  pull.allows_other_merges = json["base.repo.allow_merge_commit"].flag() != false ||
+                             json["base.repo.allow_rebase_merge"].flag() != false;
+  pull.squash_subject = json["base.repo.squash_merge_commit_title"].text();
+  pull.squash_body = json["base.repo.squash_merge_commit_message"].text();
   if (json["labels"].is_array()) {
     for (const JsonValue& label : json["labels"].items()) {
       pull.labels.push_back(label["name"].text());

@@ -33,6 +33,12 @@ struct PullRequest {
   std::string merged_at;
   /// The branch that its stack targets, if it is in one of GitHub's own stacks.
   std::string stack_base;
+  /// How the repository lets it be merged.
+  std::optional<bool> allows_squash;
+  bool allows_other_merges = true;
+  /// What a squash takes as its subject and its body, such as "PR_TITLE" and "COMMIT_MESSAGES".
+  std::string squash_subject;
+  std::string squash_body;
 
   /// Reads the form of the REST API, or that of `gh pr list --json`. Throws JsonError.
   static PullRequest from_json(const JsonValue& json);

@@ -144,4 +144,17 @@ void PullRequestApi::remove_label(const std::string& name) {
   client_.write("DELETE", path_of("issues/", number_, "/labels/", url_escaped(name)));
 }
 
+bool is_result_of_merge(const std::string& project, const git::Oid& commit) {
+  Client client;
+  bool is_merged = false;
+  if (client.has_token() && !project.empty()) {
+    client.get(concat("/repos/", project, "/commits/", commit.hex, "/pulls"), [&](const JsonValue& pulls) {
+      is_merged = std::ranges::any_of(pulls.items(), [&commit](const JsonValue& pull) {
+        return !pull["merged_at"].text().empty() && pull["merge_commit_sha"].text() == commit.hex;
+      });
+    });
+  }
+  return is_merged;
+}
+
 }  // namespace gatehouse::github

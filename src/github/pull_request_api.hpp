@@ -48,4 +48,7 @@ class PullRequestApi {
   uint32_t number_;
 };
 
+/// Whether GitHub says that merging a pull request ended in this commit. False without a token.
+bool is_result_of_merge(const std::string& project, const git::Oid& commit);
+
 }  // namespace gatehouse::github

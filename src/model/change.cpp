@@ -25,10 +25,4 @@ std::string PullRequestInfo::label_among(const Strings& wanted) const {
   return found != wanted.end() ? *found : "";
 }
 
-bool PullRequestInfo::is_by_one_of(const Strings& logins) const {
-  return std::ranges::any_of(logins, [this](const std::string& login) {
-    return lower(login) == lower(author) || (lower(login) == "bots" && author.ends_with("[bot]"));
-  });
-}
-
 }  // namespace gatehouse

@@ -31,6 +31,16 @@ struct PushInfo {
   const Ref* find(const std::string& branch, const git::Branches& all) const;
 };
 
+/// What becomes of a pull request if GitHub squashes it into one commit.
+struct SquashInfo {
+  enum class Use { never, possibly, always };
+
+  Use use = Use::possibly;
+  /// Whether the commit gets the title as its subject, and the description as its body.
+  bool takes_title = true;
+  bool takes_description = true;
+};
+
 /// What a pull request says. What is not at hand is not checked.
 struct PullRequestInfo {
   /// The tip of the branch that it goes into, or that its stack does.
@@ -41,11 +51,10 @@ struct PullRequestInfo {
   Strings labels{};
   std::string author{};
   bool is_draft = false;
+  SquashInfo squash{};
 
   /// The first of `wanted` that it has, in any letter case; empty if none.
   std::string label_among(const Strings& wanted) const;
-  /// "bots" stands for every account that GitHub marks as one.
-  bool is_by_one_of(const Strings& logins) const;
 };
 
 /// What the remote of a push has of the pushed ref.
@@ -92,6 +101,10 @@ struct Change {
   /// Null unless a branch is pushed.
   std::shared_ptr<PushInfo> push;
   std::optional<PullRequestInfo> pull_request;
+  /// The commits arrive by the merge of a pull request, where they have been checked.
+  Lazy<bool> is_from_pull_request;
+  /// Each commit is reviewed by itself, as in Gerrit.
+  bool is_reviewed_by_commit = false;
   /// The hints are for someone who has the head checked out, whatever is checked out here.
   bool is_for_author = false;
 

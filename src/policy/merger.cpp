@@ -2,6 +2,7 @@
 
 #include "base/paths.hpp"
 #include "policy/builtin.hpp"
+#include "policy/remote_file.hpp"
 #include "policy/schema.hpp"
 #include "policy/yaml.hpp"
 
@@ -60,21 +61,41 @@ Node Merger::resolve(const Node& extended, const std::string& from) {
   if (extended.text.find_first_of("./") == std::string::npos) {
     extended.reject(concat("unknown pack '", extended.text, "'; ", suggest(extended.text, builtin_packs())));
   }
-  const std::string path = path_beside(from, extended.text);
+  const bool is_remote = RemoteFile::is_named_by(extended.text);
+  const std::string& located = is_remote ? extended.text : from;
+  std::optional<RemoteFile> remote =
+      RemoteFile::is_named_by(located) ? RemoteFile::parse(located) : std::nullopt;
+  if (is_remote && !remote) {
+    extended.reject(
+        concat(extended.text,
+               " is not pinned to a file in one commit; write URL@COMMIT:PATH, with the commit's full id"));
+  }
+  // A path in a file of another repository leads to a file of the same commit there.
+  const std::string path =
+      is_remote ? remote->path : path_beside(remote ? remote->path : from, extended.text);
   if (escapes_root(path)) {
     extended.reject(concat(extended.text, " lies outside the repository; copy it in"));
   }
+  if (remote) {
+    remote->path = path;
+    return merge_file(extended, remote->name(), [&remote] { return remote->read(); });
+  }
+  files_.push_back(path);
+  return merge_file(extended, path, [&] { return read_(path); });
+}
+
+Node Merger::merge_file(const Node& extended, const std::string& path,
+                        const std::function<std::optional<std::string>()>& read) {
   if (includes(chain_, path)) {
     extended.reject(concat(path, " ends up extending itself; break the cycle"));
   }
-  if (files_.size() >= max_extended_files) {
+  if (++file_count_ > max_extended_files) {
     extended.reject(concat("more than ", max_extended_files, " files are extended; merge some"));
   }
-  const auto text = read_(path);
+  const auto text = read();
   if (!text) {
     extended.reject(concat(path, " does not exist; correct the path, or add and commit the file"));
   }
-  files_.push_back(path);
   return merge(parse_yaml(*text, path), path);
 }
 

@@ -22,10 +22,16 @@ class Merger {
   Node pack(std::string_view name);
   Node resolve(const Node& extended, const std::string& from);
 
+  /// `path` names the file in errors, and `read` gives its content.
+  Node merge_file(const Node& extended, const std::string& path,
+                  const std::function<std::optional<std::string>()>& read);
+
   const FileReader& read_;
   Strings chain_;
   Strings files_;
   Strings packs_;
+  /// Those in other repositories count too.
+  size_t file_count_ = 0;
 };
 
 }  // namespace gatehouse

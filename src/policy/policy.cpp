@@ -22,6 +22,7 @@ Policy policy_of(Node merged, const std::string& source, const Strings& files) {
   policy.trunk = merged["trunk"].text;
   policy.long_lived = merged["long-lived"].texts();
   policy.guidance = merged["guidance"].texts();
+  policy.exempt_authors = merged["exempt-authors"].texts();
   for (const Node& settings : merged["rules"].children) {
     if (CheckPolicy rule = CheckPolicy::of(settings); rule.level != Level::off) {
       policy.rules.push_back(std::move(rule));

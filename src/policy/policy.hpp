@@ -36,6 +36,8 @@ struct Policy {
   Strings long_lived;
   /// Patterns for more files that `gatehouse review` gives a reviewer.
   Strings guidance;
+  /// The logins, names and addresses that the rules for messages and pull requests exempt.
+  Strings exempt_authors;
   /// The rules that are on.
   std::vector<CheckPolicy> rules;
   /// The rules that the policy names only to switch them off.

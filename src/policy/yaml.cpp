@@ -9,6 +9,7 @@
 
 #include "base/error.hpp"
 #include "base/pattern.hpp"
+#include "policy/yaml_errors.hpp"
 
 namespace gatehouse {
 namespace {
@@ -75,7 +76,16 @@ class Builder : public YAML::EventHandler {
     if (tag != "?" && (tag != "!" || is_bare_tag(mark)) && !tag.starts_with("tag:yaml.org")) {
       node.reject("put quotes around a value that starts with '!'");
     }
-    node.text = value;
+    const bool is_plain = tag == "?";
+    const bool is_key = !open_.empty() && open_.back().first.kind == Node::Kind::map &&
+                        open_.back().first.children.size() % 2 == 0;
+    // A document that is only a text, and starts with a fence, is what the parser makes of some pasted
+    // blocks.
+    if (is_plain &&
+        (is_joined_by_unusual_space(value, is_key) || (mark.column == 0 && value.starts_with("```")))) {
+      throw YAML::ParserException(mark, "an unusual space");
+    }
+    node.text = is_plain ? without_unusual_spaces_at_ends(value) : value;
     add(std::move(node), anchor);
   }
   void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
@@ -150,6 +160,7 @@ Node parse_yaml(std::string_view text, const std::string& source) {
     throw UsageError(
         concat(source, " is larger than ", max_yaml_bytes / 1024, " KiB; split it with `extends`"));
   }
+  check_line_ends(text, source);
   std::istringstream stream{std::string(text)};
   Builder builder(source, without_bom(text));
   try {
@@ -160,9 +171,10 @@ Node parse_yaml(std::string_view text, const std::string& source) {
     }
   } catch (const YAML::Exception& error) {
     const bool starred = contains(error.msg, "anchor") || contains(error.msg, "alias");
-    throw UsageError(concat(source, ':', error.mark.line + 1, ": not valid YAML (", error.msg, "); ",
-                            starred ? "put quotes around a value that starts with '*'"
-                                    : "check the indentation, brackets and quotes"));
+    throw UsageError(describe_yaml_error(text, source, static_cast<size_t>(error.mark.line) + 1,
+                                         concat("not valid YAML (", error.msg, "); ",
+                                                starred ? "put quotes around a value that starts with '*'"
+                                                        : "check the indentation, brackets and quotes")));
   }
   return std::move(builder.document());
 }

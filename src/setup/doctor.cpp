@@ -34,12 +34,37 @@ Findings check_git() {
           note("git/libgit2", "libgit2 " + git::libgit2_version())};
 }
 
+bool calls_gatehouse(const std::string& command, std::string_view hook) {
+  return contains(command, concat("gatehouse-", hook));
+}
+
+/// git runs these beside the script of the same name, and no `install` moves them.
+Findings check_configured_hooks(const git::Repository& worktree) {
+  Findings findings;
+  for (const std::string_view name : checking_hooks) {
+    for (const std::string& command : git::configured_hooks(worktree, name)) {
+      const bool runs_twice =
+          calls_gatehouse(command, name) && is_gatehouse_script(worktree.git_path("hooks") / name);
+      findings.push_back({.code = "hooks/configured",
+                          .message = concat("git's config defines the ", name, " hook `", command, '`',
+                                            runs_twice ? ", so Gatehouse's hook runs twice" : ""),
+                          .hint = runs_twice ? "remove that entry from git's config" : "",
+                          .level = runs_twice ? Level::warn : Level::note});
+    }
+  }
+  return findings;
+}
+
 Finding check_hooks_of(const git::Repository& worktree, const Context& context) {
   const fs::path folder = worktree.git_path("hooks");
   const std::string remedy = concat("run `", *context.program, " install`");
   Views managed;
   for (const std::string_view name : checking_hooks) {
     const fs::path script = folder / name;
+    if (std::ranges::any_of(git::configured_hooks(worktree, name),
+                            [name](const std::string& command) { return calls_gatehouse(command, name); })) {
+      continue;
+    }
     if (is_called_by_manager(worktree, script)) {
       managed.push_back(name);
       continue;
@@ -74,6 +99,7 @@ Findings check_hooks(const git::Repository& repository, const Context& context) 
   for (const git::Repository& worktree : git::worktrees(repository)) {
     findings.push_back(check_hooks_of(worktree, context));
   }
+  append(findings, check_configured_hooks(repository));
   return findings;
 }
 

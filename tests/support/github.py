@@ -41,6 +41,7 @@ def as_rest(pull):
         "state": "open" if pull["state"] == "OPEN" else "closed",
         "draft": pull["isDraft"],
         "merged_at": pull.get("mergedAt", "2026-01-01T00:00:00Z") if pull["state"] == "MERGED" else None,
+        "merge_commit_sha": pull.get("mergeCommit", {}).get("oid"),
         "labels": pull.get("labels", []),
         "user": {"login": pull.get("author", {}).get("login", "alice")},
         "head": {**head, "label": f"{owner}:{head['ref']}", "repo": {"full_name": f"{owner}/widgets"}},
@@ -96,6 +97,8 @@ class Handler(BaseHTTPRequestHandler):
             self.answer(200, by_route[route])
         elif route == "pulls":
             self.list_pulls(pulls, query)
+        elif route.startswith("commits/"):
+            self.answer(200, pulls)
         elif route == "stacks" and members is not None:
             stack = {"number": 1, "base": {"ref": "main"}, "pull_requests": [{"number": n} for n in members]}
             self.answer(200, [stack] if int(query["pull_request"]) in members else [])

@@ -51,7 +51,8 @@ TEST(Attribution, EveryPatternCompilesAndCanBeReachedThroughACue) {
       EXPECT_FALSE(pattern(phrase, &tool).occurs_in("Plain text."));
     }
     for (const Node& field : data["tools"][tool.name].children) {
-      EXPECT_THAT((Views{"cues", "name", "word", "alias", "bot", "address", "link", "key", "marker"}),
+      EXPECT_THAT((Views{"cues", "name", "word", "alias", "bot", "address", "link", "key", "marker", "sign",
+                         "description"}),
                   testing::Contains(field.key));
       for (const std::string& expression : field.texts()) {
         EXPECT_FALSE(pattern(expression, &tool).matches_all_of("")) << expression;

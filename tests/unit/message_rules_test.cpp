@@ -37,6 +37,32 @@ TEST(MessageRules, Signoff) {
                            {"fixup! Add it\n", ""}});
 }
 
+TEST(MessageRules, SubjectsThatToolsWordAreExempt) {
+  std::vector<std::pair<std::string, std::string>> rows;
+  for (const char* subject :
+       {"Merge branch 'a' into 'main'", "Merge remote-tracking branch 'origin/a'", "Merge tag 'v1'",
+        "Merge pull request #3 from a/b", "Merged PR 12: Tune it", "Merged in tune (pull request #8)",
+        "Merged develop into tune", "Pull request #4: Tune it", "Automatic merge from release/1 -> main",
+        "revert \"fix: a\"", "v1.2.3", "2.0.0-rc.1 [skip ci]",
+        "Squashed 'lib/' changes from 1a..2b\n\ngit-subtree-dir: lib\ngit-subtree-split: 2b"}) {
+    rows.emplace_back(subject, "");
+  }
+  for (const char* subject : {"Merge the two kernels", "Merged the kernels into one", "Revert the tuning",
+                              "Squashed 'lib/' by hand", "1.2.3 is out", "[1/2] fix: a"}) {
+    rows.emplace_back(subject, "not-conventional:1");
+  }
+  expect_message_findings("subject", "{conventional: true}", rows);
+}
+
+TEST(MessageRules, TheManualsSettingsForCommitlint) {
+  expect_message_findings("subject",
+                          R"({conventional: true, pattern: '^[a-z]+(\(.*\))?!?: [^A-Z](.*[^.])?$'})",
+                          {{"fix(attn)!: clamp the Tile", ""},
+                           {"FIX: clamp it", "pattern:1"},
+                           {"fix: Clamp it", "pattern:1"},
+                           {"fix: clamp it.", "pattern:1"}});
+}
+
 TEST(MessageRules, BodyLineLength) {
   expect_message_findings("subject", "{}", {{"Add it\n\n" + std::string(200, 'a') + " b\n", ""}});
   expect_message_findings(

@@ -62,13 +62,35 @@ Finding finding_for(const Credit& credit, const Views& lines) {
                  "rephrase it as a sentence");
 }
 
-Result check_commits(const RuleInput& input, const AttributionSettings& settings) {
+Credits without_exempt_credits(Credits credits, const Views& lines) {
+  std::erase_if(credits, [&lines](const Credit& credit) {
+    const auto count = [&](std::string_view tag) {
+      return std::ranges::count_if(std::span(lines).first(credit.begin),
+                                   [tag](std::string_view line) { return contains(line, tag); });
+    };
+    return credit.tool == nullptr || count("<details") > count("</details>");
+  });
+  return credits;
+}
+
+Result check_commits(const RuleInput& input, const AttributionSettings& settings,
+                     CreditFinder find_in_squash) {
   const bool strips = settings.strip && input.context.may_rewrite_message;
   Result result;
   for (const git::Commit* commit : input.commits) {
     const std::string message = strips ? strip_message(commit->message, settings, result) : commit->message;
     const Views lines = message_lines(message);
-    for (const Credit& credit : find_credits(message, settings)) {
+    const bool is_squash = input.is_by_github(*commit);
+    Credits credits = (is_squash ? find_in_squash : find_credits)(message, settings);
+    if (!credits.empty() && input.is_exempt(*commit)) {
+      credits = without_exempt_credits(credits, lines);
+    }
+    for (const Credit& credit : credits) {
+      // GitHub itself adds a trailer for each address in the commits, other than that of the author's
+      // profile.
+      if (is_squash && credit.tool == nullptr && lines[credit.begin].starts_with("Co-authored-by: ")) {
+        continue;
+      }
       const Finding found = finding_for(credit, lines);
       result.findings.push_back(
           input.message_finding(*commit, found.code, found.message, found.hint, found.line));
@@ -84,7 +106,10 @@ Result check_commits(const RuleInput& input, const AttributionSettings& settings
 }  // namespace attribution
 
 Rule attribution_in_commits_rule() {
-  return make_rule(Reads::messages, attribution::check_commits);
+  return make_rule<AttributionSettings>(
+      Reads::messages, [](const RuleInput& input, const AttributionSettings& settings) {
+        return attribution::check_commits(input, settings, attribution::find_credits);
+      });
 }
 
 }  // namespace gatehouse

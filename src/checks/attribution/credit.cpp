@@ -1,7 +1,23 @@
 #include "checks/attribution/credit.hpp"
 
+#include "base/unicode.hpp"
+
 namespace gatehouse::attribution {
 namespace {
+
+/// Undoes what editors and shells do to text: unusual spaces, and a robot emoji that is written as an escape.
+/// Every line stays where it is.
+std::string plain_spelling(std::string_view message) {
+  std::string text(message);
+  if (!std::ranges::all_of(text, is_ascii) || contains(text, "&") || contains(text, "\\") ||
+      contains(text, ":robot")) {
+    static const BytePattern space(concat("(?i)", unusual_space, R"(|&nbsp;|&#160;|\\u00a0)"));
+    static const BytePattern robot(
+        R"((?i)\\ud83e\\udd16|\\u(?:0001f916|\{1f916\})|\\xf0\\x9f\\xa4\\x96|\\360\\237\\244\\226|&#(?:x1f916|129302);|:robot(?:_face)?:)");
+    text = robot.replace_all(space.replace_all(text, " "), "🤖");
+  }
+  return text;
+}
 
 /// The tool that "Name <address>" stands for. A lone "Claude" or "Devin" counts only if `trusts_bare_word`.
 const AiTool* identify(std::string_view who, bool trusts_bare_word, const AiTools& tools) {
@@ -25,6 +41,11 @@ const AiTool* identify(std::string_view who, bool trusts_bare_word, const AiTool
         is(R"({bot}\[bot\]|\W*(?:{vendor})?(?:{name}|{alias}|{word}[\s-]+{product}\b))" + remarks, name) ||
         (is_robot && is(R"(\W*(?:{vendor})?{word})" + remarks, name)) ||
         (is_robot && is(R"((?:.*[\s(\[:,/])?(?:{name}|{alias}){tail}(?:[\s)\]:,/].*|\.?))", name))) {
+      return tool;
+    }
+    if (tool->terms.contains("description") &&
+        (is("{description}", name) ||
+         (is("{product-name}", name) && (is_robot || !is("{person-name}", name))))) {
       return tool;
     }
   }
@@ -124,7 +145,8 @@ bool has_escaped_newline(std::string_view line) {
 
 }  // namespace
 
-Credits find_credits(std::string_view message, const AttributionSettings& settings) {
+Credits find_credits(std::string_view text, const AttributionSettings& settings) {
+  const std::string message = plain_spelling(text);
   const Views lines = message_lines(message);
   Credits credits = credits_in_text(message, settings);
   if (settings.policy == AttributionSettings::Policy::strict) {

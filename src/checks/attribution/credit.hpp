@@ -22,7 +22,7 @@ struct Credit {
 using Credits = std::vector<Credit>;
 
 /// At most one credit for each line, in the order of the message.
-Credits find_credits(std::string_view message, const AttributionSettings& settings);
+Credits find_credits(std::string_view text, const AttributionSettings& settings);
 
 /// The part of find_credits() that looks for footers, sentences, links and markers.
 Credits credits_in_prose(const Views& lines, const AiTools& tools);
@@ -38,7 +38,14 @@ Finding finding_for(const Credit& credit, const Views& lines);
 std::optional<std::string> delete_credits(const std::string& text,
                                           const std::function<Credits(const std::string&)>& choose);
 
-/// The part of the rule that checks commits.
-Result check_commits(const RuleInput& input, const AttributionSettings& settings);
+/// The credits that remain for an author in `exempt-authors`. A bot may write trailers, and quote the release
+/// notes of others in a <details> element, but an AI tool that works under its name is still refused.
+Credits without_exempt_credits(Credits credits, const Views& lines);
+
+using CreditFinder = Credits (*)(std::string_view text, const AttributionSettings& settings);
+
+/// The part of the rule that checks commits. `find_in_squash` is for those that GitHub made.
+Result check_commits(const RuleInput& input, const AttributionSettings& settings,
+                     CreditFinder find_in_squash);
 
 }  // namespace gatehouse::attribution

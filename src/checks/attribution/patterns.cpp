@@ -56,7 +56,10 @@ AiTools tools_in(std::string_view text) {
   const std::string lowered = lower(text);
   Views words = runs_of(lowered, is_alphanumeric);
   std::ranges::sort(words);
-  const auto starts_a_word = [&words](std::string_view cue) {
+  const auto starts_a_word = [&words, text](std::string_view cue) {
+    if (!is_alphanumeric(cue.front())) {
+      return contains(text, cue);
+    }
     const auto next = std::ranges::lower_bound(words, cue);
     return next != words.end() && next->starts_with(cue);
   };

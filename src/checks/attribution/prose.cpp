@@ -3,13 +3,18 @@
 namespace gatehouse::attribution {
 namespace {
 
+/// An item of a template that the author did not tick says nothing about the change.
+bool is_unchecked_box(std::string_view line) {
+  return contains(line, "[ ]") && pattern(R"(^[\s>]*[-*+]\s+\[ \])").occurs_in(line);
+}
+
 /// A paragraph as one text, so that a phrase is found wherever the lines were wrapped.
 class Paragraph {
  public:
   Paragraph(std::span<const std::string_view> lines, size_t first_line) : first_line_(first_line) {
     const Pattern& markup = pattern(R"(^[\s>]+|\]\([^)\s]*\)|</?[a-z]+>|\b_+|_+\b|\*)");
     for (const std::string_view line : lines) {
-      const std::string plain = markup.replace_all(std::string(line), "");
+      const std::string plain = markup.replace_all(std::string(is_unchecked_box(line) ? "" : line), "");
       if (!starts_.empty()) {
         // A line in lower case continues a sentence; any other may start one.
         text_ += !plain.empty() && is_lower(plain.front()) && !text_.ends_with('.') ? ' ' : '\n';
@@ -70,7 +75,7 @@ void find_in_paragraph(std::span<const std::string_view> lines, size_t first_lin
     }
   }
   // The phrases are costly to compile, and most mentions of a warp or a cursor stop here.
-  if (!pattern("{name}|(?-i:{word})|{address}", tool).occurs_in(raw) ||
+  if (!pattern("{name}|(?-i:{word})|{address}|{sign}", tool).occurs_in(raw) ||
       !pattern("{phrase-cue}").occurs_in(raw)) {
     return;
   }

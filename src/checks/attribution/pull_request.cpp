@@ -65,11 +65,35 @@ std::string clean_title(const std::string& title, const AttributionSettings& set
   return cleaned == title || trim(cleaned).empty() ? title : std::string(trim(cleaned));
 }
 
+/// A squash names the authors of the commits as co-authors.
+std::vector<Finding> check_authors_as_trailers(const RuleInput& input, const AttributionSettings& settings) {
+  std::vector<Finding> findings;
+  Strings trailers;
+  for (const git::Commit* commit : input.commits) {
+    // The account that opened the pull request becomes the author instead.
+    if (lower(commit->author->github_login()) != lower(input.change.pull_request->author) ||
+        input.change.pull_request->author.empty()) {
+      add_missing(trailers, {"Co-authored-by: " + commit->author->text()});
+    }
+  }
+  for (const std::string& trailer : trailers) {
+    if (const Credits credits = find_credits("-\n\n" + trailer, settings);
+        !credits.empty() && credits.front().tool != nullptr) {
+      append(findings, input.squash_findings(
+                           "", concat("GitHub adds `", trailer, '`'),
+                           "make yourself the author of those commits, or delete that line when you merge"));
+    }
+  }
+  return findings;
+}
+
 Result check_attribution(const RuleInput& input, const AttributionSettings& settings) {
-  Result result = check_commits(input, settings);
+  Result result = check_commits(input, settings, credits_in_markdown);
   const auto check_part = [&](const std::string& part, const std::string& text) {
     const Views lines = message_lines(text);
-    for (const Credit& credit : credits_in_markdown(text, settings)) {
+    const Credits credits = credits_in_markdown(text, settings);
+    for (const Credit& credit :
+         input.has_exempt_author() ? without_exempt_credits(credits, lines) : credits) {
       Finding& finding = result.findings.emplace_back(finding_for(credit, lines));
       finding.part = part;
       finding.line = part == "title" ? 0 : finding.line;
@@ -80,6 +104,9 @@ Result check_attribution(const RuleInput& input, const AttributionSettings& sett
   if (pull && settings.pull_request != AttributionSettings::PullRequest::off && !is_outside_paths) {
     check_part("title", pull->title.value_or(""));
     check_part("description", pull->description.value_or(""));
+  }
+  if (pull && !settings.refuse_ai_author) {
+    append(result.findings, check_authors_as_trailers(input, settings));
   }
   return result;
 }

@@ -107,7 +107,7 @@ Result check_branch(const RuleInput& input, const BranchSettings& settings) {
       result.findings.push_back(std::move(*finding));
     }
   } else if (!settings.pattern.empty() && name != input.policy.trunk && !branches.is_mainline(name) &&
-             !Pattern(settings.pattern).occurs_in(name)) {
+             !input.has_exempt_author() && !Pattern(settings.pattern).occurs_in(name)) {
     result.findings.push_back(branch_name_finding(change, branches, name, settings.pattern));
   }
   return result;

@@ -45,6 +45,11 @@ bool is_fixup(std::string_view subject) {
   return subject.starts_with("fixup! ") || subject.starts_with("squash! ") || subject.starts_with("amend! ");
 }
 
+bool is_subtree_squash(std::string_view message) {
+  return message.starts_with("Squashed '") && contains(message, "\ngit-subtree-dir: ") &&
+         contains(message, "\ngit-subtree-split: ");
+}
+
 std::vector<Trailer> find_trailers(const Views& lines) {
   std::vector<Trailer> trailers;
   for (size_t i = 0; i < lines.size(); ++i) {

@@ -13,6 +13,9 @@ std::string subject_of(std::string_view message);
 /// Whether `git rebase --autosquash` would fold a commit with this subject into another.
 bool is_fixup(std::string_view subject);
 
+/// Whether `git subtree` wrote this message for a copy of another project. It has no option to sign off.
+bool is_subtree_squash(std::string_view message);
+
 /// A "Key: value" line and the indented lines that continue it. Unlike git, which reads only the last
 /// paragraph, this finds them anywhere: a squash merge leaves trailers in the middle.
 struct Trailer {

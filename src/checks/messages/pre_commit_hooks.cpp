@@ -189,6 +189,9 @@ Result check_messages(const RuleInput& input, const PreCommitSettings& settings)
                        SnapshotOptions{.purpose = "messages", .stale = git::StaleSubmodule::left_empty});
     }
     for (const git::Commit& commit : change.commits) {
+      if (input.is_exempt(commit)) {
+        continue;
+      }
       const std::string before = result.rewritten_message.value_or(commit.message);
       const std::string after =
           run_on_message(input, hook, *snapshot, commit, before, settings.timeout, result);

@@ -1,4 +1,5 @@
 #include "settings/signoff.hpp"
+#include "base/unicode.hpp"
 #include "checks/messages/message_parts.hpp"
 #include "engine/rule.hpp"
 
@@ -19,9 +20,15 @@ Result check_signoff(const RuleInput& input, const SignoffSettings& /*settings*/
       }
     }
     const std::string author = commit->author->text();
-    const auto is_author = [&author](const std::string& signer) { return lower(signer) == lower(author); };
+    const auto is_author = [&author](const std::string& signer) {
+      return folded_name(signer) == folded_name(author);
+    };
+    // A squash has the author's name and address from their GitHub profile, not from their commits.
+    if (std::ranges::any_of(signers, is_author) || (!signers.empty() && input.is_by_github(*commit))) {
+      continue;
+    }
     // A merge adds no work of its own to certify.
-    if (std::ranges::any_of(signers, is_author) || *commit->is_merge) {
+    if (*commit->is_merge || is_subtree_squash(commit->message) || input.is_exempt(*commit)) {
       continue;
     }
     const std::string hint =

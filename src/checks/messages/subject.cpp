@@ -6,9 +6,23 @@
 namespace gatehouse {
 namespace {
 
-bool is_written_by_git(const git::Commit& commit, std::string_view subject) {
-  return is_revert(subject) || subject.starts_with("Merge branch '") ||
-         (subject.starts_with("Merge ") && *commit.is_merge);
+/// Whether git, a host or a release tool chose the words. It need not be a merge: hosts word squashes alike.
+bool is_generated_subject(std::string_view subject) {
+  static const BytePattern forms(
+      R"(Merge (?:(?:remote-tracking )?branch(?:es)?|tags?|commits?) '.*|Merge remote-tracking branch)"
+      R"(|Merge pull request #?\d.*|Merge [0-9a-f]{7,} into [0-9a-f]{7,}|Add '.*' from commit '\w+')"
+      // Azure DevOps, Bitbucket and Bitbucket Server.
+      R"(|Merged PR \d+: .*|Merged in \S+ \(pull request #\d+\)|(?:Merged|Auto-merged) \S+ into \S+)"
+      R"(|Pull request #\d+: .*|Automatic merge(?: from .*)?)"
+      // `npm version` and its like.
+      R"(|v?\d+\.\d+\.\d+(?:[-+][\w.+-]+)?(?: [\[(](?:skip[ -]ci|ci[ -]skip)[\])])?)");
+  return is_revert(subject) || forms.matches_all_of(subject);
+}
+
+/// Without the " (#12)" that GitHub appends to the title of a pull request.
+std::string without_pull_number(const std::string& subject) {
+  static const BytePattern number(R"( \(#\d+\)$)");
+  return number.replace_all(subject, "");
 }
 
 /// Which lines belong to a trailer. Prose such as "Note: it is slow" counts only in a closing block of them.
@@ -51,33 +65,65 @@ std::vector<size_t> long_body_lines(const Views& lines, size_t limit) {
   return found;
 }
 
+std::vector<Finding> problems_in(const RuleInput& input, const git::Commit& commit,
+                                 const std::string& subject, const SubjectSettings& settings,
+                                 const SubjectFormat& format) {
+  std::vector<Finding> problems;
+  const bool is_squash = input.is_by_github(commit);
+  for (const Finding& found :
+       is_squash ? SubjectFormat(settings, SubjectFormat::For::squash).check(without_pull_number(subject))
+                 : format.check(subject)) {
+    problems.push_back(input.message_finding(commit, found.code, found.message, found.hint, 1));
+  }
+  // GitHub makes the body of a squash from a list of the commits, or from the description.
+  const auto limit = is_squash ? 0 : static_cast<size_t>(settings.max_body_line_length);
+  const Views lines = limit > 0 ? message_lines(commit.message) : Views{};
+  for (const size_t index : long_body_lines(lines, limit)) {
+    problems.push_back(input.message_finding(
+        commit, "subject/body-line-too-long",
+        concat("this line has ", character_count(lines[index]), " characters, over the limit of ", limit),
+        "wrap it", index + 1));
+  }
+  return problems;
+}
+
+std::vector<Finding> check_title_as_subject(const RuleInput& input, const SubjectSettings& settings) {
+  const auto& pull = input.change.pull_request;
+  if (!pull || !pull->title || !pull->squash.takes_title || input.commits.empty() ||
+      input.has_exempt_author() || is_generated_subject(trim(*pull->title))) {
+    return {};
+  }
+  std::vector<Finding> findings;
+  for (const Finding& found : SubjectFormat(settings, SubjectFormat::For::squash).check(trim(*pull->title))) {
+    append(findings,
+           input.squash_findings("title", found.message, "change the title, which becomes the subject"));
+  }
+  return findings;
+}
+
 Result check_subject(const RuleInput& input, const SubjectSettings& settings) {
   const SubjectFormat format(settings, SubjectFormat::For::commit);
   Result result;
   for (const git::Commit* commit : input.commits) {
     const std::string subject = subject_of(commit->message);
-    if (is_fixup(subject) && commit->oid) {
-      result.findings.push_back({.code = "subject/fixup",
-                                 .message = concat("this commit has not been squashed: ", subject),
-                                 .hint = "squash it with `git rebase -i --autosquash`",
-                                 .line = 1,
-                                 .commit = commit->oid});
-    }
-    if (is_fixup(subject) || is_written_by_git(*commit, subject)) {
+    if (is_fixup(subject)) {
+      if (commit->oid) {
+        result.findings.push_back({.code = "subject/fixup",
+                                   .message = concat("this commit has not been squashed: ", subject),
+                                   .hint = "squash it with `git rebase -i --autosquash`",
+                                   .line = 1,
+                                   .commit = commit->oid});
+      }
       continue;
     }
-    for (const Finding& found : format.check(subject)) {
-      result.findings.push_back(input.message_finding(*commit, found.code, found.message, found.hint, 1));
-    }
-    const auto limit = static_cast<size_t>(settings.max_body_line_length);
-    const Views lines = limit > 0 ? message_lines(commit->message) : Views{};
-    for (const size_t index : long_body_lines(lines, limit)) {
-      result.findings.push_back(input.message_finding(
-          *commit, "subject/body-line-too-long",
-          concat("this line has ", character_count(lines[index]), " characters, over the limit of ", limit),
-          "wrap it", index + 1));
+    // The exemptions come last, because some of them need a git process.
+    if (const std::vector<Finding> problems = problems_in(input, *commit, subject, settings, format);
+        !problems.empty() && !is_generated_subject(subject) && !is_subtree_squash(commit->message) &&
+        !(subject.starts_with("Merge ") && *commit->is_merge) && !input.is_exempt(*commit)) {
+      append(result.findings, problems);
     }
   }
+  append(result.findings, check_title_as_subject(input, settings));
   return result;
 }
 

@@ -24,7 +24,7 @@ std::vector<Finding> SubjectFormat::check(std::string_view line) const {
                         concat(noun, " has ", length, " characters, and the limit is ", max_length_),
                         is_title_ ? "shorten it" : "shorten it, and put a blank line after it"});
   }
-  if (conventional_ && !conventional_->occurs_in(is_title_ ? without_tags(line) : line)) {
+  if (conventional_ && !conventional_->occurs_in(allows_tags_ ? without_tags(line) : line)) {
     findings.push_back({concat(rule_, "/not-conventional"),
                         concat(noun, " is not in the Conventional Commits form: ", line),
                         "write `type(scope): summary`, where type is one of " + join(types_, ", ")});

@@ -8,12 +8,14 @@ namespace gatehouse {
 /// What the rules `subject` and `pr-title` require of a line.
 class SubjectFormat {
  public:
-  enum class For { commit, pull_request };
+  /// A `squash` is a commit whose subject is the title of a pull request.
+  enum class For { commit, squash, pull_request };
 
   template <typename RuleSettings>
   SubjectFormat(const RuleSettings& settings, For use)
       : rule_(RuleSettings::id),
         is_title_(use == For::pull_request),
+        allows_tags_(use != For::commit),
         max_length_(static_cast<size_t>(settings.max_length)),
         types_(settings.types),
         expression_(settings.pattern),
@@ -27,6 +29,7 @@ class SubjectFormat {
 
   std::string_view rule_;
   bool is_title_;
+  bool allows_tags_;
   size_t max_length_;
   Strings types_;
   std::string expression_;
@@ -36,7 +39,8 @@ class SubjectFormat {
 
 /// Whether git or GitHub wrote this subject for a revert.
 inline bool is_revert(std::string_view subject) {
-  return subject.starts_with("Revert \"") || subject.starts_with("Reapply \"");
+  return subject.starts_with("Revert \"") || subject.starts_with("revert \"") ||
+         subject.starts_with("Reapply \"");
 }
 
 /// The "type(scope)!:" of Conventional Commits.

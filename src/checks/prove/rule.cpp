@@ -6,11 +6,16 @@ namespace gatehouse {
 namespace {
 
 /// Empty if the change needs a proof.
-std::string reason_for_no_proof(const Change& change, const git::Oid& start, const ProveSettings& settings) {
+std::string reason_for_no_proof(const RuleInput& input, const git::Oid& start,
+                                const ProveSettings& settings) {
+  const Change& change = input.change;
   const std::string types = lower(join(settings.types, " "));
   if (const auto& pull = change.pull_request) {
     if (const std::string label = pull->label_among(settings.exempt_labels); !label.empty()) {
       return "the pull request has the label " + label;
+    }
+    if (input.has_exempt_author()) {
+      return "the author of the pull request is in `exempt-authors`";
     }
     if (const bool is_labelled = !pull->label_among(settings.labels).empty(); is_labelled || pull->title) {
       return is_labelled || is_one_of(type_of_change(*pull->title, settings.types), types)
@@ -63,7 +68,7 @@ Result check_prove(const RuleInput& input, const ProveSettings& settings) {
     return skip(std::move(reason));
   }
   const git::Oid start = base_for(change, BaseFor::tests).value();
-  if (std::string reason = reason_for_no_proof(change, start, settings); !reason.empty()) {
+  if (std::string reason = reason_for_no_proof(input, start, settings); !reason.empty()) {
     return skip(std::move(reason));
   }
   const prove::SplitChange files =

@@ -20,7 +20,7 @@ bool is_changelog(std::string_view path, const Globs& named) {
 
 /// Why the pull request needs an entry; empty if it needs none.
 std::string reason_for_entry(const PullRequestInfo& pull, const ChangelogSettings& settings) {
-  if (!pull.label_among(settings.exempt_labels).empty() || pull.is_by_one_of(settings.exempt_authors)) {
+  if (!pull.label_among(settings.exempt_labels).empty()) {
     return "";
   }
   if (const std::string label = pull.label_among(settings.labels); !label.empty()) {
@@ -67,8 +67,9 @@ Result check_changelog(const RuleInput& input, const ChangelogSettings& settings
           pull_request::check_entries(load(pair.before), load(pair.after), settings, result.findings);
     }
   }
-  const std::string reason =
-      change.pull_request && touches_paths ? reason_for_entry(*change.pull_request, settings) : "";
+  const std::string reason = change.pull_request && touches_paths && !input.has_exempt_author()
+                                 ? reason_for_entry(*change.pull_request, settings)
+                                 : "";
   if (!reason.empty() && figures.entries == 0) {
     const Strings& labels = settings.exempt_labels;
     result.findings.push_back(

@@ -31,7 +31,7 @@ Result check_pr_template(const RuleInput& input, const PrTemplateSettings& setti
   if (!pull.description) {
     return skip("no description was given", "pass --body-file");
   }
-  if (pull.is_by_one_of(settings.exempt_authors)) {
+  if (input.has_exempt_author()) {
     return skip("the policy exempts " + pull.author);
   }
   const std::vector<Template> templates = templates_of_base(input.change, settings.template_);

@@ -12,7 +12,7 @@ Result check_pr_title(const RuleInput& input, const PrTitleSettings& settings) {
   }
   const std::string_view title = trim(*pull.title);
   Result result;
-  if (is_revert(title) || pull.is_by_one_of(settings.exempt_authors)) {
+  if (is_revert(title) || input.has_exempt_author()) {
     return result;
   }
   result.findings = SubjectFormat(settings, SubjectFormat::For::pull_request).check(title);

@@ -22,9 +22,30 @@ Digest size_cache_key(const Change& change, const SizeSettings& settings, const 
   return hasher.digest();
 }
 
+/// Gerrit reviews each commit as a change of its own, so the limit is for each of them.
+Result check_each_commit(const Change& change, const SizeSettings& settings) {
+  const git::Repository& repository = *change.repository;
+  Result result;
+  for (const git::Commit& commit : change.commits) {
+    if (const git::Oids parents = parents_in_object(repository, *commit.oid); parents.size() == 1) {
+      size::Figures figures{size::measure(repository, parents.front(), *commit.oid, settings), "its parent",
+                            static_cast<size_t>(settings.limit)};
+      figures.exemption = find_exemption(repository, figures.measurement, settings, {});
+      for (Finding& finding : check_limit(figures, settings).findings) {
+        finding.commit = commit.oid;
+        result.findings.push_back(std::move(finding));
+      }
+    }
+  }
+  return result;
+}
+
 Result check_size(const RuleInput& input, const SizeSettings& settings) try {
   constexpr size_t files_shown = 5;
   const Change& change = input.change;
+  if (change.is_reviewed_by_commit) {
+    return check_each_commit(change, settings);
+  }
   const std::optional<git::Oid> base = base_for(change, BaseFor::pull_request);
   if (!base) {
     return {.rule = settings.name, .status = Status::skipped};

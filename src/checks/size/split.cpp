@@ -162,6 +162,13 @@ void propose_split(const git::Repository& repository, const std::optional<std::s
     result.findings.push_back(
         note("size/branches-created", concat("created the branches ", proposed.front().branch, " to ",
                                              proposed.back().branch, ", each on top of the one before")));
+    // The branches replace the change that was over the limit.
+    if (std::ranges::all_of(slices,
+                            [&figures](const Slice& slice) { return slice.lines <= figures.limit; })) {
+      for (Finding& finding : result.findings) {
+        finding.level = std::min(finding.level, Level::note);
+      }
+    }
   }
 }
 

@@ -175,6 +175,46 @@ void check_later_imports(const git::Repository& repository, std::span<const Meas
   });
 }
 
+/// The slice has merged a trunk that has its `parent`. git does not know that the squash came from the same
+/// commits, so the merge keeps whatever the parent added and later removed.
+void check_brought_back(StackContext& context, Slice& slice, const Slice& parent) {
+  std::set<std::string> dropped;
+  for (const git::FilePair& pair : file_pairs(context.repository, slice.start, parent.tip)) {
+    dropped.insert(pair.path());
+  }
+  for (const git::Oid& commit : slice.commits) {
+    for (const auto& [path, patch] : context.patch_ids[commit]) {
+      dropped.erase(path);
+    }
+  }
+  for (const git::FilePair& pair : file_pairs(context.repository, slice.fork, slice.tip)) {
+    if (dropped.contains(pair.path())) {
+      slice
+          .report("brings-back",
+                  concat("brings back a version of ", pair.path(), " that ", parent.display_name(),
+                         " gave up before it landed"),
+                  run_hint("git switch ", shell_quote(slice.branch),
+                           " && git restore --staged --worktree --source ", slice.fork.abbreviated(), " -- ",
+                           shell_quote(pair.path()), " && git commit -m ",
+                           shell_quote("Take " + pair.path() + " from trunk")))
+          .path = pair.path();
+    }
+  }
+}
+
+/// The base of a slice that has merged a newer trunk than its parent has. Trunk's changes are not its own.
+git::Oid base_after_merging_trunk(StackContext& context, const Stack& stack, Slice& slice) {
+  const Slice* parent = slice.built_on ? &stack.slices[*slice.built_on] : nullptr;
+  const bool has_landed = parent == nullptr || parent->state == State::landed;
+  if (has_landed && parent != nullptr && parent->tip && parent->tip != slice.start &&
+      context.scratch().merge(*parent->tip, slice.fork).value_or(context.repository.tree_of(slice.fork)) ==
+          context.repository.tree_of(slice.fork)) {
+    check_brought_back(context, slice, *parent);
+    return slice.fork;
+  }
+  return context.scratch().merge(slice.start, slice.fork).value_or(has_landed ? slice.fork : slice.start);
+}
+
 }  // namespace
 
 void check_contents(StackContext& context, Stack& stack, const SizeSettings& size_settings) {
@@ -185,11 +225,9 @@ void check_contents(StackContext& context, Stack& stack, const SizeSettings& siz
       continue;
     }
     git::Oid base = slice.start;
-    // If the slice has merged a newer trunk than its parent has, trunk's changes must not count as its own.
     if (slice.start != slice.fork && context.fork_point(stack.trunk, slice.start) != slice.fork) {
-      const bool has_landed = !slice.built_on || stack.slices[*slice.built_on].state == State::landed;
       repository = &context.scratch().repository();
-      base = context.scratch().merge(slice.start, slice.fork).value_or(has_landed ? slice.fork : slice.start);
+      base = base_after_merging_trunk(context, stack, slice);
     }
     measured.push_back({slice, {base, *slice.tip, {}}});
   }

@@ -24,10 +24,12 @@ ExitCode message_command(const MessageOptions& options) {
       options.cleanup || env_value("GIT_INDEX_FILE").empty() ? std::nullopt : git::Invocation::of_ancestor();
   const auto cleanup = invocation ? git::Cleanup::in_hook(file, invocation)
                                   : git::Cleanup::outside_hook(file, options.cleanup);
-  std::string message = cleanup.apply(file);
+  const std::string message = cleanup.apply(file);
   check_message_size(message);
-  const Report report = run_rules(change_of_message(std::move(message), repository.has_value()), policy,
-                                  message_rules(), resolve_context(options, policy, message_rules()));
+  const git::CommitEncoding encoding(message);
+  const Report report =
+      run_rules(change_of_message(encoding.decode(message), repository.has_value(), encoding), policy,
+                message_rules(), resolve_context(options, policy, message_rules()));
   return print_report(report, options.format);
 }
 
