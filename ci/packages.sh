@@ -75,13 +75,13 @@ install_linters() {
   install_conda_tools
   install_uv
   install_python_linters
-  [[ ! -e $llvm/clang-tidy ]] || return 0
+  [[ ! -e $llvm/../include/clang ]] || return 0
   if ! command -v micromamba >/dev/null; then
     echo "clang-tidy 22 comes from conda-forge; install micromamba, then run this again." >&2
     exit 3
   fi
   rm -rf "$tools/llvm"
-  micromamba create --quiet --yes --prefix "$tools/llvm" --override-channels --channel conda-forge clang-tools=22 clang-22
+  micromamba create --quiet --yes --prefix "$tools/llvm" --override-channels --channel conda-forge clang-tools=22 clang-22 clangdev=22
 }
 
 # install_wheel NAME==VERSION FILE: unpacks one wheel, without its dependencies, into $tools/wheels and links the file
