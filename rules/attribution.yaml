@@ -20,12 +20,14 @@ terms:
   denial: ['(?:none|no|not|false|never|n/?a|0|human)\b.*', '-*']
   # A name that says what its bearer is, whoever made it.
   self-description:
-    - .*\b(?:ai|llm|coding)[\s-]+(?:(?:coding|code|pair)[\s-]+)?(?:assistant|agent|model|bot|tool|coder|programmer|reviewer)\b(?:\s*[^\sa-z].*|\s+v\d.*)?
-    - .*\b(?:language\s+model|artificial\s+intelligence)\W*
-    - .*[(\[](?-i:AI|LLM)[)\]].*
+    - '[^/]*\b(?:ai|llm|coding)[\s-]+(?:(?:coding|code|pair)[\s-]+)?(?:assistant|agent|model|bot|tool|coder|programmer|reviewer)(?:\s*[(\[),:].*|\s+(?:v?\d|by\s|from\s).*|\.)?'
+    - .*\b(?:language\s+model|an\s+(?:artificial\s+intelligence|(?-i:AI|LLM)))\W*
+    - \S+\s*[(\[](?-i:AI|LLM)[)\]].*
     - .*\b(?:ai|llm)\b.*\[bot\]
   # "Quillon AI 2". In "Ann Lee (Meta AI)" and "Ann Lee | Meta AI" it is an employer.
   product-name: ['[\[(]?(?:[\w.]+[ -]){0,3}(?-i:AI|LLM){tail}(?:\s*\(.*\))?\W*']
+  # Software for running models, which no one takes for an author.
+  library-name: ['.*\b(?:tensorrt|trt|mlc|ipex|web)[ -]llm\b.*']
   # The family name Ai in capitals, beside a Chinese given name or in a name that is all capitals.
   person-name: ['(?:(?:[bcdfghj-np-tw-z]h?)?[aeiou]{1,3}(?:ng?)?[\s-]?){1,2}\s(?-i:AI)', '(?-i:[A-Z\s-]+\sAI)']
   # Mailboxes that no person has.
@@ -42,6 +44,8 @@ terms:
   tail: ['(?:[\s-]+{edition}\b)*']
   # In prose a `word` must be spelled as the product spells it: "cursor" and "AMP" are no tools.
   tool: ['\[?(?:{vendor})?(?:{name}|(?-i:{word})){tail}']
+  # The same without the names that a colleague may have.
+  unmistakable-tool: ['(?:{vendor})?(?:{name}|(?:an\s+)?(?-i:AI|LLM)){tail}']
 
   made: ['(?:co-?)?(?:authored|written|developed)', generated, created, made, built, produced, drafted, implemented,
          assisted, prepared, '(?:vibe[ -]?)?coded', 'pair[ -]programmed']
@@ -53,6 +57,7 @@ terms:
   # What a tool was used for, if that is this change and not an experiment that the change describes.
   this-change: ['(?:\w+\s+of\s+)?(?:(?:this|these|the)\s+(?:\w+\s+)?(?:{change}|tests)\b|this{clause-end})']
   for-this-change:
+    - (?:to\s+)?help\s+(?:me\s+)?with\s+{this-change}
     - (?:to\s+)?(?:help(?:\s+me)?\s+(?:to\s+)?)?(?:write|generate|draft|implement|prepare|create|develop|author|make)\s+(?:and\s+\w+\s+)?{this-change}
     - (?:to\s+(?:assist|help)\s+)?(?:with|in|for|on|while|during)\s+(?:\w+ing\s+(?:and\s+\w+ing\s+)?)?{this-change}
   # Emoji, bullets and the like, but no quotation mark.
@@ -63,7 +68,7 @@ terms:
   # Another noun after the name makes it a thing that the change deals with: "built with Copilot support".
   name-end: ['(?:{clause-end}|\s+(?:for|via|and|then|but|under|with|using|from|as|after|based|following|in|to|on behalf|(?:on|at) \S*\d)\b)']
   # Every phrase below holds one of these.
-  phrase-cue: ['{made}', '{help}', wrote, helped, used, done, completed, -by, -with, '(?:summary|description|review(?:ed)?)\s+by']
+  phrase-cue: ['{made}', '{help}', wrote, help, used, done, completed, -by, -with, '(?:summary|description|review(?:ed)?)\s+by']
 
 # Tried on each paragraph, without Markdown markup and quotations. The group is the credit.
 phrases:
@@ -79,10 +84,13 @@ phrases:
   - '{line-start}(reviewed\s+by\s+\[?{name}{tail}){name-end}'
   - '\b({tool}\s+(?:wrote|generated|authored|drafted|helped\s+(?:me\s+)?(?:to\s+)?(?:write|with))\s+(?:\w+\s+of\s+)?this(?:\s+{change}\b|{clause-end}))'
   - '\b((?:i|we)\s+used\s+{tool}\s+to\s+(?:help\s+)?(?:write|generate|draft|implement)\s+(?:\w+\s+of\s+)?(?:this|the\s+{change}))\b'
-  - '(?:{sentence-start}|\b(?:i|we)\s+(?:have\s+)?)(used\s+{tool}(?:\s*\([^()]*\))?\s+{for-this-change})'
-  - '{sentence-start}({tool}(?:\s+(?:assistance|help))?(?:\s*\([^()]*\))?\s+(?:(?:was|were|ha(?:s|ve)\s+been)\s+(?:{adverb}\s+)?used|helped(?:\s+me)?|assisted(?:\s+me)?)\s+{for-this-change})'
+  - '(?:{sentence-start}|\b(?:i|we)\s+(?:have\s+)?)((?:used|had|asked)\s+{tool}(?:\s*\([^()]*\))?\s+{for-this-change})'
+  - '{sentence-start}({tool}(?:\s+(?:assistance|help))?(?:\s*\([^()]*\))?\s+(?:was|were|ha(?:s|ve)\s+been)\s+(?:{adverb}\s+)?used\s+{for-this-change})'
+  - '{sentence-start}({unmistakable-tool}\s+(?:helped|assisted)(?:\s+me)?\s+{for-this-change})'
   - '{sentence-start}({tool}\s+assistance(?:\s*\([^()]*\))?\s+was\s+used)\b'
-  - '{sentence-start}((?:(?:this|these|the)\s+(?:\w+\s+)?{change}|this)\s+(?:was|were|ha(?:s|ve)\s+been)\s+(?:{adverb}\s+)*(?:done|completed)\s+(?:{adverb}\s+)*(?:with|by|using|via)\s+(?:{help}\s+)?{tool}){name-end}'
+  - '{sentence-start}((?:(?:(?:this|these|the)\s+(?:\w+\s+)?{change}|this|it)\s+(?:was|were|ha(?:s|ve)\s+been)\s+)?(?:{adverb}\s+)*(?:done|completed)\s+(?:{adverb}\s+)*(?:(?:with|using|via)\s+(?:{help}\s+)?{tool}|by\s+{unmistakable-tool})){name-end}'
+  - '{sentence-start}(\w+\s+of\s+this\s+(?:was|were)\s+{made-by}{tool}){name-end}'
+  - '{line-start}((?:generated|written)\s+(?:with|by|using)\s+(?:{unlisted}{clause-end}|[^\n]{1,40}{sign}))'
   - '({sign}[^\w\n]*{made-by}\S+)'
   - '\b(this\s+{change}\s+(?:was|is)\s+(?:{adverb}\s+)?{tool}-(?:generated|assisted|written))\b'
   # A trailer that lost its line break.
@@ -94,6 +102,7 @@ phrases:
 #   address  its exact addresses                link     its conversations, not its documentation
 #   key      trailers that only it writes       marker   what it leaves in generated text
 #   sign     what starts its footer             description  how a name says that it is this tool
+#   unlisted how a footer names a tool of this kind
 tools:
   Claude:
     cues: [claude, anthropic, opus, sonnet]
@@ -292,7 +301,9 @@ tools:
   an AI tool:
     cues: [ai, llm, agent, assist, entire, language, artificial, 🤖]
     sign: [🤖]
-    name: ['(?:an\s+)?(?:ai|llm)[\s-]+(?:coding\s+)?(?:assistant|agent|tool)s?', generative\s+ai]
+    name: ['(?:an\s+)?(?:ai|llm)[\s-]+(?:coding\s+)?(?:(?:assistant|agent|tool)s?|assistance|help)', generative\s+ai,
+           'an?\s+(?:large\s+)?language\s+model']
+    unlisted: ['\[?(?-i:[A-Z])\w+\s+(?:(?-i:AI)|coding\s+(?:agent|assistant)){tail}']
     word: ['(?:an\s+)?(?:AI|LLM)']
     description: ['{self-description}']
     # The AGENT:MODEL form of Assisted-by.

@@ -79,7 +79,8 @@ Operations operations_of_request(const Json& request, const fs::path& start) {
   if (is_one_of(tool, "monitor write_bash")) {
     return operations_of_script(text_in(input, "command input"), folder);
   }
-  if (tool.ends_with("create_pull_request") || tool.ends_with("merge_pull_request")) {
+  if (tool.ends_with("create_pull_request") || tool.ends_with("merge_pull_request") ||
+      (contains(tool, "enable_") && tool.ends_with("auto_merge"))) {
     return {{Operation::Kind::pull_request, start, tool}};
   }
   if (tool.ends_with("push_files") || tool.ends_with("create_or_update_file")) {

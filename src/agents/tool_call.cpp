@@ -1,5 +1,6 @@
 #include "agents/call.hpp"
 #include "base/pattern.hpp"
+#include "base/shell.hpp"
 #include "engine/baseline.hpp"
 
 namespace gatehouse::agents {
@@ -7,7 +8,8 @@ namespace {
 
 /// Whether a request to GitHub's API opens or merges a pull request.
 bool is_pull_request_call(const Arguments& arguments, bool has_body) {
-  static const BytePattern route(R"(repos/(?:[^/]+/[^/]+|\x01)/pulls(?:/[^/]+/merge(?:-async)?)?/?$)");
+  static const BytePattern route(
+      R"(repos/(?:[^/]+/[^/]+|\x01)/pulls(?:/[^/]+/(?:merge(?:-async)?|update-branch))?/?$|projects/[^/]+/merge_requests(?:/[^/]+/merge)?/?$)");
   const Strings methods = arguments.values("-X --method --request");
   const bool changes = methods.empty() ? has_body : lower(methods.back()) != "get";
   return changes && std::ranges::any_of(arguments.operands(),
@@ -54,14 +56,15 @@ void read_forge_call(const Call& call) {
       (group == "repo" && arguments.has("--push")) || group == "push") {
     call.add(Operation::Kind::push, what);
   }
-  if (is_one_of(call.program, "jj gt") && is_one_of(group, "commit create modify")) {
+  if (is_one_of(call.program, "jj gt") && is_one_of(group, "commit create modify restack")) {
     call.add(Operation::Kind::commit, what);
   }
   if (group == "stack") {
     read_stack_commits(call, what);
   }
-  if (submits || group == "pull-request" || (group == "stack" && subcommand == "merge") ||
-      (is_one_of(group, "pr mr") && is_one_of(subcommand, "create new merge ready reopen revert")) ||
+  if (submits || is_one_of(group, "pull-request merge") || (group == "stack" && subcommand == "merge") ||
+      (is_one_of(group, "pr mr") &&
+       is_one_of(subcommand, "create new merge accept ready reopen revert update-branch")) ||
       (group == "api" && is_pull_request_call(arguments, arguments.has(body))) ||
       has_pull_request_mutation(query)) {
     call.add(Operation::Kind::pull_request, what);
@@ -101,7 +104,14 @@ bool installs_python(const Call& call) {
 }  // namespace
 
 void read_tool_call(const Call& call) {
-  if (is_one_of(call.program, "gh glab hub gt jj")) {
+  const bool runs_extension = call.program == "gh" && call.arguments.size() > 2 &&
+                              is_one_of(call.arguments[0], "extension extensions ext") &&
+                              call.arguments[1] == "exec";
+  if (runs_extension) {
+    call.run_script("gh " + shell_line(call.arguments.subspan(2)), call.state);
+  } else if (call.program == "gh-stack") {
+    call.run_script("gh stack " + shell_line(call.arguments), call.state);
+  } else if (is_one_of(call.program, "gh glab hub gt jj")) {
     read_forge_call(call);
   } else if (is_one_of(call.program, "gatehouse prsize pre-commit prek lefthook")) {
     read_hook_tool_call(call);

@@ -25,6 +25,11 @@ Finding RuleInput::message_finding(const git::Commit& commit, std::string code, 
                                    std::string hint, size_t line) const {
   if (is_by_github(commit) && context.trigger == Trigger::ci) {
     hint = "GitHub made this commit, so leave it as it is, and correct the message before the next merge";
+  } else if (change.pull_request && is_listed_as_exempt(*this, {commit.author->name}) &&
+             !has_exempt_author()) {
+    hint +=
+        ", or squash it into a commit of your own; `exempt-authors` does not apply, because another account "
+        "opened the pull request";
   } else if (commit.oid) {
     hint += concat(", with ", reword_hint(change, commit));
   }

@@ -39,13 +39,20 @@ std::optional<std::string> RemoteFile::read() const {
         concat("the policy extends ", name(), ", which is not in the cache and could not be fetched (",
                *error, "); connect to the network once, and check the URL, the commit and your access"));
   }
+  if (!repository.find_commit(commit.hex)) {
+    return std::nullopt;
+  }
   const auto file = git::Tree(repository, commit).find_file(repository, path, git::Links::inside);
   if (!file) {
     return std::nullopt;
   }
   const std::string text = file->read_text(repository);
-  fs::create_directories(copy.parent_path());
-  AtomicFile(copy, text).commit();
+  try {
+    fs::create_directories(copy.parent_path());
+    AtomicFile(copy, text).commit();
+  } catch (const std::runtime_error&) {
+    // Without a cache that can be written, the file is fetched each time.
+  }
   return text;
 }
 

@@ -12,7 +12,8 @@ std::string error_at_line(const std::string& source, size_t number, std::string_
   constexpr size_t max_shown_bytes = 100;
   const std::string visible =
       BytePattern(std::string(unusual_space))
-          .replace_all(replace_all(replace_all(trim_end(line), "\t", "<tab>"), "\r", "<CR>"), "<space>");
+          .replace_all(replace_all(replace_all(trim_end(line), "\t", "<tab>"), "\r", "<CR>"),
+                       "<unusual space>");
   const std::string shown =
       visible.size() > max_shown_bytes ? visible.substr(0, max_shown_bytes) + "..." : visible;
   return concat(source, ':', number, ": ", problem, shown.empty() ? "" : "; the line is: ", shown);
@@ -21,8 +22,11 @@ std::string error_at_line(const std::string& source, size_t number, std::string_
 }  // namespace
 
 void check_line_ends(std::string_view text, const std::string& source) {
-  if (const std::string_view content = trim(text); contains(content, "\r") && !contains(content, "\n")) {
-    throw UsageError(describe_yaml_error(content, source, 1, ""));
+  const std::string_view content = trim_end(text);
+  for (size_t at = content.find('\r'); at != std::string_view::npos; at = content.find('\r', at + 1)) {
+    if (content[at + 1] != '\n' && content[at + 1] != '\r') {
+      throw UsageError(describe_yaml_error(content, source, line_number_in(content, content.substr(at)), ""));
+    }
   }
 }
 
@@ -31,7 +35,8 @@ bool is_joined_by_unusual_space(std::string_view value, bool is_key) {
     return false;
   }
   static const BytePattern in_key(concat('^', unusual_space, '|', unusual_space, '$'));
-  static const BytePattern after_marker(concat("^(?:", unusual_space, R"(| )*(?:[\w-]+:|-))", unusual_space));
+  static const BytePattern after_marker(
+      concat("^(?:", unusual_space, R"(| )*(?:[\w-]+:|-))", unusual_space, '|', unusual_space, '#'));
   return (is_key && in_key.occurs_in(value)) || after_marker.occurs_in(value);
 }
 
@@ -51,19 +56,21 @@ std::string describe_yaml_error(std::string_view text, const std::string& source
       {BytePattern(R"(\r.)"),
        "a line ends in a bare carriage return (CR); save the file with LF or CRLF line ends"},
       {BytePattern(R"(^ *\t\s*[^\s#])"), "this line is indented with a tab; YAML allows only spaces there"},
-      {BytePattern(concat(R"(^[ -]*(?:[\w-]+:?)?)", unusual_space)),
+      {BytePattern(concat(R"(^[ -]*(?:[\w-]+:?)?)", unusual_space, '|', unusual_space, '#')),
        "this line has a no-break space or another unusual space, as pasted text often does; type a plain "
        "space there"}};
   const Views lines = split(without_bom(text), '\n');
   for (size_t i = 0; i < lines.size(); ++i) {
-    if (lines[i].starts_with("```") || lines[i].starts_with("~~~")) {
+    // An indented fence may be part of a value, unless the file starts with it.
+    const std::string_view start = trim(lines[i]) == first_line(text) ? trim(lines[i]) : lines[i];
+    if (start.starts_with("```") || start.starts_with("~~~")) {
       return error_at_line(source, i + 1, "this line is a Markdown code fence, which is not YAML; delete it",
                            lines[i]);
     }
   }
   for (size_t i = line - std::min(line, lines_before + 1); i < std::min(line + 1, lines.size()); ++i) {
     for (const auto& [pattern, cause] : causes) {
-      if (pattern.occurs_in(trim_end(lines[i]))) {
+      if (pattern.occurs_in(lines[i])) {
         return error_at_line(source, i + 1, cause, lines[i]);
       }
     }

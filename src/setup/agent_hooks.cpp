@@ -14,7 +14,7 @@ using agents::agent_hook_program;
 using JsonValue = nlohmann::ordered_json;
 
 constexpr std::string_view github_tools =
-    "(create_pull_request|merge_pull_request|push_files|create_or_update_file)";
+    "(create_pull_request|merge_pull_request|auto_merge|push_files|create_or_update_file)";
 
 /// The entry to add for each of the agent's events.
 JsonValue entries_for(const Agent& agent, const std::string& program) {

@@ -47,6 +47,13 @@ TEST_F(Hosted, WhatGitHubPutsInTheBodyOfASquashPasses) {
   EXPECT_THAT(codes_after_landing("-m " + credited), ElementsAre("attribution/ai-trailer"));
 }
 
+TEST_F(Hosted, GitHubsOwnWordsAreNotChecked) {
+  begin(R"(rules: {subject: {conventional: true}, banned-terms: {terms: [wip], patterns: ['#\d']}})");
+  EXPECT_THAT(codes_after_landing("-m 'v1.2.3 (#7)'"), IsEmpty());
+  EXPECT_THAT(codes_after_landing("-m 'Merge pull request #8 from ann/wip-a' -m 'feat: a'"), IsEmpty());
+  EXPECT_THAT(codes_after_landing("-m 'feat: wip (#9)'"), ElementsAre("banned-terms/found"));
+}
+
 TEST_F(Hosted, APullRequestIsToldWhatItsSquashWouldBreak) {
   begin("rules: {subject: {conventional: true}, banned-terms: {terms: [zeus]}}");
   ok("git commit -qn --allow-empty -m 'feat: a' --author 'Claude <noreply@anthropic.com>'");
@@ -110,6 +117,8 @@ TEST_F(Hosted, ASubtreeSquashNeedsNoSignOff) {
   ok("git init -q -b main ../lib; echo l > ../lib/l; git -C ../lib add l; git -C ../lib commit -qm L; "
      "git subtree add -q --squash --prefix vendor ../lib main");
   EXPECT_THAT(sh("git push origin topic"), accepted());
+  ok("git commit -qn --allow-empty -C HEAD^2");
+  EXPECT_THAT(sh("git push origin topic"), refused("signoff/missing")) << "the words alone do not make one";
 }
 
 TEST_F(Hosted, MessagesAndNamesAreReadInTheirEncodingAndInAnyComposition) {
@@ -147,12 +156,23 @@ TEST_F(Hosted, AConflictInAnLfsPointerIsRefused) {
   EXPECT_THAT(sh("git add . && git commit -m Merge"), refused("conflict-markers/found"));
 }
 
-TEST_F(Hosted, ASliceThatBringsBackWhatItsSquashedParentDeleted) {
+/// How temp.py is removed: in the parent before its squash, and on trunk after it.
+class BringsBack : public StackSandbox,
+                   public testing::WithParamInterface<std::pair<const char*, const char*>> {};
+
+INSTANTIATE_TEST_SUITE_P(Hosted, BringsBack,
+                         testing::Values(std::pair("git rm -q temp.py", ""),
+                                         std::pair("git mv temp.py new.py", ""),
+                                         std::pair("", "git rm -q temp.py")));
+
+TEST_P(BringsBack, WhatItsSquashedParentOnceHad) {
+  environment().set("IN_PARENT", GetParam().first).set("ON_TRUNK", GetParam().second);
   start("rules: {format: off, stack: {tests: off}}");
   ok(R"(git switch -qc one; echo 'k = 1' > keep.py; echo 't = 1' > temp.py; git add .; git commit -qnm One
     git switch -qc two; echo 'w = 1' > two.py; git add .; git commit -qnm Two
-    git switch -q one; git rm -q temp.py; git commit -qnm Drop
-    git switch -q main; git merge -q --squash one; git commit -qnm 'One (#1)'; git push -q --no-verify origin main
+    git switch -q one; $IN_PARENT; echo "# More" > more.md; git add .; git commit -qanm Drop
+    git switch -q main; git merge -q --squash one; git commit -qnm 'One (#1)'
+    $ON_TRUNK; git commit -qn --allow-empty -m Later; git push -q --no-verify origin main
     git switch -q two; git merge -q --no-verify -m Merge main)");
   const std::string command = "stack-check one two";
   EXPECT_THAT(problems(command), testing::Contains("two brings-back"));

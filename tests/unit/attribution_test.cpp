@@ -52,7 +52,7 @@ TEST(Attribution, EveryPatternCompilesAndCanBeReachedThroughACue) {
     }
     for (const Node& field : data["tools"][tool.name].children) {
       EXPECT_THAT((Views{"cues", "name", "word", "alias", "bot", "address", "link", "key", "marker", "sign",
-                         "description"}),
+                         "description", "unlisted"}),
                   testing::Contains(field.key));
       for (const std::string& expression : field.texts()) {
         EXPECT_FALSE(pattern(expression, &tool).matches_all_of("")) << expression;

@@ -43,8 +43,7 @@ TEST(MessageRules, SubjectsThatToolsWordAreExempt) {
        {"Merge branch 'a' into 'main'", "Merge remote-tracking branch 'origin/a'", "Merge tag 'v1'",
         "Merge pull request #3 from a/b", "Merged PR 12: Tune it", "Merged in tune (pull request #8)",
         "Merged develop into tune", "Pull request #4: Tune it", "Automatic merge from release/1 -> main",
-        "revert \"fix: a\"", "v1.2.3", "2.0.0-rc.1 [skip ci]",
-        "Squashed 'lib/' changes from 1a..2b\n\ngit-subtree-dir: lib\ngit-subtree-split: 2b"}) {
+        "revert \"fix: a\"", "v1.2.3", "2.0.0-rc.1 [skip ci]", "Squashed commit of the following:"}) {
     rows.emplace_back(subject, "");
   }
   for (const char* subject : {"Merge the two kernels", "Merged the kernels into one", "Revert the tuning",

@@ -19,14 +19,19 @@ std::string plain_spelling(std::string_view message) {
   return text;
 }
 
+std::pair<std::string, std::string_view> name_and_address(std::string_view who) {
+  const std::string_view address = pattern(R"([\w.+\[\]-]+@[\w.-]+\w)").find(who).value_or("");
+  const std::string remainder = address.empty() ? std::string(who) : replace_all(who, address, "");
+  const std::string name(trim(pattern(R"(<\s*>|["'`*@]|\([a-z]+://[^)]*\))").replace_all(remainder, "")));
+  return {name, address};
+}
+
 /// The tool that "Name <address>" stands for. A lone "Claude" or "Devin" counts only if `trusts_bare_word`.
 const AiTool* identify(std::string_view who, bool trusts_bare_word, const AiTools& tools) {
   if (tools.empty()) {
     return nullptr;
   }
-  const std::string_view address = pattern(R"([\w.+\[\]-]+@[\w.-]+\w)").find(who).value_or("");
-  const std::string remainder = address.empty() ? std::string(who) : replace_all(who, address, "");
-  const std::string name(trim(pattern(R"(<\s*>|["'`*@]|\([a-z]+://[^)]*\))").replace_all(remainder, "")));
+  const auto [name, address] = name_and_address(who);
   const bool is_robot =
       address.empty() ? trusts_bare_word : pattern("{robot-address}").matches_all_of(address);
   // A model or a version may follow the name. A surname may not.
@@ -43,13 +48,28 @@ const AiTool* identify(std::string_view who, bool trusts_bare_word, const AiTool
         (is_robot && is(R"((?:.*[\s(\[:,/])?(?:{name}|{alias}){tail}(?:[\s)\]:,/].*|\.?))", name))) {
       return tool;
     }
-    if (tool->terms.contains("description") &&
-        (is("{description}", name) ||
-         (is("{product-name}", name) && (is_robot || !is("{person-name}", name))))) {
-      return tool;
-    }
   }
   return nullptr;
+}
+
+/// The tool that "Name <address>" calls itself, if any. A name that only ends in "AI" is also that of
+/// companies and of some people, so it counts only if `names_maker`, or with an address that no person has.
+const AiTool* identify_by_description(std::string_view who, bool names_maker, const AiTools& tools) {
+  const auto tool =
+      std::ranges::find_if(tools, [](const AiTool* one) { return one->terms.contains("description"); });
+  if (tool == tools.end()) {
+    return nullptr;
+  }
+  const auto [name, address] = name_and_address(who);
+  const auto is = [](const char* expression, std::string_view text) {
+    return pattern(expression).matches_all_of(text);
+  };
+  const bool is_person = is("{person-name}", name) || is(R"(\w+[._]ai\d*@.*)", address);
+  const bool is_tool =
+      pattern("{description}", *tool).matches_all_of(name) ||
+      (is("{robot-address}", address) ? is(R"({product-name}|\w+-ai)", name)
+                                      : names_maker && !is_person && is("{product-name}", name));
+  return is_tool && !is("{library-name}", name) ? *tool : nullptr;
 }
 
 const AiTool* tool_credited_by(const Trailer& trailer, const AiTools& tools) {
@@ -59,6 +79,10 @@ const AiTool* tool_credited_by(const Trailer& trailer, const AiTools& tools) {
   if (pattern("{credit-key}").matches_all_of(trailer.key)) {
     const bool claims_authorship = pattern("{authorship-key}").matches_all_of(trailer.key);
     if (const AiTool* tool = identify(trailer.value, claims_authorship, tools)) {
+      return tool;
+    }
+    if (const AiTool* tool = identify_by_description(
+            trailer.value, claims_authorship && trailer.key != "signed-off-by", tools)) {
       return tool;
     }
   }
@@ -168,6 +192,7 @@ Credits find_credits(std::string_view text, const AttributionSettings& settings)
 
 const AiTool* tool_behind(const git::Identity& identity) {
   const AiTool* tool = identify(identity.text(), false, tools_in(identity.text()));
+  tool = tool != nullptr ? tool : identify_by_description(identity.text(), false, tools_in(identity.text()));
   // aider marks its commits by adding "(aider)" to the user's name.
   const std::string suffix = identity.name.substr(identity.name.rfind('(') + 1);
   return tool != nullptr ? tool : identify(suffix, false, tools_in(suffix));

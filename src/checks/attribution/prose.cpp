@@ -22,8 +22,9 @@ class Paragraph {
       starts_.push_back(text_.size());
       text_ += plain;
     }
-    // A quotation discusses credit without giving any, so it is blanked out.
-    const Pattern& quotation = pattern(R"("[^"]*"|`[^`]+`|\B'[^']*'\B)");
+    // A quotation discusses credit without giving any, and a denial gives none, so they are blanked out.
+    const Pattern& quotation =
+        pattern(R"("[^"]*"|`[^`]+`|\B'[^']*'\B|\bno\s+(?:ai|llm)\b|\bused:\s*(?:no|none|false|n/?a)\b)");
     for (std::string_view rest = text_; const auto quoted = quotation.find(rest);) {
       const size_t at = offset(*quoted);
       std::fill_n(text_.begin() + static_cast<ptrdiff_t>(at), quoted->size(), '"');
@@ -75,7 +76,7 @@ void find_in_paragraph(std::span<const std::string_view> lines, size_t first_lin
     }
   }
   // The phrases are costly to compile, and most mentions of a warp or a cursor stop here.
-  if (!pattern("{name}|(?-i:{word})|{address}|{sign}", tool).occurs_in(raw) ||
+  if (!pattern("{name}|(?-i:{word})|{address}|{sign}|{unlisted}", tool).occurs_in(raw) ||
       !pattern("{phrase-cue}").occurs_in(raw)) {
     return;
   }

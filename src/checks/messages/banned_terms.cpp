@@ -1,4 +1,5 @@
 #include "settings/banned_terms.hpp"
+#include "checks/messages/message_parts.hpp"
 #include "engine/rule.hpp"
 
 namespace gatehouse {
@@ -44,7 +45,9 @@ Result check_banned_terms(const RuleInput& input, const BannedTermsSettings& set
 
   Result result;
   for (const git::Commit* commit : input.commits) {
-    for (const auto& [problem, line] : banned_in(commit->message, bans)) {
+    const std::string message =
+        input.is_by_github(*commit) ? without_githubs_words(commit->message) : commit->message;
+    for (const auto& [problem, line] : banned_in(message, bans)) {
       if (!input.is_exempt(*commit)) {
         result.findings.push_back(
             input.message_finding(*commit, "banned-terms/found", problem, "reword the message", line));

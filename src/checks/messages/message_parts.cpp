@@ -1,5 +1,7 @@
 #include "checks/messages/message_parts.hpp"
 
+#include "base/pattern.hpp"
+
 namespace gatehouse {
 namespace {
 
@@ -45,9 +47,23 @@ bool is_fixup(std::string_view subject) {
   return subject.starts_with("fixup! ") || subject.starts_with("squash! ") || subject.starts_with("amend! ");
 }
 
-bool is_subtree_squash(std::string_view message) {
-  return message.starts_with("Squashed '") && contains(message, "\ngit-subtree-dir: ") &&
-         contains(message, "\ngit-subtree-split: ");
+bool is_subtree_squash(const Lazy<git::Repository>& repository, const git::Commit& commit) {
+  const auto has_its_form = [](std::string_view message) {
+    return message.starts_with("Squashed '") && contains(message, "\ngit-subtree-dir: ") &&
+           contains(message, "\ngit-subtree-split: ");
+  };
+  if (!commit.oid || !has_its_form(commit.message)) {
+    return false;
+  }
+  return std::ranges::all_of(
+      repository->read(parents_in_object(*repository, *commit.oid)), [&](std::string_view parent) {
+        return has_its_form(trim(parent.substr(std::min(parent.find("\n\n"), parent.size()))));
+      });
+}
+
+std::string without_githubs_words(const std::string& message) {
+  static const BytePattern words(R"(^(?:Merge pull request #\d+ from \S+|(.*) \(#\d+\))(\n|$))");
+  return words.replace_all(message, R"(\1\2)");
 }
 
 std::vector<Trailer> find_trailers(const Views& lines) {

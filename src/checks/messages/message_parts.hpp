@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/text.hpp"
+#include "git/history.hpp"
 
 namespace gatehouse {
 
@@ -13,8 +14,13 @@ std::string subject_of(std::string_view message);
 /// Whether `git rebase --autosquash` would fold a commit with this subject into another.
 bool is_fixup(std::string_view subject);
 
-/// Whether `git subtree` wrote this message for a copy of another project. It has no option to sign off.
-bool is_subtree_squash(std::string_view message);
+/// Whether `git subtree` made this commit, as a copy of another project. It has no option to sign off. Such a
+/// commit has no parent, or follows the copy before it.
+bool is_subtree_squash(const Lazy<git::Repository>& repository, const git::Commit& commit);
+
+/// The message of a commit that GitHub made, without its own words: the " (#12)" after the title of a pull
+/// request, or the subject of a merge commit. Every line stays where it is.
+std::string without_githubs_words(const std::string& message);
 
 /// A "Key: value" line and the indented lines that continue it. Unlike git, which reads only the last
 /// paragraph, this finds them anywhere: a squash merge leaves trailers in the middle.

@@ -28,7 +28,8 @@ Result check_signoff(const RuleInput& input, const SignoffSettings& /*settings*/
       continue;
     }
     // A merge adds no work of its own to certify.
-    if (*commit->is_merge || is_subtree_squash(commit->message) || input.is_exempt(*commit)) {
+    if (*commit->is_merge || is_subtree_squash(input.change.repository, *commit) ||
+        input.is_exempt(*commit)) {
       continue;
     }
     const std::string hint =

@@ -13,16 +13,10 @@ bool is_generated_subject(std::string_view subject) {
       R"(|Merge pull request #?\d.*|Merge [0-9a-f]{7,} into [0-9a-f]{7,}|Add '.*' from commit '\w+')"
       // Azure DevOps, Bitbucket and Bitbucket Server.
       R"(|Merged PR \d+: .*|Merged in \S+ \(pull request #\d+\)|(?:Merged|Auto-merged) \S+ into \S+)"
-      R"(|Pull request #\d+: .*|Automatic merge(?: from .*)?)"
+      R"(|Pull request #\d+: .*|Automatic merge(?: from \S+ -> \S+)?|Squashed commit of the following:)"
       // `npm version` and its like.
       R"(|v?\d+\.\d+\.\d+(?:[-+][\w.+-]+)?(?: [\[(](?:skip[ -]ci|ci[ -]skip)[\])])?)");
   return is_revert(subject) || forms.matches_all_of(subject);
-}
-
-/// Without the " (#12)" that GitHub appends to the title of a pull request.
-std::string without_pull_number(const std::string& subject) {
-  static const BytePattern number(R"( \(#\d+\)$)");
-  return number.replace_all(subject, "");
 }
 
 /// Which lines belong to a trailer. Prose such as "Note: it is slow" counts only in a closing block of them.
@@ -70,9 +64,8 @@ std::vector<Finding> problems_in(const RuleInput& input, const git::Commit& comm
                                  const SubjectFormat& format) {
   std::vector<Finding> problems;
   const bool is_squash = input.is_by_github(commit);
-  for (const Finding& found :
-       is_squash ? SubjectFormat(settings, SubjectFormat::For::squash).check(without_pull_number(subject))
-                 : format.check(subject)) {
+  for (const Finding& found : is_squash ? SubjectFormat(settings, SubjectFormat::For::squash).check(subject)
+                                        : format.check(subject)) {
     problems.push_back(input.message_finding(commit, found.code, found.message, found.hint, 1));
   }
   // GitHub makes the body of a squash from a list of the commits, or from the description.
@@ -93,6 +86,10 @@ std::vector<Finding> check_title_as_subject(const RuleInput& input, const Subjec
       input.has_exempt_author() || is_generated_subject(trim(*pull->title))) {
     return {};
   }
+  if (is_fixup(trim(*pull->title))) {
+    return input.squash_findings("title", "its subject marks it as a fixup",
+                                 "change the title, which becomes the subject");
+  }
   std::vector<Finding> findings;
   for (const Finding& found : SubjectFormat(settings, SubjectFormat::For::squash).check(trim(*pull->title))) {
     append(findings,
@@ -105,12 +102,14 @@ Result check_subject(const RuleInput& input, const SubjectSettings& settings) {
   const SubjectFormat format(settings, SubjectFormat::For::commit);
   Result result;
   for (const git::Commit* commit : input.commits) {
-    const std::string subject = subject_of(commit->message);
+    const bool is_squash = input.is_by_github(*commit) && !is_generated_subject(subject_of(commit->message));
+    const std::string subject =
+        subject_of(is_squash ? without_githubs_words(commit->message) : commit->message);
     if (is_fixup(subject)) {
       if (commit->oid) {
         result.findings.push_back({.code = "subject/fixup",
                                    .message = concat("this commit has not been squashed: ", subject),
-                                   .hint = "squash it with `git rebase -i --autosquash`",
+                                   .hint = is_squash ? "" : "squash it with `git rebase -i --autosquash`",
                                    .line = 1,
                                    .commit = commit->oid});
       }
@@ -118,7 +117,8 @@ Result check_subject(const RuleInput& input, const SubjectSettings& settings) {
     }
     // The exemptions come last, because some of them need a git process.
     if (const std::vector<Finding> problems = problems_in(input, *commit, subject, settings, format);
-        !problems.empty() && !is_generated_subject(subject) && !is_subtree_squash(commit->message) &&
+        !problems.empty() && !is_generated_subject(subject) &&
+        !is_subtree_squash(input.change.repository, *commit) &&
         !(subject.starts_with("Merge ") && *commit->is_merge) && !input.is_exempt(*commit)) {
       append(result.findings, problems);
     }

@@ -23,7 +23,8 @@ Digest size_cache_key(const Change& change, const SizeSettings& settings, const 
 }
 
 /// Gerrit reviews each commit as a change of its own, so the limit is for each of them.
-Result check_each_commit(const Change& change, const SizeSettings& settings) {
+Result check_each_commit(const Change& change, SizeSettings settings) {
+  settings.exempt_labels.clear();
   const git::Repository& repository = *change.repository;
   Result result;
   for (const git::Commit& commit : change.commits) {

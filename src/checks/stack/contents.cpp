@@ -176,11 +176,11 @@ void check_later_imports(const git::Repository& repository, std::span<const Meas
 }
 
 /// The slice has merged a trunk that has its `parent`. git does not know that the squash came from the same
-/// commits, so the merge keeps whatever the parent added and later removed.
+/// commits, so the merge keeps whatever the parent added, even if the parent or trunk has removed it since.
 void check_brought_back(StackContext& context, Slice& slice, const Slice& parent) {
   std::set<std::string> dropped;
-  for (const git::FilePair& pair : file_pairs(context.repository, slice.start, parent.tip)) {
-    dropped.insert(pair.path());
+  for (const git::FilePair& pair : file_pairs(context.repository, parent.fork, slice.start)) {
+    dropped.insert({pair.before.path, pair.after.path});
   }
   for (const git::Oid& commit : slice.commits) {
     for (const auto& [path, patch] : context.patch_ids[commit]) {
@@ -191,8 +191,8 @@ void check_brought_back(StackContext& context, Slice& slice, const Slice& parent
     if (dropped.contains(pair.path())) {
       slice
           .report("brings-back",
-                  concat("brings back a version of ", pair.path(), " that ", parent.display_name(),
-                         " gave up before it landed"),
+                  concat("brings back a version of ", pair.path(), " from ", parent.display_name(),
+                         ", which trunk does not have"),
                   run_hint("git switch ", shell_quote(slice.branch),
                            " && git restore --staged --worktree --source ", slice.fork.abbreviated(), " -- ",
                            shell_quote(pair.path()), " && git commit -m ",
@@ -206,9 +206,8 @@ void check_brought_back(StackContext& context, Slice& slice, const Slice& parent
 git::Oid base_after_merging_trunk(StackContext& context, const Stack& stack, Slice& slice) {
   const Slice* parent = slice.built_on ? &stack.slices[*slice.built_on] : nullptr;
   const bool has_landed = parent == nullptr || parent->state == State::landed;
-  if (has_landed && parent != nullptr && parent->tip && parent->tip != slice.start &&
-      context.scratch().merge(*parent->tip, slice.fork).value_or(context.repository.tree_of(slice.fork)) ==
-          context.repository.tree_of(slice.fork)) {
+  if (parent != nullptr && parent->landed_at &&
+      is_ancestor(context.repository, parent->landed_at->hex, slice.fork.hex)) {
     check_brought_back(context, slice, *parent);
     return slice.fork;
   }

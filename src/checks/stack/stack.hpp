@@ -41,6 +41,8 @@ struct Slice {
   State state = State::open;
   /// "merge", "rebase" or "squash", if git shows how it landed.
   std::string landed_by{};
+  /// The commit of trunk that completed a squash or a rebase.
+  std::optional<git::Oid> landed_at{};
   std::optional<size_t> size{};
   /// The outcome of --build.
   std::string build{};

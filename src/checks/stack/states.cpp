@@ -66,13 +66,20 @@ class LandedPatchSearch {
       for (Slice& contained : stack_.slices) {
         const bool is_contained = contained.tip && contained.landed_by.empty() &&
                                   context_.graph().reaches(*slice.tip, *contained.tip);
-        contained.landed_by = is_contained ? "squash" : contained.landed_by;
+        if (is_contained) {
+          mark_landed(contained, "squash", newest_with(with_lower));
+        }
       }
-    } else if (slice.landed_by.empty()) {
-      slice.landed_by = is_landing(newest_with(own))       ? "squash"
-                        : is_landing(end_of_rebase(slice)) ? "rebase"
-                                                           : "";
+    } else if (slice.landed_by.empty() && is_landing(newest_with(own))) {
+      mark_landed(slice, "squash", newest_with(own));
+    } else if (slice.landed_by.empty() && is_landing(end_of_rebase(slice))) {
+      mark_landed(slice, "rebase", end_of_rebase(slice));
     }
+  }
+
+  void mark_landed(Slice& slice, std::string how, size_t step) const {
+    slice.landed_by = std::move(how);
+    slice.landed_at = trunk_steps_[step].to;
   }
 
   /// Confirms a match by trial merges. Merging a change that has landed may add its lines a second time, as
