@@ -206,7 +206,7 @@ Findings check_toolchain(const Context& context) {
   return findings;
 }
 
-Findings check_kernels(const KernelsSettings& settings, const Context& context) {
+Findings check_kernels(const KernelsSettings& settings, const git::Tree& tree, const Context& context) {
   Findings findings;
   try {
     const kernels::Toolkit toolkit(context);
@@ -220,7 +220,10 @@ Findings check_kernels(const KernelsSettings& settings, const Context& context) 
     findings.push_back(note("kernels/toolkit", concat("nvcc ", toolkit.version(), " builds for ",
                                                       join_names(toolkit.architectures()))));
   } catch (const kernels::MissingPrerequisite& missing) {
-    findings.push_back(missing.finding);
+    findings.push_back(
+        kernels::has_cuda_source(tree)
+            ? missing.finding
+            : note("kernels/toolkit", "nvcc is not needed, because there is no .cu or .cuh file"));
   }
   const Strings launcher = program_arguments(settings.launcher);
   for (const std::string& program :
@@ -312,7 +315,7 @@ Report run_doctor(const git::Repository& repository, const Policy& policy, Conte
   }
   add("toolchain", [&] { return check_toolchain(context); });
   if (policy.is_on<KernelsSettings>()) {
-    add("kernels", [&] { return check_kernels(policy.settings_for<KernelsSettings>(), context); });
+    add("kernels", [&] { return check_kernels(policy.settings_for<KernelsSettings>(), *tree, context); });
   } else if (!policy.has_switched_off(KernelsSettings::id) && kernels::has_cuda_source(*tree)) {
     add("kernels", [] {
       return Findings{nothing_to_check("kernels/none",

@@ -4,6 +4,7 @@
 Usage: trunk.py POLICY COUNT, in a clone. It prints each error with its commit, for a person to read.
 """
 
+import itertools
 import json
 import os
 import subprocess
@@ -29,7 +30,7 @@ def errors_of_push(before: str, after: str, policy: str) -> list[dict[str, str]]
 def main() -> None:
     commits = output_of("git", "rev-list", "--first-parent", f"-{int(sys.argv[2]) + 1}", "HEAD").split()
     refused = 0
-    for after, before in zip(commits, commits[1:]):
+    for after, before in itertools.pairwise(commits):
         errors = errors_of_push(before, after, sys.argv[1])
         refused += bool(errors)
         for error in errors:

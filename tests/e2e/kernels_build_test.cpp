@@ -122,6 +122,8 @@ TEST_F(KernelBuild, WithoutNvccOnlyAChangeToKernelsIsBlocked) {
   EXPECT_THAT(sh(bare + "gatehouse doctor"), exits(3, {"[kernels/no-nvcc]"}));
   write(".gatehouse.yaml", "rules: {kernels: {if-missing: skip}}");
   EXPECT_THAT(sh(bare + "kernels-check"), exits(0, {"kernels: skipped", "not run: nvcc is not on PATH"}));
+  write(".gatehouse.yaml", "rules: {kernels: error}");
+  EXPECT_THAT(sh("git rm -q a.cu; " + bare + "gatehouse doctor").output, HasSubstr("nvcc is not needed"));
 }
 
 TEST_F(KernelBuild, WhatTheToolchainCannotDoIsBlocked) {

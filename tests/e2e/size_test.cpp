@@ -152,7 +152,7 @@ TEST_F(Size, ASplitSeriesCanBePushedAndAmended) {
   write("a.py", statements("a", 8));
   write("b.py", statements("b", 8));
   commit_all();
-  EXPECT_THAT(sh("prsize --split --apply"), exits(1, {"created the branches"}));
+  EXPECT_THAT(sh("prsize --split --apply"), exits(0, {"created the branches"}));
   EXPECT_THAT(sh("git push -q origin work-split-{1,2}; git checkout -q work-split-1"), accepted());
   commit_unchecked("fix.py", statements("fix", 1));
   EXPECT_EQ(size_of("--head work-split-2")["since"], "work-split-1");

@@ -177,9 +177,11 @@ Credits find_credits(std::string_view text, const AttributionSettings& settings)
     append(credits, closing_trailers(lines, settings));
   }
   // A tool that passes "\n" to `git commit -m` gets no line break, so its trailer ends up inside a line.
+  // Neither does git take a bare CR for one.
   for (size_t i = 0; i < lines.size(); ++i) {
-    if (has_escaped_newline(lines[i])) {
-      for (const Credit& inner : credits_in_text(replace_all(lines[i], R"(\n)", "\n"), settings)) {
+    if (const bool has_cr = contains(lines[i], "\r"); has_cr || has_escaped_newline(lines[i])) {
+      for (const Credit& inner :
+           credits_in_text(replace_all(lines[i], has_cr ? "\r" : R"(\n)", "\n"), settings)) {
         credits.push_back({inner.kind, i, i + 1, inner.tool});
       }
     }
