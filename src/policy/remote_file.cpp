@@ -46,7 +46,7 @@ std::optional<std::string> RemoteFile::read() const {
   if (!file) {
     return std::nullopt;
   }
-  const std::string text = file->read_text(repository);
+  std::string text = file->read_text(repository);
   try {
     fs::create_directories(copy.parent_path());
     AtomicFile(copy, text).commit();
