@@ -15,7 +15,7 @@ std::string error_at_line(const std::string& source, size_t number, std::string_
           .replace_all(replace_all(replace_all(trim_end(line), "\t", "<tab>"), "\r", "<CR>"),
                        "<unusual space>");
   const std::string shown =
-      visible.size() > max_shown_bytes ? visible.substr(0, max_shown_bytes) + "..." : visible;
+      concat(visible.substr(0, max_shown_bytes), visible.size() > max_shown_bytes ? "..." : "");
   return concat(source, ':', number, ": ", problem, shown.empty() ? "" : "; the line is: ", shown);
 }
 
