@@ -116,6 +116,14 @@ TEST_F(UnitGates, GpuIsFoundThroughTheLauncher) {
   EXPECT_EQ(ok("sort -u ../runs"), "--gpus=1");
 }
 
+TEST_F(UnitGates, AReportDoesNotHideTheFailureThatAScriptPrints) {
+  write_script("check",
+               R"(echo '<testsuite><testcase name="adds"/></testsuite>' > report.xml; echo $VERDICT large)");
+  start_unit("{run: ./check, require-tests: true}");
+  EXPECT_THAT(run_again("VERDICT=PASS"), exits(0, {"1 test passed"}));
+  EXPECT_THAT(run_again("VERDICT=FAIL"), exits(1, {"large failed [gate/test-failed]"}));
+}
+
 TEST_F(UnitGates, SanitizersRunOneAfterTheOther) {
   start_unit("{run: 'true', sanitizers: [memcheck, racecheck]}");
   EXPECT_THAT(run_unit(), exits(3, {"it needs a GPU"}));

@@ -112,10 +112,18 @@ std::optional<TestCases> ReportCollector::collect(std::string_view log) const {
       count_tests(requested.cases, TestStatus::passed) == 0) {
     return requested.cases;
   }
+  if (junit_.empty()) {
+    append(written.cases, std::move(requested.cases));
+  }
+  // A script may run a test runner and then tests of its own. CTest shows failures that it expects, too.
+  if (requires_tests_ && !by_ctest && requested.count + written.count > 0 &&
+      count_tests(written.cases, TestStatus::failed) == 0) {
+    std::ranges::copy_if(parse_plain_log(log), std::back_inserter(written.cases),
+                         [](const TestCase& test) { return test.status == TestStatus::failed; });
+  }
   if (!junit_.empty()) {
     return written.cases;
   }
-  append(written.cases, std::move(requested.cases));
   if (by_ctest) {
     return merged(*by_ctest, written.cases);
   }
