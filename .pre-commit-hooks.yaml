@@ -1,9 +1,9 @@
-# For pre-commit and prek. Gatehouse's programs must be on PATH; see docs/managers.md.
+# For pre-commit and prek. The first hook that runs installs the programs; see docs/managers.md.
 - id: gatehouse-pre-commit
   name: gatehouse
   description: Checks the staged changes.
-  entry: gatehouse-pre-commit
-  language: system
+  entry: ci/run-hook gatehouse-pre-commit
+  language: script
   stages: [pre-commit]
   always_run: true
   pass_filenames: false
@@ -12,8 +12,8 @@
 - id: gatehouse-commit-msg
   name: gatehouse
   description: Checks the commit message.
-  entry: gatehouse-commit-msg
-  language: system
+  entry: ci/run-hook gatehouse-commit-msg
+  language: script
   stages: [commit-msg]
   always_run: true
   verbose: true
@@ -21,8 +21,8 @@
 - id: gatehouse-pre-push
   name: gatehouse
   description: Checks the pushed commits, and runs the gates.
-  entry: gatehouse-pre-push
-  language: system
+  entry: ci/run-hook gatehouse-pre-push
+  language: script
   stages: [pre-push]
   always_run: true
   pass_filenames: false

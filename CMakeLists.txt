@@ -4,6 +4,7 @@ project(Gatehouse VERSION 0.1.0 DESCRIPTION "Enforces a repository's contributio
 option(BUILD_TESTING "Build the tests and the benchmark" ON)
 option(GATEHOUSE_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 option(GATEHOUSE_STATIC "Link the C++ libraries statically where they allow it, for a faster start" ON)
+set(GATEHOUSE_BUNDLE "" CACHE PATH "A folder whose lib/ and licences/ are installed with the programs; see ci/package")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -40,7 +41,19 @@ endif()
 add_compile_definitions(GATEHOUSE_VERSION="${PROJECT_VERSION}")
 
 include(GNUInstallDirs)
+if(SKBUILD)
+  # pip puts a wheel's scripts in an environment's bin/ and its data beside that, so the layout is the usual one.
+  set(CMAKE_INSTALL_BINDIR ${SKBUILD_SCRIPTS_DIR})
+  set(CMAKE_INSTALL_DATADIR ${SKBUILD_DATA_DIR}/share)
+  set(bundled_libraries ${SKBUILD_DATA_DIR}/lib/gatehouse)
+else()
+  set(bundled_libraries [[${CMAKE_INSTALL_PREFIX}/lib/gatehouse]])
+endif()
 include(cmake/Dependencies.cmake)
+if(GATEHOUSE_BUNDLE)
+  set(CMAKE_INSTALL_RPATH_USE_LINK_PATH OFF)
+  set(CMAKE_INSTALL_RPATH $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/../lib/gatehouse)
+endif()
 include(cmake/Layers.cmake)
 
 add_subdirectory(src)

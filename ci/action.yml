@@ -69,6 +69,7 @@ runs:
       shell: bash
       env:
         JOB: ${{ github.job }} ${{ inputs.name }} ${{ inputs.only }} ${{ inputs.shard }} ${{ inputs.when }}
+        ACTION_REPOSITORY: ${{ github.action_repository }}
         INPUT_CACHE: ${{ inputs.cache }}
         INPUT_JUDGE: ${{ inputs.judge }}
       run: '"$GITHUB_ACTION_PATH/action/plan"'
@@ -81,7 +82,8 @@ runs:
 
     - shell: bash
       env:
-        PROGRAMS: ${{ steps.plan.outputs.programs }}
+        PREFIX: ${{ steps.plan.outputs.programs }}
+        REPOSITORY: ${{ steps.plan.outputs.repository }}
       run: '"$GITHUB_ACTION_PATH/action/install"'
 
     # The programs are saved before any gate runs, because a gate could replace them.
@@ -113,7 +115,7 @@ runs:
       if: steps.plan.outputs.checks == 'true'
       shell: bash
       env:
-        PROGRAMS: ${{ steps.plan.outputs.programs }}
+        PROGRAMS: ${{ steps.plan.outputs.programs }}/bin
         CACHE: ${{ steps.plan.outputs.cache }}
         GH_TOKEN: ${{ inputs.token }}
         INPUT_ONLY: ${{ inputs.only }}

@@ -4,6 +4,10 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 tools=$root/.cache/tools
 llvm=$tools/llvm/bin
+# shellcheck disable=SC2034
+version=$(sed -n 's/^project(Gatehouse VERSION \([0-9.]*\) .*/\1/p' "$root/CMakeLists.txt")
+uv_version=0.13.15
+oldest_macos=14.0
 
 # With huge pages and a larger heap, the compilers and clang-tidy take about a fifth less time.
 fast_allocator=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=67108864:glibc.malloc.tcache_count=1000
@@ -35,6 +39,25 @@ install_missing() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# The last part of the name of this machine's wheel.
+wheel_platform() {
+  if [[ $(uname -s) == Linux ]]; then
+    echo "manylinux_2_28_$(uname -m)"
+  else
+    echo "macosx_${oldest_macos/./_}_$(uname -m)"
+  fi
+}
+
+# conda_create PREFIX PACKAGE...
+conda_create() {
+  if ! command -v micromamba >/dev/null; then
+    echo "This needs programs from conda-forge; install micromamba, then run it again." >&2
+    exit 3
+  fi
+  rm -rf "$1"
+  micromamba create --quiet --yes --override-channels --channel conda-forge --prefix "$@"
+}
+
 # Debian's main archive has neither current versions of these programs nor a git that knows reftable.
 install_conda_tools() {
   [[ ! -e $tools/bin/yamlfmt ]] || return 0
@@ -42,19 +65,24 @@ install_conda_tools() {
     echo "Without micromamba, what needs a program from conda-forge, such as prettier or a newer git, is skipped." >&2
     return
   fi
-  rm -rf "$tools/conda"
-  micromamba create --quiet --yes --prefix "$tools/conda" --override-channels --channel conda-forge \
-    'git>=2.48' ruff prettier pre-commit cuda-sanitizer-api actionlint markdownlint-cli2 taplo yamlfmt
+  conda_create "$tools/conda" 'git>=2.48' ruff prettier pre-commit cuda-sanitizer-api actionlint markdownlint-cli2 taplo yamlfmt
   mkdir -p "$tools/bin"
   ln -sf ../conda/bin/{ruff,node,prettier,pre-commit,compute-sanitizer,actionlint,markdownlint-cli2,taplo,yamlfmt} "$tools/bin/"
+}
+
+# The oldest git that is supported, which is that of Ubuntu 22.04, and the newest. Each is alone in its folder.
+install_gits() {
+  [[ ! -e $tools/git/newest/git ]] && command -v micromamba >/dev/null || return 0
+  conda_create "$tools/git/environment" git=2.34
+  mkdir -p "$tools"/git/{oldest,newest}
+  ln -sf ../environment/bin/git "$tools/git/oldest/"
+  ln -sf ../../conda/bin/git "$tools/git/newest/"
 }
 
 # PyPI's torch brings several gigabytes of CUDA libraries, which the tests do not need.
 install_torch() {
   [[ ! -e $tools/torch/bin/nvdisasm ]] && command -v micromamba >/dev/null || return 0
-  rm -rf "$tools/torch"
-  micromamba create --quiet --yes --prefix "$tools/torch" --override-channels --channel conda-forge \
-    'pytorch=2.13=cpu_generic*' setuptools ninja cuda-nvdisasm
+  conda_create "$tools/torch" 'pytorch=2.13=cpu_generic*' setuptools ninja cuda-nvdisasm
 }
 
 # The oldest and the newest Triton that are supported. Only the first sees torch, which is slow to import.
@@ -75,13 +103,7 @@ install_linters() {
   install_conda_tools
   install_uv
   install_python_linters
-  [[ ! -e $llvm/../include/clang ]] || return 0
-  if ! command -v micromamba >/dev/null; then
-    echo "clang-tidy 22 comes from conda-forge; install micromamba, then run this again." >&2
-    exit 3
-  fi
-  rm -rf "$tools/llvm"
-  micromamba create --quiet --yes --prefix "$tools/llvm" --override-channels --channel conda-forge clang-tools=22 clang-22 clangdev=22
+  [[ -e $llvm/../include/clang ]] || conda_create "$tools/llvm" clang-tools=22 clang-22 clangdev=22
 }
 
 # install_wheel NAME==VERSION FILE: unpacks one wheel, without its dependencies, into $tools/wheels and links the file
@@ -105,8 +127,12 @@ install_wheel() {
   touch "$folder.done"
 }
 
+install_zig() {
+  install_wheel ziglang==0.17.1 zig
+}
+
 install_uv() {
-  install_wheel uv==0.13.15 uv
+  install_wheel "uv==$uv_version" uv
 }
 
 # The tests run each built-in linter that is on PyPI from here.

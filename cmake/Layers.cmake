@@ -2,7 +2,7 @@
 add_library(gatehouse_precompiled OBJECT ${CMAKE_CURRENT_LIST_DIR}/precompiled.cpp)
 target_precompile_headers(gatehouse_precompiled PRIVATE ${CMAKE_CURRENT_LIST_DIR}/precompiled.hpp)
 
-# gatehouse_library(NAME [COLD] LAYER layer [FILES glob...] [USES ...] [EXTERNAL ...])
+# gatehouse_library(NAME [COLD] LAYER layer [FOLDER folder] [FILES glob...] [USES ...] [EXTERNAL ...])
 #
 # It holds the files that the globs match within the layer's folder, at any depth, and that no earlier library
 # has taken; by default, all. Its include path holds only its own layer and those of the libraries it USES, each
@@ -10,8 +10,11 @@ target_precompile_headers(gatehouse_precompiled PRIVATE ${CMAKE_CURRENT_LIST_DIR
 #
 # A COLD library mostly waits for other programs. It is optimised less, which compiles a quarter faster.
 function(gatehouse_library name)
-  cmake_parse_arguments(ARG "COLD" "LAYER" "FILES;USES;EXTERNAL" ${ARGN})
-  set(folder ${CMAKE_CURRENT_SOURCE_DIR}/${ARG_LAYER})
+  cmake_parse_arguments(ARG "COLD" "LAYER;FOLDER" "FILES;USES;EXTERNAL" ${ARGN})
+  if(NOT ARG_FOLDER)
+    set(ARG_FOLDER ${ARG_LAYER})
+  endif()
+  get_filename_component(folder ${ARG_FOLDER} ABSOLUTE)
   set(view ${PROJECT_BINARY_DIR}/layers/${ARG_LAYER})
   file(MAKE_DIRECTORY ${view})
   file(CREATE_LINK ${folder} ${view}/${ARG_LAYER} SYMBOLIC)
@@ -45,5 +48,16 @@ function(gatehouse_program name)
   target_precompile_headers(${name} REUSE_FROM gatehouse_precompiled)
   target_link_libraries(${name} PRIVATE ${ARG_USES} ${ARG_EXTERNAL} ${GATEHOUSE_RUNTIME_FLAGS})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-  install(TARGETS ${name})
+  install(TARGETS ${name} DESTINATION ${CMAKE_INSTALL_BINDIR})
+endfunction()
+
+# gatehouse_launcher(NAME): a program that users run, and whose code is in `gatehouse`.
+function(gatehouse_launcher name)
+  add_executable(${name} ${PROJECT_SOURCE_DIR}/src/cli/launcher_main.cpp)
+  target_include_directories(${name} PRIVATE ${PROJECT_BINARY_DIR}/layers/base)
+  target_compile_definitions(${name} PRIVATE GATEHOUSE_PROGRAM="${name}")
+  target_link_libraries(${name} PRIVATE ${GATEHOUSE_RUNTIME_FLAGS})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  add_dependencies(${name} gatehouse)
+  install(TARGETS ${name} DESTINATION ${CMAKE_INSTALL_BINDIR})
 endfunction()

@@ -1,4 +1,4 @@
-# What is installed beside the programs, and how CPack makes a .deb and a tarball of it.
+# What is installed beside the programs, and how CPack makes a .deb and a tarball of it. pyproject.toml makes the wheel.
 
 set(docs ${CMAKE_INSTALL_DATADIR}/doc/gatehouse)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/ DESTINATION ${CMAKE_INSTALL_DATADIR})
@@ -6,11 +6,30 @@ install(DIRECTORY docs rules DESTINATION ${docs})
 install(FILES README.md CHANGELOG.md DESTINATION ${docs})
 install(FILES LICENSE DESTINATION ${docs} RENAME copyright)
 
-# The programs hold code of these libraries, whose licences have to go with it.
-foreach(package libcli11-dev libcmark-gfm-dev libexpat1-dev libre2-dev libtomlplusplus-dev libutf8proc-dev libxxhash-dev
-                libyaml-cpp-dev libyaml-dev nlohmann-json3-dev)
-  install(FILES /usr/share/doc/${package}/copyright DESTINATION ${docs}/licences RENAME ${package} OPTIONAL)
-endforeach()
+# The programs hold code of other libraries, whose licences have to go with it.
+if(GATEHOUSE_BUNDLE)
+  install(DIRECTORY ${GATEHOUSE_BUNDLE}/licences DESTINATION ${docs})
+  install(CODE "
+    set(program [[$<TARGET_FILE:gatehouse>]])
+    set(libgit2 [[${libgit2_LIBDIR}/${GATEHOUSE_LIBGIT2}]])
+    set(bundle [[${GATEHOUSE_BUNDLE}]])
+    set(destination \"${bundled_libraries}\")
+    include([[${CMAKE_CURRENT_LIST_DIR}/BundleLibraries.cmake]])")
+else()
+  foreach(package libcli11-dev libcmark-gfm-dev libexpat1-dev libre2-dev libtomlplusplus-dev libutf8proc-dev libxxhash-dev
+                  libyaml-cpp-dev libyaml-dev nlohmann-json3-dev)
+    install(FILES /usr/share/doc/${package}/copyright DESTINATION ${docs}/licences RENAME ${package} OPTIONAL)
+  endforeach()
+endif()
+
+if(SKBUILD)
+  # With this, ci/install can tell whether a released wheel was built from the commit that it runs in.
+  execute_process(COMMAND ${PROJECT_SOURCE_DIR}/ci/source-digest OUTPUT_FILE ${PROJECT_BINARY_DIR}/source-digest)
+  install(FILES ${PROJECT_BINARY_DIR}/source-digest DESTINATION ${CMAKE_INSTALL_DATADIR}/gatehouse)
+elseif(GATEHOUSE_BUNDLE)
+  # The wheel gets uv as a dependency. Under this name, it does not replace one that the user has.
+  install(PROGRAMS ${GATEHOUSE_BUNDLE}/uv DESTINATION ${CMAKE_INSTALL_BINDIR} RENAME gatehouse-uv)
+endif()
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_NAME gatehouse)
@@ -25,8 +44,13 @@ set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/DebianLayout.cmake)
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION vcs)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# dpkg-shlibdeps does not see the libraries that are loaded on first use.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "git (>= 1:2.39), libgit2-${GATEHOUSE_LIBGIT2_ABI}, libcurl4t64 | libcurl4")
+# libgit2 and libcurl are loaded on first use, so dpkg-shlibdeps does not see them. git brings a libcurl.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "git (>= 1:2.34)")
+if(GATEHOUSE_BUNDLE)
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libc6 (>= 2.28)")
+else()
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libgit2-${GATEHOUSE_LIBGIT2_ABI}")
+endif()
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clang-format, git-lfs")
 include(CPack)

@@ -2,9 +2,9 @@
 
 #include "base/error.hpp"
 #include "checks/registry.hpp"
-#include "cli/hook.hpp"
 #include "engine/push.hpp"
 #include "gates/runner.hpp"
+#include "hooks/hooks.hpp"
 #include "settings/never_commit.hpp"
 #include "settings/private_keys.hpp"
 #include "settings/secrets.hpp"
@@ -89,14 +89,16 @@ void explain_old_secrets(Report& report, const Change& change) {
   }
 }
 
-ExitCode pre_push(const Strings& arguments) {
+}  // namespace
+
+ExitCode pre_push_hook(const Strings& arguments) {
   const PushArguments given = read_push_arguments(arguments);
   if (const auto refusal = check_agent_limits(AgentAction::push)) {
     return report_from_hook(*refusal, "push");
   }
   // Looking up the refs needs only git, so it runs while the repository is being discovered.
-  auto discovery = std::async(std::launch::async, git::Repository::discover);
   auto repository = git::Repository::here();
+  auto discovery = std::async(std::launch::async, &git::Repository::located, repository);
   Push push(repository, given.remote, given.url, given.refs);
   repository = discovery.get();
   const Context defaults;
@@ -119,9 +121,4 @@ ExitCode pre_push(const Strings& arguments) {
   return exit_code_for(worst);
 }
 
-}  // namespace
 }  // namespace gatehouse::cli
-
-int main(int argc, char** argv) {
-  return gatehouse::cli::run_hook(argc, argv, gatehouse::cli::pre_push);
-}

@@ -19,4 +19,4 @@ constexpr std::string_view @name@_script = R"python(@script@)python";
 ]])
 endforeach()
 
-gatehouse_program(kernels-check SOURCES main.cpp USES commands)
+gatehouse_launcher(kernels-check)

@@ -34,3 +34,4 @@ jobs:
     steps:
       - uses: actions/checkout@v6
       - run: ci/test
+      - run: ci/compile-macos

@@ -141,10 +141,7 @@ bool is_gemini_headless() {
            std::ranges::any_of(arguments,
                                [](const std::string& word) { return fs::path(word).stem() == "gemini"; });
   });
-  std::error_code unreadable;
-  return gemini && (Arguments(gemini->arguments, {}).has("-p --prompt") ||
-                    !Pattern("^/dev/(pts|tty)")
-                         .occurs_in(fs::read_symlink(gemini->folder / "fd/0", unreadable).native()));
+  return gemini && (Arguments(gemini->arguments, {}).has("-p --prompt") || !gemini->reads_terminal());
 }
 
 bool can_ask(Agent::Kind agent, const Json& request) {

@@ -102,7 +102,7 @@ bool is_executable(const fs::path& path) {
 std::string file_identity(const fs::path& path) {
   const fs::path file = fs::canonical(path);
   return concat(file.native(), ' ', fs::file_size(file), ' ',
-                fs::last_write_time(file).time_since_epoch().count());
+                static_cast<int64_t>(fs::last_write_time(file).time_since_epoch().count()));
 }
 
 std::string shallow_identity(const fs::path& path) {

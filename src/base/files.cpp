@@ -173,9 +173,15 @@ File lock_file(const fs::path& path, const std::function<void()>& waiting) {
 
 std::string change_stamp(const fs::path& path) {
   struct stat status {};
-  return ::lstat(path.c_str(), &status) == 0 ? concat(status.st_ino, ' ', status.st_size, ' ',
-                                                      status.st_ctim.tv_sec, ' ', status.st_ctim.tv_nsec)
-                                             : "";
+  if (::lstat(path.c_str(), &status) != 0) {
+    return "";
+  }
+#ifdef __APPLE__
+  const timespec changed = status.st_ctimespec;
+#else
+  const timespec changed = status.st_ctim;
+#endif
+  return concat(status.st_ino, ' ', status.st_size, ' ', changed.tv_sec, ' ', changed.tv_nsec);
 }
 
 std::vector<fs::path> list_folder(const fs::path& folder) {

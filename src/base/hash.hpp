@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -15,11 +16,14 @@ struct Digest {
 /// Hashes a sequence of fields; where one field ends and the next begins is part of the hash.
 class Hasher {
  public:
+  Hasher();
+
   Hasher& add(std::string_view field);
   Digest digest() const;
 
  private:
-  std::string fields_;
+  /// xxHash's state, whose header is too slow to compile everywhere.
+  alignas(64) std::array<std::byte, 576> state_;
 };
 
 /// For tables in memory; never stored.

@@ -1,9 +1,11 @@
 #include "base/open_counter.hpp"
 
-#include <fcntl.h>
 #include <poll.h>
-#include <sys/inotify.h>
 #include <unistd.h>
+
+#ifdef __linux__
+#include <sys/inotify.h>
+#endif
 
 #include <array>
 #include <cerrno>
@@ -13,15 +15,13 @@
 
 namespace gatehouse {
 
+#ifdef __linux__
+
 OpenCounter::OpenCounter(const fs::path& folder, const Strings& paths)
-    : events_(::inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) {
-  std::array<int, 2> ends{};
-  is_complete_ = events_.is_open() && ::pipe2(ends.data(), O_CLOEXEC) == 0;
+    : events_(::inotify_init1(IN_NONBLOCK | IN_CLOEXEC)), is_complete_(events_.is_open()) {
   if (!is_complete_) {
     return;
   }
-  stop_reader_ = File(ends[0]);
-  stop_writer_ = File(ends[1]);
   // The system merges an event with an equal one just before it, so two compilers that open a header together
   // would count as one. With a watch on the file as well, each open gives a pair of different events.
   for (const std::string& path : paths) {
@@ -39,7 +39,7 @@ OpenCounter::OpenCounter(const fs::path& folder, const Strings& paths)
   // system wake this thread between the two of a pair, and another open could then come between them.
   reader_ = std::thread([this] {
     constexpr int pause_milliseconds = 5;
-    for (pollfd stopped{stop_reader_.descriptor(), POLLIN, 0}; stopped.revents == 0;) {
+    for (pollfd stopped{stop_.reader.descriptor(), POLLIN, 0}; stopped.revents == 0;) {
       ::poll(&stopped, 1, pause_milliseconds);
       take_events();
     }
@@ -63,8 +63,15 @@ void OpenCounter::take_events() {
   }
 }
 
+#else
+
+// Other systems report opens only to programs with special rights.
+OpenCounter::OpenCounter(const fs::path& /*folder*/, const Strings& /*paths*/) {}
+
+#endif
+
 void OpenCounter::stop() {
-  stop_writer_.close();
+  stop_.writer.close();
   if (reader_.joinable()) {
     reader_.join();
   }

@@ -3,8 +3,7 @@
 #include <map>
 #include <thread>
 
-#include "base/files.hpp"
-#include "base/text.hpp"
+#include "base/spawn.hpp"
 
 namespace gatehouse {
 
@@ -34,13 +33,12 @@ class OpenCounter {
   void take_events();
 
   File events_;
-  /// Closing the second of these wakes the thread.
-  File stop_reader_;
-  File stop_writer_;
+  /// Closing it wakes the thread.
+  Pipe stop_;
   /// By watch descriptor, as folder_of() writes them.
   std::map<int, std::string> folders_;
   std::map<std::string, Seen> seen_;
-  bool is_complete_ = true;
+  bool is_complete_ = false;
   std::thread reader_;
 };
 

@@ -1,15 +1,45 @@
 #include "base/parallel.hpp"
 
+#include <sys/utsname.h>
+
+#ifdef __APPLE__
+#include <sys/sysctl.h>
+#endif
+
 #include <algorithm>
 #include <atomic>
 #include <future>
 #include <thread>
 #include <vector>
 
+#include "base/files.hpp"
+#include "base/text.hpp"
+
 namespace gatehouse {
 
 size_t core_count() {
   return std::max(1U, std::thread::hardware_concurrency());
+}
+
+std::string processor_name() {
+#ifdef __APPLE__
+  std::array<char, 256> model{};
+  if (size_t size = model.size() - 1;
+      ::sysctlbyname("machdep.cpu.brand_string", model.data(), &size, nullptr, 0) == 0) {
+    return model.data();
+  }
+#else
+  constexpr size_t first_processor_bytes = 4096;
+  const std::string facts = read_file("/proc/cpuinfo", first_processor_bytes).value_or("");
+  for (const std::string_view line : split(facts, '\n')) {
+    if (line.starts_with("model name")) {
+      return std::string(trim(line.substr(line.find(':') + 1)));
+    }
+  }
+#endif
+  utsname system{};
+  ::uname(&system);
+  return concat(system.machine, " CPU");
 }
 
 void parallel_for(size_t count, const std::function<void(size_t)>& work, size_t limit) {

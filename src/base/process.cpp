@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -13,6 +12,7 @@
 
 #include "base/error.hpp"
 #include "base/interrupt.hpp"
+#include "base/spawn.hpp"
 
 namespace gatehouse {
 namespace {
@@ -24,73 +24,14 @@ constexpr milliseconds tick{50};
 /// Time between SIGTERM and SIGKILL, in which make and ninja delete their half-written outputs.
 constexpr std::chrono::seconds grace{2};
 
-struct Pipe {
-  File reader;
-  File writer;
-
-  Pipe() {
-    std::array<int, 2> ends{};
-    if (::pipe2(ends.data(), O_CLOEXEC) != 0) {
-      throw_system_error("cannot create a pipe");
-    }
-    reader = File(ends[0]);
-    writer = File(ends[1]);
-  }
-};
-
-std::vector<char*> c_array(const Strings& strings) {
-  std::vector<char*> pointers;
-  pointers.reserve(strings.size() + 1);
-  for (const std::string& text : strings) {
-    pointers.push_back(const_cast<char*>(text.c_str()));
-  }
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
-/// `files[n]` becomes the child's descriptor n; null stands for /dev/null. Group 0 is a new group.
-pid_t spawn(const Command& command, const std::vector<const File*>& files, std::optional<pid_t> group) {
+pid_t start_command(const Command& command, const std::vector<const File*>& files,
+                    std::optional<pid_t> group) {
   const std::string& name = command.arguments.front();
   const auto program = command.environment.find_program(name);
   if (!program) {
     throw Blocked(concat(name, " is not on PATH; install it"));
   }
-  const std::vector<char*> arguments = c_array(command.arguments);
-  const std::vector<char*> environment = c_array(command.environment.entries());
-
-  posix_spawn_file_actions_t actions;
-  ::posix_spawn_file_actions_init(&actions);
-  int target = 0;
-  for (const File* file : files) {
-    if (file != nullptr) {
-      ::posix_spawn_file_actions_adddup2(&actions, file->descriptor(), target++);
-    } else {
-      ::posix_spawn_file_actions_addopen(&actions, target++, "/dev/null", O_RDWR, 0);
-    }
-  }
-  if (!command.folder.empty()) {
-    ::posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
-  }
-  sigset_t restored;
-  ::sigemptyset(&restored);
-  ::sigaddset(&restored, SIGPIPE);
-  ::sigaddset(&restored, SIGXFSZ);
-  posix_spawnattr_t attributes;
-  ::posix_spawnattr_init(&attributes);
-  ::posix_spawnattr_setsigdefault(&attributes, &restored);
-  ::posix_spawnattr_setpgroup(&attributes, group.value_or(0));
-  ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | (group ? POSIX_SPAWN_SETPGROUP : 0));
-
-  pid_t pid = 0;
-  const int error =
-      ::posix_spawn(&pid, program->c_str(), &actions, &attributes, arguments.data(), environment.data());
-  ::posix_spawnattr_destroy(&attributes);
-  ::posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) {
-    errno = error;
-    throw_system_error(concat("cannot run ", program->native()));
-  }
-  return pid;
+  return spawn({*program, command.arguments, command.environment.entries(), command.folder, files, group});
 }
 
 void kill_and_reap(pid_t target, pid_t pid) {
@@ -99,13 +40,16 @@ void kill_and_reap(pid_t target, pid_t pid) {
   }
 }
 
+}  // namespace
+
 /// A running child and the pipes to it. It is killed if it is still there at the end.
 class Child {
  public:
-  explicit Child(const Command& command) : command_(command), unsent_(command.input) {
+  explicit Child(const Command& command)
+      : command_(command), consume_(&command.consume), unsent_(command.input) {
     const auto group = command.group != nullptr ? std::optional(command.group->id()) : std::nullopt;
-    pid_ =
-        spawn(command, {&in_.reader, &out_.writer, command.on_output ? &out_.writer : &err_.writer}, group);
+    pid_ = start_command(command,
+                         {&in_.reader, &out_.writer, command.on_output ? &out_.writer : &err_.writer}, group);
     target_ = group ? -*group : pid_;
     in_.reader.close();
     out_.writer.close();
@@ -131,11 +75,32 @@ class Child {
       exchange(tick);
     }
     // A background process may hold the pipes for ever, so take only what is there already.
-    for (const auto end = Clock::now() + grace; !has_enough_output_ && has_open_output() && exchange({}) &&
-                                                (command_.consume || Clock::now() < end);) {
+    for (const auto end = Clock::now() + grace;
+         !has_enough_output_ && has_open_output() && exchange({}) && (*consume_ || Clock::now() < end);) {
     }
     throw_if_interrupted();
     return std::move(result_);
+  }
+
+  void kill() const {
+    if (!exited_) {
+      ::kill(target_, SIGKILL);
+    }
+  }
+
+  std::optional<ProcessResult> ask(std::string_view request,
+                                   const std::function<bool(std::string_view)>& consume) {
+    keeps_input_open_ = true;
+    unsent_ = request;
+    consume_ = &consume;
+    has_enough_output_ = false;
+    result_.err.clear();
+    send();
+    while (!has_enough_output_ && out_.reader.is_open()) {
+      throw_if_interrupted();
+      exchange(tick);
+    }
+    return has_enough_output_ ? std::nullopt : std::optional(wait());
   }
 
  private:
@@ -162,7 +127,7 @@ class Child {
 
   /// Moves bytes both ways, and says whether any pipe was ready.
   bool exchange(milliseconds timeout) {
-    if (unsent_.empty()) {
+    if (unsent_.empty() && !keeps_input_open_) {
       in_.writer.close();
     }
     if (!has_open_output()) {
@@ -170,7 +135,7 @@ class Child {
       poll_delay_ = std::min<std::chrono::microseconds>(poll_delay_ * 3 / 2, tick);
       timeout = {};
     }
-    std::array<pollfd, 3> watched{{{in_.writer.descriptor(), POLLOUT, 0},
+    std::array<pollfd, 3> watched{{{unsent_.empty() ? -1 : in_.writer.descriptor(), POLLOUT, 0},
                                    {out_.reader.descriptor(), POLLIN, 0},
                                    {err_.reader.descriptor(), POLLIN, 0}}};
     const bool ready = ::poll(watched.data(), watched.size(), static_cast<int>(timeout.count())) > 0;
@@ -185,8 +150,8 @@ class Child {
     }
     if (command_.on_output) {
       command_.on_output(std::exchange(result_.out, {}));
-    } else if (command_.consume && !result_.out.empty()) {
-      has_enough_output_ = has_enough_output_ || !command_.consume(result_.out);
+    } else if (*consume_ && !result_.out.empty()) {
+      has_enough_output_ = has_enough_output_ || !(*consume_)(result_.out);
       result_.out.clear();
     }
     return ready;
@@ -212,25 +177,40 @@ class Child {
   }
 
   const Command& command_;
+  const std::function<bool(std::string_view)>* consume_;
   std::string_view unsent_;
   Pipe in_;
   Pipe out_;
   Pipe err_;
   pid_t pid_ = 0;
   pid_t target_ = 0;
+  bool keeps_input_open_ = false;
   bool exited_ = false;
   bool has_enough_output_ = false;
   std::chrono::microseconds poll_delay_{100};
   ProcessResult result_;
 };
 
-}  // namespace
+Coprocess::Coprocess(Command command)
+    : command_(std::move(command)), child_(std::make_unique<Child>(command_)) {}
+
+Coprocess::~Coprocess() = default;
+
+void Coprocess::kill() const {
+  child_->kill();
+}
+
+std::optional<ProcessResult> Coprocess::ask(std::string_view request,
+                                            const std::function<bool(std::string_view)>& consume) {
+  return child_->ask(request, consume);
+}
 
 ProcessGroup::ProcessGroup(const File* lock) {
   const std::string script =
       concat("trap '' HUP INT TERM; read -r _; kill -TERM 0; sleep ", grace.count(), "; kill -KILL 0");
   Pipe pipe;
-  watchdog_ = spawn({.arguments = {"/bin/sh", "-c", script}}, {&pipe.reader, nullptr, nullptr, lock}, 0);
+  watchdog_ =
+      start_command({.arguments = {"/bin/sh", "-c", script}}, {&pipe.reader, nullptr, nullptr, lock}, 0);
   watchdog_pipe_ = std::move(pipe.writer);
 }
 

@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -57,5 +58,29 @@ struct ProcessResult {
 
 /// Runs a program, never through a shell. Throws Blocked if it cannot start, and Interrupted after Ctrl-C.
 ProcessResult run_process(const Command& command);
+
+class Child;
+
+/// A program that keeps running, and answers one request after another on its standard input.
+class Coprocess {
+ public:
+  /// It starts the program, and does not wait for it.
+  explicit Coprocess(Command command);
+  Coprocess(const Coprocess&) = delete;
+  Coprocess& operator=(const Coprocess&) = delete;
+  ~Coprocess();
+
+  const Command& command() const { return command_; }
+  /// Ends it without waiting, which the destructor then does.
+  void kill() const;
+  /// Sends `request`, and gives the output to `consume` until that returns false. Returns something only if
+  /// the program has ended before then.
+  std::optional<ProcessResult> ask(std::string_view request,
+                                   const std::function<bool(std::string_view)>& consume);
+
+ private:
+  Command command_;
+  std::unique_ptr<Child> child_;
+};
 
 }  // namespace gatehouse

@@ -7,8 +7,13 @@
 
 namespace gatehouse {
 
-SharedLibrary::SharedLibrary(const char* file, std::string remedy)
-    : remedy_(std::move(remedy)), handle_(require(::dlopen(file, RTLD_LAZY | RTLD_LOCAL))) {}
+SharedLibrary::SharedLibrary(std::initializer_list<const char*> files, std::string remedy)
+    : remedy_(std::move(remedy)) {
+  for (const char* file : files) {
+    handle_ = handle_ != nullptr ? handle_ : ::dlopen(file, RTLD_LAZY | RTLD_LOCAL);
+  }
+  require(handle_);
+}
 
 void* SharedLibrary::address_of(const char* name) const {
   return ::dlsym(handle_, name);

@@ -7,8 +7,8 @@ namespace gatehouse {
 /// A library that is loaded when it is needed and then stays, as loading it takes longer than a hook does.
 class SharedLibrary {
  public:
-  /// Throws Blocked, with `remedy`.
-  SharedLibrary(const char* file, std::string remedy);
+  /// Loads the first of `files` that the system has. Throws Blocked, with `remedy`.
+  SharedLibrary(std::initializer_list<const char*> files, std::string remedy);
 
   template <typename Function>
   Function* function(const char* name) const {
@@ -20,7 +20,7 @@ class SharedLibrary {
   void* require(void* found) const;
 
   std::string remedy_;
-  void* handle_;
+  void* handle_ = nullptr;
 };
 
 }  // namespace gatehouse

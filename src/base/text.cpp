@@ -1,6 +1,8 @@
 #include "base/text.hpp"
 
+#include <cerrno>
 #include <charconv>
+#include <cstdlib>
 #include <filesystem>
 #include <locale>
 #include <numeric>
@@ -136,6 +138,19 @@ std::optional<uint32_t> parse_number(std::string_view text) {
   uint32_t number = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
+std::optional<double> parse_double(std::string_view text) {
+  // Apple's library has no from_chars() for doubles. strtod() would also take spaces, "+" and hexadecimal.
+  if (text.empty() || is_space(text.front()) || text.front() == '+' ||
+      text.find_first_of("xX") != std::string_view::npos) {
+    return std::nullopt;
+  }
+  const std::string digits(text);
+  char* end = nullptr;
+  errno = 0;
+  const double value = std::strtod(digits.c_str(), &end);
+  return errno == 0 && end == digits.c_str() + digits.size() ? std::optional(value) : std::nullopt;
 }
 
 std::string pluralize(size_t count, std::string_view noun) {

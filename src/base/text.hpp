@@ -123,6 +123,8 @@ std::string percent_decoded(std::string_view text);
 
 /// Nothing unless all of `text` is a whole number, 0 or more.
 std::optional<uint32_t> parse_number(std::string_view text);
+/// Nothing unless all of `text` is a decimal number as C writes it, which includes "nan" and "inf".
+std::optional<double> parse_double(std::string_view text);
 
 /// "1 file", "2 files".
 std::string pluralize(size_t count, std::string_view noun);

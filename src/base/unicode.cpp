@@ -9,7 +9,7 @@
 namespace gatehouse {
 
 std::string folded_name(std::string_view utf8) {
-  const std::basic_string<utf8proc_uint8_t> bytes(utf8.begin(), utf8.end());
+  const std::vector<utf8proc_uint8_t> bytes(utf8.begin(), utf8.end());
   utf8proc_uint8_t* mapped = nullptr;
   const utf8proc_ssize_t size =
       utf8proc_map(bytes.data(), std::ssize(bytes), &mapped,

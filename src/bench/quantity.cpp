@@ -33,12 +33,6 @@ std::optional<Unit> rate_in(const std::string& label) {
 
 }  // namespace
 
-std::optional<double> parse_double(std::string_view text) {
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
-}
-
 std::optional<CellNumber> CellNumber::parse(std::string_view cell) {
   // Apostrophes and spaces of several widths also separate thousands. A leading apostrophe marks a text cell.
   static const std::string gap = R"((?:[ '\xA0]|\xC2\xA0|\xE2\x80[\x89\xAF\x99]))";

@@ -8,9 +8,6 @@ namespace gatehouse::bench {
 
 using Better = GateSettings::Benchmark::Better;
 
-/// Parses a number as C writes it, including "nan" and "inf". It must be all of `text`.
-std::optional<double> parse_double(std::string_view text);
-
 /// A number in a cell of a table, whose decimal mark may not be known yet.
 struct CellNumber {
   /// With its sign, marks and exponent.

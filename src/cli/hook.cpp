@@ -44,6 +44,9 @@ void check_message_size(std::string_view stored_message) {
 
 Strings resolve_ids(const Strings& typed, const Policy& policy,
                     const std::function<void(std::string)>& unknown) {
+  if (typed.empty()) {
+    return {};
+  }
   Strings known = policy_schema()["keys"]["rules"]["keys"].keys();
   std::ranges::transform(policy.gates, std::back_inserter(known), &Gate::id);
   for (const CheckPolicy& rule : policy.rules) {

@@ -90,7 +90,7 @@ Baseline Baseline::in_folder(const fs::path& root) {
 }
 
 Baseline Baseline::in_commit(const git::Repository& repository, const git::Oid& commit) try {
-  return parse(read_root_file(repository, commit, std::string(baseline_file_name)).content.value_or(""));
+  return parse(read_committed_file(repository, commit, std::string(baseline_file_name)).value_or(""));
 } catch (const UsageError& error) {
   throw UsageError(concat(error.what(), " (in commit ", commit.abbreviated(), ')'));
 }

@@ -10,6 +10,9 @@ namespace gatehouse {
 Change change_of_message(std::string message, bool in_repository, const git::CommitEncoding& encoding = {});
 /// With no `bases`, against the parents that a commit would get.
 Change change_of_index(const git::Repository& repository, std::optional<git::Oids> bases = std::nullopt);
+/// The same where its differences from one base are known already.
+Change change_of_index(const git::Repository& repository, const git::Oid& base,
+                       std::vector<git::ChangedFile> files);
 Change change_of_range(const git::Repository& repository, const git::Oid& head, git::Range range);
 /// With no `head`, the index.
 Change change_of_whole_tree(const git::Repository& repository, const std::optional<git::Oid>& head);

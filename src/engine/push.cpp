@@ -12,16 +12,8 @@ namespace {
 
 using git::branch_prefix;
 
-/// Where `commit` left each trunk that a remote has.
-git::Oids published_forks(const git::Repository& repository, const git::Oid& commit,
-                          const git::Branches& branches) {
-  git::Oids forks;
-  for (const git::Branches::Ref& trunk : branches.trunks()) {
-    if (const auto fork = trunk.remote.empty() ? std::nullopt : merge_base(repository, trunk.tip, commit)) {
-      add_missing(forks, {*fork});
-    }
-  }
-  return independent_commits(repository, forks);
+bool is_to_mainline(const PushedRef& ref, const git::Branches& branches) {
+  return ref.name.starts_with(branch_prefix) && branches.is_mainline(ref.name.substr(branch_prefix.size()));
 }
 
 /// Where the branch's pull request would start. Nothing for a mainline, or a branch that never joins one.
@@ -89,7 +81,9 @@ Change files_of(const git::Repository& repository, const PushedRef& ref, const g
 
 Push::Push(const git::Repository& repository, std::string remote, std::string url,
            std::string_view hook_input)
-    : repository_(repository), remote_(repository, std::move(remote), std::move(url)) {
+    : repository_(repository),
+      branch_listing_(std::async(std::launch::async, git::Branches::list, repository)),
+      remote_(repository, std::move(remote), std::move(url)) {
   Strings names;
   Strings local_sides;
   Strings objects;
@@ -125,10 +119,53 @@ Push::Push(const git::Repository& repository, std::string remote, std::string ur
   }
 }
 
-Change Push::commits_of(const PushedRef& ref, const git::Branches& branches) const {
+bool Push::ask_remote() {
+  for (auto& [mainlines, shared] : shared_) {
+    shared.for_mainlines.reset();
+    shared.for_others.reset();
+  }
+  return remote_.ask();
+}
+
+Policy Push::policy_of(const git::Oid& commit) {
+  const git::Tree tree(repository_, commit);
+  const auto sources_of = [&](const Policy& policy) {
+    std::string sources;
+    for (const std::string& path : policy.files + Strings{std::string(policy_file_name)}) {
+      const auto file = tree.find_file(repository_, path);
+      sources += (file ? file->oid.hex : "none") + ' ';
+    }
+    return sources;
+  };
+  // The branches of a push seldom differ in their policy, and reading it takes longer than checking a small
+  // one.
+  if (!last_policy_ || last_policy_->first != sources_of(last_policy_->second)) {
+    Policy policy = committed_policy(repository_, commit);
+    if (refs_.size() == 1) {
+      return policy;
+    }
+    last_policy_.emplace(sources_of(policy), policy);
+  }
+  Policy policy = last_policy_->second;
+  if (policy.commit) {
+    policy.commit = commit;
+    policy.baseline_commits = {commit};
+  }
+  return policy;
+}
+
+Push::Shared& Push::shared_under(const Policy& policy) {
+  Shared& shared = shared_[{policy.trunk, policy.long_lived}];
+  if (!shared.branches) {
+    shared.branches =
+        std::make_shared<const git::Branches>(branch_listing_.get(), repository_, policy.trunk,
+                                              policy.long_lived, remote_.name(), push_info_->branches());
+  }
+  return shared;
+}
+
+Push::NewCommits Push::find_new_commits(const git::Branches& branches, bool is_mainline) const {
   // The commits of a topic branch may never have been checked, so they are new to a mainline.
-  const bool is_mainline =
-      ref.name.starts_with(branch_prefix) && branches.is_mainline(ref.name.substr(branch_prefix.size()));
   std::set<git::Oid> sent;
   if (!is_mainline) {
     sent.insert(other_remote_commits_.begin(), other_remote_commits_.end());
@@ -155,13 +192,32 @@ Change Push::commits_of(const PushedRef& ref, const git::Branches& branches) con
   }
   checked.insert(sent.begin(), sent.end());
 
-  Change change = change_of_range(repository_, *ref.commit,
-                                  commits_since(repository_, *ref.commit, {checked.begin(), checked.end()}));
-  if (checked != sent) {
-    if (git::Range all = commits_since(repository_, *ref.commit, {sent.begin(), sent.end()});
-        all.commits.size() > change.commits.size()) {
-      change.outgoing = std::move(all.commits);
+  git::Oids tips;
+  for (const PushedRef& ref : refs_) {
+    if (ref.commit && is_to_mainline(ref, branches) == is_mainline) {
+      tips.push_back(*ref.commit);
     }
+  }
+  NewCommits found{{repository_, {checked.begin(), checked.end()}}, std::nullopt};
+  found.unchecked.add(tips);
+  if (checked != sent) {
+    found.outgoing.emplace(repository_, git::Oids(sent.begin(), sent.end())).add(tips);
+  }
+  return found;
+}
+
+Change Push::commits_of(const PushedRef& ref, Shared& shared) const {
+  const bool is_mainline = is_to_mainline(ref, *shared.branches);
+  std::optional<NewCommits>& found = is_mainline ? shared.for_mainlines : shared.for_others;
+  if (!found) {
+    found = find_new_commits(*shared.branches, is_mainline);
+  }
+  const git::Oid& head = *ref.commit;
+  Change change = change_of_range(
+      repository_, head,
+      range_of(repository_, found->unchecked.history(head), found->unchecked.trunk_bases(head)));
+  if (found->outgoing && found->outgoing->history(head).size() > change.commits.size()) {
+    change.outgoing = range_of(repository_, found->outgoing->history(head), {}).commits;
   }
   return change;
 }
@@ -179,17 +235,20 @@ std::pair<Change, Policy> Push::change_and_policy(const PushedRef& ref, const Ca
     return {std::move(change), std::move(policy)};
   }
 
-  Policy policy = committed_policy(repository_, *ref.commit);
-  const auto branches = std::make_shared<const git::Branches>(repository_, policy.trunk, policy.long_lived,
-                                                              remote_.name(), push_info_->branches());
+  Policy policy = policy_of(*ref.commit);
+  Shared& shared = shared_under(policy);
+  const auto branches = shared.branches;
   const bool is_branch = ref.name.starts_with(branch_prefix);
-  // The search takes four git processes in a row, which need not wait for the others.
+  // The search takes git processes of its own, which need not wait for the others.
   const auto fork_search =
       std::async(is_branch && policy.rule("size") != nullptr ? std::launch::async : std::launch::deferred,
                  [&repository = repository_, ref, branches] { return fork_of(repository, *branches, ref); })
           .share();
+  const auto preparation =
+      std::async(std::exchange(is_first_ref_, false) ? std::launch::async : std::launch::deferred,
+                 git::prepare_to_compare, std::cref(repository_));
   remote_.find(*branches, cache);
-  Change change = commits_of(ref, *branches);
+  Change change = commits_of(ref, shared);
   change.tags = peeled.tags;
 
   // Today's gates were not written for a tag on published history from before the policy.
@@ -198,16 +257,15 @@ std::pair<Change, Policy> Push::change_and_policy(const PushedRef& ref, const Ca
     keep_only_rules_on_secrets(policy);
   }
 
-  change.remote = {ref.remote_commit, Lazy<git::Oids>([repository = change.repository, ref, branches] {
-                     return published_forks(*repository, *ref.commit, *branches);
-                   })};
+  change.remote = {ref.remote_commit,
+                   Lazy<git::Oids>([ref, branches] { return branches->published_forks(*ref.commit); })};
   if (is_branch) {
     change.head_name = ref.name.substr(branch_prefix.size());
     change.push = push_info_;
-    change.fork = Lazy<std::optional<git::ForkPoint>>(
-        [fork_search, ref, branches, tips = remote_.branches(), &repository = repository_] {
-          return fork_search.get() ? fork_search.get() : published_fork_of(repository, *branches, ref, tips);
-        });
+    change.fork = Lazy<std::optional<git::ForkPoint>>([this, fork_search, ref, branches] {
+      return fork_search.get() ? fork_search.get()
+                               : published_fork_of(repository_, *branches, ref, remote_.branches());
+    });
   }
   change.is_reviewed_by_commit = ref.name.starts_with("refs/for/");
   return {std::move(change), std::move(policy)};

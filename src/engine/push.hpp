@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <string>
 #include <vector>
 
@@ -33,17 +34,40 @@ class Push {
   std::pair<Change, Policy> change_and_policy(const PushedRef& ref, const Cache* cache);
 
   /// Asks the remote what it has, after which less may be new. False if that has told nothing more.
-  bool ask_remote() { return remote_.ask(); }
+  bool ask_remote();
 
  private:
-  Change commits_of(const PushedRef& ref, const git::Branches& branches) const;
+  /// The commits of all pushed refs that are new to a mainline, or to any other ref.
+  struct NewCommits {
+    /// Those that no hook has checked yet.
+    git::Graph unchecked;
+    /// Those that the remote lacks, if they may be more.
+    std::optional<git::Graph> outgoing;
+  };
+  /// What the refs share whose policies name the same mainlines.
+  struct Shared {
+    std::shared_ptr<const git::Branches> branches;
+    std::optional<NewCommits> for_mainlines{};
+    std::optional<NewCommits> for_others{};
+  };
+
+  Policy policy_of(const git::Oid& commit);
+  Shared& shared_under(const Policy& policy);
+  NewCommits find_new_commits(const git::Branches& branches, bool is_mainline) const;
+  Change commits_of(const PushedRef& ref, Shared& shared) const;
 
   const git::Repository& repository_;
+  std::shared_future<std::string> branch_listing_;
   RemoteBranches remote_;
   std::vector<PushedRef> refs_;
   std::shared_ptr<PushInfo> push_info_ = std::make_shared<PushInfo>(PushInfo{remote_.name()});
   /// What the remote has under the pushed refs that are no branches.
   git::Oids other_remote_commits_;
+  /// With the ids of the files that it was read from.
+  std::optional<std::pair<std::string, Policy>> last_policy_;
+  bool is_first_ref_ = true;
+  /// By trunk and the long-lived branches.
+  std::map<std::pair<std::string, Strings>, Shared> shared_;
 };
 
 }  // namespace gatehouse

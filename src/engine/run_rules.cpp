@@ -1,7 +1,6 @@
 #include "engine/run_rules.hpp"
 
 #include "base/error.hpp"
-#include "base/parallel.hpp"
 #include "engine/baseline.hpp"
 #include "engine/redaction.hpp"
 #include "engine/text/scan.hpp"
@@ -63,9 +62,6 @@ Result run_rule(const Rule& rule, const Policy& whole_policy, const Change& chan
   try {
     RuleInput input{change, whole_policy, policy, context, text_scan};
     if (rule.reads == Reads::files || rule.reads == Reads::pull_request) {
-      // Each takes a git process, and the rule will want both.
-      parallel_for(change.files.is_computed() ? 0 : 2,
-                   [&change](size_t task) { task == 0 ? change.files.compute() : change.tree.compute(); });
       for (const git::ChangedFile& file : *change.files) {
         if (policy.filter.selects(file.path, file.interpreter)) {
           input.files.push_back(&file);

@@ -10,8 +10,9 @@ constexpr std::chrono::minutes uv_timeout{30};
 constexpr const char* oldest_python = "3.10";
 
 Tool find_uv(const Context& context) {
-  // ci/quickstart and the action put a copy beside Gatehouse's programs.
-  for (const std::string& name : {std::string("uv"), (*context.programs_folder / "gatehouse-uv").native()}) {
+  // The wheel brings uv into the folder of Gatehouse's programs, and the other packages have their own copy.
+  const fs::path& programs = *context.programs_folder;
+  for (const std::string& name : Strings{"uv", programs / "gatehouse-uv", programs / "uv"}) {
     if (auto tool = Tool::find(context, {.name = name, .may_be_pinned = false, .runs_project_code = false})) {
       return std::move(*tool);
     }

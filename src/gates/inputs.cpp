@@ -155,6 +155,37 @@ Strings GateInputs::sources(const Gate& gate) const {
   return paths;
 }
 
+std::pair<Digest, Strings> GateInputs::identify_files(const Gate& gate) const {
+  // Listing a large tree takes as long as the rest of a push whose gates have passed, so the answer is
+  // cached.
+  constexpr size_t min_cached_entries = 500;
+  using Identity = std::pair<Digest, Strings>;
+  const ResultCache results = machine_.context().results();
+  const Digest key = cache_key("gate files")
+                         .add(change_.head.value_or(git::Oid()).hex)
+                         .add(gate.settings.fingerprint())
+                         .digest();
+  if (auto known = change_.head ? results.get<Identity>(key) : std::nullopt) {
+    return std::move(*known);
+  }
+  const GateFiles files(gate);
+  Hasher hasher;
+  Strings submodules;
+  for (const git::Entry& entry : change_.tree->entries()) {
+    if (files.contains(entry)) {
+      hasher.add(entry.path).add(entry.oid.hex).add(octal(entry.mode));
+      if (entry.mode == git::Mode::submodule) {
+        submodules.push_back(entry.path);
+      }
+    }
+  }
+  Identity identity(hasher.digest(), std::move(submodules));
+  if (change_.head && change_.tree->entries().size() >= min_cached_entries) {
+    results.put(key, identity);
+  }
+  return identity;
+}
+
 const Digest& GateInputs::key(const Gate& gate) {
   if (const auto known = keys_.find(gate.name); known != keys_.end()) {
     return known->second;
@@ -174,13 +205,10 @@ const Digest& GateInputs::key(const Gate& gate) {
   for (const std::string& need : gate.needs) {
     hasher.add(key(policy_.gate(need)).hex);
   }
-  const GateFiles files(gate);
-  for (const git::Entry& entry : change_.tree->entries()) {
-    if (files.contains(entry)) {
-      hasher.add(entry.path).add(entry.oid.hex).add(std::to_string(static_cast<int>(entry.mode)));
-      const bool is_fetched = entry.mode == git::Mode::submodule && fs::exists(root / entry.path / ".git");
-      hasher.add(is_fetched ? "fetched" : "");
-    }
+  const auto [files, submodules] = identify_files(gate);
+  hasher.add(files.hex);
+  for (const std::string& submodule : submodules) {
+    hasher.add(fs::exists(root / submodule / ".git") ? "fetched" : "");
   }
   return keys_[gate.name] = hasher.digest();
 }

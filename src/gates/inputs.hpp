@@ -50,6 +50,8 @@ class GateInputs {
     Lazy<std::vector<git::ChangedFile>> files;
   };
 
+  /// A digest of the gate's files, and the paths of the submodules among them.
+  std::pair<Digest, Strings> identify_files(const Gate& gate) const;
   bool touches_files_of(const Gate& gate, const Comparison& comparison) const;
   bool edits_policy(const Comparison& comparison) const;
   /// Whether `part_of` gives something for the head's policy that it gives for no base's.

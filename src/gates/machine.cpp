@@ -1,9 +1,8 @@
 #include "gates/machine.hpp"
 
-#include <sys/utsname.h>
-
 #include <set>
 
+#include "base/parallel.hpp"
 #include "base/shell.hpp"
 #include "exec/search_paths.hpp"
 #include "gates/gate_data.hpp"
@@ -11,7 +10,6 @@
 namespace gatehouse {
 namespace {
 
-constexpr size_t first_processor_bytes = 4096;
 /// A command such as `make` runs these without naming them.
 constexpr std::string_view toolchain_programs[] = {"cc",     "c++",   "gcc",   "g++",  "clang", "clang++",
                                                    "nvcc",   "hipcc", "cmake", "make", "ninja", "python3",
@@ -62,18 +60,6 @@ std::string find_gpus(const Context& context, const Gate& gate) {
                  .environment = request.environment,
                  .timeout = is_local ? std::chrono::seconds(30) : gate.settings.timeout});
   return reply.ok() ? std::string(trim(reply.out)) : "";
-}
-
-std::string find_processor() {
-  const std::string facts = read_file("/proc/cpuinfo", first_processor_bytes).value_or("");
-  for (const std::string_view line : split(facts, '\n')) {
-    if (line.starts_with("model name")) {
-      return std::string(trim(line.substr(line.find(':') + 1)));
-    }
-  }
-  utsname system{};
-  uname(&system);
-  return concat(system.machine, " CPU");
 }
 
 /// Finds a program as the gate's shell would, with the checkout standing in for the snapshot.
@@ -214,7 +200,7 @@ Strings Machine::gpu_models(const Gate& gate) const {
 }
 
 std::string Machine::hardware(const Gate& gate) const {
-  static const std::string processor = find_processor();
+  static const std::string processor = processor_name();
   Strings models = gpu_models(gate);
   if (gate.launcher.empty()) {
     models.push_back(processor);

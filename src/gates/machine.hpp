@@ -11,6 +11,8 @@ class Machine {
  public:
   explicit Machine(const Context& context) : context_(context) {}
 
+  const Context& context() const { return context_; }
+
   /// A line with model and driver for each NVIDIA GPU that the gate can use, through its launcher if it has
   /// one.
   const std::string& gpus(const Gate& gate = {}) const;

@@ -1,5 +1,7 @@
 #include "git/branches.hpp"
 
+#include <future>
+
 #include "git/history.hpp"
 
 namespace gatehouse::git {
@@ -40,9 +42,15 @@ ForkPoint nearest(const Repository& repository, const std::vector<ForkPoint>& fo
 
 }  // namespace
 
-Branches::Branches(const Repository& repository, const std::string& trunk, const Strings& long_lived,
-                   const std::string& remote, Strings pushed)
-    : repository_(repository), remote_(remote), pushed_(std::move(pushed)) {
+std::string Branches::list(const Repository& repository) {
+  return repository.run({"for-each-ref",
+                         "--format=%(refname)%09%(objectname)%09%(symref)%09%(upstream)%09%(HEAD)",
+                         "refs/heads", "refs/remotes"});
+}
+
+Branches::Branches(std::string_view listing, const Repository& repository, const std::string& trunk,
+                   const Strings& long_lived, const std::string& remote, const Strings& pushed)
+    : repository_(repository), remote_(remote), pushed_(pushed.begin(), pushed.end()) {
   Strings anchored;
   for (const std::string& pattern : long_lived) {
     anchored.push_back(pattern.starts_with('!') ? "!/" + pattern.substr(1) : '/' + pattern);
@@ -50,9 +58,6 @@ Branches::Branches(const Repository& repository, const std::string& trunk, const
   long_lived_ = Globs(anchored);
   std::map<std::string, std::string> remote_heads;
   Strings remotes;
-  const std::string listing = repository.run(
-      {"for-each-ref", "--format=%(refname)%09%(objectname)%09%(symref)%09%(upstream)%09%(HEAD)",
-       "refs/heads", "refs/remotes"});
   for (const std::string_view line : split(listing, '\n')) {
     const Views fields = split(line, '\t');
     const bool is_local = fields[0].starts_with(branch_prefix);
@@ -117,7 +122,7 @@ const Branches::Ref* Branches::published(const std::string& branch) const {
 }
 
 bool Branches::is_published(const std::string& branch) const {
-  return includes(pushed_, branch) || published(branch) != nullptr;
+  return pushed_.contains(branch) || published(branch) != nullptr;
 }
 
 std::string Branches::named_by(std::string_view revision) const {
@@ -146,27 +151,70 @@ const Branches::Ref* Branches::trunk_of(const Oid& head) const {
   return &*std::ranges::find(trunks_, nearest(repository_, forks, head).from, &Ref::display_name);
 }
 
+const Graph& Branches::graph_with(const Oid& head) const {
+  Oids tips{head};
+  if (!history_->graph) {
+    history_->graph.emplace(repository_, transformed<Oids>(trunks_, &Ref::tip));
+    for (size_t i = 0; i < refs_.size(); ++i) {
+      history_->refs_by_tip.emplace(tips.emplace_back(refs_[i].tip), i);
+    }
+  }
+  history_->graph->add(tips);
+  return *history_->graph;
+}
+
+std::optional<Oid> Branches::plain_fork_of(const Oid& head) const {
+  const auto is_first = [this](const Ref& trunk) { return trunk.tip == trunks_.front().tip; };
+  const Oids bases = std::ranges::all_of(trunks_, is_first) && !repository_.is_shallow()
+                         ? graph_with(head).trunk_bases(head)
+                         : Oids{};
+  return bases.size() == 1 ? std::optional(bases.front()) : std::nullopt;
+}
+
+Oids Branches::published_forks(const Oid& head) const {
+  const std::lock_guard lock(history_->mutex);
+  Oids forks;
+  for (const Ref& trunk : trunks_) {
+    auto fork = trunk.remote.empty() ? std::nullopt : plain_fork_of(head);
+    if (fork || (!trunk.remote.empty() && (fork = merge_base(repository_, trunk.tip, head)))) {
+      add_missing(forks, {*fork});
+    }
+  }
+  return independent_commits(repository_, forks);
+}
+
 std::optional<ForkPoint> Branches::fork_of(const Oid& head, const Strings& names) const {
   if (trunks_.empty()) {
     return std::nullopt;
   }
+  const std::lock_guard lock(history_->mutex);
+  // This takes a git process of its own, which need not wait for the graph.
+  auto declarations = std::async(history_->declared ? std::launch::deferred : std::launch::async,
+                                 declared_parents, std::cref(repository_));
+  const std::optional<Oid> plain_fork = plain_fork_of(head);
   std::vector<ForkPoint> forks;
-  Strings own{"rev-list", "--first-parent", head.hex, "--not"};
+  Oids seen;
   for (const Ref& trunk : trunks_) {
-    if (includes(own, trunk.tip.hex) && trunk.tip != head) {
+    if (includes(seen, trunk.tip)) {
       continue;
     }
-    own.push_back(trunk.tip.hex);
+    seen.push_back(trunk.tip);
     // A second trunk, such as a template's, need not share any history.
     if (forks.empty()) {
-      forks.push_back({require_merge_base(repository_, trunk.tip, head), trunk.display_name()});
+      forks.push_back({plain_fork ? *plain_fork : require_merge_base(repository_, trunk.tip, head),
+                       trunk.display_name()});
     } else if (const auto commit = merge_base(repository_, trunk.tip, head)) {
       forks.push_back({*commit, trunk.display_name()});
     }
   }
-  if (const Oids commits = oids_in_lines(repository_.run(own)); !commits.empty()) {
-    const DeclaredParents declared = declared_parents(repository_);
-    Reflogs reflogs(repository_);
+  if (const Oids commits = graph_with(head).first_parent_history(head); !commits.empty()) {
+    if (!history_->declared) {
+      history_->declared = declarations.get();
+      const auto is_local = [this](const std::string& branch) { return local(branch) != nullptr; };
+      history_->reflogs.emplace(repository_, filtered<Strings>(pushed_, is_local));
+    }
+    const DeclaredParents& declared = *history_->declared;
+    Reflogs& reflogs = *history_->reflogs;
     append(forks, parents_of(head, names, commits, open_parent_of(names.front(), declared), reflogs));
     if (auto fork = commits.size() > 1 ? rewritten_parent_of(names.front(), commits, declared, reflogs)
                                        : std::nullopt) {
@@ -207,23 +255,30 @@ std::optional<ForkPoint> Branches::rewritten_parent_of(const std::string& branch
   return std::nullopt;
 }
 
+std::vector<const Branches::Ref*> Branches::possible_parents(const Oid& commit, const Strings& names) const {
+  const std::string& branch = names.front();
+  std::vector<const Ref*> related;
+  for (const Oid& tip : history_->graph->descendants(commit)) {
+    for (auto [entry, end] = history_->refs_by_tip.equal_range(tip); entry != end; ++entry) {
+      const Ref& ref = refs_[entry->second];
+      // Commits that are only on a local copy of a mainline will be in the pull request.
+      if (!includes(trunk_branches_, ref.branch) &&
+          (is_mainline(ref.branch)
+               ? !ref.remote.empty() || (!is_published(ref.branch) && ref.branch != branch)
+               : !branch.empty() && !includes(names, ref.branch))) {
+        related.push_back(&ref);
+      }
+    }
+  }
+  std::ranges::sort(related);
+  return related;
+}
+
 std::vector<ForkPoint> Branches::parents_of(const Oid& head, const Strings& names, const Oids& own_commits,
                                             const std::string& declared, Reflogs& reflogs) const {
   const std::string& branch = names.front();
   // A branch can only be nearer than trunk if it contains the first commit after trunk.
-  const std::string listing = repository_.run({"for-each-ref", "--format=%(refname)", "--contains",
-                                               own_commits.back().hex, "refs/heads", "refs/remotes"});
-  std::vector<const Ref*> related;
-  for (const std::string_view name : split(listing, '\n')) {
-    const Ref* ref = find(name);
-    // Commits that are only on a local copy of a mainline will be in the pull request.
-    if (ref != nullptr && !includes(trunk_branches_, ref->branch) &&
-        (is_mainline(ref->branch)
-             ? !ref->remote.empty() || (!is_published(ref->branch) && ref->branch != branch)
-             : !branch.empty() && !includes(names, ref->branch))) {
-      related.push_back(ref);
-    }
-  }
+  const std::vector<const Ref*> related = possible_parents(own_commits.back(), names);
   if (related.empty()) {
     return {};
   }
@@ -239,7 +294,10 @@ std::vector<ForkPoint> Branches::parents_of(const Oid& head, const Strings& name
                         (!ref->remote.empty() && !is_upstream && !history.start))) {
       continue;
     }
-    const Oid commit = merge_base(repository_, ref->tip, head).value();
+    const Graph& graph = *history_->graph;
+    const Oid commit = graph.reaches(head, ref->tip)   ? ref->tip
+                       : graph.reaches(ref->tip, head) ? head
+                                                       : merge_base(repository_, ref->tip, head).value();
     const auto position = std::ranges::find(own_commits, commit);
     // A branch that contains a commit made on this branch is a backup or a child of it, not its parent.
     const bool has_our_commit = std::any_of(position, own_commits.end(),

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <mutex>
+
 #include "base/glob.hpp"
 #include "git/fork_point.hpp"
+#include "git/graph.hpp"
 #include "git/parents.hpp"
 #include "git/reflog.hpp"
 
@@ -21,9 +24,15 @@ class Branches {
     std::string display_name() const { return remote.empty() ? branch : concat(remote, '/', branch); }
   };
 
+  /// git's list of the branches, which the constructor reads.
+  static std::string list(const Repository& repository);
+
   /// If `trunk` is empty, it is detected. During a push, `pushed` are the branches that are sent to `remote`.
   Branches(const Repository& repository, const std::string& trunk, const Strings& long_lived,
-           const std::string& remote = "", Strings pushed = {});
+           const std::string& remote = "", const Strings& pushed = {})
+      : Branches(list(repository), repository, trunk, long_lived, remote, pushed) {}
+  Branches(std::string_view listing, const Repository& repository, const std::string& trunk,
+           const Strings& long_lived, const std::string& remote, const Strings& pushed);
 
   /// The branch that a revision such as HEAD or origin/topic names; empty if it names none.
   std::string named_by(std::string_view revision) const;
@@ -32,6 +41,9 @@ class Branches {
   /// Where `head` branched from its parent branch or, if it has none, from trunk. `names` are the local name
   /// of its branch and then the remote one. Nothing if there is no trunk. Throws like require_merge_base.
   std::optional<ForkPoint> fork_of(const Oid& head, const Strings& names) const;
+
+  /// Where `head` left each trunk that a remote has.
+  Oids published_forks(const Oid& head) const;
 
   const std::vector<Ref>& refs() const { return refs_; }
   /// Both give null if there is no such branch. published() prefers the remote of the push, then origin.
@@ -45,6 +57,21 @@ class Branches {
   const Ref* trunk_of(const Oid& head) const;
 
  private:
+  /// What the searches for forks share. A push of many branches would otherwise ask git again for each.
+  struct History {
+    std::mutex mutex;
+    std::optional<Graph> graph;
+    std::multimap<Oid, size_t> refs_by_tip;
+    std::optional<DeclaredParents> declared;
+    std::optional<Reflogs> reflogs;
+  };
+
+  /// Every branch and `head`, back to trunk.
+  const Graph& graph_with(const Oid& head) const;
+  /// The merge base of trunk and `head`, if the graph leaves no doubt about it.
+  std::optional<Oid> plain_fork_of(const Oid& head) const;
+  /// The branches that contain `commit` and may be the parent of the branch with these names.
+  std::vector<const Ref*> possible_parents(const Oid& commit, const Strings& names) const;
   const Ref* find(std::string_view full_name) const;
   std::optional<ForkPoint> rewritten_parent_of(const std::string& branch, const Oids& own_commits,
                                                const DeclaredParents& declared, Reflogs& reflogs) const;
@@ -54,7 +81,7 @@ class Branches {
   const Repository& repository_;
   /// Empty unless this is a push.
   std::string remote_;
-  Strings pushed_;
+  std::set<std::string> pushed_;
   Globs long_lived_;
   std::vector<Ref> refs_;
   /// For each branch, the position in `refs_` of its first remote-tracking ref.
@@ -62,6 +89,7 @@ class Branches {
   std::string checked_out_;
   std::vector<Ref> trunks_;
   Strings trunk_branches_;
+  std::unique_ptr<History> history_ = std::make_unique<History>();
 };
 
 }  // namespace gatehouse::git

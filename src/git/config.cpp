@@ -66,9 +66,9 @@ void ConfigFile::set(const std::string& key, const std::optional<std::string>& v
 
 std::vector<Repository> worktrees(const Repository& repository) {
   constexpr std::string_view label = "worktree ";
-  const std::string reply = repository.run({"worktree", "list", "--porcelain", "-z"});
+  const std::string reply = repository.run({"worktree", "list", "--porcelain"});
   std::vector<Repository> found;
-  for (const std::string_view record : split(reply, '\0')) {
+  for (const std::string_view record : split(reply, '\n')) {
     if (record.starts_with(label)) {
       const fs::path root = record.substr(label.size());
       if (auto worktree = Repository::open(root)) {

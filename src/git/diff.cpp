@@ -1,10 +1,17 @@
 #include "git/diff.hpp"
 
 #include <map>
+#include <random>
+
 #include "base/shell.hpp"
 
 namespace gatehouse::git {
 namespace {
+
+const Strings diff_tree_command{"diff-tree", "--stdin", "-r"};
+
+/// The rest of an answer is not wanted.
+struct Abandoned : std::exception {};
 
 /// Parses the pair that starts at `records[i]`, and advances `i` to its last record.
 FilePair parse_pair(const Views& records, size_t& i) {
@@ -38,10 +45,27 @@ ChangedFile parse_merged_file(const Views& records, size_t& i) {
   return file;
 }
 
+std::string raw_diff(const Repository& repository, const Oid& base, const std::optional<Oid>& head) {
+  if (!head) {
+    return repository.run(Strings{"diff-index"} + raw_diff_options() +
+                          Strings{"--cached", "--ita-invisible-in-index", base.hex, "--"});
+  }
+  std::string reply;
+  diff_trees(repository, raw_diff_options(), base, *head, [&reply](std::string_view bytes) {
+    reply += bytes;
+    return true;
+  });
+  return reply;
+}
+
 std::vector<ChangedFile> differences(const Repository& repository, const Oid& base,
                                      const std::optional<Oid>& head) {
+  const std::string reply = raw_diff(repository, base, head);
+  const Views records = split(reply, '\0');
   std::vector<ChangedFile> files;
-  for (FilePair& pair : file_pairs(repository, base, head)) {
+  files.reserve(records.size() / 2);
+  for (size_t i = 0; i < records.size(); ++i) {
+    FilePair pair = parse_pair(records, i);
     if (pair.is_renamed()) {
       files.push_back({{pair.before.path, Mode::absent, {}}, {}, {pair.before}});
     }
@@ -73,12 +97,49 @@ Strings raw_diff_options() {
   return {"-z", "--raw", "--no-abbrev", "-M", "-l5000", "--ignore-submodules=none"};
 }
 
+Repository for_comparing_commits(const Repository& repository) {
+  // With an index, git would read all of it, and then take files that look unchanged from the working tree.
+  return repository.with("GIT_DIFF_OPTS", "").with("GIT_INDEX_FILE", ".gatehouse-reads-no-index");
+}
+
+void diff_trees(const Repository& repository, const Strings& options, const Oid& base, const Oid& head,
+                const std::function<bool(std::string_view)>& consume) try {
+  // git repeats a line that names no object, which marks the end. No file can be made to contain this one.
+  static const std::string end_line = [] {
+    std::random_device random;
+    return concat("/end ", random(), random(), '\n');
+  }();
+  const std::string trees = concat(repository.tree_of(base).hex, ' ', repository.tree_of(head).hex, '\n');
+  // The answer starts with the line of the request.
+  std::string_view header = trees;
+  std::string pending;
+  for_comparing_commits(repository)
+      .ask(diff_tree_command + options, trees + end_line, [&](std::string_view bytes) {
+        const size_t skipped = std::min(header.size(), bytes.size());
+        if (!header.starts_with(bytes.substr(0, skipped))) {
+          throw Blocked(concat("git cannot compare ", base.abbreviated(), " and ", head.abbreviated(),
+                               "; run `git fsck`"));
+        }
+        header.remove_prefix(skipped);
+        pending += bytes.substr(skipped);
+        const size_t ready = pending.size() - std::min(pending.size(), end_line.size());
+        if (ready > 0 && !consume(std::string_view(pending).substr(0, ready))) {
+          throw Abandoned();
+        }
+        pending.erase(0, ready);
+        return pending != end_line;
+      });
+} catch (const Abandoned&) {
+  // The exception has ended the process.
+}
+
+void prepare_to_compare(const Repository& repository) {
+  for_comparing_commits(repository).prepare(diff_tree_command + raw_diff_options());
+}
+
 std::vector<FilePair> file_pairs(const Repository& repository, const Oid& base,
                                  const std::optional<Oid>& head) {
-  return parse_file_pairs(repository.run(
-      head ? Strings{"diff-tree"} + raw_diff_options() + Strings{"-r", base.hex, head->hex, "--"}
-           : Strings{"diff-index"} + raw_diff_options() +
-                 Strings{"--cached", "--ita-invisible-in-index", base.hex, "--"}));
+  return parse_file_pairs(raw_diff(repository, base, head));
 }
 
 std::vector<FilePair> parse_file_pairs(std::string_view reply) {
@@ -119,6 +180,7 @@ std::vector<ChangedFile> changed_files(const Repository& repository, const Oids&
   std::vector<ChangedFile> files;
   if (bases.empty()) {
     const Tree tree(repository, head);
+    files.reserve(tree.entries().size());
     for (const Entry& entry : tree.entries()) {
       files.push_back({entry, {}});
     }

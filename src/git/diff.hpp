@@ -19,6 +19,16 @@ struct FilePair {
   bool is_renamed() const { return before.path != after.path; }
 };
 
+/// The same repository, set up for comparing commits.
+Repository for_comparing_commits(const Repository& repository);
+/// Gives `consume` what `git diff-tree -r` prints for two commits or trees, in pieces of any size,
+/// until it returns false.
+void diff_trees(const Repository& repository, const Strings& options, const Oid& base, const Oid& head,
+                const std::function<bool(std::string_view)>& consume);
+
+/// Starts the process that compares commits, so that it is ready sooner.
+void prepare_to_compare(const Repository& repository);
+
 /// How `head` (or the index) differs from `base`, in git's order.
 std::vector<FilePair> file_pairs(const Repository& repository, const Oid& base,
                                  const std::optional<Oid>& head);

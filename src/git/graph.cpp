@@ -25,8 +25,10 @@ void Graph::add(const Oids& tips) {
                                                         .authored = parse_number(fields[2]).value_or(0),
                                                         .subject = std::string(line.substr(tab + 1))});
     union_parents_.push_back(union_parents_.size());
+    children_.emplace_back();
     for (const Oid& parent : commit.parents) {
       if (find(parent) != nullptr) {
+        children_[positions_.at(parent.hex)].push_back(commits_.size() - 1);
         const size_t own = root_of(union_parents_.size() - 1);
         const size_t theirs = component_of(parent);
         union_parents_[std::max(own, theirs)] = std::min(own, theirs);
@@ -79,6 +81,17 @@ Oids Graph::trunk_bases(const Oid& tip) const {
     for (const Oid& parent : find(commit)->parents) {
       add_missing(found, find(parent) == nullptr ? Oids{parent} : Oids{});
     }
+  }
+  return found;
+}
+
+Oids Graph::descendants(const Oid& commit) const {
+  Oids found;
+  // Children come after their parents, so each position is taken once.
+  for (std::set waiting{positions_.at(commit.hex)}; !waiting.empty();) {
+    const size_t position = waiting.extract(waiting.begin()).value();
+    found.push_back(commits_[position].oid);
+    waiting.insert(children_[position].begin(), children_[position].end());
   }
   return found;
 }

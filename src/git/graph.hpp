@@ -38,6 +38,8 @@ class Graph {
   bool reaches(const Oid& tip, const Oid& commit) const;
   /// The commits of trunk that `tip` builds on.
   Oids trunk_bases(const Oid& tip) const;
+  /// The loaded commits that reach `commit`, including itself.
+  Oids descendants(const Oid& commit) const;
   /// Equal for commits that are connected outside trunk.
   size_t component_of(const Oid& commit) const;
 
@@ -50,6 +52,8 @@ class Graph {
   /// Parents first.
   std::vector<Commit> commits_;
   std::unordered_map<std::string, size_t> positions_;
+  /// For each position, those of its children.
+  std::vector<std::vector<size_t>> children_;
   /// A union-find forest over the positions.
   std::vector<size_t> union_parents_;
   mutable std::unordered_map<std::string, Oids> histories_;

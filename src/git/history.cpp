@@ -77,16 +77,21 @@ Range commits_since(const Repository& repository, const Oid& head, const Oids& o
   const std::string reply = repository.run({"rev-list", "--boundary", "--topo-order", "--reverse", "--stdin"},
                                            range_lines({head}, old));
 
-  Range range;
   Oids added;
+  Oids boundary;
   for (const std::string_view line : split(reply, '\n')) {
     if (line.starts_with('-')) {
-      range.bases.emplace_back(line.substr(1));
+      boundary.emplace_back(line.substr(1));
     } else {
       added.emplace_back(line);
     }
   }
-  range.bases = added.empty() ? Oids{head} : independent_commits(repository, range.bases);
+  return range_of(repository, added, added.empty() ? Oids{head} : boundary);
+}
+
+Range range_of(const Repository& repository, const Oids& added, const Oids& boundary) {
+  Range range;
+  range.bases = independent_commits(repository, boundary);
   const Strings raw = repository.read(added);
   for (size_t i = 0; i < added.size(); ++i) {
     range.commits.push_back(parse_commit(added[i], commit_in_utf8(raw[i])));

@@ -48,6 +48,8 @@ struct Range {
 
 /// The commits that are reachable from `head` but not from `old`.
 Range commits_since(const Repository& repository, const Oid& head, const Oids& old);
+/// The same for commits that are known already, parents first, and the old commits that they build on.
+Range range_of(const Repository& repository, const Oids& added, const Oids& boundary);
 
 struct Tag {
   Oid oid;

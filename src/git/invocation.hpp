@@ -16,7 +16,7 @@ struct Invocation {
 
   /// Nothing if `arguments` is some other command.
   static std::optional<Invocation> parse(const Views& arguments);
-  /// The command that started this hook. Nothing where the system has no /proc to read it from.
+  /// The command that started this hook. Nothing if the system does not show it.
   static std::optional<Invocation> of_ancestor();
 };
 

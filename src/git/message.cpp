@@ -54,10 +54,29 @@ Cleanup cleanup_for(const Settings& settings, bool edited) {
           .keeps_whitespace = settings.mode == "verbatim"};
 }
 
+bool may_be_comment(std::string_view line) {
+  return !line.empty() && !is_alphanumeric(line[0]) && !is_space(line[0]);
+}
+
 bool may_have_comments(std::string_view file) {
-  return std::ranges::any_of(split(file, '\n'), [](std::string_view line) {
-    return !line.empty() && !is_alphanumeric(line[0]) && !is_space(line[0]);
-  });
+  return std::ranges::any_of(split(file, '\n'), may_be_comment);
+}
+
+/// A comment prefix for each set of lines that some prefix would select.
+std::set<std::string_view> possible_prefixes(std::string_view file) {
+  auto lines = filtered<Views>(split(file, '\n'), may_be_comment);
+  std::ranges::sort(lines);
+  std::set<std::string_view> prefixes{"\n"};
+  std::string_view previous;
+  for (const std::string_view line : lines) {
+    const auto shared = static_cast<size_t>(std::ranges::mismatch(line, previous).in1 - line.begin());
+    prefixes.insert({line, shared > 0 ? line.substr(0, shared) : line});
+    if (line.ends_with(scissors)) {
+      prefixes.insert(line.substr(0, line.size() - scissors.size()));
+    }
+    previous = line;
+  }
+  return prefixes;
 }
 
 }  // namespace
@@ -74,6 +93,24 @@ Cleanup Cleanup::in_hook(std::string_view file, const std::optional<Invocation>&
     settings.verbose |= edited;
   }
   return cleanup_for(settings, edited);
+}
+
+std::optional<std::set<std::string>> Cleanup::possible_messages(std::string_view file) {
+  // Checking more than this takes longer than asking git.
+  constexpr size_t max_bytes = 24'000;
+  const auto prefixes = file.size() < max_bytes ? possible_prefixes(file) : std::set<std::string_view>();
+  if (prefixes.empty() || prefixes.size() * file.size() > max_bytes) {
+    return std::nullopt;
+  }
+  std::set<std::string> messages;
+  for (const std::string_view prefix : prefixes) {
+    for (const char* mode : {"whitespace", "strip", "verbatim"}) {
+      for (const bool cuts : {false, true}) {
+        messages.insert(cleanup_for({std::string(prefix), mode, cuts}, true).apply(file));
+      }
+    }
+  }
+  return messages;
 }
 
 Cleanup Cleanup::outside_hook(std::string_view file, const std::optional<std::string>& mode) {

@@ -10,26 +10,36 @@ namespace {
   throw Blocked(concat("object ", object.abbreviated(), " is missing; run `git fetch`, then `git fsck`"));
 }
 
+const Strings read_command{"cat-file", "--batch= %(objectname) %(objecttype) %(objectsize)"};
+/// Beyond this many objects, a new process that buffers its output is faster, and its memory is freed.
+constexpr size_t max_batch_request = 64;
+
 /// Parses the output of `cat-file --batch`, which arrives in pieces of any size.
 class BatchReader {
  public:
-  /// A missing object is an error, except with `blobs`.
-  enum class Wanted { blobs, files, texts, objects };
+  /// A missing object is an error, except with `blobs` and `commits`.
+  enum class Wanted { blobs, commits, files, texts, objects };
 
   BatchReader(const Strings& names, Wanted wanted, const BlobVisitor& visit,
               std::function<void(size_t)> on_oversized = {})
       : names_(names), wanted_(wanted), visit_(visit), on_oversized_(std::move(on_oversized)) {}
 
-  std::vector<uint64_t> read_from(const Repository& repository) && {
-    if (!names_.empty()) {
-      repository.stream({"cat-file", "--batch= %(objecttype) %(objectsize)", "--buffer", "-z"},
-                        join(names_, std::string(1, '\0')) + '\0', [this](std::string_view bytes) {
-                          take(bytes);
-                          return true;
-                        });
+  std::vector<uint64_t> read_from(const Repository& repository) {
+    const std::string request = join(names_, "\n") + '\n';
+    const auto consume = [this](std::string_view bytes) {
+      take(bytes);
+      return names_.size() > max_batch_request || index_ < names_.size();
+    };
+    if (names_.size() > max_batch_request) {
+      repository.stream(read_command + Strings{"--buffer"}, request, consume);
+    } else if (!names_.empty()) {
+      repository.ask(read_command, request, consume);
     }
     return std::move(sizes_);
   }
+
+  /// The id of the object that was read last.
+  const Oid& object() const { return object_; }
 
  private:
   void take(std::string_view bytes) {
@@ -44,18 +54,14 @@ class BatchReader {
     if (end == std::string_view::npos) {
       return bytes.size();
     }
-    if (!header_.starts_with(' ')) {
-      // The reply to a missing object repeats its name, which may contain line breaks.
-      if (header_.size() <= names_.at(index_).size()) {
-        header_ += '\n';
-        return end + 1;
-      }
-      if (wanted_ != Wanted::blobs) {
+    if (!header_.starts_with(' ') || header_.ends_with(" missing")) {
+      if (wanted_ != Wanted::blobs && wanted_ != Wanted::commits) {
         throw_missing(Oid(names_[index_]));
       }
       ++index_;
     } else {
-      is_wanted_ = wanted_ == Wanted::objects || header_.starts_with(" blob ");
+      object_.hex.assign(header_, 1, header_.find(' ', 1) - 1);
+      is_wanted_ = wanted_ == Wanted::objects || wanted_ == Wanted::commits || contains(header_, " blob ");
       unread_ = sizes_.emplace_back(std::stoull(header_.substr(header_.rfind(' ')))) + 1;
     }
     header_.clear();
@@ -97,6 +103,7 @@ class BatchReader {
   size_t index_ = 0;
   std::vector<uint64_t> sizes_;
   std::string header_;
+  Oid object_;
   std::string content_;
   bool is_wanted_ = false;
   /// The bytes left of the current object, including the line break after it.
@@ -122,7 +129,43 @@ Strings Repository::read(const Oids& objects) const {
   return contents;
 }
 
-void Repository::read_each(const Strings& names, const BlobVisitor& visit) const {
+void Repository::prepare_to_read() const {
+  prepare(read_command);
+}
+
+std::vector<std::optional<Oid>> Repository::find_commits(const Strings& revisions) const {
+  const auto names = transformed<Strings>(
+      revisions, [](const std::string& revision) { return replace_all(revision, "\n", " ") + "^{commit}"; });
+  std::vector<std::optional<Oid>> commits(names.size());
+  if (names.size() <= max_batch_request && std::ranges::all_of(revisions, Oid::is_full)) {
+    BlobVisitor visit;
+    BatchReader reader(names, BatchReader::Wanted::commits, visit);
+    visit = [&](size_t index, std::string_view /*content*/) { commits[index] = reader.object(); };
+    reader.read_from(*this);
+    return commits;
+  }
+  const std::string reply = run({"cat-file", "--batch-check=%(objectname)"}, join(names, "\n") + '\n');
+  return transformed<decltype(commits)>(split(reply, '\n'), [](std::string_view line) {
+    return contains(line, " ") ? std::nullopt : std::optional(Oid(line));
+  });
+}
+
+std::pair<Oid, std::string> Repository::read_tree(const Oid& object) const {
+  std::string content;
+  const Strings names{object.hex + "^{tree}"};
+  const BlobVisitor visit = [&content](size_t /*index*/, std::string_view bytes) { content = bytes; };
+  BatchReader reader(names, BatchReader::Wanted::objects, visit);
+  reader.read_from(*this);
+  return {reader.object(), std::move(content)};
+}
+
+void Repository::read_each(Strings names, const BlobVisitor& visit) const {
+  // Before git 2.38, a request is always a line, which cannot hold every path.
+  for (std::string& name : names) {
+    if (name.find_first_of("\r\n") != std::string::npos) {
+      name = trim(try_run({"rev-parse", "--verify", "--quiet", name}).out);
+    }
+  }
   BatchReader(names, BatchReader::Wanted::blobs, visit).read_from(*this);
 }
 

@@ -116,16 +116,11 @@ class PatchReader {
 
 }  // namespace
 
-Repository for_comparing_commits(const Repository& repository) {
-  // With an index, git would read all of it, and then take files that look unchanged from the working tree.
-  return repository.with("GIT_DIFF_OPTS", "").with("GIT_INDEX_FILE", ".gatehouse-reads-no-index");
-}
-
 void read_patches(const Repository& repository, const PatchRequest& request) {
   // The algorithm is given explicitly, so that no attribute or setting changes which lines differ.
   Strings arguments =
       raw_diff_options() +
-      Strings{"-r",          "-p", "-U0", "--indent-heuristic", "--diff-algorithm=myers", "--submodule=short",
+      Strings{"-p",          "-U0", "--indent-heuristic", "--diff-algorithm=myers", "--submodule=short",
               "--full-index"};
   if (request.skips_inexact_renames) {
     arguments.emplace_back("-l1");
@@ -136,10 +131,25 @@ void read_patches(const Repository& repository, const PatchRequest& request) {
   if (!request.first_path.empty()) {
     arguments.push_back("--skip-to=" + request.first_path);
   }
+  if (request.skips_added) {
+    arguments.emplace_back("--diff-filter=a");
+  }
+  if (!request.paths.empty()) {
+    // The path of an added file also selects what a folder of that name had.
+    append(arguments, {"--no-renames", "--diff-filter=A"});
+  }
   PatchReader reader(request);
-  for_comparing_commits(repository)
-      .stream(Strings{"diff-tree"} + arguments + request.ends + Strings{"--"}, {},
-              [&reader](std::string_view bytes) { return reader.take(bytes); });
+  const auto take = [&reader](std::string_view bytes) { return reader.take(bytes); };
+  // A process that stays is of use only for a request that may come again with other commits.
+  if (request.first_path.empty() && request.paths.empty() &&
+      std::ranges::all_of(request.ends, Oid::is_full)) {
+    diff_trees(repository, arguments, Oid(request.ends.at(0)), Oid(request.ends.at(1)), take);
+  } else {
+    for_comparing_commits(repository)
+        .with("GIT_LITERAL_PATHSPECS", "1")
+        .stream(Strings{"diff-tree", "-r"} + arguments + request.ends + Strings{"--"} + request.paths, {},
+                take);
+  }
   reader.finish();
 }
 

@@ -32,6 +32,10 @@ struct PatchRequest {
   Strings ends;
   /// If not empty, the files before this one are skipped.
   std::string first_path{};
+  /// Leave out the files that are added, as opposed to renamed.
+  bool skips_added = false;
+  /// If not empty, only these files are read, which are added.
+  Strings paths{};
   /// Find only the renames that keep the content or the name, which is quick.
   bool skips_inexact_renames = false;
   /// Compare even files that git considers binary.
@@ -42,9 +46,6 @@ struct PatchRequest {
   /// Is then called for each file, until it returns false.
   std::function<bool(const FilePair&, Patch)> on_patch{};
 };
-
-/// The same repository, set up for patches between commits.
-Repository for_comparing_commits(const Repository& repository);
 
 void read_patches(const Repository& repository, const PatchRequest& request);
 

@@ -49,7 +49,7 @@ Oids BranchHistory::known_commits() const {
 
 void Reflogs::load(const Strings& branches) {
   std::string request;
-  for (const std::string& branch : branches) {
+  for (const std::string& branch : branches.empty() ? branches : branches + std::exchange(expected_, {})) {
     request += known_.try_emplace(branch).second ? concat(branch_prefix, branch, '\n') : "";
   }
   if (request.empty()) {

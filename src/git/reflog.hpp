@@ -31,7 +31,9 @@ struct BranchHistory {
 /// Reads each reflog once. A branch without one has an empty history.
 class Reflogs {
  public:
-  explicit Reflogs(const Repository& repository) : repository_(repository) {}
+  /// The `expected` branches are loaded together with the first that is asked for.
+  explicit Reflogs(const Repository& repository, Strings expected = {})
+      : repository_(repository), expected_(std::move(expected)) {}
 
   /// Loads them all with one git process. The branches must exist.
   void load(const Strings& branches);
@@ -39,6 +41,7 @@ class Reflogs {
 
  private:
   const Repository& repository_;
+  Strings expected_;
   std::map<std::string, BranchHistory, std::less<>> known_;
 };
 

@@ -1,9 +1,13 @@
 #include "git/repository.hpp"
 
+#include "git/batch_processes.hpp"
+
 namespace gatehouse::git {
 namespace {
 
 Environment with_stable_output(Environment environment) {
+  // A batch process must not keep its answer in a buffer.
+  environment.unset("GIT_FLUSH");
   // A push sends the real objects, whatever `git replace` shows in their place.
   return environment.set("LC_ALL", "C").set("GIT_OPTIONAL_LOCKS", "0").set("GIT_NO_REPLACE_OBJECTS", "1");
 }
@@ -67,6 +71,8 @@ bool version_at_least(int major, int minor) {
   return std::pair(number(0), number(1)) >= std::pair(major, minor);
 }
 
+Repository::Repository() : batch_processes_(std::make_shared<BatchProcesses>()) {}
+
 Repository Repository::here(const fs::path& folder) {
   Repository repository;
   repository.environment_ = with_stable_output(Environment::current());
@@ -74,8 +80,8 @@ Repository Repository::here(const fs::path& folder) {
   return repository;
 }
 
-Repository Repository::discover() {
-  Repository repository = here();
+Repository Repository::located() const {
+  Repository repository = *this;
   const ProcessResult reply = repository.locate();
   if (contains(reply.err, "not a git repository")) {
     throw UsageError("not a git repository; run this inside one, or create one with `git init`");
@@ -179,11 +185,17 @@ Repository Repository::with(std::string_view name, std::string_view value) const
   return copy;
 }
 
+Command Repository::command_for(const Strings& arguments) const {
+  Command command{.arguments = Strings{"git"} + arguments, .environment = environment_, .folder = root_};
+  // Otherwise glibc releases git's memory after each file, and has to map it again for the next.
+  command.environment.set("MALLOC_TRIM_THRESHOLD_", "16000000").set("MALLOC_MMAP_THRESHOLD_", "16000000");
+  return command;
+}
+
 ProcessResult Repository::try_run(const Strings& arguments, std::string_view input) const {
-  return run_process({.arguments = Strings{"git"} + arguments,
-                      .environment = environment_,
-                      .folder = root_,
-                      .input = input});
+  Command command = command_for(arguments);
+  command.input = input;
+  return run_process(command);
 }
 
 std::string Repository::run(const Strings& arguments, std::string_view input) const {
@@ -194,37 +206,27 @@ std::string Repository::run(const Strings& arguments, std::string_view input) co
 
 void Repository::stream(const Strings& arguments, std::string_view input,
                         const std::function<bool(std::string_view)>& consume) const {
-  Command command{.arguments = Strings{"git"} + arguments,
-                  .environment = environment_,
-                  .folder = root_,
-                  .input = input,
-                  .consume = consume};
+  Command command = command_for(arguments);
+  command.input = input;
+  command.consume = consume;
   // Otherwise git flushes after every record when it writes to a pipe.
   command.environment.set("GIT_FLUSH", "0");
-  // Otherwise glibc releases git's memory after each file, and has to map it again for the next.
-  command.environment.set("MALLOC_TRIM_THRESHOLD_", "16000000").set("MALLOC_MMAP_THRESHOLD_", "16000000");
   require_success(arguments, gatehouse::run_process(command));
 }
 
-std::vector<std::optional<Oid>> Repository::find_commits(const Strings& revisions) const {
-  std::string request;
-  for (const std::string& revision : revisions) {
-    request += concat(replace_all(revision, "\n", " "), "^{commit}\n");
+void Repository::ask(const Strings& arguments, std::string_view request,
+                     const std::function<bool(std::string_view)>& consume) const {
+  if (const auto end = batch_processes_->ask(command_for(arguments), request, consume)) {
+    throw Blocked(concat("git ", arguments.front(), " failed: ", error_line(end->err)));
   }
-  const std::string reply = run({"cat-file", "--batch-check=%(objectname)"}, request);
-  std::vector<std::optional<Oid>> commits;
-  for (const std::string_view line : split(reply, '\n')) {
-    commits.push_back(contains(line, " ") ? std::nullopt : std::optional(Oid(line)));
-  }
-  return commits;
+}
+
+void Repository::prepare(const Strings& arguments) const {
+  batch_processes_->prepare(command_for(arguments));
 }
 
 std::optional<Oid> Repository::find_commit(const std::string& revision) const {
   return find_commits({revision}).at(0);
-}
-
-Oid Repository::tree_of(const Oid& commit) const {
-  return Oid(trim(run({"rev-parse", commit.hex + "^{tree}"})));
 }
 
 Oid Repository::empty_tree() const {

@@ -60,11 +60,15 @@ struct Comparison {
   Oids merge_bases{};
 };
 
+class BatchProcesses;
+
 /// A repository. Everything is read through git's plumbing commands, so every layout that git supports works.
 class Repository {
  public:
+  Repository();
+
   /// The repository around the current folder, with a hook's GIT_* variables honoured. Throws UsageError.
-  static Repository discover();
+  static Repository discover() { return here().located(); }
   /// The same, and the one git process also fills in `comparison`.
   static Repository discover_and_compare(Comparison& comparison);
   /// The same without starting git to locate it. It can run git commands, but its folders and HEAD are not
@@ -79,6 +83,9 @@ class Repository {
 
   /// A new, empty repository in `folder`, with the hash function that `object` was named by.
   static Repository create_bare(const fs::path& folder, const Oid& object);
+
+  /// What discover() gives for one that here() has given. The two share their batch processes.
+  Repository located() const;
 
   /// The top of the working tree, or the git folder where there is none.
   const fs::path& root() const { return root_; }
@@ -102,20 +109,30 @@ class Repository {
   void stream(const Strings& arguments, std::string_view input,
               const std::function<bool(std::string_view)>& consume) const;
 
+  /// The same through a process that stays for the next request. `consume` returns false once it has the
+  /// whole answer. git remembers refs and the index, so a request may name objects only by their ids.
+  void ask(const Strings& arguments, std::string_view request,
+           const std::function<bool(std::string_view)>& consume) const;
+  /// Start the process for ask(), or the one that reads objects, so that it is ready sooner.
+  void prepare(const Strings& arguments) const;
+  void prepare_to_read() const;
+
   /// The commit behind each revision, with tags peeled; nothing where there is no such commit here.
   std::vector<std::optional<Oid>> find_commits(const Strings& revisions) const;
   std::optional<Oid> find_commit(const std::string& revision) const;
   /// `name` may be "<commit>:<path>".
   bool has_object(const std::string& name) const { return try_run({"cat-file", "-e", name}).ok(); }
-  Oid tree_of(const Oid& commit) const;
+  Oid tree_of(const Oid& commit) const { return read_tree(commit).first; }
   Oid empty_tree() const;
+  /// The id and the content of the tree of a commit, or of a tree itself.
+  std::pair<Oid, std::string> read_tree(const Oid& object) const;
   /// The contents of objects, read with one git process.
   Strings read(const Oids& objects) const;
   /// The content of one object, without its byte order mark.
   std::string read_text(const Oid& object) const;
   /// Calls `visit` for each blob. A name such as "<commit>:<path>" that is not a blob is skipped. For a
   /// binary over `max_object_bytes`, `visit` gets only the start.
-  void read_each(const Strings& names, const BlobVisitor& visit) const;
+  void read_each(Strings names, const BlobVisitor& visit) const;
   /// The same for objects that must exist, and it returns their sizes. For a text over that limit it calls
   /// `on_oversized` instead of throwing.
   std::vector<uint64_t> read_files(const Oids& objects, const BlobVisitor& visit,
@@ -129,10 +146,12 @@ class Repository {
   fs::path git_path(const std::string& name) const;
 
  private:
+  Command command_for(const Strings& arguments) const;
   static Repository outside_hook(const fs::path& git_dir, const fs::path& work_tree);
   ProcessResult locate(const Strings& revisions = {"--verify", "--quiet", "HEAD"});
   void pin_work_tree();
 
+  std::shared_ptr<BatchProcesses> batch_processes_;
   Environment environment_;
   fs::path root_;
   fs::path git_dir_;

@@ -10,8 +10,32 @@ ScratchObjects::ScratchObjects(const Repository& repository)
 }
 
 std::optional<Oid> ScratchObjects::merge(const Oid& left, const Oid& right) const {
-  const ProcessResult reply = repository_.try_run({"merge-tree", "--write-tree", left.hex, right.hex});
-  return reply.ok() ? std::optional(Oid(first_line(reply.out))) : std::nullopt;
+  const ProcessResult bases = repository_.try_run({"merge-base", "--all", left.hex, right.hex});
+  if (!bases.ok()) {
+    return std::nullopt;
+  }
+  // `merge-tree --write-tree` needs git 2.38. This merge has an index of its own and an empty working tree,
+  // into which git writes only the files that it changes.
+  const TemporaryFolder scratch;
+  fs::create_directory(scratch.path() / "tree");
+  const Repository merging = repository_.with("GIT_DIR", repository_.git_dir().native())
+                                 .with("GIT_WORK_TREE", (scratch.path() / "tree").native())
+                                 .with("GIT_INDEX_FILE", (scratch.path() / "index").native())
+                                 .with("GIT_LFS_SKIP_SMUDGE", "1");
+  Strings isolated{"-C", scratch.path() / "tree"};
+  for (const char* setting : {"core.hooksPath=/dev/null", "core.fsmonitor=", "core.splitIndex=false",
+                              "core.sparseCheckout=false", "index.sparse=false", "submodule.recurse=false"}) {
+    append(isolated, {"-c", setting});
+  }
+  merging.run(isolated + Strings{"read-tree", left.hex});
+  Strings merge = isolated + Strings{"merge-recursive"};
+  append(merge, transformed<Strings>(oids_in_lines(bases.out), &Oid::hex));
+  const ProcessResult reply = merging.try_run(merge + Strings{"--", left.hex, right.hex});
+  if (reply.exit_code > 1) {
+    throw Blocked(concat("git cannot merge ", left.abbreviated(), " and ", right.abbreviated(),
+                         " on trial: ", first_line(reply.err)));
+  }
+  return reply.ok() ? std::optional(Oid(trim(merging.run(isolated + Strings{"write-tree"})))) : std::nullopt;
 }
 
 bool ScratchObjects::lacks(const Oid& commit, const Oid& change, const PatchId& files) const {

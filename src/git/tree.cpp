@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/hash.hpp"
+#include "git/tree_contents.hpp"
 
 namespace gatehouse::git {
 namespace {
@@ -36,43 +37,39 @@ std::string octal(Mode mode) {
           std::to_chars(digits.data(), digits.data() + digits.size(), static_cast<int>(mode), 8).ptr};
 }
 
-Tree::Tree(const Repository& repository, const std::optional<Oid>& commit) {
-  const std::string reply = commit ? repository.run({"ls-tree", "-r", "-z", "--full-tree", commit->hex})
-                                   : repository.run({"ls-files", "--stage", "-z"});
-  const Views records = split(reply, '\0');
-  entries_.reserve(records.size());
-  for (const std::string_view record : records) {
-    // "<mode> <type> <oid>\t<path>" from a commit, "<mode> <oid> <stage>\t<path>" from the index.
-    const size_t tab = record.find('\t');
-    const size_t first = record.find(' ');
-    const size_t last = record.rfind(' ', tab);
-    const std::string_view second = record.substr(first + 1, last - first - 1);
-    const std::string_view third = record.substr(last + 1, tab - last - 1);
-    if (!commit && third != "0") {
-      throw_unmerged(record.substr(tab + 1));
-    }
-    entries_.push_back({std::string(record.substr(tab + 1)), parse_mode(record.substr(0, first)),
-                        Oid(commit ? third : second)});
-  }
-}
+Tree::Tree() : contents_(std::make_shared<Contents>(std::vector<Entry>())) {}
+
+Tree::Tree(const Repository& repository, const std::optional<Oid>& commit)
+    : contents_(commit ? std::make_shared<Contents>(repository, *commit, std::vector<const Entry*>(), nullptr)
+                       : std::make_shared<Contents>(list_entries(repository, std::nullopt))) {}
+
+Tree::Tree(const Repository& repository, const Oid& base, std::vector<const Entry*> edits,
+           std::shared_ptr<const void> owner)
+    : contents_(std::make_shared<Contents>(repository, base, std::move(edits), std::move(owner))) {}
 
 Tree Tree::with(const std::vector<Entry>& more) const {
-  Tree larger = *this;
-  std::ranges::copy_if(more, std::back_inserter(larger.entries_),
+  std::vector<Entry> all = entries();
+  std::ranges::copy_if(more, std::back_inserter(all),
                        [this](const Entry& entry) { return find(entry.path) == nullptr; });
-  std::ranges::sort(larger.entries_, {}, &Entry::path);
+  Tree larger;
+  larger.contents_ = std::make_shared<Contents>(std::move(all));
   return larger;
 }
 
+const std::vector<Entry>& Tree::entries() const {
+  return contents_->entries();
+}
+
+Views Tree::paths_in(std::string_view folder) const {
+  return contents_->paths_in(folder);
+}
+
 const Entry* Tree::find(std::string_view path) const {
-  const auto found = std::ranges::lower_bound(entries_, path, std::less<>(), &Entry::path);
-  return found != entries_.end() && found->path == path ? &*found : nullptr;
+  return contents_->find(path);
 }
 
 bool Tree::has(const std::string& path) const {
-  const std::string inside = path + '/';
-  const auto next = std::ranges::lower_bound(entries_, inside, {}, &Entry::path);
-  return find(path) != nullptr || (next != entries_.end() && next->path.starts_with(inside));
+  return find(path) != nullptr || contents_->has_folder(path + '/');
 }
 
 const Entry* Tree::enclosing_submodule(std::string_view path) const {
@@ -117,23 +114,10 @@ std::optional<FoundFile> Tree::find_file(const Repository& repository, const std
              : std::nullopt;
 }
 
-RootFile read_root_file(const Repository& repository, const Oid& commit, const std::string& name) {
-  const std::string reply =
-      repository.run({"cat-file", "--batch=%(objectsize) %(objecttype)", "--follow-symlinks"},
-                     concat(commit.hex, "^{tree}\n", commit.hex, ':', name, '\n'));
-  std::string_view rest = reply;
-  const auto next = [&rest](std::string_view type) -> std::optional<std::string> {
-    const std::string header(rest.substr(0, rest.find('\n')));
-    if (!header.ends_with(type)) {
-      return std::nullopt;
-    }
-    std::string content(rest.substr(header.size() + 1, std::stoull(header)));
-    rest.remove_prefix(header.size() + content.size() + 2);
-    return content;
-  };
-  // If the tree cannot be read, the file may still be listed in it.
-  const auto root = next(" tree");
-  return {!root || contains(*root, concat(' ', name, '\0')), next(" blob")};
+std::optional<std::string> read_committed_file(const Repository& repository, const Oid& commit,
+                                               const std::string& path) {
+  const auto file = Tree(repository, commit).find_file(repository, path, Links::inside);
+  return file ? std::optional(file->read_text(repository)) : std::nullopt;
 }
 
 }  // namespace gatehouse::git

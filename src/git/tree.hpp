@@ -5,7 +5,14 @@
 
 namespace gatehouse::git {
 
-enum class Mode { absent = 0, file = 0100644, executable = 0100755, symlink = 0120000, submodule = 0160000 };
+enum class Mode {
+  absent = 0,
+  folder = 040000,
+  file = 0100644,
+  executable = 0100755,
+  symlink = 0120000,
+  submodule = 0160000
+};
 
 /// As git writes it: "100644".
 std::string octal(Mode mode);
@@ -37,17 +44,27 @@ struct FoundFile : Entry {
 /// Where a symbolic link may lead.
 enum class Links { inside, anywhere };
 
-/// Every path of a commit or of the index, in git's order.
+/// The paths of a commit or of the index. A commit's folders are read when they are first needed, so a lookup
+/// costs the same in a tree of any size. Thread-safe, and copies share what they have read.
 class Tree {
  public:
-  Tree() = default;
+  Tree();
   /// With no commit, the index that git is about to commit.
   Tree(const Repository& repository, const std::optional<Oid>& commit);
+
+  /// The tree of `base` with some entries replaced, or removed by one whose mode is `absent`. `owner` keeps
+  /// the edits alive.
+  Tree(const Repository& repository, const Oid& base, std::vector<const Entry*> edits,
+       std::shared_ptr<const void> owner);
 
   /// A copy that also has those of `more` whose paths are new.
   Tree with(const std::vector<Entry>& more) const;
 
-  const std::vector<Entry>& entries() const { return entries_; }
+  /// All but the folders, in git's order.
+  const std::vector<Entry>& entries() const;
+  /// The paths directly in a folder. Folders are written as folder_of() writes them, with a slash at the end.
+  Views paths_in(std::string_view folder) const;
+  /// Null for a folder.
   const Entry* find(std::string_view path) const;
   /// Whether `path` is an entry, or a folder that contains one.
   bool has(const std::string& path) const;
@@ -61,16 +78,12 @@ class Tree {
   std::string resolve(const Repository& repository, std::string_view path) const;
 
  private:
-  std::vector<Entry> entries_;
+  class Contents;
+  std::shared_ptr<Contents> contents_;
 };
 
-struct RootFile {
-  bool is_listed = false;
-  /// Nothing unless it is a file of this repository, or a link to one.
-  std::optional<std::string> content;
-};
-
-/// Reads a file at the root of a commit with one git process.
-RootFile read_root_file(const Repository& repository, const Oid& commit, const std::string& name);
+/// The text of a commit's file, or of the file in the repository that it links to.
+std::optional<std::string> read_committed_file(const Repository& repository, const Oid& commit,
+                                               const std::string& path);
 
 }  // namespace gatehouse::git

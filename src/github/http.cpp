@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/interrupt.hpp"
+#include "base/pattern.hpp"
 #include "base/shared_library.hpp"
 
 namespace gatehouse::github {
@@ -11,14 +12,11 @@ namespace {
 
 constexpr size_t max_response_bytes = size_t{64} << 20;
 
-#ifdef __APPLE__
-constexpr const char* library_name = "libcurl.4.dylib";
-#else
-constexpr const char* library_name = "libcurl.so.4";
-#endif
-
+/// The system's own, which knows its certificates. On Debian and Ubuntu, git brings the one built with
+/// GnuTLS.
 const SharedLibrary& libcurl() {
-  static const SharedLibrary library(library_name, "to use GitHub's API, install libcurl 7.62 or later");
+  static const SharedLibrary library({"libcurl.4.dylib", "libcurl-gnutls.so.4", "libcurl.so.4"},
+                                     "to use GitHub's API, install libcurl");
   return library;
 }
 
@@ -45,17 +43,16 @@ int stop_if_interrupted(void* /*unused*/, curl_off_t /*a*/, curl_off_t /*b*/, cu
 }  // namespace
 
 Origin Origin::of(const std::string& url) {
-  const std::unique_ptr<CURLU, void (*)(CURLU*)> parsed(CURL_FUNCTION(url)(), CURL_FUNCTION(url_cleanup));
-  if (CURL_FUNCTION(url_set)(parsed.get(), CURLUPART_URL, url.c_str(), 0) != CURLUE_OK) {
+  // Only the plainest form counts, which every parser reads in the same way. The token goes by the answer.
+  static const BytePattern plain(
+      R"((?i)\A(https?)://([a-z0-9._-]+|\[[0-9a-f:]+\])(?::([1-9]\d{0,4}))?(?:[/?#]|\z))");
+  const std::vector<Views> found = plain.all_groups(url);
+  if (found.empty()) {
     return {};
   }
-  const auto part = [&parsed](CURLUPart which) {
-    char* text = nullptr;
-    CURL_FUNCTION(url_get)(parsed.get(), which, &text, CURLU_DEFAULT_PORT);
-    const std::unique_ptr<char, void (*)(void*)> owner(text, CURL_FUNCTION(free));
-    return lower(text != nullptr ? text : "");
-  };
-  return {part(CURLUPART_SCHEME), part(CURLUPART_HOST), part(CURLUPART_PORT)};
+  const std::string scheme = lower(found[0][0]);
+  const std::string_view port = found[0][2];
+  return {scheme, lower(found[0][1]), std::string(!port.empty() ? port : scheme == "https" ? "443" : "80")};
 }
 
 Http::Http() : handle_(CURL_FUNCTION(easy_init)(), CURL_FUNCTION(easy_cleanup)) {}

@@ -28,13 +28,13 @@ struct Response {
   }
 };
 
-/// The server that a URL points at, as libcurl parses it.
+/// The server that a URL points at.
 struct Origin {
   std::string scheme;
   std::string host;
   std::string port;
 
-  /// All parts are empty unless `url` is absolute.
+  /// All parts are empty unless `url` is an absolute HTTP or HTTPS one, without a user name.
   static Origin of(const std::string& url);
   bool is_loopback() const { return host == "localhost" || host == "127.0.0.1" || host == "[::1]"; }
   bool operator==(const Origin&) const = default;

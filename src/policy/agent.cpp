@@ -119,7 +119,7 @@ Policy policy_for_agent(const git::Repository& repository) try {
   return policy;
 } catch (const UsageError& error) {
   if (std::string_view(error.what()).starts_with(local_policy_file_name) || !repository.head() ||
-      !read_root_file(repository, *repository.head(), std::string(policy_file_name)).content) {
+      !read_committed_file(repository, *repository.head(), std::string(policy_file_name))) {
     throw;
   }
   return policy_at(repository, *repository.head());

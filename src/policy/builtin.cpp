@@ -3,30 +3,49 @@
 namespace gatehouse {
 namespace {
 
-Node unpack(PackedFile& rest) {
+/// Takes the next node off `rest`.
+PackedNode take(PackedFile& rest, std::string_view& key, std::string_view& text) {
   const PackedNode packed = rest.nodes.front();
   rest.nodes = rest.nodes.subspan(1);
-  Node node;
-  node.kind = packed.kind;
-  node.key = rest.strings.substr(0, packed.key_size);
-  node.text = rest.strings.substr(packed.key_size, packed.text_size);
+  key = rest.strings.substr(0, packed.key_size);
+  text = rest.strings.substr(packed.key_size, packed.text_size);
   rest.strings.remove_prefix(packed.key_size + packed.text_size);
-  node.children.reserve(packed.child_count);
-  for (uint32_t i = 0; i < packed.child_count; ++i) {
-    node.children.push_back(unpack(rest));
+  return packed;
+}
+
+void unpack(PackedFile& rest, Node& node, Views& keys, const KeyFilter& is_wanted) {
+  std::string_view text;
+  const PackedNode packed = take(rest, keys.emplace_back(), text);
+  node.key = keys.back();
+  if (!is_wanted || is_wanted(keys)) {
+    node.kind = packed.kind;
+    node.text = text;
+    node.children.resize(packed.child_count);
+    for (Node& child : node.children) {
+      unpack(rest, child, keys, is_wanted);
+    }
+  } else {
+    for (size_t left = packed.child_count; left > 0; --left) {
+      left += take(rest, text, text).child_count;
+    }
   }
-  return node;
+  keys.pop_back();
 }
 
 }  // namespace
 
 Node builtin_data(std::string_view name) {
+  return builtin_data(name, {});
+}
+
+Node builtin_data(std::string_view name, const KeyFilter& is_wanted) {
+  Node node;
   for (PackedFile file : packed_files()) {
-    if (file.name == name) {
-      return unpack(file);
+    if (Views keys; file.name == name) {
+      unpack(file, node, keys, is_wanted);
     }
   }
-  return {};
+  return node;
 }
 
 Strings builtin_packs() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 
 #include "policy/node.hpp"
@@ -8,6 +9,11 @@ namespace gatehouse {
 
 /// A file of rules/, named without ".yaml", as in "packs/recommended". Null if there is none.
 Node builtin_data(std::string_view name);
+/// Whether to unpack the value under the last of these keys, which lead there from the file's empty key.
+using KeyFilter = std::function<bool(const Views& keys)>;
+/// The same with a null for each value that `is_wanted` declines. Unpacking is most of the time of a hook's
+/// start.
+Node builtin_data(std::string_view name, const KeyFilter& is_wanted);
 Strings builtin_packs();
 
 /// A node as the build stores it, followed by its children. Parsing the YAML at each start instead would take

@@ -1,7 +1,6 @@
 #include "policy/policy.hpp"
 
 #include "base/error.hpp"
-#include "base/lazy.hpp"
 #include "git/index.hpp"
 #include "policy/local.hpp"
 #include "policy/merger.hpp"
@@ -84,16 +83,10 @@ FileReader folder_reader(const fs::path& folder) {
 
 std::optional<Policy> own_policy(const git::Repository& repository, const git::Oid& commit, git::Links links,
                                  const std::optional<std::string>& local) {
-  const Lazy<git::Tree> tree([&] { return git::Tree(repository, commit); });
+  const git::Tree tree(repository, commit);
   const FileReader read = [&](const std::string& path) -> std::optional<std::string> {
-    // Listing a large tree takes long, and only a link out of it or into a submodule calls for that.
-    if (path == policy_file_name || path == lock_file_name) {
-      if (git::RootFile file = read_root_file(repository, commit, path); file.content || !file.is_listed) {
-        return std::move(file.content);
-      }
-    }
-    const auto file = tree->find_file(repository, path, links);
-    if (!file && links == git::Links::inside && tree->find(path) != nullptr) {
+    const auto file = tree.find_file(repository, path, links);
+    if (!file && links == git::Links::inside && tree.find(path) != nullptr) {
       throw UsageError(concat(path, " leads to no file of the repository; commit the file itself"));
     }
     return file ? std::optional(file->read_text(repository)) : std::nullopt;
@@ -164,7 +157,7 @@ Policy policy_from_file(const fs::path& file) {
 
 Policy policy_at(const git::Repository& repository, const git::Oid& commit) {
   std::optional<Policy> policy = own_policy(repository, commit, git::Links::inside, std::nullopt);
-  if (!policy && read_root_file(repository, commit, ".gatehouse.yml").content) {
+  if (!policy && read_committed_file(repository, commit, ".gatehouse.yml")) {
     throw UsageError(concat(misnamed_policy, " (in commit ", commit.abbreviated(), ')'));
   }
   if (!policy) {

@@ -205,6 +205,23 @@ const Node& policy_schema() {
   return schema;
 }
 
+Node schema_for(const Node& policy) {
+  const auto mentions = [](const Node& map, std::string_view key) {
+    const auto found =
+        std::ranges::find_if(map.children, [key](const Node& child) { return lower(child.key) == key; });
+    return found != map.children.end() ? &*found : nullptr;
+  };
+  const Node* rules = mentions(policy, "rules");
+  return builtin_data("schema", [&](const Views& keys) {
+    // As in "", "keys", "gates", "each" and "", "keys", "rules", "keys", "size".
+    if (keys.size() == 4 && (keys[3] == "keys" || keys[3] == "each")) {
+      return mentions(policy, keys[2]) != nullptr;
+    }
+    return keys.size() == 5 && keys[2] == "rules" && keys[3] == "keys" ? mentions(*rules, keys[4]) != nullptr
+                                                                       : keys.back() != "help";
+  });
+}
+
 void validate(Node& value, const Node& description) {
   if (description["list"]) {
     if (value.kind == Node::Kind::scalar || value.kind == Node::Kind::map) {
@@ -227,13 +244,14 @@ void validate(Node& value, const Node& description) {
 }
 
 void complete(Node& policy) {
-  walk(policy, policy_schema(), [](Node& value, const Node& description) {
+  const Node schema = schema_for(policy);
+  walk(policy, schema, [](Node& value, const Node& description) {
     if (value.kind == Node::Kind::map) {
       check_alternatives(value, description);
       add_defaults(value, description);
     }
   });
-  walk(policy, policy_schema(), [&policy](Node& value, const Node& description) {
+  walk(policy, schema, [&policy](Node& value, const Node& description) {
     if (const Node& reference = description["refers-to"]) {
       const Node* targets = &policy;
       for (const std::string_view step : split(reference["path"].text, '.')) {

@@ -5,6 +5,7 @@
 #include "agents/agent.hpp"
 #include "base/shell.hpp"
 #include "policy/agent.hpp"
+#include "setup/program_copy.hpp"
 
 namespace gatehouse::setup {
 namespace {
@@ -152,15 +153,18 @@ bool is_hook_on_path() {
 }
 
 /// The settings are meant to be committed, so they name the program by its path only if they must.
-std::string hook_command(const fs::path& programs) {
+std::string hook_command(const git::Repository& repository, const fs::path& programs) {
   const fs::path program = programs / agent_hook_program;
-  if (is_hook_on_path()) {
+  // uvx and `uv run` put their environment on PATH for this one command.
+  if (is_hook_on_path() && !(is_in_environment(programs) && !env_value("UV").empty())) {
     return std::string(agent_hook_program);
   }
   if (!is_executable(program)) {
     throw Blocked(concat(program.native(), " is missing; keep all of Gatehouse's programs in one folder"));
   }
-  return shell_quote(program.native());
+  return shell_quote(
+      (is_in_environment(programs) ? program_copy_folder(repository) / agent_hook_program : program)
+          .native());
 }
 
 void store_settings(const fs::path& file, const std::string& text) {
@@ -186,7 +190,7 @@ Strings update_agent_hooks(const git::Repository& repository, const Strings& nam
   if (!repository.has_work_tree()) {
     throw UsageError("there is no working tree here for an agent's settings; run this in a checkout");
   }
-  const std::string word = programs ? hook_command(*programs) : "";
+  const std::string word = programs ? hook_command(repository, *programs) : "";
   // Every file is checked before the first is written.
   std::map<const Agent*, std::optional<std::string>> texts;
   for (const std::string& name : names) {

@@ -28,9 +28,9 @@ Finding nothing_to_check(std::string code, std::string message, std::string hint
 
 Findings check_git() {
   const std::string version = concat("git ", git::version());
-  return {git::version_at_least(2, 39)
+  return {git::version_at_least(2, 34)
               ? note("git/version", version)
-              : blocker("git/too-old", version + " is too old", "install git 2.39 or later"),
+              : blocker("git/too-old", version + " is too old", "install git 2.34 or later"),
           note("git/libgit2", "libgit2 " + git::libgit2_version())};
 }
 

@@ -7,10 +7,19 @@ namespace gatehouse::setup {
 namespace {
 
 constexpr std::string_view header = "#!/bin/sh\n# Written by Gatehouse (hook format ";
-constexpr std::string_view format_version = "3";
+constexpr std::string_view format_version = "4";
 
 // Users commit these scripts, so their text changes only with `format_version`. No script may contain the
 // word lefthook, because `lefthook uninstall` deletes every hook that does.
+
+// An upgrade or a new virtual environment may have taken the programs away. A relative folder on PATH could
+// be the repository's own.
+constexpr std::string_view find_moved_programs = R"sh([ -x "$programs/gatehouse-pre-commit" ] ||
+  for found in "$(command -v gatehouse-pre-commit)" \
+    "$(git rev-parse --path-format=absolute --git-common-dir)/gatehouse-programs/bin/gatehouse-pre-commit"; do
+    case $found in /*) [ ! -x "$found" ] || { programs=${found%/*}; break; } ;; esac
+  done
+)sh";
 
 // This runs at every commit, so it uses only shell builtins unless there is something to repair.
 constexpr std::string_view watch_body = R"sh(  for hook in pre-commit commit-msg pre-push; do
@@ -51,7 +60,7 @@ constexpr std::string_view commit_body = R"sh(if [ -x "$earlier" ]; then
   watch
   [ $status = 0 ] || exit $status
 fi
-exec "$program" "$@"
+run "$@"
 )sh";
 
 // At a push the earlier hook goes last, as it may upload. git-lfs cannot install its own hook once this one
@@ -61,11 +70,11 @@ constexpr std::string_view push_body = R"sh(uses_lfs() {
   [ -d .git ] && [ -z "$GIT_DIR" ] && common=.git || common=$(git rev-parse --git-common-dir)
   [ -d "$common/lfs/objects" ] || git config lfs.storage >/dev/null
 }
-[ -x "$earlier" ] || uses_lfs || exec "$program" "$@"
+[ -x "$earlier" ] || uses_lfs || run "$@"
 trap watch EXIT
 refs=$(cat)
 replay() { [ -z "$refs" ] || printf '%s\n' "$refs"; }
-replay | "$program" "$@" || exit
+replay | run "$@" || exit
 if [ -x "$earlier" ]; then
   replay | call_earlier "$@"
 else
@@ -106,7 +115,7 @@ std::string hook_script(std::string_view hook, const ScriptOptions& options) {
           : concat("watch() {\n  outdated=\n  ! ", options.is_outdated, " || outdated=1\n", watch_body);
   const std::string start =
       concat(header, format_version, "). `gatehouse uninstall` removes it.\nprograms=", options.programs,
-             '\n', watch);
+             '\n', find_moved_programs, watch);
   if (options.earlier_hooks.empty()) {
     // git calls this one for each step of a transaction.
     return concat(start, hook == "reference-transaction" ? "[ \"$1\" = committed ] || exit 0\n" : "",
@@ -117,9 +126,13 @@ std::string hook_script(std::string_view hook, const ScriptOptions& options) {
     return concat(chained, includes(repair_hooks, hook) ? "watch\n" : "",
                   "[ ! -x \"$earlier\" ] || exec \"$earlier\" \"$@\"\n");
   }
+  // Going past the launcher saves a process. Committed scripts may meet an earlier release, which lacks --as.
+  const bool is_direct = hook != "commit-msg" && !options.is_outdated.empty();
+  const std::string run =
+      concat("run() { exec ", is_direct ? "\"$programs/gatehouse\" --as " : "", "\"$program\" \"$@\"; }\n");
   return concat(chained, "program=${programs:+$programs/gatehouse-", hook,
                 "}\nremoval=", shell_quote(options.removal), '\n', missing_program_check, avoid_calling_back,
-                call_earlier, hook == "pre-push" ? push_body : commit_body);
+                call_earlier, run, hook == "pre-push" ? push_body : commit_body);
 }
 
 AtomicFile prepare_script(const fs::path& file, const ScriptOptions& options) {

@@ -2,6 +2,7 @@
 
 #include "setup/hook_folders.hpp"
 #include "setup/hook_scripts.hpp"
+#include "setup/program_copy.hpp"
 
 namespace gatehouse::setup {
 namespace {
@@ -62,6 +63,7 @@ Strings install(const git::Repository& repository, const fs::path& programs,
       install_in_private_folder(worktree, git::ConfigFile::of_worktree(worktree), programs, messages);
     }
   }
+  update_program_copy(repository, programs);
   return messages;
 }
 
@@ -94,6 +96,7 @@ Strings uninstall(const git::Repository& repository) {
   Strings messages;
   restore_hooks_path(repository, git::worktrees(repository), messages);
   uninstall_from_default_folder(repository.common_dir() / "hooks", messages);
+  remove_program_copy(repository);
   if (installed_tracked_folder(repository)) {
     git::ConfigFile::shared(repository).set("core.hooksPath", std::nullopt);
     messages.emplace_back("Unset core.hooksPath.");

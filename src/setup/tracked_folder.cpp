@@ -45,8 +45,7 @@ void install_in_tracked_folder(const git::Repository& repository, const fs::path
     earlier.reset();  // The user has pointed git here by hand.
   }
   const ScriptOptions options{
-      .programs = concat("$(git config ", programs_key,
-                         R"sh( || { found=$(command -v gatehouse-pre-commit); echo "${found%/*}"; }))sh"),
+      .programs = concat("$(git config ", programs_key, ')'),
       .earlier_hooks = concat("\"$(git config ", earlier_path_key,
                               R"sh( || echo "$(git rev-parse --git-common-dir)/hooks")")sh"),
       .removal = concat("git config --unset ", hooks_path_key)};

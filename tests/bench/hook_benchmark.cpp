@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <map>
 
+#include "base/parallel.hpp"
 #include "support/median.hpp"
 #include "support/shell.hpp"
 
@@ -63,6 +64,7 @@ struct Race {
   Strings yardstick{};
   std::string input{};
   bool keeps_cache = true;
+  int yardstick_calls = 3;
 };
 
 /// Medians in milliseconds, by tool.
@@ -125,8 +127,13 @@ class HookBenchmark {
     for (const auto& [work, body] : {std::pair("commit-msg", "The second pass read the same data again.\n"),
                                      std::pair("commit-msg, with a list", "- read the data only once\n")}) {
       shell_.write("../message", concat("Fuse the two reductions\n\n", body));
-      print_speedup(work, race({{"commit-msg", "../message"}, 31}), 8);
+      print_speedup(work, race({{"commit-msg", "../message"}, 31}), 10);
     }
+    shell_.ok(R"(GIT_EDITOR='f() { { echo Fuse the two reductions; cat "$1"; } > ../message; }; f' \
+      git commit --no-verify --allow-empty || true)");
+    shell_.environment().unset("GIT_EDITOR");
+    print_speedup("commit-msg, from an editor", race({{"commit-msg", "../message"}, 31}), 10);
+    shell_.environment().set("GIT_EDITOR", ":");
   }
 
   void race_commits() {
@@ -134,12 +141,27 @@ class HookBenchmark {
     const double ours = cold.ours() - cold.yardstick;
     const double theirs = cold.fastest_peer() - cold.yardstick;
     print_times("pre-commit, 5 of 5,000 files, nothing cached", cold);
-    std::printf("%.1f ms above clang-format's %.1f, against %.1f | At most half", ours, cold.yardstick,
+    std::printf("%.1f ms above clang-format's %.1f, against %.1f | At most a third", ours, cold.yardstick,
                 theirs);
-    print_verdict(ours <= theirs / 2);
-    print_speedup("The same again", race({{"pre-commit"}, 31}), 5);
-    stage_changes(500, "int added;\n");
-    print_speedup("pre-commit, 500 files, nothing cached", race({{"pre-commit"}, 21, {}, "", false}), 1);
+    print_verdict(ours <= theirs / 3);
+    print_speedup("The same again", race({{"pre-commit"}, 31}), 10);
+    const Strings formatter = stage_changes(500, "int added;\n");
+    const size_t share = (500 + core_count() - 1) / core_count();
+    const Standings many = race(
+        {{"pre-commit"},
+         21,
+         Strings{"sh", "-c",
+                 concat(R"(printf '%s\n' "$@" | xargs -P 0 -n )", share, " clang-format --dry-run --Werror"),
+                 "sh"} +
+             Strings(formatter.begin() + 3, formatter.end()),
+         "",
+         false,
+         1});
+    print_times("pre-commit, 500 files, nothing cached", many);
+    std::printf(
+        "%.2f times as fast, and %.3f times clang-format's %.0f ms on all cores | 1, and at most 1.05",
+        many.fastest_peer() / many.ours(), many.ours() / many.yardstick, many.yardstick);
+    print_verdict(many.ours() <= std::min(many.fastest_peer(), 1.05 * many.yardstick));
   }
 
   void race_pushes() {
@@ -152,9 +174,9 @@ class HookBenchmark {
               {"git", "rev-parse", "HEAD"},
               concat("refs/heads/topic ", head, " refs/heads/topic ", std::string(head.size(), '0'), '\n')});
     print_times("pre-push of a tree that has passed", passed);
-    std::printf("%.1f calls of `git rev-parse`, at %.2f ms | At most 15", passed.ours() / passed.yardstick,
+    std::printf("%.1f calls of `git rev-parse`, at %.2f ms | At most 8", passed.ours() / passed.yardstick,
                 passed.yardstick);
-    print_verdict(passed.ours() <= 15 * passed.yardstick);
+    print_verdict(passed.ours() <= 8 * passed.yardstick);
   }
 
   /// Returns the command that checks the files without a hook.
@@ -194,7 +216,7 @@ class HookBenchmark {
           times[tool].push_back(time);
         }
       }
-      for (int call = 0; call < 3; ++call) {
+      for (int call = 0; call < race.yardstick_calls; ++call) {
         yardstick.push_back(race.yardstick.empty() ? 0 : shell_.milliseconds_for(race.yardstick));
       }
     }

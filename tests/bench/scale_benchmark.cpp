@@ -1,4 +1,5 @@
-// Shows how the hooks' time and memory grow with ten times the files or commits. Run it with ci/bench.
+// Shows how the hooks' time and memory grow with ten times the files, commits or branches. Run it with
+// ci/bench.
 
 #include <cstdio>
 
@@ -11,12 +12,12 @@ namespace {
 constexpr int small_tree = 5000;
 constexpr int short_push = 1000;
 constexpr int growth = 10;
-constexpr double memory_goal = 200;
+constexpr double memory_goal = 100;
 
-std::string import_commit(int number) {
+std::string import_commit(int number, const std::string& branch = "main") {
   const std::string message = concat("Change number ", number, "\n\nIt was needed.\n");
-  return concat("commit refs/heads/main\ncommitter A <a@example.com> ", 1700000000 + number, " +0000\ndata ",
-                message.size(), '\n', message);
+  return concat("commit refs/heads/", branch, "\ncommitter A <a@example.com> ", 1700000000 + number,
+                " +0000\ndata ", message.size(), '\n', message);
 }
 
 std::string import_source(int file, int version) {
@@ -29,6 +30,8 @@ struct Cost {
   double milliseconds = 0;
   /// Of the largest process, be it git or the formatter.
   double megabytes = 0;
+  /// Of all processes together.
+  double cpu_milliseconds = 0;
 };
 
 /// A packed repository with its hooks. The remote has the first commit, and each later one edits a file.
@@ -56,10 +59,43 @@ class Project {
     shell_.ok("git status");
   }
 
+  /// Each has one commit, which adds a script that no formatter takes. ../refs then lists them for a push.
+  void add_branches(int count) const {
+    std::string stream;
+    for (int branch = 0; branch < count; ++branch) {
+      const std::string text = concat("value = ", branch, '\n');
+      stream += concat(import_commit(branch, concat("topic", branch)),
+                       "from refs/heads/main^0\nM 100644 inline tool", branch, ".py\ndata ", text.size(),
+                       '\n', text);
+    }
+    shell_.write("../history", stream);
+    shell_.ok(
+        concat("git fast-import --quiet < ../history; git pack-refs --all; git init -q --bare ../remote.git\n"
+               "git push -q --no-verify origin main; git for-each-ref 'refs/heads/topic*' "
+               "--format='%(refname) %(objectname) %(refname) ",
+               std::string(40, '0'), "' > ../refs"));
+  }
+
+  /// Stages them, and makes ../refs the push of a new branch whose one commit adds them.
+  void add_files(int count) const {
+    std::string stream = import_commit(1, "topic") + "from refs/heads/main^0\n";
+    for (int file = 0; file < count; ++file) {
+      stream += import_source(small_tree + file, 0);
+    }
+    shell_.write("../history", stream);
+    shell_.ok(
+        concat("git fast-import --quiet < ../history; git repack -adfq; git read-tree topic\n"
+               "echo topic $(git rev-parse topic) refs/heads/topic ",
+               std::string(40, '0'), " > ../refs"));
+  }
+
   Cost cost_of(const std::string& command) const {
     fs::remove_all(shell_.top() / "home/.cache");
-    const double milliseconds = shell_.milliseconds_for({"sh", "-c", "time -f %M -o ../peak " + command});
-    return {milliseconds, std::stod(shell_.read("../peak")) / 1024};
+    const double milliseconds =
+        shell_.milliseconds_for({"sh", "-c", "time -f '%M %U %S' -o ../usage " + command});
+    const std::string usage = shell_.read("../usage");
+    const auto figure = [&usage](size_t index) { return parse_double(split_words(usage).at(index)).value(); };
+    return {milliseconds, figure(0) / 1024, 1000 * (figure(1) + figure(2))};
   }
 
  private:
@@ -85,6 +121,50 @@ bool report_growth(const char* work, const Project& small, const Project& large,
   return is_met;
 }
 
+constexpr const char* push = ".git/hooks/pre-push origin ../remote.git < ../refs";
+
+bool report_branches() {
+  constexpr int many = 1000;
+  constexpr double calls_goal = 3;
+  const Project small(small_tree, 0);
+  const Project large(small_tree, 0);
+  small.add_branches(many / growth);
+  large.add_branches(many);
+  std::vector<double> few_times;
+  std::vector<double> many_times;
+  std::vector<double> git_times;
+  for (int round = 0; round < 5; ++round) {
+    few_times.push_back(small.cost_of(push).cpu_milliseconds);
+    many_times.push_back(large.cost_of(push).cpu_milliseconds);
+    git_times.push_back(
+        large.cost_of(concat("sh -c 'for n in $(seq ", many, "); do git rev-parse HEAD; done'"))
+            .cpu_milliseconds);
+  }
+  const double ratio = median(many_times) / median(few_times);
+  const double calls = median(many_times) / median(git_times);
+  // The clock counts in steps of 10 ms, and each branch adds a line to the lists that git and the cache read.
+  const bool is_met = ratio <= 1.1 * growth && calls < calls_goal;
+  std::printf(
+      "\npre-push of 1,000 new branches: %.0f ms of CPU, %.1f times that of 100, and %.2f calls of `git "
+      "rev-parse` a branch%s\n",
+      median(many_times), ratio, calls, is_met ? "" : ", missed");
+  return is_met;
+}
+
+bool report_new_files() {
+  const Project project(small_tree, 0);
+  project.add_files(100'000);
+  bool met = true;
+  for (const auto& [hook, command] :
+       {std::pair("pre-commit", ".git/hooks/pre-commit"), std::pair("pre-push", push)}) {
+    const Cost cost = project.cost_of(command);
+    std::printf("%s of 100,000 new files: %.1f s and %.0f MB%s\n", hook, cost.milliseconds / 1000,
+                cost.megabytes, cost.megabytes < memory_goal ? "" : ", missed");
+    met &= cost.megabytes < memory_goal;
+  }
+  return met;
+}
+
 bool compare_scales() {
   const Project small(small_tree, short_push);
   const Project wide(small_tree * growth, 0);
@@ -92,12 +172,13 @@ bool compare_scales() {
   std::printf(
       "| Work, with nothing cached | Time | At ten times the size | Growth | Memory |\n"
       "|---|---|---|---|---|\n");
-  bool met = report_growth("pre-push of 1,000 commits", small, deep,
-                           ".git/hooks/pre-push origin ../remote.git < ../refs", 5);
+  bool met = report_growth("pre-push of 1,000 commits", small, deep, push, 5);
   met &= report_growth("`check --all` on 5,000 files", small, wide, "gatehouse check --all", 5);
   small.stage_five_files();
   wide.stage_five_files();
   met &= report_growth("pre-commit, 5 of 5,000 files", small, wide, ".git/hooks/pre-commit", 11);
+  met &= report_branches();
+  met &= report_new_files();
   return met;
 }
 

@@ -74,6 +74,15 @@ TEST_F(Bounds, APassThatIsUsedOutlivesOneThatIsNot) {
   EXPECT_EQ(gate_runs(), 2);
 }
 
+TEST_F(Bounds, ThePassOfALargeTreeHoldsForItsContentAlone) {
+  ok("mkdir many; cd many; touch $(seq 600)");
+  start(counting_gate);
+  ok("gatehouse run build; gatehouse run build; git commit -qn --amend -m Reworded; gatehouse run build");
+  EXPECT_EQ(gate_runs(), 1);
+  commit_unchecked("many/a.txt", "BROKEN\n");
+  EXPECT_THAT(sh("gatehouse run build"), exits(1, {"gate/failed"}));
+}
+
 TEST_F(Bounds, APushTrimsOnceAnHourAndSparesItsOwnWork) {
   start(bulky_gate);
   environment().set("GATEHOUSE_CACHE_LIMIT", "0.5 M");

@@ -244,11 +244,23 @@ TEST_F(Action, KeepsItsProgramsAndPassesBetweenRuns) {
   EXPECT_THAT(sh(action()), exits(1, {"::error file=a.cpp"}));
   EXPECT_THAT(read("../action-outputs"),
               AllOf(HasSubstr("status=fail\n"), HasSubstr("errors=1\n"), HasSubstr("size-label=XS\n")));
+  ok("rm -r ../site/acme");
   EXPECT_THAT(sh("RUN=2 " + action()), exits(1, {"gate:build: passed (cached)"}));
-  EXPECT_EQ(read("../builds"), "build\n");
   EXPECT_EQ(gate_runs(), 1);
   EXPECT_EQ(comments().size(), 1);
   EXPECT_EQ(ok("\"$(tail -1 ../paths)/prsize\" --version"), ok("prsize --version"));
+}
+
+TEST_F(Action, BuildsACommitThatDiffersFromTheRelease) {
+  begin();
+  commit_unchecked("a.cpp", untidy);
+  propose();
+  publish_release(top() / "site/acme/widgets", "of-other-sources");
+  // A real build would take minutes, so this one copies the programs under test.
+  write_script("../bin/cmake", concat("[ $1 = --install ] || exit 0; cp -a ",
+                                      shell_quote(GATEHOUSE_PROGRAMS_DIR), " \"$4/bin\""));
+  EXPECT_THAT(sh(action()),
+              exits(1, {"are being built", "This commit differs from release", "::error file=a.cpp"}));
 }
 
 TEST_F(Action, PassesItsInputsOnAsText) {

@@ -209,10 +209,11 @@ TEST_F(CommitScenario, S23_ProgramsAreGone) {
   start();
   ok("cp -r " + shell_quote(GATEHOUSE_PROGRAMS_DIR) +
      " '../old place'; '../old place/gatehouse' install; mv '../old place' ../new");
+  environment().set("PATH", std::string(env_value("PATH")));
   EXPECT_THAT(sh("git commit -q --allow-empty -m Empty"),
               exits(1, {"old place/gatehouse-pre-commit is missing", "`gatehouse install`", "run: rm "}));
   EXPECT_THAT(sh("git push -q origin main:other"), refused("gatehouse-pre-push is missing"));
-  EXPECT_THAT(sh("gatehouse doctor"), exits(3, {"hooks/missing-program"}));
+  EXPECT_THAT(sh("../new/gatehouse doctor"), exits(3, {"hooks/missing-program"}));
   EXPECT_THAT(sh("../new/gatehouse install; git commit -q --allow-empty -m Empty"), accepted());
 }
 

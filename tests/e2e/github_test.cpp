@@ -169,7 +169,7 @@ TEST_F(GitHub, AHookUsesTheApiOnlyIfThePolicySaysSo) {
 TEST_F(GitHub, APushOfSeveralBranchesFetchesThePullRequestsOnce) {
   ok("git checkout -q main");
   commit_unchecked(".gatehouse.yaml", "rules: {format: off, stack: {network: true}}");
-  ok("git push -q --no-verify origin main; git rebase -q --update-refs main c");
+  ok("git push -q --no-verify origin main; $NEW_GIT rebase -q --update-refs main c");
   EXPECT_THAT(sh("github git push -qf origin a b c"), accepted());
   EXPECT_GT(requests(), 0);
   EXPECT_EQ(ok("grep /pulls ../requests | sort | uniq -d"), "");

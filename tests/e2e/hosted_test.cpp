@@ -115,7 +115,7 @@ TEST_F(Hosted, ExemptAuthorsCanBeReplacedForThePolicyAndForARule) {
 TEST_F(Hosted, ASubtreeSquashNeedsNoSignOff) {
   begin("rules: {subject: {conventional: true}, signoff: error}");
   ok("git init -q -b main ../lib; echo l > ../lib/l; git -C ../lib add l; git -C ../lib commit -qm L; "
-     "git subtree add -q --squash --prefix vendor ../lib main");
+     "$NEW_GIT subtree add -q --squash --prefix vendor ../lib main");
   EXPECT_THAT(sh("git push origin topic"), accepted());
   ok("git commit -qn --allow-empty -C HEAD^2");
   EXPECT_THAT(sh("git push origin topic"), refused("signoff/missing")) << "the words alone do not make one";
@@ -145,6 +145,8 @@ TEST_F(Hosted, EachCommitOfAPushToGerritIsSized) {
   commit_lines("c.py", 200);
   commit_lines("d.py", 1);
   EXPECT_THAT(sh("git push origin HEAD:refs/for/main%topic=a"), refused("size/over-limit"));
+  ok("git checkout -q --orphan unrelated; git commit -qnm Start");
+  EXPECT_THAT(sh("git push origin HEAD:refs/for/main"), refused("size/over-limit"));
 }
 
 TEST_F(Hosted, AConflictInAnLfsPointerIsRefused) {

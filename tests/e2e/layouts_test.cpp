@@ -21,7 +21,8 @@ std::vector<Layout> layouts() {
       "../clone ";
   std::vector<Layout> all{
       {"Sha256", "--object-format=sha256", "", "git rev-parse HEAD | grep '.\\{64\\}'"},
-      {"SparseIndex", "", "git sparse-checkout set --sparse-index src", "git ls-files --sparse | grep /$"},
+      {"SparseIndex", "", "git sparse-checkout init --cone --sparse-index; git sparse-checkout set src",
+       "$NEW_GIT ls-files --sparse | grep /$"},
       {"SplitIndex", "", "git config core.splitIndex true; git update-index --split-index",
        "ls .git/sharedindex.*"},
       {"ManyFiles", "", "git config feature.manyFiles true; git update-index --index-version 4",

@@ -26,8 +26,11 @@ class Managers : public Sandbox {
 
   void write_pre_commit_config() const {
     const std::string commit =
-        ok(concat("git init -q ../hooks; cd ../hooks; cp ", shell_quote(GATEHOUSE_SOURCE_DIR),
-                  "/.pre-commit-hooks.yaml .; git add -A; git commit -qm Hooks; git rev-parse HEAD"));
+        ok(concat("git init -q ../hooks; cd ../hooks; source=", shell_quote(GATEHOUSE_SOURCE_DIR), R"(
+          cp -r "$source"/{.pre-commit-hooks.yaml,CMakeLists.txt,ci,cmake} .
+          for folder in hooks kernels-check rules src; do mkdir $folder; touch $folder/file; done
+          git add -A; git commit -qm Hooks; git rev-parse HEAD)"));
+    publish_release(top() / "hooks", ok("../hooks/ci/source-digest"));
     write(".pre-commit-config.yaml",
           replace_all(replace_all(snippet_with("repos:"), "https://github.com/OWNER/gatehouse",
                                   (top() / "hooks").native()),
@@ -98,6 +101,20 @@ TEST_F(Managers, AStaleTrackingBranchSkipsNoGate) {
   ok("git push -q; git -C ../remote.git update-ref refs/heads/main main^; prek install");
   commit_unchecked("b.txt", "b\n");
   EXPECT_THAT(sh("git push -q"), refused("gate/failed"));
+}
+
+TEST_F(Managers, TheProgramsComeFromTheReleaseThenFromPathThenFromABuild) {
+  REQUIRE_PROGRAM("prek");
+  write_pre_commit_config();
+  write_script("../bin/cmake", "echo libre2 is missing; exit 1");
+  ok("prek install; git add -A; ln -s \"$(type -P prek)\" ../bin/");
+  const std::string commit = "git commit -qm " + credited;
+  const std::string without_programs = concat("PATH=$SANDBOX/bin:", shell_quote(env_value("PATH")), ' ');
+  EXPECT_THAT(sh(without_programs + commit), refused("attribution/ai-trailer"));
+  ok("rm -r ../hooks/releases ~/.cache/prek");
+  EXPECT_THAT(sh(without_programs + commit),
+              exits(1, {"libre2 is missing", "set `rev` to the tag of a release"}));
+  EXPECT_THAT(sh(commit), exits(1, {"will use the programs on PATH", "attribution/ai-trailer"}));
 }
 
 TEST_F(Managers, PrekCallsAllThreeHooksForOneRef) {

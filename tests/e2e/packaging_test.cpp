@@ -46,7 +46,7 @@ TEST_F(Packaging, TheDebNamesItsDependenciesAndWorks) {
     dpkg-deb --extract ../packages/*.deb ../root)");
   const std::string depends = ok("dpkg-deb --field ../packages/*.deb Depends");
   EXPECT_THAT(depends,
-              testing::AllOf(HasSubstr("git (>= 1:2.39)"), HasSubstr("libc6"), HasSubstr("libgit2-")));
+              testing::AllOf(HasSubstr("git (>= 1:2.34)"), HasSubstr("libc6"), HasSubstr("libgit2-")));
   EXPECT_THAT(sh("apt-get install --simulate ../packages/*.deb"), accepted());
   EXPECT_TRUE(fs::exists(top() / "root/usr/share/zsh/vendor-completions/_gatehouse"));
   expect_main_job_from(top() / "root/usr");

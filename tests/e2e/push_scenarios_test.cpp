@@ -236,5 +236,44 @@ TEST_F(PushScenario, S22_DamagedCache) {
               refused("gate/failed"));
 }
 
+TEST_F(PushScenario, AHugeChangeIsSizedInBatchesToTheSameTotal) {
+  ok(R"(mkdir folder; seq 40 | sed 's/.*/value_& = &/' > old.py; seq 9 > renamed.py; echo 'x = 1' > folder/a.py)");
+  start("extends: []\nrules: {size: {level: error, exclude: ['*7.py']}}");
+  ok(R"(git switch -qc topic; git mv renamed.py 'other*.py'; head -20 old.py > zz.py; sed -i 1,20d old.py
+    git rm -qr folder; echo 'y = 2' > folder; mkdir a-folder-with-a-long-name; cd a-folder-with-a-long-name
+    seq 5100 | awk '{ print "x = " $1 > ($1 ".py"); close($1 ".py") }'; git add -A; git commit -qnm Add)");
+  const std::string total =
+      "4590 source lines added since origin/main; the limit is 500; the policy leaves out 510 files";
+  EXPECT_THAT(sh("prsize"), exits(1, {total}));
+  EXPECT_THAT(sh("git push -q origin topic"), refused(total));
+}
+
+TEST_F(PushScenario, EachBranchIsCheckedAgainstItsOwnPolicy) {
+  write("shared.yaml", "rules: {}\n");
+  start("extends: [shared.yaml]");
+  ok("git switch -qc a; git commit -qn --allow-empty -m Marked; git switch -qc b main");
+  commit_unchecked("shared.yaml", "rules: {banned-terms: {terms: [marked]}}\n", "Marked");
+  ok("git switch -qc c main; git commit -qn --allow-empty -m 'Marked too'");
+  const Outcome push = sh("git push -q origin a b c");
+  EXPECT_THAT(push, refused("push to refs/heads/b refused"));
+  EXPECT_THAT(push.output, Not(HasSubstr("refs/heads/c refused")));
+}
+
+TEST_F(PushScenario, ManyBranchesShareTheirGitProcesses) {
+  start();
+  ok(R"(for n in $(seq 20); do
+      git switch -qc b$n main; echo $n > $n.txt; git add .; git commit -qnm Add
+    done; git switch -q main)");
+  const auto count_git = [this](const std::string& refs) {
+    return std::stoi(
+        ok(concat("rm -rf ../trace ../home/.cache; GIT_TRACE=$SANDBOX/trace git push -qn origin ", refs,
+                  "; grep -c 'built-in: git' ../trace")));
+  };
+  // Two threads may each need a process of the same kind.
+  EXPECT_LE(count_git("--all"), count_git("b1") + 2);
+  ok("git switch -q b7; git commit -qn --amend -m " + credited);
+  EXPECT_THAT(sh("git push -q --all origin"), refused("push to refs/heads/b7 refused"));
+}
+
 }  // namespace
 }  // namespace gatehouse::test

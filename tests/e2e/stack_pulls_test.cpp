@@ -43,7 +43,8 @@ TEST_P(StackPulls, EachGoesIntoTheOneBefore) {
 
 TEST_P(StackPulls, WhatHasLandedNeedsNoBranch) {
   land("a", "squash");
-  ok("git rebase -q --update-refs --onto main a c; git push -qf --no-verify origin b c :a; git branch -qD a");
+  ok("$NEW_GIT rebase -q --update-refs --onto main a c; git push -qf --no-verify origin b c :a; git branch "
+     "-qD a");
   set_pull(1, {{"state", "MERGED"}, {"headRefOid", std::string(40, '1')}});
   set_pull(2, {{"headRefName", "b"}});
   set_pull(3, {{"headRefName", "c"}});

@@ -266,7 +266,7 @@ class Landed : public StackSandbox, public testing::WithParamInterface<std::stri
 TEST_P(Landed, IsRecognisedWhateverTrunkDidToTheSameFile) {
   write("a.py", "first = 1\n\n\n\n\nlast = 1\n");
   push_stack();
-  ok("git checkout -q a; slice a more; git rebase -q --update-refs a c; git checkout -q main; sed -i "
+  ok("git checkout -q a; slice a more; $NEW_GIT rebase -q --update-refs a c; git checkout -q main; sed -i "
      "'1s/1/2/' a.py; git commit -qanm Before");
   land("a", GetParam());
   ok("git checkout -q main; echo 'all = 0' > a.py; git commit -qanm After; git push -q --no-verify");

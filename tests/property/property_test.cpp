@@ -6,6 +6,7 @@
 #include "base/glob.hpp"
 #include "base/shell.hpp"
 #include "checks/format/edits.hpp"
+#include "git/message.hpp"
 #include "kernels/architecture.hpp"
 #include "policy/builtin.hpp"
 #include "support/sandbox.hpp"
@@ -127,6 +128,21 @@ TEST_F(Property, EditsRebuildTheFormattedTextAndNeverBlameAnUnchangedFile) {
     ASSERT_EQ(format::new_edits(edits, {}).size(), edits.size());
     const std::vector<format::OldVersion> same{{text, formatted, text}};
     ASSERT_TRUE(format::new_edits(edits, same).empty()) << testing::PrintToString(text);
+  }
+}
+
+TEST_F(Property, ThePossibleMessagesIncludeThatOfEverySetting) {
+  const std::string cut = " ------------------------ >8 ------------------------";
+  const Strings prefixes{"#", "-", "- a", "//", "/", "/*", ";"};
+  for (int round = 0; round < 300; ++round) {
+    const std::string file =
+        "Subject\n" +
+        several({"", "text ", "# a", "#", "- a", "- b", "// c", "/* d", "#" + cut, "//" + cut}, 6, "\n") +
+        '\n';
+    const std::string mode = pick({"strip", "whitespace", "verbatim"});
+    const git::Cleanup cleanup{pick(prefixes), mode == "strip", below(2) == 0, mode == "verbatim"};
+    ASSERT_THAT(git::Cleanup::possible_messages(file).value(), testing::Contains(cleanup.apply(file)))
+        << file;
   }
 }
 

@@ -41,7 +41,7 @@ void CiSandbox::propose(const json& fields, const std::string& event) const {
   const std::string owner = known.value("headRepositoryOwner", json{{"login", "acme"}})["login"];
   ok(concat("git push -qf --no-verify origin HEAD:refs/pull/1/head ", owner == "acme" ? branch : "",
             "; base=origin/", base, R"(
-    merge=$(git commit-tree -p $base -p HEAD -m Merge $(git merge-tree --write-tree $base HEAD | head -1))
+    merge=$(git commit-tree -p $base -p HEAD -m Merge $("$NEW_GIT" merge-tree --write-tree $base HEAD | head -1))
     git push -qf --no-verify origin $merge:refs/pull/1/merge)"));
   const auto side = [](const std::string& login, const std::string& ref, const std::string& sha) {
     return json{{"label", concat(login, ':', ref)},
@@ -128,18 +128,14 @@ Strings CiSandbox::comments() const {
 }
 
 std::string CiSandbox::action() const {
-  // A real build would take minutes, so this one copies the programs under test. A gate's cache key has
-  // cmake's time.
-  if (!fs::exists(top() / "bin/cmake")) {
-    write_script(
-        "../bin/cmake",
-        concat("[ $1 = --build ] || exit 0; echo build >> \"$SANDBOX/builds\"; mkdir -p \"$2\"; cp -a ",
-               shell_quote(GATEHOUSE_PROGRAMS_DIR), " \"$2/bin\""));
+  if (!fs::exists(top() / "site")) {
+    publish_release(top() / "site/acme/widgets");
   }
   write_script("../bin/apt-get", "exit 1");
   write_script("../bin/sudo", "exit 1");
-  return concat("actions /usr/bin/python3 ", shell_quote(GATEHOUSE_SOURCE_DIR "/tests/support/runner.py"),
-                ' ', shell_quote(GATEHOUSE_SOURCE_DIR "/ci"));
+  return concat("actions env GITHUB_SERVER_URL=\"file://$SANDBOX/site\" /usr/bin/python3 ",
+                shell_quote(GATEHOUSE_SOURCE_DIR "/tests/support/runner.py"), ' ',
+                shell_quote(GATEHOUSE_SOURCE_DIR "/ci"));
 }
 
 }  // namespace gatehouse::test

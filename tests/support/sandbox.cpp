@@ -61,6 +61,15 @@ std::string Sandbox::survivors() const {
     for _ in $(seq 200); do [ -n "$(alive)" ] || break; sleep 0.05; done; alive)sh");
 }
 
+void Sandbox::publish_release(const fs::path& page, const std::string& digest) const {
+  ok(concat("source ", shell_quote(GATEHOUSE_SOURCE_DIR "/ci/packages.sh"),
+            "; page=", shell_quote(page.native()), "; digest=", digest,
+            "; programs=", shell_quote(GATEHOUSE_PROGRAMS_DIR), R"sh(
+    /usr/bin/python3 "$root/tests/support/release.py" "$programs" \
+      "$page/releases/download/v$version/gatehouse-$version-py3-none-$(wheel_platform).whl" \
+      "${digest:-$("$root/ci/source-digest")}")sh"));
+}
+
 std::string Sandbox::only_on_path(const std::string& programs) const {
   ok(concat("mkdir -p ../few; for name in ", programs, "; do ln -sf \"$(type -P $name)\" ../few/; done"));
   return "PATH=\"$SANDBOX/few\":" + shell_quote(GATEHOUSE_PROGRAMS_DIR) + ' ';

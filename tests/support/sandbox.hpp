@@ -46,6 +46,10 @@ class Sandbox : public testing::Test, public Shell {
   /// in .husky with `sh -e`.
   void set_up_husky() const;
 
+  /// Puts a wheel of the programs where a release of the repository at `page` would have it. It claims to be
+  /// built from the sources with this digest, by default those of the checkout.
+  void publish_release(const fs::path& page, const std::string& digest = "") const;
+
   /// How often `counting_gate` has run.
   size_t gate_runs() const;
   /// Starts `command`, waits until something writes $SANDBOX/pids, and signals the job as a terminal would.

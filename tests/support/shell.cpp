@@ -25,6 +25,9 @@ Shell::Shell() : top_(fs::canonical(folder_.path())) {
       .set("SANDBOX", top_.native())
       .set("GIT_CONFIG_NOSYSTEM", "1")
       .set("LANG", "C.UTF-8");
+  // For setting a test up with a command that the oldest supported git lacks.
+  const fs::path new_git = GATEHOUSE_SOURCE_DIR "/.cache/tools/conda/bin/git";
+  environment_.set("NEW_GIT", fs::exists(new_git) ? new_git.native() : "git");
   // A sanitizer's own exit code would read as a refusal.
   for (const char* name : {"ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"}) {
     environment_.set(name, "exitcode=99:halt_on_error=1");

@@ -46,7 +46,7 @@ TEST(Attribution, BytesThatAreNotUtf8HideNothing) {
 
 TEST(Attribution, EveryPatternCompilesAndCanBeReachedThroughACue) {
   const Node data = builtin_data("attribution");
-  for (const AiTool& tool : catalog().tools) {
+  for (const AiTool& tool : ai_tools()) {
     for (const std::string& phrase : catalog().phrases) {
       EXPECT_FALSE(pattern(phrase, &tool).occurs_in("Plain text."));
     }
@@ -59,7 +59,7 @@ TEST(Attribution, EveryPatternCompilesAndCanBeReachedThroughACue) {
         const bool has_cue =
             std::ranges::any_of(tool.cues, [&](const auto& cue) { return contains(lower(expression), cue); });
         // The last entry's forms name no tool; they are reached through the words around them.
-        EXPECT_TRUE(has_cue || &tool == &catalog().tools.back()) << tool.name << ": " << expression;
+        EXPECT_TRUE(has_cue || &tool == &ai_tools().back()) << tool.name << ": " << expression;
       }
     }
   }

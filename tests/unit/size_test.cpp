@@ -87,7 +87,8 @@ std::string counts_of(const std::vector<EditedFile>& edits) {
     diffs.push_back(FileDiff::of(files.back().pair, patch, git::Patch::Keep::deletions));
     diffs.back().source.emplace(after, code::language_of_path(path));
   }
-  count_lines(files, std::move(diffs));
+  Deletions deletions(std::pmr::get_default_resource());
+  count_lines(files, std::move(diffs), deletions);
   Strings counts;
   for (const FileSize& file : files) {
     counts.push_back(concat(file.counted(), '+', file.moved_lines.size()));

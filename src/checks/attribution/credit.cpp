@@ -56,7 +56,7 @@ const AiTool* identify(std::string_view who, bool trusts_bare_word, const AiTool
 /// companies and of some people, so it counts only if `names_maker`, or with an address that no person has.
 const AiTool* identify_by_description(std::string_view who, bool names_maker, const AiTools& tools) {
   const auto tool =
-      std::ranges::find_if(tools, [](const AiTool* one) { return one->terms.contains("description"); });
+      std::ranges::find_if(tools, [](const AiTool* one) { return one->terms().contains("description"); });
   if (tool == tools.end()) {
     return nullptr;
   }

@@ -11,7 +11,6 @@ Terms terms_in(const Node& map) {
   Terms terms;
   for (const Node& term : map.children) {
     if (term.key != "cues") {
-      // This runs at every commit, so it avoids the copies that join(term.texts()) would make.
       std::string& expression = terms[term.key] = term.text;
       for (const Node& alternative : term.children) {
         expression.append(expression.empty() ? "" : "|").append(alternative.text);
@@ -30,7 +29,7 @@ std::string expand_terms(std::string_view expression, const AiTool* tool) {
       continue;
     }
     const std::string_view name = expression.substr(i + 1, expression.find('}', i) - i - 1);
-    const Terms& terms = tool != nullptr && tool->terms.contains(name) ? tool->terms : catalog().terms;
+    const Terms& terms = tool != nullptr && tool->terms().contains(name) ? tool->terms() : catalog().terms;
     const auto term = terms.find(name);
     result += term != terms.end() ? concat("(?:", expand_terms(term->second, tool), ')') : R"([^\s\S])";
     i += name.size() + 1;
@@ -45,11 +44,27 @@ const Catalog& catalog() {
     const Node data = builtin_data("attribution");
     Catalog parsed{terms_in(data["terms"]), data["phrases"].texts(), {}};
     for (const Node& tool : data["tools"].children) {
-      parsed.tools.push_back({tool.key, tool["cues"].texts(), terms_in(tool)});
+      parsed.tool_terms[tool.key] = terms_in(tool);
     }
     return parsed;
   }();
   return loaded;
+}
+
+const std::vector<AiTool>& ai_tools() {
+  static const auto tools = [] {
+    const Node data = builtin_data("attribution", [](const Views& keys) {
+      return (keys.size() < 2 || keys[1] == "tools") && (keys.size() < 4 || keys[3] == "cues");
+    });
+    return transformed<std::vector<AiTool>>(data["tools"].children, [](const Node& tool) {
+      return AiTool{tool.key, tool["cues"].texts()};
+    });
+  }();
+  return tools;
+}
+
+const Terms& AiTool::terms() const {
+  return catalog().tool_terms.at(name);
 }
 
 AiTools tools_in(std::string_view text) {
@@ -64,7 +79,7 @@ AiTools tools_in(std::string_view text) {
     return next != words.end() && next->starts_with(cue);
   };
   AiTools tools;
-  for (const AiTool& tool : catalog().tools) {
+  for (const AiTool& tool : ai_tools()) {
     if (std::ranges::any_of(tool.cues, starts_a_word)) {
       tools.push_back(&tool);
     }

@@ -14,17 +14,22 @@ using Terms = std::map<std::string, std::string, std::less<>>;
 struct AiTool {
   std::string name;
   Strings cues{};
+
   /// Its names, addresses, links and so on.
-  Terms terms{};
+  const Terms& terms() const;
 };
 using AiTools = std::vector<const AiTool*>;
 
 struct Catalog {
   Terms terms;
   Strings phrases;
-  std::vector<AiTool> tools;
+  /// By the name of a tool.
+  std::map<std::string, Terms> tool_terms;
 };
+/// Only a text that has a tool's cue needs it.
 const Catalog& catalog();
+
+const std::vector<AiTool>& ai_tools();
 
 /// The tools that have a cue at the start of a word in `text`.
 AiTools tools_in(std::string_view text);

@@ -62,14 +62,14 @@ void find_in_paragraph(std::span<const std::string_view> lines, size_t first_lin
                        Credits& found) {
   constexpr size_t max_words_around_link = 8;
   for (size_t i = 0; i < lines.size(); ++i) {
-    if (tool->terms.contains("link") && contains(lines[i], "/") &&
+    if (tool->terms().contains("link") && contains(lines[i], "/") &&
         pattern(R"(\b{link})", tool).occurs_in(lines[i])) {
       const bool is_short = split(lines[i], ' ').size() <= max_words_around_link;
       found.push_back({Credit::Kind::ai_link, first_line + i, first_line + i + 1, tool, is_short});
     }
   }
   const std::string raw = join(lines, "\n");
-  if (tool->terms.contains("marker") && contains(raw, "<!--")) {
+  if (tool->terms().contains("marker") && contains(raw, "<!--")) {
     if (const auto marker = pattern("<!--[^>]*{marker}", tool).find(raw)) {
       const size_t line = first_line + line_number_in(raw, *marker) - 1;
       found.push_back({Credit::Kind::ai_phrase, line, line + 1, tool});

@@ -33,7 +33,12 @@ Result check_large_files(const RuleInput& input, const LargeFilesSettings& setti
   std::ranges::for_each(intermediate, [&add](const CommitFile& file) { add(file, file.commit); });
 
   const auto limit = static_cast<uint64_t>(settings.max_kib) * 1024;
-  ObjectSizes sizes = input.text_scan.is_computed() ? input.text_scan->sizes : ObjectSizes();
+  ObjectSizes sizes;
+  if (input.text_scan.is_computed()) {
+    for (const auto& [file, size] : input.text_scan->sizes) {
+      sizes.emplace(file->oid, size);
+    }
+  }
   add_sizes(sizes, std::exchange(objects, {}), *input.change.repository);
   std::erase_if(files, [&](const auto& entry) { return sizes.at(entry.first->oid) <= limit; });
   for (const auto& [file, commit] : files) {

@@ -13,6 +13,11 @@ namespace {
 constexpr size_t smallest_batch = 2;
 constexpr size_t largest_batch = 256;
 
+ptrdiff_t count_distinct(std::vector<const git::ChangedFile*> files) {
+  std::ranges::sort(files);
+  return std::unique(files.begin(), files.end()) - files.begin();
+}
+
 class FormatCheck {
  public:
   FormatCheck(const Change& change, const FormatSettings& settings, const Context& context)
@@ -25,7 +30,7 @@ class FormatCheck {
       }
     }
     add_imports_to_keys();
-    std::ranges::for_each(jobs_, [this](Job& job) { schedule(job); });
+    std::ranges::for_each(jobs_with_imports_, [this](Job& job) { schedule(job); });
     std::vector<std::pair<const Runner*, std::span<const FileToCheck>>> batches;
     for (const auto& [key, group] : groups_) {
       const size_t count = group.files.size();
@@ -45,6 +50,7 @@ class FormatCheck {
         drop_skipped_modules(results[i]);
       }
     }
+    groups_.clear();
     collect(results);
     return std::move(result_);
   }
@@ -53,7 +59,7 @@ class FormatCheck {
   /// One formatter's check of one file.
   struct Job {
     Runner runner;
-    std::string group;
+    Digest group;
     FileToCheck file;
   };
 
@@ -79,31 +85,36 @@ class FormatCheck {
     if (tool == nullptr) {
       return;
     }
-    std::string group =
-        concat(group_key(formatter, *tool, config), static_cast<int>(kind_of(formatter, file.path)));
+    const Digest group = Hasher()
+                             .add(group_key(formatter, *tool, config))
+                             .add(concat(static_cast<int>(kind_of(formatter, file.path))))
+                             .digest();
     git::Oids previous = settings_.lines == FormatSettings::Lines::all ? git::Oids{} : file.previous;
     const Digest key = cache_key("format")
-                           .add(group)
+                           .add(group.hex)
                            .add(file.path)
                            .add(file.oid.hex)
                            .add(git::oid_lines(previous))
                            .digest();
     const ImportedFiles* imported = formatter.imports != Imports::none ? &*imported_ : nullptr;
-    jobs_.push_back({{repository_, formatter, *tool, config, settings_.timeout, imported},
-                     std::move(group),
-                     {&file, std::move(previous), key}});
+    Job job{{repository_, formatter, *tool, config, settings_.timeout, imported},
+            group,
+            {&file, std::move(previous), key}};
+    if (imported != nullptr) {
+      jobs_with_imports_.push_back(std::move(job));
+    } else {
+      schedule(job);
+    }
   }
 
   /// A pass also depends on the files that each version of the source imports.
   void add_imports_to_keys() {
     std::vector<Job*> owners;
     git::Oids objects;
-    for (Job& job : jobs_) {
-      if (job.runner.imported != nullptr) {
-        objects.push_back(job.file.file->oid);
-        append(objects, job.file.previous);
-        owners.resize(objects.size(), &job);
-      }
+    for (Job& job : jobs_with_imports_) {
+      objects.push_back(job.file.file->oid);
+      append(objects, job.file.previous);
+      owners.resize(objects.size(), &job);
     }
     if (objects.empty()) {
       return;
@@ -122,10 +133,11 @@ class FormatCheck {
 
   /// Adds a file to its group, unless it has passed before.
   void schedule(Job& job) {
-    files_.insert(job.file.file);
+    files_.push_back(job.file.file);
     if (!context_.reuse_results || !passes().has(job.file.cache_key)) {
-      formatted_files_.insert(job.file.file);
-      groups_.try_emplace(job.group, Group{job.runner}).first->second.files.push_back(std::move(job.file));
+      formatted_files_.push_back(job.file.file);
+      groups_.try_emplace(job.group.hex, Group{job.runner})
+          .first->second.files.push_back(std::move(job.file));
     }
   }
 
@@ -216,8 +228,8 @@ class FormatCheck {
     }
     std::ranges::stable_sort(findings, {}, &Finding::path);
     result_.cached = !files_.empty() && formatted_files_.empty() && findings.empty();
-    result_.data =
-        RuleData(FormatData{std::ssize(files_), std::ssize(files_) - std::ssize(formatted_files_)});
+    const ptrdiff_t checked = count_distinct(files_);
+    result_.data = RuleData(FormatData{checked, checked - count_distinct(formatted_files_)});
     if (files_.empty() && !findings.empty() && std::ranges::all_of(findings, &Finding::is_not_run)) {
       result_.status = Status::skipped;
     }
@@ -233,13 +245,14 @@ class FormatCheck {
   std::map<std::pair<const Formatter*, Strings>, std::variant<Tool, Finding>> tools_;
   Lazy<ImportedFiles> imported_{[this] { return ImportedFiles(repository_, *change_.tree); }};
   Lazy<RustModules> rust_modules_{[this] { return RustModules::of(repository_, *change_.tree); }};
-  std::vector<Job> jobs_;
+  std::vector<Job> jobs_with_imports_;
   std::map<const FormatterConfig*, std::string> group_keys_;
   std::map<std::string, Group> groups_;
   std::optional<KeySet> passes_;
-  /// The files that are checked, and those of them that lack a cached pass of some formatter.
-  std::set<const git::ChangedFile*> files_;
-  std::set<const git::ChangedFile*> formatted_files_;
+  /// The files that are checked, and those of them that lack a cached pass of some formatter. A file is
+  /// listed once for each of its formatters.
+  std::vector<const git::ChangedFile*> files_;
+  std::vector<const git::ChangedFile*> formatted_files_;
   Result result_;
 };
 

@@ -78,7 +78,8 @@ std::string too_large_hint(const SizeSettings& settings, std::string_view split_
 }
 
 Result check_limit(const Figures& figures, const SizeSettings& settings) {
-  const auto excluded =
+  const size_t excluded =
+      figures.measurement.unlisted_excluded +
       static_cast<size_t>(std::ranges::count(figures.measurement.files, false, &FileSize::is_selected));
   Result result{.rule = std::string(SizeSettings::id)};
   result.summary =

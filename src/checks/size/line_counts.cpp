@@ -1,8 +1,6 @@
 #include "checks/size/line_counts.hpp"
 
 #include <bit>
-#include <memory_resource>
-#include <unordered_map>
 
 #include "base/hash.hpp"
 
@@ -126,10 +124,9 @@ void for_each_block(const DiffLines& lines, const Visit& visit) {
 
 /// Sorts the added lines into comments, moved code and counted code. Each deleted line offsets only one.
 void sort_added_lines(std::vector<FileSize>& files, const std::vector<DiffSides>& sides,
-                      size_t deleted_lines) {
-  std::pmr::monotonic_buffer_resource memory;
-  std::pmr::unordered_map<uint64_t, size_t> file_by_block(2 * deleted_lines, &memory);
-  std::pmr::unordered_map<uint64_t, size_t> unused_deletions(deleted_lines, &memory);
+                      Deletions& deletions) {
+  auto& file_by_block = deletions.file_by_block;
+  auto& unused_deletions = deletions.unused;
   for (size_t file = 0; file < files.size(); ++file) {
     for_each_block(sides[file].before,
                    [&](uint64_t hash, size_t, size_t) { file_by_block.try_emplace(hash, file); });
@@ -196,7 +193,7 @@ FileDiff FileDiff::of(const git::FilePair& pair, git::Patch patch, git::Patch::K
   return diff;
 }
 
-void count_lines(std::vector<FileSize>& files, std::vector<FileDiff> diffs) {
+void count_lines(std::vector<FileSize>& files, std::vector<FileDiff> diffs, Deletions& deletions) {
   const HashedLines unknown;
   std::vector<DiffSides> sides(files.size());
   size_t deleted_lines = 0;
@@ -216,7 +213,11 @@ void count_lines(std::vector<FileSize>& files, std::vector<FileDiff> diffs) {
       deleted_lines += file.deleted;
     }
   }
-  sort_added_lines(files, sides, deleted_lines);
+  if (deleted_lines > 0) {
+    deletions.file_by_block.reserve(2 * deleted_lines);
+    deletions.unused.reserve(deleted_lines);
+  }
+  sort_added_lines(files, sides, deletions);
 }
 
 }  // namespace gatehouse::size

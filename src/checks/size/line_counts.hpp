@@ -2,6 +2,9 @@
 
 // Counts the added lines of a change, and detects moved code. Nothing here runs git.
 
+#include <memory_resource>
+#include <unordered_map>
+
 #include "checks/size/measure.hpp"
 #include "git/patch.hpp"
 
@@ -47,7 +50,18 @@ inline bool can_hold_code(Category category) {
   return category == Category::source || category == Category::test || category == Category::vendored;
 }
 
-/// Sets the line counts of `files`, which have their final categories. `diffs` is parallel to them.
-void count_lines(std::vector<FileSize>& files, std::vector<FileDiff> diffs);
+/// The deleted code that added code may have come from.
+struct Deletions {
+  /// For the hash of a block, the index of its file.
+  std::pmr::unordered_map<uint64_t, size_t> file_by_block;
+  /// For the hash of a line, how many copies have not offset an added line yet.
+  std::pmr::unordered_map<uint64_t, size_t> unused;
+
+  explicit Deletions(std::pmr::memory_resource* memory) : file_by_block(memory), unused(memory) {}
+};
+
+/// Sets the line counts of `files`, which have their final categories. `diffs` is parallel to them. What they
+/// delete is added to `deletions` first.
+void count_lines(std::vector<FileSize>& files, std::vector<FileDiff> diffs, Deletions& deletions);
 
 }  // namespace gatehouse::size

@@ -35,10 +35,18 @@ git::PatchRequest request_by_paths(const Strings& revisions) {
 
 class Measurer {
  public:
-  Measurer(const git::Repository& repository, const git::Oid& base, const git::Oid& head)
-      : repository_(repository), base_(base), head_(head) {}
+  /// `scope` says which files the reader has.
+  Measurer(const git::Repository& repository, const git::Oid& base, const git::Oid& head,
+           git::PatchRequest scope = {})
+      : repository_(repository), base_(base), head_(head), scope_(std::move(scope)) {}
 
   Measurement run(DiffReader& reader, const SizeSettings& settings) && {
+    std::pmr::monotonic_buffer_resource memory;
+    Deletions deletions(&memory);
+    return std::move(*this).run(reader, settings, deletions);
+  }
+
+  Measurement run(DiffReader& reader, const SizeSettings& settings, Deletions& deletions) && {
     classify_by_path(reader.take_pairs(), settings);
     std::vector<FileDiff> diffs = reader.take_diffs();
     read_again_if_needed(diffs);
@@ -54,7 +62,7 @@ class Measurer {
         classify_by_content(files_[i].classification, diffs[i], languages_[i]);
       }
     }
-    count_lines(files_, std::move(diffs));
+    count_lines(files_, std::move(diffs), deletions);
     return {base_, head_, std::move(files_)};
   }
 
@@ -136,6 +144,8 @@ class Measurer {
     if (lacks_deletions || forces_text) {
       DiffReader again(repository_,
                        {.ends = {base_.hex, head_.hex},
+                        .skips_added = scope_.skips_added,
+                        .paths = scope_.paths,
                         .forces_text = forces_text,
                         .keep = [&needed](const git::FilePair& pair) { return needed.at(pair.path()); }});
       again.take_pairs();
@@ -163,6 +173,7 @@ class Measurer {
   const git::Repository& repository_;
   const git::Oid& base_;
   const git::Oid& head_;
+  git::PatchRequest scope_;
   /// These three are parallel.
   std::vector<FileSize> files_;
   std::vector<const code::Language*> languages_;
@@ -172,7 +183,7 @@ class Measurer {
 }  // namespace
 
 size_t Measurement::counted() const {
-  return std::accumulate(files.begin(), files.end(), size_t{0},
+  return std::accumulate(files.begin(), files.end(), unlisted_lines,
                          [](size_t sum, const FileSize& file) { return sum + file.counted(); });
 }
 
@@ -194,6 +205,43 @@ Measurement measure(const git::Repository& repository, const git::Oid& base, con
     DiffReader reader(repository, request_by_paths(revisions));
     return Measurer(repository, base, head).run(reader, settings);
   }
+}
+
+Measurement measure_in_batches(const git::Repository& repository, const git::Oid& base, const git::Oid& head,
+                               const SizeSettings& settings, const Views& added, size_t kept) {
+  // The paths of a batch go on git's command line.
+  constexpr size_t max_batch_bytes = 64'000;
+  if (repository.is_partial()) {
+    fetch_differing_blobs(repository, base, head);
+  }
+  std::pmr::monotonic_buffer_resource memory;
+  Deletions deletions(&memory);
+  const auto measure_part = [&](bool skips_added, Strings paths) {
+    git::PatchRequest request = request_by_paths({base.hex, head.hex});
+    request.skips_added = skips_added;
+    request.paths = std::move(paths);
+    DiffReader reader(repository, request);
+    return Measurer(repository, base, head, request).run(reader, settings, deletions);
+  };
+  // The other files come first, because code may have moved out of them.
+  Measurement whole = measure_part(true, {});
+  for (auto next = added.begin(); next != added.end();) {
+    Strings paths;
+    for (size_t bytes = 0; next != added.end() && bytes < max_batch_bytes; ++next) {
+      bytes += paths.emplace_back(*next).size();
+    }
+    std::vector<FileSize> files = measure_part(false, std::move(paths)).files;
+    std::ranges::stable_sort(files, std::greater(), &FileSize::counted);
+    for (size_t i = 0; i < files.size(); ++i) {
+      if (i < kept) {
+        whole.files.push_back(std::move(files[i]));
+      } else {
+        whole.unlisted_lines += files[i].counted();
+        whole.unlisted_excluded += files[i].is_selected ? 0U : 1U;
+      }
+    }
+  }
+  return whole;
 }
 
 }  // namespace gatehouse::size

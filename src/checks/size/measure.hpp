@@ -33,6 +33,10 @@ struct Measurement {
   git::Oid head;
   /// Every file that differs, in git's order.
   std::vector<FileSize> files;
+  /// Of the files that measure_in_batches() does not list: their counted lines, and how many are not
+  /// selected.
+  size_t unlisted_lines = 0;
+  size_t unlisted_excluded = 0;
 
   size_t counted() const;
 };
@@ -47,5 +51,10 @@ std::shared_ptr<DiffReader> start_diff(const git::Repository& repository, const 
 /// called.
 Measurement measure(const git::Repository& repository, const git::Oid& base, const git::Oid& head,
                     const SizeSettings& settings, std::shared_ptr<DiffReader> started = nullptr);
+
+/// The same totals, in memory that does not grow with the number of `added` files: those that `base` has
+/// under no name. Of each batch of them, only the `kept` largest are listed.
+Measurement measure_in_batches(const git::Repository& repository, const git::Oid& base, const git::Oid& head,
+                               const SizeSettings& settings, const Views& added, size_t kept);
 
 }  // namespace gatehouse::size

@@ -5,6 +5,8 @@
 namespace gatehouse {
 namespace {
 
+constexpr size_t files_shown = 5;
+
 /// Commit messages are left out of the key, because they only matter over the limit.
 Digest size_cache_key(const Change& change, const SizeSettings& settings, const git::Oid& base) {
   Hasher hasher = cache_key(SizeSettings::id).add(settings.fingerprint()).add(base.hex);
@@ -17,7 +19,7 @@ Digest size_cache_key(const Change& change, const SizeSettings& settings, const 
     hasher.add("changes");
     std::ranges::for_each(*change.files, add);
   } else {
-    std::ranges::for_each(change.tree->entries(), add);
+    hasher.add(change.repository->tree_of(*change.head).hex);
   }
   return hasher.digest();
 }
@@ -28,8 +30,12 @@ Result check_each_commit(const Change& change, SizeSettings settings) {
   const git::Repository& repository = *change.repository;
   Result result;
   for (const git::Commit& commit : change.commits) {
-    if (const git::Oids parents = parents_in_object(repository, *commit.oid); parents.size() == 1) {
-      size::Figures figures{size::measure(repository, parents.front(), *commit.oid, settings), "its parent",
+    if (const git::Oids parents = parents_in_object(repository, *commit.oid); parents.size() > 1) {
+      result.findings.push_back(note("size/not-measured", "this merge was not measured"));
+      result.findings.back().commit = commit.oid;
+    } else {
+      const git::Oid base = parents.empty() ? repository.empty_tree() : parents.front();
+      size::Figures figures{size::measure(repository, base, *commit.oid, settings), "its parent",
                             static_cast<size_t>(settings.limit)};
       figures.exemption = find_exemption(repository, figures.measurement, settings, {});
       for (Finding& finding : check_limit(figures, settings).findings) {
@@ -41,8 +47,26 @@ Result check_each_commit(const Change& change, SizeSettings settings) {
   return result;
 }
 
+/// A hook shows only the totals and the largest files, so it need not hold the figures of very many.
+size::Measurement measure_change(const RuleInput& input, const git::Oid& base, const SizeSettings& settings) {
+  constexpr size_t max_listed_files = 5000;
+  const Change& change = input.change;
+  if (!input.context.fail_fast || change.files->size() <= max_listed_files) {
+    return size::measure(*change.repository, base, *change.head, settings);
+  }
+  const auto files = change.bases == git::Oids{base}
+                         ? change.files
+                         : decltype(change.files)::of(changed_files(*change.repository, {base}, change.head));
+  Views added;
+  for (const git::ChangedFile& file : *files) {
+    if (file.origins.empty()) {
+      added.emplace_back(file.path);
+    }
+  }
+  return size::measure_in_batches(*change.repository, base, *change.head, settings, added, files_shown);
+}
+
 Result check_size(const RuleInput& input, const SizeSettings& settings) try {
-  constexpr size_t files_shown = 5;
   const Change& change = input.change;
   if (change.is_reviewed_by_commit) {
     return check_each_commit(change, settings);
@@ -57,8 +81,8 @@ Result check_size(const RuleInput& input, const SizeSettings& settings) try {
   if (key && input.context.results().get(*key)) {
     return {.rule = settings.name, .cached = true};
   }
-  size::Figures figures{size::measure(*change.repository, *base, *change.head, settings),
-                        (*change.fork)->from, static_cast<size_t>(settings.limit)};
+  size::Figures figures{measure_change(input, *base, settings), (*change.fork)->from,
+                        static_cast<size_t>(settings.limit)};
   const PullRequestInfo pull = change.pull_request.value_or(PullRequestInfo());
   figures.exemption = find_exemption(*change.repository, figures.measurement, settings,
                                      {pull.labels, pull.description.value_or("")});

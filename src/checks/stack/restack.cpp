@@ -30,6 +30,7 @@ struct RestackHint : SliceInStack {
                   " && git ", command, " && git push --force-with-lease");
   }
 
+  /// Not with --update-refs, which needs git 2.38 and would also move backups.
   std::string rebase_with_children(const std::string& range) const {
     std::string one_by_one = concat(git_for(slice), " rebase ", range, ' ', shell_quote(slice.branch));
     const Slice* top = &slice;
@@ -42,14 +43,7 @@ struct RestackHint : SliceInStack {
                            shell_line(Strings{top->branch, top->tip->abbreviated(), next.branch}));
       top = &next;
     }
-    // --update-refs would also move backups, and it skips merges and the branches that are checked out.
-    const bool has_other_branch =
-        std::ranges::any_of(context.branches.refs(), [&](const git::Branches::Ref& ref) {
-          return ref.remote.empty() && graph.reaches(*top->tip, ref.tip) && !stack.position_of(ref.branch);
-        });
-    return top == &slice || has_other_branch || has_merge_commit(slice) || contains(one_by_one, "git -C ")
-               ? one_by_one
-               : concat("git switch ", shell_quote(top->branch), " && git rebase ", range, " --update-refs");
+    return one_by_one;
   }
 
   std::string text() const {

@@ -31,10 +31,13 @@ struct TitleCheck : SliceInStack {
     const std::string title = title_of(context, slice);
     const auto report = [&](std::string_view kind, const std::string& message, const std::string& new_title) {
       const std::string hint =
-          has_pull_title ? run_hint("gh pr edit ", slice.pull->number, " --title ", shell_quote(new_title))
-                         : concat("reword it with `git switch ", shell_quote(stack.slices.back().branch),
-                                  " && git rebase -i --update-refs ",
-                                  titled_commit(context, slice)->oid.abbreviated(), "^`");
+          has_pull_title
+              ? run_hint("gh pr edit ", slice.pull->number, " --title ", shell_quote(new_title))
+              : concat("reword it with `git switch ", shell_quote(slice.branch), " && git rebase -i ",
+                       titled_commit(context, slice)->oid.abbreviated(), "^`",
+                       &slice != &stack.slices.back()
+                           ? "; `stack-check` then shows how to restack the branches above it"
+                           : "");
       // A commit subject only suggests the title of the pull request, so it gets at most a warning.
       slice.report(kind, message, hint, has_pull_title ? level : std::min(level, Level::warn))
           .is_fixed_on_github = true;

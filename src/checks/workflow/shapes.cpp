@@ -14,7 +14,7 @@ struct Part {
   std::string key;
   std::string value;
 
-  bool is_number() const { return bench::parse_double(value).has_value() && is_digit(value.front()); }
+  bool is_number() const { return parse_double(value).has_value() && is_digit(value.front()); }
 };
 using Parts = std::vector<Part>;
 

@@ -1,5 +1,6 @@
 #include "engine/text/scan.hpp"
 
+#include <bitset>
 #include <set>
 
 #include "base/parallel.hpp"
@@ -12,6 +13,7 @@ namespace {
 
 /// Below this, a second git process costs more than it saves.
 constexpr size_t min_files_per_core = 100;
+constexpr size_t max_text_rules = 64;
 
 /// The content of each of a file's origins; nothing for one that is not a readable file.
 using OldTexts = std::vector<std::optional<std::string>>;
@@ -108,14 +110,16 @@ class TextScan {
       : change_(change), context_(context), rules_(std::move(rules)) {}
 
   ScanResults run() && {
-    std::ranges::for_each(*change_.files, [this](const git::ChangedFile& file) { add_job(file, {}); });
+    for (const git::ChangedFile& file : *change_.files) {
+      add_version(file, nullptr);
+    }
     if (std::ranges::any_of(rules_, [](const ScanRule& rule) { return rule.check.finds_secrets; })) {
       outgoing_ = outgoing_files(change_);
-      std::ranges::for_each(outgoing_, [this](const CommitFile& file) { add_job(file, file.commit); });
+      std::ranges::for_each(outgoing_, [this](const CommitFile& file) { add_version(file, &file.commit); });
     }
     const Digest key = scan_key();
-    const bool is_cached = !jobs_.empty() && context_.results().get(key);
-    if (!is_cached && !jobs_.empty()) {
+    const bool is_cached = !versions_.empty() && context_.results().get(key);
+    if (!is_cached && !versions_.empty()) {
       check_files();
       drop_old_findings();
       if (jobs_.empty()) {
@@ -129,7 +133,16 @@ class TextScan {
   }
 
  private:
-  /// One version of a file to check.
+  /// One version of a file to check. A change may have very many, so this is small.
+  struct Version {
+    const git::ChangedFile* file;
+    /// Null for a file of the head.
+    const git::Oid* commit;
+    /// The positions of the rules that cover it.
+    std::bitset<max_text_rules> rules{};
+  };
+
+  /// A version that is being checked, which is kept only if something is wrong with it.
   struct Job {
     const git::ChangedFile* file;
     /// Nothing for a file of the head.
@@ -149,18 +162,26 @@ class TextScan {
     }
   };
 
-  void add_job(const git::ChangedFile& file, const std::optional<git::Oid>& commit) {
-    Job job{&file, commit};
-    for (const ScanRule& rule : rules_) {
-      if (file.is_file() && (!commit || rule.check.finds_secrets) &&
-          rule.covers(file.path, file.interpreter)) {
-        job.findings.try_emplace(&rule);
+  void add_version(const git::ChangedFile& file, const git::Oid* commit) {
+    Version version{&file, commit};
+    for (size_t i = 0; i < rules_.size() && file.is_file(); ++i) {
+      version.rules.set(i, (commit == nullptr || rules_[i].check.finds_secrets) &&
+                               rules_[i].covers(file.path, file.interpreter));
+    }
+    // A revert or a merge can bring back a version that an earlier commit already has.
+    if (version.rules.any() && (commit == nullptr || seen_versions_.emplace(file.path, file.oid).second)) {
+      versions_.push_back(version);
+    }
+  }
+
+  Job job_for(const Version& version) const {
+    Job job{version.file, version.commit != nullptr ? std::optional(*version.commit) : std::nullopt};
+    for (size_t i = 0; i < rules_.size(); ++i) {
+      if (version.rules[i]) {
+        job.findings.try_emplace(&rules_[i]);
       }
     }
-    // A revert or a merge can bring back a version that an earlier commit already has a job for.
-    if (!job.findings.empty() && (!commit || seen_versions_.emplace(file.path, file.oid).second)) {
-      jobs_.push_back(std::move(job));
-    }
+    return job;
   }
 
   /// The whole scan has one cache entry, because writing one for each file takes longer than checking it.
@@ -169,10 +190,10 @@ class TextScan {
     for (const ScanRule& rule : rules_) {
       hasher.add(rule.policy->name).add(rule.policy->yaml.fingerprint()).add(rule.check.other_inputs);
     }
-    for (const Job& job : jobs_) {
-      hasher.add(job.file->path).add(concat(job.file->oid.hex, job.findings.size(), job.commit ? "+" : ""));
-      hasher.add(octal(job.file->mode));
-      for (const git::Entry& origin : job.file->origins) {
+    for (const auto& [file, commit, rules] : versions_) {
+      hasher.add(file->path).add(concat(file->oid.hex, rules.count(), commit != nullptr ? "+" : ""));
+      hasher.add(octal(file->mode));
+      for (const git::Entry& origin : file->origins) {
         hasher.add(origin.path).add(origin.oid.hex).add(octal(origin.mode));
       }
     }
@@ -192,25 +213,37 @@ class TextScan {
 
   void check_files() {
     const git::Repository& repository = *change_.repository;
-    const size_t shards = std::clamp<size_t>(jobs_.size() / min_files_per_core, 1, core_count());
+    const size_t shards = std::clamp<size_t>(versions_.size() / min_files_per_core, 1, core_count());
     std::vector<std::vector<uint64_t>> sizes(shards);
+    std::vector<std::map<size_t, Job>> unclean(shards);
     parallel_for(shards, [&](size_t shard) {
       git::Oids objects;
-      for (size_t i = shard; i < jobs_.size(); i += shards) {
-        objects.push_back(jobs_[i].file->oid);
+      for (size_t i = shard; i < versions_.size(); i += shards) {
+        objects.push_back(versions_[i].file->oid);
       }
-      sizes[shard] = repository.read_files(
-          objects,
-          [&](size_t index, std::string_view bytes) { check_file(jobs_[shard + index * shards], bytes); },
-          [&](size_t index) {
-            Job& job = jobs_[shard + index * shards];
-            job.is_too_large = !includes(job.file->previous, job.file->oid);
-          });
+      // `bytes` is nothing for a file that is too large to read.
+      const auto check = [&](size_t index, std::optional<std::string_view> bytes) {
+        const size_t position = shard + index * shards;
+        Job job = job_for(versions_[position]);
+        job.is_too_large = !bytes && !includes(job.file->previous, job.file->oid);
+        if (bytes) {
+          check_file(job, *bytes);
+        }
+        if (!job.is_clean()) {
+          unclean[shard].emplace(position, std::move(job));
+        }
+      };
+      sizes[shard] =
+          repository.read_files(objects, check, [&check](size_t index) { check(index, std::nullopt); });
     });
-    for (size_t i = 0; i < jobs_.size(); ++i) {
-      output_.sizes.emplace(jobs_[i].file->oid, sizes[i % shards].at(i / shards));
+    for (size_t i = 0; i < versions_.size(); ++i) {
+      if (versions_[i].commit == nullptr) {
+        output_.sizes.emplace_back(versions_[i].file, sizes[i % shards].at(i / shards));
+      }
+      if (auto job = unclean[i % shards].extract(i)) {
+        jobs_.push_back(std::move(job.mapped()));
+      }
     }
-    std::erase_if(jobs_, std::mem_fn(&Job::is_clean));
   }
 
   void drop_old_findings() {
@@ -338,6 +371,7 @@ class TextScan {
   std::set<std::string> reported_secrets_;
   git::LfsReader lfs_{*change_.repository};
   KnownSecrets known_{change_, lfs_};
+  std::vector<Version> versions_;
   std::vector<Job> jobs_;
   ScanResults output_;
 };

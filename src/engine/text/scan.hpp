@@ -7,8 +7,8 @@ namespace gatehouse {
 struct ScanResults {
   /// By rule.
   std::map<std::string, Result> results;
-  /// The sizes of the objects that were read.
-  std::map<git::Oid, uint64_t> sizes;
+  /// The sizes of the head's files that were read.
+  std::vector<std::pair<const git::ChangedFile*, uint64_t>> sizes;
 };
 
 /// Reads each changed file once, and runs the text rules among `rules` on it.

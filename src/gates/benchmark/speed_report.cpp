@@ -129,9 +129,8 @@ void report_speed(const BenchmarkOutput& reference, const BenchmarkOutput& candi
   const bench::Results theirs =
       read_rounds(reference, settings, is_base ? settings.candidate_name : settings.reference_name);
   const bench::Results ours = read_rounds(candidate, settings, settings.candidate_name);
-  SpeedData data{compare(theirs, ours, settings, kind), bench::parse_double(settings.min_ratio).value(),
-                 ours.metric, ours.unit.value_or(theirs.unit.value_or("")),
-                 hardware.empty() ? ours.hardware : hardware};
+  SpeedData data{compare(theirs, ours, settings, kind), parse_double(settings.min_ratio).value(), ours.metric,
+                 ours.unit.value_or(theirs.unit.value_or("")), hardware.empty() ? ours.hardware : hardware};
   check_shapes(data, settings, result.findings);
   if (!theirs.hardware.empty() && !ours.hardware.empty() && theirs.hardware != ours.hardware) {
     result.findings.push_back({.code = "bench/hardware",

@@ -36,8 +36,7 @@ constexpr RunnerSummary summaries[] = {
 uint32_t milliseconds_of(std::string_view seconds) {
   // Maven writes thousands separators.
   const std::string text = replace_all(trim(seconds), ",", contains(seconds, ".") ? "" : ".");
-  double value = 0;
-  std::from_chars(text.data(), text.data() + text.size(), value);
+  const double value = parse_double(text.substr(0, text.find_first_not_of("0123456789.eE+-"))).value_or(0);
   return value > 0 ? static_cast<uint32_t>(std::min(value * 1000 + 0.5, 4e9)) : 0;
 }
 

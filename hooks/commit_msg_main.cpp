@@ -8,6 +8,7 @@
 #include "git/message.hpp"
 #include "report/terminal.hpp"
 #include "secrets/secret.hpp"
+#include "settings/pre_commit.hpp"
 
 namespace gatehouse::cli {
 namespace {
@@ -25,15 +26,44 @@ std::string save_for_reuse(const fs::path& file, std::string_view message, const
                 '\n');
 }
 
+Policy load_policy() {
+  // git starts hooks at the root of the working tree, so there is no need to ask it where that is.
+  return working_policy(fs::exists(".git") ? fs::path(".") : git::Repository::discover().root());
+}
+
+/// Asking git how it will clean the message up takes as long as the rest of the hook. That is not needed if
+/// the rules have nothing to say about any of the messages that it could store.
+bool passes_under_any_cleanup(const std::string& called_as, std::string_view file) try {
+  const auto messages = git::Cleanup::possible_messages(file);
+  if (!messages || !std::ranges::all_of(file, is_ascii) || contains(file, "\x1B") ||
+      !running_agent().empty() || !env_value("GATEHOUSE_SKIP").empty()) {
+    return false;
+  }
+  const Policy policy = load_policy();
+  if (policy.is_on<PreCommitSettings>()) {
+    return false;
+  }
+  const Context context = hook_context(called_as, policy, Trigger::commit);
+  const std::vector<Rule> rules = message_rules();
+  Change change = change_of_message("", true);
+  return std::ranges::all_of(*messages, [&](const std::string& message) {
+    change.commits.front().message = message;
+    return trim(message).empty() ||
+           std::ranges::all_of(run_rules(change, policy, rules, context).results,
+                               [](const Result& one) { return one.findings.empty(); });
+  });
+} catch (const std::runtime_error&) {
+  // The full check reports it.
+  return false;
+}
+
 Report check_message(const std::string& called_as, const fs::path& file, const std::string& stored) {
   check_message_size(stored);
   // A merge runs this hook, but not pre-commit.
   if (auto refusal = check_agent_limits(AgentAction::commit)) {
     return std::move(*refusal);
   }
-  // git starts hooks at the root of the working tree, so there is no need to ask it where that is.
-  const Policy policy =
-      working_policy(fs::exists(".git") ? fs::path(".") : git::Repository::discover().root());
+  const Policy policy = load_policy();
   Context context = hook_context(called_as, policy, Trigger::commit);
   context.may_rewrite_message = true;
   Report report;
@@ -62,6 +92,9 @@ ExitCode commit_msg(const Strings& arguments) {
   if (!text) {
     throw UsageError(
         "this hook takes the message file from git; to check a file yourself, use `gatehouse message`");
+  }
+  if (passes_under_any_cleanup(arguments[0], *text)) {
+    return ExitCode::passed;
   }
   const auto invocation = git::Invocation::of_ancestor();
   const auto cleanup = git::Cleanup::in_hook(*text, invocation);

@@ -1,5 +1,0 @@
-#include "cli/commands.hpp"
-
-int main(int argc, char** argv) {
-  return gatehouse::cli::run_program(argc, argv, gatehouse::cli::declare_stack_check);
-}

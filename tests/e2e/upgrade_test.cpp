@@ -1,0 +1,64 @@
+// The hooks after the programs have moved, as in an upgrade or with a new virtual environment.
+
+#include "base/shell.hpp"
+#include "support/sandbox.hpp"
+
+namespace gatehouse::test {
+namespace {
+
+class Upgrade : public Sandbox {
+ protected:
+  void SetUp() override {
+    start(counting_gate);
+    // From here on, no program of the build is on PATH.
+    environment().set("PATH", std::string(env_value("PATH")));
+  }
+
+  void create_environment(const std::string& name) const {
+    ok(concat("mkdir '../", name, "'; touch '../", name, "/pyvenv.cfg'; cp -r ",
+              shell_quote(GATEHOUSE_PROGRAMS_DIR), " '../", name, "/bin'"));
+  }
+
+  void expect_the_hooks_to_check() const {
+    EXPECT_THAT(sh("git commit -q --allow-empty -m " + credited), refused("attribution/ai-trailer"));
+    EXPECT_THAT(sh("git commit -q --allow-empty -m Empty"), accepted());
+    commit_unchecked("a.txt", "BROKEN\n");
+    EXPECT_THAT(sh("git push -q"), refused("gate/failed"));
+  }
+};
+
+TEST_F(Upgrade, TheHooksOutliveTheirVirtualEnvironment) {
+  create_environment("old env");
+  ok("UV=uv PATH=\"$SANDBOX/old env/bin:$PATH\" gatehouse install --agent claude; rm -r '../old env'");
+  expect_the_hooks_to_check();
+  EXPECT_THAT(read(".claude/settings.json"), HasSubstr("/.git/gatehouse-programs/bin/gatehouse-agent-hook"));
+  ok("git worktree add -q ../linked; cd ../linked; git commit -q --allow-empty -m Linked");
+  ok(".git/gatehouse-programs/bin/gatehouse uninstall");
+  EXPECT_FALSE(fs::exists(repo() / ".git/gatehouse-programs"));
+}
+
+TEST_F(Upgrade, TheProgramsOnPathComeBeforeTheCopy) {
+  create_environment("old");
+  create_environment("new");
+  ok("../old/bin/gatehouse install; rm -r ../old; rm .git/gatehouse-programs/bin/gatehouse-commit-msg");
+  EXPECT_THAT(sh("git commit -q --allow-empty -m Empty"), refused("gatehouse-commit-msg is missing"));
+  environment().set("PATH", concat(top().native(), "/new/bin:", env_value("PATH")));
+  expect_the_hooks_to_check();
+}
+
+TEST_F(Upgrade, AProgramOfTheRepositoryNeverStandsIn) {
+  ok("cp -r " + shell_quote(GATEHOUSE_PROGRAMS_DIR) + " ../old; ../old/gatehouse install; rm -r ../old");
+  write_script("gatehouse-pre-commit", "true");
+  EXPECT_THAT(sh("PATH=.:$PATH git commit -q --allow-empty -m Empty"),
+              refused("gatehouse-pre-commit is missing"));
+}
+
+TEST_F(Upgrade, ALauncherWorksThroughALinkAndSaysWhatItLacks) {
+  const std::string programs = shell_quote(GATEHOUSE_PROGRAMS_DIR);
+  EXPECT_THAT(sh("ln -s " + programs + "/prsize ../bin/size; ../bin/size --version"), exits(0, {"prsize"}));
+  EXPECT_THAT(sh("cp " + programs + "/prsize ../bin/; ../bin/prsize"),
+              exits(3, {"prsize needs the program gatehouse in the same folder"}));
+}
+
+}  // namespace
+}  // namespace gatehouse::test
