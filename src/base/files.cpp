@@ -33,6 +33,9 @@ File open_for_writing(const fs::path& path, int flags) {
 
 std::string read_all(int descriptor, std::string_view name, size_t limit) {
   std::string content;
+  if (struct stat status{}; ::fstat(descriptor, &status) == 0 && status.st_size > 0) {
+    content.reserve(std::min(static_cast<size_t>(status.st_size), limit));
+  }
   std::array<char, 16384> buffer;
   while (content.size() <= limit) {
     const ssize_t count = ::read(descriptor, buffer.data(), buffer.size());

@@ -9,8 +9,9 @@ namespace {
 
 constexpr std::string_view value_layout = "6";
 
+/// The first line of an entry.
 std::string seal(const Digest& key, std::string_view value) {
-  return concat(Hasher().add(key.hex).add(value).digest().hex, '\n', value);
+  return Hasher().add(key.hex).add(value).digest().hex + '\n';
 }
 
 }  // namespace
@@ -31,9 +32,10 @@ fs::path Cache::entry(const Digest& key) const {
 
 std::optional<std::string> Cache::get(const Digest& key) const {
   try {
-    const std::string stored = read_file(entry(key)).value_or("");
-    std::string value = stored.substr(stored.find('\n') + 1);
-    if (stored != seal(key, value)) {
+    std::string value = read_file(entry(key)).value_or("");
+    const std::string first_line = value.substr(0, value.find('\n') + 1);
+    value.erase(0, first_line.size());
+    if (first_line != seal(key, value)) {
       return std::nullopt;
     }
     // Trimming goes by the last use.
@@ -49,7 +51,7 @@ void Cache::put(const Digest& key, std::string_view value) const {
   try {
     // CI saves the entries and hands them to other runs.
     if (secrets::find_secrets(value).empty()) {
-      write_file(entry(key), seal(key, value));
+      write_file(entry(key), seal(key, value).append(value));
     }
   } catch (const std::runtime_error&) {
     return;

@@ -1,6 +1,7 @@
 // The part of Repository that reads objects.
 
 #include "git/binary.hpp"
+#include "git/object_cache.hpp"
 #include "git/repository.hpp"
 
 namespace gatehouse::git {
@@ -123,7 +124,8 @@ ObjectTooLarge::ObjectTooLarge(std::string object)
 
 Strings Repository::read(const Oids& objects) const {
   Strings contents;
-  BatchReader(names_of(objects), BatchReader::Wanted::objects, [&contents](size_t, std::string_view bytes) {
+  BatchReader(names_of(objects), BatchReader::Wanted::objects, [&](size_t index, std::string_view bytes) {
+    object_cache_->add(objects[index].hex, bytes);
     contents.emplace_back(bytes);
   }).read_from(*this);
   return contents;
@@ -182,6 +184,16 @@ std::string Repository::read_text(const Oid& object) const {
 
 std::vector<uint64_t> Repository::read_files(const Oids& objects, const BlobVisitor& visit,
                                              const std::function<void(size_t)>& on_oversized) const {
+  if (std::ranges::all_of(objects,
+                          [this](const Oid& object) { return object_cache_->find(object.hex) != nullptr; })) {
+    std::vector<uint64_t> sizes;
+    for (const Oid& object : objects) {
+      const std::string& content = *object_cache_->find(object.hex);
+      visit(sizes.size(), content);
+      sizes.push_back(content.size());
+    }
+    return sizes;
+  }
   return BatchReader(names_of(objects), BatchReader::Wanted::files, visit, on_oversized).read_from(*this);
 }
 

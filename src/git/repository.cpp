@@ -1,6 +1,7 @@
 #include "git/repository.hpp"
 
 #include "git/batch_processes.hpp"
+#include "git/object_cache.hpp"
 
 namespace gatehouse::git {
 namespace {
@@ -71,7 +72,8 @@ bool version_at_least(int major, int minor) {
   return std::pair(number(0), number(1)) >= std::pair(major, minor);
 }
 
-Repository::Repository() : batch_processes_(std::make_shared<BatchProcesses>()) {}
+Repository::Repository()
+    : batch_processes_(std::make_shared<BatchProcesses>()), object_cache_(std::make_shared<ObjectCache>()) {}
 
 Repository Repository::here(const fs::path& folder) {
   Repository repository;

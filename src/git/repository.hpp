@@ -61,6 +61,7 @@ struct Comparison {
 };
 
 class BatchProcesses;
+class ObjectCache;
 
 /// A repository. Everything is read through git's plumbing commands, so every layout that git supports works.
 class Repository {
@@ -152,6 +153,7 @@ class Repository {
   void pin_work_tree();
 
   std::shared_ptr<BatchProcesses> batch_processes_;
+  std::shared_ptr<ObjectCache> object_cache_;
   Environment environment_;
   fs::path root_;
   fs::path git_dir_;

@@ -129,7 +129,8 @@ class HookBenchmark {
       shell_.write("../message", concat("Fuse the two reductions\n\n", body));
       print_speedup(work, race({{"commit-msg", "../message"}, 31}), 10);
     }
-    shell_.ok(R"(GIT_EDITOR='f() { { echo Fuse the two reductions; cat "$1"; } > ../message; }; f' \
+    shell_.ok(
+        R"(GIT_EDITOR='f() { { printf "Fuse the two reductions\n\nThe second pass read the same data again.\n"; cat "$1"; } > ../message; }; f' \
       git commit --no-verify --allow-empty || true)");
     shell_.environment().unset("GIT_EDITOR");
     print_speedup("commit-msg, from an editor", race({{"commit-msg", "../message"}, 31}), 10);

@@ -209,8 +209,8 @@ Measurement measure(const git::Repository& repository, const git::Oid& base, con
 
 Measurement measure_in_batches(const git::Repository& repository, const git::Oid& base, const git::Oid& head,
                                const SizeSettings& settings, const Views& added, size_t kept) {
-  // The paths of a batch go on git's command line.
-  constexpr size_t max_batch_bytes = 64'000;
+  // The paths of a batch go on git's command line, and git compares each with every file.
+  constexpr size_t max_batch_bytes = 32'000;
   if (repository.is_partial()) {
     fetch_differing_blobs(repository, base, head);
   }
