@@ -5,6 +5,9 @@
 #   bundle             the folder whose lib/ has the copies to install
 #   destination        where they go
 
+if(POLICY CMP0207)
+  cmake_policy(SET CMP0207 NEW)
+endif()
 file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${program} LIBRARIES ${libgit2} RESOLVED_DEPENDENCIES_VAR needed
   UNRESOLVED_DEPENDENCIES_VAR ignored CONFLICTING_DEPENDENCIES_PREFIX ignored PRE_EXCLUDE_REGEXES "^/usr/lib/" "^/System/")
 foreach(path IN LISTS needed libgit2)

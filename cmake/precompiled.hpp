@@ -1,5 +1,8 @@
 #pragma once
 
+// With Apple's headers, this defines nothing once <cmath> has been included.
+#include <cfloat>
+
 #include <algorithm>
 #include <array>
 #include <charconv>

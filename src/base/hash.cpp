@@ -1,5 +1,6 @@
 #include "base/hash.hpp"
 
+#include <memory>
 #include <new>
 
 #define XXH_INLINE_ALL
@@ -9,7 +10,7 @@ namespace gatehouse {
 
 Hasher::Hasher() {
   static_assert(sizeof(XXH3_state_t) <= sizeof state_ && alignof(XXH3_state_t) <= alignof(Hasher));
-  XXH3_128bits_reset(new (state_.data()) XXH3_state_t());
+  XXH3_128bits_reset(std::construct_at(reinterpret_cast<XXH3_state_t*>(state_.data())));
 }
 
 Hasher& Hasher::add(std::string_view field) {

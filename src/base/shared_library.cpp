@@ -3,9 +3,15 @@
 #include <dlfcn.h>
 
 #include "base/error.hpp"
-#include "base/text.hpp"
+#include "base/own_path.hpp"
+#include "base/paths.hpp"
 
 namespace gatehouse {
+
+std::string bundled_library(std::string_view file) {
+  std::array<char, PATH_MAX> own{};
+  return concat(find_own_path(own) ? folder_above(folder_of(own.data())) : "/usr/", "lib/gatehouse/", file);
+}
 
 SharedLibrary::SharedLibrary(std::initializer_list<const char*> files, std::string remedy)
     : remedy_(std::move(remedy)) {

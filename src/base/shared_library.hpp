@@ -4,6 +4,9 @@
 
 namespace gatehouse {
 
+/// Where a package has its own copy of a library, if it has one.
+std::string bundled_library(std::string_view file);
+
 /// A library that is loaded when it is needed and then stays, as loading it takes longer than a hook does.
 class SharedLibrary {
  public:

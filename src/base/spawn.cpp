@@ -96,7 +96,7 @@ void become_program(const SpawnRequest& request, char* const* arguments, char* c
 /// Returns an errno, or 0. posix_spawn() cannot change the folder before glibc 2.29, and RHEL 8 has 2.28.
 int start_child(pid_t& pid, const SpawnRequest& request, char* const* arguments, char* const* environment) {
   volatile int error = 0;
-  const pid_t child = ::vfork();
+  const pid_t child = ::vfork();  // NOLINT(bugprone-unsafe-functions): glibc's posix_spawn() does the same.
   if (child == 0) {
     become_program(request, arguments, environment);
     error = errno;

@@ -8,6 +8,10 @@ int main(int argc, char** argv) {
   argc -= is_other ? 2 : 0;
   argv += is_other ? 2 : 0;
   const std::string_view name = is_other ? gatehouse::file_name_of(argv[0]) : "";
+  if (name == "gatehouse-agent-hook") {
+    // 2 is the one exit code that every agent treats as a refusal.
+    return run_main(argc, argv, agent_hook) == 0 ? 0 : 2;
+  }
   if (name == "gatehouse-pre-commit" || name == "gatehouse-pre-push") {
     return run_hook(argc, argv, name == "gatehouse-pre-commit" ? pre_commit_hook : pre_push_hook);
   }

@@ -10,7 +10,8 @@
 #include "base/own_path.hpp"
 
 int main(int argc, char** argv) {
-  constexpr int blocked = 3;
+  // An agent would go ahead after any other exit code than 2.
+  const int blocked = std::strcmp(GATEHOUSE_PROGRAM, "gatehouse-agent-hook") == 0 ? 2 : 3;
   std::array<char, PATH_MAX> own{};
   if (!gatehouse::find_own_path(own)) {
     std::perror("gatehouse: blocked: cannot find the folder of " GATEHOUSE_PROGRAM);

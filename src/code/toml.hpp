@@ -6,9 +6,6 @@
 // NDEBUG, become assumptions of the optimiser. Without them, the parser goes on to report the error. Its
 // namespace is renamed so that the linker cannot substitute a copy that has the assertions.
 
-// toml++ 3.3 uses FLT_RADIX without including this.
-#include <cfloat>
-
 #pragma push_macro("NDEBUG")
 #undef NDEBUG
 #define TOML_ASSERT(condition) static_assert(true)

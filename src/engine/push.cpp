@@ -244,9 +244,6 @@ std::pair<Change, Policy> Push::change_and_policy(const PushedRef& ref, const Ca
       std::async(is_branch && policy.rule("size") != nullptr ? std::launch::async : std::launch::deferred,
                  [&repository = repository_, ref, branches] { return fork_of(repository, *branches, ref); })
           .share();
-  const auto preparation =
-      std::async(std::exchange(is_first_ref_, false) ? std::launch::async : std::launch::deferred,
-                 git::prepare_to_compare, std::cref(repository_));
   remote_.find(*branches, cache);
   Change change = commits_of(ref, shared);
   change.tags = peeled.tags;

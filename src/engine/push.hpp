@@ -65,7 +65,6 @@ class Push {
   git::Oids other_remote_commits_;
   /// With the ids of the files that it was read from.
   std::optional<std::pair<std::string, Policy>> last_policy_;
-  bool is_first_ref_ = true;
   /// By trunk and the long-lived branches.
   std::map<std::pair<std::string, Strings>, Shared> shared_;
 };

@@ -83,7 +83,7 @@ std::string linked_identity(const fs::path& path) {
       entry.disable_recursion_pending();
     } else if (entry->is_regular_file()) {
       files.insert(concat(entry->path().native(), ' ', entry->file_size(), ' ',
-                          entry->last_write_time().time_since_epoch().count()));
+                          static_cast<int64_t>(entry->last_write_time().time_since_epoch().count())));
     }
   }
   return Hasher().add(join(files, "\n")).digest().hex;

@@ -8,8 +8,6 @@
 namespace gatehouse::git {
 namespace {
 
-const Strings diff_tree_command{"diff-tree", "--stdin", "-r"};
-
 /// The rest of an answer is not wanted.
 struct Abandoned : std::exception {};
 
@@ -114,7 +112,7 @@ void diff_trees(const Repository& repository, const Strings& options, const Oid&
   std::string_view header = trees;
   std::string pending;
   for_comparing_commits(repository)
-      .ask(diff_tree_command + options, trees + end_line, [&](std::string_view bytes) {
+      .ask(Strings{"diff-tree", "--stdin", "-r"} + options, trees + end_line, [&](std::string_view bytes) {
         const size_t skipped = std::min(header.size(), bytes.size());
         if (!header.starts_with(bytes.substr(0, skipped))) {
           throw Blocked(concat("git cannot compare ", base.abbreviated(), " and ", head.abbreviated(),
@@ -131,10 +129,6 @@ void diff_trees(const Repository& repository, const Strings& options, const Oid&
       });
 } catch (const Abandoned&) {
   // The exception has ended the process.
-}
-
-void prepare_to_compare(const Repository& repository) {
-  for_comparing_commits(repository).prepare(diff_tree_command + raw_diff_options());
 }
 
 std::vector<FilePair> file_pairs(const Repository& repository, const Oid& base,

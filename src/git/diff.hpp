@@ -26,9 +26,6 @@ Repository for_comparing_commits(const Repository& repository);
 void diff_trees(const Repository& repository, const Strings& options, const Oid& base, const Oid& head,
                 const std::function<bool(std::string_view)>& consume);
 
-/// Starts the process that compares commits, so that it is ready sooner.
-void prepare_to_compare(const Repository& repository);
-
 /// How `head` (or the index) differs from `base`, in git's order.
 std::vector<FilePair> file_pairs(const Repository& repository, const Oid& base,
                                  const std::optional<Oid>& head);

@@ -1,5 +1,6 @@
 // The part of Repository that reads objects.
 
+#include "git/batch_processes.hpp"
 #include "git/binary.hpp"
 #include "git/object_cache.hpp"
 #include "git/repository.hpp"
@@ -132,7 +133,7 @@ Strings Repository::read(const Oids& objects) const {
 }
 
 void Repository::prepare_to_read() const {
-  prepare(read_command);
+  batch_processes_->prepare(command_for(read_command));
 }
 
 std::vector<std::optional<Oid>> Repository::find_commits(const Strings& revisions) const {

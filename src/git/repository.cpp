@@ -223,10 +223,6 @@ void Repository::ask(const Strings& arguments, std::string_view request,
   }
 }
 
-void Repository::prepare(const Strings& arguments) const {
-  batch_processes_->prepare(command_for(arguments));
-}
-
 std::optional<Oid> Repository::find_commit(const std::string& revision) const {
   return find_commits({revision}).at(0);
 }

@@ -114,8 +114,7 @@ class Repository {
   /// whole answer. git remembers refs and the index, so a request may name objects only by their ids.
   void ask(const Strings& arguments, std::string_view request,
            const std::function<bool(std::string_view)>& consume) const;
-  /// Start the process for ask(), or the one that reads objects, so that it is ready sooner.
-  void prepare(const Strings& arguments) const;
+  /// Starts the process that reads objects, so that it is ready sooner.
   void prepare_to_read() const;
 
   /// The commit behind each revision, with tags peeled; nothing where there is no such commit here.

@@ -16,8 +16,9 @@ using OwnedPatch = std::unique_ptr<git_patch, decltype(&git_patch_free)>;
 /// Loading and initialising it takes longer than a whole passing hook, so that waits until it is needed.
 const SharedLibrary& libgit2() {
   static const SharedLibrary library = [] {
-    SharedLibrary loaded({GATEHOUSE_LIBGIT2}, concat("install libgit2 ", LIBGIT2_VER_MAJOR, '.',
-                                                     LIBGIT2_VER_MINOR, ", or install Gatehouse again"));
+    SharedLibrary loaded({bundled_library(GATEHOUSE_LIBGIT2).c_str(), GATEHOUSE_LIBGIT2},
+                         concat("install libgit2 ", LIBGIT2_VER_MAJOR, '.', LIBGIT2_VER_MINOR,
+                                ", or install Gatehouse again"));
     if (loaded.function<decltype(::git_libgit2_init)>("git_libgit2_init")() < 0) {
       throw Blocked("libgit2 does not start; install it again");
     }

@@ -29,7 +29,7 @@ Node Merger::merge(Node file, const std::string& path, bool is_addition) {
     version.reject(concat("policy version '", version.text, "' is not known to this release; use `version: ",
                           format_version, "` or upgrade Gatehouse"));
   }
-  validate(file, schema_for(file));
+  validate(file, partial_schema(file));
   Node merged = chain_.empty() && !is_addition && !file["extends"] ? pack(default_pack) : Node{};
   chain_.push_back(path);
   for (const Node& extended : file["extends"].children) {

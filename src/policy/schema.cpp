@@ -205,7 +205,7 @@ const Node& policy_schema() {
   return schema;
 }
 
-Node schema_for(const Node& policy) {
+Node partial_schema(const Node& policy) {
   const auto mentions = [](const Node& map, std::string_view key) {
     const auto found =
         std::ranges::find_if(map.children, [key](const Node& child) { return lower(child.key) == key; });
@@ -244,7 +244,7 @@ void validate(Node& value, const Node& description) {
 }
 
 void complete(Node& policy) {
-  const Node schema = schema_for(policy);
+  const Node schema = partial_schema(policy);
   walk(policy, schema, [](Node& value, const Node& description) {
     if (value.kind == Node::Kind::map) {
       check_alternatives(value, description);

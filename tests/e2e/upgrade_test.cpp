@@ -58,6 +58,7 @@ TEST_F(Upgrade, ALauncherWorksThroughALinkAndSaysWhatItLacks) {
   EXPECT_THAT(sh("ln -s " + programs + "/prsize ../bin/size; ../bin/size --version"), exits(0, {"prsize"}));
   EXPECT_THAT(sh("cp " + programs + "/prsize ../bin/; ../bin/prsize"),
               exits(3, {"prsize needs the program gatehouse in the same folder"}));
+  EXPECT_THAT(sh("cp " + programs + "/gatehouse-agent-hook ../bin/; ../bin/gatehouse-agent-hook"), exits(2));
 }
 
 }  // namespace

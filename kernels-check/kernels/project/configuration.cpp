@@ -46,8 +46,8 @@ Strings tracked_paths(const SourceTree& tree) {
 
 }  // namespace
 
-Configuration::Configuration(ProjectRevision& revision, Hasher inputs)
-    : revision_(revision), inputs_(std::move(inputs)) {
+Configuration::Configuration(ProjectRevision& revision, const Hasher& inputs)
+    : revision_(revision), inputs_(inputs) {
   // A glob depends on which sources exist, and a link is never opened itself.
   const SourceTree& tree = revision.tree();
   for (const auto& [path, file] : tree.files()) {

@@ -10,7 +10,7 @@ namespace gatehouse::kernels {
 class Configuration {
  public:
   /// `inputs` hashes what is known to matter before the run.
-  Configuration(ProjectRevision& revision, Hasher inputs);
+  Configuration(ProjectRevision& revision, const Hasher& inputs);
 
   std::optional<Project> cached_project() const;
 

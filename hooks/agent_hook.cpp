@@ -2,11 +2,10 @@
 
 #include "agents/agent.hpp"
 #include "base/error.hpp"
-#include "cli/entry.hpp"
+#include "hooks/hooks.hpp"
 #include "report/terminal.hpp"
 
 namespace gatehouse::cli {
-namespace {
 
 ExitCode agent_hook(const Strings& arguments) {
   constexpr std::string_view usage = "usage: gatehouse-agent-hook --agent claude|cursor|codex|gemini|copilot";
@@ -28,10 +27,4 @@ ExitCode agent_hook(const Strings& arguments) {
   return ExitCode::passed;
 }
 
-}  // namespace
 }  // namespace gatehouse::cli
-
-int main(int argc, char** argv) {
-  // 2 is the one exit code that every agent treats as a refusal.
-  return gatehouse::cli::run_main(argc, argv, gatehouse::cli::agent_hook) == 0 ? 0 : 2;
-}
