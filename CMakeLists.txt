@@ -45,14 +45,15 @@ if(SKBUILD)
   # pip puts a wheel's scripts in an environment's bin/ and its data beside that, so the layout is the usual one.
   set(CMAKE_INSTALL_BINDIR ${SKBUILD_SCRIPTS_DIR})
   set(CMAKE_INSTALL_DATADIR ${SKBUILD_DATA_DIR}/share)
-  set(bundled_libraries ${SKBUILD_DATA_DIR}/lib/gatehouse)
+  # `pip install --target` would drop a folder called lib.
+  set(bundled_libraries ${SKBUILD_DATA_DIR}/libexec/gatehouse)
 else()
-  set(bundled_libraries [[${CMAKE_INSTALL_PREFIX}/lib/gatehouse]])
+  set(bundled_libraries [[${CMAKE_INSTALL_PREFIX}/libexec/gatehouse]])
 endif()
 include(cmake/Dependencies.cmake)
 if(GATEHOUSE_BUNDLE)
   set(CMAKE_INSTALL_RPATH_USE_LINK_PATH OFF)
-  set(CMAKE_INSTALL_RPATH $<$<PLATFORM_ID:Darwin>:@loader_path/../lib/gatehouse>)
+  set(CMAKE_INSTALL_RPATH $<$<PLATFORM_ID:Darwin>:@loader_path/../libexec/gatehouse>)
 endif()
 include(cmake/Layers.cmake)
 

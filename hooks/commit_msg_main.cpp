@@ -34,7 +34,7 @@ Policy load_policy() {
 /// Asking git how it will clean the message up takes as long as the rest of the hook. That is not needed if
 /// the rules have nothing to say about any of the messages that it could store.
 bool passes_under_any_cleanup(const std::string& called_as, std::string_view file) try {
-  const auto messages = git::Cleanup::possible_messages(file);
+  const auto messages = git::Cleanup::possible_messages(file, env_value("GIT_EDITOR") != ":");
   if (!messages || !std::ranges::all_of(file, is_ascii) || contains(file, "\x1B") ||
       !running_agent().empty() || !env_value("GATEHOUSE_SKIP").empty()) {
     return false;

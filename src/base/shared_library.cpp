@@ -10,7 +10,8 @@ namespace gatehouse {
 
 std::string bundled_library(std::string_view file) {
   std::array<char, PATH_MAX> own{};
-  return concat(find_own_path(own) ? folder_above(folder_of(own.data())) : "/usr/", "lib/gatehouse/", file);
+  return concat(find_own_path(own) ? folder_above(folder_of(own.data())) : "/usr/", "libexec/gatehouse/",
+                file);
 }
 
 SharedLibrary::SharedLibrary(std::initializer_list<const char*> files, std::string remedy)

@@ -95,7 +95,12 @@ Cleanup Cleanup::in_hook(std::string_view file, const std::optional<Invocation>&
   return cleanup_for(settings, edited);
 }
 
-std::optional<std::set<std::string>> Cleanup::possible_messages(std::string_view file) {
+std::optional<std::set<std::string>> Cleanup::possible_messages(std::string_view file, bool edited) {
+  // Its comments may then start with a letter, which would make every line a possible comment.
+  if (const std::string_view text = trim_end(file);
+      edited && !text.substr(text.rfind('\n') + 1).starts_with('#')) {
+    return std::nullopt;
+  }
   // Checking more than this takes longer than asking git.
   constexpr size_t max_bytes = 24'000;
   const auto prefixes = file.size() < max_bytes ? possible_prefixes(file) : std::set<std::string_view>();

@@ -15,8 +15,9 @@ struct Cleanup {
 
   /// In a hook, it follows from git's config, git's options if they are known, and GIT_EDITOR.
   static Cleanup in_hook(std::string_view file, const std::optional<Invocation>& invocation);
-  /// Every message that git could store, whatever its config says. Nothing if they are too many to check.
-  static std::optional<std::set<std::string>> possible_messages(std::string_view file);
+  /// Every message that git could store, whatever its config says. Nothing if they are too many to check, or
+  /// if an editor's file does not end in the usual comments.
+  static std::optional<std::set<std::string>> possible_messages(std::string_view file, bool edited);
   /// Outside a hook, a file that ends in comments or has a scissors line is taken to come from git's editor.
   static Cleanup outside_hook(std::string_view file, const std::optional<std::string>& mode);
 

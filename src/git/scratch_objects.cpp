@@ -1,5 +1,6 @@
 #include "git/scratch_objects.hpp"
 
+#include "git/config.hpp"
 #include "git/diff.hpp"
 
 namespace gatehouse::git {
@@ -14,18 +15,24 @@ std::optional<Oid> ScratchObjects::merge(const Oid& left, const Oid& right) cons
   if (!bases.ok()) {
     return std::nullopt;
   }
-  // `merge-tree --write-tree` needs git 2.38. This merge has an index of its own and an empty working tree,
-  // into which git writes only the files that it changes.
+  // `merge-tree --write-tree` needs git 2.38. This merge has a linked worktree that git does not list, so
+  // that its index and AUTO_MERGE are its own. That starts empty, and git writes only the files that it
+  // changes.
   const TemporaryFolder scratch;
   fs::create_directory(scratch.path() / "tree");
-  const Repository merging = repository_.with("GIT_DIR", repository_.git_dir().native())
+  write_file(scratch.path() / "git/HEAD", left.hex + '\n');
+  write_file(scratch.path() / "git/commondir", repository_.common_dir().native() + '\n');
+  fs::create_directory(scratch.path() / "git/reftable");
+  const Repository merging = repository_.with("GIT_DIR", (scratch.path() / "git").native())
                                  .with("GIT_WORK_TREE", (scratch.path() / "tree").native())
-                                 .with("GIT_INDEX_FILE", (scratch.path() / "index").native())
-                                 .with("GIT_LFS_SKIP_SMUDGE", "1");
+                                 .with("GIT_INDEX_FILE", (scratch.path() / "git/index").native());
   Strings isolated{"-C", scratch.path() / "tree"};
   for (const char* setting : {"core.hooksPath=/dev/null", "core.fsmonitor=", "core.splitIndex=false",
                               "core.sparseCheckout=false", "index.sparse=false", "submodule.recurse=false"}) {
     append(isolated, {"-c", setting});
+  }
+  for (const Setting& filter : settings_matching(repository_, R"(^filter\..+\.(smudge|process|required)$)")) {
+    append(isolated, {"-c", filter.key + '='});
   }
   merging.run(isolated + Strings{"read-tree", left.hex});
   Strings merge = isolated + Strings{"merge-recursive"};

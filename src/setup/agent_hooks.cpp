@@ -167,6 +167,13 @@ std::string hook_command(const git::Repository& repository, const fs::path& prog
           .native());
 }
 
+/// Nothing if the settings leave it to PATH, or if the path has a character that JSON or the shell escapes.
+std::optional<fs::path> hook_path_in(const fs::path& settings) {
+  const std::string text = read_file(settings).value_or("");
+  const auto found = BytePattern(concat(R"(: *"'?(/[^'"\\]*/)", agent_hook_program, ')')).all_groups(text);
+  return found.empty() ? std::nullopt : std::optional<fs::path>(found[0][0]);
+}
+
 void store_settings(const fs::path& file, const std::string& text) {
   // The file may be a link to settings that several projects share.
   const fs::path real = fs::weakly_canonical(file);
@@ -232,11 +239,23 @@ Strings agents_with_hook(const fs::path& root) {
   return names;
 }
 
+bool agents_call(const fs::path& root, const fs::path& programs) {
+  return std::ranges::any_of(agents_with_hook(root), [&](const std::string& name) {
+    return hook_path_in(root / agents::find_agent(name).settings) == programs / agent_hook_program;
+  });
+}
+
 std::vector<Finding> check_agents(const fs::path& root, const Policy& policy) {
   std::vector<Finding> findings;
   const Strings installed = agents_with_hook(root);
   for (const std::string& name : installed) {
     const std::string_view settings = agents::find_agent(name).settings;
+    if (const auto program = hook_path_in(root / settings); program && !is_executable(*program)) {
+      findings.push_back(blocker("agents/missing-program",
+                                 concat(settings, " calls ", program->native(), ", which is missing"),
+                                 concat("run `gatehouse install --agent ", name, '`')));
+      continue;
+    }
     const bool needs_path =
         !contains(read_file(root / settings).value_or(""), concat('/', agent_hook_program));
     findings.push_back(

@@ -16,4 +16,7 @@ Strings agents_with_hook(const fs::path& root);
 /// For `doctor`. Empty if the policy does not limit agents and none has the hook.
 std::vector<Finding> check_agents(const fs::path& root, const Policy& policy);
 
+/// Whether an agent's settings name the hook in this folder of programs.
+bool agents_call(const fs::path& root, const fs::path& programs);
+
 }  // namespace gatehouse::setup

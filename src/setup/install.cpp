@@ -1,5 +1,6 @@
 #include "setup/install.hpp"
 
+#include "setup/agent_hooks.hpp"
 #include "setup/hook_folders.hpp"
 #include "setup/hook_scripts.hpp"
 #include "setup/program_copy.hpp"
@@ -96,7 +97,9 @@ Strings uninstall(const git::Repository& repository) {
   Strings messages;
   restore_hooks_path(repository, git::worktrees(repository), messages);
   uninstall_from_default_folder(repository.common_dir() / "hooks", messages);
-  remove_program_copy(repository);
+  if (!agents_call(repository.root(), program_copy_folder(repository))) {
+    remove_program_copy(repository);
+  }
   if (installed_tracked_folder(repository)) {
     git::ConfigFile::shared(repository).set("core.hooksPath", std::nullopt);
     messages.emplace_back("Unset core.hooksPath.");

@@ -31,22 +31,21 @@ fs::path program_copy_folder(const git::Repository& repository) {
 
 void update_program_copy(const git::Repository& repository, const fs::path& programs) {
   const fs::path top = top_of_copy(repository);
-  if (!is_in_environment(programs)) {
-    if (!is_within(programs, top)) {
-      remove_program_copy(repository);
-    }
+  // An agent's settings may name an earlier copy, so that is renewed from any installation.
+  if (is_within(programs, top) || (!is_in_environment(programs) && !fs::exists(top))) {
     return;
   }
   const fs::path draft = top.native() + ".new";
   fs::remove_all(draft);
-  for (const char* name : {"gatehouse", "gatehouse-pre-commit", "gatehouse-commit-msg", "gatehouse-pre-push",
-                           "gatehouse-agent-hook", "kernels-check", "prsize", "stack-check", "uv"}) {
+  for (const char* name :
+       {"gatehouse", "gatehouse-pre-commit", "gatehouse-commit-msg", "gatehouse-pre-push",
+        "gatehouse-agent-hook", "kernels-check", "prsize", "stack-check", "gatehouse-uv", "uv"}) {
     if (fs::exists(programs / name)) {
       link_or_copy(programs / name, draft / "bin" / name);
     }
   }
-  for (const fs::path& library : list_folder(programs.parent_path() / "lib/gatehouse")) {
-    link_or_copy(library, draft / "lib/gatehouse" / library.filename());
+  for (const fs::path& library : list_folder(programs.parent_path() / "libexec/gatehouse")) {
+    link_or_copy(library, draft / "libexec/gatehouse" / library.filename());
   }
   fs::remove_all(top);
   fs::rename(draft, top);

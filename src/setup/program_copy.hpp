@@ -13,7 +13,7 @@ bool is_in_environment(const fs::path& programs);
 /// The folder that has the copied programs.
 fs::path program_copy_folder(const git::Repository& repository);
 
-/// Copies the programs if they are in an environment, and otherwise removes an earlier copy.
+/// Copies the programs if they are in an environment, or if there is an earlier copy.
 void update_program_copy(const git::Repository& repository, const fs::path& programs);
 void remove_program_copy(const git::Repository& repository);
 

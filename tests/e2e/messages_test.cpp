@@ -142,6 +142,23 @@ TEST_F(Message, CommandWorksOutsideARepository) {
   EXPECT_THAT(sh("yes line | head -c 2000000 | gatehouse message -"), exits(2, {"larger than 1 MiB"}));
 }
 
+TEST_F(Message, ALineThatTheConfigMakesACommentDoesNotCount) {
+  start("rules: {signoff: error}");
+  const std::string message = "Add it\n\nSigned-off-by: Alice Example <alice@example.com>\n";
+  EXPECT_THAT(commit(message), accepted());
+  ok("git config core.commentChar S; git config core.editor true");
+  EXPECT_THAT(commit(message, "--edit"), refused("signoff/missing"));
+}
+
+TEST_F(Message, HookNeedsNoGitForAListOrForAnEditorsComments) {
+  start();
+  write_script("../bin/git", "touch \"$SANDBOX/git-ran\"; exit 1");
+  write("../list", "Add it\n\n- one\n- two\n");
+  write("../edited", "Add it\n\n# Please enter the commit message.\n#\n");
+  EXPECT_THAT(sh("GIT_EDITOR=: .git/hooks/commit-msg ../list; .git/hooks/commit-msg ../edited"), accepted());
+  EXPECT_FALSE(fs::exists(top() / "git-ran"));
+}
+
 TEST_F(Message, HookNeedsNoGitForAPlainMessage) {
   start();
   write("../message", "Add it\n\nBecause.\n");

@@ -33,7 +33,11 @@ TEST_F(Upgrade, TheHooksOutliveTheirVirtualEnvironment) {
   expect_the_hooks_to_check();
   EXPECT_THAT(read(".claude/settings.json"), HasSubstr("/.git/gatehouse-programs/bin/gatehouse-agent-hook"));
   ok("git worktree add -q ../linked; cd ../linked; git commit -q --allow-empty -m Linked");
-  ok(".git/gatehouse-programs/bin/gatehouse uninstall");
+  const std::string gatehouse = shell_quote(GATEHOUSE_PROGRAMS_DIR "/gatehouse");
+  EXPECT_THAT(sh(concat(gatehouse, " install; ", gatehouse, " doctor; ", gatehouse, " uninstall")), exits(0));
+  EXPECT_THAT(sh("mv .git/gatehouse-programs/bin/gatehouse-agent-hook ..; " + gatehouse + " doctor"),
+              exits(3, {"which is missing [agents/missing-program]"}));
+  ok(gatehouse + " uninstall --agent claude; " + gatehouse + " uninstall");
   EXPECT_FALSE(fs::exists(repo() / ".git/gatehouse-programs"));
 }
 

@@ -141,7 +141,7 @@ TEST_F(Property, ThePossibleMessagesIncludeThatOfEverySetting) {
         '\n';
     const std::string mode = pick({"strip", "whitespace", "verbatim"});
     const git::Cleanup cleanup{pick(prefixes), mode == "strip", below(2) == 0, mode == "verbatim"};
-    ASSERT_THAT(git::Cleanup::possible_messages(file).value(), testing::Contains(cleanup.apply(file)))
+    ASSERT_THAT(git::Cleanup::possible_messages(file, false).value(), testing::Contains(cleanup.apply(file)))
         << file;
   }
 }
