@@ -161,6 +161,13 @@ build() {
     GLIBC_TUNABLES=$fast_allocator cmake --build --preset "$preset" ${1:+--target "$@"})
 }
 
+# generate_headers PRESET: sets GATEHOUSE_GENERATED to the folder of the generated headers, unless a caller has done so.
+generate_headers() {
+  [[ -z ${GATEHOUSE_GENERATED:-} ]] || return 0
+  build "$1" generated
+  export GATEHOUSE_GENERATED=$root/build-$1/generated
+}
+
 # The CUDA Toolkit's installer leaves PATH alone.
 if ! command -v nvcc >/dev/null && [[ -x /usr/local/cuda/bin/nvcc ]]; then
   PATH=$PATH:/usr/local/cuda/bin

@@ -1,6 +1,6 @@
-// A plugin for clang-tidy that keeps the system's headers out of the syntax tree that the checks walk.
-// Without it, clang-tidy records the parent of every node of the standard library, which takes a second for
-// each file.
+// A plugin for clang-tidy that keeps the system's headers and the precompiled ones out of the syntax tree
+// that the checks walk. Without it, clang-tidy records the parent of every node of the standard library,
+// which takes a second for each file.
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/ASTContext.h>
@@ -12,8 +12,9 @@ class ScopeConsumer : public clang::ASTConsumer {
  public:
   void HandleTranslationUnit(clang::ASTContext& context) override {
     std::vector<clang::Decl*> own;
-    for (clang::Decl* declaration : context.getTranslationUnitDecl()->decls()) {
-      if (!context.getSourceManager().isInSystemHeader(declaration->getLocation())) {
+    for (clang::Decl* declaration : context.getTranslationUnitDecl()->noload_decls()) {
+      if (!declaration->isFromASTFile() &&
+          !context.getSourceManager().isInSystemHeader(declaration->getLocation())) {
         own.push_back(declaration);
       }
     }

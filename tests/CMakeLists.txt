@@ -38,7 +38,7 @@ add_dependencies(property_tests ${programs})
 add_dependencies(e2e_tests ${programs})
 
 foreach(name content hook kernels lint scale size stack triton)
-  add_executable(${name}-benchmark bench/${name}_benchmark.cpp)
+  add_executable(${name}-benchmark EXCLUDE_FROM_ALL bench/${name}_benchmark.cpp)
   target_link_libraries(${name}-benchmark PRIVATE test_support)
   target_precompile_headers(${name}-benchmark REUSE_FROM test_support)
   add_dependencies(${name}-benchmark ${programs})
