@@ -62,19 +62,14 @@ bool may_have_comments(std::string_view file) {
   return std::ranges::any_of(split(file, '\n'), may_be_comment);
 }
 
-/// A comment prefix for each set of lines that some prefix would select.
+/// Every comment prefix without a letter or a digit that selects a line, and one that selects none.
 std::set<std::string_view> possible_prefixes(std::string_view file) {
-  auto lines = filtered<Views>(split(file, '\n'), may_be_comment);
-  std::ranges::sort(lines);
   std::set<std::string_view> prefixes{"\n"};
-  std::string_view previous;
-  for (const std::string_view line : lines) {
-    const auto shared = static_cast<size_t>(std::ranges::mismatch(line, previous).in1 - line.begin());
-    prefixes.insert({line, shared > 0 ? line.substr(0, shared) : line});
-    if (line.ends_with(scissors)) {
-      prefixes.insert(line.substr(0, line.size() - scissors.size()));
+  for (const std::string_view line : split(file, '\n')) {
+    for (size_t size = 1; may_be_comment(line) && size <= line.size() && !is_alphanumeric(line[size - 1]);
+         ++size) {
+      prefixes.insert(line.substr(0, size));
     }
-    previous = line;
   }
   return prefixes;
 }

@@ -133,7 +133,7 @@ TEST_F(Property, EditsRebuildTheFormattedTextAndNeverBlameAnUnchangedFile) {
 
 TEST_F(Property, ThePossibleMessagesIncludeThatOfEverySetting) {
   const std::string cut = " ------------------------ >8 ------------------------";
-  const Strings prefixes{"#", "-", "- a", "//", "/", "/*", ";"};
+  const Strings prefixes{"#", "-", "- ", "//", "/", "/*", ";"};
   for (int round = 0; round < 300; ++round) {
     const std::string file =
         "Subject\n" +
