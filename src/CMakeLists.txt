@@ -18,7 +18,7 @@ gatehouse_library(yaml LAYER policy FILES node.cpp settings.cpp yaml*.cpp USES b
 gatehouse_library(codegen COLD LAYER policy FILES codegen/*.cpp USES yaml)
 add_executable(policy-codegen policy/codegen/main.cpp)
 target_precompile_headers(policy-codegen REUSE_FROM gatehouse_precompiled)
-target_link_libraries(policy-codegen PRIVATE gatehouse_codegen)
+target_link_libraries(policy-codegen PRIVATE gatehouse_codegen ${GATEHOUSE_RUNTIME_FLAGS})
 
 # The generator leaves a file alone unless it changes, so a stamp says when it last ran.
 set(rules_folder ${PROJECT_SOURCE_DIR}/rules)
@@ -88,7 +88,7 @@ gatehouse_launcher(stack-check)
 gatehouse_library(docgen COLD LAYER docgen USES commands EXTERNAL ${json})
 add_executable(docgen docgen/main.cpp)
 set_target_properties(docgen PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tools)
-target_link_libraries(docgen PRIVATE gatehouse_docgen)
+target_link_libraries(docgen PRIVATE gatehouse_docgen ${GATEHOUSE_RUNTIME_FLAGS})
 add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/share/gatehouse/policy.schema.json
   COMMAND docgen ${PROJECT_BINARY_DIR}/share
   DEPENDS docgen
