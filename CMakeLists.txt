@@ -21,6 +21,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   # GCC 12 reports overlapping copies inside std::string that cannot happen.
   add_compile_options(-Wno-restrict)
 endif()
+if(APPLE)
+  # Where clang offers modules, Apple's <math.h> and libc++'s <float.h> keep each other from defining their macros.
+  add_compile_options("SHELL:-Xclang -fno-cxx-modules")
+endif()
 if(GATEHOUSE_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()

@@ -1,8 +1,5 @@
 #pragma once
 
-// With Apple's headers, this defines nothing once <cmath> has been included.
-#include <cfloat>
-
 #include <algorithm>
 #include <array>
 #include <charconv>

@@ -20,12 +20,13 @@ std::optional<Oid> ScratchObjects::merge(const Oid& left, const Oid& right) cons
   // changes.
   const TemporaryFolder scratch;
   fs::create_directory(scratch.path() / "tree");
-  write_file(scratch.path() / "git/HEAD", left.hex + '\n');
-  write_file(scratch.path() / "git/commondir", repository_.common_dir().native() + '\n');
-  fs::create_directory(scratch.path() / "git/reftable");
-  const Repository merging = repository_.with("GIT_DIR", (scratch.path() / "git").native())
+  const fs::path git_dir = scratch.path() / "git";
+  write_file(git_dir / "HEAD", left.hex + '\n');
+  write_file(git_dir / "commondir", repository_.common_dir().native() + '\n');
+  fs::create_directory(git_dir / "reftable");
+  const Repository merging = repository_.with("GIT_DIR", git_dir.native())
                                  .with("GIT_WORK_TREE", (scratch.path() / "tree").native())
-                                 .with("GIT_INDEX_FILE", (scratch.path() / "git/index").native());
+                                 .with("GIT_INDEX_FILE", (git_dir / "index").native());
   Strings isolated{"-C", scratch.path() / "tree"};
   for (const char* setting : {"core.hooksPath=/dev/null", "core.fsmonitor=", "core.splitIndex=false",
                               "core.sparseCheckout=false", "index.sparse=false", "submodule.recurse=false"}) {
