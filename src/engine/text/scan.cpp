@@ -5,7 +5,7 @@
 
 #include "base/parallel.hpp"
 #include "engine/text/file_versions.hpp"
-#include "git/lfs.hpp"
+#include "engine/text/known_secrets.hpp"
 #include "settings/generated.hpp"
 
 namespace gatehouse {
@@ -41,67 +41,6 @@ struct ScanRule {
     }
     return findings;
   }
-};
-
-/// The secrets that are not reported at the place where they are found. Each is identified by its digest.
-class KnownSecrets {
- public:
-  KnownSecrets(const Change& change, const git::LfsReader& lfs) : change_(change), lfs_(lfs) {}
-
-  /// Whether the old version of any changed file has the secret, so that the change has only moved it.
-  bool was_moved(const std::string& digest) {
-    if (!in_base_) {
-      std::vector<git::Entry> files;
-      for (const git::ChangedFile& file : *change_.files) {
-        std::ranges::copy_if(file.origins, std::back_inserter(files), &git::Entry::is_file);
-      }
-      read(files, in_base_.emplace());
-    }
-    return in_base_->contains(digest);
-  }
-
-  /// For a secret that an earlier commit has in `path`: whether the head has it too, there or in a changed
-  /// file, and has already been checked for it or waives `rule`.
-  bool is_handled_at_head(const std::string& digest, const std::string& path, const std::string& rule) {
-    std::vector<git::Entry> unread;
-    const auto add = [&](const git::Entry* file) {
-      if (file != nullptr && file->is_file() && read_paths_.insert(file->path).second) {
-        unread.push_back(*file);
-      }
-    };
-    std::ranges::for_each(*change_.files, [&add](const git::Entry& file) { add(&file); });
-    add(change_.tree->find(path));
-    read(unread, in_head_);
-    // With `outgoing`, the head is compared with another remote, so the secret may have passed there as old.
-    const auto found = in_head_.find(digest);
-    return found != in_head_.end() && (!change_.outgoing || found->second.contains(rule));
-  }
-
- private:
-  /// For each digest, the rules that are waived for it.
-  using WaivedRules = std::map<std::string, std::set<std::string>>;
-
-  void read(const std::vector<git::Entry>& files, WaivedRules& found) const {
-    const auto search = [&](size_t index, std::string_view stored) {
-      const auto fetched = lfs_.content_of(stored);
-      const TextFile file(files[index].path, fetched ? *fetched : stored);
-      for (const secrets::Secret& secret : file.secrets()) {
-        auto& waived = found[secret.digest];
-        for (const char* rule : {"private-keys", "secrets"}) {
-          if (is_waived(file, file.line_of(secret.place), rule, "found")) {
-            waived.insert(rule);
-          }
-        }
-      }
-    };
-    change_.repository->read_files(oids_of(files), search, [](size_t /*oversized*/) {});
-  }
-
-  const Change& change_;
-  const git::LfsReader& lfs_;
-  std::optional<WaivedRules> in_base_;
-  WaivedRules in_head_;
-  std::set<std::string> read_paths_;
 };
 
 class TextScan {
