@@ -4,10 +4,13 @@
 
 #ifdef __APPLE__
 #include <sys/sysctl.h>
+#else
+#include <sched.h>
 #endif
 
 #include <algorithm>
 #include <atomic>
+#include <fstream>
 #include <future>
 #include <thread>
 #include <vector>
@@ -18,7 +21,20 @@
 namespace gatehouse {
 
 size_t core_count() {
-  return std::max(1U, std::thread::hardware_concurrency());
+  static const size_t count = [] {
+    size_t cores = std::thread::hardware_concurrency();
+#ifndef __APPLE__
+    // Slurm and containers give a job only some of a machine's cores, or only some of their time.
+    if (cpu_set_t allowed; ::sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+      cores = static_cast<size_t>(CPU_COUNT(&allowed));
+    }
+    if (uint64_t quota = 0, period = 0; std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period) {
+      cores = std::min<size_t>(cores, (quota + period - 1) / period);
+    }
+#endif
+    return std::max<size_t>(cores, 1);
+  }();
+  return count;
 }
 
 std::string processor_name() {

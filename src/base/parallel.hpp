@@ -6,6 +6,7 @@
 
 namespace gatehouse {
 
+/// The cores that this process may use.
 size_t core_count();
 /// The model, such as "AMD EPYC 7B13", or else the architecture.
 std::string processor_name();
