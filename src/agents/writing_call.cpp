@@ -68,7 +68,9 @@ void read_inline_program(const Call& call) {
 }  // namespace
 
 void Call::add_file(Operation::Kind kind, const std::string& name) const {
-  if (is_known(name) && !name.empty() && (!name.starts_with("/dev/") || name.starts_with("/dev/shm/")) &&
+  // These stand for descriptors of the command, and would lead to those of this hook.
+  static const BytePattern descriptor(R"(^/(dev/std(in|out|err)|(dev|proc/self)/fd/\d+)$)");
+  if (is_known(name) && !name.empty() && !descriptor.occurs_in(name) &&
       (!state.folder_is_unknown || name.starts_with('/'))) {
     const size_t mark = name.find(search_separator);
     operations.push_back({mark == std::string::npos ? kind : Operation::Kind::remove,

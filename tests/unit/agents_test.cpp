@@ -75,6 +75,12 @@ Permission permission_to_run(std::string_view script, std::string_view policy) {
   return strictest;
 }
 
+TEST(AgentOperations, AWriteCountsWhereverTheRepositoryIs) {
+  const Operations operations = operations_of_script("echo > /dev/shm/project/AGENTS.md", "/dev/shm/project");
+  ASSERT_EQ(operations.size(), 1);
+  EXPECT_EQ(operations.front().path, "/dev/shm/project/AGENTS.md");
+}
+
 TEST(AgentVerdict, FollowsThePolicy) {
   constexpr std::string_view no_limits = "version: 1";
   constexpr std::string_view protects = "rules: {protected: {paths: [AGENTS.md]}}";
