@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/cache_folder.hpp"
 #include "base/error.hpp"
 #include "base/interrupt.hpp"
 #include "base/pattern.hpp"
@@ -160,6 +161,7 @@ int64_t cache_limit() {
 
 void clear_cache(const Cache& cache, const std::function<void()>& waiting) {
   remove_tree(cache.entries_folder());
+  remove_tree(cache.folder() / cached_policies_folder);
   std::vector<fs::path> folders = list_folder(cache.snapshots_folder());
   append(folders, list_folder(cache.tools_folder()));
   for (const fs::path& snapshot : folders) {

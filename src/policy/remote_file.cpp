@@ -26,7 +26,8 @@ std::optional<RemoteFile> RemoteFile::parse(std::string_view entry) {
 
 std::optional<std::string> RemoteFile::read() const {
   // The commit determines the content, so a mirror or another form of the URL shares the copy.
-  const fs::path copy = user_cache_folder() / "policies-v1" / commit.hex / Hasher().add(path).digest().hex;
+  const fs::path copy =
+      user_cache_folder() / cached_policies_folder / commit.hex / Hasher().add(path).digest().hex;
   if (auto text = read_file(copy)) {
     return text;
   }

@@ -27,6 +27,8 @@ TEST_F(RemotePolicy, IsFetchedOnceAndBlocksWhenItCannotBe) {
               refused("banned-terms/found"));
   EXPECT_THAT(sh("GATEHOUSE_CACHE_DIR=$SANDBOX/second gatehouse check"),
               exits(3, {"is not in the cache and could not be fetched"}));
+  EXPECT_THAT(sh("export GATEHOUSE_CACHE_DIR=$SANDBOX/first; gatehouse cache clear; gatehouse check"),
+              exits(3, {"is not in the cache and could not be fetched"}));
 
   write(".gatehouse.yaml", "version: 1\n");
   ok("git commit -qam Repair");
