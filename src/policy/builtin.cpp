@@ -3,20 +3,16 @@
 namespace gatehouse {
 namespace {
 
-/// Takes the next node off `rest`.
-PackedNode take(PackedFile& rest, std::string_view& key, std::string_view& text) {
-  const PackedNode packed = rest.nodes.front();
-  rest.nodes = rest.nodes.subspan(1);
-  key = rest.strings.substr(0, packed.key_size);
-  text = rest.strings.substr(packed.key_size, packed.text_size);
-  rest.strings.remove_prefix(packed.key_size + packed.text_size);
-  return packed;
-}
-
+/// Takes the next node, and all that it holds, off `rest`.
 void unpack(PackedFile& rest, Node& node, Views& keys, const KeyFilter& is_wanted) {
-  std::string_view text;
-  const PackedNode packed = take(rest, keys.emplace_back(), text);
-  node.key = keys.back();
+  const auto skip = [&rest](size_t nodes, size_t bytes) {
+    rest.nodes = rest.nodes.subspan(nodes);
+    rest.strings.remove_prefix(bytes);
+  };
+  const PackedNode packed = rest.nodes.front();
+  const std::string_view text = rest.strings.substr(packed.key_size, packed.text_size);
+  node.key = keys.emplace_back(rest.strings.substr(0, packed.key_size));
+  skip(1, packed.key_size + packed.text_size);
   if (!is_wanted || is_wanted(keys)) {
     node.kind = packed.kind;
     node.text = text;
@@ -25,9 +21,7 @@ void unpack(PackedFile& rest, Node& node, Views& keys, const KeyFilter& is_wante
       unpack(rest, child, keys, is_wanted);
     }
   } else {
-    for (size_t left = packed.child_count; left > 0; --left) {
-      left += take(rest, text, text).child_count;
-    }
+    skip(packed.nodes_below, packed.bytes_below);
   }
   keys.pop_back();
 }

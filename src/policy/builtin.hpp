@@ -24,6 +24,9 @@ struct PackedNode {
   /// The key and then the text are the next bytes of PackedFile::strings.
   uint32_t key_size;
   uint32_t text_size;
+  /// What has to be skipped to pass over all that it holds.
+  uint32_t nodes_below;
+  uint32_t bytes_below;
 };
 
 struct PackedFile {

@@ -24,9 +24,22 @@ std::string octal_literal(std::string_view text) {
   return literal + "\"\n";
 }
 
+/// How many nodes are below this one, and how many bytes their keys and texts have.
+std::pair<size_t, size_t> extent_below(const Node& node) {
+  std::pair<size_t, size_t> extent{0, 0};
+  for (const Node& child : node.children) {
+    const auto [nodes, bytes] = extent_below(child);
+    extent.first += 1 + nodes;
+    extent.second += child.key.size() + child.text.size() + bytes;
+  }
+  return extent;
+}
+
 void pack(const Node& node, Tables& tables) {
-  tables.nodes += concat("{Node::Kind{", static_cast<int>(node.kind), "}, ", node.children.size(), ", ",
-                         node.key.size(), ", ", node.text.size(), "},\n");
+  const auto [nodes_below, bytes_below] = extent_below(node);
+  tables.nodes +=
+      concat("{Node::Kind{", static_cast<int>(node.kind), "}, ", node.children.size(), ", ", node.key.size(),
+             ", ", node.text.size(), ", ", nodes_below, ", ", bytes_below, "},\n");
   tables.strings += octal_literal(node.key + node.text);
   for (const Node& child : node.children) {
     pack(child, tables);
