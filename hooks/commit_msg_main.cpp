@@ -26,30 +26,25 @@ std::string save_for_reuse(const fs::path& file, std::string_view message, const
                 '\n');
 }
 
-Policy load_policy() {
-  // git starts hooks at the root of the working tree, so there is no need to ask it where that is.
-  return working_policy(fs::exists(".git") ? fs::path(".") : git::Repository::discover().root());
-}
-
 /// Asking git how it will clean the message up takes as long as the rest of the hook. That is not needed if
 /// the rules have nothing to say about any of the messages that it could store.
-bool passes_under_any_cleanup(const std::string& called_as, std::string_view file) try {
+bool passes_under_any_cleanup(const std::string& called_as, std::string_view file,
+                              const Lazy<Policy>& policy) try {
   const auto messages = git::Cleanup::possible_messages(file, env_value("GIT_EDITOR") != ":");
   if (!messages || !std::ranges::all_of(file, is_ascii) || contains(file, "\x1B") ||
       !running_agent().empty() || !env_value("GATEHOUSE_SKIP").empty()) {
     return false;
   }
-  const Policy policy = load_policy();
-  if (policy.is_on<PreCommitSettings>()) {
+  if (policy->is_on<PreCommitSettings>()) {
     return false;
   }
-  const Context context = hook_context(called_as, policy, Trigger::commit);
+  const Context context = hook_context(called_as, *policy, Trigger::commit);
   const std::vector<Rule> rules = message_rules();
   Change change = change_of_message("", true);
   return std::ranges::all_of(*messages, [&](const std::string& message) {
     change.commits.front().message = message;
     return trim(message).empty() ||
-           std::ranges::all_of(run_rules(change, policy, rules, context).results,
+           std::ranges::all_of(run_rules(change, *policy, rules, context).results,
                                [](const Result& one) { return one.findings.empty(); });
   });
 } catch (const std::runtime_error&) {
@@ -57,13 +52,14 @@ bool passes_under_any_cleanup(const std::string& called_as, std::string_view fil
   return false;
 }
 
-Report check_message(const std::string& called_as, const fs::path& file, const std::string& stored) {
+Report check_message(const std::string& called_as, const fs::path& file, const std::string& stored,
+                     const Lazy<Policy>& working) {
   check_message_size(stored);
   // A merge runs this hook, but not pre-commit.
   if (auto refusal = check_agent_limits(AgentAction::commit)) {
     return std::move(*refusal);
   }
-  const Policy policy = load_policy();
+  const Policy& policy = *working;
   Context context = hook_context(called_as, policy, Trigger::commit);
   context.may_rewrite_message = true;
   Report report;
@@ -93,7 +89,8 @@ ExitCode commit_msg(const Strings& arguments) {
     throw UsageError(
         "this hook takes the message file from git; to check a file yourself, use `gatehouse message`");
   }
-  if (passes_under_any_cleanup(arguments[0], *text)) {
+  const Lazy<Policy> policy([] { return working_policy(git::work_tree_of_hook()); });
+  if (passes_under_any_cleanup(arguments[0], *text, policy)) {
     return ExitCode::passed;
   }
   const auto invocation = git::Invocation::of_ancestor();
@@ -103,7 +100,7 @@ ExitCode commit_msg(const Strings& arguments) {
     return ExitCode::passed;  // git aborts the commit with its own message.
   }
   const ExitCode code = explain_errors(
-      [&] { return report_from_hook(check_message(arguments[0], arguments[1], message), "commit"); });
+      [&] { return report_from_hook(check_message(arguments[0], arguments[1], message, policy), "commit"); });
   if (code != ExitCode::passed) {
     print(stderr, save_for_reuse(arguments[1], message, cleanup, invocation.value_or(git::Invocation())));
   }

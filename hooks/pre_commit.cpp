@@ -1,22 +1,12 @@
-#include <future>
-
 #include "checks/registry.hpp"
 #include "engine/changes.hpp"
 #include "engine/fix.hpp"
+#include "engine/staged_change.hpp"
 #include "gates/runner.hpp"
 #include "hooks/hooks.hpp"
 
 namespace gatehouse::cli {
 namespace {
-
-using StagedFiles = std::vector<git::ChangedFile>;
-
-/// Nothing before the first commit, or if there is a problem that the check itself will report.
-std::optional<StagedFiles> staged_since_head(const git::Repository& repository) try {
-  return changed_files(repository, {git::Oid("HEAD")}, std::nullopt);
-} catch (const Blocked&) {
-  return std::nullopt;
-}
 
 Report check_and_fix(const Change& change, const Policy& policy, const Context& context) {
   const git::Repository& repository = *change.repository;
@@ -42,21 +32,18 @@ ExitCode pre_commit_hook(const Strings& arguments) {
   if (const auto refusal = check_agent_limits(AgentAction::commit)) {
     return report_from_hook(*refusal, "commit");
   }
-  // Nearly every commit follows HEAD alone, so that comparison runs while the repository is being discovered.
+  // git starts while everything that does not need it is being done.
   const auto here = git::Repository::here();
-  auto staged = std::async(std::launch::async, staged_since_head, here);
-  const auto repository = here.located();
-  repository.prepare_to_read();
-  Policy policy = working_policy(repository.root());
+  here.prepare_to_read();
+  const Lazy<git::Repository> repository([&here] { return here.located_for_hook(); });
+  Policy policy = working_policy(git::work_tree_of_hook());
   if (!running_agent().empty()) {
-    keep_committed_limits(policy, repository);
+    keep_committed_limits(policy, *repository);
   }
   const Context context = hook_context(arguments[0], policy, Trigger::commit);
-  std::optional<StagedFiles> files = staged.get();
-  const git::Oids parents = next_parents(repository);
-  const Change change = files && parents.size() == 1
-                            ? change_of_index(repository, parents.front(), std::move(*files))
-                            : change_of_index(repository, parents);
+  const ResultCache cache = context.results();
+  const std::optional<Digest> index_hash = hash_of_index();
+  const Change change = staged_change(*repository, index_hash, cache);
   return report_from_hook(check_and_fix(change, policy, context), "commit");
 }
 

@@ -1,5 +1,3 @@
-#include <future>
-
 #include "base/error.hpp"
 #include "checks/registry.hpp"
 #include "engine/push.hpp"
@@ -96,22 +94,21 @@ ExitCode pre_push_hook(const Strings& arguments) {
   if (const auto refusal = check_agent_limits(AgentAction::push)) {
     return report_from_hook(*refusal, "push");
   }
-  // Looking up the refs needs only git, so it runs while the repository is being discovered.
+  // Looking up the refs needs only git, so it starts before the repository has been located.
   auto repository = git::Repository::here();
-  auto discovery = std::async(std::launch::async, &git::Repository::located, repository);
   Push push(repository, given.remote, given.url, given.refs);
-  repository = discovery.get();
+  repository = repository.located_for_hook();
   const Context defaults;
   // One list serves all refs, because the stack rule keeps the pull requests that it has fetched.
   const std::vector<Rule> rules = all_rules();
   Status worst = Status::pass;
   for (const PushedRef& ref : push.refs()) {
-    auto [change, policy] = push.change_and_policy(ref, defaults.cache_if_any());
+    auto [change, policy] = push.change_and_policy(ref, defaults);
     const Context context = hook_context(arguments[0], policy, Trigger::push);
     Report report = run_checks(change, policy, rules, context);
     // The remote may have the secret already, on another branch or under a tag.
     if (!rules_that_found_secrets(report).empty() && push.ask_remote()) {
-      change = push.change_and_policy(ref, defaults.cache_if_any()).first;
+      change = push.change_and_policy(ref, defaults).first;
       report = run_checks(change, policy, rules, context);
     }
     explain_old_secrets(report, change);

@@ -43,3 +43,7 @@ foreach(name content hook kernels lint scale size stack triton)
   target_precompile_headers(${name}-benchmark REUSE_FROM test_support)
   add_dependencies(${name}-benchmark ${programs})
 endforeach()
+
+add_executable(minimal-hook EXCLUDE_FROM_ALL bench/minimal_hook.cpp)
+target_link_libraries(minimal-hook PRIVATE gatehouse_base ${GATEHOUSE_RUNTIME_FLAGS})
+add_dependencies(hook-benchmark minimal-hook)

@@ -31,23 +31,37 @@ File open_for_writing(const fs::path& path, int flags) {
   return file;
 }
 
-std::string read_all(int descriptor, std::string_view name, size_t limit) {
-  std::string content;
-  if (struct stat status{}; ::fstat(descriptor, &status) == 0 && status.st_size > 0) {
-    content.reserve(std::min(static_cast<size_t>(status.st_size), limit));
+/// It is not open if the file does not exist.
+File open_for_reading(const fs::path& path) {
+  File file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file.is_open() && errno != ENOENT && errno != ENOTDIR) {
+    throw_system_error(concat("cannot read ", path.native()));
   }
+  return file;
+}
+
+void read_pieces(int descriptor, std::string_view name,
+                 const std::function<bool(std::string_view)>& consume) {
   std::array<char, 16384> buffer;
-  while (content.size() <= limit) {
+  for (;;) {
     const ssize_t count = ::read(descriptor, buffer.data(), buffer.size());
     throw_if_interrupted();
     if (count < 0) {
       throw_system_error(concat("cannot read ", name));
     }
-    if (count == 0) {
-      break;
+    if (count == 0 || !consume({buffer.data(), static_cast<size_t>(count)})) {
+      return;
     }
-    content.append(buffer.data(), static_cast<size_t>(count));
   }
+}
+
+std::string read_all(int descriptor, std::string_view name, size_t limit) {
+  std::string content;
+  if (struct stat status{}; ::fstat(descriptor, &status) == 0 && status.st_size > 0) {
+    content.reserve(std::min(static_cast<size_t>(status.st_size), limit));
+  }
+  read_pieces(descriptor, name,
+              [&](std::string_view piece) { return content.append(piece).size() <= limit; });
   return content;
 }
 
@@ -85,14 +99,19 @@ void File::write(std::string_view bytes, const fs::path& name) const {
 }
 
 std::optional<std::string> read_file(const fs::path& path, size_t limit) {
-  const File file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!file.is_open()) {
-    if (errno == ENOENT || errno == ENOTDIR) {
-      return std::nullopt;
-    }
-    throw_system_error(concat("cannot read ", path.native()));
+  const File file = open_for_reading(path);
+  return file.is_open() ? std::optional(read_all(file.descriptor(), path.native(), limit)) : std::nullopt;
+}
+
+bool read_in_pieces(const fs::path& path, const std::function<void(std::string_view)>& consume) {
+  const File file = open_for_reading(path);
+  if (file.is_open()) {
+    read_pieces(file.descriptor(), path.native(), [&consume](std::string_view piece) {
+      consume(piece);
+      return true;
+    });
   }
-  return read_all(file.descriptor(), path.native(), limit);
+  return file.is_open();
 }
 
 std::optional<std::string> read_text_file(const fs::path& path, size_t limit) {

@@ -48,6 +48,8 @@ constexpr size_t no_size_limit = std::numeric_limits<size_t>::max();
 std::optional<std::string> read_file(const fs::path& path, size_t limit = no_size_limit);
 /// The same for a text, without its byte order mark.
 std::optional<std::string> read_text_file(const fs::path& path, size_t limit = no_size_limit);
+/// Gives `consume` a file's content in pieces. False if the file does not exist.
+bool read_in_pieces(const fs::path& path, const std::function<void(std::string_view)>& consume);
 std::string read_standard_input(size_t limit = no_size_limit);
 void write_file(const fs::path& path, std::string_view content);
 

@@ -15,16 +15,6 @@ std::string_view stem_of(std::string_view path) {
   return name.substr(0, name.rfind('.'));
 }
 
-std::set<std::string_view> folders_above(const Strings& paths) {
-  std::set<std::string_view> folders;
-  for (const std::string& path : paths) {
-    for (std::string_view folder = folder_of(path); folders.insert(folder).second && !folder.empty();) {
-      folder = folder_above(folder);
-    }
-  }
-  return folders;
-}
-
 size_t shared_folder_size(std::string_view left, std::string_view right) {
   const auto differs = std::mismatch(left.begin(), left.end(), right.begin(), right.end()).first;
   return folder_of(left.substr(0, static_cast<size_t>(differs - left.begin()))).size();

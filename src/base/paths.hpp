@@ -28,7 +28,16 @@ std::string_view extension_of(std::string_view path);
 std::string_view stem_of(std::string_view path);
 
 /// Every folder that one of `paths` lies below, as folder_of() writes it.
-std::set<std::string_view> folders_above(const Strings& paths);
+template <typename Paths>
+std::set<std::string_view> folders_above(const Paths& paths) {
+  std::set<std::string_view> folders;
+  for (const std::string_view path : paths) {
+    for (std::string_view folder = folder_of(path); folders.insert(folder).second && !folder.empty();) {
+      folder = folder_above(folder);
+    }
+  }
+  return folders;
+}
 /// The length of the folders that two paths share, in bytes.
 size_t shared_folder_size(std::string_view left, std::string_view right);
 /// `relative` as seen from the folder of `path`.

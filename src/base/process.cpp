@@ -103,6 +103,11 @@ class Child {
     return has_enough_output_ ? std::nullopt : std::optional(wait());
   }
 
+  ProcessResult finish(std::string_view input) {
+    unsent_ = input;
+    return wait();
+  }
+
  private:
   bool has_open_output() const { return out_.reader.is_open() || err_.reader.is_open(); }
 
@@ -203,6 +208,10 @@ void Coprocess::kill() const {
 std::optional<ProcessResult> Coprocess::ask(std::string_view request,
                                             const std::function<bool(std::string_view)>& consume) {
   return child_->ask(request, consume);
+}
+
+ProcessResult Coprocess::finish(std::string_view input) {
+  return child_->finish(input);
 }
 
 ProcessGroup::ProcessGroup(const File* lock) {

@@ -77,6 +77,8 @@ class Coprocess {
   /// the program has ended before then.
   std::optional<ProcessResult> ask(std::string_view request,
                                    const std::function<bool(std::string_view)>& consume);
+  /// Sends the last of its input, and waits until it has ended.
+  ProcessResult finish(std::string_view input);
 
  private:
   Command command_;

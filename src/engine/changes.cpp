@@ -3,14 +3,12 @@
 namespace gatehouse {
 namespace {
 
-using Files = std::vector<git::ChangedFile>;
-
 /// Listing a large index takes longer than all the rest of a hook.
 Lazy<git::Tree> tree_of_index(const Change& change) {
   return Lazy<git::Tree>([repository = change.repository, base = change.bases.front(), files = change.files] {
     auto edits =
         transformed<std::vector<const git::Entry*>>(*files, [](const git::Entry& file) { return &file; });
-    return git::Tree(*repository, base, std::move(edits), std::make_shared<Lazy<Files>>(files));
+    return git::Tree(*repository, base, std::move(edits), std::make_shared<Lazy<git::ChangedFiles>>(files));
   });
 }
 
@@ -21,13 +19,9 @@ Change between(Change::Kind kind, const git::Repository& repository, const git::
   change.repository = Lazy<git::Repository>::of(repository);
   change.bases = bases;
   change.head = head;
-  change.files =
-      Lazy<Files>([opened = change.repository, bases, head] { return changed_files(*opened, bases, head); });
-  change.tree =
-      !head && bases.size() == 1
-          ? tree_of_index(change)
-          : Lazy<git::Tree>([opened = change.repository, head] { return git::Tree(*opened, head); });
-  return change;
+  Lazy<git::ChangedFiles> files(
+      [opened = change.repository, bases, head] { return changed_files(*opened, bases, head); });
+  return with_files(std::move(change), std::move(files));
 }
 
 }  // namespace
@@ -38,20 +32,14 @@ Change change_of_message(std::string message, bool in_repository, const git::Com
   change.commits = {git::pending_commit(std::move(message), encoding)};
   change.repository = Lazy<git::Repository>(git::Repository::discover);
   if (in_repository) {
-    change.files = Lazy<Files>([opened = change.repository] { return *change_of_index(*opened).files; });
+    change.files =
+        Lazy<git::ChangedFiles>([opened = change.repository] { return *change_of_index(*opened).files; });
   }
   return change;
 }
 
 Change change_of_index(const git::Repository& repository, std::optional<git::Oids> bases) {
   return between(Change::Kind::staged, repository, bases ? *bases : next_parents(repository), std::nullopt);
-}
-
-Change change_of_index(const git::Repository& repository, const git::Oid& base, Files files) {
-  Change change = change_of_index(repository, git::Oids{base});
-  change.files = Lazy<Files>::of(std::move(files));
-  change.tree = tree_of_index(change);
-  return change;
 }
 
 Change change_of_range(const git::Repository& repository, const git::Oid& head, git::Range range) {
@@ -70,6 +58,30 @@ Change change_since(const git::Repository& repository, const git::Oid& base, con
   Change change = change_of_range(repository, head, commits_since(repository, head, {base}));
   change.fork = Lazy<std::optional<git::ForkPoint>>::of(fork);
   return change;
+}
+
+Change with_files(Change change, Lazy<git::ChangedFiles> files) {
+  change.files = std::move(files);
+  change.tree = !change.head && change.bases.size() == 1
+                    ? tree_of_index(change)
+                    : Lazy<git::Tree>([opened = change.repository, head = change.head] {
+                        return git::Tree(*opened, head);
+                      });
+  return change;
+}
+
+Change with_cached_files(Change change, const ResultCache& cache) {
+  const Digest key =
+      cache_key("changed files").add(git::oid_lines(change.bases)).add(change.head.value().hex).digest();
+  Lazy<git::ChangedFiles> files(
+      [opened = change.repository, bases = change.bases, head = change.head, cache, key] {
+        auto found = cache.get<git::ChangedFiles>(key);
+        if (!found && found.emplace(changed_files(*opened, bases, head)).size() <= max_cached_files) {
+          cache.put(key, *found);
+        }
+        return std::move(*found);
+      });
+  return with_files(std::move(change), std::move(files));
 }
 
 }  // namespace gatehouse

@@ -77,7 +77,7 @@ FixOutcome fix_index(const git::Repository& repository, const git::Oids& bases, 
                      std::span<const Rule> rules, const Context& context) {
   // The rounds work on a copy of the index, so that the user gets all of their fixes or none.
   const git::ScratchIndex index(repository);
-  index.copy_from(repository.git_path("index"));
+  index.copy_from(repository.index_file());
   Change change = change_of_index(index.repository(), bases);
   std::vector<git::Tree> states{*change.tree};
   Context fixing = context;

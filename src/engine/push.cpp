@@ -58,6 +58,13 @@ std::optional<git::ForkPoint> published_fork_of(const git::Repository& repositor
                            : std::nullopt;
 }
 
+std::string list_branches(const git::Repository& repository) {
+  std::string listing = git::Branches::list(repository);
+  // The history is needed next, and git can start while the policy is being read.
+  git::Graph::prepare(repository);
+  return listing;
+}
+
 /// For a ref that brings in no code, but still makes its content public.
 void keep_only_rules_on_secrets(Policy& policy) {
   policy.gates.clear();
@@ -72,7 +79,7 @@ Change files_of(const git::Repository& repository, const PushedRef& ref, const g
   if (peeled.is_blob) {
     const git::Entry file{ref.name, git::Mode::file, peeled.object};
     change.tree = Lazy<git::Tree>::of(git::Tree().with({file}));
-    change.files = Lazy<std::vector<git::ChangedFile>>::of({{file, {}}});
+    change.files = Lazy<git::ChangedFiles>::of({{file, {}}});
   }
   return change;
 }
@@ -82,7 +89,7 @@ Change files_of(const git::Repository& repository, const PushedRef& ref, const g
 Push::Push(const git::Repository& repository, std::string remote, std::string url,
            std::string_view hook_input)
     : repository_(repository),
-      branch_listing_(std::async(std::launch::async, git::Branches::list, repository)),
+      branch_listing_(std::async(std::launch::async, list_branches, repository)),
       remote_(repository, std::move(remote), std::move(url)) {
   Strings names;
   Strings local_sides;
@@ -198,12 +205,8 @@ Push::NewCommits Push::find_new_commits(const git::Branches& branches, bool is_m
       tips.push_back(*ref.commit);
     }
   }
-  NewCommits found{{repository_, {checked.begin(), checked.end()}}, std::nullopt};
-  found.unchecked.add(tips);
-  if (checked != sent) {
-    found.outgoing.emplace(repository_, git::Oids(sent.begin(), sent.end())).add(tips);
-  }
-  return found;
+  return {branches.graph_between(checked, tips),
+          checked != sent ? std::optional(branches.graph_between(sent, tips)) : std::nullopt};
 }
 
 Change Push::commits_of(const PushedRef& ref, Shared& shared) const {
@@ -222,7 +225,7 @@ Change Push::commits_of(const PushedRef& ref, Shared& shared) const {
   return change;
 }
 
-std::pair<Change, Policy> Push::change_and_policy(const PushedRef& ref, const Cache* cache) {
+std::pair<Change, Policy> Push::change_and_policy(const PushedRef& ref, const Context& context) {
   const git::Peeled peeled =
       ref.object == ref.commit ? git::Peeled{{}, ref.object} : peel(repository_, ref.object);
   if (!ref.commit) {
@@ -239,14 +242,19 @@ std::pair<Change, Policy> Push::change_and_policy(const PushedRef& ref, const Ca
   Shared& shared = shared_under(policy);
   const auto branches = shared.branches;
   const bool is_branch = ref.name.starts_with(branch_prefix);
-  // The search takes git processes of its own, which need not wait for the others.
-  const auto fork_search =
-      std::async(is_branch && policy.rule("size") != nullptr ? std::launch::async : std::launch::deferred,
-                 [&repository = repository_, ref, branches] { return fork_of(repository, *branches, ref); })
-          .share();
-  remote_.find(*branches, cache);
-  Change change = commits_of(ref, shared);
+  const bool needs_fork = is_branch && !is_to_mainline(ref, *branches) && policy.rule("size") != nullptr;
+  if (needs_fork) {
+    branches->preload(*ref.commit);
+  }
+  remote_.find(*branches, context.cache_if_any());
+  Change change = with_cached_files(commits_of(ref, shared), context.results());
   change.tags = peeled.tags;
+  // The search may take git processes of its own, which need not wait for the rules.
+  const auto fork_search =
+      std::async(needs_fork ? std::launch::async : std::launch::deferred, [&repository = repository_, ref,
+                                                                           branches] {
+        return fork_of(repository, *branches, ref);
+      }).share();
 
   // Today's gates were not written for a tag on published history from before the policy.
   if (ref.name.starts_with("refs/notes/") ||

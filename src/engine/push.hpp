@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/remote_branches.hpp"
+#include "exec/context.hpp"
 #include "model/change.hpp"
 #include "policy/policy.hpp"
 
@@ -30,8 +31,8 @@ class Push {
   /// Without deletions.
   const std::vector<PushedRef>& refs() const { return refs_; }
 
-  /// What is new in `ref`, and the policy to check it against. `cache` may be null.
-  std::pair<Change, Policy> change_and_policy(const PushedRef& ref, const Cache* cache);
+  /// What is new in `ref`, and the policy to check it against. `context` gives the cache.
+  std::pair<Change, Policy> change_and_policy(const PushedRef& ref, const Context& context);
 
   /// Asks the remote what it has, after which less may be new. False if that has told nothing more.
   bool ask_remote();

@@ -110,22 +110,26 @@ const std::optional<std::string>& Tool::proxy_reply() const {
     return proxy_reply_.emplace();
   }
   if (!proxy_reply_) {
-    const bool is_proxy = request_.is_proxy || read_file(path_, 2).value_or("").starts_with("#!") ||
-                          !fs::canonical(path_).filename().native().starts_with(path_.filename().native());
     const bool can_tell = !request_.version_arguments.empty();
-    proxy_reply_.emplace(is_proxy && can_tell ? std::optional(ask(request_.version_arguments))
-                                              : std::nullopt);
+    const bool is_asked =
+        can_tell && (request_.is_proxy || read_file(path_, 2).value_or("").starts_with("#!") ||
+                     !fs::canonical(path_).filename().native().starts_with(path_.filename().native()));
+    proxy_reply_.emplace(is_asked ? std::optional(ask(request_.version_arguments)) : std::nullopt);
   }
   return *proxy_reply_;
 }
 
-std::string Tool::identity() const {
+const std::string& Tool::identity() const {
+  if (!identity_.empty()) {
+    return identity_;
+  }
   // The files' times would differ between machines that share a cache.
   if (pinned_ && pinned_->find(request_.name)) {
-    return pinned_->identity() + request_.name;
+    return identity_ = pinned_->identity() + request_.name;
   }
   // Asking can take as long as the work itself, so a plain binary is known by its file alone.
-  return concat(file_identity(path_), proxy_reply().value_or(""), pinned_ ? pinned_->identity() : "");
+  return identity_ =
+             concat(file_identity(path_), proxy_reply().value_or(""), pinned_ ? pinned_->identity() : "");
 }
 
 std::string Tool::version() const {

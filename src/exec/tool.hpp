@@ -51,7 +51,7 @@ class Tool {
   /// Whether it runs in an environment that Gatehouse has installed.
   bool is_pinned() const { return pinned_.has_value(); }
   /// For a cache key: it changes whenever the program does.
-  std::string identity() const;
+  const std::string& identity() const;
   /// Such as "14.0.6"; empty if it cannot tell. Throws Blocked if it fails when asked.
   std::string version() const;
   /// What it prints when given `arguments`. The answer is cached until its file or `other_inputs` changes.
@@ -74,6 +74,7 @@ class Tool {
   fs::path path_;
   std::optional<ToolEnvironment> pinned_;
   mutable std::optional<std::optional<std::string>> proxy_reply_;
+  mutable std::string identity_;
 };
 
 /// How to get a program that is not on PATH.

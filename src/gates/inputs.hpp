@@ -47,7 +47,7 @@ class GateInputs {
     Comparison(const Change& change, git::Oids (*find_bases)(const Change&));
 
     Lazy<git::Oids> bases;
-    Lazy<std::vector<git::ChangedFile>> files;
+    Lazy<git::ChangedFiles> files;
   };
 
   /// A digest of the gate's files, and the paths of the submodules among them.

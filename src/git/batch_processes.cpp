@@ -22,20 +22,29 @@ std::optional<ProcessResult> BatchProcesses::ask(const Command& command, std::st
   return end;
 }
 
+ProcessResult BatchProcesses::run(const Command& command) {
+  const std::unique_ptr<Coprocess> prepared = take_idle(command);
+  return prepared ? prepared->finish(command.input) : run_process(command);
+}
+
 std::unique_ptr<Coprocess> BatchProcesses::take(const Command& command) {
+  std::unique_ptr<Coprocess> idle = take_idle(command);
+  return idle ? std::move(idle) : std::make_unique<Coprocess>(command);
+}
+
+std::unique_ptr<Coprocess> BatchProcesses::take_idle(const Command& command) {
   const auto is_same = [&command](const std::unique_ptr<Coprocess>& process) {
     const Command& other = process->command();
     return other.arguments == command.arguments && other.folder == command.folder &&
            other.environment.entries() == command.environment.entries();
   };
-  std::unique_lock lock(mutex_);
+  const std::lock_guard lock(mutex_);
   if (const auto found = std::ranges::find_if(idle_, is_same); found != idle_.end()) {
     std::unique_ptr<Coprocess> process = std::move(*found);
     idle_.erase(found);
     return process;
   }
-  lock.unlock();
-  return std::make_unique<Coprocess>(command);
+  return nullptr;
 }
 
 void BatchProcesses::keep(std::unique_ptr<Coprocess> process) {

@@ -18,8 +18,12 @@ class BatchProcesses {
   /// See Coprocess::ask().
   std::optional<ProcessResult> ask(const Command& command, std::string_view request,
                                    const std::function<bool(std::string_view)>& consume);
+  /// Like run_process(), but with the process that has been prepared for it, if there is one.
+  ProcessResult run(const Command& command);
 
  private:
+  /// Null if there is none.
+  std::unique_ptr<Coprocess> take_idle(const Command& command);
   std::unique_ptr<Coprocess> take(const Command& command);
   void keep(std::unique_ptr<Coprocess> process);
 

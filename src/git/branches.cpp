@@ -1,7 +1,5 @@
 #include "git/branches.hpp"
 
-#include <future>
-
 #include "git/history.hpp"
 
 namespace gatehouse::git {
@@ -51,6 +49,7 @@ std::string Branches::list(const Repository& repository) {
 Branches::Branches(std::string_view listing, const Repository& repository, const std::string& trunk,
                    const Strings& long_lived, const std::string& remote, const Strings& pushed)
     : repository_(repository), remote_(remote), pushed_(pushed.begin(), pushed.end()) {
+  history_->declared = Lazy<DeclaredParents>([&repository] { return declared_parents(repository); });
   Strings anchored;
   for (const std::string& pattern : long_lived) {
     anchored.push_back(pattern.starts_with('!') ? "!/" + pattern.substr(1) : '/' + pattern);
@@ -151,22 +150,48 @@ const Branches::Ref* Branches::trunk_of(const Oid& head) const {
   return &*std::ranges::find(trunks_, nearest(repository_, forks, head).from, &Ref::display_name);
 }
 
-const Graph& Branches::graph_with(const Oid& head) const {
-  Oids tips{head};
-  if (!history_->graph) {
-    history_->graph.emplace(repository_, transformed<Oids>(trunks_, &Ref::tip));
-    for (size_t i = 0; i < refs_.size(); ++i) {
-      history_->refs_by_tip.emplace(tips.emplace_back(refs_[i].tip), i);
-    }
+const Graph& Branches::graph_with(Oids tips) const {
+  if (history_->graph) {
+    history_->graph->add(tips);
+    return *history_->graph;
   }
-  history_->graph->add(tips);
-  return *history_->graph;
+  Graph graph(repository_, transformed<Oids>(trunks_, &Ref::tip));
+  std::ranges::transform(refs_, std::back_inserter(tips), &Ref::tip);
+  graph.add(tips);
+  for (size_t i = 0; i < refs_.size(); ++i) {
+    history_->refs_by_tip.emplace(refs_[i].tip, i);
+  }
+  return history_->graph.emplace(std::move(graph));
+}
+
+void Branches::preload(const Oid& head) const try {
+  const std::lock_guard lock(history_->mutex);
+  if (!trunks_.empty()) {
+    graph_with({head});
+  }
+} catch (const Blocked&) {
+  // Damage in another branch concerns only a rule that calls fork_of().
+  return;
+}
+
+Graph Branches::graph_between(const std::set<Oid>& old, const Oids& tips) const {
+  const std::lock_guard lock(history_->mutex);
+  const Oids boundary(old.begin(), old.end());
+  if (history_->graph &&
+      std::ranges::all_of(trunks_, [&old](const Ref& trunk) { return old.contains(trunk.tip); })) {
+    Oids all = tips;
+    append(all, boundary);
+    return graph_with(all).without(boundary);
+  }
+  Graph graph(repository_, boundary);
+  graph.add(tips);
+  return graph;
 }
 
 std::optional<Oid> Branches::plain_fork_of(const Oid& head) const {
   const auto is_first = [this](const Ref& trunk) { return trunk.tip == trunks_.front().tip; };
   const Oids bases = std::ranges::all_of(trunks_, is_first) && !repository_.is_shallow()
-                         ? graph_with(head).trunk_bases(head)
+                         ? graph_with({head}).trunk_bases(head)
                          : Oids{};
   return bases.size() == 1 ? std::optional(bases.front()) : std::nullopt;
 }
@@ -188,9 +213,6 @@ std::optional<ForkPoint> Branches::fork_of(const Oid& head, const Strings& names
     return std::nullopt;
   }
   const std::lock_guard lock(history_->mutex);
-  // This takes a git process of its own, which need not wait for the graph.
-  auto declarations = std::async(history_->declared ? std::launch::deferred : std::launch::async,
-                                 declared_parents, std::cref(repository_));
   const std::optional<Oid> plain_fork = plain_fork_of(head);
   std::vector<ForkPoint> forks;
   Oids seen;
@@ -207,17 +229,15 @@ std::optional<ForkPoint> Branches::fork_of(const Oid& head, const Strings& names
       forks.push_back({*commit, trunk.display_name()});
     }
   }
-  if (const Oids commits = graph_with(head).first_parent_history(head); !commits.empty()) {
-    if (!history_->declared) {
-      history_->declared = declarations.get();
+  if (const Oids commits = graph_with({head}).first_parent_history(head); !commits.empty()) {
+    if (!history_->reflogs) {
       const auto is_local = [this](const std::string& branch) { return local(branch) != nullptr; };
       history_->reflogs.emplace(repository_, filtered<Strings>(pushed_, is_local));
     }
-    const DeclaredParents& declared = *history_->declared;
     Reflogs& reflogs = *history_->reflogs;
-    append(forks, parents_of(head, names, commits, open_parent_of(names.front(), declared), reflogs));
-    if (auto fork = commits.size() > 1 ? rewritten_parent_of(names.front(), commits, declared, reflogs)
-                                       : std::nullopt) {
+    append(forks, parents_of(head, names, commits, reflogs));
+    if (auto fork =
+            commits.size() > 1 ? rewritten_parent_of(names.front(), commits, reflogs) : std::nullopt) {
       forks.push_back(std::move(*fork));
     }
   }
@@ -226,8 +246,8 @@ std::optional<ForkPoint> Branches::fork_of(const Oid& head, const Strings& names
 
 /// Where the branch forked from a parent that has since been amended, rebased or squashed.
 std::optional<ForkPoint> Branches::rewritten_parent_of(const std::string& branch, const Oids& own_commits,
-                                                       const DeclaredParents& declared,
                                                        Reflogs& reflogs) const {
+  const DeclaredParents& declared = *history_->declared;
   const auto entry = declared.find(branch);
   const BranchHistory own = local(branch) != nullptr ? reflogs.of(branch) : BranchHistory();
   Strings candidates;
@@ -275,13 +295,14 @@ std::vector<const Branches::Ref*> Branches::possible_parents(const Oid& commit, 
 }
 
 std::vector<ForkPoint> Branches::parents_of(const Oid& head, const Strings& names, const Oids& own_commits,
-                                            const std::string& declared, Reflogs& reflogs) const {
+                                            Reflogs& reflogs) const {
   const std::string& branch = names.front();
   // A branch can only be nearer than trunk if it contains the first commit after trunk.
   const std::vector<const Ref*> related = possible_parents(own_commits.back(), names);
   if (related.empty()) {
     return {};
   }
+  const std::string declared = open_parent_of(branch, *history_->declared);
   const Ref* self = local(branch);
   const BranchHistory history = self != nullptr ? reflogs.of(branch) : BranchHistory();
   std::vector<ForkPoint> forks;

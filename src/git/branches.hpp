@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "base/glob.hpp"
+#include "base/lazy.hpp"
 #include "git/fork_point.hpp"
 #include "git/graph.hpp"
 #include "git/parents.hpp"
@@ -45,6 +46,11 @@ class Branches {
   /// Where `head` left each trunk that a remote has.
   Oids published_forks(const Oid& head) const;
 
+  /// Loads the history that fork_of() needs for `head`.
+  void preload(const Oid& head) const;
+  /// The history of `tips` back to `old`. It is taken from what has been loaded, if that reaches far enough.
+  Graph graph_between(const std::set<Oid>& old, const Oids& tips) const;
+
   const std::vector<Ref>& refs() const { return refs_; }
   /// Both give null if there is no such branch. published() prefers the remote of the push, then origin.
   const Ref* local(const std::string& branch) const;
@@ -62,21 +68,21 @@ class Branches {
     std::mutex mutex;
     std::optional<Graph> graph;
     std::multimap<Oid, size_t> refs_by_tip;
-    std::optional<DeclaredParents> declared;
+    Lazy<DeclaredParents> declared;
     std::optional<Reflogs> reflogs;
   };
 
-  /// Every branch and `head`, back to trunk.
-  const Graph& graph_with(const Oid& head) const;
+  /// Every branch and `tips`, back to trunk.
+  const Graph& graph_with(Oids tips) const;
   /// The merge base of trunk and `head`, if the graph leaves no doubt about it.
   std::optional<Oid> plain_fork_of(const Oid& head) const;
   /// The branches that contain `commit` and may be the parent of the branch with these names.
   std::vector<const Ref*> possible_parents(const Oid& commit, const Strings& names) const;
   const Ref* find(std::string_view full_name) const;
   std::optional<ForkPoint> rewritten_parent_of(const std::string& branch, const Oids& own_commits,
-                                               const DeclaredParents& declared, Reflogs& reflogs) const;
+                                               Reflogs& reflogs) const;
   std::vector<ForkPoint> parents_of(const Oid& head, const Strings& names, const Oids& own_commits,
-                                    const std::string& declared, Reflogs& reflogs) const;
+                                    Reflogs& reflogs) const;
 
   const Repository& repository_;
   /// Empty unless this is a push.

@@ -56,11 +56,10 @@ std::string raw_diff(const Repository& repository, const Oid& base, const std::o
   return reply;
 }
 
-std::vector<ChangedFile> differences(const Repository& repository, const Oid& base,
-                                     const std::optional<Oid>& head) {
+ChangedFiles differences(const Repository& repository, const Oid& base, const std::optional<Oid>& head) {
   const std::string reply = raw_diff(repository, base, head);
   const Views records = split(reply, '\0');
-  std::vector<ChangedFile> files;
+  ChangedFiles files;
   files.reserve(records.size() / 2);
   for (size_t i = 0; i < records.size(); ++i) {
     FilePair pair = parse_pair(records, i);
@@ -72,7 +71,7 @@ std::vector<ChangedFile> differences(const Repository& repository, const Oid& ba
   return files;
 }
 
-std::vector<ChangedFile> with_interpreters(const Repository& repository, std::vector<ChangedFile> files) {
+ChangedFiles with_interpreters(const Repository& repository, std::vector<ChangedFile> files) {
   std::vector<ChangedFile*> scripts;
   Oids objects;
   for (ChangedFile& file : files) {
@@ -169,9 +168,8 @@ std::vector<std::pair<Oid, ChangedFile>> files_by_commit(const Repository& repos
   return files;
 }
 
-std::vector<ChangedFile> changed_files(const Repository& repository, const Oids& bases,
-                                       const std::optional<Oid>& head) {
-  std::vector<ChangedFile> files;
+ChangedFiles changed_files(const Repository& repository, const Oids& bases, const std::optional<Oid>& head) {
+  ChangedFiles files;
   if (bases.empty()) {
     const Tree tree(repository, head);
     files.reserve(tree.entries().size());

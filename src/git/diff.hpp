@@ -42,6 +42,9 @@ struct ChangedFile : Entry {
   std::string interpreter{};
 
   static ChangedFile of(FilePair pair);
+  static auto members(auto& self) {
+    return std::tuple_cat(Entry::members(self), std::tie(self.previous, self.origins, self.interpreter));
+  }
 
   bool is_deleted() const { return mode == Mode::absent; }
   /// Whether a base has the file under the same path.
@@ -49,13 +52,13 @@ struct ChangedFile : Entry {
     return std::ranges::find(origins, path, &Entry::path) != origins.end();
   }
 };
+using ChangedFiles = std::vector<ChangedFile>;
 
 /// The files that each of these commits adds or edits: for a merge, those that differ from every parent, and
 /// for a root commit, all.
 std::vector<std::pair<Oid, ChangedFile>> files_by_commit(const Repository& repository, const Oids& commits);
 
 /// The paths in which `head` (or the index) differs from every base, deleted ones included.
-std::vector<ChangedFile> changed_files(const Repository& repository, const Oids& bases,
-                                       const std::optional<Oid>& head);
+ChangedFiles changed_files(const Repository& repository, const Oids& bases, const std::optional<Oid>& head);
 
 }  // namespace gatehouse::git

@@ -1,17 +1,32 @@
 #include "git/graph.hpp"
 
 namespace gatehouse::git {
+namespace {
+
+const Strings graph_command{"rev-list",         "--topo-order",
+                            "--reverse",        "--no-commit-header",
+                            "--encoding=UTF-8", "--format=%H %ct %at %P%x09%s",
+                            "--stdin"};
+
+Repository with_buffered_output(const Repository& repository) {
+  return repository.with("GIT_FLUSH", "0");
+}
+
+}  // namespace
+
+void Graph::prepare(const Repository& repository) {
+  with_buffered_output(repository).prepare(graph_command);
+}
 
 void Graph::add(const Oids& tips) {
-  auto unknown = filtered<Oids>(
-      tips, [this](const Oid& tip) { return find(tip) == nullptr && requested_.insert(tip).second; });
+  const auto unknown = filtered<Oids>(
+      tips, [this](const Oid& tip) { return find(tip) == nullptr && !requested_.contains(tip); });
   if (unknown.empty()) {
     return;
   }
-  const std::string reply = repository_->with("GIT_FLUSH", "0")
-                                .run({"rev-list", "--topo-order", "--reverse", "--no-commit-header",
-                                      "--encoding=UTF-8", "--format=%H %ct %at %P%x09%s", "--stdin"},
-                                     range_lines(unknown, trunk_));
+  const std::string reply =
+      with_buffered_output(*repository_).run(graph_command, range_lines(unknown, trunk_));
+  requested_.insert(unknown.begin(), unknown.end());
   histories_.clear();
   for (const std::string_view line : split(reply, '\n')) {
     const size_t tab = line.find('\t');
@@ -35,6 +50,31 @@ void Graph::add(const Oids& tips) {
       }
     }
   }
+}
+
+Graph Graph::without(const Oids& old) const {
+  Graph smaller = *this;
+  smaller.histories_.clear();
+  append(smaller.trunk_, old);
+  Oids waiting = old;
+  // A remote-tracking ref may name an annotated tag.
+  Strings unknown;
+  for (const Oid& object : old) {
+    if (find(object) == nullptr && !includes(trunk_, object)) {
+      unknown.push_back(object.hex);
+    }
+  }
+  for (const std::optional<Oid>& commit : repository_->find_commits(unknown)) {
+    append(waiting, commit ? Oids{*commit} : Oids{});
+  }
+  while (!waiting.empty()) {
+    const auto removed = smaller.positions_.extract(waiting.back().hex);
+    waiting.pop_back();
+    if (removed) {
+      append(waiting, commits_[removed.mapped()].parents);
+    }
+  }
+  return smaller;
 }
 
 const Graph::Commit* Graph::find(const Oid& commit) const {

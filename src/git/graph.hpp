@@ -26,8 +26,13 @@ class Graph {
 
   Graph(const Repository& repository, Oids trunk) : repository_(&repository), trunk_(std::move(trunk)) {}
 
+  /// Starts the git process for the next add() of any graph.
+  static void prepare(const Repository& repository);
+
   /// Loads their history with one git process, or with none if all are loaded. The commits must exist.
   void add(const Oids& tips);
+  /// A copy in which the history of `old` counts as trunk. Those commits must be loaded.
+  Graph without(const Oids& old) const;
   /// Null for a commit of trunk. Valid until the next add().
   const Commit* find(const Oid& commit) const;
   /// The commits of `tip` that are not on trunk, parents first.

@@ -65,7 +65,7 @@ Oid store_blob(const Repository& repository, std::string_view content) {
 
 Oid commit_index(const Repository& repository) {
   const ScratchIndex index(repository);
-  index.copy_from(repository.git_path("index"));
+  index.copy_from(repository.index_file());
   return index.commit(repository.head() ? Oids{*repository.head()} : Oids{});
 }
 
@@ -73,7 +73,7 @@ UncommittedChanges::UncommittedChanges(const Repository& repository, Extent exte
   // Many checkouts have large untracked files, such as checkpoints and data sets.
   constexpr uintmax_t max_untracked_bytes = 4 << 20;
   const ScratchIndex index(objects_.repository());
-  index.copy_from(repository.git_path("index"));
+  index.copy_from(repository.index_file());
   if (extent == Extent::everything) {
     std::string untracked;
     const std::string listing = index.run({"ls-files", "--others", "--exclude-standard", "-z"});

@@ -62,15 +62,22 @@ bool may_have_comments(std::string_view file) {
   return std::ranges::any_of(split(file, '\n'), may_be_comment);
 }
 
-/// Every comment prefix without a letter or a digit that selects a line, and one that selects none.
-std::set<std::string_view> possible_prefixes(std::string_view file) {
-  std::set<std::string_view> prefixes{"\n"};
-  for (const std::string_view line : split(file, '\n')) {
-    for (size_t size = 1; may_be_comment(line) && size <= line.size() && !is_alphanumeric(line[size - 1]);
-         ++size) {
-      prefixes.insert(line.substr(0, size));
-    }
+/// A comment prefix for each set of lines that one could select, and one that selects none. Lines that are
+/// known to start with the whole prefix "#" need no other.
+std::set<std::string_view> possible_prefixes(std::string_view file, bool has_usual_comments) {
+  auto lines = filtered<Views>(split(file, '\n'), may_be_comment);
+  for (std::string_view& line : lines) {
+    line = has_usual_comments && line.starts_with('#') ? "#" : line;
   }
+  std::ranges::sort(lines);
+  std::set<std::string_view> prefixes{"\n"};
+  std::string_view previous;
+  for (const std::string_view line : lines) {
+    const std::string_view shared(line.begin(), std::ranges::mismatch(line, previous).in1);
+    prefixes.insert({line, shared, line.substr(0, line.rfind(scissors))});
+    previous = line;
+  }
+  prefixes.erase("");
   return prefixes;
 }
 
@@ -91,15 +98,14 @@ Cleanup Cleanup::in_hook(std::string_view file, const std::optional<Invocation>&
 }
 
 std::optional<std::set<std::string>> Cleanup::possible_messages(std::string_view file, bool edited) {
-  // Its comments may then start with a letter, which would make every line a possible comment.
-  if (const std::string_view text = trim_end(file);
-      edited && !text.substr(text.rfind('\n') + 1).starts_with('#')) {
-    return std::nullopt;
-  }
   // Checking more than this takes longer than asking git.
   constexpr size_t max_bytes = 24'000;
-  const auto prefixes = file.size() < max_bytes ? possible_prefixes(file) : std::set<std::string_view>();
-  if (prefixes.empty() || prefixes.size() * file.size() > max_bytes) {
+  // What git writes for an editor usually ends in a line that holds only the prefix.
+  if (file.size() > max_bytes || (edited && !file.ends_with("\n#\n"))) {
+    return std::nullopt;
+  }
+  const auto prefixes = possible_prefixes(file, edited);
+  if (prefixes.size() * file.size() > max_bytes) {
     return std::nullopt;
   }
   std::set<std::string> messages;

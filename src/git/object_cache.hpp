@@ -4,26 +4,32 @@
 #include <string>
 #include <unordered_map>
 
+#include "git/repository.hpp"
+
 namespace gatehouse::git {
 
 /// The contents of the first objects that are read, by id. The formatters and the text rules read the same
 /// files, and git is slow to read an object that has just been staged. Thread-safe.
 class ObjectCache {
  public:
-  void add(const std::string& id, std::string_view content) {
+  void add(const Oid& object, std::string_view content) {
     constexpr size_t bytes_per_entry = 200;
     const std::lock_guard lock(mutex_);
     if (const size_t bytes = content.size() + bytes_per_entry;
-        bytes <= free_bytes_ && contents_.try_emplace(id, content).second) {
+        bytes <= free_bytes_ && contents_.try_emplace(object.hex, content).second) {
       free_bytes_ -= bytes;
     }
   }
 
-  /// Null if it is not here. The text lives as long as this object.
-  const std::string* find(const std::string& id) {
+  bool has_all(const Oids& objects) {
     const std::lock_guard lock(mutex_);
-    const auto found = contents_.find(id);
-    return found != contents_.end() ? &found->second : nullptr;
+    return std::ranges::all_of(objects, [this](const Oid& object) { return contents_.contains(object.hex); });
+  }
+
+  /// The text lives as long as this object.
+  const std::string& at(const Oid& object) {
+    const std::lock_guard lock(mutex_);
+    return contents_.at(object.hex);
   }
 
  private:

@@ -1,6 +1,5 @@
 // The part of Repository that reads objects.
 
-#include "git/batch_processes.hpp"
 #include "git/binary.hpp"
 #include "git/object_cache.hpp"
 #include "git/repository.hpp"
@@ -19,8 +18,8 @@ constexpr size_t max_batch_request = 64;
 /// Parses the output of `cat-file --batch`, which arrives in pieces of any size.
 class BatchReader {
  public:
-  /// A missing object is an error, except with `blobs` and `commits`.
-  enum class Wanted { blobs, commits, files, texts, objects };
+  /// A missing object is an error, except with `blobs` and `existing`.
+  enum class Wanted { blobs, existing, files, texts, objects };
 
   BatchReader(const Strings& names, Wanted wanted, const BlobVisitor& visit,
               std::function<void(size_t)> on_oversized = {})
@@ -57,13 +56,13 @@ class BatchReader {
       return bytes.size();
     }
     if (!header_.starts_with(' ') || header_.ends_with(" missing")) {
-      if (wanted_ != Wanted::blobs && wanted_ != Wanted::commits) {
+      if (wanted_ != Wanted::blobs && wanted_ != Wanted::existing) {
         throw_missing(Oid(names_[index_]));
       }
       ++index_;
     } else {
       object_.hex.assign(header_, 1, header_.find(' ', 1) - 1);
-      is_wanted_ = wanted_ == Wanted::objects || wanted_ == Wanted::commits || contains(header_, " blob ");
+      is_wanted_ = wanted_ == Wanted::objects || wanted_ == Wanted::existing || contains(header_, " blob ");
       unread_ = sizes_.emplace_back(std::stoull(header_.substr(header_.rfind(' ')))) + 1;
     }
     header_.clear();
@@ -112,6 +111,11 @@ class BatchReader {
   size_t unread_ = 0;
 };
 
+Strings commit_names(const Strings& revisions) {
+  return transformed<Strings>(
+      revisions, [](const std::string& revision) { return replace_all(revision, "\n", " ") + "^{commit}"; });
+}
+
 Strings names_of(const Oids& objects) {
   return transformed<Strings>(objects, &Oid::hex);
 }
@@ -124,36 +128,51 @@ ObjectTooLarge::ObjectTooLarge(std::string object)
       name(std::move(object)) {}
 
 Strings Repository::read(const Oids& objects) const {
+  if (object_cache_->has_all(objects)) {
+    return transformed<Strings>(objects, [this](const Oid& object) { return object_cache_->at(object); });
+  }
   Strings contents;
   BatchReader(names_of(objects), BatchReader::Wanted::objects, [&](size_t index, std::string_view bytes) {
-    object_cache_->add(objects[index].hex, bytes);
+    object_cache_->add(objects[index], bytes);
     contents.emplace_back(bytes);
   }).read_from(*this);
   return contents;
 }
 
 void Repository::prepare_to_read() const {
-  batch_processes_->prepare(command_for(read_command));
+  prepare(read_command);
+}
+
+std::vector<std::optional<Oid>> Repository::read_ids(const Strings& names) const {
+  std::vector<std::optional<Oid>> ids(names.size());
+  BlobVisitor visit;
+  BatchReader reader(names, BatchReader::Wanted::existing, visit);
+  visit = [&](size_t index, std::string_view content) {
+    ids[index] = reader.object();
+    object_cache_->add(reader.object(), content);
+  };
+  reader.read_from(*this);
+  return ids;
 }
 
 std::vector<std::optional<Oid>> Repository::find_commits(const Strings& revisions) const {
-  const auto names = transformed<Strings>(
-      revisions, [](const std::string& revision) { return replace_all(revision, "\n", " ") + "^{commit}"; });
-  std::vector<std::optional<Oid>> commits(names.size());
-  if (names.size() <= max_batch_request && std::ranges::all_of(revisions, Oid::is_full)) {
-    BlobVisitor visit;
-    BatchReader reader(names, BatchReader::Wanted::commits, visit);
-    visit = [&](size_t index, std::string_view /*content*/) { commits[index] = reader.object(); };
-    reader.read_from(*this);
-    return commits;
+  if (revisions.size() <= max_batch_request && std::ranges::all_of(revisions, Oid::is_full)) {
+    return read_ids(commit_names(revisions));
   }
-  const std::string reply = run({"cat-file", "--batch-check=%(objectname)"}, join(names, "\n") + '\n');
-  return transformed<decltype(commits)>(split(reply, '\n'), [](std::string_view line) {
+  const std::string reply =
+      run({"cat-file", "--batch-check=%(objectname)"}, join(commit_names(revisions), "\n") + '\n');
+  return transformed<std::vector<std::optional<Oid>>>(split(reply, '\n'), [](std::string_view line) {
     return contains(line, " ") ? std::nullopt : std::optional(Oid(line));
   });
 }
 
 std::pair<Oid, std::string> Repository::read_tree(const Oid& object) const {
+  // A commit that has been read names its tree, which may have been read too.
+  constexpr std::string_view header = "tree ";
+  if (object_cache_->has_all({object}) && object_cache_->at(object).starts_with(header)) {
+    const Oid tree(object_cache_->at(object).substr(header.size(), object.hex.size()));
+    return {tree, std::move(read({tree}).front())};
+  }
   std::string content;
   const Strings names{object.hex + "^{tree}"};
   const BlobVisitor visit = [&content](size_t /*index*/, std::string_view bytes) { content = bytes; };
@@ -185,11 +204,10 @@ std::string Repository::read_text(const Oid& object) const {
 
 std::vector<uint64_t> Repository::read_files(const Oids& objects, const BlobVisitor& visit,
                                              const std::function<void(size_t)>& on_oversized) const {
-  if (std::ranges::all_of(objects,
-                          [this](const Oid& object) { return object_cache_->find(object.hex) != nullptr; })) {
+  if (object_cache_->has_all(objects)) {
     std::vector<uint64_t> sizes;
     for (const Oid& object : objects) {
-      const std::string& content = *object_cache_->find(object.hex);
+      const std::string& content = object_cache_->at(object);
       visit(sizes.size(), content);
       sizes.push_back(content.size());
     }

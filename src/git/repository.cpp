@@ -32,6 +32,15 @@ void require_success(const Strings& arguments, const ProcessResult& reply) {
   }
 }
 
+/// git starts a hook at the top of the working tree. It sets GIT_DIR unless it has found the repository in
+/// `.git` and no setting moves the working tree.
+bool has_usual_layout(const fs::path& folder) {
+  return std::ranges::all_of(std::array{"GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE"},
+                             [](const char* name) { return env_value(name).empty(); }) &&
+         is_top_of_work_tree(folder) && fs::is_directory(fs::symlink_status(folder / ".git")) &&
+         !fs::exists(folder / ".git/commondir");
+}
+
 }  // namespace
 
 std::string oid_lines(const Oids& objects) {
@@ -58,6 +67,14 @@ Oids oids_in_lines(std::string_view reply) {
 ProcessResult run_here(const Strings& arguments) {
   return run_process(
       {.arguments = Strings{"git"} + arguments, .environment = with_stable_output(Environment::current())});
+}
+
+bool is_top_of_work_tree(const fs::path& folder) {
+  return fs::exists(folder / ".git/HEAD") || fs::is_regular_file(folder / ".git");
+}
+
+fs::path work_tree_of_hook() {
+  return is_top_of_work_tree(".") ? fs::current_path() : Repository::discover().root();
 }
 
 std::string version() {
@@ -94,6 +111,21 @@ Repository Repository::located() const {
   }
   repository.pin_work_tree();
   return repository;
+}
+
+Repository Repository::located_for_hook() const try {
+  Repository repository = *this;
+  // The tree is needed next, and asking for it now saves one wait for git.
+  if (!has_usual_layout(root_) || !(repository.head_ = read_ids({"HEAD^{commit}", "HEAD^{tree}"}).front())) {
+    return located();
+  }
+  repository.git_dir_ = repository.common_dir_ = root_ / ".git";
+  repository.has_work_tree_ = true;
+  repository.object_format_ = repository.head_->is_sha1() ? "sha1" : "sha256";
+  return repository;
+} catch (const Blocked&) {
+  // This explains better why git cannot open the repository.
+  return located();
 }
 
 Repository Repository::discover_and_compare(Comparison& comparison) {
@@ -143,11 +175,10 @@ std::optional<Repository> Repository::open(const fs::path& git_dir, const fs::pa
 }
 
 Repository Repository::create_bare(const fs::path& folder, const Oid& object) {
-  constexpr size_t sha1_digits = 40;
   Repository repository = outside_hook(folder, folder);
   repository.environment_.unset("GIT_WORK_TREE");
-  repository.run({"init", "--quiet", "--bare", "--template=",
-                  object.hex.size() == sha1_digits ? "--object-format=sha1" : "--object-format=sha256"});
+  repository.run({"init", "--quiet", "--bare",
+                  "--template=", object.is_sha1() ? "--object-format=sha1" : "--object-format=sha256"});
   repository.locate();
   return repository;
 }
@@ -176,6 +207,11 @@ ProcessResult Repository::locate(const Strings& revisions) {
   return reply;
 }
 
+fs::path Repository::index_file() const {
+  const auto given = environment_.get("GIT_INDEX_FILE");
+  return given ? root_ / *given : git_dir_ / "index";
+}
+
 bool Repository::is_partial() const {
   return std::ranges::any_of(list_folder(common_dir_ / "objects/pack"),
                              [](const fs::path& file) { return file.extension() == ".promisor"; });
@@ -197,7 +233,11 @@ Command Repository::command_for(const Strings& arguments) const {
 ProcessResult Repository::try_run(const Strings& arguments, std::string_view input) const {
   Command command = command_for(arguments);
   command.input = input;
-  return run_process(command);
+  return batch_processes_->run(command);
+}
+
+void Repository::prepare(const Strings& arguments) const {
+  batch_processes_->prepare(command_for(arguments));
 }
 
 std::string Repository::run(const Strings& arguments, std::string_view input) const {

@@ -17,6 +17,7 @@ struct Oid {
     return (text.size() == 40 || text.size() == 64) && is_hexadecimal(text);
   }
 
+  bool is_sha1() const { return hex.size() == 40; }
   std::string abbreviated() const { return hex.substr(0, 10); }
   auto operator<=>(const Oid&) const = default;
 };
@@ -43,6 +44,11 @@ Oids oids_in_lines(std::string_view reply);
 
 /// Runs git in the current folder, which need not be a repository.
 ProcessResult run_here(const Strings& arguments);
+
+/// Whether the folder has a `.git` that holds a repository or leads to one.
+bool is_top_of_work_tree(const fs::path& folder);
+/// The top of the working tree, for a hook that git runs during a commit.
+fs::path work_tree_of_hook();
 
 /// git's version as "2.39.5".
 std::string version();
@@ -87,12 +93,15 @@ class Repository {
 
   /// What discover() gives for one that here() has given. The two share their batch processes.
   Repository located() const;
+  /// The same in a hook. With the usual layout, it needs only the process that reads objects.
+  Repository located_for_hook() const;
 
   /// The top of the working tree, or the git folder where there is none.
   const fs::path& root() const { return root_; }
   const fs::path& git_dir() const { return git_dir_; }
   /// The git folder that all worktrees share.
   const fs::path& common_dir() const { return common_dir_; }
+  fs::path index_file() const;
   bool has_work_tree() const { return has_work_tree_; }
   const std::string& object_format() const { return object_format_; }
   bool is_shallow() const { return fs::exists(common_dir_ / "shallow"); }
@@ -114,7 +123,9 @@ class Repository {
   /// whole answer. git remembers refs and the index, so a request may name objects only by their ids.
   void ask(const Strings& arguments, std::string_view request,
            const std::function<bool(std::string_view)>& consume) const;
-  /// Starts the process that reads objects, so that it is ready sooner.
+  /// Starts a command that waits for its input, so that it is ready sooner when it is run or asked.
+  void prepare(const Strings& arguments) const;
+  /// The same for the process that reads objects.
   void prepare_to_read() const;
 
   /// The commit behind each revision, with tags peeled; nothing where there is no such commit here.
@@ -142,12 +153,14 @@ class Repository {
   void read_texts(const Oids& objects, const BlobVisitor& visit) const;
   /// In bytes.
   std::vector<uint64_t> sizes(const Oids& objects) const;
-  /// Where a file of the git folder is, such as "hooks" or "index", given config and environment.
+  /// Where a file of the git folder is, such as "hooks", given config and environment.
   fs::path git_path(const std::string& name) const;
 
  private:
   Command command_for(const Strings& arguments) const;
   static Repository outside_hook(const fs::path& git_dir, const fs::path& work_tree);
+  /// Through the process that reads objects, which remembers refs. The contents go into the object cache.
+  std::vector<std::optional<Oid>> read_ids(const Strings& names) const;
   ProcessResult locate(const Strings& revisions = {"--verify", "--quiet", "HEAD"});
   void pin_work_tree();
 

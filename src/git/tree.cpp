@@ -24,7 +24,9 @@ std::optional<std::string> read_in_submodule(const Repository& repository, const
 }  // namespace
 
 Mode parse_mode(std::string_view octal) {
-  return static_cast<Mode>(std::stoi(std::string(octal), nullptr, 8));
+  int bits = 0;
+  std::from_chars(octal.data(), octal.data() + octal.size(), bits, 8);
+  return static_cast<Mode>(bits);
 }
 
 void throw_unmerged(std::string_view path) {
@@ -54,6 +56,10 @@ Tree Tree::with(const std::vector<Entry>& more) const {
   Tree larger;
   larger.contents_ = std::make_shared<Contents>(std::move(all));
   return larger;
+}
+
+void Tree::preload(const Views& paths) const {
+  contents_->preload(folders_above(paths));
 }
 
 const std::vector<Entry>& Tree::entries() const {

@@ -28,6 +28,7 @@ struct Entry {
 
   bool is_file() const { return mode == Mode::file || mode == Mode::executable; }
   bool operator==(const Entry&) const = default;
+  static auto members(auto& self) { return std::tie(self.path, self.mode, self.oid); }
 };
 
 /// A file that a path of a tree leads to.
@@ -59,6 +60,9 @@ class Tree {
 
   /// A copy that also has those of `more` whose paths are new.
   Tree with(const std::vector<Entry>& more) const;
+
+  /// Reads the folders that lead to these paths, which is faster than reading each when it is needed.
+  void preload(const Views& paths) const;
 
   /// All but the folders, in git's order.
   const std::vector<Entry>& entries() const;

@@ -37,10 +37,10 @@ Oid oid_from_bytes(std::string_view bytes) {
   return oid;
 }
 
-std::vector<Entry> read_folder(const Repository& repository, const Oid& object, std::string_view folder) {
-  const auto [tree, content] = repository.read_tree(object);
+std::vector<Entry> parse_folder(const Oid& tree, std::string_view content, std::string_view folder) {
   const size_t oid_bytes = tree.hex.size() / 2;
   std::vector<Entry> entries;
+  entries.reserve(content.size() / (oid_bytes + sizeof "100644 name"));
   // Each entry is "<mode> <name>", a NUL and the bytes of an id.
   for (std::string_view rest = content; !rest.empty();) {
     const size_t space = rest.find(' ');
@@ -103,21 +103,56 @@ Tree::Contents::Edits Tree::Contents::edits_at(std::string_view prefix) const {
           })};
 }
 
-const std::vector<Entry>& Tree::Contents::base_folder(std::string_view folder) {
-  static const std::vector<Entry> none;
-  if (!repository_) {
-    return none;
-  }
-  const std::lock_guard lock(mutex_);
+Tree::Contents::Folder* Tree::Contents::read_folder(std::string_view folder) {
   if (const auto known = base_folders_.find(folder); known != base_folders_.end()) {
-    return known->second;
+    return &known->second;
   }
   const Entry* own = folder.empty() ? nullptr : find_in_sorted(base_folder(folder_above(folder)), folder);
-  if (own == nullptr && !folder.empty()) {
+  if (!repository_ || (own == nullptr && !folder.empty())) {
+    return nullptr;
+  }
+  auto [tree, content] = repository_->read_tree(own != nullptr ? own->oid : base_);
+  return &base_folders_.emplace(folder, Folder{std::move(tree), std::move(content)}).first->second;
+}
+
+const std::vector<Entry>& Tree::Contents::base_folder(std::string_view folder) {
+  static const std::vector<Entry> none;
+  const std::lock_guard lock(mutex_);
+  Folder* found = read_folder(folder);
+  if (found == nullptr) {
     return none;
   }
-  return base_folders_.emplace(folder, read_folder(*repository_, own != nullptr ? own->oid : base_, folder))
-      .first->second;
+  return found->entries ? *found->entries
+                        : found->entries.emplace(parse_folder(found->tree, found->content, folder));
+}
+
+void Tree::Contents::preload(const std::set<std::string_view>& folders) {
+  const std::lock_guard lock(mutex_);
+  if (folders.empty() || entries_) {
+    return;
+  }
+  // Each request is for one level of the tree. `level` has the folders that lead to deeper ones.
+  for (Views level{""}; !level.empty();) {
+    std::vector<const Entry*> unread;
+    for (const std::string_view parent : std::exchange(level, {})) {
+      for (const Entry& entry : base_folder(parent)) {
+        if (entry.mode == Mode::folder && folders.contains(entry.path)) {
+          unread.push_back(&entry);
+        }
+      }
+    }
+    for (const Entry* entry : unread) {
+      if (const auto next = folders.upper_bound(entry->path);
+          next != folders.end() && next->starts_with(entry->path)) {
+        level.emplace_back(entry->path);
+      }
+    }
+    std::erase_if(unread, [this](const Entry* entry) { return base_folders_.contains(entry->path); });
+    Strings contents = repository_->read(transformed<Oids>(unread, &Entry::oid));
+    for (size_t i = 0; i < unread.size(); ++i) {
+      base_folders_.emplace(unread[i]->path, Folder{unread[i]->oid, std::move(contents[i])});
+    }
+  }
 }
 
 const std::vector<Entry>& Tree::Contents::entries() {
@@ -148,7 +183,10 @@ const Entry* Tree::Contents::find(std::string_view path) {
   if (entries_) {
     return find_in_sorted(*entries_, path);
   }
-  return path.ends_with('/') ? nullptr : find_in_sorted(base_folder(folder_of(path)), path);
+  const Folder* folder = path.ends_with('/') ? nullptr : read_folder(folder_of(path));
+  return folder != nullptr && (folder->entries || contains(folder->content, file_name_of(path)))
+             ? find_in_sorted(base_folder(folder_of(path)), path)
+             : nullptr;
 }
 
 bool Tree::Contents::has_folder(std::string_view folder) {

@@ -20,6 +20,7 @@ class Tree::Contents {
            std::shared_ptr<const void> owner);
 
   const std::vector<Entry>& entries();
+  void preload(const std::set<std::string_view>& folders);
   const Entry* find(std::string_view path);
   bool has_folder(std::string_view folder);
   Views paths_in(std::string_view folder);
@@ -27,6 +28,15 @@ class Tree::Contents {
  private:
   using Edits = std::span<const Entry* const>;
 
+  /// A tree object. It is parsed only when needed, as most lookups are for a config file that is not there.
+  struct Folder {
+    Oid tree;
+    std::string content;
+    std::optional<std::vector<Entry>> entries{};
+  };
+
+  /// Null if the commit has no such folder.
+  Folder* read_folder(std::string_view folder);
   /// The edits whose paths start with `prefix`.
   Edits edits_at(std::string_view prefix) const;
   /// What the commit has directly in a folder, sorted. A subfolder's path ends in a slash.
@@ -40,7 +50,7 @@ class Tree::Contents {
 
   std::recursive_mutex mutex_;
   std::optional<std::vector<Entry>> entries_;
-  std::map<std::string, std::vector<Entry>, std::less<>> base_folders_;
+  std::map<std::string, Folder, std::less<>> base_folders_;
 };
 
 }  // namespace gatehouse::git

@@ -90,7 +90,7 @@ struct Change {
   /// The annotated tags that a push sends with the head.
   std::vector<git::Tag> tags;
   Lazy<git::Tree> tree;
-  Lazy<std::vector<git::ChangedFile>> files;
+  Lazy<git::ChangedFiles> files;
   /// Only at a push.
   std::optional<RemoteState> remote;
   /// Where the whole pull request starts, published commits and all. Nothing where there is none to speak of.

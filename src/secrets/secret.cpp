@@ -157,6 +157,10 @@ void drop_duplicates(Secrets& found) {
 }
 
 Secrets find_in_layers(std::string_view content, int layers) {
+  // Each result of a hook is redacted, and most have no text. They need not load the catalog of tokens.
+  if (content.empty()) {
+    return {};
+  }
   Secrets found;
   find_private_keys(content, found);
   find_tokens(content, found);

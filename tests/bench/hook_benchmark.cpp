@@ -2,8 +2,10 @@
 
 #include <cstdio>
 #include <map>
+#include <random>
 
 #include "base/parallel.hpp"
+#include "base/shell.hpp"
 #include "support/median.hpp"
 #include "support/shell.hpp"
 
@@ -60,23 +62,21 @@ struct Race {
   /// The hook's name and its arguments.
   Strings hook;
   int rounds = 0;
-  /// A command that is timed in turn with the hooks.
-  Strings yardstick{};
+  /// Commands that are timed in turn with the hooks, by name.
+  std::map<std::string_view, Strings> others{};
   std::string input{};
   bool keeps_cache = true;
-  int yardstick_calls = 3;
 };
 
-/// Medians in milliseconds, by tool.
+/// Medians in milliseconds, by the name of the tool or of the other command.
 struct Standings {
   std::map<std::string_view, double> times;
-  double yardstick = 0;
 
   double ours() const { return times.at("gatehouse"); }
   double fastest_peer() const {
     double best = std::numeric_limits<double>::max();
-    for (const auto& [tool, time] : times) {
-      best = tool == "gatehouse" ? best : std::min(best, time);
+    for (const auto& [name, time] : times) {
+      best = name != "gatehouse" && includes(tools, name) ? std::min(best, time) : best;
     }
     return best;
   }
@@ -118,6 +118,7 @@ class HookBenchmark {
         "|---|---|---|---|---|---|---|---|\n");
     race_messages();
     race_commits();
+    race_large_commit();
     race_pushes();
     return met_;
   }
@@ -127,42 +128,51 @@ class HookBenchmark {
     for (const auto& [work, body] : {std::pair("commit-msg", "The second pass read the same data again.\n"),
                                      std::pair("commit-msg, with a list", "- read the data only once\n")}) {
       shell_.write("../message", concat("Fuse the two reductions\n\n", body));
-      print_speedup(work, race({{"commit-msg", "../message"}, 31}), 10);
+      print_speedup(work, race({{"commit-msg", "../message"}, 61}), 10);
     }
     shell_.ok(
         R"(GIT_EDITOR='f() { { printf "Fuse the two reductions\n\nThe second pass read the same data again.\n"; cat "$1"; } > ../message; }; f' \
       git commit --no-verify --allow-empty || true)");
     shell_.environment().unset("GIT_EDITOR");
-    print_speedup("commit-msg, from an editor", race({{"commit-msg", "../message"}, 31}), 10);
+    print_speedup("commit-msg, from an editor", race({{"commit-msg", "../message"}, 61}), 10);
     shell_.environment().set("GIT_EDITOR", ":");
   }
 
   void race_commits() {
-    const Standings cold = race({{"pre-commit"}, 101, stage_changes(5, "int added;\n"), "", false});
-    const double ours = cold.ours() - cold.yardstick;
-    const double theirs = cold.fastest_peer() - cold.yardstick;
+    shell_.write_script("../minimal", "exec " + shell_quote(GATEHOUSE_PROGRAMS_DIR "/../tests/minimal-hook"));
+    const Standings cold =
+        race({{"pre-commit"},
+              101,
+              {{"formatter", stage_changes(5, "int added;\n")}, {"minimal", {shell_.top() / "minimal"}}},
+              "",
+              false});
+    const double formatter = cold.times.at("formatter");
+    const double theirs = cold.fastest_peer() - formatter;
     print_times("pre-commit, 5 of 5,000 files, nothing cached", cold);
-    std::printf("%.1f ms above clang-format's %.1f, against %.1f | At most a third", ours, cold.yardstick,
-                theirs);
-    print_verdict(ours <= theirs / 3);
-    print_speedup("The same again", race({{"pre-commit"}, 31}), 10);
-    const Strings formatter = stage_changes(500, "int added;\n");
+    std::printf("%.2f times the overhead above clang-format's %.1f ms, and %.2f for the minimal hook | 0.33",
+                (cold.ours() - formatter) / theirs, formatter,
+                (cold.times.at("minimal") - formatter) / theirs);
+    print_verdict(cold.ours() - formatter <= theirs / 3);
+    print_speedup("The same again", race({{"pre-commit"}, 101}), 10);
+  }
+
+  void race_large_commit() {
+    const Strings command = stage_changes(500, "int added;\n");
     const size_t share = (500 + core_count() - 1) / core_count();
-    const Standings many = race(
-        {{"pre-commit"},
-         21,
-         Strings{"sh", "-c",
-                 concat(R"(printf '%s\n' "$@" | xargs -P 0 -n )", share, " clang-format --dry-run --Werror"),
-                 "sh"} +
-             Strings(formatter.begin() + 3, formatter.end()),
-         "",
-         false,
-         1});
+    const Strings on_all_cores{
+        "sh", "-c",
+        concat(R"(printf '%s\n' "$@" | xargs -P 0 -n )", share, " clang-format --dry-run --Werror"), "sh"};
+    const Standings many = race({{"pre-commit"},
+                                 21,
+                                 {{"formatter", on_all_cores + Strings(command.begin() + 3, command.end())}},
+                                 "",
+                                 false});
+    const double formatter = many.times.at("formatter");
     print_times("pre-commit, 500 files, nothing cached", many);
     std::printf(
         "%.2f times as fast, and %.3f times clang-format's %.0f ms on all cores | 1, and at most 1.05",
-        many.fastest_peer() / many.ours(), many.ours() / many.yardstick, many.yardstick);
-    print_verdict(many.ours() <= std::min(many.fastest_peer(), 1.05 * many.yardstick));
+        many.fastest_peer() / many.ours(), many.ours() / formatter, formatter);
+    print_verdict(many.ours() <= std::min(many.fastest_peer(), 1.05 * formatter));
   }
 
   void race_pushes() {
@@ -172,12 +182,12 @@ class HookBenchmark {
     const Standings passed =
         race({{"pre-push", "origin", "../remote.git"},
               101,
-              {"git", "rev-parse", "HEAD"},
+              {{"git", {"git", "rev-parse", "HEAD"}}},
               concat("refs/heads/topic ", head, " refs/heads/topic ", std::string(head.size(), '0'), '\n')});
+    const double call = passed.times.at("git");
     print_times("pre-push of a tree that has passed", passed);
-    std::printf("%.1f calls of `git rev-parse`, at %.2f ms | At most 8", passed.ours() / passed.yardstick,
-                passed.yardstick);
-    print_verdict(passed.ours() <= 8 * passed.yardstick);
+    std::printf("%.1f calls of `git rev-parse`, at %.2f ms | At most 8", passed.ours() / call, call);
+    print_verdict(passed.ours() <= 8 * call);
   }
 
   /// Returns the command that checks the files without a hook.
@@ -186,8 +196,9 @@ class HookBenchmark {
     for (int i = 0; i < count; ++i) {
       shell_.write(formatter.emplace_back(path_of(i)), concat(source_file(i), line));
     }
-    // Files as new as the index would make every git call read them again.
-    shell_.ok("git add -A; sleep 1.1; git status");
+    // Files as new as the index would make every git call read them again. `git commit` writes the
+    // trees before it calls the hook.
+    shell_.ok("git add -A; sleep 1.1; git status; git write-tree");
     return formatter;
   }
 
@@ -201,29 +212,31 @@ class HookBenchmark {
     }
   }
 
-  /// The tools take turns, so that a busy moment hits them all. The first round only warms up.
+  /// The commands take turns, so that a busy moment hits them all. They do so in a changing order, so that
+  /// none always finds the caches as one other has left them. The first round only warms up.
   Standings race(const Race& race) const {
+    std::vector<std::pair<std::string_view, Strings>> turns(race.others.begin(), race.others.end());
+    for (const std::string_view tool : tools) {
+      if (const fs::path hook = shell_.top() / tool / race.hook.front(); fs::exists(hook)) {
+        turns.emplace_back(tool, race.hook).second.front() = hook;
+      }
+    }
     std::map<std::string_view, std::vector<double>> times;
-    std::vector<double> yardstick;
+    std::mt19937 random(1);
     for (int round = 0; round <= race.rounds; ++round) {
       if (!race.keeps_cache) {
         fs::remove_all(shell_.top() / "home/.cache/gatehouse");
       }
-      for (const std::string_view tool : tools) {
-        Strings command = race.hook;
-        command.front() = shell_.top() / tool / command.front();
-        const double time = fs::exists(command.front()) ? shell_.milliseconds_for(command, race.input) : 0;
-        if (round > 0 && time > 0) {
-          times[tool].push_back(time);
+      std::ranges::shuffle(turns, random);
+      for (const auto& [name, command] : turns) {
+        if (const double time = shell_.milliseconds_for(command, race.input); round > 0) {
+          times[name].push_back(time);
         }
       }
-      for (int call = 0; call < race.yardstick_calls; ++call) {
-        yardstick.push_back(race.yardstick.empty() ? 0 : shell_.milliseconds_for(race.yardstick));
-      }
     }
-    Standings standings{{}, median(yardstick)};
-    for (const auto& [tool, taken] : times) {
-      standings.times[tool] = median(taken);
+    Standings standings;
+    for (const auto& [name, taken] : times) {
+      standings.times[name] = median(taken);
     }
     return standings;
   }

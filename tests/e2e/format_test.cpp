@@ -22,6 +22,25 @@ TEST_F(Format, OldMisformattingDoesNotBlock) {
               accepted());
 }
 
+#ifdef __linux__
+TEST_F(Format, StartsOnlyAsManyProcessesAsTheFilesAndTheCoresCallFor) {
+  write_script("../bin/recorder", R"sh([ "$1" = --version ] || echo "$GLIBC_TUNABLES" >> "$SANDBOX/runs")sh");
+  start("rules: {format: {define: {recorder: {command: [recorder], files: ['*.txt']}}}}");
+  const auto runs_for = [this](size_t lines, const std::string& launcher) {
+    for (const char* name : {"a.txt", "b.txt", "c.txt"}) {
+      write(name, replace_all(std::string(lines, '\n'), "\n", "line\n"));
+    }
+    return ok(concat(
+        "git add -A; rm -f ../runs; GATEHOUSE_CACHE_DIR=$(mktemp -d) "
+        "GLIBC_TUNABLES=glibc.malloc.tcache_count=3 ",
+        launcher, " gatehouse check --staged >/dev/null; grep -c ':glibc.malloc.tcache_count=3$' ../runs"));
+  };
+  EXPECT_EQ(runs_for(10, ""), "1");
+  EXPECT_EQ(runs_for(5000, ""), concat(std::min<size_t>(core_count(), 3)));
+  EXPECT_EQ(runs_for(5000, "taskset -c $(taskset -pc $$ | grep -o '[0-9]*$')"), "1");
+}
+#endif
+
 TEST_F(Format, AllLinesCanCount) {
   write("old.cpp", "int  a;\n");
   start("rules: {format: {lines: all}}");

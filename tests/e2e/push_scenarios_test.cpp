@@ -14,6 +14,27 @@ class PushScenario : public Sandbox {
   }
 };
 
+TEST_F(PushScenario, DamageInAnotherBranchConcernsOnlyTheSizeRule) {
+  start();
+  ok("git switch -qc damaged");
+  commit_unchecked("one.txt", "one\n");
+  commit_unchecked("two.txt", "two\n");
+  ok("rm .git/objects/$(git rev-parse HEAD~ | sed 's|..|&/|'); git switch -qc topic main");
+  commit_unchecked("a.cpp", untidy);
+  EXPECT_THAT(sh("GATEHOUSE_SKIP=size git push -q origin topic"), refused("a.cpp:1"));
+  EXPECT_THAT(sh("GATEHOUSE_SKIP=size,format git push -q origin topic"), accepted());
+}
+
+TEST_F(PushScenario, AnAnnotatedTagAmongTheRemoteTrackingRefsIsPublished) {
+  start();
+  ok("git push -q origin main:confirmed; git switch -q --detach");
+  commit_unchecked("old.cpp", untidy);
+  ok("git tag -am Release v1; git push -q --no-verify origin v1; git switch -qc topic;"
+     "git fetch -q origin '+refs/tags/*:refs/remotes/origin/tags/*'");
+  commit_unchecked("new.cpp", tidy);
+  EXPECT_THAT(sh("git push -q origin topic"), accepted());
+}
+
 TEST_F(PushScenario, S07_UncommittedWorkDecidesNothing) {
   start(counting_gate);
   commit_unchecked("a.txt", "BROKEN\n");

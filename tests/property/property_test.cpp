@@ -133,16 +133,27 @@ TEST_F(Property, EditsRebuildTheFormattedTextAndNeverBlameAnUnchangedFile) {
 
 TEST_F(Property, ThePossibleMessagesIncludeThatOfEverySetting) {
   const std::string cut = " ------------------------ >8 ------------------------";
-  const Strings prefixes{"#", "-", "- ", "//", "/", "/*", ";"};
-  for (int round = 0; round < 300; ++round) {
-    const std::string file =
-        "Subject\n" +
-        several({"", "text ", "# a", "#", "- a", "- b", "// c", "/* d", "#" + cut, "//" + cut}, 6, "\n") +
-        '\n';
+  const Strings prefixes{"#", "-", "- ", "//", "/", "/*", ";", "#x", "- a"};
+  for (int round = 0; round < 1000; ++round) {
+    const std::string file = "Subject\n" +
+                             several({"", "text ", "# a", "#", "#x a", "#xb", "#x" + cut, "- ab", "- a",
+                                      "- b", "// c", "/* d", "#" + cut, "//" + cut},
+                                     6, "\n") +
+                             '\n';
     const std::string mode = pick({"strip", "whitespace", "verbatim"});
     const git::Cleanup cleanup{pick(prefixes), mode == "strip", below(2) == 0, mode == "verbatim"};
     ASSERT_THAT(git::Cleanup::possible_messages(file, false).value(), testing::Contains(cleanup.apply(file)))
         << file;
+  }
+}
+
+TEST_F(Property, AnEditorsFileWithAnotherCommentPrefixNeedsGitsConfig) {
+  EXPECT_THAT(git::Cleanup::possible_messages("Subject\n# Help\n#\n", true).value(),
+              testing::Contains("Subject\n"));
+  EXPECT_THAT(git::Cleanup::possible_messages("; Help\nSubject\n#\n", true).value(),
+              testing::Contains("Subject\n#\n"));
+  for (const char* prefix : {"#x", "##", ";", "REM"}) {
+    EXPECT_FALSE(git::Cleanup::possible_messages(concat("Subject\n", prefix, " Help\n", prefix, '\n'), true));
   }
 }
 

@@ -89,7 +89,7 @@ TEST(FormatRustModules, ASkipCoversTheModulesBelow) {
 
 TEST(Formatter, LoadsNoCodeOnlyWithTheCommandOfAKnownOne) {
   const auto may_load_code = [](const char* from, const List<std::string>& args) {
-    Formatter formatter{*find_builtin_formatter(from), {}, ""};
+    Formatter formatter{find_builtin_formatter(from).value(), {}, ""};
     formatter.name = "mine";
     formatter.from = from;
     formatter.args = args;

@@ -79,15 +79,14 @@ void add_present_paths(Strings& found, const Strings& paths, std::string_view fo
 
 }  // namespace
 
-const FormatSettings::Define* find_builtin_formatter(std::string_view name) {
-  static const std::vector<FormatSettings::Define> builtin = [] {
-    std::vector<FormatSettings::Define> definitions;
-    for (const Node& node : builtin_data("formatters").children) {
-      definitions.emplace_back().read(node);
-    }
-    return definitions;
-  }();
-  return find_by(builtin, name, &Settings::name);
+std::optional<FormatSettings::Define> find_builtin_formatter(std::string_view name) {
+  const Node all =
+      builtin_data("formatters", [name](const Views& keys) { return keys.size() != 2 || keys[1] == name; });
+  std::optional<FormatSettings::Define> definition;
+  if (const Node& node = all[name]) {
+    definition.emplace().read(node);
+  }
+  return definition;
 }
 
 std::string FormatterConfig::fingerprint_with_options() const {
@@ -95,8 +94,8 @@ std::string FormatterConfig::fingerprint_with_options() const {
 }
 
 bool Formatter::has_builtin_command() const {
-  const auto* builtin = find_builtin_formatter(builtin_name_of(*this));
-  return builtin != nullptr && command == builtin->command;
+  const auto builtin = find_builtin_formatter(builtin_name_of(*this));
+  return builtin && command == builtin->command;
 }
 
 bool Formatter::may_load_code() const {
@@ -131,6 +130,8 @@ std::variant<Tool, Finding> Formatter::find_tool(const Context& context, const f
 FormatterSelector::FormatterSelector(const FormatSettings& settings, const git::Repository& repository,
                                      Lazy<git::Tree> tree)
     : repository_(repository), tree_(std::move(tree)), is_listed_(settings.formatters.is_set) {
+  const Strings builtin_names =
+      builtin_data("formatters", [](const Views& keys) { return keys.size() == 1; }).keys();
   Strings names;
   add_missing(names, is_listed_ ? Strings(settings.formatters)
                                 : transformed<Strings>(settings.define, &Settings::name));
@@ -147,7 +148,7 @@ FormatterSelector::FormatterSelector(const FormatSettings& settings, const git::
     formatters_.push_back({definition, Globs(definition.files),
                            settings.versions.contains(name) ? settings.versions.at(name) : "",
                            is_listed_ || !definition.config.is_set,
-                           is_complete || find_builtin_formatter(name) == nullptr});
+                           is_complete || !includes(builtin_names, name)});
   }
   if (!is_listed_) {
     std::stable_partition(formatters_.begin(), formatters_.end(), std::mem_fn(&Formatter::is_user_defined));

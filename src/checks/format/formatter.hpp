@@ -11,8 +11,8 @@
 
 namespace gatehouse::format {
 
-/// An entry of rules/formatters.yaml. Null if there is none of that name.
-const FormatSettings::Define* find_builtin_formatter(std::string_view name);
+/// An entry of rules/formatters.yaml. Nothing if there is none of that name.
+std::optional<FormatSettings::Define> find_builtin_formatter(std::string_view name);
 
 /// Everything that a formatter reads besides the code, for the files of one folder.
 struct FormatterConfig : FoundConfig {

@@ -9,8 +9,11 @@ namespace gatehouse {
 namespace format {
 namespace {
 
-/// Starting a formatter costs as much as formatting a few files, and memory grows with a batch.
-constexpr size_t smallest_batch = 2;
+/// Setting up one more process takes about as long as formatting this many bytes.
+constexpr size_t bytes_per_process = 4096;
+/// Beyond this, the files are taken to be enough for all cores.
+constexpr size_t max_measured_files = 32;
+/// Memory grows with a batch.
 constexpr size_t largest_batch = 256;
 
 ptrdiff_t count_distinct(std::vector<const git::ChangedFile*> files) {
@@ -24,6 +27,8 @@ class FormatCheck {
       : change_(change), settings_(settings), context_(context) {}
 
   Result run(std::span<const git::ChangedFile* const> files) {
+    // Any folder above a file may have a config.
+    change_.tree->preload(transformed<Views>(files, &git::Entry::path));
     for (const git::ChangedFile* file : files) {
       for (const auto& [formatter, config] : selector_.select_all(*file)) {
         add_job(*file, *formatter, *config);
@@ -34,8 +39,8 @@ class FormatCheck {
     std::vector<std::pair<const Runner*, std::span<const FileToCheck>>> batches;
     for (const auto& [key, group] : groups_) {
       const size_t count = group.files.size();
-      const size_t size =
-          std::clamp((count + core_count() - 1) / core_count(), smallest_batch, largest_batch);
+      const size_t processes = processes_for(group);
+      const size_t size = std::min((count + processes - 1) / processes, largest_batch);
       for (size_t i = 0; i < count; i += size) {
         batches.emplace_back(&group.runner, std::span(group.files).subspan(i, std::min(size, count - i)));
       }
@@ -139,6 +144,26 @@ class FormatCheck {
       groups_.try_emplace(job.group.hex, Group{job.runner})
           .first->second.files.push_back(std::move(job.file));
     }
+  }
+
+  /// What this reads stays in memory, so the batches need no git process of their own.
+  size_t processes_for(const Group& group) const {
+    if (group.files.size() > max_measured_files) {
+      return core_count();
+    }
+    auto objects = transformed<git::Oids>(group.files, [](const FileToCheck& one) { return one.file->oid; });
+    for (const git::FoundFile& file : group.runner.config.files) {
+      append(objects, file.external_content ? git::Oids{} : git::Oids{file.oid});
+    }
+    const Strings contents = repository_.read(objects);
+    size_t bytes = 0;
+    for (size_t i = 0; i < group.files.size(); ++i) {
+      bytes += contents[i].size();
+    }
+    // A formatter that reads standard input starts once for each file anyway.
+    return group.runner.formatter.input == Formatter::Input::stdin_
+               ? core_count()
+               : std::clamp<size_t>(bytes / bytes_per_process, 1, core_count());
   }
 
   /// This comes after the run, so that the other Rust files are read only if there is a finding.

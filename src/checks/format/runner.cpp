@@ -23,6 +23,22 @@ void fill_workspace(Workspace& workspace, const Runner& runner, Sources sources)
   }
 }
 
+/// A formatter makes many small allocations, and these settings of glibc save clang-format a tenth of its
+/// time.
+void tune_allocator(Environment& environment, size_t file_count) {
+  // Before glibc 2.30, the count must fit into a char.
+  Views tunables{"glibc.malloc.top_pad=8000000", "glibc.malloc.tcache_count=127"};
+  constexpr size_t files_worth_huge_pages = 32;
+  if (file_count >= files_worth_huge_pages) {
+    tunables.emplace_back("glibc.malloc.hugetlb=1");
+  }
+  // The user's own settings come last, and so win.
+  if (const auto own = environment.get("GLIBC_TUNABLES")) {
+    tunables.push_back(*own);
+  }
+  environment.set("GLIBC_TUNABLES", join(tunables, ":"));
+}
+
 /// Why a run failed.
 std::string error_of(const ProcessResult& run, const Workspace& workspace, bool is_verbose) {
   std::string output = workspace.with_relative_paths(run.err + run.out);
@@ -54,6 +70,7 @@ std::vector<Formatted> run_formatter(const Runner& runner, Sources sources) {
   fill_workspace(workspace, runner, sources);
   Command command = command_for(formatter, runner.config, workspace, sources);
   command.timeout = runner.timeout;
+  tune_allocator(command.environment, sources.size());
   const ProcessResult run = runner.tool.run(std::move(command));
   if (run.timed_out) {
     throw Blocked(concat(formatter.name, " did not finish in ", runner.timeout.count(),

@@ -186,9 +186,9 @@ Result check_workflows(const RuleInput& input, const WorkflowsSettings& settings
   const Change& change = input.change;
   const Verifier verifier{change, input.policy, input.context, settings};
   const bool is_range = change.kind == Change::Kind::range;
-  std::vector<git::ChangedFile> files = verifier.starts == change.bases
-                                            ? *change.files
-                                            : changed_files(*change.repository, verifier.starts, change.head);
+  git::ChangedFiles files = verifier.starts == change.bases
+                                ? *change.files
+                                : changed_files(*change.repository, verifier.starts, change.head);
   const Globs required(settings.required_for);
   Strings without_task;
   for (const git::ChangedFile& file : files) {

@@ -9,7 +9,7 @@ namespace gatehouse {
 namespace {
 
 /// False if each finding is on a line that the change has written, so that the base need not be linted.
-bool may_have_old_finding(const std::vector<Finding>& findings, const std::vector<git::ChangedFile>& changed,
+bool may_have_old_finding(const std::vector<Finding>& findings, const git::ChangedFiles& changed,
                           const git::Repository& repository) {
   const auto squeezed = [](std::string_view text) { return join(split_words(text), ""); };
   std::string path;

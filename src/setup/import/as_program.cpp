@@ -184,7 +184,8 @@ void import_linter(HookDraft& draft, const KnownCommand& command) {
 }
 
 void import_formatter(HookDraft& draft, const KnownCommand& command) {
-  const FormatSettings::Define& builtin = *format::find_builtin_formatter((*command.tool)["formatter"].text);
+  const FormatSettings::Define builtin =
+      format::find_builtin_formatter((*command.tool)["formatter"].text).value();
   const Strings arguments = remaining_arguments(command, builtin.command);
   if (!draft.hook.runs_at("pre-commit") || !draft.hook.takes_files() || draft.hook.always_runs() ||
       names_a_folder(arguments, draft.project)) {
@@ -270,7 +271,7 @@ std::string HookDraft::unused_key(const Outline& entries) const {
   const std::string name = Pattern(R"(^[^a-z0-9]|[^\w.-])").replace_all(lower(hook.name()), "_");
   std::string key = name;
   for (int number = 2; entries.find(key) != nullptr || lint::find_builtin_linter(key) != nullptr ||
-                       format::find_builtin_formatter(key) != nullptr;
+                       format::find_builtin_formatter(key);
        ++number) {
     key = concat(name, '-', number);
   }
