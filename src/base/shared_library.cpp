@@ -3,15 +3,16 @@
 #include <dlfcn.h>
 
 #include "base/error.hpp"
+#include "base/installation.hpp"
 #include "base/own_path.hpp"
-#include "base/paths.hpp"
+#include "base/text.hpp"
 
 namespace gatehouse {
 
 std::string bundled_library(std::string_view file) {
   std::array<char, PATH_MAX> own{};
-  return concat(find_own_path(own) ? folder_above(folder_of(own.data())) : "/usr/", "libexec/gatehouse/",
-                file);
+  return bundled_libraries_folder(find_own_path(own) ? fs::path(own.data()).parent_path() : "/usr/bin") /
+         file;
 }
 
 SharedLibrary::SharedLibrary(std::initializer_list<const char*> files, std::string remedy)

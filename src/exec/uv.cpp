@@ -142,8 +142,9 @@ bool Uv::install(const PackageSet& set, const Strings& locked, const fs::path& f
     return true;
   }
   const Strings cutoff = locked.empty() ? cutoff_options(set, folder) : Strings{};
-  run(Strings{"pip", "install", "--python", folder, "--only-binary", ":all:", "--compile-bytecode", "-r",
-              "-"} +
+  // The user's settings may ask for symbolic links, which `uv cache clean` would break.
+  run(Strings{"pip", "install", "--python", folder, "--only-binary", ":all:", "--compile-bytecode",
+              "--link-mode=hardlink", "-r", "-"} +
           cutoff,
       set.requirements + locked);
   return !locked.empty() || !cutoff.empty();

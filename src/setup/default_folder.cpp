@@ -27,6 +27,13 @@ void link_neighbours(const fs::path& hooks, const fs::path& kept) {
   }
 }
 
+/// A shell command that does the work of `gatehouse uninstall` without the programs.
+std::string removal_command(const fs::path& hooks) {
+  return concat("(cd ", shell_quote(hooks.native()),
+                " && rm $(grep -ls '^# Written by Gatehouse' *) && for hook in ", join(checking_hooks, " "),
+                "; do [ ! -e ../hooks.kept/$hook ] || mv -n ../hooks.kept/$hook .; done)");
+}
+
 }  // namespace
 
 void remove_extra_scripts(const fs::path& hooks) {
@@ -54,10 +61,9 @@ void install_in_default_folder(const fs::path& hooks, const fs::path& programs, 
     const fs::path hook = hooks / name;
     const bool is_foreign = is_present(hook) && !is_gatehouse_script(hook);
     const bool chains = is_foreign || is_present(kept / name);
-    const std::string removal = chains ? concat("mv ", shell_quote((kept / name).native()), ' ') : "rm ";
     AtomicFile script = prepare_script(hook, {.programs = shell_quote(programs.native()),
                                               .earlier_hooks = R"("${0%/*}.kept")",
-                                              .removal = removal + shell_quote(hook.native()),
+                                              .removal = removal_command(hooks),
                                               .is_outdated = husky_is_present});
     if (is_foreign) {
       // Another tool has replaced our script since the last install.

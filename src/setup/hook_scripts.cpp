@@ -7,7 +7,7 @@ namespace gatehouse::setup {
 namespace {
 
 constexpr std::string_view header = "#!/bin/sh\n# Written by Gatehouse (hook format ";
-constexpr std::string_view format_version = "4";
+constexpr std::string_view format_version = "5";
 
 // Users commit these scripts, so their text changes only with `format_version`. No script may contain the
 // word lefthook, because `lefthook uninstall` deletes every hook that does.
@@ -15,8 +15,9 @@ constexpr std::string_view format_version = "4";
 // An upgrade or a new virtual environment may have taken the programs away. A relative folder on PATH could
 // be the repository's own.
 constexpr std::string_view find_moved_programs = R"sh([ -x "$programs/gatehouse-pre-commit" ] ||
-  for found in "$(command -v gatehouse-pre-commit)" \
-    "$(git rev-parse --path-format=absolute --git-common-dir)/gatehouse-programs/bin/gatehouse-pre-commit"; do
+  for found in "$(command -v gatehouse-pre-commit)" copy; do
+    [ "$found" != copy ] ||
+      found=$(git rev-parse --path-format=absolute --git-common-dir)/gatehouse-programs/bin/gatehouse-pre-commit
     case $found in /*) [ ! -x "$found" ] || { programs=${found%/*}; break; } ;; esac
   done
 )sh";

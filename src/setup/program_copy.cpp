@@ -1,5 +1,7 @@
 #include "setup/program_copy.hpp"
 
+#include "base/installation.hpp"
+
 namespace gatehouse::setup {
 namespace {
 
@@ -22,7 +24,7 @@ void link_or_copy(const fs::path& file, const fs::path& target) {
 
 bool is_in_environment(const fs::path& programs) {
   return fs::exists(programs.parent_path() / "pyvenv.cfg") ||
-         fs::exists(programs.parent_path() / "conda-meta");
+         fs::exists(programs.parent_path() / "conda-meta") || is_in_unpacked_wheel(programs);
 }
 
 fs::path program_copy_folder(const git::Repository& repository) {
@@ -44,7 +46,7 @@ void update_program_copy(const git::Repository& repository, const fs::path& prog
       link_or_copy(programs / name, draft / "bin" / name);
     }
   }
-  for (const fs::path& library : list_folder(programs.parent_path() / "libexec/gatehouse")) {
+  for (const fs::path& library : list_folder(bundled_libraries_folder(programs))) {
     link_or_copy(library, draft / "libexec/gatehouse" / library.filename());
   }
   fs::remove_all(top);

@@ -49,6 +49,47 @@ gatehouse: commit refused
   EXPECT_EQ(ok("git rev-list --count HEAD"), "1");
 }
 
+TEST_F(CommitScenario, TheListOfStagedFilesIsReusedOnlyForTheSameIndexAndParents) {
+  start();
+  commit_unchecked("old.cpp", untidy);
+  write("a.cpp", "int a = 1;\n");
+  ok("git add a.cpp; git write-tree");
+  const std::string hook = "GIT_TRACE=$SANDBOX/trace GIT_INDEX_FILE=.git/index .git/hooks/pre-commit";
+  ok(concat(hook, "; grep diff-index ../trace; rm ../trace"));
+  EXPECT_THAT(ok(concat(hook, "; cat ../trace")), Not(HasSubstr("diff-index")));
+
+  EXPECT_THAT(sh("git update-ref HEAD HEAD~; " + hook), exits(1, {"old.cpp:1"}));
+  write("a.cpp", "int  a =1;\n");
+  EXPECT_THAT(sh("git update-ref HEAD 'HEAD@{1}'; git add a.cpp; " + hook), exits(1, {"a.cpp:1"}));
+  EXPECT_THAT(sh(hook), exits(1, {"a.cpp:1"}));
+}
+
+TEST_F(CommitScenario, AHookScriptMayCallTheProgramFromASubfolder) {
+  write("sub/kept", "");
+  start("rules: {never-commit: {paths: ['*.bad']}}");
+  write_script(".git/hooks/pre-commit", "cd sub; exec gatehouse-pre-commit");
+  ok("cd .git/hooks; rm post-index-change prepare-commit-msg reference-transaction");
+  for (const char* preparation : {"", "mkdir sub/.git;"}) {
+    EXPECT_THAT(sh(concat(preparation, "echo more >> sub/kept; git add sub/kept; git commit -m ''")),
+                refused("empty commit message"));
+    EXPECT_THAT(sh("touch a.bad; git add a.bad; git commit -m Add"), refused("never-commit"));
+    ok("git reset -q --hard");
+  }
+}
+
+TEST_F(CommitScenario, ARepositoryThatGitCannotOpenIsExplained) {
+  start();
+  EXPECT_THAT(sh("git config core.repositoryformatversion 9; gatehouse-pre-commit"),
+              exits(3, {"git cannot open this repository"}));
+}
+
+TEST_F(CommitScenario, AWorkingTreeThatTheConfigHasMovedIsChecked) {
+  start("rules: {never-commit: {paths: ['*.bad']}}");
+  ok("mkdir ../moved; git config core.worktree \"$SANDBOX/moved\"; git reset -q --hard; rm .gatehouse.yaml");
+  write("../moved/a.bad", "");
+  EXPECT_THAT(sh("git add -A; git commit -qm Add"), refused("never-commit"));
+}
+
 TEST_F(CommitScenario, S02_StagedIsTidyThoughWorkingCopyIsNot) {
   start();
   write("a.cpp", tidy);
@@ -211,7 +252,8 @@ TEST_F(CommitScenario, S23_ProgramsAreGone) {
      " '../old place'; '../old place/gatehouse' install; mv '../old place' ../new");
   environment().set("PATH", std::string(env_value("PATH")));
   EXPECT_THAT(sh("git commit -q --allow-empty -m Empty"),
-              exits(1, {"old place/gatehouse-pre-commit is missing", "`gatehouse install`", "run: rm "}));
+              exits(1, {"old place/gatehouse-pre-commit is missing", "`gatehouse install`",
+                        "To remove them, run: "}));
   EXPECT_THAT(sh("git push -q origin main:other"), refused("gatehouse-pre-push is missing"));
   EXPECT_THAT(sh("../new/gatehouse doctor"), exits(3, {"hooks/missing-program"}));
   EXPECT_THAT(sh("../new/gatehouse install; git commit -q --allow-empty -m Empty"), accepted());

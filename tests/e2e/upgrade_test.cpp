@@ -50,6 +50,23 @@ TEST_F(Upgrade, TheProgramsOnPathComeBeforeTheCopy) {
   expect_the_hooks_to_check();
 }
 
+TEST_F(Upgrade, TheHooksOutliveAWheelThatUvOnlyLinkedTo) {
+  ok("wheel=$SANDBOX/cache/gatehouse-1.data; mkdir -p $wheel/data/libexec/gatehouse ../env/bin; cp -r " +
+     shell_quote(GATEHOUSE_PROGRAMS_DIR) + R"( $wheel/scripts; touch $wheel/data/libexec/gatehouse/library.so
+    ln -s $wheel/scripts/* ../env/bin/; ../env/bin/gatehouse install; rm -r ../cache)");
+  expect_the_hooks_to_check();
+  EXPECT_TRUE(fs::exists(repo() / ".git/gatehouse-programs/libexec/gatehouse/library.so"));
+}
+
+TEST_F(Upgrade, OneCommandRemovesAllHooksWhoseProgramsAreGone) {
+  write_script(".git/hooks/pre-push", "echo mine");
+  ok("cp -r " + shell_quote(GATEHOUSE_PROGRAMS_DIR) + " ../old; ../old/gatehouse install; rm -r ../old");
+  write_script(".git/hooks/commit-msg", "echo another tool");
+  ok(R"sh(eval "$(git commit --allow-empty -m Empty 2>&1 | sed -n 's/^To remove them, run: //p')")sh");
+  EXPECT_EQ(ok("ls .git/hooks | grep -v sample"), "commit-msg\npre-push");
+  EXPECT_EQ(ok("git commit -q --allow-empty -m Empty; git push -q"), "another tool\nmine");
+}
+
 TEST_F(Upgrade, AProgramOfTheRepositoryNeverStandsIn) {
   ok("cp -r " + shell_quote(GATEHOUSE_PROGRAMS_DIR) + " ../old; ../old/gatehouse install; rm -r ../old");
   write_script("gatehouse-pre-commit", "true");
