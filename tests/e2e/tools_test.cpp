@@ -61,6 +61,26 @@ class Tools : public WithIndex<Sandbox> {
   }
 };
 
+TEST_F(Tools, OutliveTheCacheOfUv) {
+  publish("checker 1.0 2025-01-10");
+  environment().set("UV_LINK_MODE", "symlink");
+  start(pinned_checker);
+  ok("uv cache clean; rm -r ../index");
+  EXPECT_THAT(commit_bad(), refused("checker 1.0"));
+}
+
+TEST_F(Tools, ABranchFromBeforeThePolicyGetsThoseOfTrunk) {
+  publish("ruff 1.0 2025-01-10");
+  write("ruff.toml", "[format]\n");
+  start("tools: {ruff: 1.0}");
+  ok("git switch -qc old; git rm -q .gatehouse.yaml; git commit -qnm Old; gatehouse cache clear");
+  EXPECT_THAT(sh("echo 'a = 1' > a.py; git add a.py; gatehouse check --staged").output,
+              HasSubstr("installing ruff==1.0"));
+  ok("git reset -q --hard; git switch -q main; echo 'rulez: {}' >> .gatehouse.yaml; git commit -qanm Break; "
+     "git push -q --no-verify");
+  EXPECT_THAT(sh("git switch -q old; echo b > b.txt; git add b.txt; git commit -qm Add"), accepted());
+}
+
 TEST_F(Tools, AreInstalledOnceAndThenStartedDirectly) {
   publish("checker 1.0 2025-01-10");
   publish("checker 2.0 2025-02-10");
