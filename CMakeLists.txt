@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Gatehouse VERSION 0.1.0 DESCRIPTION "Enforces a repository's contribution rules" LANGUAGES CXX)
+project(Gatehouse VERSION 0.2.0 DESCRIPTION "Enforces a repository's contribution rules" LANGUAGES CXX)
 
 option(BUILD_TESTING "Build the tests and the benchmark" ON)
 option(GATEHOUSE_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)

@@ -24,8 +24,7 @@ endif()
 
 if(SKBUILD)
   # With this, ci/install can tell whether a released wheel was built from the commit that it runs in.
-  execute_process(COMMAND ${PROJECT_SOURCE_DIR}/ci/source-digest OUTPUT_FILE ${PROJECT_BINARY_DIR}/source-digest)
-  install(FILES ${PROJECT_BINARY_DIR}/source-digest DESTINATION ${CMAKE_INSTALL_DATADIR}/gatehouse)
+  install(FILES ${PROJECT_BINARY_DIR}/generated/source-digest DESTINATION ${CMAKE_INSTALL_DATADIR}/gatehouse)
 elseif(GATEHOUSE_BUNDLE)
   # The wheel gets uv as a dependency. Under this name, it does not replace one that the user has.
   install(PROGRAMS ${GATEHOUSE_BUNDLE}/uv DESTINATION ${CMAKE_INSTALL_BINDIR} RENAME gatehouse-uv)

@@ -85,6 +85,13 @@ gatehouse_program(gatehouse SOURCES cli/gatehouse_main.cpp USES commands hooks)
 gatehouse_launcher(prsize)
 gatehouse_launcher(stack-check)
 
+add_custom_target(source_digest BYPRODUCTS ${generated}/source-digest ${generated}/source_digest.cpp
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${generated} -P ${PROJECT_SOURCE_DIR}/cmake/WriteSourceDigest.cmake
+  VERBATIM)
+target_sources(gatehouse_cache PRIVATE ${generated}/source_digest.cpp)
+set_source_files_properties(${generated}/source_digest.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
+add_dependencies(gatehouse_cache source_digest)
+
 gatehouse_library(docgen COLD LAYER docgen USES commands EXTERNAL ${json})
 add_executable(docgen docgen/main.cpp)
 set_target_properties(docgen PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tools)

@@ -7,8 +7,6 @@
 namespace gatehouse {
 namespace {
 
-constexpr std::string_view value_layout = "6";
-
 /// The first line of an entry.
 std::string seal(const Digest& key, std::string_view value) {
   return Hasher().add(key.hex).add(value).digest().hex + '\n';
@@ -64,7 +62,7 @@ void Cache::erase(const Digest& key) const {
 }
 
 Hasher cache_key(std::string_view purpose) {
-  return Hasher().add(GATEHOUSE_VERSION).add(value_layout).add(purpose);
+  return Hasher().add(source_digest()).add(purpose);
 }
 
 }  // namespace gatehouse

@@ -35,7 +35,10 @@ class Cache {
   fs::path folder_;
 };
 
-/// The start of every cache key. A new release checks everything again.
+/// Identifies the sources that this program was built from. The build generates it.
+const char* source_digest();
+
+/// The start of every cache key. A Gatehouse with other sources checks everything again.
 Hasher cache_key(std::string_view purpose);
 
 }  // namespace gatehouse

@@ -3,8 +3,6 @@
 // Turns values into the text of a cache entry and back. A struct takes part by listing its members:
 //
 //     static auto members(auto& self) { return std::tie(self.name, self.count); }
-//
-// A change to such a list calls for a new `value_layout` in cache.cpp.
 
 #include <charconv>
 #include <optional>

@@ -41,6 +41,18 @@ TEST_F(Upgrade, TheHooksOutliveTheirVirtualEnvironment) {
   EXPECT_FALSE(fs::exists(repo() / ".git/gatehouse-programs"));
 }
 
+TEST_F(Upgrade, ABuildFromOtherSourcesReusesNoPass) {
+  create_environment("other");
+  ok(concat("sed -i \"s/$(", shell_quote(GATEHOUSE_SOURCE_DIR "/ci/source-digest"), ")/",
+            std::string(40, '0'), "/\" ../other/bin/gatehouse"));
+  commit_unchecked("a.txt", "fine\n");
+  const std::string check = shell_quote(GATEHOUSE_PROGRAMS_DIR "/gatehouse") + " check";
+  ok(concat(check, "; ", check));
+  EXPECT_EQ(gate_runs(), 1);
+  ok("../other/bin/gatehouse check");
+  EXPECT_EQ(gate_runs(), 2);
+}
+
 TEST_F(Upgrade, TheProgramsOnPathComeBeforeTheCopy) {
   create_environment("old");
   create_environment("new");
