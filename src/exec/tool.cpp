@@ -46,7 +46,7 @@ std::optional<ToolEnvironment> installed_environment(const Context& context, con
     context.require_trust();
   }
   ToolEnvironment environment(context, *packages);
-  environment.install(context);
+  environment.install_for_use(context);
   if (context.pins.find(request.name) != nullptr && !environment.find(request.name)) {
     throw Blocked(concat(packages->description(), " has no program named ", request.name,
                          "; give the right `package` under `tools`"));

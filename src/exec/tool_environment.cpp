@@ -10,6 +10,21 @@ namespace {
 
 /// Written last, so a folder without it is never used. It holds the identity.
 constexpr std::string_view ready_file = "ready";
+/// Clusters delete the files in a scratch folder that nobody has read for some weeks, one by one.
+constexpr std::string_view file_list = "files";
+/// After a pause this long, a check looks for each file of the list.
+constexpr std::chrono::hours longest_unchecked_pause{1};
+
+/// Without the bytecode, which Python can do without.
+std::string list_installed_files(const fs::path& folder) {
+  std::string list;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    if (entry.is_regular_file() && entry.path().parent_path().filename() != "__pycache__") {
+      list += entry.path().native() + '\0';
+    }
+  }
+  return list;
+}
 
 /// Many wheels start their native program through a Python script, which takes longer than the work.
 fs::path native_program(const fs::path& script, const fs::path& site_packages, const Views& package_files) {
@@ -41,20 +56,32 @@ std::string ToolEnvironment::location() const {
   return gone ? "" : concat(folder_.native(), '\n', python.native(), '\n');
 }
 
-bool ToolEnvironment::is_installed() const {
+bool ToolEnvironment::is_ready() const {
   const std::string expected = location();
   return !expected.empty() && identity().starts_with(expected) && !fs::exists(folder_ / "in-use");
+}
+
+bool ToolEnvironment::is_installed() const {
+  const auto list = is_ready() ? read_file(folder_ / file_list) : std::nullopt;
+  return list && std::ranges::all_of(split(*list, '\0'), is_present);
 }
 
 std::string ToolEnvironment::identity() const {
   return read_file(folder_ / ready_file).value_or("");
 }
 
+void ToolEnvironment::install_for_use(const Context& context) const {
+  const auto now = fs::file_time_type::clock::now();
+  if (!is_ready() || fs::last_write_time(folder_) < now - longest_unchecked_pause) {
+    install(context);
+  }
+  // The cache's garbage collection goes by this time too.
+  std::error_code read_only;
+  fs::last_write_time(folder_, now, read_only);
+}
+
 void ToolEnvironment::install(const Context& context) const try {
   if (is_installed()) {
-    // The cache's garbage collection goes by this time.
-    std::error_code read_only;
-    fs::last_write_time(folder_, fs::file_time_type::clock::now(), read_only);
     return;
   }
   const File lock = lock_file(folder_ / "lock", context.on_waiting());
@@ -64,12 +91,16 @@ void ToolEnvironment::install(const Context& context) const try {
   }
   const Uv uv(context, &lock);
   context.announce("installing " + packages_.description());
+  // The files that it has lost were links to those in uv's cache, which may have lost them as well.
+  const auto source = is_ready() ? Uv::Source::index : Uv::Source::cache_or_index;
   for (const fs::path& path :
        {folder_ / ready_file, folder_ / "in-use", programs_folder(), virtual_environment()}) {
     remove_tree(path);
   }
-  const bool is_reproducible = uv.install(packages_, locked_, virtual_environment());
+  const bool is_reproducible = uv.install(packages_, locked_, virtual_environment(), source);
   const Strings installed = link_programs();
+  write_file(folder_ / file_list,
+             list_installed_files(virtual_environment()) + list_installed_files(programs_folder()));
   AtomicFile(folder_ / ready_file, concat(location(), join(installed, "\n"), '\n')).commit();
   if (!is_reproducible && (installed.size() > packages_.requirements.size() ||
                            !std::ranges::all_of(packages_.requirements, is_exact))) {
@@ -140,7 +171,7 @@ Environment with_pinned_tools(const Context& context, Environment variables) {
   for (const ToolSettings& tool : context.pins.tools) {
     context.require_trust();
     const ToolEnvironment environment(context, ToolPins::packages_for(tool));
-    environment.install(context);
+    environment.install_for_use(context);
     folders += environment.programs_folder().native() + ':';
   }
   return folders.empty() ? variables

@@ -11,10 +11,12 @@ class ToolEnvironment {
   /// Only says where it is, or would be.
   ToolEnvironment(const Context& context, PackageSet packages);
 
-  /// It starts no program.
+  /// Whether all of its files are there. It starts no program.
   bool is_installed() const;
   /// Does nothing if it is installed. Waits while another process installs it. Throws Blocked.
   void install(const Context& context) const;
+  /// The same for a check, which does not look for each file if the environment has been used lately.
+  void install_for_use(const Context& context) const;
 
   /// The programs of the packages that were asked for, without Python and the dependencies' programs.
   fs::path programs_folder() const { return folder_ / "programs"; }
@@ -27,6 +29,8 @@ class ToolEnvironment {
 
  private:
   fs::path virtual_environment() const { return folder_ / "env"; }
+  /// Whether an installation has been completed here, for the Python that is there now.
+  bool is_ready() const;
   /// What the environment depends on outside itself. Empty if its Python is gone.
   std::string location() const;
   /// Returns the packages that are installed.

@@ -134,7 +134,7 @@ Strings Uv::cutoff_options(const PackageSet& set, const fs::path& folder) const 
   return options;
 }
 
-bool Uv::install(const PackageSet& set, const Strings& locked, const fs::path& folder) const {
+bool Uv::install(const PackageSet& set, const Strings& locked, const fs::path& folder, Source source) const {
   run(Strings{"venv", "--no-project", folder} +
           (set.python.empty() ? Strings{} : Strings{"--python", set.python}),
       {});
@@ -145,7 +145,7 @@ bool Uv::install(const PackageSet& set, const Strings& locked, const fs::path& f
   // The user's settings may ask for symbolic links, which `uv cache clean` would break.
   run(Strings{"pip", "install", "--python", folder, "--only-binary", ":all:", "--compile-bytecode",
               "--link-mode=hardlink", "-r", "-"} +
-          cutoff,
+          cutoff + (source == Source::index ? Strings{"--no-cache"} : Strings{}),
       set.requirements + locked);
   return !locked.empty() || !cutoff.empty();
 }

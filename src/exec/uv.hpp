@@ -8,6 +8,8 @@ namespace gatehouse {
 /// Each call throws Blocked with uv's reason and a remedy.
 class Uv {
  public:
+  enum class Source { cache_or_index, index };
+
   /// A `lock` stays held until uv has ended, even if this process is killed.
   explicit Uv(const Context& context, const File* lock = nullptr);
 
@@ -17,7 +19,7 @@ class Uv {
   std::string newest_version(const std::string& requirement) const;
   /// Creates a virtual environment. Without `locked` versions, the dependencies are those that were current
   /// when the pinned packages were published. Returns false if the index does not say when that was.
-  bool install(const PackageSet& set, const Strings& locked, const fs::path& folder) const;
+  bool install(const PackageSet& set, const Strings& locked, const fs::path& folder, Source source) const;
 
  private:
   ProcessResult try_run(Strings arguments, const Strings& requirements) const;

@@ -69,6 +69,16 @@ TEST_F(Tools, OutliveTheCacheOfUv) {
   EXPECT_THAT(commit_bad(), refused("checker 1.0"));
 }
 
+TEST_F(Tools, AreInstalledAgainWhenAFileIsLost) {
+  publish("checker 1.0 2025-01-10");
+  start(pinned_checker);
+  const std::string lose_a_file = "find \"$SANDBOX\" -name checker.py -delete;";
+  EXPECT_THAT(sh(lose_a_file + "gatehouse tools"), exits(0, {"not installed yet"}));
+  EXPECT_THAT(sh("gatehouse tools install"), exits(0, {"installing checker==1.0"}));
+  ok(lose_a_file + "touch -d '2 hours ago' $(find \"$SANDBOX\" -name ready -printf '%h')");
+  EXPECT_THAT(commit_bad(), exits(1, {"installing checker==1.0", "checker 1.0"}));
+}
+
 TEST_F(Tools, ABranchFromBeforeThePolicyGetsThoseOfTrunk) {
   publish("ruff 1.0 2025-01-10");
   write("ruff.toml", "[format]\n");
