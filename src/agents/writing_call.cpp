@@ -70,11 +70,14 @@ void read_inline_program(const Call& call) {
 void Call::add_file(Operation::Kind kind, const std::string& name) const {
   // These stand for descriptors of the command, and would lead to those of this hook.
   static const BytePattern descriptor(R"(^/(dev/std(in|out|err)|(dev|proc/self)/fd/\d+)$)");
-  if (is_known(name) && !name.empty() && !descriptor.occurs_in(name) &&
-      (!state.folder_is_unknown || name.starts_with('/'))) {
-    const size_t mark = name.find(search_separator);
+  if (!is_known(name) || name.empty() || (state.folder_is_unknown && !name.starts_with('/'))) {
+    return;
+  }
+  const size_t mark = name.find(search_separator);
+  const fs::path path = (state.folder / name.substr(0, mark)).lexically_normal();
+  if (!descriptor.occurs_in(path.native())) {
     operations.push_back({mark == std::string::npos ? kind : Operation::Kind::remove,
-                          (state.folder / name.substr(0, mark)).lexically_normal(),
+                          path,
                           program,
                           {},
                           mark == std::string::npos ? "" : name.substr(mark + 1)});
