@@ -29,9 +29,11 @@ void link_neighbours(const fs::path& hooks, const fs::path& kept) {
 
 /// A shell command that does the work of `gatehouse uninstall` without the programs.
 std::string removal_command(const fs::path& hooks) {
-  return concat("(cd ", shell_quote(hooks.native()),
-                " && rm $(grep -ls '^# Written by Gatehouse' *) && for hook in ", join(checking_hooks, " "),
-                "; do [ ! -e ../hooks.kept/$hook ] || mv -n ../hooks.kept/$hook .; done)");
+  return concat(
+      "(cd ", shell_quote(hooks.native()),
+      " && for file in ./*; do ! grep -qs '^# Written by Gatehouse' \"$file\" || rm \"$file\"; done",
+      " && for hook in ", join(checking_hooks, " "),
+      "; do [ ! -e ../hooks.kept/$hook ] || mv -n ../hooks.kept/$hook .; done)");
 }
 
 }  // namespace

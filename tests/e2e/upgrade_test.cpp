@@ -74,6 +74,7 @@ TEST_F(Upgrade, OneCommandRemovesAllHooksWhoseProgramsAreGone) {
   write_script(".git/hooks/pre-push", "echo mine");
   ok("cp -r " + shell_quote(GATEHOUSE_PROGRAMS_DIR) + " ../old; ../old/gatehouse install; rm -r ../old");
   write_script(".git/hooks/commit-msg", "echo another tool");
+  ok("cp .git/hooks/pre-push '.git/hooks/pre-push copy'");
   ok(R"sh(eval "$(git commit --allow-empty -m Empty 2>&1 | sed -n 's/^To remove them, run: //p')")sh");
   EXPECT_EQ(ok("ls .git/hooks | grep -v sample"), "commit-msg\npre-push");
   EXPECT_EQ(ok("git commit -q --allow-empty -m Empty; git push -q"), "another tool\nmine");
