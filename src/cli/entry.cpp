@@ -3,10 +3,23 @@
 #include "base/error.hpp"
 #include "base/interrupt.hpp"
 #include "base/shell.hpp"
+#include "git/branches.hpp"
 #include "policy/agent.hpp"
 #include "report/terminal.hpp"
 
 namespace gatehouse::cli {
+namespace {
+
+ToolPins read_pins_of_trunk() try {
+  const auto repository = git::Repository::discover();
+  const git::Branches branches(repository, "", {});
+  return branches.trunks().empty() ? ToolPins{} : policy_at(repository, branches.trunks().front().tip).pins;
+} catch (const std::runtime_error&) {
+  // A policy on trunk that cannot be read must not stop another branch.
+  return {};
+}
+
+}  // namespace
 
 ExitCode exit_code_for(Status status) {
   return status == Status::fail      ? ExitCode::failed
@@ -50,6 +63,9 @@ Context user_context(const std::string& called_as) {
                : shell_quote((programs_folder(called_as) / "gatehouse").native());
   });
   context.programs_folder = Lazy<fs::path>([called_as] { return programs_folder(called_as); });
+  // A push makes a context for each ref.
+  static const Lazy<ToolPins> pins_of_trunk(read_pins_of_trunk);
+  context.pins_of_trunk = pins_of_trunk;
   context.announce = [](std::string_view text) {
     print(stderr, concat("gatehouse: ", printable(text), '\n'));
   };

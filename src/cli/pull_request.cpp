@@ -67,6 +67,7 @@ Context context_for_run(const ci::Run& run, const PullRequestOptions& options) {
   context.shard = parse_shard(options.shard);
   context.reuse_results = !options.no_cache;
   context.starts_clean = true;
+  context.pins_of_trunk = {};
   return context;
 }
 

@@ -4,7 +4,6 @@
 #include "engine/baseline.hpp"
 #include "engine/redaction.hpp"
 #include "engine/text/scan.hpp"
-#include "git/branches.hpp"
 
 namespace gatehouse {
 namespace {
@@ -102,21 +101,6 @@ std::string reason_not_to_copy(const Report& report, const Change& change) {
              : "";
 }
 
-/// A branch from before the policy gets trunk's tools, as contributors may have no others.
-ToolPins pins_for(const Change& change, const Policy& policy) {
-  if (policy.source != default_pack || !policy.pins.tools.empty() || change.kind == Change::Kind::message) {
-    return policy.pins;
-  }
-  try {
-    const git::Branches branches(*change.repository, policy.trunk, {});
-    return branches.trunks().empty() ? policy.pins
-                                     : policy_at(*change.repository, branches.trunks().front().tip).pins;
-  } catch (const std::runtime_error&) {
-    // A policy on trunk that cannot be read must not stop this branch.
-    return policy.pins;
-  }
-}
-
 }  // namespace
 
 std::string reason_not_to_build(const Report& report, const Change& change, const Context& context) {
@@ -127,7 +111,7 @@ std::string reason_not_to_build(const Report& report, const Change& change, cons
 }
 
 Report run_rules(const Change& change, const Policy& policy, std::span<const Rule> rules, Context context) {
-  context.pins = pins_for(change, policy);
+  context.pins = change.kind == Change::Kind::message ? policy.pins : context.pins_for(policy);
   Report report{.base = change.bases.empty() ? std::nullopt : std::optional(change.bases.front()),
                 .head = change.head,
                 .policy_source = policy.source,

@@ -4,6 +4,10 @@
 
 namespace gatehouse {
 
+ToolPins Context::pins_for(const Policy& policy) const {
+  return policy.source == default_pack && policy.pins.tools.empty() ? *pins_of_trunk : policy.pins;
+}
+
 bool Context::wants(std::string_view id) const {
   return only.empty() || std::ranges::any_of(only, [id](std::string_view wanted) {
            return wanted == id || wanted.starts_with(concat(id, ':')) || id.starts_with(concat(wanted, ':'));

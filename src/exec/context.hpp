@@ -4,7 +4,7 @@
 
 #include "base/lazy.hpp"
 #include "cache/result_cache.hpp"
-#include "policy/tool_pins.hpp"
+#include "policy/policy.hpp"
 #include "settings/enums.hpp"
 
 namespace gatehouse {
@@ -55,6 +55,8 @@ struct Context {
   std::string diff_kernel;
   /// The policy's pinned tools.
   ToolPins pins;
+  /// Those of trunk. CI has none, because only the base of a change may choose the tools that judge it.
+  Lazy<ToolPins> pins_of_trunk;
   /// The caller will apply fixes, so a rule should also work out those that take another run of a program.
   bool wants_fixes = false;
   /// It wants nothing else, so a linter that cannot fix anything is left out.
@@ -65,6 +67,9 @@ struct Context {
   std::function<void(std::string_view activity, std::string_view latest_output)> progress = [](auto, auto) {};
   /// Told a sentence that the user should see at once, also where there is no terminal.
   std::function<void(std::string_view)> announce = [](auto) {};
+
+  /// A branch from before the policy gets trunk's tools, as contributors may have no others.
+  ToolPins pins_for(const Policy& policy) const;
 
   /// Whether `only` leaves it in. An id such as "lint:mypy" names a part of a rule.
   bool wants(std::string_view id) const;

@@ -296,5 +296,13 @@ TEST_F(PushScenario, ManyBranchesShareTheirGitProcesses) {
   EXPECT_THAT(sh("git push -q --all origin"), refused("push to refs/heads/b7 refused"));
 }
 
+TEST_F(PushScenario, ManyBranchesWithoutAPolicyReadTrunksOnce) {
+  start();
+  ok(R"(git switch -qc old; git rm -q .gatehouse.yaml; git commit -qnm Old
+    for n in $(seq 8); do git switch -qc b$n old; echo $n > $n.txt; git add .; git commit -qnm Add; done
+    GIT_TRACE=$SANDBOX/trace git push -qn --all origin)");
+  EXPECT_LE(std::stoi(ok("grep -c 'built-in: git for-each-ref' ../trace")), 2);
+}
+
 }  // namespace
 }  // namespace gatehouse::test

@@ -8,8 +8,10 @@ namespace {
 
 ExitCode doctor_command(const CommonOptions& options) {
   const auto repository = git::Repository::discover();
-  const Policy policy = load_policy(options, repository.root());
-  return print_report(setup::run_doctor(repository, policy, user_context(options.called_as)), options.format);
+  const Context context = user_context(options.called_as);
+  Policy policy = load_policy(options, repository.root());
+  policy.pins = context.pins_for(policy);
+  return print_report(setup::run_doctor(repository, policy, context), options.format);
 }
 
 }  // namespace

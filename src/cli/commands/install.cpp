@@ -35,8 +35,10 @@ ExitCode install_command(const InstallOptions& options) {
   }
   print_lines(setup::update_agent_hooks(repository, options.agents, programs_folder(options.called_as)));
   print_lines(setup::install(repository, programs_folder(options.called_as), in_tree));
-  if (const auto policy = valid_working_policy(repository.root())) {
-    setup::install_tools(*policy, user_context(options.called_as));
+  if (auto policy = valid_working_policy(repository.root())) {
+    const Context context = user_context(options.called_as);
+    policy->pins = context.pins_for(*policy);
+    setup::install_tools(*policy, context);
   }
   return ExitCode::passed;
 }

@@ -24,8 +24,8 @@ ExitCode tools_command(const ToolsOptions& options) {
   const Strings messages = options.action == "update"    ? setup::update_tools(root, options.names, context)
                            : options.action == "install" ? setup::update_lock(root, context)
                                                          : Strings{};
-  const Policy policy = working_policy(root);
-  context.pins = policy.pins;
+  Policy policy = working_policy(root);
+  context.pins = policy.pins = context.pins_for(policy);
   if (options.format == "json") {
     std::ranges::for_each(messages, context.announce);
   } else {
