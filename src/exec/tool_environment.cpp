@@ -2,7 +2,7 @@
 
 #include "base/paths.hpp"
 #include "base/shell.hpp"
-#include "exec/search_paths.hpp"
+#include "exec/installed_packages.hpp"
 #include "exec/uv.hpp"
 
 namespace gatehouse {
@@ -27,11 +27,11 @@ std::string list_installed_files(const fs::path& folder) {
 }
 
 /// Many wheels start their native program through a Python script, which takes longer than the work.
-fs::path native_program(const fs::path& script, const fs::path& site_packages, const Views& package_files) {
-  for (const std::string_view file : package_files) {
-    if (const fs::path path = site_packages / file; file_name_of(file) == script.filename() &&
-                                                    is_executable(path) &&
-                                                    read_file(path, 4).value_or("").starts_with("\177ELF")) {
+fs::path native_program(const fs::path& script, const InstalledPackage& package) {
+  for (const std::string& file : package.files) {
+    if (const fs::path path = package.site_packages / file;
+        file_name_of(file) == script.filename() && is_executable(path) &&
+        read_file(path, 4).value_or("").starts_with("\177ELF")) {
       return path.lexically_normal();
     }
   }
@@ -45,7 +45,7 @@ ToolEnvironment::ToolEnvironment(const Context& context, PackageSet packages)
   if (const auto entry = context.pins.lock.find(packages_.name()); entry != context.pins.lock.end()) {
     locked_ = entry->second;
   }
-  // Unlike a cache key, this leaves the release out, so that an upgrade of Gatehouse needs no network.
+  // Unlike a cache key, this leaves Gatehouse's sources out, so that an upgrade needs no network.
   const Digest digest = Hasher().add(packages_.name()).add(join(locked_, "\n")).digest();
   folder_ = fs::absolute(context.cache->tools_folder()) / digest.hex.substr(0, 16);
 }
@@ -70,34 +70,41 @@ std::string ToolEnvironment::identity() const {
   return read_file(folder_ / ready_file).value_or("");
 }
 
+void ToolEnvironment::mark_as_used() const {
+  std::error_code read_only;
+  fs::last_write_time(folder_, fs::file_time_type::clock::now(), read_only);
+}
+
 void ToolEnvironment::install_for_use(const Context& context) const {
-  const auto now = fs::file_time_type::clock::now();
-  if (!is_ready() || fs::last_write_time(folder_) < now - longest_unchecked_pause) {
+  if (is_ready() &&
+      fs::last_write_time(folder_) >= fs::file_time_type::clock::now() - longest_unchecked_pause) {
+    mark_as_used();
+  } else {
     install(context);
   }
-  // The cache's garbage collection goes by this time too.
-  std::error_code read_only;
-  fs::last_write_time(folder_, now, read_only);
 }
 
 void ToolEnvironment::install(const Context& context) const try {
-  if (is_installed()) {
-    return;
+  if (!is_installed()) {
+    const File lock = lock_file(folder_ / "lock", context.on_waiting());
+    context.progress("", "");
+    if (!is_installed()) {
+      reinstall(context, lock);
+    }
   }
-  const File lock = lock_file(folder_ / "lock", context.on_waiting());
-  context.progress("", "");
-  if (is_installed()) {
-    return;
-  }
+  mark_as_used();
+} catch (const Blocked& error) {
+  throw Blocked(concat("cannot install ", packages_.description(), ": ", error.what()));
+}
+
+void ToolEnvironment::reinstall(const Context& context, const File& lock) const {
   const Uv uv(context, &lock);
-  context.announce("installing " + packages_.description());
-  // The files that it has lost were links to those in uv's cache, which may have lost them as well.
-  const auto source = is_ready() ? Uv::Source::index : Uv::Source::cache_or_index;
-  for (const fs::path& path :
-       {folder_ / ready_file, folder_ / "in-use", programs_folder(), virtual_environment()}) {
+  context.announce(concat("installing ", packages_.description(),
+                          is_ready() ? " again, because some of its files have been deleted" : ""));
+  for (const fs::path& path : {folder_ / ready_file, folder_ / "in-use", programs_folder()}) {
     remove_tree(path);
   }
-  const bool is_reproducible = uv.install(packages_, locked_, virtual_environment(), source);
+  const bool is_reproducible = uv.install(packages_, locked_, virtual_environment());
   const Strings installed = link_programs();
   write_file(folder_ / file_list,
              list_installed_files(virtual_environment()) + list_installed_files(programs_folder()));
@@ -107,39 +114,27 @@ void ToolEnvironment::install(const Context& context) const try {
     context.announce(concat("other machines may get other versions of these packages; run `",
                             *context.program, " tools install` and commit ", lock_file_name));
   }
-} catch (const Blocked& error) {
-  throw Blocked(concat("cannot install ", packages_.description(), ": ", error.what()));
 }
 
 Strings ToolEnvironment::link_programs() const {
   const auto wanted = transformed<Strings>(packages_.requirements, package_name);
   fs::create_directory(programs_folder());
   Strings installed;
-  for (const fs::path& site_packages : site_packages_of(virtual_environment())) {
-    for (const fs::path& metadata : list_folder(site_packages)) {
-      if (metadata.extension() != ".dist-info") {
-        continue;
-      }
-      const std::string release = metadata.stem();
-      installed.push_back(release);
-      if (!includes(wanted, package_name(release.substr(0, release.find('-'))))) {
-        continue;
-      }
-      const std::string record = read_file(metadata / "RECORD").value_or("");
-      const auto files = transformed<Views>(
-          split(record, '\n'), [](std::string_view line) { return line.substr(0, line.find(',')); });
-      for (const std::string_view file : files) {
-        const fs::path path = (site_packages / file).lexically_normal();
-        const fs::path link = programs_folder() / path.filename();
-        if (path.parent_path() == (virtual_environment() / "bin").lexically_normal() && !is_present(link)) {
-          fs::create_symlink(native_program(path, site_packages, files), link);
-        } else if (file.starts_with("nvidia/") && path.parent_path().filename() == "bin" &&
-                   is_executable(path)) {
-          // NVIDIA's wheels keep their programs to themselves. Through a link, nvcc would not find its parts.
-          AtomicFile(link, concat("#!/bin/sh\nexec ", shell_quote(path.native()), " \"$@\"\n"),
-                     fs::perms{0755})
-              .commit();
-        }
+  for (const InstalledPackage& package : installed_packages(virtual_environment())) {
+    installed.push_back(package.release);
+    if (!includes(wanted, package_name(package.release.substr(0, package.release.find('-'))))) {
+      continue;
+    }
+    for (const std::string& file : package.files) {
+      const fs::path path = (package.site_packages / file).lexically_normal();
+      const fs::path link = programs_folder() / path.filename();
+      if (path.parent_path() == (virtual_environment() / "bin").lexically_normal() && !is_present(link)) {
+        fs::create_symlink(native_program(path, package), link);
+      } else if (file.starts_with("nvidia/") && path.parent_path().filename() == "bin" &&
+                 is_executable(path)) {
+        // NVIDIA's wheels keep their programs to themselves. Through a link, nvcc would not find its parts.
+        AtomicFile(link, concat("#!/bin/sh\nexec ", shell_quote(path.native()), " \"$@\"\n"), fs::perms{0755})
+            .commit();
       }
     }
   }

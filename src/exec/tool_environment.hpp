@@ -31,6 +31,9 @@ class ToolEnvironment {
   fs::path virtual_environment() const { return folder_ / "env"; }
   /// Whether an installation has been completed here, for the Python that is there now.
   bool is_ready() const;
+  /// Sets the folder's time, which the cache's garbage collection goes by too.
+  void mark_as_used() const;
+  void reinstall(const Context& context, const File& lock) const;
   /// What the environment depends on outside itself. Empty if its Python is gone.
   std::string location() const;
   /// Returns the packages that are installed.

@@ -1,6 +1,7 @@
 #include "exec/uv.hpp"
 
 #include "base/pattern.hpp"
+#include "exec/installed_packages.hpp"
 
 namespace gatehouse {
 namespace {
@@ -72,7 +73,10 @@ ProcessResult Uv::try_run(Strings arguments, const Strings& requirements) const 
 }
 
 std::string Uv::run(const Strings& arguments, const Strings& requirements) const {
-  const ProcessResult result = try_run(arguments, requirements);
+  return output_of(try_run(arguments, requirements));
+}
+
+std::string Uv::output_of(const ProcessResult& result) const {
   if (result.ok()) {
     return result.out;
   }
@@ -134,19 +138,38 @@ Strings Uv::cutoff_options(const PackageSet& set, const fs::path& folder) const 
   return options;
 }
 
-bool Uv::install(const PackageSet& set, const Strings& locked, const fs::path& folder, Source source) const {
-  run(Strings{"venv", "--no-project", folder} +
-          (set.python.empty() ? Strings{} : Strings{"--python", set.python}),
-      {});
+bool Uv::install(const PackageSet& set, const Strings& locked, const fs::path& folder) const {
+  const auto create_empty_environment = [&] {
+    remove_tree(folder);
+    run(Strings{"venv", "--no-project", folder} +
+            (set.python.empty() ? Strings{} : Strings{"--python", set.python}),
+        {});
+  };
+  create_empty_environment();
   if (set.requirements.empty()) {
     return true;
   }
   const Strings cutoff = locked.empty() ? cutoff_options(set, folder) : Strings{};
   // The user's settings may ask for symbolic links, which `uv cache clean` would break.
-  run(Strings{"pip", "install", "--python", folder, "--only-binary", ":all:", "--compile-bytecode",
-              "--link-mode=hardlink", "-r", "-"} +
-          cutoff + (source == Source::index ? Strings{"--no-cache"} : Strings{}),
-      set.requirements + locked);
+  const Strings arguments = Strings{"pip",
+                                    "install",
+                                    "--python",
+                                    folder,
+                                    "--only-binary",
+                                    ":all:",
+                                    "--compile-bytecode",
+                                    "--link-mode=hardlink",
+                                    "-r",
+                                    "-"} +
+                            cutoff;
+  ProcessResult result = try_run(arguments, set.requirements + locked);
+  // If its cache has lost a file, uv either fails or installs the package without that file.
+  if (result.ok() ? !std::ranges::all_of(installed_packages(folder), &InstalledPackage::is_complete)
+                  : contains(result.err, "(os error 2)")) {
+    create_empty_environment();
+    result = try_run(arguments + Strings{"--no-cache"}, set.requirements + locked);
+  }
+  output_of(result);
   return !locked.empty() || !cutoff.empty();
 }
 

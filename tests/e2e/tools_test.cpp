@@ -43,6 +43,17 @@ TEST_F(ToolsInCi, APullRequestsOwnPinsAreNotInstalled) {
   EXPECT_THAT(sh("actions gatehouse ci"), exits(1, {"installing checker==1.0", "checker 1.0"}));
 }
 
+TEST_F(ToolsInCi, AChangeThatAddsThePolicyDoesNotChooseThem) {
+  publish("ruff 2.0 2025-01-10");
+  write("ruff.toml", "[format]\n");
+  begin("");
+  ok("git switch -q main; git rm -q .gatehouse.yaml; git add -A; git commit -qnm Old; "
+     "echo 'tools: {ruff: 2.0}' > .gatehouse.yaml; echo 'a = 1' > a.py; git add -A; git commit -qnm Add; "
+     "git push -q --no-verify");
+  EXPECT_THAT(sh("gatehouse ci --base HEAD~").output,
+              AllOf(HasSubstr("format"), Not(HasSubstr("installing"))));
+}
+
 TEST_F(ToolsInCi, TheActionKeepsThem) {
   publish("checker 1.0 2025-01-10");
   begin(pinned_checker);
@@ -58,6 +69,11 @@ class Tools : public WithIndex<Sandbox> {
  protected:
   Outcome commit_bad(const std::string& prefix = "") const {
     return sh("echo BAD > a.txt; git add -A; " + prefix + "git commit -qm Change");
+  }
+
+  /// A command that sets when the tool was last used.
+  static std::string last_used(std::string_view time) {
+    return concat("touch -d '", time, "' $(find \"$SANDBOX\" -name ready -printf '%h')");
   }
 };
 
@@ -75,8 +91,24 @@ TEST_F(Tools, AreInstalledAgainWhenAFileIsLost) {
   const std::string lose_a_file = "find \"$SANDBOX\" -name checker.py -delete;";
   EXPECT_THAT(sh(lose_a_file + "gatehouse tools"), exits(0, {"not installed yet"}));
   EXPECT_THAT(sh("gatehouse tools install"), exits(0, {"installing checker==1.0"}));
-  ok(lose_a_file + "touch -d '2 hours ago' $(find \"$SANDBOX\" -name ready -printf '%h')");
-  EXPECT_THAT(commit_bad(), exits(1, {"installing checker==1.0", "checker 1.0"}));
+  ok(lose_a_file + last_used("2 hours ago"));
+  EXPECT_THAT(commit_bad(), exits(1, {"installing checker==1.0 again", "checker 1.0"}));
+}
+
+TEST_F(Tools, AreCompleteEvenIfTheCacheOfUvIsNot) {
+  publish("checker 1.0 2025-01-10");
+  start(pinned_checker);
+  for (const char* name : {"checker.py", "RECORD"}) {
+    ok(concat("gatehouse cache clear; find \"$(uv cache dir)\" -name ", name, " -print -delete | grep ."));
+    EXPECT_THAT(commit_bad(), exits(1, {"installing checker==1.0", "checker 1.0"})) << name;
+  }
+}
+
+TEST_F(Tools, InstallingThemCountsAsAUse) {
+  publish("checker 1.0 2025-01-10");
+  start(pinned_checker);
+  ok(last_used("31 days ago") + "; gatehouse tools install; gatehouse cache trim");
+  EXPECT_THAT(sh("gatehouse tools"), exits(0, {"(installed)"}));
 }
 
 TEST_F(Tools, ABranchFromBeforeThePolicyGetsThoseOfTrunk) {
@@ -86,6 +118,8 @@ TEST_F(Tools, ABranchFromBeforeThePolicyGetsThoseOfTrunk) {
   ok("git switch -qc old; git rm -q .gatehouse.yaml; git commit -qnm Old; gatehouse cache clear");
   EXPECT_THAT(sh("echo 'a = 1' > a.py; git add a.py; gatehouse check --staged").output,
               HasSubstr("installing ruff==1.0"));
+  EXPECT_THAT(sh("gatehouse tools"), exits(0, {"ruff==1.0 (installed)"}));
+  EXPECT_THAT(sh("gatehouse doctor").output, HasSubstr("formatters: passed\n  ruff 1.0"));
   ok("git reset -q --hard; git switch -q main; echo 'rulez: {}' >> .gatehouse.yaml; git commit -qanm Break; "
      "git push -q --no-verify");
   EXPECT_THAT(sh("git switch -q old; echo b > b.txt; git add b.txt; git commit -qm Add"), accepted());
