@@ -1,5 +1,6 @@
 #include "support/shell.hpp"
 
+#include <csignal>
 #include <ostream>
 
 namespace gatehouse::test {
@@ -9,6 +10,8 @@ std::ostream& operator<<(std::ostream& stream, const Outcome& outcome) {
 }
 
 Shell::Shell() : top_(fs::canonical(folder_.path())) {
+  // A command may end before it has read its input.
+  std::signal(SIGPIPE, SIG_IGN);
   for (const char* name : {"repo", "bin", "tmp"}) {
     fs::create_directory(top_ / name);
   }
