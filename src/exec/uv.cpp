@@ -90,9 +90,10 @@ std::string Uv::output_of(const ProcessResult& result) const {
 
 Strings Uv::resolve(const PackageSet& set) const {
   const Strings arguments = compile_arguments() + Strings{"--universal"};
+  const std::string target = set.python.empty() ? oldest_python : set.python;
+  // Without `--python`, uv would download a Python of that version, which a lookup of wheels does not need.
   const ProcessResult widest =
-      try_run(arguments + Strings{"--python-version", set.python.empty() ? oldest_python : set.python},
-              set.requirements);
+      try_run(arguments + Strings{"--python-version", target, "--python", "any"}, set.requirements);
   const std::string text = widest.ok() ? widest.out : run(arguments, set.requirements);
   Strings resolved;
   for (const std::string_view line : split(text, '\n')) {

@@ -169,6 +169,20 @@ TEST_F(Tools, TheLockFileFixesDependenciesOnAnyIndex) {
   EXPECT_THAT(sh("gatehouse tools install"), exits(0, {"Wrote .gatehouse.lock"}));
 }
 
+TEST_F(Tools, ALookupDownloadsNoPython) {
+  publish("helper 1.0 -");
+  publish("checker 1.0 - helper");
+  start();
+  write(".gatehouse.yaml", pinned_checker);
+  environment()
+      .unset("UV_PYTHON")
+      .unset("UV_PYTHON_DOWNLOADS")
+      .set("UV_PYTHON_INSTALL_MIRROR", "file://" + (top() / "mirror").native())
+      .set("UV_PYTHON_INSTALL_DIR", (top() / "pythons").native());
+  EXPECT_THAT(sh("gatehouse tools install"), exits(0, {"Wrote .gatehouse.lock"}));
+  EXPECT_FALSE(fs::exists(top() / "pythons"));
+}
+
 TEST_F(Tools, AScriptHasItsOwnPackages) {
   publish("helper 1.0 2025-01-01");
   publish("helper 2.0 2025-06-01");
